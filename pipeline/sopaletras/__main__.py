@@ -1,0 +1,3 @@
+from sopaletras.cli.main import run
+
+run()

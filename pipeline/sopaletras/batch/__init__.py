@@ -1,0 +1,1 @@
+"""A run over many pages: inputs, workers, saved progress and outputs."""

@@ -1,0 +1,76 @@
+"""Run the same page tasks on Dask workers. Each task carries its page, so no disk is shared."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sopaletras.batch.workers import Done, Pending, Task, Worker
+from sopaletras.model import Reading, SopaError
+
+CONNECT_SECONDS = 15
+POLL_SECONDS = 2
+DESERTED_SECONDS = 60  # how long a page waits with no worker left in the cluster
+
+_local = threading.local()
+
+
+def _run_remotely(task: Task, seconds: float) -> Reading:
+    """In a subprocess of the Dask worker, which is what lets a page be stopped at its time limit."""
+    if not hasattr(_local, "worker"):
+        _local.worker = Worker()
+    reading: Reading = _local.worker.run(task, seconds)
+    return reading
+
+
+class Cluster:
+    def __init__(self, address: str, seconds: float) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise SopaError("needs_extra", extra="cluster") from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._seconds, self._deserted_since = seconds, float("inf")
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except (OSError, ValueError):
+            raise SopaError("no_cluster", address=address) from None
+        self.capacity = 4 * max(sum(self._client.nthreads().values()), 2)
+
+    def submit(self, task: Task) -> Pending:
+        try:
+            travelling = replace(task, source=task.source.excerpt(task.number), number=1, debug=None)
+            return _Remote(self, self._client.submit(_run_remotely, travelling, self._seconds, pure=False), task)
+        except SopaError as error:
+            return Done(task.failure(error.notice.key, **error.notice.values))
+        except Exception:  # Dask has many errors for a scheduler that is gone
+            return Done(task.failure("worker_died"))
+
+    def is_deserted(self) -> bool:
+        now = time.monotonic()
+        self._deserted_since = float("inf") if self._client.nthreads() else min(self._deserted_since, now)
+        return now - self._deserted_since > DESERTED_SECONDS
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@dataclass(frozen=True)
+class _Remote:
+    cluster: Cluster
+    future: Any
+    task: Task
+
+    def result(self) -> Reading:
+        try:
+            while True:
+                try:
+                    reading: Reading = self.future.result(timeout=POLL_SECONDS)
+                    return replace(reading, number=self.task.number)
+                except TimeoutError:
+                    if self.cluster.is_deserted():
+                        raise
+        except Exception:  # as above, and for a page that kills every worker that tries it
+            return self.task.failure("worker_died")

@@ -1,0 +1,95 @@
+"""From what the user named to documents, each with an output name of its own."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sopaletras.model import Notice, SopaError
+from sopaletras.pages.source import PICTURE_SUFFIXES, Source
+
+READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
+OWN_OUTPUT = re.compile(r"\.(solved\.\w+|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)
+READINGS_FOLDER = ".readings"  # inside a folder that `sopa read` wrote
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    name: Path  # with no suffix, and unique in the run; relative, with the folders below the one that was named
+    home: Path  # the folder that `name` is under, where outputs go by default
+    page_count: int = 1
+    pages: Sequence[int] = (1,)
+    problem: Notice | None = None  # why it cannot be opened
+
+
+def natural_key(name: str) -> list[tuple[int, str]]:
+    """So that page2 comes before page10."""
+    return [(int(part), part) if part.isdecimal() else (-1, part.casefold()) for part in re.split(r"(\d+)", name)]
+
+
+def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: (natural_key(entry.name), entry.name))
+    except OSError:
+        yield folder  # opening it gives the cause
+        return
+    for entry in entries:
+        path = folder / entry.name
+        if entry.name.startswith(".") or OWN_OUTPUT.search(entry.name) or Path(os.path.realpath(path)) in skipped:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if not (path / READINGS_FOLDER).exists():
+                yield from _walk(path, skipped)
+        elif path.suffix.lower() in READ_SUFFIXES and entry.is_file():
+            yield path
+
+
+def list_documents(
+    sources: Sequence[Source], pages: Sequence[range] | None, one_folder: bool, skipped: Iterable[Path] = ()
+) -> list[Document]:
+    """`one_folder` says that all outputs go under the same folder. Folders are walked without the `skipped` paths."""
+    found: list[tuple[Source, Path, Path]] = []
+    skip = {Path(os.path.realpath(path)) for path in skipped}
+    for source in sources:
+        path = Path("stdin" if source.name == "-" else source.name)
+        if source.data is None and os.path.isdir(path):
+            files = [file for file in _walk(path, skip) if file != path]
+            found += [(Source(str(file), None, source.password), file.relative_to(path), path) for file in files]
+            found += [] if files else [(source, Path(path.name or "folder"), path.parent)]
+        else:
+            found.append((source, Path(path.name or "input"), path.parent if source.data is None else Path()))
+    documents, taken, seen = [], set(), set()
+    for source, relative, home in found:
+        identity = os.path.abspath(source.name) if source.data is None else id(source)
+        if identity not in seen:
+            seen.add(identity)
+            name = _unique_name(relative, Path() if one_folder else Path(os.path.realpath(home)), taken)
+            documents.append(_open(source, name, home, pages))
+    return documents
+
+
+def _unique_name(relative: Path, folder: Path, taken: set[str]) -> Path:
+    """photo, then photo.png, then photo.png-2. Case is ignored, as some disks ignore it."""
+    stem = relative.stem if not re.search(r"\.p\d+$", relative.stem) else relative.name  # a page's own name
+    name, count = relative.with_name(stem), 0
+    while str(folder / name).casefold() in taken:
+        count += 1
+        name = relative.with_name(relative.name + (f"-{count}" if count > 1 else ""))
+    taken.add(str(folder / name).casefold())
+    return name
+
+
+def _open(source: Source, name: Path, home: Path, spans: Sequence[range] | None) -> Document:
+    try:
+        if source.data is None and os.path.isdir(source.name) and os.access(source.name, os.R_OK):
+            raise SopaError("empty_folder")
+        count = source.page_count()
+        pages = range(1, count + 1)
+        chosen = [page for page in pages if any(page in span for span in spans)] if spans else pages
+        if not chosen:
+            raise SopaError("no_such_pages", count=count)
+        return Document(source, name, home, count, chosen)
+    except SopaError as error:
+        return Document(source, name, home, problem=error.notice)

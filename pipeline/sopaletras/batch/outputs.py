@@ -1,0 +1,186 @@
+"""Write a document's marked pages, as pictures or as one PDF."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from sopaletras.batch.inputs import Document
+from sopaletras.files import write_atomically
+from sopaletras.model import PageResult, SopaError
+from sopaletras.options import DrawOptions
+from sopaletras.overlay.marks import page_marks
+from sopaletras.pages.source import PICTURE_SUFFIXES, Source
+from sopaletras.report.messages import say, text
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+FILE_SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
+_SAME_FORMAT = {".jpeg": ".jpg", ".jpe": ".jpg", ".jfif": ".jpg"}
+
+
+class Protected:
+    """The run's inputs, known by inode, so that no link or other spelling of a name gets one overwritten."""
+
+    def __init__(self, paths: Iterable[str | Path]) -> None:
+        self._files = {identity for path in paths if (identity := self._identity(path))}
+
+    @staticmethod
+    def _identity(path: str | Path) -> tuple[int, int] | None:
+        try:
+            status = os.stat(path)
+        except (OSError, ValueError):
+            return None
+        return status.st_dev, status.st_ino
+
+    def check(self, path: Path) -> Path:
+        if self._identity(path) in self._files:
+            raise SopaError("overwrites_input", path=str(path))
+        return path
+
+
+def default_suffix(source: Source) -> str:
+    with source.open() as file:
+        is_jpeg = file.read(2) == b"\xff\xd8"
+    own = Path(source.name).suffix
+    return ".pdf" if source.kind() == "pdf" else ".png" if not is_jpeg else own if _format(own) == ".jpg" else ".jpg"
+
+
+def _format(suffix: str) -> str:
+    return _SAME_FORMAT.get(suffix.lower(), suffix.lower())
+
+
+def check_named_output(options: DrawOptions) -> None:
+    suffix = _format(options.out.suffix if options.out else "")
+    if options.format not in (None, "none") and suffix != f".{options.format}":
+        raise SopaError("format_clash", format=str(options.format), path=str(options.out))
+    if suffix in (".heic", ".heif"):
+        raise SopaError("bad_choice", name="--out", value=suffix, choices=".jpg, .png, .pdf, .webp, .tif")
+
+
+def write_outputs(
+    document: Document, results: Iterator[PageResult], options: DrawOptions, named: bool, protected: Protected, lang: str
+) -> Iterator[PageResult]:
+    """The results, with their outputs. `named` says that `options.out` is a file, and not a folder."""
+    source = document.source
+    if document.problem or options.format == "none" or (options.out is None and source.kind() == "text"):
+        return results
+    suffix = f".{options.format}" if options.format else default_suffix(source)
+    if named and options.out:
+        stem, ending = options.out.with_suffix(""), options.out.suffix
+    else:
+        stem, ending = (options.out or document.home) / document.name, f".solved{suffix}"
+    if ending.lower().endswith(".pdf"):
+        return _write_pdf(source, results, Path(f"{stem}{ending}"), options, protected, lang)
+    numbered = len(document.pages) > 1 if named else document.page_count > 1
+    return (
+        _write_picture(source, result, Path(f"{stem}{f'.p{result.page:03}' if numbered else ''}{ending}"), options, protected, lang)
+        if result.status != "error" and (numbered or result.status not in ("no_puzzle", "no_words"))
+        else result
+        for result in results
+    )
+
+
+def _unmarked(source: Source, result: PageResult) -> tuple[Image.Image, PageResult]:
+    from sopaletras.overlay import raster
+
+    if source.kind() == "text":
+        return raster.typeset(result)
+    return source.colour(result.page), result
+
+
+def draw_picture(source: Source, result: PageResult, options: DrawOptions, file: BinaryIO, suffix: str) -> None:
+    from sopaletras.overlay import raster
+
+    picture, result = _unmarked(source, result)
+    raster.draw(picture, page_marks(result, options.style, options.hint), picture.width / (result.width or picture.width))
+    raster.save(picture, file, _format(suffix))
+
+
+def _write_picture(source: Source, result: PageResult, path: Path, options: DrawOptions, protected: Protected, lang: str) -> PageResult:
+    try:
+        with write_atomically(protected.check(path)) as file:
+            draw_picture(source, result, options, file, path.suffix)
+    except SopaError as error:
+        return replace(result, status="error", message=say(error.notice, lang))
+    return replace(result, output=str(path))
+
+
+class PdfDrawing:
+    """The original PDF with marks, or a new one made of the source's pictures."""
+
+    def __init__(self, source: Source, options: DrawOptions, lang: str) -> None:
+        from sopaletras.overlay.vector import MarkedPdf
+
+        self._source, self._options, self._stack = source, options, ExitStack()
+        self._original = self._stack.enter_context(source.open()) if source.kind() == "pdf" else None
+        try:
+            with _pdf_errors():
+                self._pdf = self._stack.enter_context(closing(MarkedPdf(self._original, source.password, text("answers", lang))))
+        except SopaError:
+            self.close()
+            raise
+
+    def add(self, result: PageResult) -> None:
+        with _pdf_errors():
+            if not self._original:
+                picture, result = _unmarked(self._source, result)
+                self._pdf.add_picture(picture, page_marks(result, self._options.style, self._options.hint))
+            elif marks := page_marks(result, self._options.style, self._options.hint):
+                from sopaletras.pages.pdf import to_user_space
+
+                self._pdf.mark(result.page, marks, to_user_space(self._source, result.page))
+
+    def save(self, file: BinaryIO) -> None:
+        with _pdf_errors():
+            self._pdf.save(file)
+
+    def close(self) -> None:
+        self._stack.close()
+
+
+@contextmanager
+def _pdf_errors() -> Iterator[None]:
+    import pikepdf
+
+    try:
+        yield
+    except (pikepdf.PdfError, pikepdf.PasswordError, IndexError, TypeError):
+        raise SopaError("damaged_pdf") from None
+
+
+def _write_pdf(
+    source: Source, results: Iterator[PageResult], path: Path, options: DrawOptions, protected: Protected, lang: str
+) -> Iterator[PageResult]:
+    """Each page is passed on when the next arrives, and the last once the file is in place, or has failed."""
+    held, has_puzzle, problem = None, False, None
+    with ExitStack() as stack:
+        drawing = None
+        try:
+            protected.check(path)
+            drawing = stack.enter_context(closing(PdfDrawing(source, options, lang)))
+        except SopaError as error:
+            problem = error.notice
+        for result in results:
+            if held:
+                yield held
+            held, has_puzzle = result, has_puzzle or bool(result.puzzles)
+            try:
+                if drawing and result.status != "error":
+                    drawing.add(result)
+                    held = replace(result, output=str(path) if has_puzzle else None)
+            except SopaError as error:
+                held = replace(result, status="error", message=say(error.notice, lang))
+        try:
+            if drawing and has_puzzle:
+                with write_atomically(path) as file:
+                    drawing.save(file)
+        except SopaError as error:
+            problem = error.notice
+    if held:
+        yield replace(held, status="error", message=say(problem, lang), output=None) if problem else held

@@ -1,0 +1,98 @@
+"""Finished readings on disk, so that a broken run, or a corrected one, needs no new OCR."""
+
+import base64
+import gzip
+import hashlib
+import json
+import os
+import shutil
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sopaletras.files import write_atomically
+from sopaletras.model import Grid, Notice, Reading, SopaError, Spelling, TextLine
+from sopaletras.options import ReadOptions
+from sopaletras.pages.source import Source
+
+FORMAT = 1
+STALE_SECONDS = 30 * 24 * 3600
+
+
+def default_folder() -> Path:
+    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return Path(cache, "sopaletras", "progress")
+
+
+def drop_stale(folder: Path) -> None:
+    with suppress(OSError):
+        for entry in folder.iterdir():
+            if entry.stat().st_mtime < time.time() - STALE_SECONDS:
+                shutil.rmtree(entry, ignore_errors=True)
+
+
+class Progress:
+    """One document's readings, keyed on its content and on the options that bear on reading."""
+
+    def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
+        region = options.region and [float(number) for number in options.region]
+        key = json.dumps([source.digest(), options.ocr, options.alphabet, region, options.lists])
+        self._folder = folder / hashlib.sha256(key.encode()).hexdigest()[:32]
+
+    def _path(self, number: int) -> Path:
+        return self._folder / f"{number}.json.gz"
+
+    def load(self, number: int) -> Reading | None:
+        """None for a page that was not finished, or whose file is damaged or from a later release."""
+        try:
+            stored = json.loads(gzip.decompress(self._path(number).read_bytes()))
+            return _reading(stored) if stored["format"] == FORMAT else None
+        except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error):
+            return None
+
+    def save(self, reading: Reading) -> None:
+        """A failed page is tried again next time. A cache that cannot be written does not stop the run."""
+        if not reading.failed:
+            with suppress(SopaError), write_atomically(self._path(reading.number)) as file:
+                file.write(gzip.compress(json.dumps({"format": FORMAT, **asdict(reading)}, default=_pack).encode(), 1))
+
+    def discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _pack(array: np.ndarray) -> dict[str, Any]:
+    return {"type": array.dtype.str, "shape": array.shape, "data": base64.b64encode(array.tobytes()).decode()}
+
+
+def _unpack(packed: dict[str, Any]) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(packed["data"]), packed["type"]).reshape(packed["shape"])
+
+
+def _reading(stored: dict[str, Any]) -> Reading:
+    grids = tuple(
+        Grid(
+            tuple(grid["rows"]),
+            _unpack(grid["centres"]),
+            _unpack(grid["probabilities"]),
+            grid["alphabet"],
+            tuple(Notice(**notice) for notice in grid["notices"]),
+        )
+        for grid in stored["grids"]
+    )
+    lines = tuple(
+        TextLine(
+            Spelling(line["spelling"]["text"], *(tuple(line["spelling"][k]) for k in ("positions", "confidences", "rivals"))),
+            tuple((x, y) for x, y in line["box"]),
+            tuple(line["flat"]),
+            line["weight"],
+            line["clipped"],
+        )
+        for line in stored["lines"]
+    )
+    notice = Notice(**stored["notice"]) if stored["notice"] else None
+    return Reading(stored["number"], stored["width"], stored["height"], stored["unit"], grids, lines, notice=notice)

@@ -1,0 +1,142 @@
+"""One run, as a stream of page results in the inputs' order. Workers read; this process pairs, solves and draws."""
+
+import os
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from sopaletras.batch import progress as saved
+from sopaletras.batch.corrections import correct
+from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
+from sopaletras.batch.outputs import FILE_SUFFIXES, Protected, check_named_output, write_outputs
+from sopaletras.batch.workers import Done, InProcess, Pending, Pool, Readers, Task
+from sopaletras.cores import usable_cores
+from sopaletras.model import PageResult, Reading, SopaError
+from sopaletras.options import DrawOptions, ReadOptions, SolveOptions
+from sopaletras.pages.source import Source
+from sopaletras.solving import solve_pages
+
+PAGE_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    read: ReadOptions = field(default_factory=ReadOptions)
+    solve: SolveOptions = field(default_factory=SolveOptions)
+    draw: DrawOptions = field(default_factory=DrawOptions)
+    pages: tuple[range, ...] | None = None
+    jobs: int | None = None
+    page_seconds: float | None = None
+    scheduler: str | None = None
+    in_process: bool = False  # no workers, and no saved progress
+    corrections: Path | None = None  # a text puzzle, or a folder of them
+    debug: Path | None = None
+    other_inputs: tuple[Path, ...] = ()  # such as the words' file
+
+    def __post_init__(self) -> None:
+        for name, number in (("jobs", self.jobs), ("page timeout", self.page_seconds)):
+            if number is not None and not 0 < number < 1e6:
+                raise SopaError("bad_number", name=name)
+
+
+class Run:
+    def __init__(self, sources: Sequence[Source], options: RunOptions) -> None:
+        self._options = options
+        out = options.draw.out
+        others = [*options.other_inputs, *([options.corrections] if options.corrections else [])]
+        skipped = [*others, *([options.debug] if options.debug else [])]
+        self.documents = list_documents(sources, options.pages, out is not None, skipped)
+        self.page_count = sum(len(document.pages) for document in self.documents)
+        self.protected = Protected([*(each.source.name for each in self.documents if each.source.data is None), *others])
+        self.one_file = len(sources) == 1 and not (sources[0].data is None and os.path.isdir(sources[0].name))
+        self._named = bool(out and self.one_file and out.suffix.lower() in FILE_SUFFIXES and not out.is_dir())
+        if out and self._named:
+            check_named_output(options.draw)
+        self._kept: Path | None = None
+        if options.corrections and (options.corrections / READINGS_FOLDER).is_dir():
+            self._kept = options.corrections / READINGS_FOLDER
+        self._stores: list[saved.Progress] = []
+
+    def keep_readings_in(self, folder: Path) -> None:
+        self._kept = folder / READINGS_FOLDER
+
+    def __iter__(self) -> Iterator[PageResult]:
+        return (result for _, result in self.pages())
+
+    def pages(self) -> Generator[tuple[Document, PageResult], None, None]:
+        options, failed = self._options, False
+        lang = options.solve.lang
+        with closing(self._open_readers()) as readers:
+            stream = self._readings(readers)
+            for document in self.documents:
+                readings: Iterator[Reading] = islice(stream, len(document.pages))
+                if options.corrections:
+                    readings = self._corrected(readings, document, options.corrections)
+                results = solve_pages(document.source.name, readings, options.solve)
+                for result in write_outputs(document, results, options.draw, self._named, self.protected, lang):
+                    failed |= result.status == "error" and not document.problem
+                    yield document, result
+        if not failed and not self._kept:
+            for store in self._stores:
+                store.discard()
+
+    def _corrected(self, readings: Iterator[Reading], document: Document, path: Path) -> Iterator[Reading]:
+        return (correct(reading, document, path, self._options.solve.lang) for reading in readings)
+
+    def _open_readers(self) -> Readers:
+        options = self._options
+        seconds = options.page_seconds or PAGE_SECONDS
+        if options.scheduler:
+            from sopaletras.batch.cluster import Cluster
+
+            return Cluster(options.scheduler, seconds)
+        if options.in_process or (self.page_count == 1 and options.page_seconds is None):
+            return InProcess()
+        return Pool(min(options.jobs or usable_cores(), max(self.page_count, 1)), seconds)
+
+    def _readings(self, readers: Readers) -> Iterator[Reading]:
+        """A bounded number of pages is under way at once, so memory stays flat."""
+        under_way: deque[tuple[Pending, saved.Progress | None]] = deque()
+        started = self._start(readers)
+        while True:
+            under_way.extend(islice(started, readers.capacity - len(under_way)))
+            if not under_way:
+                return
+            pending, store = under_way.popleft()
+            reading = pending.result()
+            if store:
+                store.save(reading)
+            yield reading
+
+    def _start(self, readers: Readers) -> Iterator[tuple[Pending, saved.Progress | None]]:
+        options = self._options
+        for document in self.documents:
+            try:
+                is_text = not document.problem and document.source.kind() == "text"
+                store = None if document.problem or is_text else self._store(document)
+            except SopaError as error:  # the file has gone since it was listed
+                yield from ((Done(Reading(n, notice=error.notice, failed=True)), None) for n in document.pages)
+                continue
+            for number in document.pages:
+                debug = options.debug and options.debug / f"{document.name}.p{number:03}"
+                task = Task(document.source, number, options.read, document.page_count > 1, debug)
+                if document.problem:
+                    yield Done(Reading(number, notice=document.problem, failed=True)), None
+                elif is_text:
+                    yield Done(task.run()), None
+                elif store and (reading := store.load(number)):
+                    yield Done(reading), None
+                else:
+                    yield readers.submit(task), store
+
+    def _store(self, document: Document) -> saved.Progress | None:
+        options = self._options
+        if options.debug or not (self._kept or (self.page_count > 1 and not options.in_process)):
+            return None
+        if not self._stores:
+            saved.drop_stale(saved.default_folder())
+        self._stores.append(saved.Progress(self._kept or saved.default_folder(), document.source, options.read))
+        return self._stores[-1]

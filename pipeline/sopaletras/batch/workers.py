@@ -1,0 +1,165 @@
+"""Worker processes that read pages. One that hangs or dies is replaced, and costs its own page at most."""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from sopaletras.cores import THREAD_VARIABLES
+from sopaletras.model import Notice, Reading
+from sopaletras.options import ReadOptions
+from sopaletras.pages.source import Source
+from sopaletras.read import read_page
+
+ATTEMPTS = 2  # a worker may have been killed from outside, through no fault of the page
+
+
+@dataclass(frozen=True)
+class Task:
+    source: Source
+    number: int
+    options: ReadOptions
+    in_book: bool
+    debug: Path | None = None
+
+    def run(self) -> Reading:
+        return read_page(self.source, self.number, self.options, self.in_book, self.debug)
+
+    def failure(self, key: str, **values: str | int) -> Reading:
+        return Reading(self.number, notice=Notice(key, values), failed=True)
+
+
+class Pending(Protocol):
+    def result(self) -> Reading: ...
+
+
+class Readers(Protocol):
+    """Anything that runs tasks. `capacity` is how many are worth having under way."""
+
+    capacity: int
+
+    def submit(self, task: Task) -> Pending: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Done:
+    reading: Reading
+
+    def result(self) -> Reading:
+        return self.reading
+
+
+class InProcess:
+    capacity = 1
+
+    def submit(self, task: Task) -> Pending:
+        return Done(task.run())
+
+    def close(self) -> None:
+        """There is nothing to stop."""
+
+
+class Worker:
+    """A plain subprocess: multiprocessing would run the caller's main module again, or fork its threads."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._retired = False
+        self._lock = threading.Lock()
+
+    def run(self, task: Task, seconds: float) -> Reading:
+        for _ in range(ATTEMPTS):
+            process = self._started()
+            if process is None or process.stdin is None or process.stdout is None:
+                break
+            late = threading.Event()
+            timer = threading.Timer(seconds, _expire, (process, late))
+            timer.start()
+            try:
+                pickle.dump(task, process.stdin)
+                process.stdin.flush()
+                reading: Reading = pickle.load(process.stdout)
+                return reading
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                self._stop()
+                if late.is_set():
+                    return task.failure("timed_out", seconds=f"{seconds:g}")
+            finally:
+                timer.cancel()
+        return task.failure("worker_died")
+
+    def _started(self) -> "subprocess.Popen[bytes] | None":
+        with self._lock:
+            if self._process is None and not self._retired:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1"),
+                    start_new_session=True,  # Ctrl-C is the parent's to handle
+                )
+            return self._process
+
+    def _stop(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            process.kill()
+            with suppress(OSError), process:
+                pass  # leaving the block closes its pipes and reaps it
+
+    def retire(self) -> None:
+        self._retired = True
+        self._stop()
+
+
+def _expire(process: "subprocess.Popen[bytes]", late: threading.Event) -> None:
+    late.set()
+    process.kill()
+
+
+class Pool:
+    def __init__(self, jobs: int, seconds: float) -> None:
+        self.capacity = 4 * jobs  # enough that a slow page does not idle the other workers
+        self._seconds = seconds
+        self._workers = [Worker() for _ in range(jobs)]
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(jobs)
+
+    def submit(self, task: Task) -> "Future[Reading]":
+        return self._threads.submit(self._run, task)
+
+    def _run(self, task: Task) -> Reading:
+        worker = self._idle.get()
+        try:
+            return worker.run(task, self._seconds)
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.retire()
+        self._threads.shutdown()
+
+
+def serve() -> None:
+    """The worker's loop. It ends when the parent's pipe closes, as it does on kill -9 too."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # nothing that a library prints may reach the pipe
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            pickle.dump(pickle.load(sys.stdin.buffer).run(), replies)
+            replies.flush()

@@ -1,0 +1,137 @@
+"""The command line's flags, and the options that they stand for."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+from sopaletras.api import solve_options
+from sopaletras.batch.run import PAGE_SECONDS, RunOptions
+from sopaletras.letters import ALPHABETS
+from sopaletras.model import SopaError
+from sopaletras.options import ENGINES, FORMATS, LANGUAGES, STYLES, DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.pages import limits
+from sopaletras.pages.source import Source, from_path, from_stream
+from sopaletras.pages.text import decode_lines, split_words
+from sopaletras.read import read_list_picture
+from sopaletras.report.messages import default_language, printable, say
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, printable(f"{self.prog}: {message} (see {self.prog} --help)") + "\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"sopa {version('sopaletras')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="sopa", description="Solve word searches from photos, scans, PDFs and text.", allow_abbrev=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    commands = parser.add_subparsers(dest="command", required=True)
+    solve, read, serve = (
+        commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        for name, purpose in (
+            ("solve", "find the words, and mark them on the original"),
+            ("read", "write each grid and its list as a text puzzle, to correct by hand"),
+            ("serve", "serve a web page that solves photos"),
+        )
+    )
+    for command in (solve, read):
+        _add_reading_flags(command)
+    read.add_argument("--out", type=Path, metavar="PATH", help="a .txt file for one grid, or else a folder")
+    read.set_defaults(format="none", style="colour", hint=False, discover=False, vocabulary=None, grid=None)
+    _add_solving_flags(solve)
+    serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+    serve.add_argument("--lan", action="store_true", help="serve the local network too, behind a random key")
+    for command in (solve, read, serve):
+        command.add_argument("--lang", choices=LANGUAGES, default=default_language(), help="of the messages")
+    return parser
+
+
+def _add_reading_flags(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="a picture, a PDF, a text puzzle, a folder, or - for standard input")
+    words = command.add_mutually_exclusive_group()
+    words.add_argument("--words", metavar="A,B,C", help="the words to find; default: the list printed on the page")
+    words.add_argument("--words-file", metavar="FILE", help="a text file of words, or a picture of the list")
+    add("--ocr", choices=ENGINES, default="builtin", help="the reader; default: builtin")
+    add("--alphabet", choices=tuple(ALPHABETS), default="latin", help="any but latin needs --ocr tesseract")
+    add("--region", metavar="X,Y,W,H", help="where the grid is, in pixels, or in points for a PDF")
+    add("--pages", metavar="3-10,15", help="the pages to read")
+    add("--password", help="of an encrypted PDF")
+    add("--jobs", type=int, metavar="N", help="pages read at once; default: the usable cores")
+    add("--page-timeout", type=float, metavar="SECONDS", help=f"for each page of a batch; default: {PAGE_SECONDS:g}")
+    add("--scheduler", metavar="tcp://HOST:8786", help="read the pages on a Dask cluster")
+    add("--debug", type=Path, metavar="DIR", help="save a picture of each stage")
+
+
+def _add_solving_flags(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--out", type=Path, metavar="PATH", help="the marked file, or a folder; default: NAME.solved.EXT")
+    add("--format", choices=FORMATS, help="of the marked files; none writes the data alone")
+    add("--style", choices=STYLES, default="colour", help="bw draws outlines only, for printing")
+    add("--hint", action="store_true", help="mark only each word's first letter")
+    add("--json", action="store_true", help="print one JSON record a page")
+    add("--report", type=Path, metavar="FILE.csv", help="write a row for each word")
+    add("--leftover", action="store_true", help="print the letters that no word uses")
+    add("--discover", action="store_true", help="look for likely hidden words too")
+    add("--vocabulary", metavar="es|en|FILE", help="to discover from; default: the language that fits best")
+    add("--grid", type=Path, metavar="FILE|FOLDER", help="corrected text puzzles, from `sopa read`")
+
+
+@contextmanager
+def _naming(path: object, lang: str) -> Iterator[None]:
+    try:
+        yield
+    except SopaError as error:
+        if path is None:
+            raise
+        raise SopaError("in_file", path=str(path), cause=say(error.notice, lang)) from None
+
+
+def open_source(name: str, password: str | None) -> Source:
+    return from_stream(name, sys.stdin.buffer, password) if name == "-" else from_path(name, password)
+
+
+def run_options(args: argparse.Namespace) -> RunOptions:
+    region = None if args.region is None else parse_region(args.region)
+    read = ReadOptions(args.ocr, args.alphabet, region, lists=args.words is None and args.words_file is None)
+    if args.ocr == "tesseract" and not args.scheduler:
+        from sopaletras.ocr.engines import open_reader
+
+        open_reader(args.ocr, args.alphabet)  # say once that it is missing, and not for each page
+    with _naming(args.vocabulary, args.lang):
+        solve = solve_options(args.words, args.discover, args.vocabulary, args.lang)
+    if args.words_file is not None:
+        with _naming(args.words_file, args.lang):
+            source = open_source(args.words_file, args.password)
+            if source.kind() != "text":
+                solve = replace(solve, list_lines=read_list_picture(source, read))
+            elif words := split_words(decode_lines(source.read(limits.MAX_TEXT_BYTES))):
+                solve = replace(solve, words=tuple(words))
+            else:
+                raise SopaError("no_typed_words")
+    if args.grid and not args.grid.exists():
+        with _naming(args.grid, args.lang):
+            raise SopaError("missing_file")
+    return RunOptions(
+        read,
+        solve,
+        DrawOptions(args.out, args.format, args.style, args.hint),
+        None if args.pages is None else parse_pages(args.pages),
+        args.jobs,
+        args.page_timeout,
+        args.scheduler,
+        corrections=args.grid,
+        debug=args.debug,
+        other_inputs=tuple(Path(name) for name in (args.words_file, args.vocabulary) if name),
+    )

@@ -1,0 +1,52 @@
+"""The entry point: it turns every expected failure into one line and an exit code."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from sopaletras.cli.arguments import build_parser
+from sopaletras.cli.read_command import read
+from sopaletras.cli.solve_command import solve
+from sopaletras.cli.terminal import tell
+from sopaletras.model import SopaError
+from sopaletras.report.messages import say, text
+
+INTERRUPTED, BROKEN_PIPE = 130, 141  # the shell's codes for SIGINT and SIGPIPE
+YOUNG_OBJECTS = 100_000  # between collections; Python's default spends a third of a large solve collecting
+
+
+def _serve(args: argparse.Namespace) -> int:
+    try:
+        from sopaletras.web.server import serve
+    except ImportError:
+        raise SopaError("needs_extra", extra="web") from None
+    serve(args.port, args.lan, args.lang)
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(arguments)
+    try:
+        return {"solve": solve, "read": read, "serve": _serve}[args.command](args)
+    except SopaError as error:
+        tell(f"sopa: {say(error.notice, args.lang)}")
+        return 2
+    except KeyboardInterrupt:
+        tell(text("interrupted", args.lang))
+        return INTERRUPTED
+    except OSError as error:  # stdout is closed or full
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return BROKEN_PIPE
+        tell(f"sopa: {error}")
+        return 2
+
+
+def run() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(main())

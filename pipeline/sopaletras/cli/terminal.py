@@ -1,0 +1,66 @@
+"""What the command shows: results on stdout; progress, notices and errors on stderr."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sopaletras.model import NO_CELL, PageResult, Puzzle
+from sopaletras.overlay.colours import choose_colours
+from sopaletras.report.messages import printable, text
+from sopaletras.report.sentences import sentences
+
+MAX_SHOWN_SIDE = 100  # cells
+MAX_LISTED_CELLS = 20
+LIGHT_GROUND = 128  # grey level, from which black letters read better than white
+
+
+def tell(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def page_name(result: PageResult, in_book: bool, lang: str) -> str:
+    return text("page", lang, source=result.source, page=result.page) if in_book else result.source
+
+
+def show_answers(result: PageResult, heading: str | None, lang: str, leftover: bool, hint: bool) -> None:
+    if heading and result.puzzles:
+        print(printable(f"== {heading}"))
+    for number, puzzle in enumerate(result.puzzles, 1):
+        if len(result.puzzles) > 1:
+            print(f"-- {text('puzzle', lang, number=number)}")
+        if sys.stdout.isatty() and max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE:
+            print(_coloured_grid(puzzle, hint), end="\n\n")
+        sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover, hint))
+        sys.stdout.flush()
+        if puzzle.unsure:
+            cells = " ".join(f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS])
+            tell(text("unsure", lang, cells=cells + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else "")))
+
+
+def _coloured_grid(puzzle: Puzzle, hint: bool) -> str:
+    """Where colour is not wanted, the words' letters are the capitals."""
+    plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+    cells = [[f"{' ' if letter == NO_CELL else letter.lower() if plain else letter} " for letter in row] for row in puzzle.grid]
+    for word, (red, green, blue) in zip(puzzle.words, choose_colours(puzzle.words), strict=True):
+        ink = 30 if 0.3 * red + 0.59 * green + 0.11 * blue > LIGHT_GROUND else 97
+        for row, column in word.cells[: 1 if hint else None]:
+            letter = puzzle.grid[row - 1][column - 1] + " "
+            cells[row - 1][column - 1] = letter if plain else f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
+    return "\n".join(f"{number:3}  {''.join(row)}" for number, row in enumerate(cells, 1))
+
+
+@contextmanager
+def progress_bar(pages: int) -> Iterator[Callable[[], None]]:
+    """Yields the call that counts one page."""
+    if pages < 2 or not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task("", total=pages)
+        yield lambda: bar.advance(task)

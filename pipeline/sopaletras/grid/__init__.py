@@ -1,0 +1,1 @@
+"""A page becomes lattices of cells, and strips of the print that lies outside them."""

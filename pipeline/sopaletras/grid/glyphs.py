@@ -1,0 +1,66 @@
+"""The blots of ink that may be letters, and their neighbours."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+SMALLEST_GLYPH = 5  # pixels, on its longer side
+LARGEST_GLYPH = 0.24  # of the page's longer side
+MAX_GLYPHS = 60_000  # the largest are kept: 200 x 200 cells and their list fit
+SINGLE_KD_TREE = 4  # FLANN's exact index
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    labels: np.ndarray  # the picture, with each glyph's pixels set to its id
+    ids: np.ndarray  # N
+    boxes: np.ndarray  # N x 4: left, top, width, height
+    areas: np.ndarray  # N, in pixels
+    centres: np.ndarray  # N x 2
+    sizes: np.ndarray  # N: the longer side
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def pixels(self, index: int) -> np.ndarray:
+        left, top, width, height = self.boxes[index]
+        rows, columns = np.nonzero(self.labels[top : top + height, left : left + width] == self.ids[index])
+        return np.stack([columns + left, rows + top], 1)
+
+    def at_edge(self) -> np.ndarray:
+        far_corners = self.boxes[:, :2] + self.boxes[:, 2:]
+        return np.asarray((self.boxes[:, :2] == 0).any(1) | (far_corners == self.labels.shape[::-1]).any(1))
+
+
+def find_glyphs(ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float = LARGEST_GLYPH) -> Glyphs:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
+    sizes = stats[:, 2:4].max(1)
+    ids = np.flatnonzero((sizes >= smallest) & (sizes <= largest * max(ink.shape)))
+    ids = ids[ids > 0]
+    if len(ids) > MAX_GLYPHS:
+        ids = np.sort(ids[np.argsort(-sizes[ids], kind="stable")[:MAX_GLYPHS]])
+    boxes = stats[ids, :4]
+    return Glyphs(labels, ids, boxes, stats[ids, 4], boxes[:, :2] + (boxes[:, 2:] - 1) / 2, sizes[ids].astype(float))
+
+
+class Neighbours:
+    """Nearest-neighbour search over points."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self._points = np.ascontiguousarray(points, np.float32)
+        self._index = cv2.flann.Index(self._points, {"algorithm": SINGLE_KD_TREE})
+
+    def nearest(self, queries: np.ndarray, count: int) -> np.ndarray:
+        """len(queries) x count indices, nearest first; fewer where there are fewer points."""
+        count = min(count, len(self._points))
+        found, _ = self._index.knnSearch(np.ascontiguousarray(queries, np.float32), count, params={"checks": -1})
+        return np.asarray(found)
+
+
+def in_steps(vectors: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
+    """Express (x, y) vectors as so many steps across and so many down."""
+    area = across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]
+    area = np.where(np.abs(area) < 1e-6, 1e-6, area)
+    x, y = vectors[..., 0], vectors[..., 1]
+    return np.stack([x * down[..., 1] - y * down[..., 0], y * across[..., 0] - x * across[..., 1]], -1) / area[..., None]

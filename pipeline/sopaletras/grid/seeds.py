@@ -1,0 +1,73 @@
+"""Glyphs that look like the middle of a 3 x 3 patch of a grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sopaletras.grid.glyphs import Glyphs, Neighbours, in_steps
+
+NEIGHBOURS = 20
+SIZE_RATIO = 1.7  # between two letters of one grid
+MIN_AXIS_SINE = 0.72  # of the angle between the two steps
+STEP_RANGE = (0.7, 7.0)  # in glyph sizes
+SLACK = 0.24  # in steps, between a neighbour and its place
+MIN_NEIGHBOURS = 6  # of eight
+ROOMY_STEP = 1.3  # in glyph sizes; running text is tighter, and is tried last
+RING = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)])  # steps across, down
+
+
+@dataclass(frozen=True)
+class Seed:
+    glyph: int
+    ring: np.ndarray  # the glyph at each place of RING, or -1
+
+
+def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
+    """The most regular first."""
+    near = index.nearest(glyphs.centres, NEIGHBOURS + 1)[:, 1:]
+    vectors = (glyphs.centres[near] - glyphs.centres[:, None]).astype(np.float32)
+    lengths = np.maximum(np.linalg.norm(vectors, axis=2), 1e-3)
+    alike = np.abs(np.log(glyphs.sizes[near] / glyphs.sizes[:, None])) < np.log(SIZE_RATIO)
+    each = np.arange(len(glyphs))
+    first = alike.argmax(1)
+    across = vectors[each, first]
+    sines = np.abs(vectors[..., 0] * across[:, 1:] - vectors[..., 1] * across[:, :1]) / lengths
+    crossing = alike & (sines > MIN_AXIS_SINE * lengths[each, first, None])
+    second = crossing.argmax(1)
+    spacing = lengths[each, first] / glyphs.sizes
+    plausible = crossing.any(1) & (spacing > STEP_RANGE[0]) & (lengths[each, second] < STEP_RANGE[1] * glyphs.sizes)
+    chosen = np.flatnonzero(plausible)
+    vectors, near, alike = vectors[chosen], near[chosen], alike[chosen]
+    across, down = (vectors[np.arange(len(chosen)), pick[chosen]] for pick in (first, second))
+
+    ring, misses = _match_ring(vectors, alike, across, down, 1.5 * SLACK)
+    # One neighbour gives a noisy step, so fit both steps to all the matches and match again.
+    matched = np.take_along_axis(vectors, ring[..., None], 1)
+    expected = RING[:, :1] * across[:, None] + RING[:, 1:] * down[:, None]
+    matched = np.where(np.isfinite(misses)[..., None], matched, expected)
+    across, down = (np.einsum("k,nkd->nd", RING[:, axis] / 6, matched).astype(np.float32) for axis in (0, 1))
+    ring, misses = _match_ring(vectors, alike, across, down, SLACK)
+
+    present = np.isfinite(misses)
+    scores = np.zeros(len(glyphs))
+    scores[chosen] = np.where(present, 1 - misses / (2 * SLACK), 0).mean(1)
+    ring = np.where(present, np.take_along_axis(near, ring, 1), -1)
+    support = np.where(present, scores[ring], 0).mean(1)
+    rank = scores[chosen] + support + np.minimum(spacing[chosen], ROOMY_STEP)
+    order = np.argsort(-rank, kind="stable")
+    return [Seed(int(chosen[i]), ring[i]) for i in order[present.sum(1)[order] >= MIN_NEIGHBOURS]]
+
+
+def _match_ring(
+    vectors: np.ndarray, alike: np.ndarray, across: np.ndarray, down: np.ndarray, slack: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each place of the ring, the nearest neighbour and its distance in steps: infinite past the slack."""
+    steps = in_steps(vectors, across[:, None], down[:, None])
+    x, y = np.where(alike, steps[..., 0], np.inf), steps[..., 1]
+    picks, misses = [], []
+    for place_x, place_y in RING.tolist():
+        distances = np.maximum(np.abs(x - place_x), np.abs(y - place_y))
+        picks.append(distances.argmin(1))
+        misses.append(distances.min(1))
+    distance = np.stack(misses, 1)
+    return np.stack(picks, 1), np.where(distance < slack, distance, np.inf)

@@ -1,0 +1,1 @@
+"""Cells become letter probabilities, and strips of print become text."""

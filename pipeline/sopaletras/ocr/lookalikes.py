@@ -1,0 +1,52 @@
+"""Lattices of characters that are not word searches: prose, sudokus, calendars, keyboards, charts."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from sopaletras.model import NO_CELL, UNREADABLE
+
+MIN_SIDE = 4  # cells
+MIN_FILL = 0.3  # of the bounding box
+MAX_GAP_SHARE = 0.07  # of the cells: gaps between letters, as between the words of prose or in a crossword
+MAX_RUN_SHARE = 0.5  # of neighbouring cells: those that follow each other in the alphabet
+TIGHT_GLYPH = 0.73  # in cells; letters this wide are set as running text
+MIN_TIGHT_SIDE = 7  # cells
+KEYBOARD_RUNS = ("QWERT", "AZERT", "ASDFG", "SDFGH", "ZXCVB", "XCVBN", "UIOP", "HJKL")
+MIN_DISTINCT = 4  # characters; fewer make a pattern of dots, rings or bars
+MAX_COMMONEST_SHARE = 0.7
+
+
+def is_word_search(rows: tuple[str, ...], glyph_width: float) -> bool:
+    cells = np.array([list(row) for row in rows])
+    present = cells != NO_CELL
+    letters = present & (cells != UNREADABLE)
+    if min(cells.shape) < MIN_SIDE or letters.mean() < MIN_FILL or letters.sum() < MIN_SIDE**2 - 1:
+        return False
+    counts = np.unique(cells[letters], return_counts=True)[1]
+    if len(counts) < MIN_DISTINCT or counts.max() > MAX_COMMONEST_SHARE * counts.sum():
+        return False
+    if glyph_width > TIGHT_GLYPH and (not present.all() or min(cells.shape) < MIN_TIGHT_SIDE):
+        return False
+    if not present.all() and (_gap_share(letters) > MAX_GAP_SHARE or letters.sum() < 2 * MIN_SIDE**2):
+        return False
+    is_keyboard = len(rows) <= 7 and sum(any(run in row for run in KEYBOARD_RUNS) for row in rows) >= 2
+    return not (is_keyboard or is_run("".join(rows)) or _is_sudoku(cells, letters))
+
+
+def is_run(text: str) -> bool:
+    """A, B, C or 1, 2, 3: a chart, a calendar, or the labels along a grid's side."""
+    pairs = [ord(b) - ord(a) for a, b in pairwise(text) if a.isalnum() and b.isalnum()]
+    return len(pairs) >= 3 and pairs.count(1) > max(MAX_RUN_SHARE * len(pairs), 2)
+
+
+def _gap_share(letters: np.ndarray) -> float:
+    inside = letters[:, :-2] & ~letters[:, 1:-1] & letters[:, 2:]
+    return float(inside.sum() / letters.sum())
+
+
+def _is_sudoku(cells: np.ndarray, letters: np.ndarray) -> bool:
+    """No character twice in any row or column, which chance does not give a puzzle with so few characters."""
+    lines = [line[read] for lines, mask in ((cells, letters), (cells.T, letters.T)) for line, read in zip(lines, mask, strict=True)]
+    repeats = sum(len(line) - len(set(line)) for line in lines)
+    return repeats <= 0.02 * letters.sum() and len(set(cells[letters])) <= max(*cells.shape, 9) and len(cells) > 4

@@ -1,0 +1,163 @@
+"""The Tesseract engine. Starting it costs a tenth of a second, so many cells go to it on one sheet."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytesseract
+
+from sopaletras.cores import thread_count
+from sopaletras.letters import ALPHABETS, capital, fold_cell
+from sopaletras.model import SopaError, Spelling
+from sopaletras.ocr.network import Look
+from sopaletras.ocr.spelling import Letters, kind_shares
+
+LANGUAGES = {"latin": ("spa", "eng"), "greek": ("ell",), "cyrillic": ("rus",)}
+CROP_SIDE = 48  # pixels, which makes a letter about 25 high
+LETTER_GAP = 12  # pixels
+LINE_PITCH = 64  # pixels
+PER_LINE = 9
+COPIES = 4  # of each shape at least, in shuffled places: Tesseract's errors depend on a letter's neighbours
+MIN_GLYPHS = 420  # on the sheets of one page
+SAME_SHAPE = 0.93  # cosine between the features of two cells that hold one letter
+CORE = 0.3  # of the crop's side, from its middle: ink that lies wholly outside belongs to a rule or a neighbour
+LINES_PER_SHEET = 300
+ABSTENTION = 0.02  # votes for no letter, so that a lone vote is never certainty
+# Characters that Tesseract gives for a bare stroke or a ring, and what they are in a grid of capitals.
+STAND_INS = {"|": "I", "l": "I", "1": "I", "!": "I", "[": "I", "]": "I", "0": "O", "5": "S", "$": "S", "8": "B"}
+LOWER_STAND_INS = {"|": "L", "I": "L", "1": "L", "0": "O", "9": "G"}
+TWINS = {
+    "greek": dict(zip("ABEZHIKMNOPTYX", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", strict=True)),
+    "cyrillic": dict(zip("ABEKMHOPCTYX3", "АВЕКМНОРСТУХЗ", strict=True)),
+}
+_WORD = re.compile(r"class='ocrx_word'.*?(?=class='ocrx_word'|\Z)", re.DOTALL)
+_CHARACTER = re.compile(r"x_bboxes (\d+) (\d+) (\d+) (\d+); x_conf ([\d.]+)'>([^<]*)<")
+
+Sighting = tuple[str, float, float, float]  # character, x, y, confidence
+
+
+class TesseractReader:
+    def __init__(self, alphabet: str) -> None:
+        os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # its own threads slow it down
+        try:
+            installed = pytesseract.get_languages()
+        except (pytesseract.TesseractNotFoundError, OSError):
+            raise SopaError("no_tesseract") from None
+        usable = [language for language in LANGUAGES[alphabet] if language in installed]
+        if not usable:
+            raise SopaError("no_tesseract_language", language=LANGUAGES[alphabet][0])
+        self._language, self._script, self._alphabet = usable[0], alphabet, ALPHABETS[alphabet]
+
+    def read_cells(self, look: Look, cut: Callable[[int], np.ndarray]) -> Letters:
+        ink, groups = cut(CROP_SIDE), _group_alike(look.features)
+        shapes = int(groups.max()) + 1
+        rng = np.random.default_rng(0)
+        copies = max(COPIES, min(MIN_GLYPHS // shapes, 3 * COPIES))
+        members = [rng.permutation(np.flatnonzero(groups == group)) for group in range(shapes)]
+        shown = rng.permutation(np.concatenate([np.resize(cells, copies) for cells in members]))
+        lines = [shown[first : first + PER_LINE] for first in range(0, len(shown), PER_LINE)]
+        glyphs = {cell: _trimmed(ink[cell]) for cell in set(shown.tolist())}
+        read = self._read([np.hstack([glyphs[cell] for cell in line]) for line in lines])
+
+        kind = int(kind_shares(look).argmax()) if self._script == "latin" else 0
+        votes = np.zeros((shapes, len(self._alphabet)), np.float32)
+        spellings: list[list[str]] = [[] for _ in range(shapes)]
+        for line, sightings in zip(lines, read, strict=True):
+            sightings = [sighting for sighting in sightings if sighting[0] != " "]
+            edges = np.cumsum([glyphs[cell].shape[1] for cell in line])
+            in_order = len(sightings) == len(line)
+            for at, (character, x, _, _) in enumerate(sightings):
+                group = groups[line[at if in_order else min(int(np.searchsorted(edges, x)), len(line) - 1)]]
+                letter = self._as_letter(character, kind)
+                if fold_cell(letter) in self._alphabet:
+                    votes[group, self._alphabet.index(fold_cell(letter))] += 1 if in_order else 0.4
+                    spellings[group].append(letter)
+        votes **= 3  # a clear majority is far more than its share
+        probabilities = votes / (votes.sum(1, keepdims=True) + ABSTENTION)
+        printed = []
+        for best, seen in zip(votes.argmax(1), spellings, strict=True):
+            forms = [form for form in seen if fold_cell(form) == self._alphabet[best]]
+            printed.append(max(forms, key=forms.count, default=self._alphabet[best]))
+        readable = np.where(look.letterness > 0.5, 1, look.letterness)[:, None]
+        return Letters(self._alphabet, probabilities[groups] * readable, [printed[group] for group in groups])
+
+    def _as_letter(self, character: str, kind: int) -> str:
+        if kind == 2:
+            return {"O": "0", "o": "0", "I": "1", "l": "1", "|": "1", "S": "5", "B": "8"}.get(character, character)
+        twins = TWINS.get(self._script, {})
+        letter = capital(twins.get(character) or (LOWER_STAND_INS if kind else STAND_INS).get(character, character))
+        return twins.get(letter, letter)
+
+    def read_lines(self, pictures: Sequence[np.ndarray]) -> list[Spelling]:
+        spellings = []
+        for picture, sightings in zip(pictures, self._read(pictures), strict=True):
+            text = "".join(sighting[0] for sighting in sightings)
+            positions = tuple(np.maximum.accumulate([x / picture.shape[1] for _, x, _, _ in sightings]).tolist())
+            # Its confidences crowd between 0.9 and 1, even on errors.
+            confidences = tuple(round(confidence**8, 3) for *_, confidence in sightings)
+            spellings.append(Spelling(text, positions, confidences, ("",) * len(text)))
+        return spellings
+
+    def _read(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
+        size = min(max(-(-len(lines) // thread_count()), 1), LINES_PER_SHEET)
+        with ThreadPoolExecutor(thread_count()) as pool:
+            sheets = pool.map(self._read_sheet, [lines[first : first + size] for first in range(0, len(lines), size)])
+            return [line for sheet in sheets for line in sheet]
+
+    def _read_sheet(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
+        from html import unescape
+
+        width = max(line.shape[1] for line in lines)
+        sheet = np.full(((len(lines) + 1) * LINE_PITCH, width + LINE_PITCH), 255, np.uint8)
+        margin = LINE_PITCH // 2
+        for at, line in enumerate(lines):
+            sheet[margin + at * LINE_PITCH :, margin:][: line.shape[0], : line.shape[1]] = line
+        config = "--psm 6 --dpi 200 -c hocr_char_boxes=1 -c load_system_dawg=0 -c load_freq_dawg=0 -c tessedit_do_invert=0"
+        try:
+            markup = pytesseract.image_to_pdf_or_hocr(sheet, self._language, config, extension="hocr").decode()
+        except pytesseract.TesseractError as error:
+            raise SopaError("tesseract_failed", cause=" ".join(str(error.message).split())) from None
+        read: list[list[Sighting]] = [[] for _ in lines]
+        for word in _WORD.findall(markup):
+            found = [
+                (unescape(text)[:1], (int(left) + int(right)) / 2 - margin, (int(top) + int(bottom)) / 2, float(sure) / 100)
+                for left, top, right, bottom, sure, text in _CHARACTER.findall(word)
+                if text
+            ]
+            if found:
+                line_read = read[int(np.clip((np.median([s[2] for s in found]) - margin) // LINE_PITCH, 0, len(lines) - 1))]
+                if line_read:
+                    line_read.append((" ", (line_read[-1][1] + found[0][1]) / 2, found[0][2], 1.0))
+                line_read += found
+        return read
+
+
+def _group_alike(features: np.ndarray) -> np.ndarray:
+    """A group number for each cell. A page holds a few dozen shapes, so only those need reading."""
+    unit = features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
+    groups = np.full(len(unit), -1)
+    while len(waiting := np.flatnonzero(groups < 0)):
+        near = unit[waiting] @ unit[waiting[0]] > SAME_SHAPE
+        near[0] = True
+        groups[waiting[near]] = groups.max() + 1
+    return groups
+
+
+def _trimmed(ink: np.ndarray) -> np.ndarray:
+    """One cell's own letter, black on white, with the same gap on each side."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats((ink > 0.4).astype(np.uint8))
+    away = np.abs(centres - (CROP_SIDE - 1) / 2) / CROP_SIDE
+    left, top, width, height = stats[:, :4].T
+    at_side = (left == 0) | (left + width == CROP_SIDE) | (top + height == CROP_SIDE) | (top == 0)
+    own = (away[:, 0] < 0.8 * CORE) & (away[:, 1] < 1.4 * CORE) & ~at_side
+    own[0] = False
+    mask = own[labels].astype(np.uint8)
+    if mask.sum() < CROP_SIDE:  # the letter touches a rule
+        edge = round(CROP_SIDE * (0.5 - CORE))
+        mask[edge:-edge, edge:-edge] = ink[edge:-edge, edge:-edge] > 0.4
+    first, _, span, _ = cv2.boundingRect(mask)
+    letter = np.clip(ink * cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, 1)[:, max(first - 1, 0) : first + span + 1]
+    return np.pad((255 * (1 - letter)).astype(np.uint8), ((0, 0), (LETTER_GAP // 2 - 1,) * 2), constant_values=255)

@@ -1,0 +1,1 @@
+"""Placements become marks on the original. A page's result is all that drawing needs."""

@@ -1,0 +1,99 @@
+"""Draw marks on a picture's own pixels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from sopaletras.model import NO_CELL, PageResult
+from sopaletras.overlay.marks import BLACK, DASH, FILL_OPACITY, Mark
+
+SUBPIXEL_BITS = 4
+DARK_GROUND = 90  # grey level, under which tinting would not show
+OUTLINE_SHADE = 0.8
+JPEG_QUALITY = 92
+TEXT_CELL = 44  # pixels
+MAX_TEXT_SIDE = 8000  # pixels
+
+
+def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> None:
+    """`scale` is pixels for each unit of the page. Pixels away from the marks are not touched."""
+    if not marks:
+        return
+    points = np.concatenate([mark.outline for mark in marks]) * scale
+    reach = 2 + scale * max(mark.line_width for mark in marks)
+    corner, far = (np.clip(p, 0, picture.size).astype(int) for p in (points.min(0) - reach, points.max(0) + reach))
+    if (far <= corner).any():
+        return
+    pixels = np.array(picture.crop((*corner.tolist(), *far.tolist())))
+    outlines = [mark.outline * scale - 0.5 - corner for mark in marks]
+    x, y = np.clip(np.concatenate(outlines), 0, far - corner - 1).astype(int).T
+    on_dark = np.median(pixels[y, x] @ (0.3, 0.59, 0.11)) < DARK_GROUND
+    for mark, outline in zip(marks, outlines, strict=True):
+        if mark.filled:
+            _tint(pixels, outline, mark, on_dark)
+    for mark, outline in zip(marks, outlines, strict=True):
+        width = max(round(mark.line_width * scale), 1)
+        colour = (np.array(mark.colour) * OUTLINE_SHADE).tolist()
+        if on_dark:
+            colour = [255] * 3 if mark.colour == BLACK else list(mark.colour)
+        pieces = _dashes(outline, DASH * width) if mark.dashed else [outline]
+        cv2.polylines(pixels, [_fixed(piece) for piece in pieces], not mark.dashed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
+    picture.paste(Image.fromarray(pixels), tuple(corner.tolist()))
+
+
+def _fixed(points: np.ndarray) -> np.ndarray:
+    return np.round(points * 2**SUBPIXEL_BITS).astype(np.int32)
+
+
+def _tint(pixels: np.ndarray, outline: np.ndarray, mark: Mark, on_dark: bool) -> None:
+    """Multiply, as a highlighter does, so that dark letters stay dark. On a dark ground, lighten instead."""
+    left, top = np.maximum(outline.min(0), 0).astype(int)
+    right, bottom = np.maximum(outline.max(0) + 2, 0).astype(int)
+    area = pixels[top:bottom, left:right]
+    if not area.size:
+        return
+    mask = np.zeros(area.shape[:2], np.uint8)
+    cv2.fillPoly(mask, [_fixed(outline - (left, top))], 1, shift=SUBPIXEL_BITS)
+    levels, colour = np.arange(256)[:, None], np.array(mark.colour) / 255
+    tinted = levels + (255 - levels) * FILL_OPACITY * colour if on_dark else levels * (1 - FILL_OPACITY * (1 - colour))
+    cv2.copyTo(cv2.LUT(area, tinted.round().astype(np.uint8)[:, None]), mask, area)
+
+
+def _dashes(outline: np.ndarray, length: float) -> list[np.ndarray]:
+    loop = np.vstack([outline, outline[:1]])
+    travelled = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(loop, axis=0), axis=1))])
+    stops = np.arange(0, travelled[-1], 2 * length)[:, None] + np.linspace(0, length, 4)
+    return list(np.stack([np.interp(stops, travelled, loop[:, axis]) for axis in (0, 1)], 2))
+
+
+def typeset(result: PageResult) -> tuple[Image.Image, PageResult]:
+    """A picture of a text puzzle, and its result with that picture's centres."""
+    puzzle = result.puzzles[0]
+    rows, columns = len(puzzle.grid), len(puzzle.grid[0])
+    cell = max(min(TEXT_CELL, MAX_TEXT_SIDE // (max(rows, columns) + 1)), 1)
+    pixels, font = np.full(((rows + 1) * cell, (columns + 1) * cell, 3), 255, np.uint8), cv2.FontFace("sans")
+    tiles = {letter: np.full((TEXT_CELL, TEXT_CELL, 3), 255, np.uint8) for letter in set("".join(puzzle.grid))}
+    for letter, tile in tiles.items():
+        if letter != NO_CELL:
+            width = cv2.getTextSize((0, 0), letter, (0, 0), font, 26)[2]
+            cv2.putText(tile, letter, ((TEXT_CELL - width) // 2, 31), (0, 0, 0), font, 26)
+    sized = {letter: cv2.resize(tile, (cell, cell), interpolation=cv2.INTER_AREA) for letter, tile in tiles.items()}
+    for at, row in enumerate(puzzle.grid):
+        pixels[cell // 2 + at * cell :, cell // 2 :][:cell, : columns * cell] = np.hstack([sized[letter] for letter in row])
+    centres = tuple(tuple(((c + 1.0) * cell, (r + 1.0) * cell) for c in range(columns)) for r in range(rows))
+    drawn = replace(result, width=pixels.shape[1], height=pixels.shape[0], puzzles=(replace(puzzle, centres=centres),))
+    return Image.fromarray(pixels), drawn
+
+
+def save(picture: Image.Image, file: BinaryIO, suffix: str) -> None:
+    """With its colour profile and resolution, and no other metadata: a photo's EXIF tells where it was taken."""
+    options = {key: picture.info[key] for key in ("icc_profile", "dpi") if key in picture.info}
+    if not all(0 < dots < 65536 for dots in options.get("dpi", ())):
+        del options["dpi"]
+    kind = Image.registered_extensions()[suffix] if suffix not in (".jpg", ".png") else {".jpg": "JPEG", ".png": "PNG"}[suffix]
+    options |= {"compress_level": 2} if kind == "PNG" else {"quality": JPEG_QUALITY} if kind != "TIFF" else {}
+    picture.save(file, kind, **options)

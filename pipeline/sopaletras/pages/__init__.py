@@ -1,0 +1,1 @@
+"""A file becomes upright pages: pictures, PDFs and text puzzles, within the limits."""

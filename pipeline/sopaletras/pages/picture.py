@@ -1,0 +1,158 @@
+"""Pictures, as phones and scanners save them."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from sopaletras.model import Page, SopaError
+from sopaletras.pages import limits
+from sopaletras.pages.source import Source
+
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
+MAX_READING_PIXELS = 26_000_000  # larger pictures are read at a smaller size, and marked at full size
+ORIENTATION_TAG = 0x0112
+SUBFILE_TAG = 254  # its lowest bit marks a TIFF frame as a thumbnail
+LIGHT_INK = 200  # mean grey level from which a transparent picture is taken to be drawn for a dark page
+
+# Pillow's own guard is below ours, and acts inside `open`, before our check can name the size.
+Image.MAX_IMAGE_PIXELS = None
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Image.Image]:
+    with source.open() as file:
+        head = file.read(12)
+        formats: tuple[str, ...] = FORMATS
+        if head[4:8] == b"ftyp" and head[8:11] != b"avi":
+            import pi_heif
+
+            pi_heif.register_heif_opener()
+            formats = ("HEIF", *FORMATS)
+        try:
+            image = Image.open(file, formats=formats)
+            limits.check_pixels(*image.size)
+            yield image
+        except SopaError:
+            raise
+        except MemoryError:
+            raise SopaError("no_memory") from None
+        except Exception:  # each decoder has errors of its own for a damaged file
+            raise SopaError("damaged_picture") from None
+
+
+def page_count(source: Source) -> int:
+    with _opened(source) as image:
+        return len(_frames(image))
+
+
+def _frames(image: Image.Image, most: int | None = None) -> list[int]:
+    """Only a TIFF's frames are pages: a phone's second frame is a depth map or a preview."""
+    frames = [0]
+    while image.format == "TIFF" and len(frames) != most:
+        try:
+            image.seek(image.tell() + 1)
+        except EOFError:
+            break
+        if not image.getexif().get(SUBFILE_TAG, 0) & 1:
+            frames.append(image.tell())
+        limits.check_pages(image.tell() + 1)
+    return frames
+
+
+def _go_to(image: Image.Image, number: int) -> None:
+    if number > 1:
+        image.seek(_frames(image, number)[number - 1])
+        limits.check_pixels(*image.size)
+
+
+def load_page(source: Source, number: int) -> Page:
+    with _opened(source) as image:
+        _go_to(image, number)
+        full_size = image.size
+        shrink = math.ceil(math.sqrt(image.width * image.height / MAX_READING_PIXELS))
+        image.draft("L", (max(image.width // shrink, 1), max(image.height // shrink, 1)))
+        drafted = image.size != full_size
+        ImageOps.exif_transpose(image, in_place=True)
+        width, height = image.size
+        if drafted:
+            width, height = full_size if (width >= height) == (full_size[0] >= full_size[1]) else full_size[::-1]
+        grey = _flattened(image).convert("L")
+        shrink = math.ceil(math.sqrt(grey.width * grey.height / MAX_READING_PIXELS))
+        return Page(number, np.asarray(grey.reduce(shrink) if shrink > 1 else grey), width, height)
+
+
+def load_colour(source: Source, number: int) -> Image.Image:
+    """The upright page in RGB. Of its metadata, only the colour profile and the resolution are kept."""
+    with _opened(source) as image:
+        _go_to(image, number)
+        ImageOps.exif_transpose(image, in_place=True)
+        kept = {key: image.info[key] for key in ("icc_profile", "dpi") if image.info.get(key)}
+        profile = kept.get("icc_profile")
+        image = _flattened(image)
+        if profile and profile[16:20] != b"RGB ":
+            image = _to_srgb(image, kept.pop("icc_profile"))
+        image = image if image.mode == "RGB" else image.convert("RGB")
+        image.info = {**kept}
+        return image
+
+
+def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    from PIL import ImageCms
+
+    try:
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image  # type: ignore[arg-type]
+    except ImageCms.PyCMSError:
+        return image
+
+
+def _flattened(image: Image.Image) -> Image.Image:
+    """Eight bits a channel, with no transparency."""
+    if image.mode.startswith("I") or image.mode == "F":
+        levels = np.asarray(image)
+        top = next((top for top in (1, 255, 4095, 65535) if levels.max() <= top), levels.max())
+        return Image.fromarray(np.clip(levels * np.float32(255 / top), 0, 255).astype(np.uint8))
+    if not image.has_transparency_data:
+        return image
+    image = image.convert("RGBA")
+    alpha = image.getchannel("A")
+    if alpha.getextrema()[0] == 255:
+        return image.convert("RGB")
+    counts = np.array(image.convert("L").histogram(alpha))
+    mostly_clear = counts.sum() < image.width * image.height / 2
+    light_ink = mostly_clear and counts @ np.arange(256) > LIGHT_INK * counts.sum()
+    ground = Image.new("RGB", image.size, "black" if light_ink else "white")
+    ground.paste(image, mask=alpha)
+    return ground
+
+
+def excerpt(source: Source, number: int) -> bytes:
+    with _opened(source) as image:
+        if image.format != "TIFF":
+            return source.read()
+    return encode(load_colour(source, number))
+
+
+def encode(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "TIFF")
+    return buffer.getvalue()
+
+
+def from_array(array: np.ndarray) -> Source:
+    """Grey, RGB or RGBA pixels, as bytes, 16-bit integers, booleans, or floats in 0..1."""
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if not array.size or array.dtype.kind not in "buif" or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:
+        raise SopaError("bad_array", shape=str(array.shape))
+    limits.check_pixels(array.shape[1], array.shape[0])
+    if array.dtype != np.uint8:
+        top = next((top for top in (1, 255) if array.max() <= top), 65535)
+        array = np.clip(np.nan_to_num(array * (255 / top)), 0, 255).astype(np.uint8)
+    return Source("array", encode(Image.fromarray(array)))

@@ -1,0 +1,1 @@
+"""Letters and words become placements. NumPy only: no pixels."""

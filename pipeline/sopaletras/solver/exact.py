@@ -1,0 +1,104 @@
+"""Every exact occurrence of any number of words, in time that grows with the cells plus the words.
+
+All runs advance a letter at a time, carrying a 64-bit hash. A table of the words' prefixes drops those
+that spell nothing, and few runs outlive four letters.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sopaletras.model import Place
+from sopaletras.solver.board import ABSENT, NAMES, WALL, Board
+
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+CHUNK = 8192  # cells searched at once, which keeps the work in the processor's cache
+TABLE_SLACK_BITS = 5  # a prefix table has 32 slots a prefix, so few dead runs slip through
+MAX_OCCURRENCES = 101  # kept for one word, in reading order
+
+
+def _extend(hashes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    hashes = (hashes + codes) * MULTIPLIER
+    hashes ^= hashes >> np.uint64(29)
+    return hashes
+
+
+class _Table:
+    def __init__(self, hashes: np.ndarray) -> None:
+        bits = max(len(hashes).bit_length() + TABLE_SLACK_BITS, 10)
+        self._shift = np.uint64(64 - bits)
+        self._slots = np.zeros(1 << bits, bool)
+        self._slots[(hashes >> self._shift).view(np.int64)] = True
+
+    def may_hold(self, hashes: np.ndarray) -> np.ndarray:
+        return np.asarray(self._slots.take((hashes >> self._shift).view(np.int64)))
+
+
+@dataclass(frozen=True)
+class _Level:
+    longer: _Table  # the prefixes of words that go on
+    ending: _Table
+    hashes: np.ndarray  # of the words that end here, sorted
+    words: np.ndarray
+
+
+def _levels(board: Board, keys: Sequence[str]) -> list[_Level]:
+    lengths = np.fromiter(map(len, keys), np.int64, len(keys))
+    codes, starts = board.encode("".join(keys)), np.cumsum(lengths) - lengths
+    alive = np.flatnonzero((lengths > 0) & (lengths <= max(board.shape)))
+    hashes, levels = np.zeros(len(alive), np.uint64), list[_Level]()
+    while len(alive):
+        letters = codes[starts[alive] + len(levels)]
+        alive, hashes = alive[letters != ABSENT], _extend(hashes, letters)[letters != ABSENT]
+        ends = lengths[alive] == len(levels) + 1
+        order = np.argsort(hashes[ends])
+        levels.append(_Level(_Table(hashes[~ends]), _Table(hashes[ends]), hashes[ends][order], alive[ends][order]))
+        alive, hashes = alive[~ends], hashes[~ends]
+    return levels
+
+
+def find_exact(board: Board, keys: Sequence[str]) -> list[list[Place]]:
+    """For each of the distinct keys, its places in reading order. A palindrome's place counts once."""
+    levels = _levels(board, keys)
+    found: list[list[Place]] = [[] for _ in keys]
+    room = np.full(len(keys), MAX_OCCURRENCES)
+    # Forward directions come first, so a palindrome keeps the start that is first in reading order.
+    directions = np.array([1 if len(key) == 1 else 4 if key == key[::-1] else 8 for key in keys])
+    for first in range(0, len(board.codes) if levels else 0, CHUNK):
+        starts, ways, words = _search(board, levels, first)
+        kept = np.flatnonzero((ways < directions[words]) & (room[words] > 0))
+        kept = kept[np.lexsort((ways[kept], starts[kept]))]
+        for start, way, word in zip(starts[kept].tolist(), ways[kept].tolist(), words[kept].tolist(), strict=True):
+            if len(found[word]) < MAX_OCCURRENCES:
+                found[word].append(board.place(start, way, len(keys[word])))
+        np.subtract.at(room, words[kept], 1)
+        if (room <= 0).all():
+            break
+    return found
+
+
+def _search(board: Board, levels: list[_Level], first: int) -> np.ndarray:
+    """3 x hits: the start, the direction and the word, for runs that start in one chunk."""
+    cells = first + np.flatnonzero(board.codes[first : first + CHUNK])
+    hits = [np.zeros((3, 0), np.int64)]
+    opening = _extend(np.zeros(len(cells), np.uint64), board.codes[cells])
+    useful = levels[0].longer.may_hold(opening) | levels[0].ending.may_hold(opening)
+    at, hashes = np.tile(cells[useful], len(NAMES)), np.tile(opening[useful], len(NAMES))
+    ways = np.repeat(np.arange(len(NAMES), dtype=np.int8), useful.sum())
+    open_runs: np.ndarray | bool = True
+    for depth, level in enumerate(levels):
+        if len(level.words):
+            likely = np.flatnonzero(level.ending.may_hold(hashes) & open_runs)
+            slots = np.minimum(np.searchsorted(level.hashes, hashes[likely]), len(level.words) - 1)
+            same = level.hashes[slots] == hashes[likely]
+            ends, way = at[likely[same]], ways[likely[same]]
+            hits.append(np.stack([ends - depth * board.steps[way], way, level.words[slots[same]]]))
+        going = np.flatnonzero(level.longer.may_hold(hashes) & open_runs)
+        if not len(going):
+            break
+        ways = ways.take(going)
+        at = at.take(going) + board.steps.take(ways)
+        letters = board.codes.take(at)
+        hashes, open_runs = _extend(hashes.take(going), letters), letters != WALL
+    return np.concatenate(hits, 1)

@@ -1,0 +1,79 @@
+"""Build the vocabularies that `--discover` ships with. docs/contributing.md says what it needs."""
+
+import argparse
+import gzip
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from wordfreq import top_n_list, zipf_frequency
+
+from sopaletras.letters import LATIN, fold
+
+TARGET = Path("pipeline/sopaletras/pages/vocabularies")
+DICTIONARIES = Path("/usr/share/dict")
+SCOWL_SIZES = (10, 20, 35, 40, 50, 55, 60)
+LENGTHS = range(3, 21)
+RAREST = 1.0  # Zipf value for a dictionary word that the corpus lacks
+COMMON = 3.4  # Zipf value from which a word that no dictionary has, such as a name, is taken
+INFLECTED = 1.0  # Zipf values taken off a form that is not a headword: setters prefer headwords
+ENDINGS = ("", "S", "ES", "ED", "ING", "ER", "ERS", "Y")
+# Beyond the published lists: stems that no innocent word starts with, and whole words.
+BARRED_STEMS = """FUCK MOTHERFUCK SHIT BULLSHIT CUNT BITCH NIGG FAGG WHORE SLUT PORN MASTURB ORGASM PROSTITU WANK PISS
+    GILIPOLL MIERD JOD CABRON MARICON PENDEJ CHINGA FORNICA SODOM PEDOFIL PEDOPHIL EYACUL EJACUL EROTI PUTEA CAGAD
+    COJON BOLUD PELOTUD CULIA ASSHOLE GODDAM RETARD"""
+BARRED = """ARSE CRAP DAMN DYKE HOMO PRICK PIMP HOOKER GOOK CHINK SPIC KIKE WOP DAGO NEGRO NEGRA TURD BUGGER SCREW
+    RAPED RAPIST ORGIES PUSSIES PENE CULO CAGAR CAGA CAGO MEAR POLLA VERGA PICHA ZORRA PERRA TETA PUTO PUTON PUTITA
+    PUTADA FOLLAR FOLLA FOLLADA FOLLANDO CARAJO CHOCHO OJETE MAMON MAMADA JOTO SUDACA ORGIA VIOLAR VIOLADA VIOLADOR
+    VIOLACION CONCHUDO HUEVON CULERO PINCHE SEXO SEXUAL CONDON CONDOM BURDEL BROTHEL PAJERO"""
+INNOCENT = {"MARTILLO", "ASNO", "TRIO", "INFIERNO", "SPICY", "SPICES", "SPICED", "BUTTER", "SCATTER", "TITER"}
+
+
+def _lines(path: Path) -> set[str]:
+    data = path.read_bytes()
+    try:
+        return set(data.decode().lower().split())
+    except UnicodeDecodeError:
+        return set(data.decode("latin-1").lower().split())
+
+
+def _headwords(language: str) -> set[str]:
+    if language == "es":
+        return _lines(DICTIONARIES / "spanish")
+    names = (f"{region}-{kind}.{size}" for region in ("english", "american") for kind in ("words", "upper") for size in SCOWL_SIZES)
+    return {word for name in names if (path := DICTIONARIES / "scowl" / name).exists() for word in _lines(path)}
+
+
+def build(language: str, barred: set[str]) -> str:
+    headwords = _headwords(language)
+    zipfs = {word: max(zipf_frequency(word, language), RAREST) for word in headwords}
+    for word in top_n_list(language, 120_000):
+        stems = (word[:-1], word[:-2]) if word.endswith("s") else ()
+        stems += tuple(stem[:-1] + "o" for stem in (word, *stems) if stem.endswith("a"))
+        zipf = zipf_frequency(word, language)
+        if word not in zipfs and (zipf >= COMMON or (language == "es" and any(stem in headwords for stem in stems))):
+            zipfs[word] = max(zipf - INFLECTED, RAREST)
+    bands = defaultdict(list)
+    for word, zipf in zipfs.items():
+        key = fold(word)
+        is_plain = word.isalpha() and len(word) in LENGTHS and set(key) <= set(LATIN)
+        if is_plain and key.replace("Ñ", "N") not in barred and not key.startswith(tuple(BARRED_STEMS.split())):
+            bands[round(zipf * 4) / 4].append(word)
+    return "".join(f"{zipf} {' '.join(sorted(bands[zipf]))}\n" for zipf in sorted(bands, reverse=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("obscenities", type=Path, help="the folder of the npm package naughty-words")
+    folder = parser.parse_args().obscenities
+    listed = [word for name in ("es", "en") for word in json.loads((folder / f"{name}.json").read_text("utf-8"))]
+    roots = {fold(word).replace("Ñ", "N") for word in [*listed, *BARRED.split()]} - INNOCENT
+    barred = {root + ending for root in roots for ending in ENDINGS} - INNOCENT
+    for language in ("es", "en"):
+        text = build(language, barred)
+        (TARGET / f"{language}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+        print(f"{language}: {len(text.split()) - len(text.splitlines())} words")
+
+
+if __name__ == "__main__":
+    main()
