@@ -40,7 +40,12 @@ def _lines(path: Path) -> set[str]:
 def _headwords(language: str) -> set[str]:
     if language == "es":
         return _lines(DICTIONARIES / "spanish")
-    names = (f"{region}-{kind}.{size}" for region in ("english", "american") for kind in ("words", "upper") for size in SCOWL_SIZES)
+    names = (
+        f"{region}-{kind}.{size}"
+        for region in ("english", "american")
+        for kind in ("words", "upper")
+        for size in SCOWL_SIZES
+    )
     return {word for name in names if (path := DICTIONARIES / "scowl" / name).exists() for word in _lines(path)}
 
 

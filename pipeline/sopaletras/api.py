@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sopaletras.batch.run import Run, RunOptions
+from sopaletras.batch.workers import InProcess
 from sopaletras.letters import fold
 from sopaletras.model import PageResult, SopaError
 from sopaletras.options import DrawOptions, ReadOptions, SolveOptions, parse_pages
@@ -45,7 +46,7 @@ def solve(
         solve_options(words, discover, vocabulary, lang),
         DrawOptions(None if out is None else Path(out), "none" if out is None else None, style, hint),
         None if pages is None else parse_pages(pages),
-        in_process=True,
+        readers=InProcess(),
     )
     return list(Run([_as_source(source, password)], options))
 
@@ -87,10 +88,14 @@ def solve_all(
     return iter(Run([_as_source(source, password) for source in ([sources] if is_one else sources)], options))  # type: ignore[arg-type,union-attr]
 
 
-def solve_options(words: str | Iterable[str] | None, discover: bool, vocabulary: PathLike | None, lang: str) -> SolveOptions:
+def solve_options(
+    words: str | Iterable[str] | None, discover: bool, vocabulary: PathLike | None, lang: str
+) -> SolveOptions:
     typed = None
     if words is not None:
-        typed = tuple(split_words(words.splitlines()) if isinstance(words, str) else (w.strip() for w in words if fold(w)))
+        typed = tuple(
+            split_words(words.splitlines()) if isinstance(words, str) else (w.strip() for w in words if fold(w))
+        )
         limits.check_words(len(typed))
         if not typed and not discover:
             raise SopaError("no_typed_words")

@@ -15,10 +15,12 @@ from sopaletras.read_grids import Found
 GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 
 
-def save_stages(stem: Path, page: Page, found: Sequence[Found], grids: Sequence[Grid], lines: Sequence[TextLine]) -> None:
+def save_stages(
+    stem: Path, page: Page, found: Sequence[Found], grids: Sequence[Grid], lines: Sequence[TextLine]
+) -> None:
     stages = {
         "1-page": page.grey,
-        "2-ink": ~view_ink(page.grey, found[0].view if found else VIEWS[0]),
+        "2-ink": ~view_ink(page.grey, found[0].view if found else VIEWS[0])[0],
         "3-lattice": _lattices(page, found),
         **{f"4-cells-{at}": _cells(*pair) for at, pair in enumerate(zip(found, grids, strict=True), 1)},
         "5-lines": _lines(page, lines),
@@ -36,7 +38,9 @@ def _lattices(page: Page, found: Sequence[Found]) -> np.ndarray:
         radius = round(0.7 * max(lattice.letter_size()))
         for cell in np.ndindex(cells.shape):
             colour = RED if not cells[cell] else GREEN if lattice.seen[cell] else AMBER
-            cv2.circle(picture, lattice.centres[cell].astype(int).tolist(), radius, colour, 1 + radius // 12, cv2.LINE_AA)
+            cv2.circle(
+                picture, lattice.centres[cell].astype(int).tolist(), radius, colour, 1 + radius // 12, cv2.LINE_AA
+            )
     return picture
 
 

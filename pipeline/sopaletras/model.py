@@ -9,6 +9,7 @@ Coordinates, said once:
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -71,6 +72,7 @@ class Page:
     height: float
     unit: str = "px"
     layer: TextLayer | None = None
+    colour: Callable[[], np.ndarray] | None = None  # decodes it in RGB, at any size; most pages never need that
 
     @property
     def scale(self) -> float:

@@ -14,7 +14,9 @@ from sopaletras.pages.text_puzzle import parse_puzzle
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
 
 
-def read_page(source: Source, number: int, options: ReadOptions, in_book: bool = False, debug: Path | None = None) -> Reading:
+def read_page(
+    source: Source, number: int, options: ReadOptions, in_book: bool = False, debug: Path | None = None
+) -> Reading:
     """Never raises for a bad page. `in_book` says that a page with no grid may hold a neighbour's list."""
     try:
         if source.kind() == "text":
@@ -45,7 +47,7 @@ def _read_picture(page: Page, options: ReadOptions, in_book: bool, debug: Path |
     from sopaletras.read_grids import find_grids, read_grid
 
     reader = open_reader(options.ocr, options.alphabet)
-    found, notice = find_grids(page.grey, _region(page, options.region))
+    found, notice = find_grids(page, _region(page, options.region))
     if options.alphabet == "latin" and any(each.survey.foreign for each in found):
         found = [each for each in found if not each.survey.foreign]
         notice = None if found else Notice("foreign_alphabet")

@@ -1,21 +1,23 @@
 """Find and read a page's grids: the grid stage proposes lattices, and the OCR stage judges them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from sopaletras.grid.channels import Channels
 from sopaletras.grid.ink import View
 from sopaletras.grid.lattices import VIEWS, Candidate, find_lattices
 from sopaletras.model import Grid, Notice, Page
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader
-from sopaletras.ocr.survey import SMALL_LETTER, Survey, cut_sides, illegible, survey
+from sopaletras.ocr.survey import SMALL_LETTER, Survey, cut_sides, illegible, probe, survey
 from sopaletras.pages.limits import MAX_PICTURED_SIDE
 
 MAX_EXTENSIONS = 8
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 MIN_COMPANION_SHARE = 0.15  # of the largest grid's cells: a smaller grid beside it must read cleanly
+WELL_READ = 0.85  # the share of cells that are sure
 MIN_ILLEGIBLE_CELLS = 36
 
 
@@ -23,6 +25,11 @@ MIN_ILLEGIBLE_CELLS = 36
 class Found:
     survey: Survey
     view: View
+    confirmed: bool = False  # another view found the same cells
+
+    @property
+    def well_read(self) -> bool:
+        return bool(self.survey.sure >= max(WELL_READ * self.survey.cells.sum(), MIN_ILLEGIBLE_CELLS))
 
     @property
     def outline(self) -> np.ndarray:
@@ -39,33 +46,40 @@ class Found:
         return cv2.intersectConvexConvex(self.outline, other.outline)[0] > 0
 
 
-def find_grids(grey: np.ndarray, region: tuple[int, int, int, int] | None = None) -> tuple[list[Found], Notice | None]:
+def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> tuple[list[Found], Notice | None]:
     """The page's legible grids in reading order, or why there is none. `region` is left, top, right, bottom."""
     best: list[Found] = []
-    if int(grey.max()) - int(grey.min()) < BLANK_RANGE:
+    if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
         return [], Notice("no_puzzle")
+    channels = Channels(page)
     for view in VIEWS:
+        if any(found.well_read and found.view.light != view.light for found in best):
+            continue
+        grey = channels.get(view.channel)
+        if grey is page.grey and view.channel != "grey" and not view.light:
+            continue  # a page with no colour looks the same in every channel
         for candidate in find_lattices(grey, view, region):
             judged = _survey_whole(grey, candidate)
             if judged and judged.is_puzzle():
-                found = Found(judged, view)
-                rivals = [other for other in best if found.overlaps(other)]
-                if found.merit > sum(other.merit for other in rivals) or not rivals:
-                    best = [other for other in best if not found.overlaps(other)] + [found]
+                best = _merged(best, Found(judged, view))
         best = _without_scraps(best)
-        if best and all(found.survey.clean for found in best):
+        if best and all(found.survey.clean or (found.confirmed and found.well_read) for found in best):
             break
     if any(max(found.survey.cells[found.survey.box].shape) > MAX_PICTURED_SIDE for found in best):
         return [], Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
     legible = [found for found in best if found.survey.legible]
     if legible:
         return _in_reading_order(legible), None
-    large = [found for found in best if found.survey.cells.sum() >= MIN_ILLEGIBLE_CELLS]
+    large = [found for found in best if found.survey.cells.sum() >= MIN_ILLEGIBLE_CELLS and not found.view.boxes]
     return [], illegible(large[0].survey) if large else Notice("no_puzzle")
 
 
 def _survey_whole(grey: np.ndarray, candidate: Candidate) -> Survey | None:
     """A line of letters joined by a pen stops the lattice's growth; the reader sees past it."""
+    if candidate.unfinished:
+        if not probe(grey, candidate.lattice):
+            return None
+        candidate.extend(np.zeros_like(candidate.lattice.seen))
     judged = survey(grey, candidate.lattice)
     for _ in range(MAX_EXTENSIONS):
         if not (judged and judged.beyond.any() and judged.legible and judged.lattice.glyph[0] < 0.8):
@@ -73,6 +87,19 @@ def _survey_whole(grey: np.ndarray, candidate: Candidate) -> Survey | None:
         candidate.extend(judged.beyond)
         judged = survey(grey, candidate.lattice)
     return judged
+
+
+def _merged(best: list[Found], found: Found) -> list[Found]:
+    """The grids with `found` in place of those that it overlaps, if it is better than they are together."""
+    rivals = [other for other in best if found.overlaps(other)]
+    others = [other for other in best if not found.overlaps(other)]
+    if not rivals:
+        return [*others, found]
+    winners = [found] if found.merit > sum(other.merit for other in rivals) else rivals
+    ours, theirs = (each.survey.cells[each.survey.box] for each in (found, rivals[0]))
+    if found.view.long_side != rivals[0].view.long_side and len(rivals) == 1 and np.array_equal(ours, theirs):
+        winners = [replace(winners[0], confirmed=True)]
+    return others + winners
 
 
 def _without_scraps(grids: list[Found]) -> list[Found]:
@@ -104,7 +131,7 @@ def read_grid(page: Page, found: Survey, reader: Reader) -> Grid:
     probabilities = np.zeros((*cells.shape, len(letters.alphabet)), np.float16)
     probabilities[cells] = letters.probabilities
     notices = [Notice(f"cut_off_{side}") for side in cut_sides(found, (page.grey.shape[1], page.grey.shape[0]))]
-    if found.sure < 0.85 * cells.sum():
+    if found.sure < WELL_READ * cells.sum():
         notices.append(Notice("small_print" if height < SMALL_LETTER else "hard_to_read"))
     box = found.box
     return Grid(found.rows(letters), centres[box].round(1), probabilities[box], letters.alphabet, tuple(notices))

@@ -55,7 +55,9 @@ def _with_own_lists(reading: Reading, options: SolveOptions) -> _Sheet:
     for at, words in enumerate(reading.written):
         if words:
             boxes = {fold(entry.text): entry.box for entry in sheet.lists[at]}
-            sheet.lists[at] = [replace(e, box=boxes.get(fold(e.text))) if boxes else e for e in _typed(boards[at], words)]
+            sheet.lists[at] = [
+                replace(e, box=boxes.get(fold(e.text))) if boxes else e for e in _typed(boards[at], words)
+            ]
     return sheet
 
 
@@ -70,7 +72,11 @@ def _typed(board: Board, words: Sequence[str]) -> list[Entry]:
 
 def _take_lists(sheet: _Sheet, lines: list[TextLine], same_page: bool) -> list[TextLine]:
     """Give lists to the grids that lack one, and return the lines that are left."""
-    needy = [at for at, board in enumerate(sheet.boards) if not sheet.lists[at] and board.codes.size < 2 * MAX_LIST_SEARCH_CELLS]
+    needy = [
+        at
+        for at, board in enumerate(sheet.boards)
+        if not sheet.lists[at] and board.codes.size < 2 * MAX_LIST_SEARCH_CELLS
+    ]
     if not needy or not lines:
         return lines
     used = set()
@@ -109,10 +115,14 @@ def status_of(puzzles: Sequence[Puzzle], shared_words: bool) -> Status:
 def _result(source: str, sheet: _Sheet, options: SolveOptions) -> PageResult:
     reading = sheet.reading
     puzzles = tuple(solve_grid(*pair, options) for pair in zip(sheet.boards, sheet.lists, strict=True))
-    notices = [notice for grid in reading.grids for notice in grid.notices] + ([reading.notice] if reading.notice else [])
+    notices = [notice for grid in reading.grids for notice in grid.notices] + (
+        [reading.notice] if reading.notice else []
+    )
     if not all(puzzle.words for puzzle in puzzles):
         key = "no_words_in_text" if reading.unit is None else "no_words"
         notices.insert(0, Notice("nothing_discovered" if options.vocabularies else key))
     message = " ".join(dict.fromkeys(say(notice, options.lang) for notice in notices)) or None
     status = "error" if reading.failed else status_of(puzzles, options.words is not None)
-    return PageResult(source, reading.number, status, message, None, reading.width, reading.height, reading.unit, puzzles)
+    return PageResult(
+        source, reading.number, status, message, None, reading.width, reading.height, reading.unit, puzzles
+    )

@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import sopaletras
 from sopaletras.letters import fold
 from sopaletras.model import NO_CELL, PageResult
+from tools.bench import baseline
 from tools.synth.page import FONTS
-from tools.synth.scenes import Scene, make_scene
+from tools.synth.scenes import KINDS, Scene, make_scene
 
 
 def score(scene: Scene, result: PageResult) -> Counter[str]:
     """A word is wrong where its band lies on printed letters that do not spell it, whatever the grid's shape."""
     truth = scene.truth
-    tally = Counter(pages=1, cells=len("".join(truth.rows)), words=len(truth.words), extra=max(len(result.puzzles) - 1, 0))
+    tally = Counter(
+        pages=1, cells=len("".join(truth.rows)), words=len(truth.words), extra=max(len(result.puzzles) - 1, 0)
+    )
     tally["refused"] = not result.puzzles
     for puzzle in result.puzzles[:1]:
         if list(map(len, puzzle.grid)) == list(map(len, truth.rows)):
@@ -31,9 +35,62 @@ def score(scene: Scene, result: PageResult) -> Counter[str]:
     return tally
 
 
-def measure(kind: str, strength: float | str, seeds: Sequence[int], typed: bool, fonts: Sequence[str] = FONTS) -> Counter[str]:
+def measure(
+    kind: str, strength: float | str, seeds: Sequence[int], typed: bool, fonts: Sequence[str] = FONTS
+) -> Counter[str]:
     total: Counter[str] = Counter()
     for seed in seeds:
         scene = make_scene(seed, kind, strength, fonts)
         total.update(score(scene, sopaletras.solve(scene.pixels, list(scene.truth.words) if typed else None)[0]))
     return total
+
+
+def _baseline_words(kind: str, strength: float | str, seeds: Sequence[int]) -> float:
+    """It is told the grid's size. Only the cells under the words are read, which saves time and changes nothing."""
+    right = total = 0
+    for seed in seeds:
+        scene = make_scene(seed, kind, strength)
+        cells = baseline.cut_cells(scene.pixels, len(scene.truth.rows), len(scene.truth.rows[0]))
+        for word, place in scene.truth.words.items():
+            letters = zip(place.cells, fold(word), strict=True)
+            right += all(
+                baseline.read_cell(cells[r - 1][c - 1]) == letter.replace("Ñ", "N") for (r, c), letter in letters
+            )
+            total += 1
+    return right / total
+
+
+def damage(pages: int, plot: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(13, 9), layout="constrained")
+    overall: Counter[str] = Counter()
+    for at, (axes, (kind, strengths)) in enumerate(
+        zip(figure.subplots(4, 5, sharey=True).flat, KINDS.items(), strict=True)
+    ):
+        seeds = range(10_000 + 100 * at, 10_000 + 100 * at + pages)
+        tallies = [measure(kind, strength, seeds, typed=True) for strength in strengths]
+        ours = [100 * tally["words_right"] / tally["words"] for tally in tallies]
+        usual = [100 * _baseline_words(kind, strength, seeds[:1]) for strength in strengths]
+        for tally in tallies:
+            overall.update(tally)
+        steps = (f"{strength}: {share:.0f}%" for strength, share in zip(strengths, ours, strict=True))
+        print(
+            f"| {kind} | {' | '.join(steps)} | {sum(tally['wrong'] for tally in tallies)} | {max(usual):.0f}% |",
+            flush=True,
+        )
+        line = "" if isinstance(strengths[0], str) else "-"
+        labels = [str(strength).replace(" ", "\n") for strength in strengths]
+        axes.plot(labels, ours, "o" + line, color="#0072b2", label="sopaletras")
+        axes.plot(labels, usual, "s" + line, color="#d55e00", label="usual recipe")
+        axes.set(title=kind.replace("_", "-"), ylim=(-4, 104))
+        axes.tick_params(labelsize=8)
+    figure.supylabel("words placed right (%)")
+    figure.axes[0].legend(loc="center left")
+    figure.savefig(plot, dpi=80)
+    print(dict(overall))
+
+
+def lists(pages: int) -> None:
+    """Nothing typed, on mildly crooked photos of every layout."""
+    print(dict(measure("", 0, range(20_000, 20_000 + pages), typed=False)))

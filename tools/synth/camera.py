@@ -67,7 +67,10 @@ def _bend(pixels: np.ndarray, centres: np.ndarray, shot: Shot) -> tuple[np.ndarr
     x = np.arange(width, dtype=np.float32)
     dip = shot.gutter * np.exp(-x / (0.16 * width))
     moved = np.cumsum(1 - 0.75 * dip)
-    squeeze, bow = 1 - 0.14 * dip - 0.1 * shot.curl * (x / width - 0.4) ** 2, 0.05 * shot.curl * height * np.sin(np.pi * x / width)
+    squeeze, bow = (
+        1 - 0.14 * dip - 0.1 * shot.curl * (x / width - 0.4) ** 2,
+        0.05 * shot.curl * height * np.sin(np.pi * x / width),
+    )
     source_x = np.interp(np.arange(int(moved[-1])), moved, x)
     at = source_x.astype(int)
     source_y = (np.arange(height)[:, None] - height / 2 - bow[at] + bow.max() / 2) / squeeze[at] + height / 2
@@ -78,7 +81,9 @@ def _bend(pixels: np.ndarray, centres: np.ndarray, shot: Shot) -> tuple[np.ndarr
     return bent, np.stack([moved[at], y], -1)
 
 
-def _project(pixels: np.ndarray, centres: np.ndarray, scale: float, shot: Shot, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
+def _project(
+    pixels: np.ndarray, centres: np.ndarray, scale: float, shot: Shot, rng: Generator
+) -> tuple[np.ndarray, np.ndarray]:
     height, width = pixels.shape[:2]
     corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
     heading = rng.uniform(0, 2 * np.pi)
@@ -87,7 +92,9 @@ def _project(pixels: np.ndarray, centres: np.ndarray, scale: float, shot: Shot, 
     space = np.column_stack([corners - (width / 2, height / 2), np.zeros(4)]) @ (turn @ tilt).T
     seen = scale * space[:, :2] / (1 + space[:, 2:] / (DISTANCE * max(width, height)))
     size = np.array(shot.size) if shot.size else (1.1 * np.ptp(seen, axis=0)).astype(int)
-    matrix = cv2.getPerspectiveTransform(corners, (seen - (seen.min(0) + seen.max(0)) / 2 + size / 2).astype(np.float32))
+    matrix = cv2.getPerspectiveTransform(
+        corners, (seen - (seen.min(0) + seen.max(0)) / 2 + size / 2).astype(np.float32)
+    )
     pixels = damage.blur(pixels, 0.4 / scale if scale < 0.9 else 0)
     grain = cv2.resize(rng.random((size[1] // 5 + 1, size[0] // 90 + 2), np.float32), size.tolist())
     table = (0.8 + 0.3 * grain)[..., None] * np.float32(TABLE)

@@ -65,7 +65,9 @@ def typeset(truth: Truth, style: Style, rng: Generator, entries: Sequence[str] |
     pitch = np.array(style.pitch) * unit
     grid_size = pitch * (len(truth.rows[0]), len(truth.rows))
     beside = style.list_at in ("left", "right")
-    listing = draw_list(list(truth.words) if entries is None else entries, style, 0 if beside else max(grid_size[0], 20 * unit))
+    listing = draw_list(
+        list(truth.words) if entries is None else entries, style, 0 if beside else max(grid_size[0], 20 * unit)
+    )
     list_size = np.array(listing.size) * (style.list_at != "none")
     margin, top, gap = 3 * unit, 7 * unit, 1.5 * unit
     width = 2 * margin + max(grid_size[0] + beside * (list_size[0] + gap), list_size[0], 22 * unit)
@@ -82,7 +84,9 @@ def typeset(truth: Truth, style: Style, rng: Generator, entries: Sequence[str] |
     return Sheet(np.array(page), centres)
 
 
-def _draw_grid(draw: ImageDraw.ImageDraw, truth: Truth, centres: np.ndarray, pitch: np.ndarray, style: Style, rng: Generator) -> None:
+def _draw_grid(
+    draw: ImageDraw.ImageDraw, truth: Truth, centres: np.ndarray, pitch: np.ndarray, style: Style, rng: Generator
+) -> None:
     line = max(style.letter // 14, 1)
     if style.rules == "frame":
         draw.rectangle([*(centres[0, 0] - 0.7 * pitch), *(centres[-1, -1] + 0.7 * pitch)], None, style.ink, 2 * line)
@@ -96,7 +100,9 @@ def _draw_grid(draw: ImageDraw.ImageDraw, truth: Truth, centres: np.ndarray, pit
             draw.ellipse([*(centre - 0.47 * pitch), *(centre + 0.47 * pitch)], None, style.ink, line)
         elif style.rules == "tiles":
             tiles = DARK_TILES if sum(style.ink) > 600 else TILES
-            draw.rounded_rectangle([*(centre - 0.46 * pitch), *(centre + 0.46 * pitch)], 3 * line, tiles[rng.integers(len(tiles))])
+            draw.rounded_rectangle(
+                [*(centre - 0.46 * pitch), *(centre + 0.46 * pitch)], 3 * line, tiles[rng.integers(len(tiles))]
+            )
         foot = (centre[0], centre[1] + style.letter * (0.38 if style.lower else 0.5))
         draw.text(foot, letter.lower() if style.lower else letter, style.ink, font_of(style.font, style.letter), "ms")
 
@@ -112,7 +118,10 @@ def _draw_furniture(draw: ImageDraw.ImageDraw, size: tuple[int, int], style: Sty
         draw.text((width - 3 * unit, height - 1.2 * unit), str(rng.integers(2, 99)), style.ink, small, "rs")
     for x in (1.6 * unit, width - 1.6 * unit) if style.art else ():
         for y in rng.uniform(3 * unit, height - 3 * unit, 3):
-            star = [(x + r * np.cos(a), y + r * np.sin(a)) for a, r in zip(np.arange(10) * np.pi / 5, [unit, unit / 2] * 5, strict=True)]
+            star = [
+                (x + r * np.cos(a), y + r * np.sin(a))
+                for a, r in zip(np.arange(10) * np.pi / 5, [unit, unit / 2] * 5, strict=True)
+            ]
             draw.polygon(star, TILES[rng.integers(len(TILES))], style.ink, 2)
 
 
@@ -159,7 +168,9 @@ def mark_by_hand(sheet: Sheet, truth: Truth, rng: Generator, share: float) -> Sh
         pen = ((40, 60, 170), (200, 40, 40), (110, 110, 110))[rng.integers(3)]
         tool, thickness = rng.integers(4), max(round(pitch / 22), 1)
         if tool == 0:
-            cv2.line(marks, *ends, ((255, 240, 80), (130, 240, 140), (255, 150, 200))[rng.integers(3)], int(0.65 * pitch))
+            cv2.line(
+                marks, *ends, ((255, 240, 80), (130, 240, 140), (255, 150, 200))[rng.integers(3)], int(0.65 * pitch)
+            )
         elif tool == 1:
             cv2.line(marks, *ends, pen, thickness, cv2.LINE_AA)
         else:

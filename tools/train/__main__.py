@@ -112,7 +112,9 @@ def main() -> None:
     names = ["shape", "mark", "turn", "features"]
     axes = {name: {0: "cells"} for name in ["ink", *names]}
     example = (_as_input(test[0][:2]),)
-    torch.onnx.export(network, example, args.out, input_names=["ink"], output_names=names, dynamic_axes=axes, dynamo=False)
+    torch.onnx.export(
+        network, example, args.out, input_names=["ink"], output_names=names, dynamic_axes=axes, dynamo=False
+    )
     report(network, *test)
 
 

@@ -150,7 +150,9 @@ def _print(ink: np.ndarray, places: np.ndarray, pitch: np.ndarray, glyph: np.nda
             ends = [(p + rng.normal(0, 4, 2)).astype(int) for p in (start, end)]
             draw, pen = rng.random(), (int(rng.integers(80, 240)), int(rng.integers(1, 4)), cv2.LINE_AA)
             if draw < 0.45:
-                cv2.polylines(lines, [damage.loop_points(start, end, pitch.min() * rng.uniform(0.36, 0.55), rng)], True, *pen)
+                cv2.polylines(
+                    lines, [damage.loop_points(start, end, pitch.min() * rng.uniform(0.36, 0.55), rng)], True, *pen
+                )
             elif draw < 0.7:
                 cv2.line(lines, ends[0], ends[1], *pen)
             else:

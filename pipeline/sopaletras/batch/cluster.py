@@ -37,7 +37,10 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (OSError, ValueError):
             raise SopaError("no_cluster", address=address) from None
-        self.capacity = 4 * max(sum(self._client.nthreads().values()), 2)
+        self.capacity = 4 * max(self._threads(), 2)
+
+    def _threads(self) -> int:
+        return sum(self._client.nthreads().values())
 
     def submit(self, task: Task) -> Pending:
         try:
@@ -50,7 +53,7 @@ class Cluster:
 
     def is_deserted(self) -> bool:
         now = time.monotonic()
-        self._deserted_since = float("inf") if self._client.nthreads() else min(self._deserted_since, now)
+        self._deserted_since = float("inf") if self._threads() else min(self._deserted_since, now)
         return now - self._deserted_since > DESERTED_SECONDS
 
     def close(self) -> None:

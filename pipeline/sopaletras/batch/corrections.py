@@ -25,7 +25,11 @@ def correct(reading: Reading, document: Document, corrections: Path, lang: str) 
     grids = list(reading.grids)
     written: list[tuple[str, ...] | None] = list(reading.written or [None] * len(grids))
     is_folder = corrections.is_dir()
-    paths = [corrections / text_name(document, reading.number, at) for at in range(len(grids))] if is_folder else [corrections]
+    paths = (
+        [corrections / text_name(document, reading.number, at) for at in range(len(grids))]
+        if is_folder
+        else [corrections]
+    )
     for at, path in enumerate(paths if grids else ()):
         if is_folder and not path.exists():
             continue

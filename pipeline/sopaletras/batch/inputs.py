@@ -60,7 +60,7 @@ def list_documents(
             found += [] if files else [(source, Path(path.name or "folder"), path.parent)]
         else:
             found.append((source, Path(path.name or "input"), path.parent if source.data is None else Path()))
-    documents, taken, seen = [], set(), set()
+    documents, taken, seen = [], set[str](), set[str | int]()
     for source, relative, home in found:
         identity = os.path.abspath(source.name) if source.data is None else id(source)
         if identity not in seen:

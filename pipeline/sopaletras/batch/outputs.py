@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 FILE_SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
-_SAME_FORMAT = {".jpeg": ".jpg", ".jpe": ".jpg", ".jfif": ".jpg"}
+_SAME_FORMAT = {".jpeg": ".jpg", ".jpe": ".jpg", ".jfif": ".jpg", ".tiff": ".tif"}
 
 
 class Protected:
@@ -64,7 +64,12 @@ def check_named_output(options: DrawOptions) -> None:
 
 
 def write_outputs(
-    document: Document, results: Iterator[PageResult], options: DrawOptions, named: bool, protected: Protected, lang: str
+    document: Document,
+    results: Iterator[PageResult],
+    options: DrawOptions,
+    named: bool,
+    protected: Protected,
+    lang: str,
 ) -> Iterator[PageResult]:
     """The results, with their outputs. `named` says that `options.out` is a file, and not a folder."""
     source = document.source
@@ -79,7 +84,9 @@ def write_outputs(
         return _write_pdf(source, results, Path(f"{stem}{ending}"), options, protected, lang)
     numbered = len(document.pages) > 1 if named else document.page_count > 1
     return (
-        _write_picture(source, result, Path(f"{stem}{f'.p{result.page:03}' if numbered else ''}{ending}"), options, protected, lang)
+        _write_picture(
+            source, result, Path(f"{stem}{f'.p{result.page:03}' if numbered else ''}{ending}"), options, protected, lang
+        )
         if result.status != "error" and (numbered or result.status not in ("no_puzzle", "no_words"))
         else result
         for result in results
@@ -98,11 +105,15 @@ def draw_picture(source: Source, result: PageResult, options: DrawOptions, file:
     from sopaletras.overlay import raster
 
     picture, result = _unmarked(source, result)
-    raster.draw(picture, page_marks(result, options.style, options.hint), picture.width / (result.width or picture.width))
+    raster.draw(
+        picture, page_marks(result, options.style, options.hint), picture.width / (result.width or picture.width)
+    )
     raster.save(picture, file, _format(suffix))
 
 
-def _write_picture(source: Source, result: PageResult, path: Path, options: DrawOptions, protected: Protected, lang: str) -> PageResult:
+def _write_picture(
+    source: Source, result: PageResult, path: Path, options: DrawOptions, protected: Protected, lang: str
+) -> PageResult:
     try:
         with write_atomically(protected.check(path)) as file:
             draw_picture(source, result, options, file, path.suffix)
@@ -121,7 +132,9 @@ class PdfDrawing:
         self._original = self._stack.enter_context(source.open()) if source.kind() == "pdf" else None
         try:
             with _pdf_errors():
-                self._pdf = self._stack.enter_context(closing(MarkedPdf(self._original, source.password, text("answers", lang))))
+                self._pdf = self._stack.enter_context(
+                    closing(MarkedPdf(self._original, source.password, text("answers", lang)))
+                )
         except SopaError:
             self.close()
             raise

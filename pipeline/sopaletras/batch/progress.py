@@ -86,7 +86,9 @@ def _reading(stored: dict[str, Any]) -> Reading:
     )
     lines = tuple(
         TextLine(
-            Spelling(line["spelling"]["text"], *(tuple(line["spelling"][k]) for k in ("positions", "confidences", "rivals"))),
+            Spelling(
+                line["spelling"]["text"], *(tuple(line["spelling"][k]) for k in ("positions", "confidences", "rivals"))
+            ),
             tuple((x, y) for x, y in line["box"]),
             tuple(line["flat"]),
             line["weight"],

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -31,7 +31,7 @@ class RunOptions:
     jobs: int | None = None
     page_seconds: float | None = None
     scheduler: str | None = None
-    in_process: bool = False  # no workers, and no saved progress
+    readers: Readers | None = None  # the caller's own, which outlive the run; no progress is saved then
     corrections: Path | None = None  # a text puzzle, or a folder of them
     debug: Path | None = None
     other_inputs: tuple[Path, ...] = ()  # such as the words' file
@@ -50,7 +50,9 @@ class Run:
         skipped = [*others, *([options.debug] if options.debug else [])]
         self.documents = list_documents(sources, options.pages, out is not None, skipped)
         self.page_count = sum(len(document.pages) for document in self.documents)
-        self.protected = Protected([*(each.source.name for each in self.documents if each.source.data is None), *others])
+        self.protected = Protected(
+            [*(each.source.name for each in self.documents if each.source.data is None), *others]
+        )
         self.one_file = len(sources) == 1 and not (sources[0].data is None and os.path.isdir(sources[0].name))
         self._named = bool(out and self.one_file and out.suffix.lower() in FILE_SUFFIXES and not out.is_dir())
         if out and self._named:
@@ -69,7 +71,7 @@ class Run:
     def pages(self) -> Generator[tuple[Document, PageResult], None, None]:
         options, failed = self._options, False
         lang = options.solve.lang
-        with closing(self._open_readers()) as readers:
+        with nullcontext(options.readers) if options.readers else closing(self._open_readers()) as readers:
             stream = self._readings(readers)
             for document in self.documents:
                 readings: Iterator[Reading] = islice(stream, len(document.pages))
@@ -93,7 +95,7 @@ class Run:
             from sopaletras.batch.cluster import Cluster
 
             return Cluster(options.scheduler, seconds)
-        if options.in_process or (self.page_count == 1 and options.page_seconds is None):
+        if self.page_count == 1 and options.page_seconds is None:
             return InProcess()
         return Pool(min(options.jobs or usable_cores(), max(self.page_count, 1)), seconds)
 
@@ -134,7 +136,7 @@ class Run:
 
     def _store(self, document: Document) -> saved.Progress | None:
         options = self._options
-        if options.debug or not (self._kept or (self.page_count > 1 and not options.in_process)):
+        if options.debug or not (self._kept or (self.page_count > 1 and not options.readers)):
             return None
         if not self._stores:
             saved.drop_stale(saved.default_folder())

@@ -18,6 +18,7 @@ from sopaletras.options import ReadOptions
 from sopaletras.pages.source import Source
 from sopaletras.read import read_page
 
+BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"  # one white pixel
 ATTEMPTS = 2  # a worker may have been killed from outside, through no fault of the page
 
 
@@ -140,6 +141,11 @@ class Pool:
 
     def submit(self, task: Task) -> "Future[Reading]":
         return self._threads.submit(self._run, task)
+
+    def warm_up(self) -> None:
+        """Start every worker, so that the first pages do not wait for imports."""
+        for _ in self._workers:
+            self.submit(Task(Source("blank", BLANK_GIF), 1, ReadOptions(), False))
 
     def _run(self, task: Task) -> Reading:
         worker = self._idle.get()

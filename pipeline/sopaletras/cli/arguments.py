@@ -34,7 +34,9 @@ class _Version(argparse.Action):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="sopa", description="Solve word searches from photos, scans, PDFs and text.", allow_abbrev=False)
+    parser = _Parser(
+        prog="sopa", description="Solve word searches from photos, scans, PDFs and text.", allow_abbrev=False
+    )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     commands = parser.add_subparsers(dest="command", required=True)
     solve, read, serve = (

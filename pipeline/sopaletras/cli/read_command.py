@@ -19,7 +19,9 @@ def read(args: argparse.Namespace) -> int:
     first, lang = run.documents[0], args.lang
     one_page = run.one_file and first.page_count == 1
     named = bool(args.out and run.one_file and run.page_count == 1 and args.out.suffix.lower() == ".txt")
-    folder = args.out or (first.home if one_page else first.home / f"{first.name.parts[0] if run.one_file else 'puzzles'}.read")
+    folder = args.out or (
+        first.home if one_page else first.home / f"{first.name.parts[0] if run.one_file else 'puzzles'}.read"
+    )
     if not named and (args.out or not one_page):
         run.keep_readings_in(folder)
     summary = Summary(shared_words=False)

@@ -41,7 +41,10 @@ def show_answers(result: PageResult, heading: str | None, lang: str, leftover: b
 def _coloured_grid(puzzle: Puzzle, hint: bool) -> str:
     """Where colour is not wanted, the words' letters are the capitals."""
     plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
-    cells = [[f"{' ' if letter == NO_CELL else letter.lower() if plain else letter} " for letter in row] for row in puzzle.grid]
+    cells = [
+        [f"{' ' if letter == NO_CELL else letter.lower() if plain else letter} " for letter in row]
+        for row in puzzle.grid
+    ]
     for word, (red, green, blue) in zip(puzzle.words, choose_colours(puzzle.words), strict=True):
         ink = 30 if 0.3 * red + 0.59 * green + 0.11 * blue > LIGHT_GROUND else 97
         for row, column in word.cells[: 1 if hint else None]:

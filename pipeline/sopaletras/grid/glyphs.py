@@ -8,6 +8,8 @@ import numpy as np
 SMALLEST_GLYPH = 5  # pixels, on its longer side
 LARGEST_GLYPH = 0.24  # of the page's longer side
 MAX_GLYPHS = 60_000  # the largest are kept: 200 x 200 cells and their list fit
+GHOST_NEIGHBOURS = 9
+GHOST_SHARE = 0.5  # of the darkness of the glyphs nearby
 SINGLE_KD_TREE = 4  # FLANN's exact index
 
 
@@ -44,6 +46,18 @@ def find_glyphs(ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float 
     return Glyphs(labels, ids, boxes, stats[ids, 4], boxes[:, :2] + (boxes[:, 2:] - 1) / 2, sizes[ids].astype(float))
 
 
+def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Glyphs:
+    """Drop the glyphs that are far paler than their like nearby: the print on the back of the page."""
+    if len(glyphs) < 2:
+        return glyphs
+    inked = np.flatnonzero(ink)
+    strengths = np.bincount(glyphs.labels.ravel()[inked], darkness.ravel()[inked])[glyphs.ids] / glyphs.areas
+    near = Neighbours(glyphs.centres).nearest(glyphs.centres, GHOST_NEIGHBOURS)
+    rivals = np.sort(np.where(glyphs.sizes[near] > 0.6 * glyphs.sizes[:, None], strengths[near], 0), axis=1)
+    kept = strengths > GHOST_SHARE * rivals[:, -2]
+    return Glyphs(glyphs.labels, *(field[kept] for field in list(vars(glyphs).values())[1:]))
+
+
 class Neighbours:
     """Nearest-neighbour search over points."""
 
@@ -63,4 +77,6 @@ def in_steps(vectors: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.nd
     area = across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]
     area = np.where(np.abs(area) < 1e-6, 1e-6, area)
     x, y = vectors[..., 0], vectors[..., 1]
-    return np.stack([x * down[..., 1] - y * down[..., 0], y * across[..., 0] - x * across[..., 1]], -1) / area[..., None]
+    return (
+        np.stack([x * down[..., 1] - y * down[..., 0], y * across[..., 0] - x * across[..., 1]], -1) / area[..., None]
+    )

@@ -1,6 +1,6 @@
 """Grow a patch of cells outward from a seed, each predicted from the steps of its neighbours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -15,10 +15,15 @@ SLACK = 0.33  # in steps, between a glyph and its predicted place
 CROWDING = 0.66  # in steps: a like glyph this near another makes both part of a word
 CROWDING_SIZE = 0.6  # of the grid's glyphs; smaller marks are accents and specks
 SAME_LETTER = 0.5  # in glyph sizes: blots this near are pieces of one broken letter
+PIECE_GAP = 0.35  # in glyph sizes
+WIDEST_LETTER = 1.6  # in glyph sizes
+MIN_SUPPORT = 2  # known neighbours of a new cell; with one, chance matches lead off into titles and lists
+GUTTER_SHIFT = 0.25  # in steps
+MIN_GUTTER_LINE = 6  # cells
 CANDIDATES = 5
 MAX_SIDE = 204  # cells; growth stops just past the largest grid that is read
 TRIAL_CELLS = 40  # a patch must prove regular at this size before it grows on
-MAX_SCATTER = 0.13  # in steps: the median distance of glyphs from the fitted map
+MAX_SCATTER = 0.11  # in steps: the median distance of glyphs from the fitted map
 SHEARS = ((1, 0, 0, 1), (1, 1, 0, 1), (1, -1, 0, 1), (1, 0, 1, 1), (1, 0, -1, 1))
 FULL = 0.85  # the share of its bounding box that a rectangular grid's glyphs fill
 
@@ -47,7 +52,7 @@ class Patch:
         return fit_surface(self.glyphs.centres[at], self.glyphs.sizes[at], self.known, reach)
 
     def scatter(self) -> float:
-        surface, known = self.surface(2 * REACH), self.known
+        surface, known = self.surface(), self.known
         misses = self.glyphs.centres[self.cells[known]] - surface.centres[known]
         return float(np.median(np.abs(in_steps(misses, surface.across[known], surface.down[known])).max(1)))
 
@@ -59,33 +64,78 @@ class Patch:
         ratios = self.glyphs.sizes[near] / surface.sizes[where][:, None]
         misses = np.where(np.abs(np.log(ratios)) < np.log(SIZE_RATIO), np.abs(steps).max(2), np.inf)
         each, best = np.arange(len(near)), misses.argmin(1)
-        apart = np.linalg.norm(vectors - vectors[each, best, None], axis=2) > SAME_LETTER * surface.sizes[where][:, None]
+        apart = (
+            np.linalg.norm(vectors - vectors[each, best, None], axis=2) > SAME_LETTER * surface.sizes[where][:, None]
+        )
         close = np.abs(steps - steps[each, best, None]).max(2) < CROWDING
         # A rule or a pen stroke beside a letter is a hairline; the letters of a word are not.
         solid = self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
-        crowded = (apart & close & solid & (ratios > CROWDING_SIZE) & (ratios < SIZE_RATIO)).any(1)
+        crowded = (
+            apart & close & solid & ~np.isin(near, self.cells) & (ratios > CROWDING_SIZE) & (ratios < SIZE_RATIO)
+        ).any(1)
         return Match(np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY), crowded)
 
-    def grow(self) -> bool:
+    def pieces(self, surface: Surface) -> np.ndarray:
+        """For each known cell, its glyph and the pieces that hairlines failed to join to it, with repeats."""
+        known, glyphs = self.known, self.glyphs
+        own, sizes = self.cells[known], surface.sizes[known][:, None]
+        near = self._index.nearest(surface.centres[known], CANDIDATES)
+        low, high = glyphs.boxes[:, :2], glyphs.boxes[:, :2] + glyphs.boxes[:, 2:] - 1
+        gaps = np.maximum(low[near] - high[own, None], low[own, None] - high[near]).max(2)
+        spans = np.maximum(high[near], high[own, None]) - np.minimum(low[near], low[own, None])
+        steps = in_steps(
+            glyphs.centres[near] - surface.centres[known][:, None],
+            surface.across[known][:, None],
+            surface.down[known][:, None],
+        )
+        is_piece = (gaps < PIECE_GAP * sizes) & (spans.max(2) < WIDEST_LETTER * sizes) & (np.abs(steps).max(2) < SLACK)
+        return np.column_stack([own, np.where(is_piece, near, own[:, None])])
+
+    def claimed(self) -> np.ndarray:
+        """The glyphs that need not seed another patch."""
+        return self.pieces(self.surface()).ravel()
+
+    def grow(self, most: float = np.inf) -> bool:
         """False where the patch turns out not to be regular."""
         proven = False
-        while max(self.cells.shape) <= MAX_SIDE:
+        while max(self.cells.shape) <= MAX_SIDE and self.known.sum() < most:
             taken = self.cells != EMPTY
-            frontier = cv2.dilate(taken.view(np.uint8), np.ones((3, 3), np.uint8)).astype(bool) & ~taken
+            support = cv2.boxFilter(taken.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+            frontier = (support >= MIN_SUPPORT) & ~taken
             found = self.match(self.surface(), frontier).glyphs
             _, firsts = np.unique(found, return_index=True)
             fresh = np.zeros(len(found), bool)
             fresh[firsts] = True
             fresh &= (found >= 0) & ~np.isin(found, self.cells)
-            if not fresh.any():
-                break
             self.cells[frontier] = np.where(fresh, found, EMPTY)
+            if not (fresh.any() or (proven and self._enter_gutter())):
+                break
             self.reframe()
             if not proven and self.known.sum() >= TRIAL_CELLS:
                 if self.scatter() > MAX_SCATTER:
                     return False
                 proven = True
         return self.scatter() <= MAX_SCATTER
+
+    def _enter_gutter(self) -> bool:
+        """Toward a book's gutter the step shrinks faster than it is predicted to. Take a whole line that comes early."""
+        surface, (rows, columns) = self.surface(), np.indices(self.cells.shape)
+        for axis, index, step in ((0, rows, surface.down), (1, columns, surface.across)):
+            for outward in (-1, 1):
+                line = (
+                    (self.cells == EMPTY) & np.roll(self.known, outward, axis) & np.roll(self.known, 2 * outward, axis)
+                )
+                line &= index == np.bincount(index[line], minlength=1).argmax()
+                if line.sum() < MIN_GUTTER_LINE:
+                    continue
+                found = self.match(
+                    replace(surface, centres=surface.centres - outward * GUTTER_SHIFT * step), line
+                ).glyphs
+                found[np.isin(found, self.cells)] = EMPTY
+                if len(set(found[found >= 0])) == (found >= 0).sum() > FULL * len(found):
+                    self.cells[line] = found
+                    return True
+        return False
 
     def reframe(self) -> None:
         self._lay_out(np.argwhere(self.cells != EMPTY))

@@ -7,7 +7,7 @@ import numpy as np
 
 FAINTEST_INK = 0.09  # darkness, as a share of the paper's level
 NOISE_MARGIN = 2.2  # ink is this many times darker than the paper's grain
-LOCAL_SHARE = 0.5  # of the darkest ink nearby; it drops pale rules and show-through
+LOCAL_SHARE = 0.45  # of the darkest ink nearby; it drops pale rules and show-through
 DARKEST_PAPER = 40  # grey levels; keeps the grain of a black ground from counting as ink
 
 
@@ -21,6 +21,7 @@ class View:
     light: bool = False  # light letters on a dark ground
     boxes: bool = False  # take the spaces between rules for glyphs
     share: float = LOCAL_SHARE
+    channel: str = "grey"  # or "brightest", where coloured pens vanish, or "darkest", where pale colours are ink
 
 
 def resized(grey: np.ndarray, scale: float) -> np.ndarray:

@@ -51,7 +51,7 @@ def flatten_by_lattices(grey: np.ndarray, lattices: Sequence[Lattice]) -> Sheet:
 
 def flatten_by_text(grey: np.ndarray) -> list[Sheet]:
     """With no grid to go by, letters' nearest neighbours give the lines' slope, but not which end is up."""
-    glyphs = find_glyphs(view_ink(grey, View(1200, 25)))
+    glyphs = find_glyphs(view_ink(grey, View(1200, 25))[0])
     if len(glyphs) < 6:
         return []
     steps = glyphs.centres[Neighbours(glyphs.centres).nearest(glyphs.centres, 3)[:, 1:]] - glyphs.centres[:, None]

@@ -139,7 +139,7 @@ def _cut(sheet: Sheet, glyphs: Glyphs, line: np.ndarray, light: bool) -> Strip |
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_CUBIC
     size = (width * fine, STRIP_HEIGHT * fine)
     picture = cv2.warpAffine(sheet.grey, to_sheet / [fine, fine, 1], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    picture = cv2.resize(~picture if light else picture, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA)
+    picture = cv2.resize(255 - picture if light else picture, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA)
     dark, paper = np.percentile(picture, (2, 80))
     picture = np.clip((picture - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
 
@@ -151,7 +151,14 @@ def _cut(sheet: Sheet, glyphs: Glyphs, line: np.ndarray, light: bool) -> Strip |
     baseline = float(np.median(feet) + drop / 2)
     heights = (feet - tops)[feet - tops > 0.5 * np.median(feet - tops)]
     flat = (float(left), baseline - float(heights.mean()), float(right), baseline)
-    return Strip(picture, box, flat, MARGINS[0] * height / (width * scale), float(_stroke_width(picture) * scale), bool(outside.max() > 0))
+    return Strip(
+        picture,
+        box,
+        flat,
+        MARGINS[0] * height / (width * scale),
+        float(_stroke_width(picture) * scale),
+        bool(outside.max() > 0),
+    )
 
 
 def _stroke_width(picture: np.ndarray) -> float:

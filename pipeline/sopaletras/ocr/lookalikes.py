@@ -47,6 +47,10 @@ def _gap_share(letters: np.ndarray) -> float:
 
 def _is_sudoku(cells: np.ndarray, letters: np.ndarray) -> bool:
     """No character twice in any row or column, which chance does not give a puzzle with so few characters."""
-    lines = [line[read] for lines, mask in ((cells, letters), (cells.T, letters.T)) for line, read in zip(lines, mask, strict=True)]
+    lines = [
+        line[read]
+        for lines, mask in ((cells, letters), (cells.T, letters.T))
+        for line, read in zip(lines, mask, strict=True)
+    ]
     repeats = sum(len(line) - len(set(line)) for line in lines)
     return repeats <= 0.02 * letters.sum() and len(set(cells[letters])) <= max(*cells.shape, 9) and len(cells) > 4

@@ -8,7 +8,7 @@ import numpy as np
 
 from sopaletras.model import Lattice
 from sopaletras.ocr import crops
-from sopaletras.ocr.classes import BLANK, JUNK, TURN_COUNT, TURNED_SHARE
+from sopaletras.ocr.classes import BLANK, FOREIGN, JUNK, TURN_COUNT, TURNED_SHARE
 from sopaletras.ocr.runtime import session
 
 MODEL = Path(__file__).with_name("cells.onnx")
@@ -19,7 +19,12 @@ SAMPLE = 40  # cells that settle the turn
 TURN_FLOOR = 0.02  # so that no single cell can veto a turn
 TURN_TIE = 0.25  # of a cell's likeliest turn: H and I fit several turns, and must not favour one by a hair
 TURN_PRIOR = np.log([1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01])
-BOXED_SIZES = (0.45, 0.55, 0.68, 0.8)  # in cells
+KIND_SPANS = ((0, 26), (26, 52), (52, BLANK))  # upper case, lower case, digits
+SURE_OF_KIND = 0.7
+CLEARLY_LEGIBLE = 0.93
+WORTH_RESIZING = 0.3  # mean letterness
+OTHER_SIZES = (1.25, 0.8)  # of the measured glyph
+RESIZING_GAIN = 0.03  # in legibility
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,13 @@ class Look:
     @property
     def letterness(self) -> np.ndarray:
         return np.asarray(1 - self.shapes[:, BLANK] - self.shapes[:, JUNK])
+
+    def patched(self, cells: np.ndarray, other: "Look") -> "Look":
+        """With `other` in place of these cells."""
+        fields = [field.copy() for field in vars(self).values()]
+        for field, values in zip(fields, vars(other).values(), strict=True):
+            field[cells] = values
+        return Look(*fields)
 
     def of(self, cells: np.ndarray) -> "Look":
         return Look(*(field[cells] for field in vars(self).values()))
@@ -90,9 +102,34 @@ def find_turn(look: Look) -> int:
     return int((np.log(likelihoods + TURN_FLOOR).sum(0) + TURN_PRIOR).argmax())
 
 
-def fit_boxed_glyph(cutter: CellCutter, lattice: Lattice) -> Lattice:
-    """Ruled cells do not tell the size of their letters, so take the size that reads best."""
-    pitch = np.divide(lattice.letter_size(), lattice.glyph)
-    options = [replace(lattice, glyph=tuple(size * pitch.min() / pitch)) for size in BOXED_SIZES]
-    looks = [look_at(cutter.ink(option, sample_cells(lattice))) for option in options]
-    return options[int(np.argmax([(look.shapes[:, :BLANK].max(1) * look.turns.max(1)).mean() for look in looks]))]
+def _upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int, Look]:
+    sample = look_at(cutter.ink(lattice, sample_cells(lattice)))
+    turn = find_turn(sample)
+    lattice = lattice.turned(turn)
+    return lattice, turn, look_at(cutter.ink(lattice, sample_cells(lattice))) if turn else sample
+
+
+def _legibility(sample: Look) -> float:
+    """How surely the cells are upright letters of one kind."""
+    kinds = (sample.shapes[:, first:last].max(1) for first, last in KIND_SPANS)
+    of_one_kind = max((np.minimum(best / SURE_OF_KIND, 1) + sample.shapes[:, FOREIGN] for best in kinds), key=np.sum)
+    return float((np.minimum(of_one_kind, 1) * np.minimum(sample.turns[:, 0] / SURE_OF_KIND, 1)).mean())
+
+
+def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int, Look]:
+    """The lattice upright, the turn that did it, and a look at a sample of its cells.
+
+    Broken or joined strokes mislead the measure of the letters, and ruled cells give none, so where the
+    sample reads badly, other sizes are tried.
+    """
+    if lattice.from_boxes:
+        pitch = np.divide(lattice.letter_size(), lattice.glyph)
+        lattice = replace(lattice, glyph=tuple(np.array(lattice.glyph) * pitch.min() / pitch))
+    options = [_upright(cutter, lattice)]
+    first = options[0][2]
+    if _legibility(first) < CLEARLY_LEGIBLE and (lattice.from_boxes or first.letterness.mean() > WORTH_RESIZING):
+        for factor in OTHER_SIZES:
+            options.append(
+                _upright(cutter, replace(lattice, glyph=(lattice.glyph[0] * factor, lattice.glyph[1] * factor)))
+            )
+    return max(options, key=lambda option: _legibility(option[2]) + RESIZING_GAIN * (option[2] is first))

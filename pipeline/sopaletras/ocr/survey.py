@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from sopaletras.model import NO_CELL, UNREADABLE, Lattice, Notice
@@ -13,6 +14,9 @@ from sopaletras.ocr.outline import find_outline
 from sopaletras.ocr.spelling import Letters, kind_shares, shapes_given, spell
 
 MIN_SAMPLE_LETTERNESS = 0.4
+MAX_SAMPLE_SHARE = 0.75  # of one shape
+MIN_PROBE_SHAPES = 7
+SECOND_LOOK_SURE = 0.995
 SEEN_LETTERNESS = 0.3  # a glyph in its place needs little more to count as a letter
 UNSEEN_LETTERNESS = 0.85
 READABLE = 0.35  # a cell whose best letter is less likely than this is unreadable
@@ -72,21 +76,45 @@ class Survey:
         return is_word_search(self.rows(letters), self.lattice.glyph[0])
 
 
+def holds_letters(sample: Look) -> bool:
+    """Dots, rings and bars read as letters too, but always as the same few."""
+    counts = np.bincount(sample.shapes.argmax(1), minlength=BLANK)[:BLANK]
+    return bool(
+        sample.letterness.mean() >= MIN_SAMPLE_LETTERNESS and counts.max() <= MAX_SAMPLE_SHARE * len(sample.shapes)
+    )
+
+
+def probe(grey: np.ndarray, lattice: Lattice) -> bool:
+    """Whether a large lattice is worth growing further."""
+    sample = network.set_upright(CellCutter(grey, lattice), lattice)[2]
+    return (
+        holds_letters(sample)
+        and len(set(sample.shapes.argmax(1))) >= MIN_PROBE_SHAPES
+        and sample.shapes.max(1).mean() > 0.6
+    )
+
+
+def _second_look(cutter: CellCutter, lattice: Lattice, look: Look) -> Look:
+    """Read doubtful cells again: where the smooth map puts them, and as light on dark, like a worked example."""
+    inner = np.zeros(lattice.seen.shape, bool)
+    inner[1:-1, 1:-1] = True
+    for other in (replace(lattice, offsets=0 * lattice.offsets), replace(lattice, light=not lattice.light)):
+        doubtful = inner.ravel() & (look.letterness < SURE) & (look.shapes[:, BLANK] < SURE)
+        if doubtful.any():
+            again = network.look_at(cutter.ink(other, doubtful.reshape(inner.shape)))
+            better = (again.letterness > SECOND_LOOK_SURE) & (again.turns[:, 0] > 0.5) & (again.shapes.max(1) > 0.5)
+            look = look.patched(np.flatnonzero(doubtful)[better], again.of(better))
+    return look
+
+
 def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
     """None where the lattice holds no letters."""
     cutter = CellCutter(grey, lattice)
-    if lattice.from_boxes:
-        lattice = network.fit_boxed_glyph(cutter, lattice)
-    sample = network.look_at(cutter.ink(lattice, network.sample_cells(lattice)))
-    turn = network.find_turn(sample)
-    lattice = lattice.turned(turn)
-    if turn:
-        sample = network.look_at(cutter.ink(lattice, network.sample_cells(lattice)))
-    if sample.letterness.mean() < MIN_SAMPLE_LETTERNESS:
+    lattice, turn, sample = network.set_upright(cutter, lattice)
+    if not holds_letters(sample):
         return None
-
     shape = lattice.seen.shape
-    look = network.look_at(cutter.ink(lattice, np.ones(shape, bool)))
+    look = _second_look(cutter, lattice, network.look_at(cutter.ink(lattice, np.ones(shape, bool))))
     shapes = shapes_given(look, kind_shares(look.of(lattice.seen.ravel())))
     letterness = np.maximum(shapes[:, :BLANK].sum(1), look.shapes[:, FOREIGN] * lattice.seen.ravel()).reshape(shape)
     letters = lattice.in_frame & (letterness > np.where(lattice.seen, SEEN_LETTERNESS, UNSEEN_LETTERNESS))
@@ -102,14 +130,15 @@ def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
 
 
 def _without_labels(cells: np.ndarray, look: Look) -> np.ndarray:
-    """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns."""
+    """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns, or one of a list's tick boxes."""
     text = np.full(cells.shape, NO_CELL)
     text[cells] = spell(look.of(cells.ravel())).printed
     rows, columns = np.nonzero(cells)
     kept = cells.copy()
     for line in (np.s_[rows.min(), :], np.s_[rows.max(), :], np.s_[:, columns.min()], np.s_[:, columns.max()]):
         written = "".join(text[line]).replace(NO_CELL, "")
-        if is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6]):
+        is_ticks = len(written) > 4 and sum(map(written.count, "OD0")) > 0.75 * len(written)
+        if is_ticks or (is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6])):
             kept[line] = False
     return kept if kept.any() else cells
 
@@ -130,9 +159,7 @@ def illegible(found: Survey) -> Notice:
 def cut_sides(found: Survey, picture_size: tuple[int, int]) -> list[str]:
     """The picture's edges that cut through the grid."""
     rows, columns = found.box
-    near = np.zeros_like(found.cells)
-    near[max(rows.start - 1, 0) : rows.stop + 1, columns] = True
-    near[rows, max(columns.start - 1, 0) : columns.stop + 1] = True
+    near = cv2.dilate(found.cells.astype(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))).astype(bool)
     x, y = np.moveaxis(found.lattice.centres, 2, 0)
     margins = np.stack([y, picture_size[0] - x, picture_size[1] - y, x])
     lost = np.zeros_like(near)

@@ -115,7 +115,9 @@ class TesseractReader:
         margin = LINE_PITCH // 2
         for at, line in enumerate(lines):
             sheet[margin + at * LINE_PITCH :, margin:][: line.shape[0], : line.shape[1]] = line
-        config = "--psm 6 --dpi 200 -c hocr_char_boxes=1 -c load_system_dawg=0 -c load_freq_dawg=0 -c tessedit_do_invert=0"
+        config = (
+            "--psm 6 --dpi 200 -c hocr_char_boxes=1 -c load_system_dawg=0 -c load_freq_dawg=0 -c tessedit_do_invert=0"
+        )
         try:
             markup = pytesseract.image_to_pdf_or_hocr(sheet, self._language, config, extension="hocr").decode()
         except pytesseract.TesseractError as error:
@@ -123,12 +125,19 @@ class TesseractReader:
         read: list[list[Sighting]] = [[] for _ in lines]
         for word in _WORD.findall(markup):
             found = [
-                (unescape(text)[:1], (int(left) + int(right)) / 2 - margin, (int(top) + int(bottom)) / 2, float(sure) / 100)
+                (
+                    unescape(text)[:1],
+                    (int(left) + int(right)) / 2 - margin,
+                    (int(top) + int(bottom)) / 2,
+                    float(sure) / 100,
+                )
                 for left, top, right, bottom, sure, text in _CHARACTER.findall(word)
                 if text
             ]
             if found:
-                line_read = read[int(np.clip((np.median([s[2] for s in found]) - margin) // LINE_PITCH, 0, len(lines) - 1))]
+                line_read = read[
+                    int(np.clip((np.median([s[2] for s in found]) - margin) // LINE_PITCH, 0, len(lines) - 1))
+                ]
                 if line_read:
                     line_read.append((" ", (line_read[-1][1] + found[0][1]) / 2, found[0][2], 1.0))
                 line_read += found

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
@@ -15,6 +15,16 @@ SUBPIXEL_BITS = 4
 DARK_GROUND = 90  # grey level, under which tinting would not show
 OUTLINE_SHADE = 0.8
 JPEG_QUALITY = 92
+MAX_DPI = 65_536
+WRITERS: dict[str, tuple[str, dict[str, int]]] = {
+    ".jpg": ("JPEG", {"quality": JPEG_QUALITY}),
+    ".png": ("PNG", {"compress_level": 2}),
+    ".webp": ("WEBP", {"quality": JPEG_QUALITY}),
+    ".avif": ("AVIF", {"quality": JPEG_QUALITY}),
+    ".tif": ("TIFF", {}),
+    ".bmp": ("BMP", {}),
+    ".gif": ("GIF", {}),
+}
 TEXT_CELL = 44  # pixels
 MAX_TEXT_SIDE = 8000  # pixels
 
@@ -41,7 +51,9 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
         if on_dark:
             colour = [255] * 3 if mark.colour == BLACK else list(mark.colour)
         pieces = _dashes(outline, DASH * width) if mark.dashed else [outline]
-        cv2.polylines(pixels, [_fixed(piece) for piece in pieces], not mark.dashed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
+        cv2.polylines(
+            pixels, [_fixed(piece) for piece in pieces], not mark.dashed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS
+        )
     picture.paste(Image.fromarray(pixels), tuple(corner.tolist()))
 
 
@@ -83,7 +95,9 @@ def typeset(result: PageResult) -> tuple[Image.Image, PageResult]:
             cv2.putText(tile, letter, ((TEXT_CELL - width) // 2, 31), (0, 0, 0), font, 26)
     sized = {letter: cv2.resize(tile, (cell, cell), interpolation=cv2.INTER_AREA) for letter, tile in tiles.items()}
     for at, row in enumerate(puzzle.grid):
-        pixels[cell // 2 + at * cell :, cell // 2 :][:cell, : columns * cell] = np.hstack([sized[letter] for letter in row])
+        pixels[cell // 2 + at * cell :, cell // 2 :][:cell, : columns * cell] = np.hstack(
+            [sized[letter] for letter in row]
+        )
     centres = tuple(tuple(((c + 1.0) * cell, (r + 1.0) * cell) for c in range(columns)) for r in range(rows))
     drawn = replace(result, width=pixels.shape[1], height=pixels.shape[0], puzzles=(replace(puzzle, centres=centres),))
     return Image.fromarray(pixels), drawn
@@ -91,9 +105,8 @@ def typeset(result: PageResult) -> tuple[Image.Image, PageResult]:
 
 def save(picture: Image.Image, file: BinaryIO, suffix: str) -> None:
     """With its colour profile and resolution, and no other metadata: a photo's EXIF tells where it was taken."""
-    options = {key: picture.info[key] for key in ("icc_profile", "dpi") if key in picture.info}
-    if not all(0 < dots < 65536 for dots in options.get("dpi", ())):
-        del options["dpi"]
-    kind = Image.registered_extensions()[suffix] if suffix not in (".jpg", ".png") else {".jpg": "JPEG", ".png": "PNG"}[suffix]
-    options |= {"compress_level": 2} if kind == "PNG" else {"quality": JPEG_QUALITY} if kind != "TIFF" else {}
+    kind, settings = WRITERS[suffix]
+    options: dict[str, Any] = {**settings, "icc_profile": picture.info.get("icc_profile")}
+    if all(0 < dots < MAX_DPI for dots in picture.info.get("dpi", (0,))):
+        options["dpi"] = picture.info["dpi"]
     picture.save(file, kind, **options)

@@ -26,7 +26,7 @@ class MarkedPdf:
         if Name.D not in layers:
             layers.D = Dictionary()
         for holder, key in ((layers, Name.OCGs), (layers.D, Name.Order), (layers.D, Name.ON)):
-            holder[key] = Array([*holder.get(key, Array()), self._layer])  # type: ignore[misc]
+            holder[key] = Array([*holder.get(key, Array()), self._layer])
         tint = Dictionary(ca=FILL_OPACITY, BM=Name.Multiply)
         self._resources = self._pdf.make_indirect(Dictionary(ExtGState=Dictionary(Tint=tint)))
 
@@ -83,7 +83,9 @@ class MarkedPdf:
             self._pdf.save(file, encryption=True, min_version=version, compress_streams=False)
         else:
             level = pikepdf.StreamDecodeLevel.none
-            self._pdf.save(file, min_version=version, compress_streams=False, stream_decode_level=level, deterministic_id=True)
+            self._pdf.save(
+                file, min_version=version, compress_streams=False, stream_decode_level=level, deterministic_id=True
+            )
 
     def close(self) -> None:
         self._pdf.close()

@@ -62,7 +62,8 @@ def load_page(source: Source, number: int) -> Page:
         return Page(number, grey.reshape(grey.shape[:2]), round(width, 2), round(height, 2), "pt", _text_layer(page))
 
 
-def load_colour(source: Source, number: int) -> Image.Image:
+def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:
+    """A rendering is always small enough to read, so `reduced` changes nothing."""
     with _opened(source) as document:
         page = document[number - 1]
         image: Image.Image = page.render(_scale(page)).to_pil().convert("RGB")

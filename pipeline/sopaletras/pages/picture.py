@@ -5,6 +5,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -71,35 +72,49 @@ def _go_to(image: Image.Image, number: int) -> None:
         limits.check_pixels(*image.size)
 
 
+def _shrinkage(image: Image.Image) -> int:
+    return math.ceil(math.sqrt(image.width * image.height / MAX_READING_PIXELS))
+
+
+def _draft(image: Image.Image, mode: str) -> None:
+    """A JPEG can be decoded smaller, and without its colour, for much less work."""
+    shrink = _shrinkage(image)
+    image.draft(mode, (max(image.width // shrink, 1), max(image.height // shrink, 1)))
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    return image.reduce(_shrinkage(image)) if _shrinkage(image) > 1 else image
+
+
 def load_page(source: Source, number: int) -> Page:
     with _opened(source) as image:
         _go_to(image, number)
         full_size = image.size
-        shrink = math.ceil(math.sqrt(image.width * image.height / MAX_READING_PIXELS))
-        image.draft("L", (max(image.width // shrink, 1), max(image.height // shrink, 1)))
+        _draft(image, "L")
         drafted = image.size != full_size
         ImageOps.exif_transpose(image, in_place=True)
         width, height = image.size
         if drafted:
             width, height = full_size if (width >= height) == (full_size[0] >= full_size[1]) else full_size[::-1]
         grey = _flattened(image).convert("L")
-        shrink = math.ceil(math.sqrt(grey.width * grey.height / MAX_READING_PIXELS))
-        return Page(number, np.asarray(grey.reduce(shrink) if shrink > 1 else grey), width, height)
+        return Page(number, np.asarray(_reduced(grey)), width, height)
 
 
-def load_colour(source: Source, number: int) -> Image.Image:
+def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:
     """The upright page in RGB. Of its metadata, only the colour profile and the resolution are kept."""
     with _opened(source) as image:
         _go_to(image, number)
+        if reduced:
+            _draft(image, "RGB")
         ImageOps.exif_transpose(image, in_place=True)
-        kept = {key: image.info[key] for key in ("icc_profile", "dpi") if image.info.get(key)}
+        kept: dict[Any, Any] = {key: image.info[key] for key in ("icc_profile", "dpi") if image.info.get(key)}
         profile = kept.get("icc_profile")
         image = _flattened(image)
         if profile and profile[16:20] != b"RGB ":
             image = _to_srgb(image, kept.pop("icc_profile"))
         image = image if image.mode == "RGB" else image.convert("RGB")
-        image.info = {**kept}
-        return image
+        image.info = kept
+        return _reduced(image) if reduced else image
 
 
 def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
@@ -107,7 +122,7 @@ def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
 
     try:
         srgb = ImageCms.createProfile("sRGB")
-        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image  # type: ignore[arg-type]
+        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     except ImageCms.PyCMSError:
         return image
 

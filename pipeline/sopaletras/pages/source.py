@@ -6,9 +6,11 @@ import hashlib
 import io
 import os
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal, Protocol
+
+import numpy as np
 
 from sopaletras.model import Page, SopaError
 from sopaletras.pages import limits
@@ -30,7 +32,7 @@ class _Decoder(Protocol):
 
     def load_page(self, source: Source, number: int) -> Page: ...
 
-    def load_colour(self, source: Source, number: int) -> Image.Image: ...
+    def load_colour(self, source: Source, number: int, reduced: bool = False) -> Image.Image: ...
 
     def excerpt(self, source: Source, number: int) -> bytes: ...
 
@@ -76,13 +78,16 @@ class Source:
 
     def digest(self) -> str:
         with self.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def page_count(self) -> int:
         return 1 if self.kind() == "text" else self._decoder().page_count(self)
 
     def page(self, number: int) -> Page:
-        return self._decoder().load_page(self, number)
+        return replace(
+            self._decoder().load_page(self, number),
+            colour=lambda: np.asarray(self._decoder().load_colour(self, number, reduced=True)),
+        )
 
     def colour(self, number: int) -> Image.Image:
         return self._decoder().load_colour(self, number)

@@ -19,8 +19,10 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\u202a-\u202e]")
 _BETWEEN_WORDS = re.compile(r"[,;\t|，、•·]")
 _LIST_MARK = re.compile(r"^(\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d])|[-*–☐□]\s+)")
-_HEADING = re.compile(r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b[^,;:]*:|^[^,;]*:\W*$", re.IGNORECASE)
-_QUOTES = " \"“”«»\u00a0"
+_HEADING = re.compile(
+    r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b[^,;:]*:|^[^,;]*:\W*$", re.IGNORECASE
+)
+_QUOTES = ' "“”«»\u00a0'
 
 
 def decode_lines(data: bytes) -> list[str]:

@@ -62,7 +62,12 @@ def _sized(lines: list[_Line], at: int) -> tuple[list[_Line], list[_Line]]:
     height, width = map(int, re.findall(r"\d+", size.text))
     limits.check_text_grid(height, width)
     body = lines[at + 1 :]
-    if body and body[0].cells is None and len(body) > height and all(row.width == width for row in body[1 : height + 1]):
+    if (
+        body
+        and body[0].cells is None
+        and len(body) > height
+        and all(row.width == width for row in body[1 : height + 1])
+    ):
         body = body[1:]  # a title under the size
     rows, rest = body[:height], body[height:]
     if not height or not width:
@@ -108,7 +113,9 @@ def _check_title(above: list[_Line], rows: list[_Line]) -> None:
         return
     line = above[-1]
     after_a_row = len(above) > 1 and above[-2].width == rows[0].width and above[-2].number + 1 == line.number
-    if after_a_row or (line.cells and _is_like(line, rows[0]) and (line.spaced or abs(line.width - rows[0].width) <= 1)):
+    if after_a_row or (
+        line.cells and _is_like(line, rows[0]) and (line.spaced or abs(line.width - rows[0].width) <= 1)
+    ):
         _check_width(line, rows[0].width)
     if line.cells is None and abs(len(line.text) - len(rows[0].text)) <= 1 and " " not in line.text.strip():
         _check_width(line, rows[0].width)
@@ -117,14 +124,20 @@ def _check_title(above: list[_Line], rows: list[_Line]) -> None:
 def _check_list_start(rows: list[_Line], rest: list[_Line]) -> None:
     """With no blank line after the rows, the next line must plainly be words."""
     line, width = rest[0], rows[0].width
-    rows_go_on = len(rest) > 1 and rest[1].width == width and _is_like(rest[1], rows[0]) and not _is_spelt(rest[1], rows)
+    rows_go_on = (
+        len(rest) > 1 and rest[1].width == width and _is_like(rest[1], rows[0]) and not _is_spelt(rest[1], rows)
+    )
     if line.cells is None:
         if rows_go_on and not _looks_like_list(line):
             _check_width(line, width)
         return
     if not _is_like(line, rows[0]) or (not line.spaced and _is_spelt(line, rows)):
         return
-    if line.spaced or rows_go_on or (len(rest) > 1 and (_looks_like_list(rest[1]) or not _follows([*rows, line], rest[1]))):
+    if (
+        line.spaced
+        or rows_go_on
+        or (len(rest) > 1 and (_looks_like_list(rest[1]) or not _follows([*rows, line], rest[1])))
+    ):
         _check_width(line, width)
     if abs(line.width - width) <= 1 or not any(_is_spelt(word, rows) for word in rest[1:6]):
         raise SopaError("needs_size", line=line.number)
@@ -154,7 +167,9 @@ def _is_like(line: _Line, row: _Line) -> bool:
 def _is_spelt(word: _Line, rows: list[_Line]) -> bool:
     """Whether the rows hold the line as a word, which tells a word from one more row."""
     target, stride = fold(word.text), rows[0].width + 1
-    flat = " ".join(text if len(text := fold(row.cells or "")) == row.width else (row.cells or "").upper() for row in rows)
+    flat = " ".join(
+        text if len(text := fold(row.cells or "")) == row.width else (row.cells or "").upper() for row in rows
+    )
     runs = (flat[first::step] for step in (1, stride - 1, stride, stride + 1) for first in range(step))
     return any(target in run or target[::-1] in run for run in runs)
 

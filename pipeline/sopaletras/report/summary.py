@@ -39,7 +39,9 @@ class Summary:
         if self._statuses["error"]:
             return 2
         incomplete = self._missing - self._found if self._shared_words else self._statuses["partial"]
-        return int(not all(self._has_puzzle.values()) or (words_matter and bool(incomplete or self._statuses["no_words"])))
+        return int(
+            not all(self._has_puzzle.values()) or (words_matter and bool(incomplete or self._statuses["no_words"]))
+        )
 
     def lines(self, lang: str) -> Iterator[str]:
         doubtful = sum(map(len, self._to_check.values()))

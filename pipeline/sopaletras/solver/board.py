@@ -90,7 +90,7 @@ class Board:
     def probabilities(self) -> np.ndarray:
         """len(codes) x number of codes. What could not be read is spread as filler would be."""
         count = len(self.frequencies)
-        table = np.zeros((self.shape[0] + 2, self.stride, count), np.float32)
+        table: np.ndarray = np.zeros((self.shape[0] + 2, self.stride, count), np.float32)
         if self.grid.probabilities is None:
             table.reshape(-1, count)[np.arange(len(self.codes)), self.codes] = self.codes > ABSENT
         else:

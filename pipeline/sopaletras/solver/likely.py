@@ -41,7 +41,10 @@ def find_likely(board: Board, key: str, settled: Mapping[int, str]) -> tuple[Pla
         rays = rays[(board.codes[cells] == code) | (board.codes[cells] == UNKNOWN) | doubtful]
     if key == key[::-1]:
         rays = rays[rays % 8 < 4]
-    free = [all(settled.get(cell, letter) == letter for cell, letter in zip(run, key, strict=True)) for run in runs[:, rays].T.tolist()]
+    free = [
+        all(settled.get(cell, letter) == letter for cell, letter in zip(run, key, strict=True))
+        for run in runs[:, rays].T.tolist()
+    ]
     rays = rays[np.array(free, bool)]
     if not len(rays):
         return None

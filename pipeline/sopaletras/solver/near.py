@@ -36,7 +36,11 @@ def find_near(board: Board, key: str) -> Suggestion | None:
         (whole & (wrong == 1) & (unread == 1), length, letter - 1),
         (whole & (wrong == 2) & swapped, length, choice),
         (whole & (wrong == 1), length, letter + choice),
-        (inside[length] & (head > 0) & (head < length) & (head + tail(seen[1:] == codes[:, None]) >= length), length + 1, choice + 1),
+        (
+            inside[length] & (head > 0) & (head < length) & (head + tail(seen[1:] == codes[:, None]) >= length),
+            length + 1,
+            choice + 1,
+        ),
         (head + tail(seen[: length - 1] == codes[1:, None]) >= length - 1, length - 1, letter + choice),
         (whole & (wrong == 2) & ((length >= TWO_ERRORS_FROM) | (unread > 0)), length, 2 * (letter + choice) - 1),
     )

@@ -52,7 +52,10 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
 
     def is_inside(place: Place) -> bool:
         own = board.indices(place)
-        return any(len(run) > len(own) and own[-1] in run and (len(own) == 1 or abs(run.step) == abs(own.step)) for run in hosts.get(own[0], ()))
+        return any(
+            len(run) > len(own) and own[-1] in run and (len(own) == 1 or abs(run.step) == abs(own.step))
+            for run in hosts.get(own[0], ())
+        )
 
     for found in repeated:
         found.insert(0, found.pop(next((at for at, place in enumerate(found) if not is_inside(place)), 0)))
@@ -102,7 +105,9 @@ def as_puzzle(board: Board, words: Sequence[Word]) -> Puzzle:
     inner = cells.reshape(-1, board.stride)[1:-1, 1:-1]
     rows = tuple(row.tobytes().decode("utf-32-le") for row in inner)
     leftover = cells[~used & (cells != ord(NO_CELL))].tobytes().decode("utf-32-le")
-    unsure_cells = tuple(divmod(cell, board.stride) for cell in np.flatnonzero(unsure | (cells == ord(UNREADABLE))).tolist())
+    unsure_cells = tuple(
+        divmod(cell, board.stride) for cell in np.flatnonzero(unsure | (cells == ord(UNREADABLE))).tolist()
+    )
     centres = None
     if grid.centres is not None:
         centres = tuple(

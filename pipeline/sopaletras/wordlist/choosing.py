@@ -48,7 +48,9 @@ def _is_list(entries: Sequence[Candidate]) -> bool:
 
 
 def _choose(candidates: list[Candidate]) -> list[Candidate]:
-    anchors = [each for each in candidates if each.held and len(each.phrase.key) > 2 and not _in_sentence(each, candidates)]
+    anchors = [
+        each for each in candidates if each.held and len(each.phrase.key) > 2 and not _in_sentence(each, candidates)
+    ]
     if not anchors:
         return []
     model = max(anchors, key=lambda one: _evidence([each for each in anchors if same_size(one.phrase, each.phrase)]))
@@ -74,7 +76,9 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
             telling = (each.evidence or 0) >= LONE_EVIDENCE and not is_furniture(each.phrase)
             if (is_set_alike(each.phrase) and (telling or in_row or mostly_alone)) or (in_row and telling):
                 listed.append(each)
-    return _with_absent(listed, [each for each in candidates if each not in listed and _may_be_entry(each, usual_cases)])
+    return _with_absent(
+        listed, [each for each in candidates if each not in listed and _may_be_entry(each, usual_cases)]
+    )
 
 
 def _in_sentence(anchor: Candidate, candidates: list[Candidate]) -> bool:
@@ -97,7 +101,10 @@ def _with_absent(listed: list[Candidate], others: list[Candidate]) -> list[Candi
     if not listed:
         return []
     phrases = [each.phrase for each in listed]
-    gaps = [min((b.baseline - a.baseline for b in phrases if stacked(a, b) and b.baseline > a.baseline), default=0) for a in phrases]
+    gaps = [
+        min((b.baseline - a.baseline for b in phrases if stacked(a, b) and b.baseline > a.baseline), default=0)
+        for a in phrases
+    ]
     pitch = float(np.median([gap for gap in gaps if gap] or [2 * phrases[0].size]))
     weight = float(np.median([phrase.line.weight for phrase in phrases]))
     runs_on = sum(any(a is not b and same_line(a, b) for b in phrases) for a in phrases) > 0.7 * len(phrases)

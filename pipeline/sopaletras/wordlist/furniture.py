@@ -7,13 +7,73 @@ from sopaletras.wordlist.phrases import Phrase
 
 MAX_ENTRY_WORDS = 4
 HEADINGS = frozenset(
-    """WORD WORDS WORDSEARCH WORDLIST WORDBANK WORDFIND SEARCH FIND HIDDEN PUZZLE PUZZLES CLUES CLUE ANSWER ANSWERS
-    SOLUTION INSTRUCTIONS DIRECTIONS VOCABULARY COPYRIGHT WORKSHEET WORKSHEETS PRINTABLE BONUS
-    PALABRA PALABRAS SOPA SOPAS LETRAS BUSCA BUSCAR BUSQUE ENCUENTRA ENCONTRAR ENCUENTRE LOCALIZA PISTAS SOLUCION
-    SOLUCIONES INSTRUCCIONES VOCABULARIO PUPILETRAS""".split()
+    [
+        "WORD",
+        "WORDS",
+        "WORDSEARCH",
+        "WORDLIST",
+        "WORDBANK",
+        "WORDFIND",
+        "SEARCH",
+        "FIND",
+        "HIDDEN",
+        "PUZZLE",
+        "PUZZLES",
+        "CLUES",
+        "CLUE",
+        "ANSWER",
+        "ANSWERS",
+        "SOLUTION",
+        "INSTRUCTIONS",
+        "DIRECTIONS",
+        "VOCABULARY",
+        "COPYRIGHT",
+        "WORKSHEET",
+        "WORKSHEETS",
+        "PRINTABLE",
+        "BONUS",
+        "PALABRA",
+        "PALABRAS",
+        "SOPA",
+        "SOPAS",
+        "LETRAS",
+        "BUSCA",
+        "BUSCAR",
+        "BUSQUE",
+        "ENCUENTRA",
+        "ENCONTRAR",
+        "ENCUENTRE",
+        "LOCALIZA",
+        "PISTAS",
+        "SOLUCION",
+        "SOLUCIONES",
+        "INSTRUCCIONES",
+        "VOCABULARIO",
+        "PUPILETRAS",
+    ]
 )
-LABELS = frozenset("NAME DATE CLASS SCORE PAGE LIST LEVEL THEME NOMBRE FECHA CURSO GRADO PAGINA PAG LISTA NIVEL TEMA".split())
-ADDRESS = re.compile(r"www|https?|@|©|®|\w\.(com|org|net|edu|es|co|info)\b", re.IGNORECASE)
+LABELS = frozenset(
+    [
+        "NAME",
+        "DATE",
+        "CLASS",
+        "SCORE",
+        "PAGE",
+        "LIST",
+        "LEVEL",
+        "THEME",
+        "NOMBRE",
+        "FECHA",
+        "CURSO",
+        "GRADO",
+        "PAGINA",
+        "PAG",
+        "LISTA",
+        "NIVEL",
+        "TEMA",
+    ]
+)
+ADDRESS = re.compile(r"www\b|https?:|@|©|®|\w\.(com|org|net|edu|es|co|info)\b", re.IGNORECASE)
 
 
 def is_label(phrase: Phrase) -> bool:

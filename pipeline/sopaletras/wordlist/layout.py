@@ -50,7 +50,9 @@ def blocks(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
         block = [waiting.pop(0)]
         for member in block:
             a = candidates[member].phrase
-            joined = [at for at in waiting if same_size(a, b := candidates[at].phrase) and (stacked(a, b) or a.line is b.line)]
+            joined = [
+                at for at in waiting if same_size(a, b := candidates[at].phrase) and (stacked(a, b) or a.line is b.line)
+            ]
             block += joined
             waiting = [at for at in waiting if at not in joined]
         found.append([candidates[at] for at in sorted(block)])
@@ -66,7 +68,9 @@ def join_wrapped(candidates: list[Candidate], matcher: Matcher, board: Board) ->
             continue
         last = first.phrase
         while not last.after.strip("-"):
-            followers = (each for each in starts if id(each) not in absorbed and _may_follow(last, each.phrase, candidates))
+            followers = (
+                each for each in starts if id(each) not in absorbed and _may_follow(last, each.phrase, candidates)
+            )
             second = next((each for each in followers if matcher.holds(first.text + each.text)), None)
             if second is None:
                 break
@@ -87,5 +91,10 @@ def _may_follow(first: Phrase, second: Phrase, candidates: list[Candidate]) -> b
     if first.span[0] > 0 and first.start > 3 and first.line.flat[0] < second.line.flat[2]:  # a list that runs on
         return second.line.flat[0] < first.line.flat[2]
     # In a column, two short entries may chance to lie end to end in the grid, so the lines must be set closer than usual.
-    gaps = sorted(abs(each.phrase.baseline - other.baseline) for other in (first, second) for each in candidates if each.phrase not in (first, second) and stacked(each.phrase, other))
+    gaps = sorted(
+        abs(each.phrase.baseline - other.baseline)
+        for other in (first, second)
+        for each in candidates
+        if each.phrase not in (first, second) and stacked(each.phrase, other)
+    )
     return stacked(first, second) and bool(gaps) and second.baseline - first.baseline < 0.85 * gaps[0]

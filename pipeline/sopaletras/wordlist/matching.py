@@ -53,18 +53,46 @@ class Matcher:
         phrases = [phrase for phrase in phrases if not is_label(phrase)]
         runs = [run.text for phrase in phrases for run in _runs(phrase)]
         self._look_up([*runs, *(run[1:] for run in runs), *(phrase.text for phrase in phrases)])
-        phrases = self._without_bullets(self._split(phrases))
+        phrases = self._without_bullets(self._split([self._without_strays(phrase) for phrase in phrases]))
         return [self._judge(phrase) for phrase in phrases]
+
+    def _without_strays(self, phrase: Phrase) -> Phrase:
+        """A lone O or I beside a word is a tick box or a bar, even where the grid has that letter next to the word."""
+        tokens = phrase.tokens()
+        if len(tokens) > 1 and tokens[0].text in ("O", "o", "0", "l", "1") and len(tokens[1].key) > 2:
+            tokens = tokens[1:]
+        if len(tokens) > 1 and tokens[-1].text in tuple(BAR_LETTERS) and self.holds(tokens[0].through(tokens[-2]).text):
+            tokens = tokens[:-1]
+        return tokens[0].through(tokens[-1])
+
+    def _unbarred(self, token: Phrase) -> list[Phrase]:
+        """A bar between entries may be read as a letter, and stuck to the entry on either side, or to both."""
+        text = token.text
+        for at in (at for at, character in enumerate(text) if character in BAR_LETTERS and not self.holds(text)):
+            parts = [part for part in (token.part(0, at), token.part(at + 1, len(text))) if part.key]
+            if parts and all(len(part.key) > 2 and self.holds(part.text) for part in parts):
+                return parts
+        return [token]
 
     def _segments(self, phrase: Phrase) -> list[tuple[Phrase, bool]]:
         """Its longest runs of words that the grid holds, and the single words between them."""
         tokens, parts = phrase.tokens(), []
+        if len(phrase.line.spelling.text.split()) > 2:
+            tokens = [part for token in tokens for part in self._unbarred(token)]
+        strays = tuple(BAR_LETTERS + BULLET_LETTERS)
         while tokens:
             runs = [tokens[0].through(last) for last in tokens[:MAX_JOINED_TOKENS]]
-            count = max((at + 1 for at, run in enumerate(runs) if len(run.key) > 2 and self.holds(run.text)), default=0)
+            count = max(
+                (
+                    at + 1
+                    for at, run in enumerate(runs)
+                    if len(run.key) > 2 and self.holds(run.text) and not _ends_in_bar(run)
+                ),
+                default=0,
+            )
             parts.append((runs[max(count - 1, 0)], count > 0))
             tokens = tokens[max(count, 1) :]
-        return [(part, held) for part, held in parts if held or part.text not in tuple(BAR_LETTERS + BULLET_LETTERS)]
+        return [(part, held) for part, held in parts if held or part.text not in strays]
 
     def _split(self, phrases: Sequence[Phrase]) -> list[Phrase]:
         """Split at spaces only where the list is written so, or where two columns nearly touch."""
@@ -75,7 +103,11 @@ class Matcher:
         split = []
         for at, phrase in enumerate(phrases):
             parts = [part for part, _ in segments.get(at, [])]
-            if at in listlike and (by_spaces or len(parts) > 3 or len(parts) == 1) and not _is_instruction(segments[at]):
+            if (
+                at in listlike
+                and (by_spaces or len(parts) > 3 or len(parts) == 1)
+                and not _is_instruction(segments[at])
+            ):
                 split += [part for part in parts if len(part.key) > 2]
             elif any(held for _, held in segments.get(at, [])):
                 split += _split_columns(parts, whole)
@@ -92,7 +124,9 @@ class Matcher:
 
         def gains(phrase: Phrase) -> bool:
             rest = bare(phrase)
-            return bool(rest and self.holds(rest.text) and not self.holds(phrase.text) and not self._likely(phrase.text))
+            return bool(
+                rest and self.holds(rest.text) and not self.holds(phrase.text) and not self._likely(phrase.text)
+            )
 
         gained = sum(map(gains, phrases))
         everywhere = gained > sum(self.holds(phrase.text) for phrase in phrases)
@@ -113,7 +147,11 @@ class Matcher:
         board, text = self._board, tidy(phrase.text)
         if phrase.case != "digits" and not any(letter.isdigit() for letter in board.printed):
             text = _without_digits(text, phrase.case)
-        text = text.replace("l", "I") if phrase.case == "upper" and sum(map(str.islower, text)) == text.count("l") else text
+        text = (
+            text.replace("l", "I")
+            if phrase.case == "upper" and sum(map(str.islower, text)) == text.count("l")
+            else text
+        )
         if len(text.split()) > 2 and all(len(token) == 1 for token in text.split()):
             text = text.replace(" ", "")  # letter-spaced
         for form in (text, re.sub(r"\s*\(.*", "", text)):
@@ -134,6 +172,11 @@ class Matcher:
 def _runs(phrase: Phrase) -> list[Phrase]:
     tokens = phrase.tokens()
     return [first.through(last) for at, first in enumerate(tokens) for last in tokens[at : at + MAX_JOINED_TOKENS]]
+
+
+def _ends_in_bar(run: Phrase) -> bool:
+    words = run.text.split()
+    return len(words) == 2 and (words[0] in tuple(BAR_LETTERS) or words[1] in tuple(BAR_LETTERS))
 
 
 def _is_instruction(parts: list[tuple[Phrase, bool]]) -> bool:

@@ -11,7 +11,9 @@ import numpy as np
 from sopaletras.letters import fold
 from sopaletras.model import Box, TextLine
 
-SEPARATORS = re.compile(r"[,;|/•·●○◦▪■□☐☑✓✔*★☆♦◆➢➤►→_=+¦]+|\s[-–—]+\s?|[-–—]+\s|(?<=:)|(?<=\w\w\w\.)\s|\s(?=\d{1,3}\s?[.)])")
+SEPARATORS = re.compile(
+    r"[,;|/•·●○◦▪■□☐☑✓✔*★☆♦◆➢➤►→_=+¦]+|\s[-–—]+\s?|[-–—]+\s|(?<=:)|(?<=\w\w\w\.)\s|\s(?=\d{1,3}\s?[.)])"
+)
 NUMBERING = re.compile(r"\(?(\d{1,3}\s?[.):º°-]+|\d{1,2}(?=\s?[^\W\d]{3})|[a-zA-Z]\)|[a-z]\.(?=\s))\s*")
 COUNT = re.compile(r"\s*\(\s*x?\d+\s*\)?$")  # a length, or how often the word occurs
 X_HEIGHT = 0.72  # in the height of a capital

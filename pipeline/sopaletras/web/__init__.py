@@ -1,0 +1,1 @@
+"""The web page and its HTTP API: the optional extra `web`."""

@@ -1,0 +1,141 @@
+"""The routes. None keeps anything between requests."""
+
+import asyncio
+import json
+import mimetypes
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Literal, TypeVar
+from urllib.parse import quote
+
+from fastapi import FastAPI, Form, Request, Response, UploadFile
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import TypeAdapter, ValidationError
+
+from sopaletras.api import solve_options
+from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
+from sopaletras.batch.workers import Pool
+from sopaletras.cores import usable_cores
+from sopaletras.model import SopaError
+from sopaletras.options import DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.pages import limits
+from sopaletras.pages.source import Source
+from sopaletras.report.messages import printable, say
+from sopaletras.report.records import page_record, puzzle_record
+from sopaletras.web import schema, work
+from sopaletras.web.guards import Access, Admission, language, refusal
+
+MAX_WORKERS = 4
+PLACES_PER_WORKER = 3  # requests that are running, waiting or still uploading
+MAX_NAME = 200  # characters
+
+Result = TypeVar("Result")
+OptionalText = Annotated[str | None, Form()]
+_PAGES = TypeAdapter(list[schema.Page])
+
+
+async def _source(file: UploadFile, password: str | None) -> Source:
+    limits.check_bytes(file.size or 0, limits.MAX_UPLOAD_BYTES)
+    name = PurePosixPath((file.filename or "").replace("\\", "/")).name[-MAX_NAME:]
+    return Source(name or "upload", await file.read(), password or None)
+
+
+def _json(content: object) -> Response:
+    return Response(json.dumps(content), media_type="application/json")
+
+
+def create_app(key: str | None = None) -> FastAPI:
+    """With a `key`, any address of this machine is served, and only to requests that carry it."""
+    workers = min(usable_cores(), MAX_WORKERS)
+    readers = Pool(workers, PAGE_SECONDS)
+    threads = ThreadPoolExecutor(workers * PLACES_PER_WORKER)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        readers.warm_up()
+        yield
+        readers.close()
+        threads.shutdown()
+
+    async def off_loop(job: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(threads, job)
+
+    # The interactive documentation is off: its page loads scripts from another site.
+    app = FastAPI(title="sopaletras", version="1", docs_url=None, redoc_url=None, lifespan=lifespan)
+
+    @app.exception_handler(SopaError)
+    async def bad_input(request: Request, error: SopaError) -> Response:
+        return refusal(413 if error.notice.key == "too_many_bytes" else 400, say(error.notice, language(request)))
+
+    @app.exception_handler(RequestValidationError)
+    @app.exception_handler(ValidationError)
+    async def bad_shape(_: Request, error: ValidationError) -> Response:
+        first = error.errors()[0]
+        return refusal(422, printable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"))
+
+    @app.post("/api/solve", response_model=list[schema.Page])
+    async def solve(
+        request: Request,
+        file: UploadFile,
+        words: OptionalText = None,
+        region: OptionalText = None,
+        pages: OptionalText = None,
+        password: OptionalText = None,
+        discover: Annotated[bool, Form()] = False,
+    ) -> Response:
+        """Solve a picture, a PDF or a text puzzle. A file that cannot be read gives one record with status `error`."""
+        source, typed = await _source(file, password), words if words and words.strip() else None
+
+        def job() -> Response:
+            options = RunOptions(
+                ReadOptions(region=parse_region(region) if region else None, lists=typed is None),
+                solve_options(typed, discover, None, language(request)),
+                DrawOptions(format="none"),
+                parse_pages(pages) if pages else None,
+                readers=readers,
+            )
+            return _json([page_record(result) for result in Run([source], options)])
+
+        return await off_loop(job)
+
+    @app.post("/api/place", response_model=schema.Puzzle)
+    async def place(placing: schema.Placing) -> Response:
+        """Place words in a corrected grid, with no OCR."""
+        return await off_loop(lambda: _json(puzzle_record(work.place(placing))))
+
+    @app.post("/api/draw", response_class=Response)
+    async def draw(
+        file: UploadFile,
+        records: Annotated[UploadFile | str, Form()],
+        format: Annotated[Literal["pdf", "png", "jpg"] | None, Form()] = None,
+        style: Annotated[Literal["colour", "bw"], Form()] = "colour",
+        hint: Annotated[bool, Form()] = False,
+        password: OptionalText = None,
+    ) -> Response:
+        """Mark a file from its page records: a JSON array, as a field or, past 1 MB, as a file."""
+        source = await _source(file, password)
+        data = records if isinstance(records, str) else await records.read()
+        options = DrawOptions(format=format, style=style, hint=hint)
+        content, suffix = await off_loop(
+            lambda: work.draw(source, [p.value() for p in _PAGES.validate_json(data)], options)
+        )
+        name = quote(f"{Path(source.name).stem}.solved{suffix}", safe="", errors="replace")
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+        return Response(content, headers=headers, media_type=mimetypes.types_map.get(suffix, "image/jpeg"))
+
+    @app.post("/api/preview", response_class=Response)
+    async def preview(
+        file: UploadFile, page: Annotated[int, Form(ge=1)] = 1, password: OptionalText = None
+    ) -> Response:
+        """One page as an upright JPEG with no marks, for showing under them."""
+        source = await _source(file, password)
+        return Response(await off_loop(lambda: work.preview(source, page)), media_type="image/jpeg")
+
+    mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_middleware(Admission, places=workers * PLACES_PER_WORKER)
+    app.add_middleware(Access, key=key)
+    return app

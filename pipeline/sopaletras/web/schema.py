@@ -1,0 +1,126 @@
+"""The API's JSON, for checking what clients send back and for the OpenAPI document."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, model_validator
+
+from sopaletras import model
+from sopaletras.letters import capital
+from sopaletras.pages.limits import MAX_PAGES, MAX_PICTURED_SIDE
+
+MAX_WORDS = 5_000
+MAX_COORDINATE = 1e6
+
+Direction = Literal["right", "left", "up", "down", "up-left", "up-right", "down-left", "down-right"]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Point = tuple[Coordinate, Coordinate]
+Index = Annotated[int, Field(ge=1, le=MAX_PICTURED_SIDE)]
+Cell = tuple[Index, Index]
+Row = Annotated[str, Field(min_length=1, max_length=MAX_PICTURED_SIDE, pattern=r"^[\p{L}\p{N}.?]+$")]
+Text = Annotated[str, Field(max_length=1_000)]
+
+
+class Place(BaseModel):
+    start: Cell
+    end: Cell
+    direction: Direction
+    cells: list[Cell] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
+
+
+class Suggestion(Place):
+    text: Text
+
+
+class Word(BaseModel):
+    word: Text
+    found: bool
+    start: Cell | None = None
+    end: Cell | None = None
+    direction: Direction | None = None
+    cells: list[Cell] = Field([], max_length=MAX_PICTURED_SIDE)
+    confidence: float | None = None
+    others: list[Place] = []
+    suggestion: Suggestion | None = None
+    box: tuple[Point, Point, Point, Point] | None = None
+    discovered: bool = False
+
+    def value(self) -> model.Word:
+        place = guess = None
+        if self.found and self.start and self.direction and self.cells:
+            place = model.Place(self.start, self.direction, len(self.cells))
+        if near := self.suggestion:
+            guess = model.Suggestion(near.start, near.direction, len(near.cells), near.text)
+        return model.Word(self.word, place, self.confidence, (), guess, self.box, self.discovered)
+
+
+class Lettered(BaseModel):
+    grid: list[Row] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
+    centres: list[list[Point | None]] | None = None
+    unsure: list[Cell] = []
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        widths = [len(row) for row in self.grid]
+        if len(set(widths)) > 1 or (self.centres is not None and [len(row) for row in self.centres] != widths):
+            raise ValueError("every row of grid and of centres must have the same length")
+        for letters, points in zip(self.grid, self.centres or [], strict=False):
+            if any(point is None and letter != model.NO_CELL for letter, point in zip(letters, points, strict=True)):
+                raise ValueError("only a '.' cell may have no centre")
+        return self
+
+    def letters(self) -> model.Grid:
+        centres = (
+            None if self.centres is None else np.array([[p or (0, 0) for p in row] for row in self.centres], float)
+        )
+        return model.Grid(tuple("".join(map(capital, row)) for row in self.grid), centres)
+
+
+class Puzzle(Lettered):
+    words: list[Word] = Field(max_length=MAX_WORDS)
+    leftover: str = ""
+
+    @model_validator(mode="after")
+    def _words_are_on_cells(self) -> Self:
+        places = [place for word in map(Word.value, self.words) for place in (word.place, word.suggestion) if place]
+        for row, column in (cell for place in places for cell in place.cells):
+            if (
+                not (0 < row <= len(self.grid) and 0 < column <= len(self.grid[0]))
+                or self.grid[row - 1][column - 1] == model.NO_CELL
+            ):
+                raise ValueError("a word runs off the grid")
+        return self
+
+    def value(self) -> model.Puzzle:
+        centres = None if self.centres is None else tuple(map(tuple, self.centres))
+        return model.Puzzle(
+            tuple(self.grid), centres, tuple(self.unsure), tuple(map(Word.value, self.words)), self.leftover
+        )
+
+
+class Page(BaseModel):
+    """One page, as `sopa solve --json` prints it."""
+
+    format: Literal[1] = 1
+    source: str = ""
+    page: int = Field(1, ge=1, le=MAX_PAGES)
+    status: model.Status
+    message: str | None = None
+    output: str | None = None
+    width: float | None = Field(None, ge=1, le=MAX_COORDINATE)
+    height: float | None = Field(None, ge=1, le=MAX_COORDINATE)
+    unit: Literal["px", "pt"] | None = None
+    puzzles: list[Puzzle] = Field([], max_length=64)
+
+    def value(self) -> model.PageResult:
+        puzzles = tuple(puzzle.value() for puzzle in self.puzzles)
+        return model.PageResult(
+            self.source, self.page, self.status, None, None, self.width, self.height, self.unit, puzzles
+        )
+
+
+class Placing(Lettered):
+    """A grid as corrected, and the words to place in it."""
+
+    words: list[Text] = Field([], max_length=MAX_WORDS)
+    discover: bool = False

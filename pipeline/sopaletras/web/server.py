@@ -1,0 +1,55 @@
+"""`sopa serve`."""
+
+import secrets
+import socket
+import sys
+from contextlib import suppress
+
+import psutil
+import segno
+import uvicorn
+
+from sopaletras.model import SopaError
+from sopaletras.report.messages import text
+from sopaletras.web.app import create_app
+
+LOOPBACK = "127.0.0.1"
+KEY_BYTES = 16
+VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun")
+
+
+def lan_addresses() -> list[str]:
+    """This machine's addresses, those that a phone on the home network is likeliest to reach first."""
+    states = psutil.net_if_stats()
+    found = [
+        (name.lower().startswith(VIRTUAL_INTERFACES), not address.address.startswith("192.168."), address.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if address.family == socket.AF_INET and name in states and states[name].isup
+        if not address.address.startswith(("127.", "169.254."))
+    ]
+    return [address for *_, address in sorted(found)] or [LOOPBACK]
+
+
+def serve(port: int, lan: bool, lang: str) -> None:
+    try:
+        listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
+    except (OSError, OverflowError) as error:
+        raise SopaError("cannot_listen", port=port, cause=str(error)) from None
+    key = secrets.token_urlsafe(KEY_BYTES) if lan else None
+    tail = f":{listener.getsockname()[1]}/" + (f"?key={key}" if key else "")
+    urls = [f"http://{host}{tail}" for host in (lan_addresses() if lan else [LOOPBACK])]
+    if lan:
+        segno.make(urls[0]).terminal(sys.stdout, compact=True)
+    print(text("serving", lang, url=urls[0]), *urls[1:], sep="\n", flush=True)
+    # No access log: it would hold the key.
+    config = uvicorn.Config(
+        create_app(key),
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=3,
+    )
+    with listener, suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,166 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pikepdf
+import pypdfium2
+import pytest
+from PIL import Image
+
+import sopaletras
+from sopaletras.model import TextLayer
+from sopaletras.ocr.layer import correct_cells
+from sopaletras.ocr.spelling import Letters
+from tests.support import encoded, found, keys, page, solve_one, write_book
+from tools.synth.book import add_digital_page, show_text
+from tools.synth.page import Style, draw_list
+
+BLANK = np.full((900, 700, 3), 255, np.uint8)
+
+
+def list_page(truth):
+    sheet = Image.fromarray(BLANK)
+    sheet.paste(draw_list(list(truth.words), Style(letter=22), 500), (80, 120))
+    return np.asarray(sheet)
+
+
+def rendered(path, number=0):
+    with pypdfium2.PdfDocument(path) as document:
+        return np.asarray(document[number].render(2).to_pil().convert("RGB")).astype(int)
+
+
+def scans(path):
+    with pikepdf.open(path) as pdf:
+        return [each.Resources.XObject.Scan.read_raw_bytes() for each in pdf.pages]
+
+
+def test_book_keeps_every_page_and_pairs_lists_across_pages(sopa):
+    (first, a), (second, b), (third, c) = page(0), page(1, list_at="none"), page(2, list_at="none")
+    write_book("book.pdf", [BLANK, a.pixels, b.pixels, list_page(second), list_page(third), c.pixels])
+    outcome = sopa("solve", "book.pdf", "--json")
+    assert [record["status"] for record in outcome.records] == [
+        "no_puzzle",
+        "solved",
+        "solved",
+        "no_puzzle",
+        "no_puzzle",
+        "solved",
+    ]
+    for truth, at in ((first, 1), (second, 2), (third, 5)):
+        assert keys(word["word"] for word in outcome.records[at]["puzzles"][0]["words"]) == keys(truth.words)
+    assert (outcome.code, outcome.err) == (0, "Pages: 6. Solved: 3. With no puzzle: 3. To check by eye: 0.\n")
+    assert scans("book.solved.pdf") == scans("book.pdf")
+    assert (rendered("book.solved.pdf", 3) == rendered("book.pdf", 3)).all()
+
+
+def test_each_puzzle_of_a_spread_takes_its_own_list():
+    pages = [page(seed, list_at="right") for seed in range(4)]
+    height, width = (max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1))
+    spread = Image.new("RGB", (2 * width, 2 * height), "white")
+    for at, (_, sheet) in enumerate(pages):
+        spread.paste(Image.fromarray(sheet.pixels), (at % 2 * width, at // 2 * height))
+    (result,) = sopaletras.solve(np.asarray(spread))
+    assert [puzzle.grid for puzzle in result.puzzles] == [truth.rows for truth, _ in pages]
+    assert [keys(word.word for word in puzzle.words) for puzzle in result.puzzles] == [
+        keys(truth.words) for truth, _ in pages
+    ]
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_marks_sit_on_the_letters_of_a_turned_and_cropped_page(tmp_path, rotation):
+    truth, _ = page()
+    with pikepdf.new() as pdf:
+        sheet = add_digital_page(pdf, truth)
+        sheet.Rotate, sheet.CropBox = rotation, [40, 300, 560, 800]
+        sheet.contents_add(b" q 2 0 0 2 9 9 cm")  # left open, as careless producers do
+        pdf.save(tmp_path / "in.pdf")
+    puzzle = solve_one(tmp_path / "in.pdf", out=tmp_path / "out.pdf")
+    assert (puzzle.grid, found(puzzle)) == (truth.rows, keys(truth.words))
+    before, after = rendered(tmp_path / "in.pdf"), rendered(tmp_path / "out.pdf")
+    used = {cell for word in puzzle.words for cell in word.cells}
+    for row, column in np.ndindex(8, 9):
+        x, y = (2 * np.array(puzzle.centres[row][column])).astype(int)
+        assert before[y - 10 : y + 10, x - 10 : x + 10].min() < 100
+        assert ((np.ptp(after[y - 10 : y + 10, x - 10 : x + 10], axis=2) > 12).mean() > 0.3) == (
+            (row + 1, column + 1) in used
+        )
+    with pikepdf.open(tmp_path / "out.pdf") as pdf:
+        layers = pdf.Root.OCProperties
+        layers.D.OFF, layers.D.ON = layers.D.ON, []
+        pdf.save(tmp_path / "off.pdf")
+    assert (rendered(tmp_path / "off.pdf") == before).all()
+
+
+def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path):
+    truth, sheet = page()
+    with pikepdf.open(write_book(tmp_path / "scan.pdf", [sheet.pixels])) as pdf:
+        claims = [
+            (
+                "X" if r == c == 2 else letter,
+                *(sheet.centres[r, c] * (0.72, -0.72) + (-7, len(sheet.pixels) * 0.72 - 7)),
+            )
+            for r, row in enumerate(truth.rows)
+            for c, letter in enumerate(row)
+        ]
+        show_text(pdf.pages[0], claims, 20, visible=False)
+        pdf.save(tmp_path / "ocr.pdf")
+    assert truth.rows[2][2] != "X"
+    assert solve_one(tmp_path / "ocr.pdf", truth.words).grid == truth.rows
+
+
+def test_born_digital_text_settles_a_doubtful_cell():
+    centres = np.arange(40.0).reshape(20, 2) * 10
+    letters = Letters("OQ", np.array([[0.9, 0.1]] + [[1.0, 0]] * 19), ["O"] * 20)
+    assert correct_cells(letters, centres, 8, TextLayer("Q" + "O" * 19, centres, False)).printed[0] == "Q"
+    assert correct_cells(letters, centres, 8, TextLayer("Q" * 20, centres, False)).printed[0] == "O"
+
+
+def test_encrypted_or_damaged_pdf_does_not_stop_the_rest_and_stays_encrypted(sopa):
+    write_book("good.pdf", [page()[1].pixels])
+    Path("torn.pdf").write_bytes(Path("good.pdf").read_bytes()[:300])
+    with pikepdf.open("good.pdf") as pdf:
+        pdf.save("locked.pdf", encryption=pikepdf.Encryption(user="clave", owner="otra"))
+    outcome = sopa("solve", "locked.pdf", "torn.pdf", "good.pdf", "--json")
+    assert (outcome.code, [record["status"] for record in outcome.records]) == (2, ["error", "error", "solved"])
+    assert "locked.pdf: The PDF is encrypted" in outcome.err
+    assert "torn.pdf: The PDF is damaged" in outcome.err
+    assert sopa("solve", "locked.pdf", "--password", "clave").code == 0
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open("locked.solved.pdf")
+
+
+def test_tiff_pages_become_pictures_or_one_pdf(sopa):
+    first, *rest = (Image.fromarray(page(seed)[1].pixels) for seed in range(3))
+    first.save("scan.tif", save_all=True, append_images=rest)
+    words = ",".join([*page(0)[0].words, *page(2)[0].words])
+    assert sopa("solve", "scan.tif", "--pages", "1,3-", "--format", "jpg", "--out", "keys", "--words", words).code == 0
+    assert sorted(os.listdir("keys")) == ["scan.p001.solved.jpg", "scan.p003.solved.jpg"]
+    sopa("solve", "scan.tif", "--out", "key.pdf", "--words", words)
+    with pikepdf.open("key.pdf") as pdf:
+        assert len(pdf.pages) == 3
+
+
+def test_folder_is_walked_in_natural_order_without_its_own_outputs(tmp_path):
+    truth, sheet = page()
+    names = ["p2.bmp", "p2.png", "p10.png", "sub/p2.png"]
+    (tmp_path / "sub").mkdir()
+    for name in names:
+        (tmp_path / name).write_bytes(encoded(sheet.pixels))
+    for _ in range(2):
+        results = list(sopaletras.solve_all(tmp_path, truth.words))
+        assert [result.source for result in results] == [str(tmp_path / name) for name in names]
+        assert len({result.output for result in results if Path(result.output).is_file()}) == 4
+
+
+def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
+    write_book("book.pdf", [page(seed)[1].pixels for seed in range(2)])
+    assert sopa("read", "book.pdf").code == 0
+    edited = Path("book.read/book.p002.read.txt")
+    row = page(1)[0].rows[0]
+    edited.write_text(edited.read_text().replace(row, "ZZYZX" + row[5:]).rpartition("\n\n")[0] + "\n\nZZYZX")
+    monkeypatch.setattr("sopaletras.batch.workers.Pool.submit", lambda *_: pytest.fail("a page was read again"))
+    first, second = (
+        record["puzzles"][0] for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    )
+    assert keys(word["word"] for word in first["words"] if word["found"]) == keys(page(0)[0].words)
+    assert [(word["word"], word["start"]) for word in second["words"]] == [("ZZYZX", [1, 1])]

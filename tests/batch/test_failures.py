@@ -1,0 +1,146 @@
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+
+import sopaletras
+from sopaletras.batch import progress, workers
+from sopaletras.options import ReadOptions, SolveOptions
+from sopaletras.pages.source import Source
+from sopaletras.solving import solve_pages
+from tests.support import COMMAND, EXAMPLE, FIXTURES, SAMPLES, found, keys, page, wait_for, write_book
+
+PAGES = 8
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    return write_book(tmp_path_factory.mktemp("book") / "book.pdf", [page(seed)[1].pixels for seed in range(PAGES)])
+
+
+@pytest.fixture(scope="module")
+def unbroken(book):
+    return [result.puzzles for result in sopaletras.solve(book)]
+
+
+def saved_pages():
+    return len(list(progress.default_folder().glob("*/*.json.gz")))
+
+
+def count_reads(monkeypatch):
+    numbers, submit = [], workers.Pool.submit
+    monkeypatch.setattr(workers.Pool, "submit", lambda pool, task: numbers.append(task.number) or submit(pool, task))
+    return numbers
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_stopped_run_goes_on_from_its_finished_pages(book, unbroken, tmp_path, monkeypatch, stop):
+    call = [*COMMAND, "solve", book, "--out", tmp_path / "key.pdf", "--jobs", "1"]
+
+    def listen():  # a shell starts background jobs with SIGINT ignored
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    with subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=listen) as run:
+        wait_for(lambda: saved_pages() >= 2)
+        children = psutil.Process(run.pid).children()
+        run.send_signal(stop)
+        assert b"Traceback" not in run.stderr.read()
+    wait_for(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
+    assert not (tmp_path / "key.pdf").exists()
+    finished, read = saved_pages(), count_reads(monkeypatch)
+    assert [result.puzzles for result in sopaletras.solve_all(book, out=tmp_path / "key.pdf")] == unbroken
+    assert read == list(range(finished + 1, PAGES + 1))
+    assert ((tmp_path / "key.pdf").exists(), saved_pages()) == (True, 0)
+
+
+def test_full_disk_leaves_no_output_and_keeps_the_progress(book, sopa, monkeypatch):
+    def fill_up(_, file):
+        file.write(b"%PDF")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    call = ("solve", book, "--pages", "1-2", "--out", "key.pdf")
+    with monkeypatch.context() as patch:
+        patch.setattr("sopaletras.overlay.vector.MarkedPdf.save", fill_up)
+        outcome = sopa(*call)
+    assert (outcome.code, os.listdir()) == (2, [])
+    assert "No space left" in outcome.err
+    read = count_reads(monkeypatch)
+    assert (sopa(*call).code, read) == (0, [])
+
+
+def test_progress_is_keyed_on_content_and_options(tmp_path):
+    reading = workers.Task(Source(str(SAMPLES / "photo.jpg")), 1, ReadOptions(lists=False), False).run()
+    progress.Progress(tmp_path, Source("a", b"one"), ReadOptions()).save(reading)
+    assert (
+        progress.Progress(tmp_path, Source("b", b"one"), ReadOptions()).load(1).grids[0].rows == reading.grids[0].rows
+    )
+    assert progress.Progress(tmp_path, Source("a", b"two"), ReadOptions()).load(1) is None
+    assert progress.Progress(tmp_path, Source("a", b"one"), ReadOptions(ocr="tesseract")).load(1) is None
+
+
+def test_progress_of_format_1_still_opens():
+    reading = progress.Progress(FIXTURES / "progress-1", Source("any", b"format 1"), ReadOptions()).load(1)
+    (result,) = solve_pages("photo.jpg", [reading], SolveOptions())
+    assert found(result.puzzles[0]) == keys(EXAMPLE["words"])
+
+
+class Calls:
+    """Unpickling it in the worker makes the call."""
+
+    def __init__(self, *call):
+        self.call = call
+
+    def __reduce__(self):
+        return self.call[0], self.call[1:]
+
+
+@pytest.mark.parametrize(
+    ("call", "seconds", "key"), [((os._exit, 9), 60, "worker_died"), ((signal.pause,), 0.3, "timed_out")]
+)
+def test_page_that_kills_or_hangs_its_worker_costs_that_page_only(call, seconds, key):
+    worker = workers.Worker()
+    try:
+        assert worker.run(workers.Task(Calls(*call), 1, ReadOptions(), False), seconds).notice.key == key
+        good = workers.Task(Source(str(SAMPLES / "example.txt")), 1, ReadOptions(), False)
+        assert list(worker.run(good, 60).grids[0].rows) == EXAMPLE["grid"]
+    finally:
+        worker.retire()
+
+
+def test_dask_cluster_finishes_the_book_with_a_worker_killed_midway(book, unbroken, tmp_path, monkeypatch):
+    dask, address_file = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+    shared = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        address_file,
+    ]
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            process = stack.enter_context(
+                subprocess.Popen([*dask, *arguments, *shared], cwd=tmp_path, stderr=subprocess.DEVNULL)
+            )
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        nodes = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)]
+        wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
+        monkeypatch.chdir(book.parent)  # the workers' folder has no file of this name
+        results = sopaletras.solve_all(
+            Path(book.name), format="none", scheduler=json.loads(address_file.read_text())["address"]
+        )
+        puzzles = [next(results).puzzles]
+        wait_for(lambda: [node for node in nodes if psutil.Process(node.pid).children()])[0].kill()
+        assert puzzles + [result.puzzles for result in results] == unbroken

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import sopaletras
+from sopaletras.letters import fold
+from tests.support import found, keys, page, rng, solve_one
+from tools.synth.page import Style, blot, typeset
+from tools.synth.puzzle import Truth, make_puzzle
+from tools.synth.scenes import KINDS, make_scene
+
+HARD = [
+    ("tilt", 50), ("turn", 45), ("turn", 90), ("turn", 180), ("curl", 1.5), ("gutter", 0.6), ("shadow", 0.7),
+    ("glare", 0.7), ("blur", 0.08), ("noise", 20), ("show_through", 0.25), ("quality", 20), ("letter", 10),
+    ("screen", 0.2), ("pattern", 0.2), ("pen", 0.5), ("side", 4), ("side", 60),
+    *((kind, strength) for kind in ("shape", "colours", "page") for strength in KINDS[kind]),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("seed", "case"), list(enumerate(HARD)), ids=[f"{kind} {strength}" for kind, strength in HARD])
+def test_every_centre_lies_in_its_true_cell_and_every_word_is_found(seed, case):
+    scene = make_scene(seed, *case)
+    puzzle = solve_one(scene.pixels, scene.truth.words)
+    assert [[letter == "." for letter in row] for row in puzzle.grid] == [
+        [letter == "." for letter in row] for row in scene.truth.rows
+    ]
+    for row, centres in enumerate(puzzle.centres):
+        for column, centre in enumerate(centres):
+            if centre:
+                assert np.linalg.norm(scene.centres - centre, axis=2).argmin() == row * len(centres) + column
+    assert found(puzzle) == keys(scene.truth.words)
+
+
+@pytest.mark.parametrize(
+    ("filler", "style"),
+    [
+        ("IIIIHETLJ", Style(rules="none")),
+        ("WWMVNO", Style(rules="none", pitch=(1.8, 1.8))),
+        ("BDPQLIJGA", Style(lower=True)),
+        ("NÑÁAÉEOÓUÜ", Style()),
+        ("ABCDEFGH", Style(pitch=(4.7, 1.8), rules="cells")),
+    ],
+    ids=["bare I", "wide letters", "lower case", "accents", "wide cells"],
+)
+def test_every_cell_is_read_as_printed(filler, style):
+    truth = make_puzzle(rng(), (8, 9), 0, filler=filler)
+    assert solve_one(typeset(truth, style, rng()).pixels, ["X"]).grid == truth.rows
+
+
+def test_list_on_the_grids_own_rows_is_not_swallowed():
+    truth, sheet = page(2, list_at="right", list_size=1.0, rules="none")
+    assert solve_one(sheet.pixels, truth.words).grid == truth.rows
+
+
+def test_row_and_column_labels_are_not_cells():
+    truth, _ = page()
+    labelled = Truth((".ABCDEFGHI", *(f"{at}{row}" for at, row in enumerate(truth.rows, 1))), {})
+    assert solve_one(typeset(labelled, Style(rules="none"), rng()).pixels, ["X"]).grid == truth.rows
+
+
+def test_covered_letters_keep_their_cells_and_their_words():
+    truth = make_puzzle(rng(), (10, 10), ["MARIPOSA", "ELEFANTE"])
+    covered = np.zeros((10, 10), bool)
+    for place in truth.words.values():
+        covered[place.cells[3][0] - 1, place.cells[3][1] - 1] = True
+    puzzle = solve_one(blot(typeset(truth, Style(), rng()), covered, Style(), rng()).pixels, truth.words)
+    assert puzzle.grid == truth.rows
+    assert set(puzzle.unsure) == {place.cells[3] for place in truth.words.values()}
+
+
+def test_region_picks_one_grid_and_keeps_page_coordinates():
+    (_, left), (truth, right) = page(0, list_at="none"), page(1, list_at="none")
+    width, height = left.pixels.shape[1::-1]
+    puzzle = solve_one(np.hstack([left.pixels, right.pixels]), truth.words, region=(width, 0, width, height))
+    assert puzzle.grid == truth.rows
+    assert np.abs(np.array(puzzle.centres) - right.centres - (width, 0)).max() < 4
+
+
+@pytest.mark.parametrize("side", ["right", "bottom"])
+def test_grid_cut_by_the_frame_says_which_edge(side):
+    truth, sheet = page(size=(10, 10))
+    x, y = sheet.centres[7, 7].astype(int)
+    (result,) = sopaletras.solve(sheet.pixels[:, :x] if side == "right" else sheet.pixels[:y], truth.words)
+    assert f"{side} edge is cut off" in result.message
+
+
+def test_tightly_cropped_grid_is_not_called_cut_off():
+    truth, sheet = page(rules="none")
+    (left, top), (right, bottom) = (sheet.centres[0, 0] - 15).astype(int), (sheet.centres[-1, -1] + 15).astype(int)
+    (result,) = sopaletras.solve(sheet.pixels[top:bottom, left:right], truth.words)
+    assert (result.status, result.message) == ("solved", None)
+
+
+@pytest.mark.parametrize(("case", "advice"), [(("blur", 0.26), "blurred"), (("letter", 3.6), "small")])
+def test_illegible_grid_says_what_to_do_and_marks_nothing(case, advice):
+    scene = make_scene(1, *case)
+    (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
+    assert (result.status, result.puzzles) == ("no_puzzle", ())
+    assert advice in result.message
+
+
+def test_array_of_floats_is_a_picture():
+    truth, sheet = page()
+    grey = np.asarray(Image.fromarray(sheet.pixels).convert("L")) / 255
+    assert fold("".join(solve_one(grey, truth.words).grid)) == "".join(truth.rows)

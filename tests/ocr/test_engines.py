@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+import sopaletras
+from sopaletras.letters import ALPHABETS
+from sopaletras.ocr.network import MODEL
+from sopaletras.ocr.spelling import pool
+from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
+from tools.synth.page import Style, typeset
+from tools.synth.puzzle import make_puzzle
+
+FOREIGN = {"greek": ["ΘΑΛΑΣΣΑ", "ΗΛΙΟΣ", "ΔΕΝΤΡΟ"], "cyrillic": ["СОБАКА", "ЖИРАФ", "ДЕРЕВО"]}
+
+
+def foreign_page(alphabet):
+    truth = make_puzzle(rng(), (10, 10), FOREIGN[alphabet], filler=ALPHABETS[alphabet])
+    return typeset(truth, Style(furniture=False), rng()).pixels
+
+
+def test_builtin_reader_is_at_most_three_megabytes():
+    assert MODEL.stat().st_size <= 3_000_000
+
+
+def test_look_alike_cells_settle_a_doubtful_one():
+    probabilities = np.array([[0.01, 0.99]] * 3 + [[0.6, 0.4], [0.6, 0.4]])
+    features = np.array([[1.0, 0]] * 4 + [[0, 1]])
+    assert pool(probabilities, features).argmax(1).tolist() == [1, 1, 1, 1, 0]
+
+
+@needs("tesseract")
+def test_tesseract_reads_the_grid_and_the_list():
+    puzzle = solve_one(SAMPLES / "photo.jpg", ocr="tesseract")
+    assert list(puzzle.grid) == EXAMPLE["grid"]
+    assert found(puzzle) == keys(EXAMPLE["words"])
+
+
+@needs("tesseract")
+@pytest.mark.parametrize("alphabet", FOREIGN)
+def test_tesseract_reads_other_alphabets(alphabet):
+    words = [word.lower() for word in FOREIGN[alphabet]]
+    assert found(solve_one(foreign_page(alphabet), words, ocr="tesseract", alphabet=alphabet)) == keys(words)
+
+
+@pytest.mark.parametrize("alphabet", FOREIGN)
+def test_builtin_reader_says_that_an_alphabet_is_foreign(alphabet):
+    (result,) = sopaletras.solve(foreign_page(alphabet), ["CAT"])
+    assert result.puzzles == ()
+    assert "--alphabet" in result.message
+
+
+def test_missing_tesseract_says_how_to_install_it(sopa, monkeypatch):
+    monkeypatch.setattr("pytesseract.pytesseract.tesseract_cmd", "/nowhere/tesseract")
+    outcome = sopa("solve", SAMPLES / "photo.jpg", "--ocr", "tesseract", "--format", "none")
+    assert outcome.code == 2
+    assert "apt-get install tesseract-ocr" in outcome.err

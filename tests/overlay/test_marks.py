@@ -1,0 +1,66 @@
+import numpy as np
+from PIL import Image
+
+import sopaletras
+from sopaletras.model import Place, Word
+from sopaletras.overlay.colours import DISTANCES, FAR_ENOUGH, PALETTE, choose_colours
+from sopaletras.overlay.marks import FLAG, page_marks
+from tests.support import SAMPLES, page, rng, solve_one
+from tools.synth.page import Style, typeset
+
+TRUTH, SHEET = page()
+USED = {cell for place in TRUTH.words.values() for cell in place.cells}
+
+
+def marked(tmp_path, words=TRUTH.words, **options):
+    solve_one(SHEET.pixels, words, out=tmp_path / "out.png", **options)
+    return np.asarray(Image.open(tmp_path / "out.png")).astype(int)
+
+
+def tinted_cells(pixels):
+    tinted = np.ptp(pixels, axis=2) > 12
+    cells = {(r + 1, c + 1): SHEET.centres[r, c].astype(int) for r, c in np.ndindex(SHEET.centres.shape[:2])}
+    return {cell for cell, (x, y) in cells.items() if tinted[y - 9 : y + 9, x - 9 : x + 9].mean() > 0.3}
+
+
+def test_bands_cover_the_words_and_leave_letters_dark_and_the_rest_untouched(tmp_path):
+    pixels = marked(tmp_path)
+    assert tinted_cells(pixels) == USED
+    assert np.median(pixels[SHEET.pixels[..., 0] < 30]) < 30
+    assert (pixels[-200:] == SHEET.pixels[-200:]).all()
+
+
+def test_hint_marks_first_letters_only(tmp_path):
+    assert tinted_cells(marked(tmp_path, hint=True)) == {place.start for place in TRUTH.words.values()}
+
+
+def test_black_and_white_style_draws_no_colour(tmp_path):
+    pixels = marked(tmp_path, style="bw")
+    assert np.ptp(pixels, axis=2).max() == 0
+    assert (pixels < SHEET.pixels).sum() > 5000
+
+
+def test_crossing_words_differ_for_colour_blind_readers_too():
+    words = [Word("", Place((n, 1), "right", 6)) for n in range(1, 7)] + [
+        Word("", Place((1, n), "down", 6)) for n in range(1, 7)
+    ]
+    chosen = [PALETTE.index(colour) for colour in choose_colours(words)]
+    assert DISTANCES[np.ix_(chosen[:6], chosen[6:])].min() >= 0.5 * FAR_ENOUGH
+
+
+def test_entries_share_their_bands_colour_and_an_absent_one_is_flagged():
+    words = list(TRUTH.words)
+    longest = max(words, key=len)
+    entries = [longest[:-1] + "Q" if word == longest else word for word in words]
+    (result,) = sopaletras.solve(typeset(TRUTH, Style(), rng(), entries).pixels)
+    marks = page_marks(result)
+    tints = [mark.colour for mark in marks if mark.filled]
+    assert len(tints) == 2 * (len(words) - 1)
+    assert tints[::2] == tints[1::2]
+    assert [mark.colour == FLAG for mark in marks if mark.dashed] == [False, True]  # the suggestion, then the entry
+
+
+def test_text_puzzle_is_drawn_only_on_request(tmp_path):
+    (result,) = sopaletras.solve(SAMPLES / "example.txt", out=tmp_path / "key.png")
+    assert result.puzzles[0].centres is None
+    assert (np.ptp(np.asarray(Image.open(result.output)), axis=2) > 12).mean() > 0.1

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import sopaletras
+from sopaletras.model import Grid, Spelling, TextLine
+from sopaletras.solver.board import Board
+from sopaletras.wordlist.choosing import choose_lists
+from tests.support import found, keys, rng, solve_one
+from tools.synth.page import Style, draw_list, typeset
+from tools.synth.puzzle import make_puzzle
+
+WORDS = ["CAMIÓN", "OSO POLAR", "PIÑATA", "VENTANA", "ÁRBOL", "GUITARRA", "NUBE", "ESTRELLA"]
+TRUTH = make_puzzle(rng(), (11, 11), WORDS)
+STYLE = Style(letter=22)
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"list_at": "right", "heading": "PALABRAS"},
+        {"list_at": "left", "bullet": "ring"},
+        {"list_at": "above", "bullet": "number", "list_case": "title"},
+        {"bullet": "box", "list_case": "lower"},
+        {"list_form": "centred", "title": "VENTANA"},
+        {"list_form": ", "},
+        {"list_form": " | "},
+        {"list_form": " "},
+    ],
+    ids=str,
+)
+def test_list_is_read_whole_with_its_absent_entry_and_nothing_else(style):
+    entries = [*WORDS[:5], "TIBURONES", *WORDS[5:]]
+    puzzle = solve_one(typeset(TRUTH, replace(STYLE, **style), rng(), entries).pixels)
+    assert keys(word.word for word in puzzle.words) == keys(entries)
+    assert found(puzzle) == keys(WORDS)
+
+
+def test_entries_keep_their_accents_and_order():
+    puzzle = solve_one(np.rot90(typeset(TRUTH, replace(STYLE, list_at="right"), rng()).pixels))
+    assert [word.word for word in puzzle.words] == WORDS
+
+
+def test_clues_are_not_reported_as_missing_words():
+    clues = ["Lleva carga por la carretera", "Vive en el hielo", "Se rompe en las fiestas", "Brilla de noche"]
+    (result,) = sopaletras.solve(typeset(TRUTH, replace(STYLE, bullet="number"), rng(), clues).pixels)
+    assert (result.status, result.puzzles[0].words) == ("no_words", ())
+    assert "--discover" in result.message
+
+
+@pytest.mark.parametrize("turn", [0, 95, 180])
+def test_list_may_be_on_another_picture(sopa, turn):
+    Image.fromarray(typeset(TRUTH, replace(STYLE, list_at="none"), rng()).pixels).save("grid.png")
+    draw_list(WORDS, STYLE, 600).rotate(turn, Image.Resampling.BICUBIC, True, fillcolor="white").save("list.jpg")
+    outcome = sopa("solve", "grid.png", "--words-file", "list.jpg", "--json")
+    assert outcome.code == 0
+    assert keys(word["word"] for word in outcome.records[0]["puzzles"][0]["words"]) == keys(WORDS)
+
+
+def chosen(*texts):
+    """The entries of a column of lines. A character followed by ~ was read with doubt."""
+    lines = []
+    for at, marked in enumerate(texts):
+        text = marked.replace("~", "")
+        sure = tuple(
+            0.5 if after == "~" else 1.0 for own, after in zip(marked, marked[1:] + " ", strict=True) if own != "~"
+        )
+        spelling = Spelling(text, tuple(np.linspace(0.05, 0.95, len(text))), sure, ("",) * len(text))
+        lines.append(
+            TextLine(spelling, ((0, 0), (9, 0), (9, 1), (0, 1)), (0, 40 * at, 18 * len(text), 40 * at + 20), 2, False)
+        )
+    return [entry.text for entry in choose_lists([Board(Grid(TRUTH.rows))], lines)[0]]
+
+
+def test_misread_entry_is_mended_from_the_grid_but_a_misprint_is_not():
+    entries = chosen("NUBE", "GUH~ARRA", "VENTAM~A", "PINATA", "ESTRELLO", "ARB0L")
+    assert entries == ["NUBE", "GUITARRA", "VENTANA", "PIÑATA", "ESTRELLO", "ARBOL"]
+
+
+def test_tick_box_or_bar_read_as_a_letter_is_dropped():
+    assert chosen("OVENTANA", "O GUITARRA", "NUBE IESTRELLA I CAMIÓN") == [
+        "VENTANA",
+        "GUITARRA",
+        "NUBE",
+        "ESTRELLA",
+        "CAMIÓN",
+    ]

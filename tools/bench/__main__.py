@@ -1,0 +1,40 @@
+"""Every benchmark, or those named. docs/measurements.md holds the figures and their method."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from tools.bench import accuracy, speed, web, words
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="photo solver limits book web lists blots discover damage")
+    parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
+    parser.add_argument("--plot", type=Path, default=Path("docs/damage.png"))
+    parser.add_argument("--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        os.environ["XDG_CACHE_HOME"] = scratch  # saved progress must not shorten a timed run
+        parts = {
+            "photo": lambda: speed.photo(folder),
+            "solver": lambda: speed.solver(folder),
+            "limits": lambda: speed.limits(folder),
+            "book": lambda: speed.book(folder),
+            "web": lambda: web.web(folder),
+            "lists": lambda: accuracy.lists(100),
+            "blots": lambda: words.blots(100),
+            "discover": lambda: words.discovery(args.labels),
+            "damage": lambda: accuracy.damage(args.pages, args.plot),
+        }
+        if unknown := set(args.parts) - parts.keys():
+            parser.error(f"no such part: {', '.join(sorted(unknown))}")
+        for name in args.parts or parts:
+            print(f"## {name}", flush=True)
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""Speed and memory: one photo, the solver, a book, and refusals."""
+
+import io
+import subprocess
+import sys
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import sopaletras
+from sopaletras.grid.lattices import VIEWS, find_lattices
+from sopaletras.model import Entry
+from sopaletras.ocr.engines import BuiltinReader
+from sopaletras.options import SolveOptions
+from sopaletras.overlay import raster
+from sopaletras.overlay.marks import page_marks
+from sopaletras.pages.source import Source
+from sopaletras.pages.text_puzzle import format_puzzle
+from sopaletras.read_grids import find_grids, read_grid
+from sopaletras.read_lines import read_lines
+from sopaletras.solver.board import Board
+from sopaletras.solving import solve_grid
+from tools.bench.timing import command_cost, median_seconds
+from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
+from tools.synth.camera import Shot, photograph
+from tools.synth.page import Style, typeset
+from tools.synth.puzzle import Truth, make_puzzle
+
+DISTINCT_PAGES = 25  # a book repeats these, as separate pictures
+
+
+def draw_photo(path: Path, size: tuple[int, int], seed: int = 0) -> Truth:
+    """A 15 x 20 grid with 20 words."""
+    rng = np.random.default_rng(seed)
+    truth, style = make_puzzle(rng, (15, 20), 20, "es"), Style(letter=40)
+    shot = Shot(letter=size[1] / 66, turn=4, tilt=15, curl=0.4, shadow=0.3, size=size)
+    Image.fromarray(photograph(typeset(truth, style, rng), style.letter, shot, rng).pixels).save(path, quality=90)
+    return truth
+
+
+def photo(folder: Path) -> None:
+    small, large, out = folder / "3mp.jpg", folder / "12mp.jpg", folder / "out.jpg"
+    words = ",".join(draw_photo(small, (2048, 1536)).words)
+    draw_photo(large, (4000, 3000))
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "tools.bench.baseline", small, "15", "20"], check=True, capture_output=True)
+    usual = time.perf_counter() - start
+    typed = command_cost("solve", small, "--words", words)
+    warm = median_seconds(lambda: sopaletras.solve(small, words, out=out))
+    print(f"usual recipe: {usual:.1f} s")
+    print(f"command, typed words: {typed} ({usual / typed.seconds:.0f} times as fast)")
+    print(f"warm call, typed words, file to file: {warm:.3f} s ({usual / warm:.0f} times as fast)")
+    print(f"command, list read from the page: {command_cost('solve', small)}")
+    print(
+        f"command, typed words, Tesseract: {command_cost('solve', small, '--words', words, '--ocr', 'tesseract', expect=(0, 1))}"
+    )
+    recoding = median_seconds(lambda: Image.open(large).save(folder / "copy.jpg", quality=raster.JPEG_QUALITY))
+    marking = median_seconds(lambda: sopaletras.solve(large, words, out=out))
+    print(
+        f"12 megapixels, warm: {marking:.3f} s; decoding and encoding alone {recoding:.3f} s ({marking / recoding:.1f} times)"
+    )
+    for path in (small, large):
+        print(path.name, {stage: round(1000 * seconds) for stage, seconds in _stages(path, words).items()}, "ms")
+
+
+def _stages(path: Path, words: str) -> dict[str, float]:
+    source, reader = Source(str(path)), BuiltinReader()
+    page = source.page(1)
+    found = find_grids(page)[0]
+    grid, entries = read_grid(page, found[0].survey, reader), [Entry(word) for word in words.split(",")]
+    (result,), picture = sopaletras.solve(path, words), source.colour(1)
+    lattice = median_seconds(lambda: list(find_lattices(page.grey, VIEWS[0])))
+    return {
+        "decode": median_seconds(lambda: (source.page(1), source.colour(1))),
+        "grid": lattice,
+        "cells": median_seconds(lambda: read_grid(page, find_grids(page)[0][0].survey, reader)) - lattice,
+        "list": median_seconds(lambda: read_lines(page, found, [grid], reader)),
+        "solve": median_seconds(lambda: solve_grid(Board(grid), entries, SolveOptions())),
+        "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),
+        "encode": median_seconds(lambda: raster.save(picture, io.BytesIO(), ".jpg")),
+    }
+
+
+def solver(folder: Path) -> None:
+    """Words of 6 to 12 letters, cut from the grid's rows and columns."""
+    rng = np.random.default_rng(0)
+    for side, count in ((1000, 10_000), (3162, 10_000), (1000, 100_000)):
+        cells = rng.integers(ord("A"), ord("Z") + 1, (side, side), np.uint8)
+        starts = zip(*rng.integers(side - 12, size=(2, count)), rng.integers(6, 13, count), strict=True)
+        words = [(cells[r, c : c + n] if n % 2 else cells[r : r + n, c][::-1]).tobytes().decode() for r, c, n in starts]
+        path = folder / "large.txt"
+        path.write_text(format_puzzle(tuple(row.tobytes().decode() for row in cells), words))
+        warm = median_seconds(lambda path=path: sopaletras.solve(path), 3)
+        print(
+            f"{side} x {side}, {count} words: command {command_cost('solve', path, '--json', runs=3)}; warm call {warm:.2f} s"
+        )
+
+
+def book(folder: Path) -> None:
+    pages = [as_jpeg(scanned_page(seed)[0]) for seed in range(DISTINCT_PAGES)]
+    for count, jobs in ((50, 1), (50, 2), (500, 2)):
+        path = folder / f"book-{count}.pdf"
+        write_scanned_pdf(path, islice(cycle(pages), count))
+        cost = command_cost("solve", path, "--jobs", jobs, runs=1)
+        print(f"{count} pages, {jobs} jobs: {cost}, {count / cost.seconds:.2f} pages a second", flush=True)
+
+
+def limits(folder: Path) -> None:
+    Image.new("1", (20_000, 20_000), 1).save(folder / "400mp.png")
+    print(f"400 megapixels, refused: {command_cost('solve', folder / '400mp.png', expect=(2,))}")
+    with open(folder / "3gb.jpg", "wb") as file:
+        file.truncate(3 * 1024**3)
+    print(f"3 GB, refused: {command_cost('solve', folder / '3gb.jpg', expect=(2,))}")
+    write_scanned_pdf(folder / "long.pdf", [as_jpeg(np.zeros((16, 16), np.uint8))] * 10_001)
+    print(f"10,001 pages, refused: {command_cost('solve', folder / 'long.pdf', expect=(2,))}")
+    y, x = np.ogrid[:3000, :4000]
+    pictures = {
+        "noise": np.random.default_rng(0).integers(0, 256, (3000, 4000), np.uint8),
+        "halftone": np.uint8(255)
+        * ((x % 22 - 11) ** 2 + (y % 22 - 11) ** 2 > 40 + 25 * np.sin(x / 300) * np.cos(y / 200)),
+    }
+    for name, pixels in pictures.items():
+        Image.fromarray(pixels).save(folder / f"{name}.jpg")
+        print(f"12 megapixels of {name}: {command_cost('solve', folder / f'{name}.jpg', runs=1, expect=(1,))}")
+    words = ",".join(draw_photo(folder / "huge.jpg", (2048, 1536)).words)
+    Image.open(folder / "huge.jpg").resize((16_320, 12_240)).save(folder / "huge.jpg")
+    print(f"200 megapixels, solved: {command_cost('solve', folder / 'huge.jpg', '--words', words, runs=1)}")

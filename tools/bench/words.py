@@ -1,0 +1,81 @@
+"""Joint reading over blotted cells, the calibration of confidences, and word discovery."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import sopaletras
+from sopaletras.letters import fold
+from tools.synth.puzzle import common_words
+from tools.synth.scenes import make_scene
+
+BLOTTED = 0.03  # of the cells
+STRANGERS = 400  # unrelated words tried in each grid
+BANDS = (0, 0.8, 0.95, 0.99, 0.999, 1.01)  # of confidence
+
+
+def blots(pages: int) -> None:
+    tallies: dict[int, Counter[str]] = {length: Counter() for length in (4, 5, 6, 7)}
+    verdicts = []
+    for seed in range(30_000, 30_000 + pages):
+        scene = make_scene(seed, "blots", BLOTTED)
+        truth = "\n".join(scene.truth.rows).encode()
+        drawn = np.random.default_rng(seed).choice(common_words(("es", "en")[seed % 2]), STRANGERS, replace=False)
+        # A word that the grid holds, or nearly holds, such as the plural of a hidden one, is not unrelated.
+        on_paper = sopaletras.solve(truth, drawn.tolist())[0].puzzles[0].words
+        hidden = [set(place.cells) for place in scene.truth.words.values()]
+        strangers = [
+            w.word
+            for w in on_paper
+            if not w.found and not any(w.suggestion and len(cells & set(w.suggestion.cells)) > 1 for cells in hidden)
+        ]
+        for name, words in (("listed", list(scene.truth.words)), ("unrelated", strangers)):
+            puzzles = sopaletras.solve(scene.pixels, words)[0].puzzles
+            for word in puzzles[0].words if puzzles else map(sopaletras.Word, words):
+                under = "".join(
+                    "".join(scene.truth.rows)[((scene.centres - puzzles[0].centres[r - 1][c - 1]) ** 2).sum(2).argmin()]
+                    for r, c in word.cells
+                )
+                is_right = under == fold(word.word) or under == fold(word.word).replace("Ñ", "N")
+                tallies[min(len(fold(word.word)), 7)].update(
+                    {name: 1, f"{name} found": is_right if name == "listed" else word.found}
+                )
+                verdicts += [(word.confidence, is_right)] if word.found and name == "listed" else []
+    for length, tally in tallies.items():
+        shares = (
+            f"{tally[f'{name} found']} of {tally[name]} ({tally[f'{name} found'] / tally[name]:.3%})"
+            for name in ("listed", "unrelated")
+        )
+        print(f"| {length}{' or more' * (length == 7)} | {' | '.join(shares)} |")
+    confidences, rights = np.array(verdicts).T
+    for low, high in zip(BANDS, BANDS[1:], strict=False):
+        if (band := (confidences >= low) & (confidences < high)).any():
+            print(
+                f"confidence from {low}: {band.sum()} words, mean {confidences[band].mean():.4f}, right {rights[band].mean():.4f}"
+            )
+
+
+def discovery(labels: Path) -> None:
+    """On labelled puzzles whose whole list is printed, with the list withheld; words of five letters or more."""
+    total: Counter[str] = Counter()
+    for path in sorted(labels.glob("*.json")):
+        label = json.loads(path.read_text("utf-8"))
+        for truth in (puzzle for puzzle in label["puzzles"] if puzzle["words_printed"]):
+            (result,) = sopaletras.solve(
+                path.with_name(label["file"]), [], discover=True, pages=str(truth.get("page", 1))
+            )
+            got = {key for puzzle in result.puzzles for word in puzzle.words if len(key := fold(word.word)) >= 5}
+            want = {
+                key
+                for word in truth["words"]
+                if len(key := fold(word)) >= 5 and word not in (truth.get("absent") or ())
+            }
+            total.update(right=len(got & want), got=len(got), want=len(want))
+            print(
+                f"{label['file']}: {len(got & want)} of {len(want)}; missed {sorted(want - got)}; beyond the list {sorted(got - want)}"
+            )
+    print(
+        f"precision {total['right'] / total['got']:.1%} of {total['got']}, recall {total['right'] / total['want']:.1%} of {total['want']}"
+    )

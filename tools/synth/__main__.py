@@ -1,0 +1,82 @@
+"""Draw the pages under samples/, each with its truth, and the README's picture."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import sopaletras
+from tools.synth.book import as_jpeg, write_scanned_pdf
+from tools.synth.camera import Shot, photograph
+from tools.synth.page import FONTS, Style, typeset
+from tools.synth.puzzle import Truth, make_puzzle
+
+SAMPLES = Path("samples")
+EXAMPLE_ROWS = (
+    "VVCKRXDWIJ ZANOAMIGGF MLADDLNQHQ OBAOAIRMFP ACOCKCOAWO SRUCUNSCEG ERALJAEABI MHOATRPSQP IFAUFOVOFS DADIRUGESE"
+)
+EXAMPLE_WORDS = "SEGURIDAD,HACKING,WEB,OCULTO,SCADA"
+ANIMALS = "ARAÑA,BALLENA,CABALLO,DELFÍN,ELEFANTE,JIRAFA,LEÓN,MARIPOSA,OSO POLAR,PINGÜINO,TORTUGA,ZORRO"
+
+
+def label(name: str, kind: str, lang: str, pages: dict[int, Truth]) -> None:
+    puzzles = [{"page": n, "grid": t.rows, "words": list(t.words), "words_printed": True} for n, t in pages.items()]
+    record = {"file": name, "kind": kind, "lang": lang, "tags": [], "puzzles": puzzles}
+    (SAMPLES / name).with_suffix(".json").write_text(json.dumps(record, ensure_ascii=False, indent=1) + "\n", "utf-8")
+
+
+def main() -> None:
+    rng = np.random.default_rng(7)
+    rows = tuple(EXAMPLE_ROWS.split())
+    (SAMPLES / "example.txt").write_text("\n".join(["10 10", *rows, EXAMPLE_WORDS, ""]))
+    example = Truth(
+        rows, {word.word: word.place for word in sopaletras.solve(SAMPLES / "example.txt")[0].puzzles[0].words}
+    )
+    animals = make_puzzle(rng, (12, 12), ANIMALS.split(","), "es")
+    heart = make_puzzle(rng, (15, 15), 9, "en", "heart")
+    pictures = (
+        (
+            "photo.jpg",
+            "es",
+            example,
+            Style(title="Sopa de letras", furniture=False, pitch=(2.2, 2)),
+            Shot(turn=-7, tilt=18, curl=0.6, shadow=0.3),
+        ),
+        (
+            "animales.jpg",
+            "es",
+            animals,
+            Style(title="Animales", furniture=False, bullet="box", list_case="title"),
+            Shot(turn=5, tilt=22, curl=0.7, shadow=0.25),
+        ),
+        (
+            "heart.png",
+            "en",
+            heart,
+            Style(FONTS[1], letter=20, lower=True, rules="none", list_at="right", list_case="lower"),
+            None,
+        ),
+    )
+    for name, lang, truth, style, shot in pictures:
+        sheet = typeset(truth, style, rng)
+        Image.fromarray((photograph(sheet, style.letter, shot, rng) if shot else sheet).pixels).save(
+            SAMPLES / name, quality=80
+        )
+        label(name, "photo" if shot else "digital", lang, {1: truth})
+
+    book = {number: make_puzzle(rng, (12, 12), 10, "en") for number in (1, 2)}
+    write_scanned_pdf(
+        SAMPLES / "book.pdf", (as_jpeg(typeset(t, Style(letter=22), rng).pixels) for t in book.values()), 100
+    )
+    label("book.pdf", "scan", "en", book)
+
+    solved = Path("docs/before-after.jpg")
+    sopaletras.solve(SAMPLES / "animales.jpg", out=solved)
+    pair = Image.fromarray(np.hstack([Image.open(SAMPLES / "animales.jpg"), Image.open(solved)]))
+    pair.thumbnail((1500, 1500))
+    pair.save(solved, quality=82)
+
+
+if __name__ == "__main__":
+    main()
