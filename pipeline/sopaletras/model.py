@@ -22,6 +22,8 @@ Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
 
 NO_CELL = "."
 UNREADABLE = "?"
+TIGHT_GLYPH = 0.73  # in cells, across
+TIGHT_PITCH = 1.05  # in letter heights, across
 DIRECTIONS = {
     "right": (0, 1),
     "down": (1, 0),
@@ -105,6 +107,11 @@ class Lattice:
         """The typical glyph's width and height, in pixels."""
         across, down = (float(np.median(np.linalg.norm(step[self.seen], axis=-1))) for step in self.steps())
         return across * self.glyph[0], down * self.glyph[1]
+
+    def is_tight(self) -> bool:
+        """Whether the letters stand as close as those of running text."""
+        width, height = self.letter_size()
+        return self.glyph[0] > TIGHT_GLYPH or width / self.glyph[0] < TIGHT_PITCH * height
 
     def turned(self, turn: int) -> Lattice:
         """After a mirror, where `turn` is 4 or more, and `turn` quarter turns anticlockwise."""

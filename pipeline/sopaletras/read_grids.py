@@ -16,7 +16,8 @@ from sopaletras.pages.limits import MAX_PICTURED_SIDE
 
 MAX_EXTENSIONS = 8
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
-MIN_COMPANION_SHARE = 0.15  # of the largest grid's cells: a smaller grid beside it must read cleanly
+MIN_TIGHT_COMPANION = 10  # cells a side
+MIN_COMPANION_SHARE = 0.25  # of the largest grid's cells: a smaller grid beside it must read cleanly
 WELL_READ = 0.85  # the share of cells that are sure
 MIN_ILLEGIBLE_CELLS = 36
 
@@ -103,8 +104,17 @@ def _merged(best: list[Found], found: Found) -> list[Found]:
 
 
 def _without_scraps(grids: list[Found]) -> list[Found]:
-    largest = max((found.survey.sure for found in grids), default=0)
+    """Beside a real grid, a block of typewritten entries or a few stray letters is no second puzzle."""
+    if len(grids) < 2:
+        return grids
+    if any(found.well_read and not found.survey.lattice.is_tight() for found in grids):
+        grids = [found for found in grids if not found.survey.lattice.is_tight() or _is_whole(found)]
+    largest = max(found.survey.sure for found in grids)
     return [found for found in grids if found.survey.clean or found.survey.sure >= MIN_COMPANION_SHARE * largest]
+
+
+def _is_whole(found: Found) -> bool:
+    return found.survey.clean and min(found.survey.cells[found.survey.box].shape) >= MIN_TIGHT_COMPANION
 
 
 def _in_reading_order(grids: list[Found]) -> list[Found]:

@@ -11,6 +11,7 @@ from PIL import Image
 import sopaletras
 from tests.support import COMMAND, EXAMPLE, SAMPLES
 
+COLOUR_TERMINAL = {"TERM": "xterm", "COLORTERM": "truecolor"}
 PHOTO = (SAMPLES / "photo.jpg").read_bytes()
 SPANISH = """\
 La palabra SEGURIDAD está ubicada partiendo de la posición (10,9) hacia la izquierda.
@@ -118,7 +119,7 @@ def test_standard_input_is_solved(tmp_path):
 def test_terminal_shows_the_grid_in_colour_and_a_progress_bar(tmp_path):
     shutil.copy(SAMPLES / "example.txt", tmp_path)
     ours, theirs = pty.openpty()
-    environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"} | {"TERM": "xterm"}
+    environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"} | COLOUR_TERMINAL
     shown = b""
     with subprocess.Popen(
         [*COMMAND, "solve", SAMPLES / "example.txt", tmp_path], stdout=theirs, stderr=theirs, env=environment

@@ -27,7 +27,8 @@ def test_bands_cover_the_words_and_leave_letters_dark_and_the_rest_untouched(tmp
     pixels = marked(tmp_path)
     assert tinted_cells(pixels) == USED
     assert np.median(pixels[SHEET.pixels[..., 0] < 30]) < 30
-    assert (pixels[-200:] == SHEET.pixels[-200:]).all()
+    below = int(SHEET.centres[-1, 0, 1]) + 30
+    assert (pixels[below:] == SHEET.pixels[below:]).all()
 
 
 def test_hint_marks_first_letters_only(tmp_path):

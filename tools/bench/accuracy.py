@@ -18,11 +18,11 @@ def score(scene: Scene, result: PageResult) -> Counter[str]:
     tally = Counter(
         pages=1, cells=len("".join(truth.rows)), words=len(truth.words), extra=max(len(result.puzzles) - 1, 0)
     )
-    tally["refused"] = not result.puzzles
+    tally["refused"] += not result.puzzles
     for puzzle in result.puzzles[:1]:
         if list(map(len, puzzle.grid)) == list(map(len, truth.rows)):
             pairs = list(zip("".join(puzzle.grid), "".join(truth.rows), strict=True))
-            tally["shapes"] = all((a == NO_CELL) == (b == NO_CELL) for a, b in pairs)
+            tally["shapes"] += all((a == NO_CELL) == (b == NO_CELL) for a, b in pairs)
             tally["cells_right"] = sum(fold(a) == fold(b) for a, b in pairs)
         listed = set(map(fold, truth.words))
         for word in puzzle.words:

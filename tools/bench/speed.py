@@ -54,14 +54,13 @@ def photo(folder: Path) -> None:
     print(f"command, typed words: {typed} ({usual / typed.seconds:.0f} times as fast)")
     print(f"warm call, typed words, file to file: {warm:.3f} s ({usual / warm:.0f} times as fast)")
     print(f"command, list read from the page: {command_cost('solve', small)}")
-    print(
-        f"command, typed words, Tesseract: {command_cost('solve', small, '--words', words, '--ocr', 'tesseract', expect=(0, 1))}"
-    )
+    tesseract = command_cost("solve", small, "--words", words, "--ocr", "tesseract", expect=(0, 1))
+    print(f"command, typed words, Tesseract: {tesseract}")
     recoding = median_seconds(lambda: Image.open(large).save(folder / "copy.jpg", quality=raster.JPEG_QUALITY))
     marking = median_seconds(lambda: sopaletras.solve(large, words, out=out))
-    print(
-        f"12 megapixels, warm: {marking:.3f} s; decoding and encoding alone {recoding:.3f} s ({marking / recoding:.1f} times)"
-    )
+    print(f"12 megapixels, warm: {marking:.3f} s; recoding alone {recoding:.3f} s ({marking / recoding:.1f} times)")
+    print(f"12 megapixels, command, typed words: {command_cost('solve', large, '--words', words)}")
+    print(f"12 megapixels, command, list read from the page: {command_cost('solve', large)}")
     for path in (small, large):
         print(path.name, {stage: round(1000 * seconds) for stage, seconds in _stages(path, words).items()}, "ms")
 
@@ -94,9 +93,8 @@ def solver(folder: Path) -> None:
         path = folder / "large.txt"
         path.write_text(format_puzzle(tuple(row.tobytes().decode() for row in cells), words))
         warm = median_seconds(lambda path=path: sopaletras.solve(path), 3)
-        print(
-            f"{side} x {side}, {count} words: command {command_cost('solve', path, '--json', runs=3)}; warm call {warm:.2f} s"
-        )
+        cost = command_cost("solve", path, "--json", runs=3)
+        print(f"{side} x {side}, {count} words: command {cost}; warm call {warm:.2f} s")
 
 
 def book(folder: Path) -> None:

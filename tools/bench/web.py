@@ -42,7 +42,6 @@ def web(folder: Path) -> None:
             replies = pool.map(keep_asking, [start + SECONDS] * CLIENTS)
             memory = [time.sleep(1) or tree_megabytes(pid) for _ in range(SECONDS)]
             total = sum(replies, Counter())
-        print(
-            f"{CLIENTS} clients: {dict(total)}, {total['right'] / (time.monotonic() - start):.1f} right answers a second"
-        )
+        rate = total["right"] / (time.monotonic() - start)
+        print(f"{CLIENTS} clients: {dict(total)}, {rate:.1f} right answers a second")
         print("peak MB in each 10 s:", [round(max(memory[at : at + 10])) for at in range(0, SECONDS, 10)])

@@ -52,9 +52,8 @@ def blots(pages: int) -> None:
     confidences, rights = np.array(verdicts).T
     for low, high in zip(BANDS, BANDS[1:], strict=False):
         if (band := (confidences >= low) & (confidences < high)).any():
-            print(
-                f"confidence from {low}: {band.sum()} words, mean {confidences[band].mean():.4f}, right {rights[band].mean():.4f}"
-            )
+            mean, right = confidences[band].mean(), rights[band].mean()
+            print(f"confidence from {low}: {band.sum()} words, mean {mean:.4f}, right {right:.4f}")
 
 
 def discovery(labels: Path) -> None:
@@ -73,9 +72,6 @@ def discovery(labels: Path) -> None:
                 if len(key := fold(word)) >= 5 and word not in (truth.get("absent") or ())
             }
             total.update(right=len(got & want), got=len(got), want=len(want))
-            print(
-                f"{label['file']}: {len(got & want)} of {len(want)}; missed {sorted(want - got)}; beyond the list {sorted(got - want)}"
-            )
-    print(
-        f"precision {total['right'] / total['got']:.1%} of {total['got']}, recall {total['right'] / total['want']:.1%} of {total['want']}"
-    )
+            print(f"{label['file']}: missed {sorted(want - got)}; beyond the list {sorted(got - want)}")
+    for name, whole in (("precision", total["got"]), ("recall", total["want"])):
+        print(f"{name} {total['right'] / whole:.1%} of {whole}")

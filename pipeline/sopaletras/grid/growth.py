@@ -72,7 +72,7 @@ class Patch:
         solid = self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
         crowded = (
             apart & close & solid & ~np.isin(near, self.cells) & (ratios > CROWDING_SIZE) & (ratios < SIZE_RATIO)
-        ).any(1)
+        ).any(1) & (misses[each, best] < CROWDING)
         return Match(np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY), crowded)
 
     def pieces(self, surface: Surface) -> np.ndarray:
@@ -118,7 +118,7 @@ class Patch:
         return self.scatter() <= MAX_SCATTER
 
     def _enter_gutter(self) -> bool:
-        """Toward a book's gutter the step shrinks faster than it is predicted to. Take a whole line that comes early."""
+        """Toward a book's gutter the step shrinks faster than predicted. Take a whole line that comes early."""
         surface, (rows, columns) = self.surface(), np.indices(self.cells.shape)
         for axis, index, step in ((0, rows, surface.down), (1, columns, surface.across)):
             for outward in (-1, 1):

@@ -10,14 +10,13 @@ MIN_SIDE = 4  # cells
 MIN_FILL = 0.3  # of the bounding box
 MAX_GAP_SHARE = 0.07  # of the cells: gaps between letters, as between the words of prose or in a crossword
 MAX_RUN_SHARE = 0.5  # of neighbouring cells: those that follow each other in the alphabet
-TIGHT_GLYPH = 0.73  # in cells; letters this wide are set as running text
 MIN_TIGHT_SIDE = 7  # cells
 KEYBOARD_RUNS = ("QWERT", "AZERT", "ASDFG", "SDFGH", "ZXCVB", "XCVBN", "UIOP", "HJKL")
 MIN_DISTINCT = 4  # characters; fewer make a pattern of dots, rings or bars
 MAX_COMMONEST_SHARE = 0.7
 
 
-def is_word_search(rows: tuple[str, ...], glyph_width: float) -> bool:
+def is_word_search(rows: tuple[str, ...], is_tight: bool) -> bool:
     cells = np.array([list(row) for row in rows])
     present = cells != NO_CELL
     letters = present & (cells != UNREADABLE)
@@ -26,7 +25,7 @@ def is_word_search(rows: tuple[str, ...], glyph_width: float) -> bool:
     counts = np.unique(cells[letters], return_counts=True)[1]
     if len(counts) < MIN_DISTINCT or counts.max() > MAX_COMMONEST_SHARE * counts.sum():
         return False
-    if glyph_width > TIGHT_GLYPH and (not present.all() or min(cells.shape) < MIN_TIGHT_SIDE):
+    if is_tight and (not present.all() or min(cells.shape) < MIN_TIGHT_SIDE):
         return False
     if not present.all() and (_gap_share(letters) > MAX_GAP_SHARE or letters.sum() < 2 * MIN_SIDE**2):
         return False

@@ -40,11 +40,12 @@ def _largest_part(mask: np.ndarray) -> np.ndarray:
 def _without_text(letters: np.ndarray, crowded: np.ndarray) -> np.ndarray:
     """Drop the border lines that are a list or a title. Inside the grid, a crowded letter is only near a mark."""
     letters = letters.copy()
+    crowded = crowded & (_neighbour_count(letters) > 0)  # text far along the line of a heart's tip says nothing of it
     for turn in range(4):
         for line, text in zip(np.rot90(letters, turn), np.rot90(crowded, turn), strict=True):
             if line.any() and text.sum() <= MAX_CROWDED_SHARE * (line | text).sum():
                 break
-            line[:] = False
+            line[:] = text[:] = False
     return letters
 
 

@@ -73,7 +73,7 @@ class Survey:
         letters = self.letters
         if self.foreign or not self.legible:  # judge the layout alone
             letters = replace(letters, probabilities=self.look.letterness[:, None])
-        return is_word_search(self.rows(letters), self.lattice.glyph[0])
+        return is_word_search(self.rows(letters), self.lattice.is_tight())
 
 
 def holds_letters(sample: Look) -> bool:

@@ -90,7 +90,7 @@ def _may_follow(first: Phrase, second: Phrase, candidates: list[Candidate]) -> b
         return False
     if first.span[0] > 0 and first.start > 3 and first.line.flat[0] < second.line.flat[2]:  # a list that runs on
         return second.line.flat[0] < first.line.flat[2]
-    # In a column, two short entries may chance to lie end to end in the grid, so the lines must be set closer than usual.
+    # In a column, two short entries may chance to lie end to end in the grid, so the lines must be unusually close.
     gaps = sorted(
         abs(each.phrase.baseline - other.baseline)
         for other in (first, second)
