@@ -13,6 +13,9 @@ from sopaletras.letters import LATIN, fold
 TARGET = Path("pipeline/sopaletras/pages/vocabularies")
 DICTIONARIES = Path("/usr/share/dict")
 SCOWL_SIZES = (10, 20, 35, 40, 50, 55, 60)
+RARE_SCOWL_SIZES = (70,)
+LONG = 7  # letters; filler hardly ever spells so many, so rarer words and names of this length are safe to take
+LONG_COMMON = 2.3  # Zipf value, as COMMON, for a long word
 LENGTHS = range(3, 21)
 RAREST = 1.0  # Zipf value for a dictionary word that the corpus lacks
 COMMON = 3.4  # Zipf value from which a word that no dictionary has, such as a name, is taken
@@ -37,26 +40,28 @@ def _lines(path: Path) -> set[str]:
         return set(data.decode("latin-1").lower().split())
 
 
-def _headwords(language: str) -> set[str]:
+def _headwords(language: str, sizes: tuple[int, ...] = SCOWL_SIZES) -> set[str]:
     if language == "es":
         return _lines(DICTIONARIES / "spanish")
     names = (
         f"{region}-{kind}.{size}"
         for region in ("english", "american")
         for kind in ("words", "upper")
-        for size in SCOWL_SIZES
+        for size in sizes
     )
     return {word for name in names if (path := DICTIONARIES / "scowl" / name).exists() for word in _lines(path)}
 
 
 def build(language: str, barred: set[str]) -> str:
     headwords = _headwords(language)
+    headwords |= {word for word in _headwords(language, RARE_SCOWL_SIZES) if len(word) >= LONG - 1}
     zipfs = {word: max(zipf_frequency(word, language), RAREST) for word in headwords}
     for word in top_n_list(language, 120_000):
         stems = (word[:-1], word[:-2]) if word.endswith("s") else ()
         stems += tuple(stem[:-1] + "o" for stem in (word, *stems) if stem.endswith("a"))
         zipf = zipf_frequency(word, language)
-        if word not in zipfs and (zipf >= COMMON or (language == "es" and any(stem in headwords for stem in stems))):
+        is_common = zipf >= (LONG_COMMON if len(word) >= LONG else COMMON)
+        if word not in zipfs and (is_common or (language == "es" and any(stem in headwords for stem in stems))):
             zipfs[word] = max(zipf - INFLECTED, RAREST)
     bands = defaultdict(list)
     for word, zipf in zipfs.items():

@@ -166,3 +166,11 @@ def test_library_raises_for_a_wrong_call_and_writes_nothing_unasked(tmp_path):
         sopaletras.solve(PHOTO, ocr="other")
     (result,) = sopaletras.solve(tmp_path / "photo.jpg", "WEB, SCADA")
     assert (result.status, result.output, os.listdir(tmp_path)) == ("solved", None, ["photo.jpg"])
+
+
+def test_accents_survive_an_ascii_locale():
+    environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run(
+        [*COMMAND, "solve", "-"], input="2 3\nAÑO\nXYZ\naño".encode(), capture_output=True, env=environment
+    )
+    assert "The word año starts" in done.stdout.decode()

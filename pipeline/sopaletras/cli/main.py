@@ -47,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # an ASCII locale is one that nobody set, and cannot spell "año"
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
     sys.exit(main())

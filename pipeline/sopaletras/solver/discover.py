@@ -1,56 +1,92 @@
 """With no list, guess the hidden words from a vocabulary."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from sopaletras.model import Place, Word
+from sopaletras.model import DIRECTIONS, Place, Word
 from sopaletras.solver.board import Board
 from sopaletras.solver.exact import find_exact
 
-MIN_LENGTH = 3  # letters
 CELLS_PER_WORD = 14  # how densely puzzles are filled
 FREQUENCY_POWER = 0.45  # setters pick common words, but far less than running text does
-SHORT_WORD_WEIGHTS = {3: 0.1, 4: 0.5}
+LENGTH_SHARES = {3: 0.02, 4: 0.1, 5: 0.18, 6: 0.19, 7: 0.17, 8: 0.13, 9: 0.09, 10: 0.05}  # of hidden words
+LONG_SHARE = 0.02  # of each greater length
+COMPOUND_SHARE = 0.1  # of hidden entries: those made of two words, as "tree frog" is
 MIN_ODDS = 1.5  # that the setter hid the word, against filler having spelt it
+SURE_ODDS = 20.0  # finds this likely show which directions the setter uses
+DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
 MAX_SHARED = 1  # cells that two hidden words on one line may share
-EXTENSION_ODDS = 12.0  # a longer word displaces one inside it, unless it is this much less likely
 
 Vocabulary = Mapping[str, float]  # each word's frequency, on any scale
 
 
+@dataclass(frozen=True)
+class _Find:
+    text: str
+    key: str
+    place: Place
+    share: float  # the probability that a hidden word is this one
+    odds: float = 0.0  # their log
+
+
 def discover(board: Board, vocabularies: Sequence[Vocabulary]) -> list[Word]:
     """The likeliest first, from the vocabulary that explains the grid best."""
-    finds = max((_finds(board, vocabulary) for vocabulary in vocabularies), key=lambda found: sum(f[0] for f in found))
-    return [replace(word, confidence=round(1 / (1 + math.exp(-odds)), 4)) for odds, word in finds]
+    finds = max((_finds(board, each) for each in vocabularies), key=lambda found: sum(find.odds for find in found))
+    return [Word(f.text.upper(), f.place, round(1 / (1 + math.exp(-f.odds)), 4), discovered=True) for f in finds]
 
 
-def _finds(board: Board, vocabulary: Vocabulary) -> list[tuple[float, Word]]:
-    """Each find with the log of its odds."""
+def _finds(board: Board, vocabulary: Vocabulary) -> list[_Find]:
+    words = _occurrences(board, vocabulary)
+    hidden = math.prod(board.shape) / CELLS_PER_WORD
+    finds = [
+        replace(find, odds=math.log(find.share * hidden) + board.surprise(find.key))
+        for find in (*words, *_compounds(words))
+    ]
+    used = Counter(find.place.direction for find in _best_apart(board, finds, SURE_ODDS))
+    even = used.total() / len(DIRECTIONS) + DIRECTION_PRIOR
+    finds = [replace(f, odds=f.odds + math.log((used[f.place.direction] + DIRECTION_PRIOR) / even)) for f in finds]
+    return _best_apart(board, finds, MIN_ODDS)
+
+
+def _occurrences(board: Board, vocabulary: Vocabulary) -> list[_Find]:
     spellings: dict[str, str] = {}
-    weights: dict[str, float] = {}
+    totals: defaultdict[int, float] = defaultdict(float)
     for word, frequency in vocabulary.items():
         key = board.key(word)
-        if len(key) >= MIN_LENGTH and key not in spellings:
-            spellings[key], weights[key] = word, frequency**FREQUENCY_POWER * SHORT_WORD_WEIGHTS.get(len(key), 1)
-    hidden_share = board.shape[0] * board.shape[1] / CELLS_PER_WORD / max(sum(weights.values()), 1e-9)
-    candidates = [
-        (math.log(weights[key] * hidden_share) + board.surprise(key), key, place)
-        for key, places in zip(spellings, find_exact(board, list(spellings)), strict=True)
-        for place in places
-    ]
-    candidates = [candidate for candidate in candidates if candidate[0] > math.log(MIN_ODDS)]
-    candidates.sort(key=lambda candidate: -candidate[0] - math.log(EXTENSION_ODDS) * len(candidate[1]) / 2)
+        if len(key) >= min(LENGTH_SHARES) and key not in spellings:
+            spellings[key] = word
+            totals[len(key)] += frequency**FREQUENCY_POWER
+
+    def share(key: str) -> float:
+        of_length = vocabulary[spellings[key]] ** FREQUENCY_POWER / totals[len(key)]
+        return LENGTH_SHARES.get(len(key), LONG_SHARE) * of_length
+
+    found = zip(spellings, find_exact(board, list(spellings)), strict=True)
+    return [_Find(spellings[key], key, place, share(key)) for key, places in found for place in places]
+
+
+def _compounds(words: list[_Find]) -> Iterator[_Find]:
+    starting = defaultdict(list)
+    for word in words:
+        starting[word.place.start, word.place.direction].append(word)
+    for first in words:
+        after = replace(first.place, length=first.place.length + 1).end
+        for second in starting.get((after, first.place.direction), ()):
+            place = replace(first.place, length=first.place.length + second.place.length)
+            share = COMPOUND_SHARE * first.share * second.share
+            yield _Find(f"{first.text} {second.text}", first.key + second.key, place, share)
+
+
+def _best_apart(board: Board, finds: list[_Find], min_odds: float) -> list[_Find]:
+    """The likeliest finds, less those that are a piece of a likelier one."""
     taken: set[tuple[int, int]] = set()
-    finds: dict[str, tuple[float, Word]] = {}
-    for odds, key, place in candidates:
-        cells = _along_line(board, place)
-        if len(cells & taken) <= MAX_SHARED and key not in finds:
+    kept: dict[str, _Find] = {}
+    for find in sorted((find for find in finds if find.odds > math.log(min_odds)), key=lambda find: -find.odds):
+        run = board.indices(find.place)
+        cells = {(abs(run.step), cell) for cell in run}
+        if len(cells & taken) <= MAX_SHARED and find.key not in kept:
             taken |= cells
-            finds[key] = (odds, Word(spellings[key].upper(), place, discovered=True))
-    return sorted(finds.values(), key=lambda find: -find[0])
-
-
-def _along_line(board: Board, place: Place) -> set[tuple[int, int]]:
-    run = board.indices(place)
-    return {(abs(run.step), cell) for cell in run}
+            kept[find.key] = find
+    return list(kept.values())

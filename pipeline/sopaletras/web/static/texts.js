@@ -8,7 +8,7 @@ const TEXTS = {
     "Encuadra toda la cuadrícula y su lista de palabras. También puedes soltar o pegar aquí una imagen o un PDF.",
   ],
   typed: ["Words to find, only if the list is not in the picture", "Palabras que buscar, solo si la lista no sale en la imagen"],
-  spoiler: ["Spoiler-free: tap a word for one hint at a time", "Sin destripar: toca una palabra para ver una pista cada vez"],
+  spoiler: ["Spoiler-free: tap a word for one hint at a time", "Solo pistas: toca una palabra para ver una pista cada vez"],
   progress: ["Progress", "Progreso"],
   uploading: ["Sending {name}…", "Enviando {name}…"],
   reading: ["Reading {name}…", "Leyendo {name}…"],
