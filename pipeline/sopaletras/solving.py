@@ -23,6 +23,7 @@ class _Sheet:
     boards: list[Board]
     lists: list[list[Entry]]
     spare: list[TextLine] = field(default_factory=list)
+    list_cut_off: bool = False
 
 
 def solve_pages(source: str, readings: Iterable[Reading], options: SolveOptions) -> Iterator[PageResult]:
@@ -82,6 +83,7 @@ def _take_lists(sheet: _Sheet, lines: list[TextLine], same_page: bool) -> list[T
     used = set()
     for at, chosen in zip(needy, choose_lists([sheet.boards[at] for at in needy], lines), strict=True):
         sheet.lists[at] = [Entry(each.text, each.phrase.box if same_page else None) for each in chosen]
+        sheet.list_cut_off |= any(each.phrase.line.clipped for each in chosen)
         used |= {id(each.phrase.line) for each in chosen}
     return [line for line in lines if id(line) not in used]
 
@@ -118,6 +120,8 @@ def _result(source: str, sheet: _Sheet, options: SolveOptions) -> PageResult:
     notices = [notice for grid in reading.grids for notice in grid.notices] + (
         [reading.notice] if reading.notice else []
     )
+    if sheet.list_cut_off:
+        notices.append(Notice("list_cut_off"))
     if not all(puzzle.words for puzzle in puzzles):
         key = "no_words_in_text" if reading.unit is None else "no_words"
         notices.insert(0, Notice("nothing_discovered" if options.vocabularies else key))

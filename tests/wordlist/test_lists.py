@@ -87,3 +87,18 @@ def test_tick_box_or_bar_read_as_a_letter_is_dropped():
         "ESTRELLA",
         "CAMIÓN",
     ]
+
+
+@pytest.mark.parametrize(("lost", "expected"), [(0.25, WORDS), (0.8, WORDS[1:])])
+def test_line_that_the_frame_slices_is_mended_or_left_out(lost, expected):
+    style = replace(STYLE, list_at="none", furniture=False, title="")
+    sheet = Image.fromarray(typeset(TRUTH, style, rng()).pixels)
+    column = np.asarray(draw_list(WORDS, style, 0))
+    top = np.flatnonzero((column[:, :25] < 128).any((1, 2)))[0]
+    column = column[top + round(lost * style.letter * style.list_size) :]
+    picture = Image.new("RGB", (sheet.width, sheet.height + len(column)), "white")
+    picture.paste(Image.fromarray(column), (60, 0))
+    picture.paste(sheet, (0, len(column)))
+    (result,) = sopaletras.solve(np.asarray(picture))
+    assert keys(word.word for word in result.puzzles[0].words) == keys(expected)
+    assert lost > 0.5 or "some words may be missing" in result.message

@@ -1,5 +1,6 @@
 """Chain the glyphs outside the grids into lines, and cut each line out straight."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -28,6 +29,8 @@ MARGINS = (0.45, 0.3)  # in line heights, at each end, and above and below
 LONG_LINE = 22  # in line heights; longer lines are read last
 MAX_LIST_LINES = 15  # long ones; a page with no grid and more than these is prose
 READING_BUDGET = 800  # in line heights of print, a page: it bounds the time that a newspaper takes
+PEER_LINES = 3
+MIN_VISIBLE = 0.4  # of a line's height, where the picture's edge slices it
 EDGE_MARGIN = 1.5  # pixels of the page
 
 
@@ -45,11 +48,20 @@ def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[S
     usable = (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
     lines = _chain(glyphs, np.flatnonzero(usable & (covered[y, x] == 0)))
     lines = [line for line in lines if _is_print(glyphs.boxes[line], ink, dark)]
-    strips = []
-    for line in _within_budget(glyphs, lines, outlines):
-        if strip := _cut(sheet, glyphs, line, view.light):
-            strips.append(strip)
-    return sorted(strips, key=lambda strip: strip.flat[1::-1])
+    cuts = [(line, _cut(sheet, glyphs, line, view.light)) for line in _within_budget(glyphs, lines, outlines)]
+    whole = [strip for _, strip in cuts if strip and not strip.clipped]
+    strips = [
+        _cut(sheet, glyphs, line, view.light, _height_near(strip, whole)) if strip.clipped else strip
+        for line, strip in cuts
+        if strip
+    ]
+    return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
+
+
+def _height_near(strip: Strip, others: list[Strip]) -> float:
+    """The usual height of the lines round this one."""
+    nearest = sorted(others, key=lambda other: math.dist(other.flat[::3], strip.flat[::3]))[:PEER_LINES]
+    return float(np.median([other.flat[3] - other.flat[1] for other in nearest])) if nearest else 0.0
 
 
 def _chain(glyphs: Glyphs, chosen: np.ndarray) -> list[np.ndarray]:
@@ -117,7 +129,8 @@ def _slope(boxes: np.ndarray) -> float:
     return float(np.clip(slopes[0] if len(boxes) > 12 else np.median([0, *slopes]), -MAX_SLOPE, MAX_SLOPE))
 
 
-def _cut(sheet: Sheet, glyphs: Glyphs, line: np.ndarray, light: bool) -> Strip | None:
+def _cut(sheet: Sheet, glyphs: Glyphs, line: np.ndarray, light: bool, full_height: float = 0) -> Strip | None:
+    """A line that the picture's edge slices is given back its `full_height`, so that its letters keep their shape."""
     boxes = glyphs.boxes[line].astype(float)
     slope = _slope(boxes)
     left, right = boxes[:, 0].min(), (boxes[:, 0] + boxes[:, 2]).max()
@@ -129,6 +142,15 @@ def _cut(sheet: Sheet, glyphs: Glyphs, line: np.ndarray, light: bool) -> Strip |
     height, length = bottom - top, right - left
     if height > 2.2 * np.median(boxes[:, 3]) + 4:  # a tangle of clip art
         return None
+
+    drop = slope * length
+    box = sheet.on_page(np.array([(left, top), (right, top + drop), (right, bottom + drop), (left, bottom)]) - 0.5)
+    outside = np.maximum(EDGE_MARGIN - box, box + EDGE_MARGIN + 1 - sheet.page_size).max(1)
+    if outside.min() > height / 2 or height < MIN_VISIBLE * full_height:  # in the smear beyond the edge, or a sliver
+        return None
+    if height < full_height:
+        is_beheaded = outside[:2].max() > outside[2:].max()
+        top, height = (bottom - full_height if is_beheaded else top), full_height
 
     scale = (1 + 2 * MARGINS[1]) * height / STRIP_HEIGHT
     start = left - MARGINS[0] * height
@@ -143,11 +165,6 @@ def _cut(sheet: Sheet, glyphs: Glyphs, line: np.ndarray, light: bool) -> Strip |
     dark, paper = np.percentile(picture, (2, 80))
     picture = np.clip((picture - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
 
-    drop = slope * length
-    box = sheet.on_page(np.array([(left, top), (right, top + drop), (right, bottom + drop), (left, bottom)]) - 0.5)
-    outside = np.maximum(EDGE_MARGIN - box, box + EDGE_MARGIN + 1 - sheet.page_size).max(1)
-    if outside.min() > height / 2:  # in the smear beyond the picture's edge
-        return None
     baseline = float(np.median(feet) + drop / 2)
     heights = (feet - tops)[feet - tops > 0.5 * np.median(feet - tops)]
     flat = (float(left), baseline - float(heights.mean()), float(right), baseline)

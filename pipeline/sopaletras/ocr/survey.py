@@ -22,7 +22,7 @@ UNSEEN_LETTERNESS = 0.85
 READABLE = 0.35  # a cell whose best letter is less likely than this is unreadable
 SURE = 0.9
 MIN_SURE_SHARE = 0.55  # of the cells; fewer make the whole reading untrustworthy
-CLEAN_SURE_SHARE = 0.93
+CLEAN_SHARES = ((0.93, 0.93), (0.85, 0.985))  # of the cells: seen as glyphs, and read for sure
 MIN_FOREIGN_SHARE = 0.12
 MIN_RING_FILL = 0.5  # of a spare line: more letters mean that the grid goes on
 MIN_CLIPPED_SHARE = 0.25  # of a border line
@@ -61,8 +61,8 @@ class Survey:
     @property
     def clean(self) -> bool:
         """A full rectangle, well seen and well read: no other view of the page could do better."""
-        whole = self.cells[self.box].all() and self.lattice.seen[self.cells].mean() > CLEAN_SURE_SHARE
-        return bool(whole and self.sure >= CLEAN_SURE_SHARE * self.cells.sum())
+        seen, sure = self.lattice.seen[self.cells].mean(), self.sure / self.cells.sum()
+        return bool(self.cells[self.box].all() and any(seen > a and sure >= b for a, b in CLEAN_SHARES))
 
     def rows(self, letters: Letters) -> tuple[str, ...]:
         text = np.full(self.cells.shape, NO_CELL)
@@ -132,8 +132,10 @@ def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
 def _without_labels(cells: np.ndarray, look: Look) -> np.ndarray:
     """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns, or one of a list's tick boxes."""
     text = np.full(cells.shape, NO_CELL)
-    text[cells] = spell(look.of(cells.ravel())).printed
     rows, columns = np.nonzero(cells)
+    border = cells.copy()
+    border[rows.min() + 1 : rows.max(), columns.min() + 1 : columns.max()] = False
+    text[border] = spell(look.of(border.ravel())).printed
     kept = cells.copy()
     for line in (np.s_[rows.min(), :], np.s_[rows.max(), :], np.s_[:, columns.min()], np.s_[:, columns.max()]):
         written = "".join(text[line]).replace(NO_CELL, "")

@@ -107,6 +107,10 @@ _CATALOGUE = {
         "The letters are very small: check the unsure cells, or move closer.",
         "Las letras son muy pequeñas: revisa las casillas dudosas o acércate.",
     ),
+    "list_cut_off": (
+        "The word list reaches the picture's edge, so some words may be missing.",
+        "La lista de palabras llega al borde de la imagen: pueden faltar palabras.",
+    ),
     "hard_to_read": (
         "Many cells are blurred or marked: check the unsure ones, or take a sharper picture.",
         "Muchas casillas están borrosas o marcadas: revisa las dudosas o haz una foto más nítida.",

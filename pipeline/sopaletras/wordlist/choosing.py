@@ -13,6 +13,7 @@ from sopaletras.solver.board import Board
 from sopaletras.wordlist.furniture import is_furniture
 from sopaletras.wordlist.layout import beside, blocks, is_aligned, join_wrapped, same_line, same_size, stacked
 from sopaletras.wordlist.matching import Candidate, Matcher
+from sopaletras.wordlist.mending import DOUBTFUL
 from sopaletras.wordlist.phrases import Phrase, split_phrases
 
 MIN_ANCHORS = 2
@@ -47,7 +48,14 @@ def _is_list(entries: Sequence[Candidate]) -> bool:
     return held >= max(MIN_ANCHORS, MIN_HELD_SHARE * len(entries)) and _evidence(entries) >= MIN_EVIDENCE
 
 
+def _is_stump(candidate: Candidate) -> bool:
+    """What the picture's edge leaves of a line can read as any short word."""
+    phrase = candidate.phrase
+    return phrase.line.clipped and phrase.confidence < DOUBTFUL and (candidate.evidence or 0) < LONE_EVIDENCE
+
+
 def _choose(candidates: list[Candidate]) -> list[Candidate]:
+    candidates = [each for each in candidates if not _is_stump(each)]
     anchors = [
         each for each in candidates if each.held and len(each.phrase.key) > 2 and not _in_sentence(each, candidates)
     ]

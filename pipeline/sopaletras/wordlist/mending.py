@@ -14,6 +14,8 @@ from sopaletras.wordlist.phrases import Phrase, tidy
 
 DOUBTFUL = 0.9  # a character's confidence
 TWINS = ("IL1", "O0Q", "NÑ")  # the line reader confuses these even when it is confident
+CLIPPED_TWINS = ("IT", "OU", "BD", "FP")  # and these, once the picture's edge has cut their tops off
+MIN_CLIPPED_ODDS = 10.0
 MIN_RIVAL_ODDS = 1.0  # against chance, for a mend that the reader had considered
 MIN_FREE_ODDS = 30.0  # for one that it had not
 MAX_DOUBTFUL_SHARE = 0.45
@@ -27,12 +29,14 @@ def mend(phrase: Phrase, text: str, board: Board) -> str | None:
     key = board.key(text)
     if not len(owners) == len(places) == len(key):
         return None
+    clipped = phrase.line.clipped
+    confused = TWINS + CLIPPED_TWINS if clipped else TWINS
     rivals = [
-        letter + fold(spelling.rivals[at]) + "".join(twins for twins in TWINS if letter in twins)
+        letter + fold(spelling.rivals[at]) + "".join(twins for twins in confused if letter in twins)
         for letter, at in zip(key, owners, strict=True)
     ]
     doubtful = [spelling.confidences[at] < DOUBTFUL for at in owners]
-    pieces = _by_rivals(key, rivals, board) or _freely(key, doubtful, board)
+    pieces = _by_rivals(key, rivals, board, clipped) or _freely(key, doubtful, board)
     if pieces is None:
         return None
     characters = list(text)
@@ -43,14 +47,18 @@ def mend(phrase: Phrase, text: str, board: Board) -> str | None:
     return tidy("".join(characters))
 
 
-def _by_rivals(key: str, rivals: list[str], board: Board) -> list[str] | None:
+def _by_rivals(key: str, rivals: list[str], board: Board, clipped: bool) -> list[str] | None:
     """Each letter becomes one that the reader also thought of."""
     matches = re.findall("".join(f"[{letters}]" for letters in rivals), board.lines)
     changes = {match: sum(a != b for a, b in zip(match, key, strict=True)) for match in matches}
     best = min(changes, key=changes.__getitem__, default=None)
-    if best is None or changes[best] > 1 + len(key) // 6 or board.surprise(best) < math.log(MIN_RIVAL_ODDS):
+    if best is None:
         return None
-    return list(best)
+    if clipped:  # any letter may be wrong, so all that the rivals could have spelt counts as chance
+        choices = sum(math.log(len(set(letters))) for letters in rivals)
+        return list(best) if board.surprise(best) - choices >= math.log(MIN_CLIPPED_ODDS) else None
+    is_near = changes[best] <= 1 + len(key) // 6
+    return list(best) if is_near and board.surprise(best) >= math.log(MIN_RIVAL_ODDS) else None
 
 
 def _freely(key: str, doubtful: list[bool], board: Board) -> list[str] | None:

@@ -114,7 +114,7 @@ function render() {
   const found = words.filter((word) => word.found).length;
   $("status").textContent = words.length ? text("count", { name: upload.file.name, found, total: words.length }) : current ? text("noWords") : "";
   // The server's advice on flags is for the command line.
-  const advice = (record.message ?? "").split(/(?<=\.) /).filter((sentence) => !/--|list/.test(sentence)).join(" ");
+  const advice = (record.message ?? "").split(/(?<=\.) /).filter((sentence) => !/--|No word list|ninguna lista/.test(sentence)).join(" ");
   $("alert").textContent = record.message?.includes("--region") ? text("noPuzzle") : advice;
   if (!current) return;
   showChoices("puzzle", record.puzzles.map((_, index) => text("puzzle", { number: index + 1 })), puzzleAt);
