@@ -17,9 +17,9 @@ def correct_cells(letters: Letters, centres: np.ndarray, height: float, layer: T
     usable = [at for at, character in enumerate(layer.characters) if fold_cell(character) in letters.alphabet]
     if not usable:
         return letters
-    points, claims = layer.centres[usable], {}
-    for cell, centre in enumerate(centres):  # a cell at a time, to keep a huge grid's distances out of memory
-        distances = np.abs(points - centre).max(1)
+    (xs, ys), claims = layer.centres[usable].T.copy(), {}
+    for cell, (x, y) in enumerate(centres):  # a cell at a time, to keep a huge grid's distances out of memory
+        distances = np.maximum(np.abs(xs - x), np.abs(ys - y))
         if distances.min() < CELL_REACH * height:
             claims[cell] = capital(layer.characters[usable[distances.argmin()]])
     agreed = sum(fold_cell(claim) == fold_cell(letters.printed[cell]) for cell, claim in claims.items())

@@ -1,6 +1,7 @@
 """Add marks to a PDF, on a layer that a viewer can switch off. The pages' own streams are not touched."""
 
 import io
+import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
@@ -58,7 +59,8 @@ class MarkedPdf:
         points = np.concatenate([mark.outline for mark in marks])
         reach = 2 * max(mark.line_width for mark in marks)
         form = self._pdf.make_stream(
-            _drawing(marks).encode(),
+            zlib.compress(_drawing(marks).encode()),
+            Filter=Name.FlateDecode,
             Type=Name.XObject,
             Subtype=Name.Form,
             BBox=[*(points.min(0) - reach).tolist(), *(points.max(0) + reach).tolist()],
