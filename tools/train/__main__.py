@@ -21,6 +21,7 @@ SHEETS_PER_CHUNK = 500
 TEST_CHUNKS = 4
 INK_LEVELS = 84  # crops are stored as int8, with this many levels between paper and ink
 IGNORED = -100
+STEPS_PER_SAVE = 1000  # so that an interrupted run still leaves a network
 STYLE_WEIGHTS = {"400-normal": 4.0, "700-normal": 2.5, "300-normal": 1.0, "900-normal": 0.7, "400-italic": 0.4}
 
 _faces: list[Face] = []  # filled before the workers fork, so that they share it
@@ -57,7 +58,18 @@ def _batch(ink: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> tup
     return _as_input(ink), torch.from_numpy(targets)
 
 
-def train(ink: np.ndarray, labels: np.ndarray, epochs: int, seed: int) -> CellNetwork:
+def export(network: CellNetwork, out: Path) -> None:
+    names = ["shape", "mark", "turn", "features"]
+    axes = {name: {0: "cells"} for name in ["ink", *names]}
+    example = (torch.zeros(2, 1, 32, 32),)
+    partial = out.with_suffix(".partial")
+    torch.onnx.export(
+        network, example, partial, input_names=["ink"], output_names=names, dynamic_axes=axes, dynamo=False
+    )
+    partial.replace(out)
+
+
+def train(ink: np.ndarray, labels: np.ndarray, epochs: int, seed: int, out: Path) -> CellNetwork:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     network = CellNetwork().to(memory_format=torch.channels_last)
@@ -65,11 +77,14 @@ def train(ink: np.ndarray, labels: np.ndarray, epochs: int, seed: int) -> CellNe
     steps = len(order) // BATCH
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
+    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()  # it halves the time
     started, running = time.monotonic(), 0.0
     for step in range(steps):
         chosen = order[step * BATCH : (step + 1) * BATCH]
         inputs, targets = _batch(ink[chosen], labels[chosen], rng)
-        shape, mark, turn, _ = network(inputs.contiguous(memory_format=torch.channels_last))
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+            outputs = network(inputs.contiguous(memory_format=torch.channels_last))
+        shape, mark, turn = (output.float() for output in outputs[:3])
         loss = cross_entropy(shape, targets[:, 0]) + cross_entropy(mark, targets[:, 1])
         loss = loss + 0.5 * cross_entropy(turn, targets[:, 2])
         optimiser.zero_grad()
@@ -77,7 +92,8 @@ def train(ink: np.ndarray, labels: np.ndarray, epochs: int, seed: int) -> CellNe
         optimiser.step()
         schedule.step()
         running += 0.02 * (loss.item() - running)
-        if step % 200 == 0:
+        if step % STEPS_PER_SAVE == 0 or step == steps - 1:
+            export(network, out)
             print(f"step {step} of {steps}: loss {running:.3f} after {time.monotonic() - started:.0f} s", flush=True)
     return network.eval()
 
@@ -98,8 +114,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fonts", type=Path, default=Path("build/fonts"), help="where the fonts are fetched to")
     parser.add_argument("--out", type=Path, default=Path(crops.__file__).with_name("cells.onnx"))
-    parser.add_argument("--chunks", type=int, default=150, help="of 12,500 crops each")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--chunks", type=int, default=200, help="of 12,500 crops each")
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     cv2.setNumThreads(0)
@@ -108,13 +124,7 @@ def main() -> None:
     for held_out, name in ((False, "training"), (True, "held out")):
         print(f"{name}: {len({face.family for face in _faces if face.held_out == held_out})} families", flush=True)
     test = draw_crops(args.seed, TEST_CHUNKS, held_out=True)
-    network = train(*draw_crops(args.seed, args.chunks, held_out=False), args.epochs, args.seed)
-    names = ["shape", "mark", "turn", "features"]
-    axes = {name: {0: "cells"} for name in ["ink", *names]}
-    example = (_as_input(test[0][:2]),)
-    torch.onnx.export(
-        network, example, args.out, input_names=["ink"], output_names=names, dynamic_axes=axes, dynamo=False
-    )
+    network = train(*draw_crops(args.seed, args.chunks, held_out=False), args.epochs, args.seed, args.out)
     report(network, *test)
 
 
