@@ -56,7 +56,7 @@ def _read_picture(page: Page, options: ReadOptions, in_book: bool, debug: Path |
     if options.lists and (grids or in_book):
         from sopaletras.read_lines import read_lines
 
-        lines = read_lines(page, found, grids, reader)
+        lines = read_lines(page, found, reader)
     if debug:
         from sopaletras.debug import save_stages
 

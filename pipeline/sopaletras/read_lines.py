@@ -5,17 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.grid.ink import View
 from sopaletras.grid.lattices import VIEWS
-from sopaletras.grid.sheet import Sheet, flatten_by_lattices, flatten_by_text
+from sopaletras.grid.sheet import flatten_by_lattices, flatten_by_text
 from sopaletras.grid.strips import find_strips
 from sopaletras.letters import fold
-from sopaletras.model import Grid, Page, Spelling, Strip, TextLine
+from sopaletras.model import Page, Spelling, Strip, TextLine
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader
 from sopaletras.read_grids import Found
-from sopaletras.solver.board import Board
-from sopaletras.wordlist.choosing import choose_lists
 
 CELL_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.5
 TRIAL_LINES = 5  # that settle which way up a page with no grid is
@@ -23,22 +20,14 @@ CHECKED_LINES = 2  # of a PDF's own text, against the picture
 MIN_AGREEMENT = 0.7
 
 
-def read_lines(page: Page, found: Sequence[Found], grids: Sequence[Grid], reader: Reader) -> list[TextLine]:
+def read_lines(page: Page, found: Sequence[Found], reader: Reader) -> list[TextLine]:
     if not found:
         sheets = flatten_by_text(page.grey)
         options = [find_strips(sheet, [], VIEWS[0]) for sheet in sheets]
         return _read(page, max(options, key=lambda strips: _legibility(strips, reader), default=[]), reader)
-    sheet: Sheet = flatten_by_lattices(page.grey, [each.survey.lattice for each in found])
+    sheet = flatten_by_lattices(page.grey, [each.survey.lattice for each in found])
     corners = [_cell_corners(each) for each in found]
-    view, boards = found[0].view, [Board(grid) for grid in grids]
-    lines: list[TextLine] = []
-    # The list is usually printed as the grid is, but may be light on a coloured panel.
-    for light in (view.light, not view.light):
-        attempt = _read(page, find_strips(sheet, corners, View(view.long_side, 0, view.smoothing, light)), reader)
-        if any(choose_lists(boards, attempt)):
-            return attempt
-        lines = lines or attempt
-    return lines
+    return _read(page, find_strips(sheet, corners, found[0].view), reader)
 
 
 def _cell_corners(found: Found) -> np.ndarray:

@@ -76,7 +76,7 @@ def _stages(path: Path, words: str) -> dict[str, float]:
         "decode": median_seconds(lambda: (source.page(1), source.colour(1))),
         "grid": lattice,
         "cells": median_seconds(lambda: read_grid(page, find_grids(page)[0][0].survey, reader)) - lattice,
-        "list": median_seconds(lambda: read_lines(page, found, [grid], reader)),
+        "list": median_seconds(lambda: read_lines(page, found, reader)),
         "solve": median_seconds(lambda: solve_grid(Board(grid), entries, SolveOptions())),
         "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),
         "encode": median_seconds(lambda: raster.save(picture, io.BytesIO(), ".jpg")),

@@ -67,14 +67,14 @@ def join_wrapped(candidates: list[Candidate], matcher: Matcher, board: Board) ->
         if id(first) in absorbed:
             continue
         last = first.phrase
-        while not last.after.strip("-"):
+        while not last.after.strip("-."):
             followers = (
                 each for each in starts if id(each) not in absorbed and _may_follow(last, each.phrase, candidates)
             )
             second = next((each for each in followers if matcher.holds(first.text + each.text)), None)
             if second is None:
                 break
-            text = first.text + ("" if last.after else " ") + second.text
+            text = first.text + {"": " ", ".": ". "}.get(last.after, "") + second.text
             first, last = replace(first, text=text, evidence=board.surprise(board.key(text))), second.phrase
             absorbed.add(id(second))
         joined.append(first)

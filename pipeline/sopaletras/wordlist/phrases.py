@@ -20,6 +20,7 @@ X_HEIGHT = 0.72  # in the height of a capital
 SHORT = "aceimnorsuvwxzáéíóúüñ"
 CAPITAL_PITCH = 0.95  # in its height; it gives the size of a line that the picture's edge has cut
 MIN_LINE_CONFIDENCE = 0.45  # below it, the line is a drawing or a stain
+MIN_FAINT_LETTERS = 5  # unless it reads as so many letters, for the grid to bear out
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def split_phrases(lines: Sequence[TextLine]) -> list[Phrase]:
                 phrase = phrase.part(number.end(), len(phrase.text))
             if count := COUNT.search(phrase.text):
                 phrase = phrase.part(0, count.start())
-            if len(phrase.key) >= 2 and phrase.confidence >= MIN_LINE_CONFIDENCE:
+            if len(phrase.key) >= (2 if phrase.confidence >= MIN_LINE_CONFIDENCE else MIN_FAINT_LETTERS):
                 phrases.append(phrase)
     return phrases
 

@@ -1,0 +1,168 @@
+"""Chain the glyphs outside the grids into lines of print: dark on paper, or light on a panel."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from sopaletras.grid.glyphs import Glyphs, Neighbours, find_glyphs
+from sopaletras.grid.ink import View, find_ink
+
+STROKE = 31  # pixels
+INK_SHARE = 0.45
+HEIGHT_RANGE = (6, 150)  # pixels, of a letter
+MAX_WORD_ASPECT = 14  # of one blot: blur joins a word's letters
+MAX_GAP = 1.3  # in letter heights, within a line
+MIN_OVERLAP = 0.55  # of the shorter glyph's height
+MAX_HEIGHT_RATIO = 2.1
+NEIGHBOURS = 12
+MIN_LINE_ASPECT = 1.15
+MIN_BLOT_ASPECT = 2  # of a line that is one blot
+MIN_DARKNESS = 42  # of 255
+MIN_RELIEF = 3.2  # the ink's darkness, over that of the paper round it
+MAX_SLOPE = 0.3
+RULE_LENGTH = 0.05  # of the sheet's longer side
+RULE_THICKNESS = 7  # pixels
+MIN_FRAMED = 3  # glyphs inside a blot, which make it a box round an entry
+FRAMED_HEIGHT = 0.25  # of that blot's
+TANGLE = 2.2  # a line's height, in that of its usual glyph
+ICON_HEIGHT = 1.35  # in that of the usual glyph
+GROUND_SHRINK = 4
+GROUND_WINDOW = 11  # pixels, at that scale
+MIN_STANDOUT = 25  # grey levels from the ground
+MIN_STANDING = 40  # pixels at that scale; fewer hold no list
+
+
+@dataclass(frozen=True)
+class Line:
+    boxes: np.ndarray  # N x 4: left, top, width, height
+    light: bool
+
+    @cached_property
+    def area(self) -> tuple[slice, slice]:
+        """With a margin above and below."""
+        (left, top), (right, bottom) = self.boxes[:, :2].min(0), (self.boxes[:, :2] + self.boxes[:, 2:]).max(0)
+        margin = self.boxes[:, 3].max() // 3
+        return slice(max(top - margin, 0), bottom + margin), slice(left, right)
+
+    @cached_property
+    def slope(self) -> float:
+        return _slope(self.boxes.astype(float))
+
+    @property
+    def is_tangle(self) -> bool:
+        left, top, width, height = self.boxes.T
+        top = top - self.slope * (left + width / 2)
+        letters = width > 0.25 * height  # bars and brackets are taller than the print
+        span = np.ptp([top[letters], (top + height)[letters]]) if letters.any() else 0
+        return bool(span > TANGLE * np.median(height) + 4)
+
+
+def find_lines(grey: np.ndarray, outlines: list[np.ndarray], smoothing: float) -> list[Line]:
+    """`outlines` hold the points of each grid, whose letters are left out."""
+    outside = np.ones(grey.shape, np.uint8)
+    for outline in outlines:
+        cv2.fillConvexPoly(outside, cv2.convexHull(outline.reshape(-1, 2).astype(np.int32)), 0)
+    lights = (False, True) if _has_light_print(grey, outside) else (False,)
+    views = [View(0, STROKE, smoothing, light, share=INK_SHARE) for light in lights]
+    return [line for view in views for line in _lines_in(grey, outside, view)]
+
+
+def _has_light_print(grey: np.ndarray, outside: np.ndarray) -> bool:
+    """A quick test, which spares most pages a second search."""
+    every = np.s_[::GROUND_SHRINK, ::GROUND_SHRINK]
+    small = np.ascontiguousarray(grey[every])
+    standing = cv2.subtract(small, cv2.medianBlur(small, GROUND_WINDOW)) > MIN_STANDOUT
+    return bool((standing & (outside[every] > 0)).sum() >= MIN_STANDING)
+
+
+def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
+    ink, dark = find_ink(grey, view)
+    glyphs = find_glyphs(_without_rules(ink), smallest=3)
+    x, y = glyphs.centres.astype(int).T
+    width, height = glyphs.boxes[:, 2:].T
+    usable = (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
+    chains = _chain(glyphs, _without_frames(glyphs, np.flatnonzero(usable & (outside[y, x] > 0))))
+    lines = []
+    for chain in chains:
+        parts = [chain]
+        if len(chain) > 3 and Line(glyphs.boxes[chain], view.light).is_tangle:  # icons may join one line to the next
+            parts = _chain(glyphs, chain[height[chain] <= ICON_HEIGHT * np.median(height[chain])])
+        lines += [Line(glyphs.boxes[part], view.light) for part in parts]
+    lines = [line for line in lines if _is_print(line, ink, dark) and _is_light(grey[line.area]) == view.light]
+    return [line for line in lines if not line.is_tangle]
+
+
+def _without_rules(ink: np.ndarray) -> np.ndarray:
+    """Underlines and a table's rules join the letters that touch them into one blot."""
+    length = round(RULE_LENGTH * max(ink.shape)) | 1
+    for along, across in (((1, length), (RULE_THICKNESS, 1)), ((length, 1), (1, RULE_THICKNESS))):
+        runs = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(along, np.uint8))
+        ink = cv2.subtract(ink, cv2.morphologyEx(runs, cv2.MORPH_TOPHAT, np.ones(across, np.uint8)))
+    return ink
+
+
+def _without_frames(glyphs: Glyphs, chosen: np.ndarray) -> np.ndarray:
+    if not len(chosen):
+        return chosen
+    centres, boxes = glyphs.centres[chosen], glyphs.boxes[chosen]
+    near = Neighbours(centres).nearest(centres, NEIGHBOURS)
+    low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
+    inside = ((low[near] > low[:, None] + 1) & (high[near] < high[:, None] - 1)).all(2)
+    return np.asarray(chosen[(inside & (boxes[near, 3] > FRAMED_HEIGHT * boxes[:, 3:])).sum(1) < MIN_FRAMED])
+
+
+def _chain(glyphs: Glyphs, chosen: np.ndarray) -> list[np.ndarray]:
+    if not len(chosen):
+        return []
+    left, top, width, height = glyphs.boxes[chosen].T
+    right, bottom, middle = left + width, top + height, top + height / 2
+    # Stretched in height, so that the nearest glyphs are those on the same line.
+    near = Neighbours(np.stack([left, 2 * middle], 1)).nearest(np.stack([right, 2 * middle], 1), NEIGHBOURS)
+    own = np.arange(len(chosen))[:, None]
+    taller, shorter = np.maximum(height[own], height[near]), np.minimum(height[own], height[near])
+    overlap = np.minimum(bottom[own], bottom[near]) - np.maximum(top[own], top[near])
+    gap = np.maximum(left[near] - right[own], left[own] - right[near])
+    linked = (overlap > MIN_OVERLAP * shorter) & (taller < MAX_HEIGHT_RATIO * shorter) & (gap < MAX_GAP * taller)
+    first, second = np.broadcast_to(own, near.shape)[linked], near[linked]
+    groups = np.arange(len(chosen))
+    while (groups[first] != groups[second]).any():
+        lowest = np.minimum(groups[first], groups[second])
+        np.minimum.at(groups, groups[first], lowest)
+        np.minimum.at(groups, groups[second], lowest)
+        while (groups != groups[groups]).any():
+            groups = groups[groups]
+    order = np.argsort(groups, kind="stable")
+    return np.split(chosen[order], np.flatnonzero(np.diff(groups[order])) + 1)
+
+
+def _is_print(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
+    """Print stands out from plain paper. Wood grain, cloth and photographs shade into their ground."""
+    levels = dark[line.area]
+    if levels.shape[1] < (MIN_LINE_ASPECT if len(line.boxes) > 1 else MIN_BLOT_ASPECT) * line.boxes[:, 3].max():
+        return False
+    inked = ink[line.area] > 0
+    if inked.all() or not inked.any():
+        return False
+    return bool(levels[inked].mean() > max(MIN_DARKNESS, MIN_RELIEF * np.median(levels[~inked])))
+
+
+def _is_light(shades: np.ndarray) -> bool:
+    """The gaps between letters look like ink of the other shade, but they are the colour of the line's margins."""
+    margin = max(len(shades) // 7, 1)
+    ground = np.median([shades[:margin], shades[-margin:]])
+    darkest, lightest = np.percentile(shades[margin:-margin], (3, 97))
+    return bool(lightest - ground > ground - darkest)
+
+
+def _slope(boxes: np.ndarray) -> float:
+    """The median slope between the feet of distant glyphs, which descenders do not sway."""
+    x, feet = boxes[:, 0] + boxes[:, 2] / 2, boxes[:, 1] + boxes[:, 3]
+    run, rise = x[:, None] - x, feet[:, None] - feet
+    distant = run > 1.5 * boxes[:, 3].max()
+    if distant.sum() < 3:
+        return 0.0
+    tops = boxes[:, 1, None] - boxes[:, 1]
+    slopes = [float(np.median(change[distant] / run[distant])) for change in (rise, tops)]
+    return float(np.clip(slopes[0] if len(boxes) > 12 else np.median([0, *slopes]), -MAX_SLOPE, MAX_SLOPE))
