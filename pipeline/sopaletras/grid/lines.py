@@ -28,6 +28,7 @@ MIN_FRAMED = 3  # glyphs inside a blot, which make it a box round an entry
 FRAMED_HEIGHT = 0.25  # of that blot's
 TANGLE = 2.2  # a line's height, in that of its usual glyph
 ICON_HEIGHT = 1.35  # in that of the usual glyph
+ECHO_OVERLAP = 0.75  # of the shorter line's area
 GROUND_SHRINK = 4
 GROUND_WINDOW = 11  # pixels, at that scale
 MIN_STANDOUT = 25  # grey levels from the ground
@@ -66,7 +67,21 @@ def find_lines(grey: np.ndarray, outlines: list[np.ndarray], smoothing: float) -
         cv2.fillConvexPoly(outside, cv2.convexHull(outline.reshape(-1, 2).astype(np.int32)), 0)
     lights = (False, True) if _has_light_print(grey, outside) else (False,)
     views = [View(0, STROKE, smoothing, light, share=INK_SHARE) for light in lights]
-    return [line for view in views for line in _lines_in(grey, outside, view)]
+    return _without_echoes([line for view in views for line in _lines_in(grey, outside, view)])
+
+
+def _without_echoes(lines: list[Line]) -> list[Line]:
+    """A line that lies within a longer one is a piece of it, or the gaps between its letters."""
+    corners = np.array([(x.start, y.start, x.stop, y.stop) for y, x in (line.area for line in lines)]).reshape(-1, 4)
+    low, high = corners[:, :2], corners[:, 2:]
+    width, height = (high - low).T
+
+    def is_echo(at: int) -> bool:
+        shared = np.maximum(np.minimum(high, high[at]) - np.maximum(low, low[at]), 0).prod(1)
+        hosts = (width > width[at]) & (height < MAX_HEIGHT_RATIO * height[at])
+        return bool((hosts & (shared > ECHO_OVERLAP * width[at] * height[at])).any())
+
+    return [line for at, line in enumerate(lines) if not is_echo(at)]
 
 
 def _has_light_print(grey: np.ndarray, outside: np.ndarray) -> bool:
@@ -149,10 +164,8 @@ def _is_print(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
 
 
 def _is_light(shades: np.ndarray) -> bool:
-    """The gaps between letters look like ink of the other shade, but they are the colour of the line's margins."""
-    margin = max(len(shades) // 7, 1)
-    ground = np.median([shades[:margin], shades[-margin:]])
-    darkest, lightest = np.percentile(shades[margin:-margin], (3, 97))
+    """The gaps between letters look like ink of the other shade, but they are the colour of the ground."""
+    darkest, ground, lightest = np.percentile(shades, (3, 50, 97))
     return bool(lightest - ground > ground - darkest)
 
 

@@ -14,6 +14,8 @@ MIN_TIGHT_SIDE = 7  # cells
 KEYBOARD_RUNS = ("QWERT", "AZERT", "ASDFG", "SDFGH", "ZXCVB", "XCVBN", "UIOP", "HJKL")
 MIN_DISTINCT = 4  # characters; fewer make a pattern of dots, rings or bars
 MAX_COMMONEST_SHARE = 0.7
+FLUSH = 0.85  # the share of rows that start in the first column
+MIN_RAGGED_REVERSALS = 3
 
 
 def is_word_search(rows: tuple[str, ...], is_tight: bool) -> bool:
@@ -30,13 +32,20 @@ def is_word_search(rows: tuple[str, ...], is_tight: bool) -> bool:
     if not present.all() and (_gap_share(letters) > MAX_GAP_SHARE or letters.sum() < 2 * MIN_SIDE**2):
         return False
     is_keyboard = len(rows) <= 7 and sum(any(run in row for run in KEYBOARD_RUNS) for row in rows) >= 2
-    return not (is_keyboard or is_run("".join(rows)) or _is_sudoku(cells, letters))
+    return not (is_keyboard or is_run("".join(rows)) or _is_ragged_list(present) or _is_sudoku(cells, letters))
 
 
 def is_run(text: str) -> bool:
     """A, B, C or 1, 2, 3: a chart, a calendar, or the labels along a grid's side."""
     pairs = [ord(b) - ord(a) for a, b in pairwise(text) if a.isalnum() and b.isalnum()]
     return len(pairs) >= 3 and pairs.count(1) > max(MAX_RUN_SHARE * len(pairs), 2)
+
+
+def _is_ragged_list(present: np.ndarray) -> bool:
+    """Entries start level and end anywhere. A shape's outline changes course less often."""
+    changes = np.sign(np.diff(present.shape[1] - present[:, ::-1].argmax(1)))
+    reversals = np.count_nonzero(np.diff(changes[changes != 0]))
+    return bool(present[:, 0].mean() > FLUSH and reversals >= max(MIN_RAGGED_REVERSALS, len(present) / 4))
 
 
 def _gap_share(letters: np.ndarray) -> float:

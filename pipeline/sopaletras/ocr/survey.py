@@ -1,5 +1,6 @@
 """Judge a lattice: which way is up, which cells are the puzzle's, and whether it is a puzzle at all."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import cv2
@@ -25,6 +26,7 @@ MIN_SURE_SHARE = 0.55  # of the cells; fewer make the whole reading untrustworth
 CLEAN_SHARES = ((0.93, 0.93), (0.85, 0.985))  # of the cells: seen as glyphs, and read for sure
 MIN_FOREIGN_SHARE = 0.12
 MIN_RING_FILL = 0.5  # of a spare line: more letters mean that the grid goes on
+DISPUTED_FILL = 0.85  # of a line beside the grid
 MIN_CLIPPED_SHARE = 0.25  # of a border line
 SMALL_LETTER = 9  # pixels high
 SIDES = ("top", "right", "bottom", "left")
@@ -39,6 +41,7 @@ class Survey:
     look: Look  # at those cells
     letters: Letters
     beyond: np.ndarray  # M x N, before the turn: spare cells that hold letters, where the grid goes on
+    disputed: bool  # a full line of letters beside the grid was taken for running text
 
     @property
     def box(self) -> tuple[slice, slice]:
@@ -62,7 +65,8 @@ class Survey:
     def clean(self) -> bool:
         """A full rectangle, well seen and well read: no other view of the page could do better."""
         seen, sure = self.lattice.seen[self.cells].mean(), self.sure / self.cells.sum()
-        return bool(self.cells[self.box].all() and any(seen > a and sure >= b for a, b in CLEAN_SHARES))
+        is_whole = self.cells[self.box].all() and not self.disputed
+        return bool(is_whole and any(seen > a and sure >= b for a, b in CLEAN_SHARES))
 
     def rows(self, letters: Letters) -> tuple[str, ...]:
         text = np.full(self.cells.shape, NO_CELL)
@@ -122,27 +126,36 @@ def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
     cells = find_outline(letters, smudged, lattice.crowded)
     if not cells.any():
         return None
+    disputed = _has_line_beside(cells, letters & (letterness > SURE))
     cells = _without_labels(cells, look)
     beyond = _beyond(cells & letters)
     beyond = np.rot90(beyond, -turn)[:, ::-1] if turn >= 4 else np.rot90(beyond, -turn)
     look = look.of(cells.ravel())
-    return Survey(lattice, turn, cutter, cells, look, spell(look), beyond)
+    return Survey(lattice, turn, cutter, cells, look, spell(look), beyond, disputed)
 
 
 def _without_labels(cells: np.ndarray, look: Look) -> np.ndarray:
-    """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns, or one of a list's tick boxes."""
+    """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns, a list's tick boxes, a dashed frame."""
     text = np.full(cells.shape, NO_CELL)
     rows, columns = np.nonzero(cells)
     border = cells.copy()
     border[rows.min() + 1 : rows.max(), columns.min() + 1 : columns.max()] = False
-    text[border] = spell(look.of(border.ravel())).printed
+    letters, sure = spell(look.of(border.ravel())), np.zeros(cells.shape, bool)
+    text[border], sure[border] = letters.printed, letters.probabilities.max(1) > SURE
     kept = cells.copy()
     for line in (np.s_[rows.min(), :], np.s_[rows.max(), :], np.s_[:, columns.min()], np.s_[:, columns.max()]):
         written = "".join(text[line]).replace(NO_CELL, "")
         is_ticks = len(written) > 4 and sum(map(written.count, "OD0")) > 0.75 * len(written)
-        if is_ticks or (is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6])):
+        commonest = sum(count for _, count in Counter(written).most_common(2))
+        is_dashes = len(written) > 4 and commonest > 0.7 * len(written) and sure[line].sum() < 0.25 * len(written)
+        if is_ticks or is_dashes or (is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6])):
             kept[line] = False
     return kept if kept.any() else cells
+
+
+def _has_line_beside(cells: np.ndarray, letters: np.ndarray) -> bool:
+    beside = (np.roll(cells, step, axis) & ~cells for axis in (0, 1) for step in (-1, 1))
+    return any(line.any() and letters[line].mean() > DISPUTED_FILL for line in beside)
 
 
 def _beyond(letters: np.ndarray) -> np.ndarray:

@@ -24,6 +24,7 @@ MIN_CONFIDENCE = 0.8  # of the reading of an entry that the grid does not hold
 PITCH_SLACK = 1.35  # of the list's usual distance between lines
 HEAVIER = 1.28  # a heading's strokes, against the entries'
 EXACT_SIZE = 1.2  # size ratio, for a phrase with nothing but its looks to speak for it
+SENTENCE_SPACE = 1.6  # in letter heights
 MIN_RIVAL_SHARE = 0.6  # of the best grid's evidence: a block that fits several grids this well serves them all
 
 
@@ -49,9 +50,10 @@ def _is_list(entries: Sequence[Candidate]) -> bool:
 
 
 def _is_stump(candidate: Candidate) -> bool:
-    """What the picture's edge leaves of a line can read as any short word."""
+    """A bracket, or what the picture's edge leaves of a line, can read as any short word."""
     phrase = candidate.phrase
-    return phrase.line.clipped and phrase.confidence < DOUBTFUL and (candidate.evidence or 0) < LONE_EVIDENCE
+    is_scrap = phrase.line.clipped or len(phrase.key) < 3
+    return is_scrap and phrase.confidence < DOUBTFUL and (candidate.evidence or 0) < LONE_EVIDENCE
 
 
 def _choose(candidates: list[Candidate]) -> list[Candidate]:
@@ -82,7 +84,8 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
         for each in group if group[0] not in listed else ():
             in_row = any(beside(each.phrase, other.phrase) for other in listed)
             telling = (each.evidence or 0) >= LONE_EVIDENCE and not is_furniture(each.phrase)
-            if (is_set_alike(each.phrase) and (telling or in_row or mostly_alone)) or (in_row and telling):
+            is_usual = mostly_alone and not is_furniture(each.phrase)
+            if (is_set_alike(each.phrase) and (telling or in_row or is_usual)) or (in_row and telling):
                 listed.append(each)
     return _with_absent(
         listed, [each for each in candidates if each not in listed and _may_be_entry(each, usual_cases)]
@@ -91,7 +94,10 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
 
 def _in_sentence(anchor: Candidate, candidates: list[Candidate]) -> bool:
     """A word of an instruction or a title, which the grid happens to hold."""
-    line = [each for each in candidates if each.phrase.line is anchor.phrase.line]
+    level = [each for each in candidates if beside(anchor.phrase, each.phrase) or each.phrase.line is anchor.phrase.line]
+    line = [anchor]
+    for member in line:  # a typewriter's wide spaces part a sentence into several lines
+        line += [each for each in level if each not in line and same_line(member.phrase, each.phrase, SENTENCE_SPACE)]
     held = sum(len(each.phrase.key) for each in line if each.held)
     return held < 0.35 * sum(len(each.phrase.key) for each in line)
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from sopaletras.solver.board import Board
 from sopaletras.solver.exact import find_exact
 from sopaletras.solver.likely import find_likely
@@ -19,6 +21,8 @@ MIN_BULLETED = 2  # entries
 WIDE_SPACE = 1.9  # in letter heights, between the middles of the characters on each side of a space
 COLUMN_SLACK = 0.6  # in letter heights
 COLUMN_REACH = 9  # in letter heights, up and down
+MAX_ICON_LETTERS = 2
+ICON_STEP = 1.45  # of the usual step between characters
 MAX_NEAR_SEARCHES = 150
 
 
@@ -53,7 +57,7 @@ class Matcher:
         phrases = [phrase for phrase in phrases if not is_label(phrase)]
         runs = [run.text for phrase in phrases for run in _runs(phrase)]
         self._look_up([*runs, *(run[1:] for run in runs), *(phrase.text for phrase in phrases)])
-        phrases = self._without_bullets(self._split([self._without_strays(phrase) for phrase in phrases]))
+        phrases = self._without_bullets(self._split([self._without_icon(self._without_strays(each)) for each in phrases]))
         return [self._judge(phrase) for phrase in phrases]
 
     def _without_strays(self, phrase: Phrase) -> Phrase:
@@ -64,6 +68,18 @@ class Matcher:
         if len(tokens) > 1 and tokens[-1].text in tuple(BAR_LETTERS) and self.holds(tokens[0].through(tokens[-2]).text):
             tokens = tokens[:-1]
         return tokens[0].through(tokens[-1])
+
+    def _without_icon(self, phrase: Phrase) -> Phrase:
+        """A small picture before an entry reads as a doubtful letter or two, a little apart from the rest."""
+        spelling = phrase.line.spelling
+        steps = np.diff(spelling.positions[phrase.start : phrase.stop])
+        for count in range(1, min(MAX_ICON_LETTERS, len(phrase.key) - 4) + 1):
+            rest = phrase.part(count, len(phrase.text))
+            is_doubtful = max(spelling.confidences[phrase.start : rest.start]) < DOUBTFUL
+            is_apart = steps[count - 1] > ICON_STEP * np.median(steps)
+            if is_doubtful and is_apart and self.holds(rest.text) and not self.holds(phrase.text):
+                return rest
+        return phrase
 
     def _unbarred(self, token: Phrase) -> list[Phrase]:
         """A bar between entries may be read as a letter, and stuck to the entry on either side, or to both."""

@@ -116,7 +116,8 @@ def split_phrases(lines: Sequence[TextLine]) -> list[Phrase]:
                 phrase = phrase.part(number.end(), len(phrase.text))
             if count := COUNT.search(phrase.text):
                 phrase = phrase.part(0, count.start())
-            if len(phrase.key) >= (2 if phrase.confidence >= MIN_LINE_CONFIDENCE else MIN_FAINT_LETTERS):
+            letters = len(phrase.key)
+            if letters >= MIN_FAINT_LETTERS or (letters >= 2 and phrase.confidence >= MIN_LINE_CONFIDENCE):
                 phrases.append(phrase)
     return phrases
 
