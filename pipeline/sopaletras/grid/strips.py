@@ -16,6 +16,8 @@ MARGINS = (0.45, 0.3)  # in line heights, at each end, and above and below
 LONG_LINE = 22  # in line heights; longer lines are read last
 MAX_LIST_LINES = 15  # long ones; a page with no grid and more than these is prose
 READING_BUDGET = 800  # in line heights of print, a page: it bounds the time that a newspaper takes
+GRAIN_STEP = 3  # pixels
+MIN_GRAIN = 3  # grey levels, between pixels that far apart
 PEER_LINES = 3
 MIN_VISIBLE = 0.4  # of a line's height, where the picture's edge slices it
 EDGE_MARGIN = 1.5  # pixels of the page
@@ -24,7 +26,7 @@ EDGE_MARGIN = 1.5  # pixels of the page
 def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[Strip]:
     """`grids` are the corners of every cell, in pixels of the page: cells x 4 x 2 for each grid."""
     outlines = [sheet.on_sheet(corners) for corners in grids]
-    smoothing = view.smoothing * max(sheet.grey.shape) / view.long_side
+    smoothing = view.smoothing * max(sheet.grey.shape) / view.long_side if _is_grainy(sheet.grey) else 0
     lines = _within_budget(find_lines(sheet.grey, outlines, smoothing), outlines)
     cuts = [(line, _cut(sheet, line)) for line in lines]
     whole = [strip for _, strip in cuts if strip and not strip.clipped]
@@ -32,6 +34,12 @@ def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[S
         _cut(sheet, line, _height_near(strip, whole)) if strip.clipped else strip for line, strip in cuts if strip
     ]
     return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
+
+
+def _is_grainy(grey: np.ndarray) -> bool:
+    """On clean paper, the smoothing that helped to find the grid only runs small print together."""
+    rows = grey[::GRAIN_STEP].astype(np.int16)
+    return bool(np.median(np.abs(rows[:, GRAIN_STEP:] - rows[:, :-GRAIN_STEP])) >= MIN_GRAIN)
 
 
 def _height_near(strip: Strip, others: list[Strip]) -> float:

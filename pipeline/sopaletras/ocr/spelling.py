@@ -15,6 +15,8 @@ STRAY_KIND = 0.002  # the share left to a kind that the page seems not to use
 RARE_KIND = 0.06  # a smaller share is taken for misreadings
 # Odds of each mark against its odds in training, where accents are far commoner than in puzzles.
 MARK_ODDS = np.array([1, 0.05, 0.12, 0.01, 0.003, 0.003, 0.02])
+PLAIN_ENYE = 0.97  # one Ñ this likely shows that the page prints them
+SPANISH_TILDE_ODDS = 0.8
 SURE = 0.9995  # a cell this sure is left alone
 LIKENESS_WIDTH = 0.035  # in cosine distance: a look-alike's vote falls by e over this
 LONE_WEIGHT = 0.02  # the votes that each letter starts with
@@ -71,6 +73,8 @@ def spell(look: Look) -> Letters:
     shapes = shapes_given(look, kind_shares(look))
     probabilities = pool(shapes[:, :BLANK] @ _TO_LETTER, look.features)
     marks = look.marks * MARK_ODDS + 1e-12
+    if (probabilities[:, _N] * look.marks[:, _TILDE]).max() > PLAIN_ENYE:
+        marks[:, _TILDE] = look.marks[:, _TILDE] * SPANISH_TILDE_ODDS
     tilde = marks[:, _TILDE] / (marks[:, 0] + marks[:, _TILDE])
     probabilities[:, _ENYE] = probabilities[:, _N] * tilde
     probabilities[:, _N] *= 1 - tilde

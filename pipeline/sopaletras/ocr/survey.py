@@ -127,14 +127,14 @@ def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
     if not cells.any():
         return None
     disputed = _has_line_beside(cells, letters & (letterness > SURE))
-    cells = _without_labels(cells, look)
+    cells = _without_labels(cells, look, lattice.crowded)
     beyond = _beyond(cells & letters)
     beyond = np.rot90(beyond, -turn)[:, ::-1] if turn >= 4 else np.rot90(beyond, -turn)
     look = look.of(cells.ravel())
     return Survey(lattice, turn, cutter, cells, look, spell(look), beyond, disputed)
 
 
-def _without_labels(cells: np.ndarray, look: Look) -> np.ndarray:
+def _without_labels(cells: np.ndarray, look: Look, crowded: np.ndarray) -> np.ndarray:
     """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns, a list's tick boxes, a dashed frame."""
     text = np.full(cells.shape, NO_CELL)
     rows, columns = np.nonzero(cells)
@@ -147,7 +147,8 @@ def _without_labels(cells: np.ndarray, look: Look) -> np.ndarray:
         written = "".join(text[line]).replace(NO_CELL, "")
         is_ticks = len(written) > 4 and sum(map(written.count, "OD0")) > 0.75 * len(written)
         commonest = sum(count for _, count in Counter(written).most_common(2))
-        is_dashes = len(written) > 4 and commonest > 0.7 * len(written) and sure[line].sum() < 0.25 * len(written)
+        is_regular = commonest > 0.7 * len(written) or crowded[line].sum() > 0.3 * len(written)
+        is_dashes = len(written) > 4 and is_regular and sure[line].sum() < 0.25 * len(written) * sure[border].mean()
         if is_ticks or is_dashes or (is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6])):
             kept[line] = False
     return kept if kept.any() else cells

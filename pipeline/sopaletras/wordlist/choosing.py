@@ -11,7 +11,16 @@ import numpy as np
 from sopaletras.model import TextLine
 from sopaletras.solver.board import Board
 from sopaletras.wordlist.furniture import is_furniture
-from sopaletras.wordlist.layout import beside, blocks, is_aligned, join_wrapped, same_line, same_size, stacked
+from sopaletras.wordlist.layout import (
+    ROW_REACH,
+    beside,
+    blocks,
+    is_aligned,
+    join_wrapped,
+    same_line,
+    same_size,
+    stacked,
+)
 from sopaletras.wordlist.matching import Candidate, Matcher
 from sopaletras.wordlist.mending import DOUBTFUL
 from sopaletras.wordlist.phrases import Phrase, split_phrases
@@ -85,16 +94,29 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
             in_row = any(beside(each.phrase, other.phrase) for other in listed)
             telling = (each.evidence or 0) >= LONE_EVIDENCE and not is_furniture(each.phrase)
             is_usual = mostly_alone and not is_furniture(each.phrase)
-            if (is_set_alike(each.phrase) and (telling or in_row or is_usual)) or (in_row and telling):
+            if (
+                (is_set_alike(each.phrase) and (telling or in_row or is_usual))
+                or (in_row and telling)
+                or _is_undersized(each, listed, size)
+            ):
                 listed.append(each)
     return _with_absent(
         listed, [each for each in candidates if each not in listed and _may_be_entry(each, usual_cases)]
     )
 
 
+def _is_undersized(anchor: Candidate, listed: list[Candidate], size: float) -> bool:
+    """Broken letters measure small. A title that the grid holds is larger than the list, never smaller."""
+    phrase = anchor.phrase
+    touches = any(stacked(each.phrase, phrase) or same_line(each.phrase, phrase, ROW_REACH) for each in listed)
+    return touches and phrase.size < size and (anchor.evidence or 0) >= 2 * MIN_EVIDENCE and not is_furniture(phrase)
+
+
 def _in_sentence(anchor: Candidate, candidates: list[Candidate]) -> bool:
     """A word of an instruction or a title, which the grid happens to hold."""
-    level = [each for each in candidates if beside(anchor.phrase, each.phrase) or each.phrase.line is anchor.phrase.line]
+    level = [
+        each for each in candidates if beside(anchor.phrase, each.phrase) or each.phrase.line is anchor.phrase.line
+    ]
     line = [anchor]
     for member in line:  # a typewriter's wide spaces part a sentence into several lines
         line += [each for each in level if each not in line and same_line(member.phrase, each.phrase, SENTENCE_SPACE)]

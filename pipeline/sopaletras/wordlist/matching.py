@@ -57,7 +57,9 @@ class Matcher:
         phrases = [phrase for phrase in phrases if not is_label(phrase)]
         runs = [run.text for phrase in phrases for run in _runs(phrase)]
         self._look_up([*runs, *(run[1:] for run in runs), *(phrase.text for phrase in phrases)])
-        phrases = self._without_bullets(self._split([self._without_icon(self._without_strays(each)) for each in phrases]))
+        phrases = self._without_bullets(
+            self._split([self._without_icon(self._without_strays(each)) for each in phrases])
+        )
         return [self._judge(phrase) for phrase in phrases]
 
     def _without_strays(self, phrase: Phrase) -> Phrase:
