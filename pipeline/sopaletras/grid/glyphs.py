@@ -30,6 +30,11 @@ class Glyphs:
         rows, columns = np.nonzero(self.labels[top : top + height, left : left + width] == self.ids[index])
         return np.stack([columns + left, rows + top], 1)
 
+    def strengths(self, ink: np.ndarray, darkness: np.ndarray) -> np.ndarray:
+        """Each glyph's mean darkness."""
+        inked = np.flatnonzero(ink)
+        return np.asarray(np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])[self.ids] / self.areas)
+
     def at_edge(self) -> np.ndarray:
         far_corners = self.boxes[:, :2] + self.boxes[:, 2:]
         return np.asarray((self.boxes[:, :2] == 0).any(1) | (far_corners == self.labels.shape[::-1]).any(1))
@@ -50,8 +55,7 @@ def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Gly
     """Drop the glyphs that are far paler than their like nearby: the print on the back of the page."""
     if len(glyphs) < 2:
         return glyphs
-    inked = np.flatnonzero(ink)
-    strengths = np.bincount(glyphs.labels.ravel()[inked], darkness.ravel()[inked])[glyphs.ids] / glyphs.areas
+    strengths = glyphs.strengths(ink, darkness)
     near = Neighbours(glyphs.centres).nearest(glyphs.centres, GHOST_NEIGHBOURS)
     rivals = np.sort(np.where(glyphs.sizes[near] > 0.6 * glyphs.sizes[:, None], strengths[near], 0), axis=1)
     kept = strengths > GHOST_SHARE * rivals[:, -2]

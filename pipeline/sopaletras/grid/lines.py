@@ -5,6 +5,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.polynomial import Polynomial
 
 from sopaletras.grid.glyphs import Glyphs, Neighbours, find_glyphs
 from sopaletras.grid.ink import View, find_ink
@@ -16,12 +17,15 @@ MAX_WORD_ASPECT = 14  # of one blot: blur joins a word's letters
 MAX_GAP = 1.3  # in letter heights, within a line
 MIN_OVERLAP = 0.55  # of the shorter glyph's height
 MAX_HEIGHT_RATIO = 2.1
+MAX_STRENGTH_RATIO = 1.8  # of two glyphs' darkness: a line must not run on into the grain of the table
 NEIGHBOURS = 12
 MIN_LINE_ASPECT = 1.15
 MIN_BLOT_ASPECT = 2  # of a line that is one blot
 MIN_DARKNESS = 42  # of 255
 MIN_RELIEF = 3.2  # the ink's darkness, over that of the paper round it
 MAX_SLOPE = 0.3
+MIN_CURVED_GLYPHS = 14
+DESCENDER = 0.15  # in glyph heights: a foot this far from the baseline does not shape it
 RULE_LENGTH = 0.05  # of the sheet's longer side
 RULE_THICKNESS = 7  # pixels
 MIN_FRAMED = 3  # glyphs inside a blot, which make it a box round an entry
@@ -48,13 +52,22 @@ class Line:
         return slice(max(top - margin, 0), bottom + margin), slice(left, right)
 
     @cached_property
-    def slope(self) -> float:
-        return _slope(self.boxes.astype(float))
+    def course(self) -> Polynomial:
+        """How far the baseline has dropped at each x, since the line's start. A long line follows the page's curl."""
+        left, top, width, height = self.boxes.T.astype(float)
+        x, feet = left + width / 2, top + height
+        course = Polynomial([0, _slope(self.boxes.astype(float))])
+        if len(x) >= MIN_CURVED_GLYPHS and np.ptp(x) > MIN_CURVED_GLYPHS * np.median(height):
+            weights = np.ones(len(x))
+            for _ in range(4):
+                course = Polynomial.fit(x, feet, 2, w=weights)
+                weights = 1 / (1 + ((feet - course(x)) / (DESCENDER * np.median(height))) ** 2)
+        return course - course(left.min())
 
     @property
     def is_tangle(self) -> bool:
         left, top, width, height = self.boxes.T
-        top = top - self.slope * (left + width / 2)
+        top = top - self.course(left + width / 2)
         letters = width > 0.25 * height  # bars and brackets are taller than the print
         span = np.ptp([top[letters], (top + height)[letters]]) if letters.any() else 0
         return bool(span > TANGLE * np.median(height) + 4)
@@ -95,15 +108,18 @@ def _has_light_print(grey: np.ndarray, outside: np.ndarray) -> bool:
 def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
     ink, dark = find_ink(grey, view)
     glyphs = find_glyphs(_without_rules(ink), smallest=3)
+    if not len(glyphs):
+        return []
+    strengths = glyphs.strengths(ink, dark)
     x, y = glyphs.centres.astype(int).T
     width, height = glyphs.boxes[:, 2:].T
     usable = (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
-    chains = _chain(glyphs, _without_frames(glyphs, np.flatnonzero(usable & (outside[y, x] > 0))))
+    chains = _chain(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable & (outside[y, x] > 0))))
     lines = []
     for chain in chains:
         parts = [chain]
         if len(chain) > 3 and Line(glyphs.boxes[chain], view.light).is_tangle:  # icons may join one line to the next
-            parts = _chain(glyphs, chain[height[chain] <= ICON_HEIGHT * np.median(height[chain])])
+            parts = _chain(glyphs, strengths, chain[height[chain] <= ICON_HEIGHT * np.median(height[chain])])
         lines += [Line(glyphs.boxes[part], view.light) for part in parts]
     lines = [line for line in lines if _is_print(line, ink, dark) and _is_light(grey[line.area]) == view.light]
     return [line for line in lines if not line.is_tangle]
@@ -128,7 +144,7 @@ def _without_frames(glyphs: Glyphs, chosen: np.ndarray) -> np.ndarray:
     return np.asarray(chosen[(inside & (boxes[near, 3] > FRAMED_HEIGHT * boxes[:, 3:])).sum(1) < MIN_FRAMED])
 
 
-def _chain(glyphs: Glyphs, chosen: np.ndarray) -> list[np.ndarray]:
+def _chain(glyphs: Glyphs, strengths: np.ndarray, chosen: np.ndarray) -> list[np.ndarray]:
     if not len(chosen):
         return []
     left, top, width, height = glyphs.boxes[chosen].T
@@ -140,6 +156,7 @@ def _chain(glyphs: Glyphs, chosen: np.ndarray) -> list[np.ndarray]:
     overlap = np.minimum(bottom[own], bottom[near]) - np.maximum(top[own], top[near])
     gap = np.maximum(left[near] - right[own], left[own] - right[near])
     linked = (overlap > MIN_OVERLAP * shorter) & (taller < MAX_HEIGHT_RATIO * shorter) & (gap < MAX_GAP * taller)
+    linked &= np.abs(np.log(strengths[chosen[own]] / strengths[chosen[near]])) < np.log(MAX_STRENGTH_RATIO)
     first, second = np.broadcast_to(own, near.shape)[linked], near[linked]
     groups = np.arange(len(chosen))
     while (groups[first] != groups[second]).any():

@@ -12,12 +12,15 @@ from sopaletras.grid.sheet import Sheet
 from sopaletras.model import Strip
 
 STRIP_HEIGHT = 48  # pixels
+MAX_STRIP_WIDTH = 32_000  # pixels; cv2.remap takes no more
 MARGINS = (0.45, 0.3)  # in line heights, at each end, and above and below
 LONG_LINE = 22  # in line heights; longer lines are read last
 MAX_LIST_LINES = 15  # long ones; a page with no grid and more than these is prose
 READING_BUDGET = 800  # in line heights of print, a page: it bounds the time that a newspaper takes
 GRAIN_STEP = 3  # pixels
 MIN_GRAIN = 3  # grey levels, between pixels that far apart
+COARSE_GRAIN = 9
+COARSE_SMOOTHING = 1.2  # pixels
 PEER_LINES = 3
 MIN_VISIBLE = 0.4  # of a line's height, where the picture's edge slices it
 EDGE_MARGIN = 1.5  # pixels of the page
@@ -26,20 +29,23 @@ EDGE_MARGIN = 1.5  # pixels of the page
 def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[Strip]:
     """`grids` are the corners of every cell, in pixels of the page: cells x 4 x 2 for each grid."""
     outlines = [sheet.on_sheet(corners) for corners in grids]
-    smoothing = view.smoothing * max(sheet.grey.shape) / view.long_side if _is_grainy(sheet.grey) else 0
-    lines = _within_budget(find_lines(sheet.grey, outlines, smoothing), outlines)
-    cuts = [(line, _cut(sheet, line)) for line in lines]
+    lines = _within_budget(find_lines(sheet.grey, outlines, _smoothing(sheet.grey, view)), outlines)
+    cuts = [(line, _cut(sheet, line, lines)) for line in lines]
     whole = [strip for _, strip in cuts if strip and not strip.clipped]
     strips = [
-        _cut(sheet, line, _height_near(strip, whole)) if strip.clipped else strip for line, strip in cuts if strip
+        _cut(sheet, line, lines, _height_near(strip, whole)) if strip.clipped else strip
+        for line, strip in cuts
+        if strip
     ]
     return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
 
 
-def _is_grainy(grey: np.ndarray) -> bool:
+def _smoothing(grey: np.ndarray, view: View) -> float:
     """On clean paper, the smoothing that helped to find the grid only runs small print together."""
     rows = grey[::GRAIN_STEP].astype(np.int16)
-    return bool(np.median(np.abs(rows[:, GRAIN_STEP:] - rows[:, :-GRAIN_STEP])) >= MIN_GRAIN)
+    grain = float(np.median(np.abs(rows[:, GRAIN_STEP:] - rows[:, :-GRAIN_STEP])))
+    of_view = view.smoothing * max(grey.shape) / view.long_side
+    return max(of_view if grain >= MIN_GRAIN else 0, COARSE_SMOOTHING if grain >= COARSE_GRAIN else 0)
 
 
 def _height_near(strip: Strip, others: list[Strip]) -> float:
@@ -66,18 +72,18 @@ def _within_budget(lines: list[Line], outlines: list[np.ndarray]) -> list[Line]:
     return [line for (_, _, line), total in zip(ranked, spent, strict=True) if total <= READING_BUDGET]
 
 
-def _cut(sheet: Sheet, line: Line, full_height: float = 0) -> Strip | None:
+def _cut(sheet: Sheet, line: Line, lines: list[Line], full_height: float = 0) -> Strip | None:
     """A line that the picture's edge slices is given back its `full_height`, so that its letters keep their shape."""
-    boxes, slope = line.boxes.astype(float), line.slope
+    boxes = line.boxes.astype(float)
     left, right = boxes[:, 0].min(), (boxes[:, 0] + boxes[:, 2]).max()
-    lift = slope * (boxes[:, 0] + boxes[:, 2] / 2 - left)
+    lift = line.course(boxes[:, 0] + boxes[:, 2] / 2)
     letters = boxes[:, 2] > 0.25 * boxes[:, 3]  # bars and brackets are taller than the print
     letters = letters if letters.any() else ~letters
     tops, feet = (boxes[:, 1] - lift)[letters], (boxes[:, 1] + boxes[:, 3] - lift)[letters]
     top, bottom = tops.min(), feet.max()
     height, length = bottom - top, right - left
 
-    drop = slope * length
+    drop = line.course(right)
     box = sheet.on_page(np.array([(left, top), (right, top + drop), (right, bottom + drop), (left, bottom)]) - 0.5)
     outside = np.maximum(EDGE_MARGIN - box, box + EDGE_MARGIN + 1 - sheet.page_size).max(1)
     if outside.min() > height / 2 or height < MIN_VISIBLE * full_height:  # in the smear beyond the edge, or a sliver
@@ -87,15 +93,18 @@ def _cut(sheet: Sheet, line: Line, full_height: float = 0) -> Strip | None:
         top, height = (bottom - full_height if is_beheaded else top), full_height
 
     scale = (1 + 2 * MARGINS[1]) * height / STRIP_HEIGHT
-    start = left - MARGINS[0] * height
-    origin_y = top - MARGINS[1] * height + slope * (start - left)
-    to_sheet = np.array([[scale, 0, start - 0.5], [slope * scale, scale, origin_y - 0.5]])
     width = round((length + 2 * MARGINS[0] * height) / scale)
     fine = 2 if scale > 1.5 else 1
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_CUBIC
-    size = (width * fine, STRIP_HEIGHT * fine)
-    picture = cv2.warpAffine(sheet.grey, to_sheet / [fine, fine, 1], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    picture = cv2.resize(255 - picture if line.light else picture, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA)
+    if width * fine > MAX_STRIP_WIDTH:
+        return None
+    x = left - MARGINS[0] * height - 0.5 + np.arange(width * fine) * scale / fine
+    level = top - MARGINS[1] * height - 0.5 + np.arange(STRIP_HEIGHT * fine)[:, None] * scale / fine
+    x, y = (np.ascontiguousarray(each, np.float32) for each in np.broadcast_arrays(x, level + line.course(x)))
+    picture = cv2.remap(sheet.grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    picture = 255 - picture if line.light else picture
+    in_margin = (level < top - 1) | (level > top + height)
+    picture[in_margin & _on_other_lines(x, y, line, lines)] = np.percentile(picture, 80)
+    picture = cv2.resize(picture, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA)
     dark, paper = np.percentile(picture, (2, 80))
     picture = np.clip((picture - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
 
@@ -110,6 +119,18 @@ def _cut(sheet: Sheet, line: Line, full_height: float = 0) -> Strip | None:
         float(_stroke_width(picture) * scale),
         bool(outside.max() > 0),
     )
+
+
+def _on_other_lines(x: np.ndarray, y: np.ndarray, line: Line, lines: list[Line]) -> np.ndarray:
+    """Where close lines reach into a strip, their tails would read as accents."""
+    low, high = np.floor([x.min(), y.min()]).astype(int), np.ceil([x.max(), y.max()]).astype(int)
+    taken = np.zeros(high[::-1] - low[::-1] + 1, bool)
+    for boxes in (other.boxes for other in lines if other is not line and other.light == line.light):
+        firsts, lasts = boxes[:, :2] - 1 - low, boxes[:, :2] + boxes[:, 2:] + 1 - low
+        inside = (lasts > 0).all(1) & (firsts <= high - low).all(1)
+        for (left, top), (right, bottom) in zip(np.maximum(firsts[inside], 0), lasts[inside], strict=True):
+            taken[top:bottom, left:right] = True
+    return np.asarray(taken[y.round().astype(int) - low[1], x.round().astype(int) - low[0]])
 
 
 def _stroke_width(picture: np.ndarray) -> float:

@@ -7,6 +7,8 @@ MIN_LINE_FILL = 0.62  # a border row or column with fewer letters is ragged
 FULL = 0.9  # the share of a rectangle's cells that hold something
 MAX_STRAY_SHARE = 0.1  # of the rectangle's cells; more letters outside it make the grid a shape
 MAX_CROWDED_SHARE = 0.34  # of a border line's glyphs; more make it running text
+MAX_CROWDED_IF_COMPLETE = 0.72  # where it has a letter beside each of the next line's: a broken frame crowds too
+MIN_COMPLETE_LINE = 6  # cells
 MAX_LOST_CELLS = 3  # a larger blank in a rectangle may be a hole, left for a picture
 
 
@@ -42,8 +44,11 @@ def _without_text(letters: np.ndarray, crowded: np.ndarray) -> np.ndarray:
     letters = letters.copy()
     crowded = crowded & (_neighbour_count(letters) > 0)  # text far along the line of a heart's tip says nothing of it
     for turn in range(4):
-        for line, text in zip(np.rot90(letters, turn), np.rot90(crowded, turn), strict=True):
-            if line.any() and text.sum() <= MAX_CROWDED_SHARE * (line | text).sum():
+        lines = np.rot90(letters, turn)
+        for line, inner, text in zip(lines, [*lines[1:], lines[0]], np.rot90(crowded, turn), strict=True):
+            is_complete = (line & inner).sum() >= max(FULL * (line | inner).sum(), MIN_COMPLETE_LINE)
+            allowed = (MAX_CROWDED_IF_COMPLETE if is_complete else MAX_CROWDED_SHARE) * (line | text).sum()
+            if (line & ~text).any() and text.sum() <= max(allowed, 1):
                 break
             line[:] = text[:] = False
     return letters
