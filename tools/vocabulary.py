@@ -44,10 +44,7 @@ def _headwords(language: str, sizes: tuple[int, ...] = SCOWL_SIZES) -> set[str]:
     if language == "es":
         return _lines(DICTIONARIES / "spanish")
     names = (
-        f"{region}-{kind}.{size}"
-        for region in ("english", "american")
-        for kind in ("words", "upper")
-        for size in sizes
+        f"{region}-{kind}.{size}" for region in ("english", "american") for kind in ("words", "upper") for size in sizes
     )
     return {word for name in names if (path := DICTIONARIES / "scowl" / name).exists() for word in _lines(path)}
 

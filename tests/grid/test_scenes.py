@@ -4,6 +4,8 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.letters import fold
+from sopaletras.ocr.lookalikes import is_word_search
+from sopaletras.ocr.outline import find_outline
 from tests.support import found, keys, page, rng, solve_one
 from tools.synth.page import Style, blot, typeset
 from tools.synth.puzzle import Truth, make_puzzle
@@ -103,3 +105,27 @@ def test_array_of_floats_is_a_picture():
     truth, sheet = page()
     grey = np.asarray(Image.fromarray(sheet.pixels).convert("L")) / 255
     assert fold("".join(solve_one(grey, truth.words).grid)) == "".join(truth.rows)
+
+
+@pytest.mark.parametrize("dash", [(7, 7), (13, 6)], ids=["dots", "dashes"])
+def test_frame_of_dots_at_the_grids_own_pitch_is_not_cells(dash):
+    truth, sheet = page(rules="none", list_at="none")
+    pixels = sheet.pixels.copy()
+    for x, y in (sheet.centres[-1] + (0, 44)).astype(int):
+        pixels[y - dash[1] : y + dash[1], x - dash[0] : x + dash[0]] = 0
+    assert solve_one(pixels, ["X"]).grid == truth.rows
+
+
+def test_whole_border_line_stays_where_specks_crowd_half_of_it():
+    letters, crowded = np.zeros((2, 10, 10), bool)
+    letters[1:-1, 1:-1] = True
+    crowded[8, 1:5] = True
+    assert np.array_equal(find_outline(letters, np.zeros_like(letters), crowded), letters)
+    crowded[8] = True
+    assert not find_outline(letters, np.zeros_like(letters), crowded)[8].any()
+
+
+def test_list_in_even_letters_is_no_shaped_grid():
+    entries = ["ADDING", "AUDIO", "COMPETE", "WELL", "COOKIES", "CROWDED", "GORDON", "PROCESS", "RATED", "SESSIONS"]
+    assert not is_word_search(tuple(entry.ljust(8, ".") for entry in entries), is_tight=False)
+    assert is_word_search(tuple(entry.ljust(8, ".") for entry in sorted(entries, key=len)), is_tight=False)

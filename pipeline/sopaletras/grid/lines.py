@@ -31,7 +31,7 @@ RULE_THICKNESS = 7  # pixels
 MIN_FRAMED = 3  # glyphs inside a blot, which make it a box round an entry
 FRAMED_HEIGHT = 0.25  # of that blot's
 TANGLE = 2.2  # a line's height, in that of its usual glyph
-ICON_HEIGHT = 1.35  # in that of the usual glyph
+ICON_HEIGHT = 1.7  # in that of the usual glyph; a letter with a tail is shorter
 ECHO_OVERLAP = 0.75  # of the shorter line's area
 GROUND_SHRINK = 4
 GROUND_WINDOW = 11  # pixels, at that scale
@@ -177,7 +177,9 @@ def _is_print(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
     inked = ink[line.area] > 0
     if inked.all() or not inked.any():
         return False
-    return bool(levels[inked].mean() > max(MIN_DARKNESS, MIN_RELIEF * np.median(levels[~inked])))
+    strength, (low, paper, high) = levels[inked].mean(), np.percentile(levels[~inked], (25, 50, 75))
+    is_on_panel = strength - paper > max(MIN_DARKNESS, MIN_RELIEF * (high - low))  # even, but darker than the page
+    return bool(is_on_panel or strength > max(MIN_DARKNESS, MIN_RELIEF * paper))
 
 
 def _is_light(shades: np.ndarray) -> bool:

@@ -102,7 +102,7 @@ def _cut(sheet: Sheet, line: Line, lines: list[Line], full_height: float = 0) ->
     x, y = (np.ascontiguousarray(each, np.float32) for each in np.broadcast_arrays(x, level + line.course(x)))
     picture = cv2.remap(sheet.grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     picture = 255 - picture if line.light else picture
-    in_margin = (level < top - 1) | (level > top + height)
+    in_margin = (level < np.median(tops) - 0.5) | (level > np.median(feet) - 0.5)
     picture[in_margin & _on_other_lines(x, y, line, lines)] = np.percentile(picture, 80)
     picture = cv2.resize(picture, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA)
     dark, paper = np.percentile(picture, (2, 80))

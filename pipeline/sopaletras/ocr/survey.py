@@ -1,6 +1,5 @@
 """Judge a lattice: which way is up, which cells are the puzzle's, and whether it is a puzzle at all."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import cv2
@@ -8,8 +7,9 @@ import numpy as np
 
 from sopaletras.model import NO_CELL, UNREADABLE, Lattice, Notice
 from sopaletras.ocr import network
+from sopaletras.ocr.borders import without_false_borders
 from sopaletras.ocr.classes import BLANK, FOREIGN, JUNK
-from sopaletras.ocr.lookalikes import is_run, is_word_search
+from sopaletras.ocr.lookalikes import is_word_search
 from sopaletras.ocr.network import CellCutter, Look
 from sopaletras.ocr.outline import find_outline
 from sopaletras.ocr.spelling import Letters, kind_shares, shapes_given, spell
@@ -127,31 +127,11 @@ def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
     if not cells.any():
         return None
     disputed = _has_line_beside(cells, letters & (letterness > SURE))
-    cells = _without_labels(cells, look, lattice.crowded)
+    cells = without_false_borders(cells, look, lattice.crowded)
     beyond = _beyond(cells & letters)
     beyond = np.rot90(beyond, -turn)[:, ::-1] if turn >= 4 else np.rot90(beyond, -turn)
     look = look.of(cells.ravel())
     return Survey(lattice, turn, cutter, cells, look, spell(look), beyond, disputed)
-
-
-def _without_labels(cells: np.ndarray, look: Look, crowded: np.ndarray) -> np.ndarray:
-    """Drop a border of A, B, C or 1, 2, 3 that names the rows or the columns, a list's tick boxes, a dashed frame."""
-    text = np.full(cells.shape, NO_CELL)
-    rows, columns = np.nonzero(cells)
-    border = cells.copy()
-    border[rows.min() + 1 : rows.max(), columns.min() + 1 : columns.max()] = False
-    letters, sure = spell(look.of(border.ravel())), np.zeros(cells.shape, bool)
-    text[border], sure[border] = letters.printed, letters.probabilities.max(1) > SURE
-    kept = cells.copy()
-    for line in (np.s_[rows.min(), :], np.s_[rows.max(), :], np.s_[:, columns.min()], np.s_[:, columns.max()]):
-        written = "".join(text[line]).replace(NO_CELL, "")
-        is_ticks = len(written) > 4 and sum(map(written.count, "OD0")) > 0.75 * len(written)
-        commonest = sum(count for _, count in Counter(written).most_common(2))
-        is_regular = commonest > 0.7 * len(written) or crowded[line].sum() > 0.3 * len(written)
-        is_dashes = len(written) > 4 and is_regular and sure[line].sum() < 0.25 * len(written) * sure[border].mean()
-        if is_ticks or is_dashes or (is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6])):
-            kept[line] = False
-    return kept if kept.any() else cells
 
 
 def _has_line_beside(cells: np.ndarray, letters: np.ndarray) -> bool:

@@ -1,0 +1,47 @@
+"""Lines that stand round a grid like more cells: A, B, C or 1, 2, 3, a list's tick boxes, a dashed frame."""
+
+from collections import Counter
+
+import numpy as np
+
+from sopaletras.model import NO_CELL
+from sopaletras.ocr.lookalikes import is_run
+from sopaletras.ocr.network import Look
+from sopaletras.ocr.spelling import spell
+
+SURE = 0.9
+MIN_LINE = 5  # cells
+MIN_MONOTONE_LINE = 7  # cells; chance repeats one letter along a shorter line too often
+MOSTLY = 0.75  # of a line
+CROWDED = 0.3  # of a line
+MAX_DASH_SURE = 0.25  # the share of a line that is read for sure, against that of the whole border
+
+
+def without_false_borders(cells: np.ndarray, look: Look, crowded: np.ndarray) -> np.ndarray:
+    rows, columns = np.nonzero(cells)
+    border = cells.copy()
+    border[rows.min() + 1 : rows.max(), columns.min() + 1 : columns.max()] = False
+    letters = spell(look.of(border.ravel()))
+    text, sure = np.full(cells.shape, NO_CELL), np.zeros(cells.shape, bool)
+    text[border], sure[border] = letters.printed, letters.probabilities.max(1) > SURE
+    kept = cells.copy()
+    for line in (np.s_[rows.min(), :], np.s_[rows.max(), :], np.s_[:, columns.min()], np.s_[:, columns.max()]):
+        written = "".join(text[line]).replace(NO_CELL, "")
+        is_unread = sure[line].sum() < MAX_DASH_SURE * len(written) * sure[border].mean()
+        if _is_numbering(written) or _is_pattern(written, is_unread, int(crowded[line].sum())):
+            kept[line] = False
+    return kept if kept.any() else cells
+
+
+def _is_numbering(written: str) -> bool:
+    return is_run(written[:9]) and ("ABCDE" in written[:6] or "2345" in written[:6])
+
+
+def _is_pattern(written: str, is_unread: bool, crowded: int) -> bool:
+    if len(written) < MIN_LINE:
+        return False
+    most = MOSTLY * len(written)
+    counts = sorted(Counter(written).values(), reverse=True)
+    is_ticks = sum(map(written.count, "OD0")) > most
+    is_monotone = len(written) >= MIN_MONOTONE_LINE and counts[0] > most
+    return is_ticks or is_monotone or (is_unread and (sum(counts[:3]) > most or crowded > CROWDED * len(written)))
