@@ -20,6 +20,9 @@ MIN_TIGHT_COMPANION = 10  # cells a side
 MIN_COMPANION_SHARE = 0.25  # of the largest grid's cells: a smaller grid beside it must read cleanly
 WELL_READ = 0.85  # the share of cells that are sure
 MIN_ILLEGIBLE_CELLS = 36
+MIN_PIECE_CELLS = 12
+PIECE_SIZE_RATIO = 1.5
+PIECE_REACH = 1.5  # cells
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,16 @@ class Found:
     def overlaps(self, other: "Found") -> bool:
         return cv2.intersectConvexConvex(self.outline, other.outline)[0] > 0
 
+    def goes_on_into(self, piece: "Found") -> bool:
+        """Whether like letters stand in rank just outside, so that this may be only part of the grid."""
+        ours, theirs = self.survey.lattice, piece.survey.lattice
+        if abs(np.log(ours.letter_size()[1] / theirs.letter_size()[1])) > np.log(PIECE_SIZE_RATIO):
+            return False
+        outline, pitch = self.outline, np.divide(ours.letter_size(), ours.glyph).min()
+        centres = theirs.centres[piece.survey.cells].tolist()
+        away = np.array([-cv2.pointPolygonTest(outline, centre, True) for centre in centres]) / pitch
+        return bool(away.min() < PIECE_REACH and (away > 0.4).sum() >= MIN_PIECE_CELLS / 2)
+
 
 def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> tuple[list[Found], Notice | None]:
     """The page's legible grids in reading order, or why there is none. `region` is left, top, right, bottom."""
@@ -53,6 +66,7 @@ def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> t
     if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
         return [], Notice("no_puzzle")
     channels = Channels(page)
+    pieces: list[Found] = []  # letters in rank that make no puzzle by themselves
     for view in VIEWS:
         if any(found.well_read and found.view.light != view.light for found in best):
             continue
@@ -63,7 +77,11 @@ def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> t
             judged = _survey_whole(grey, candidate)
             if judged and judged.is_puzzle():
                 best = _merged(best, Found(judged, view))
+            elif judged and judged.legible and judged.sure >= MIN_PIECE_CELLS and not judged.lattice.is_tight():
+                pieces.append(Found(judged, view))
         best = _without_scraps(best)
+        if any(found.goes_on_into(piece) for found in best for piece in pieces):
+            continue
         if best and all(found.survey.clean or (found.confirmed and found.well_read) for found in best):
             break
     if any(max(found.survey.cells[found.survey.box].shape) > MAX_PICTURED_SIDE for found in best):

@@ -15,6 +15,8 @@ INK_SHARE = 0.45
 HEIGHT_RANGE = (6, 150)  # pixels, of a letter
 MAX_WORD_ASPECT = 14  # of one blot: blur joins a word's letters
 MAX_GAP = 1.3  # in letter heights, within a line
+MAX_PUNCTUATED_GAP = 2.8
+MAX_MARK_HEIGHT = 0.45  # in letter heights
 MIN_OVERLAP = 0.55  # of the shorter glyph's height
 MAX_HEIGHT_RATIO = 2.1
 MAX_STRENGTH_RATIO = 1.8  # of two glyphs' darkness: a line must not run on into the grain of the table
@@ -155,7 +157,13 @@ def _chain(glyphs: Glyphs, strengths: np.ndarray, chosen: np.ndarray) -> list[np
     taller, shorter = np.maximum(height[own], height[near]), np.minimum(height[own], height[near])
     overlap = np.minimum(bottom[own], bottom[near]) - np.maximum(top[own], top[near])
     gap = np.maximum(left[near] - right[own], left[own] - right[near])
-    linked = (overlap > MIN_OVERLAP * shorter) & (taller < MAX_HEIGHT_RATIO * shorter) & (gap < MAX_GAP * taller)
+    linked = (overlap > MIN_OVERLAP * shorter) & (taller < MAX_HEIGHT_RATIO * shorter)
+    wide = linked & (gap >= MAX_GAP * taller) & (gap < MAX_PUNCTUATED_GAP * taller) & (left[near] > left[own])
+    linked &= gap < MAX_GAP * taller
+    for at, rank in np.argwhere(wide & ~(linked & (left[near] > left[own])).any(1, keepdims=True)):
+        # A hyphen or a full stop is too small to be in the chain, but it bridges the gap: T-SHIRT, ST. PATRICK.
+        between = glyphs.labels[top[at] : bottom[at] + 1, right[at] : left[near[at, rank]]]
+        linked[at, rank] = 0 < between.any(1).mean() < MAX_MARK_HEIGHT
     linked &= np.abs(np.log(strengths[chosen[own]] / strengths[chosen[near]])) < np.log(MAX_STRENGTH_RATIO)
     first, second = np.broadcast_to(own, near.shape)[linked], near[linked]
     groups = np.arange(len(chosen))

@@ -26,6 +26,7 @@ _TO_LETTER = np.array([[shape.upper() == letter for letter in LATIN] for shape i
 _ALLOWED_MARKS = np.array(
     [[not mark or unicodedata.normalize("NFC", letter + mark) in ACCENTED for mark in MARKS] for letter in LATIN]
 )
+_OF_ANY_KIND = [SHAPES.index(shape) for shape in "Il1Oo0"]  # these say nothing of the page's kind
 _N, _ENYE, _TILDE = LATIN.index("N"), LATIN.index("Ñ"), MARKS.index("\u0303")
 
 
@@ -42,9 +43,10 @@ def kind_shares(look: Look) -> np.ndarray:
     """How much of the page is upper case, lower case and digits. This settles I, l and 1, and O and 0."""
     by_kind = np.stack([look.shapes[:, :BLANK][:, kind == KINDS].sum(1) for kind in range(3)], 1) / TRAINED_KIND_SHARES
     shares = np.full(3, 1 / 3)
+    weights = np.maximum(look.letterness - look.shapes[:, _OF_ANY_KIND].sum(1), 0) + 1e-6
     for _ in range(15):
         posterior = by_kind * shares + 1e-12
-        shares = np.average(posterior / posterior.sum(1, keepdims=True), 0, look.letterness + 1e-6)
+        shares = np.average(posterior / posterior.sum(1, keepdims=True), 0, weights)
     return np.where(shares < RARE_KIND, STRAY_KIND, shares)
 
 

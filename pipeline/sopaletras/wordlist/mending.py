@@ -13,6 +13,7 @@ from sopaletras.solver.board import Board
 from sopaletras.wordlist.phrases import Phrase, tidy
 
 DOUBTFUL = 0.9  # a character's confidence
+CRISP = 0.995  # every character of a clear entry reads at least so
 TWINS = ("IL1", "O0Q", "NÑ")  # the line reader confuses these even when it is confident
 CLIPPED_TWINS = ("IT", "OU", "BD", "FP")  # and these, once the picture's edge has cut their tops off
 MIN_CLIPPED_ODDS = 10.0
@@ -37,6 +38,8 @@ def mend(phrase: Phrase, text: str, board: Board) -> str | None:
     ]
     doubtful = [spelling.confidences[at] < DOUBTFUL for at in owners]
     pieces = _by_rivals(key, rivals, board, clipped) or _freely(key, doubtful, board)
+    if pieces is None and min(spelling.confidences[at] for at in owners) < CRISP:
+        pieces = _with_thin_letter(key, board)
     if pieces is None:
         return None
     characters = list(text)
@@ -59,6 +62,18 @@ def _by_rivals(key: str, rivals: list[str], board: Board, clipped: bool) -> list
         return list(best) if board.surprise(best) - choices >= math.log(MIN_CLIPPED_ODDS) else None
     is_near = changes[best] <= 1 + len(key) // 6
     return list(best) if is_near and board.surprise(best) >= math.log(MIN_RIVAL_ODDS) else None
+
+
+def _with_thin_letter(key: str, board: Board) -> list[str] | None:
+    """In small or blurred print, an I or an l merges with its neighbour and goes unread."""
+    options = [
+        [*key[: at - 1], key[at - 1] + thin, *key[at:]]
+        for at in range(1, len(key))
+        for thin in "IL"
+        if key[:at] + thin + key[at:] in board.lines
+    ]
+    is_telling = board.surprise(key) >= math.log(MIN_FREE_ODDS)
+    return options[0] if is_telling and len({"".join(pieces) for pieces in options}) == 1 else None
 
 
 def _freely(key: str, doubtful: list[bool], board: Board) -> list[str] | None:
