@@ -18,6 +18,7 @@ MAX_EXTENSIONS = 8
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 MIN_TIGHT_COMPANION = 10  # cells a side
 MIN_COMPANION_SHARE = 0.25  # of the largest grid's cells: a smaller grid beside it must read cleanly
+COMPANION_SPACING = 1.7  # the grids of a page are set alike: letters so much closer are a spaced-out list
 WELL_READ = 0.85  # the share of cells that are sure
 MIN_ILLEGIBLE_CELLS = 36
 MIN_PIECE_CELLS = 12
@@ -36,6 +37,11 @@ class Found:
         return bool(self.survey.sure >= max(WELL_READ * self.survey.cells.sum(), MIN_ILLEGIBLE_CELLS))
 
     @property
+    def well_seen(self) -> bool:
+        """In the wrong shade, the gaps in letters make a lattice too, but a patchy one."""
+        return bool(self.survey.lattice.seen[self.survey.cells].mean() >= WELL_READ)
+
+    @property
     def outline(self) -> np.ndarray:
         """The convex hull of the cells' centres."""
         return cv2.convexHull(self.survey.lattice.centres[self.survey.cells].astype(np.float32))
@@ -48,6 +54,11 @@ class Found:
 
     def overlaps(self, other: "Found") -> bool:
         return cv2.intersectConvexConvex(self.outline, other.outline)[0] > 0
+
+    def garbles(self, piece: "Found") -> bool:
+        """Whether this is only a poor reading of what another view showed to be no puzzle."""
+        is_poor = self.survey.sure < WELL_READ * self.survey.cells.sum()
+        return bool(is_poor and piece.survey.sure >= self.survey.sure and self.overlaps(piece))
 
     def goes_on_into(self, piece: "Found") -> bool:
         """Whether like letters stand in rank just outside, so that this may be only part of the grid."""
@@ -68,7 +79,7 @@ def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> t
     channels = Channels(page)
     pieces: list[Found] = []  # letters in rank that make no puzzle by themselves
     for view in VIEWS:
-        if any(found.well_read and found.view.light != view.light for found in best):
+        if any(found.well_read and found.well_seen and found.view.light != view.light for found in best):
             continue
         grey = channels.get(view.channel)
         if grey is page.grey and view.channel != "grey" and not view.light:
@@ -84,6 +95,7 @@ def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> t
             continue
         if best and all(found.survey.clean or (found.confirmed and found.well_read) for found in best):
             break
+    best = [found for found in best if not any(found.garbles(piece) for piece in pieces)]
     if any(max(found.survey.cells[found.survey.box].shape) > MAX_PICTURED_SIDE for found in best):
         return [], Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
     legible = [found for found in best if found.survey.legible]
@@ -127,8 +139,10 @@ def _without_scraps(grids: list[Found]) -> list[Found]:
         return grids
     if any(found.well_read and not found.survey.lattice.is_tight() for found in grids):
         grids = [found for found in grids if not found.survey.lattice.is_tight() or _is_whole(found)]
-    largest = max(found.survey.sure for found in grids)
-    return [found for found in grids if found.survey.clean or found.survey.sure >= MIN_COMPANION_SHARE * largest]
+    largest = max((found.survey for found in grids), key=lambda each: each.sure)
+    tightest = COMPANION_SPACING * largest.lattice.glyph[0]
+    grids = [found for found in grids if found.survey.lattice.glyph[0] < tightest or found.survey.clean]
+    return [found for found in grids if found.survey.clean or found.survey.sure >= MIN_COMPANION_SHARE * largest.sure]
 
 
 def _is_whole(found: Found) -> bool:

@@ -120,12 +120,27 @@ def test_whole_border_line_stays_where_specks_crowd_half_of_it():
     letters, crowded = np.zeros((2, 10, 10), bool)
     letters[1:-1, 1:-1] = True
     crowded[8, 1:5] = True
-    assert np.array_equal(find_outline(letters, np.zeros_like(letters), crowded), letters)
+    assert np.array_equal(find_outline(letters, np.zeros_like(letters), crowded, letters), letters)
     crowded[8] = True
-    assert not find_outline(letters, np.zeros_like(letters), crowded)[8].any()
+    assert not find_outline(letters, np.zeros_like(letters), crowded, letters)[8].any()
 
 
 def test_list_in_even_letters_is_no_shaped_grid():
     entries = ["ADDING", "AUDIO", "COMPETE", "WELL", "COOKIES", "CROWDED", "GORDON", "PROCESS", "RATED", "SESSIONS"]
     assert not is_word_search(tuple(entry.ljust(8, ".") for entry in entries), is_tight=False)
     assert is_word_search(tuple(entry.ljust(8, ".") for entry in sorted(entries, key=len)), is_tight=False)
+
+
+def test_grid_on_the_back_of_the_page_adds_no_columns():
+    truth, sheet = page(size=(12, 9), rules="none", list_at="none", title="")
+    pixels = np.pad(sheet.pixels, ((0, 0), (0, 88), (0, 0)), constant_values=255)
+    left, right = (sheet.centres[0, [0, 1], 0] + (-22, 22)).astype(int)
+    start = int(sheet.centres[0, -1, 0]) + 22
+    pixels[:, start : start + 88] = 255 - 0.25 * (255 - sheet.pixels[:, left:right][:, ::-1])
+    assert solve_one(pixels, ["X"]).grid == truth.rows
+
+
+def test_ones_that_look_like_the_letter_are_digits_among_digits():
+    truth = make_puzzle(rng(), (9, 9), 0, filler="II23456789")
+    puzzle = solve_one(typeset(truth, Style(), rng()).pixels, ["X"])
+    assert puzzle.grid == tuple(row.replace("I", "1") for row in truth.rows)

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.letters import ALPHABETS
 from sopaletras.ocr.network import MODEL
+from sopaletras.ocr.recogniser import read_line
 from sopaletras.ocr.spelling import pool
 from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
-from tools.synth.page import Style, typeset
+from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
 
 FOREIGN = {"greek": ["ΘΑΛΑΣΣΑ", "ΗΛΙΟΣ", "ΔΕΝΤΡΟ"], "cyrillic": ["СОБАКА", "ЖИРАФ", "ДЕРЕВО"]}
@@ -53,3 +55,11 @@ def test_missing_tesseract_says_how_to_install_it(sopa, monkeypatch):
     outcome = sopa("solve", SAMPLES / "photo.jpg", "--ocr", "tesseract", "--format", "none")
     assert outcome.code == 2
     assert "apt-get install tesseract-ocr" in outcome.err
+
+
+@pytest.mark.parametrize("gap", [60, 80, 100])
+def test_very_wide_gap_in_a_line_is_a_space(gap):
+    picture, font = Image.new("L", (560, 48), 255), font_of(FONTS[0], 30)
+    ImageDraw.Draw(picture).text((12, 39), "SEGURIDAD", 0, font, "ls")
+    ImageDraw.Draw(picture).text((12 + font.getlength("SEGURIDAD") + gap, 39), "OCULTO", 0, font, "ls")
+    assert read_line(np.asarray(picture)).text.split() == ["SEGURIDAD", "OCULTO"]

@@ -11,6 +11,7 @@ from tools.synth.puzzle import common_words
 
 PROSE = textwrap.wrap(" ".join(common_words("en")[:70]), 34)
 SUDOKU = [[str((3 * (r % 3) + r // 3 + 4 * c) % 9 + 1) for c in range(9)] for r in range(9)]
+BLACK = {(1, 3), (3, 7), (4, 2)}
 TABLES = {
     "sudoku": [[digit if (r * 7 + c * c) % 3 else "" for c, digit in enumerate(row)] for r, row in enumerate(SUDOKU)],
     "solved sudoku": SUDOKU,
@@ -23,6 +24,11 @@ TABLES = {
     "filled crossword": [
         ["#" if (r * 3 + c * 5) % 7 == 0 else "ETAOINSRHL"[(r * r + c * 3) % 10] for c in range(11)] for r in range(11)
     ],
+    "open crossword": [
+        ["#" if (r, c) in BLACK or (10 - r, 10 - c) in BLACK else "ETAOINSRHL"[(r * r + c * 3) % 10] for c in range(11)]
+        for r in range(11)
+    ],
+    "sudoku with a slip": [[SUDOKU[0][1], *SUDOKU[0][1:]], *SUDOKU[1:7], [*SUDOKU[7][:8], SUDOKU[7][0]], SUDOKU[8]],
     "empty crossword": [["#" if (r * 3 + c * 5) % 7 == 0 else "" for c in range(11)] for r in range(11)],
 }
 
@@ -31,15 +37,16 @@ def status(picture):
     return sopaletras.solve(np.asarray(picture), ["WORD"])[0].status
 
 
+@pytest.mark.parametrize("light", [False, True], ids=["dark on light", "light on dark"])
 @pytest.mark.parametrize("name", TABLES)
-def test_other_table_is_no_puzzle(name):
+def test_other_table_is_no_puzzle(name, light):
     picture = Image.new("L", (640, 640), 255)
     draw = ImageDraw.Draw(picture)
     for r, row in enumerate(TABLES[name], 1):
         for c, text in enumerate(row, 1):
             draw.rectangle([50 * c - 25, 50 * r - 25, 50 * c + 25, 50 * r + 25], 0 if text == "#" else None, 0)
             draw.text((50 * c, 50 * r), text, 0, font_of(FONTS[0], 18), "mm")
-    assert status(picture) == "no_puzzle"
+    assert status(255 - np.asarray(picture) if light else picture) == "no_puzzle"
 
 
 @pytest.mark.parametrize("font", [FONTS[2], FONTS[4]], ids=["typewritten", "typeset"])

@@ -9,7 +9,7 @@ from sopaletras.model import Grid, Spelling, TextLine
 from sopaletras.solver.board import Board
 from sopaletras.wordlist.choosing import choose_lists
 from tests.support import found, keys, rng, solve_one
-from tools.synth.page import Style, draw_list, typeset
+from tools.synth.page import FONTS, Style, draw_list, typeset
 from tools.synth.puzzle import make_puzzle
 
 WORDS = ["CAMIÓN", "OSO POLAR", "PIÑATA", "VENTANA", "ÁRBOL", "GUITARRA", "NUBE", "ESTRELLA"]
@@ -102,3 +102,19 @@ def test_line_that_the_frame_slices_is_mended_or_left_out(lost, expected):
     (result,) = sopaletras.solve(np.asarray(picture))
     assert keys(word.word for word in result.puzzles[0].words) == keys(expected)
     assert lost > 0.5 or "some words may be missing" in result.message
+
+
+def test_thin_letter_that_the_reader_skipped_is_put_back():
+    assert chosen("NUBE", "VENTANA", "GUTARRA~", "CAMIÓN") == ["NUBE", "VENTANA", "GUITARRA", "CAMIÓN"]
+
+
+def test_two_entries_on_one_line_are_parted_where_the_grid_holds_each():
+    entries = chosen("NUBE", "CAMIÓN", "VENTANA GUITARRA", "OSO POLAR", "ESTRELLA Il. PIÑATA")
+    assert entries == ["NUBE", "CAMIÓN", "VENTANA", "GUITARRA", "OSO POLAR", "ESTRELLA", "PIÑATA"]
+
+
+def test_typewritten_entries_stay_whole_across_their_punctuation():
+    words = ["t-shirt", "st. patrick", "window", "garden", "pencil"]
+    style = replace(STYLE, list_font=FONTS[2], list_case="lower")
+    puzzle = solve_one(typeset(make_puzzle(rng(), (11, 11), words), style, rng(), words).pixels)
+    assert keys(word.word for word in puzzle.words) == found(puzzle) == keys(words)

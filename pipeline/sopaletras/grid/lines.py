@@ -23,8 +23,8 @@ MAX_STRENGTH_RATIO = 1.8  # of two glyphs' darkness: a line must not run on into
 NEIGHBOURS = 12
 MIN_LINE_ASPECT = 1.15
 MIN_BLOT_ASPECT = 2  # of a line that is one blot
-MIN_DARKNESS = 42  # of 255
-MIN_RELIEF = 3.2  # the ink's darkness, over that of the paper round it
+MIN_DARKNESS = 34  # of 255
+MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
 MAX_SLOPE = 0.3
 MIN_CURVED_GLYPHS = 14
 DESCENDER = 0.15  # in glyph heights: a foot this far from the baseline does not shape it
@@ -34,6 +34,8 @@ MIN_FRAMED = 3  # glyphs inside a blot, which make it a box round an entry
 FRAMED_HEIGHT = 0.25  # of that blot's
 TANGLE = 2.2  # a line's height, in that of its usual glyph
 ICON_HEIGHT = 1.7  # in that of the usual glyph; a letter with a tail is shorter
+SPECK_HEIGHT = 0.5  # likewise
+MAX_SPECKS = 0.3  # of a line's glyphs
 ECHO_OVERLAP = 0.75  # of the shorter line's area
 GROUND_SHRINK = 4
 GROUND_WINDOW = 11  # pixels, at that scale
@@ -117,6 +119,7 @@ def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
     width, height = glyphs.boxes[:, 2:].T
     usable = (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
     chains = _chain(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable & (outside[y, x] > 0))))
+    chains = [part for chain in chains for part in _without_specks(glyphs, strengths, chain)]
     lines = []
     for chain in chains:
         parts = [chain]
@@ -130,10 +133,18 @@ def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
 def _without_rules(ink: np.ndarray) -> np.ndarray:
     """Underlines and a table's rules join the letters that touch them into one blot."""
     length = round(RULE_LENGTH * max(ink.shape)) | 1
+    kept = ink
     for along, across in (((1, length), (RULE_THICKNESS, 1)), ((length, 1), (1, RULE_THICKNESS))):
         runs = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(along, np.uint8))
-        ink = cv2.subtract(ink, cv2.morphologyEx(runs, cv2.MORPH_TOPHAT, np.ones(across, np.uint8)))
-    return ink
+        kept = cv2.subtract(kept, cv2.morphologyEx(runs, cv2.MORPH_TOPHAT, np.ones(across, np.uint8)))
+    return kept
+
+
+def _without_specks(glyphs: Glyphs, strengths: np.ndarray, chain: np.ndarray) -> list[np.ndarray]:
+    """On speckled paper a line runs on through ever smaller blots."""
+    heights = glyphs.boxes[chain, 3]
+    specks = heights < SPECK_HEIGHT * np.average(heights, weights=glyphs.areas[chain])
+    return _chain(glyphs, strengths, chain[~specks]) if specks.mean() > MAX_SPECKS else [chain]
 
 
 def _without_frames(glyphs: Glyphs, chosen: np.ndarray) -> np.ndarray:
@@ -158,11 +169,12 @@ def _chain(glyphs: Glyphs, strengths: np.ndarray, chosen: np.ndarray) -> list[np
     overlap = np.minimum(bottom[own], bottom[near]) - np.maximum(top[own], top[near])
     gap = np.maximum(left[near] - right[own], left[own] - right[near])
     linked = (overlap > MIN_OVERLAP * shorter) & (taller < MAX_HEIGHT_RATIO * shorter)
-    wide = linked & (gap >= MAX_GAP * taller) & (gap < MAX_PUNCTUATED_GAP * taller) & (left[near] > left[own])
+    wide = linked & (gap >= MAX_GAP * taller) & (gap < MAX_PUNCTUATED_GAP * shorter) & (left[near] > left[own])
     linked &= gap < MAX_GAP * taller
     for at, rank in np.argwhere(wide & ~(linked & (left[near] > left[own])).any(1, keepdims=True)):
         # A hyphen or a full stop is too small to be in the chain, but it bridges the gap: T-SHIRT, ST. PATRICK.
         between = glyphs.labels[top[at] : bottom[at] + 1, right[at] : left[near[at, rank]]]
+        between = np.isin(between, glyphs.ids[strengths > strengths[chosen[at]] / MAX_STRENGTH_RATIO], kind="table")
         linked[at, rank] = 0 < between.any(1).mean() < MAX_MARK_HEIGHT
     linked &= np.abs(np.log(strengths[chosen[own]] / strengths[chosen[near]])) < np.log(MAX_STRENGTH_RATIO)
     first, second = np.broadcast_to(own, near.shape)[linked], near[linked]

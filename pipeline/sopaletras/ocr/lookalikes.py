@@ -14,6 +14,10 @@ MIN_TIGHT_SIDE = 7  # cells
 KEYBOARD_RUNS = ("QWERT", "AZERT", "ASDFG", "SDFGH", "ZXCVB", "XCVBN", "UIOP", "HJKL")
 MIN_DISTINCT = 4  # characters; fewer make a pattern of dots, rings or bars
 MAX_COMMONEST_SHARE = 0.7
+MAX_SUDOKU_REPEATS = (0.02, 0.2)  # of the cells, from misreadings; chance gives a large grid of digits 0.6
+MIN_BLACK_SQUARES = 4
+SYMMETRIC = 0.85  # of the black squares
+MIN_TIGHT_FILL = 0.96  # of the cells; typewritten prose has more spaces
 FLUSH = 0.85  # the share of rows that start in the first column
 MIN_RAGGED_REVERSALS = 3
 
@@ -27,12 +31,18 @@ def is_word_search(rows: tuple[str, ...], is_tight: bool) -> bool:
     counts = np.unique(cells[letters], return_counts=True)[1]
     if len(counts) < MIN_DISTINCT or counts.max() > MAX_COMMONEST_SHARE * counts.sum():
         return False
-    if is_tight and (not present.all() or min(cells.shape) < MIN_TIGHT_SIDE):
+    if is_tight and (not present.all() or letters.mean() < MIN_TIGHT_FILL or min(cells.shape) < MIN_TIGHT_SIDE):
         return False
     if not present.all() and (_gap_share(letters) > MAX_GAP_SHARE or letters.sum() < 2 * MIN_SIDE**2):
         return False
     is_keyboard = len(rows) <= 7 and sum(any(run in row for run in KEYBOARD_RUNS) for row in rows) >= 2
-    return not (is_keyboard or is_run("".join(rows)) or _is_ragged_list(present) or _is_sudoku(cells, letters))
+    return not (
+        is_keyboard
+        or is_run("".join(rows))
+        or _is_ragged_list(present)
+        or _is_crossword(letters)
+        or _is_sudoku(cells, letters)
+    )
 
 
 def is_run(text: str) -> bool:
@@ -61,4 +71,12 @@ def _is_sudoku(cells: np.ndarray, letters: np.ndarray) -> bool:
         for line, read in zip(lines, mask, strict=True)
     ]
     repeats = sum(len(line) - len(set(line)) for line in lines)
-    return repeats <= 0.02 * letters.sum() and len(set(cells[letters])) <= max(*cells.shape, 9) and len(cells) > 4
+    allowed = MAX_SUDOKU_REPEATS[len(cells) >= 8] * letters.sum()
+    return repeats <= allowed and len(set(cells[letters])) <= max(*cells.shape, 10) and len(cells) > 4
+
+
+def _is_crossword(letters: np.ndarray) -> bool:
+    """Black squares that stand apart, and look the same upside down."""
+    black = ~letters
+    apart = black[1:-1, 1:-1] & (letters[1:-1, :-2] & letters[1:-1, 2:] | letters[:-2, 1:-1] & letters[2:, 1:-1])
+    return bool(apart.sum() >= MIN_BLACK_SQUARES and (black & black[::-1, ::-1]).sum() >= SYMMETRIC * black.sum())

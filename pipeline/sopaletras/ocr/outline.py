@@ -12,8 +12,8 @@ MIN_COMPLETE_LINE = 6  # cells
 MAX_LOST_CELLS = 3  # a larger blank in a rectangle may be a hole, left for a picture
 
 
-def find_outline(letters: np.ndarray, smudged: np.ndarray, crowded: np.ndarray) -> np.ndarray:
-    """The puzzle's cells, from those that read as letters, those that hold other ink, and running text."""
+def find_outline(letters: np.ndarray, smudged: np.ndarray, crowded: np.ndarray, sure: np.ndarray) -> np.ndarray:
+    """The puzzle's cells, from those that read as letters (some for `sure`), hold other ink, or are running text."""
     letters = _largest_part(_without_text(letters, crowded))
     if not letters.any():
         return letters
@@ -23,7 +23,7 @@ def find_outline(letters: np.ndarray, smudged: np.ndarray, crowded: np.ndarray) 
     strays = letters & ~core
     sides = sum(part.any() for part in (strays[: box[0].start], strays[box[0].stop :]))
     sides += sum(part.any() for part in (strays[:, : box[1].start], strays[:, box[1].stop :]))
-    few_strays = strays.sum() <= MAX_STRAY_SHARE * core.sum() and (sides <= 2 or strays.sum() <= 4)
+    few_strays = strays.sum() <= MAX_STRAY_SHARE * core.sum() and (sides <= 2 or (strays & sure).sum() <= 4)
     if few_strays and (letters | smudged)[box].mean() >= FULL:
         return core & ~_holes(core & ~letters, smudged)
     return letters | (smudged & (_neighbour_count(letters) >= 7))

@@ -15,6 +15,7 @@ MODEL = "models/PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # pixels
 STRIDE = 8  # pixels of the line for each step of the output
 RIVAL = 0.01  # the least probability of a character that might be the true one
+UNREAD_SPACE = 1.25  # in the line's height, between the middles of two characters
 BOXES = "口〇囗ロ□○"  # what it reads tick boxes as
 BULLET = "•"
 
@@ -57,4 +58,11 @@ def read_line(picture: np.ndarray) -> Spelling:
         positions.append(float(start + end) / 2 / len(best))
         confidences.append(round(float(peak[best[start]]), 3))
         rivals.append("".join(characters[at] for at in np.flatnonzero(peak > RIVAL) if at != best[start]))
+    steps_apart = np.diff(positions) * width
+    for at in np.flatnonzero(steps_apart > UNREAD_SPACE * HEIGHT)[::-1] + 1:  # it reads a very wide gap as nothing
+        if " " not in text[at - 1 : at + 1] and steps_apart[at - 1] > 2 * np.median(steps_apart):
+            text = f"{text[:at]} {text[at:]}"
+            positions.insert(at, (positions[at - 1] + positions[at]) / 2)
+            confidences.insert(at, 1.0)
+            rivals.insert(at, "")
     return Spelling(text, tuple(positions), tuple(confidences), tuple(rivals))

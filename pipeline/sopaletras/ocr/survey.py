@@ -123,7 +123,7 @@ def survey(grey: np.ndarray, lattice: Lattice) -> Survey | None:
     letterness = np.maximum(shapes[:, :BLANK].sum(1), look.shapes[:, FOREIGN] * lattice.seen.ravel()).reshape(shape)
     letters = lattice.in_frame & (letterness > np.where(lattice.seen, SEEN_LETTERNESS, UNSEEN_LETTERNESS))
     smudged = lattice.in_frame & ~letters & ((shapes[:, JUNK].reshape(shape) + letterness > 0.5) | lattice.seen)
-    cells = find_outline(letters, smudged, lattice.crowded)
+    cells = find_outline(letters, smudged, lattice.crowded, shapes[:, :BLANK].max(1).reshape(shape) > SURE)
     if not cells.any():
         return None
     disputed = _has_line_beside(cells, letters & (letterness > SURE))

@@ -21,6 +21,7 @@ MIN_BULLETED = 2  # entries
 WIDE_SPACE = 1.9  # in letter heights, between the middles of the characters on each side of a space
 COLUMN_SLACK = 0.6  # in letter heights
 COLUMN_REACH = 9  # in letter heights, up and down
+TELLING = 4.0  # log odds against chance
 MAX_ICON_LETTERS = 2
 ICON_STEP = 1.45  # of the usual step between characters
 MAX_NEAR_SEARCHES = 150
@@ -123,7 +124,7 @@ class Matcher:
             parts = [part for part, _ in segments.get(at, [])]
             if (
                 at in listlike
-                and (by_spaces or len(parts) > 3 or len(parts) == 1)
+                and (by_spaces or len(parts) > 3 or len(parts) == 1 or all(map(self._is_telling, parts)))
                 and not _is_instruction(segments[at])
             ):
                 split += [part for part in parts if len(part.key) > 2]
@@ -132,6 +133,9 @@ class Matcher:
             else:
                 split.append(phrase)
         return split
+
+    def _is_telling(self, phrase: Phrase) -> bool:
+        return self.holds(phrase.text) and self._board.surprise(self._board.key(phrase.text)) >= TELLING
 
     def _without_bullets(self, phrases: list[Phrase]) -> list[Phrase]:
         """Tick boxes read as O. Where several entries show that, every entry loses its O."""

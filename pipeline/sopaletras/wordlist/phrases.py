@@ -12,9 +12,9 @@ from sopaletras.letters import fold
 from sopaletras.model import Box, TextLine
 
 SEPARATORS = re.compile(
-    r"[,;|/•·●○◦▪■□☐☑✓✔*★☆♦◆➢➤►→_=+¦]+|\s[-–—]+\s?|[-–—]+\s|(?<=:)|(?<=\w\w\w\.)\s|\s(?=\d{1,3}\s?[.)])"
+    r"[,;|/•·●○◦▪■□☐☑✓✔*★☆♦◆➢➤►→_=+¦]+|\s[-–—]+\s?|[-–—]+\s|(?<=:)|(?<=\w\w\w\.)\s|\s(?=[\dIl]{1,3}\s?[.)])"
 )
-NUMBERING = re.compile(r"\(?(\d{1,3}\s?[.):º°-]+|\d{1,2}(?=\s?[^\W\d]{3})|[a-zA-Z]\)|[a-z]\.(?=\s))\s*")
+NUMBERING = re.compile(r"\(?(\d{1,3}\s?[.):º°-]+|[\dIl]{2}[.)]|\d{1,2}(?=\s?[^\W\d]{3})|[a-zA-Z]\)|[a-z]\.(?=\s))\s*")
 COUNT = re.compile(r"\s*\(\s*x?\d+\s*\)?$")  # a length, or how often the word occurs
 X_HEIGHT = 0.72  # in the height of a capital
 SHORT = "aceimnorsuvwxzáéíóúüñ"
