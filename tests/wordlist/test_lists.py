@@ -59,7 +59,7 @@ def test_list_may_be_on_another_picture(sopa, turn):
     assert keys(word["word"] for word in outcome.records[0]["puzzles"][0]["words"]) == keys(WORDS)
 
 
-def chosen(*texts):
+def chosen(*texts, rows=TRUTH.rows):
     """The entries of a column of lines. A character followed by ~ was read with doubt."""
     lines = []
     for at, marked in enumerate(texts):
@@ -71,7 +71,7 @@ def chosen(*texts):
         lines.append(
             TextLine(spelling, ((0, 0), (9, 0), (9, 1), (0, 1)), (0, 40 * at, 18 * len(text), 40 * at + 20), 2, False)
         )
-    return [entry.text for entry in choose_lists([Board(Grid(TRUTH.rows))], lines)[0]]
+    return [entry.text for entry in choose_lists([Board(Grid(rows))], lines)[0]]
 
 
 def test_misread_entry_is_mended_from_the_grid_but_a_misprint_is_not():
@@ -118,3 +118,9 @@ def test_typewritten_entries_stay_whole_across_their_punctuation():
     style = replace(STYLE, list_font=FONTS[2], list_case="lower")
     puzzle = solve_one(typeset(make_puzzle(rng(), (11, 11), words), style, rng(), words).pixels)
     assert keys(word.word for word in puzzle.words) == found(puzzle) == keys(words)
+
+
+def test_entry_is_not_mended_into_a_misread_cell():
+    rows = tuple(row.replace("O", "Q") for row in TRUTH.rows)
+    assert chosen("NUBE", "VENTANA", "OSO POLAR", "GUITARRA", rows=rows) == ["NUBE", "VENTANA", "OSO POLAR", "GUITARRA"]
+    assert chosen("NUBE", "VENTANA", "ARBOL", "GUITARRA", rows=rows)[2] == "ARBOL"

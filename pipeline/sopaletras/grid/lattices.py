@@ -21,6 +21,7 @@ VIEWS = (
     View(1500, 11, share=0.62),  # tiles, patterned paper, blur that joins letters
     View(3000, 17),  # tiny print
     View(1500, 11, light=True, channel="darkest"),  # white letters on coloured tiles
+    View(750, 25, smoothing=1.1, light=True),
     View(1500, 15, boxes=True, share=0.35),  # letters that touch their rules
     View(400, 25, smoothing=0.8),
 )

@@ -29,7 +29,7 @@ EDGE_MARGIN = 1.5  # pixels of the page
 def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[Strip]:
     """`grids` are the corners of every cell, in pixels of the page: cells x 4 x 2 for each grid."""
     outlines = [sheet.on_sheet(corners) for corners in grids]
-    lines = _within_budget(find_lines(sheet.grey, outlines, _smoothing(sheet.grey, view)), outlines)
+    lines = _within_budget(find_lines(sheet.grey, outlines, _smoothing(sheet.grey, outlines, view)), outlines)
     cuts = [(line, _cut(sheet, line, lines)) for line in lines]
     whole = [strip for _, strip in cuts if strip and not strip.clipped]
     strips = [
@@ -40,9 +40,13 @@ def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[S
     return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
 
 
-def _smoothing(grey: np.ndarray, view: View) -> float:
+def _smoothing(grey: np.ndarray, outlines: list[np.ndarray], view: View) -> float:
     """On clean paper, the smoothing that helped to find the grid only runs small print together."""
-    rows = grey[::GRAIN_STEP].astype(np.int16)
+    paper = grey
+    if outlines:  # the table under the page has a grain of its own
+        (left, top), (right, bottom) = np.maximum([outlines[0].min((0, 1)), outlines[0].max((0, 1))], 0).astype(int)
+        paper = grey[top : bottom + 1, left : right + 1]
+    rows = (paper if min(paper.shape) > GRAIN_STEP else grey)[::GRAIN_STEP].astype(np.int16)
     grain = float(np.median(np.abs(rows[:, GRAIN_STEP:] - rows[:, :-GRAIN_STEP])))
     of_view = view.smoothing * max(grey.shape) / view.long_side
     return max(of_view if grain >= MIN_GRAIN else 0, COARSE_SMOOTHING if grain >= COARSE_GRAIN else 0)

@@ -13,6 +13,7 @@ from sopaletras.solver.board import Board
 from sopaletras.wordlist.phrases import Phrase, tidy
 
 DOUBTFUL = 0.9  # a character's confidence
+LONE_Q = re.compile("Q(?!U)")  # a mend that makes one has met a misread O in the grid
 CRISP = 0.995  # every character of a clear entry reads at least so
 TWINS = ("IL1", "O0Q", "NÑ")  # the line reader confuses these even when it is confident
 CLIPPED_TWINS = ("IT", "OU", "BD", "FP")  # and these, once the picture's edge has cut their tops off
@@ -53,6 +54,7 @@ def mend(phrase: Phrase, text: str, board: Board) -> str | None:
 def _by_rivals(key: str, rivals: list[str], board: Board, clipped: bool) -> list[str] | None:
     """Each letter becomes one that the reader also thought of."""
     matches = re.findall("".join(f"[{letters}]" for letters in rivals), board.lines)
+    matches = [match for match in matches if len(LONE_Q.findall(match)) <= len(LONE_Q.findall(key))]
     changes = {match: sum(a != b for a, b in zip(match, key, strict=True)) for match in matches}
     best = min(changes, key=changes.__getitem__, default=None)
     if best is None:
