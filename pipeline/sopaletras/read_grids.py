@@ -1,6 +1,7 @@
 """Find and read a page's grids: the grid stage proposes lattices, and the OCR stage judges them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,6 +22,7 @@ MIN_COMPANION_SHARE = 0.25  # of the largest grid's cells: a smaller grid beside
 COMPANION_SPACING = 1.7  # the grids of a page are set alike: letters so much closer are a spaced-out list
 WELL_READ = 0.85  # the share of cells that are sure
 MIN_ILLEGIBLE_CELLS = 36
+ROOMY_STEP = 1.35  # in letter sizes
 MIN_PIECE_CELLS = 12
 PIECE_SIZE_RATIO = 1.5
 PIECE_REACH = 1.5  # cells
@@ -40,6 +42,11 @@ class Found:
     def well_seen(self) -> bool:
         """In the wrong shade, the gaps in letters make a lattice too, but a patchy one."""
         return bool(self.survey.lattice.seen[self.survey.cells].mean() >= WELL_READ)
+
+    @cached_property
+    def is_roomy(self) -> bool:
+        size = self.survey.lattice.letter_size()
+        return self.well_read and bool(np.divide(size, self.survey.lattice.glyph).min() > ROOMY_STEP * max(size))
 
     @property
     def outline(self) -> np.ndarray:
@@ -78,13 +85,18 @@ def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> t
         return [], Notice("no_puzzle")
     channels = Channels(page)
     pieces: list[Found] = []  # letters in rank that make no puzzle by themselves
+
+    def has_roomy_grid() -> bool:
+        """The grids of a page are set alike, so beside such a one, close letters are only its list."""
+        return any(found.is_roomy for found in best)
+
     for view in VIEWS:
         if any(found.well_read and found.well_seen and found.view.light != view.light for found in best):
             continue
         grey = channels.get(view.channel)
         if grey is page.grey and view.channel != "grey" and not view.light:
             continue  # a page with no colour looks the same in every channel
-        for candidate in find_lattices(grey, view, region):
+        for candidate in find_lattices(grey, view, region, has_roomy_grid):
             judged = _survey_whole(grey, candidate)
             if judged and judged.is_puzzle():
                 best = _merged(best, Found(judged, view))

@@ -83,6 +83,10 @@ def write_outputs(
     if ending.lower().endswith(".pdf"):
         return _write_pdf(source, results, Path(f"{stem}{ending}"), options, protected, lang)
     numbered = len(document.pages) > 1 if named else document.page_count > 1
+    if document.page_count == 1 and source.kind() == "picture":
+        from sopaletras.pages.picture import DecodedAhead
+
+        source = DecodedAhead.of(source)
     return (
         _write_picture(
             source, result, Path(f"{stem}{f'.p{result.page:03}' if numbered else ''}{ending}"), options, protected, lang

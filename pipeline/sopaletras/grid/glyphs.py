@@ -32,7 +32,7 @@ class Glyphs:
 
     def strengths(self, ink: np.ndarray, darkness: np.ndarray) -> np.ndarray:
         """Each glyph's mean darkness."""
-        inked = np.flatnonzero(ink)
+        inked = np.flatnonzero(ink > 0)  # far quicker on booleans
         return np.asarray(np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])[self.ids] / self.areas)
 
     def at_edge(self) -> np.ndarray:

@@ -47,6 +47,11 @@ class Patch:
     def known(self) -> np.ndarray:
         return self.cells >= 0
 
+    def _holds(self, glyphs: np.ndarray) -> np.ndarray:
+        held = np.zeros(len(self.glyphs) - VOUCHED, bool)  # the two marks of a cell with no glyph index its end
+        held[self.cells] = True
+        return np.asarray(held[glyphs])
+
     def surface(self, reach: float = REACH) -> Surface:
         at = np.maximum(self.cells, 0)
         return fit_surface(self.glyphs.centres[at], self.glyphs.sizes[at], self.known, reach)
@@ -70,9 +75,9 @@ class Patch:
         close = np.abs(steps - steps[each, best, None]).max(2) < CROWDING
         # A rule or a pen stroke beside a letter is a hairline; the letters of a word are not.
         solid = self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
-        crowded = (
-            apart & close & solid & ~np.isin(near, self.cells) & (ratios > CROWDING_SIZE) & (ratios < SIZE_RATIO)
-        ).any(1) & (misses[each, best] < CROWDING)
+        crowded = (apart & close & solid & ~self._holds(near) & (ratios > CROWDING_SIZE) & (ratios < SIZE_RATIO)).any(
+            1
+        ) & (misses[each, best] < CROWDING)
         return Match(np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY), crowded)
 
     def pieces(self, surface: Surface) -> np.ndarray:
@@ -106,7 +111,7 @@ class Patch:
             _, firsts = np.unique(found, return_index=True)
             fresh = np.zeros(len(found), bool)
             fresh[firsts] = True
-            fresh &= (found >= 0) & ~np.isin(found, self.cells)
+            fresh &= (found >= 0) & ~self._holds(found)
             self.cells[frontier] = np.where(fresh, found, EMPTY)
             if not (fresh.any() or (proven and self._enter_gutter())):
                 break
@@ -131,7 +136,7 @@ class Patch:
                 found = self.match(
                     replace(surface, centres=surface.centres - outward * GUTTER_SHIFT * step), line
                 ).glyphs
-                found[np.isin(found, self.cells)] = EMPTY
+                found[self._holds(found)] = EMPTY
                 if len(set(found[found >= 0])) == (found >= 0).sum() > FULL * len(found):
                     self.cells[line] = found
                     return True

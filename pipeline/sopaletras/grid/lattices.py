@@ -1,6 +1,6 @@
 """Find the lattices that one view of a page shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
@@ -88,8 +88,10 @@ def view_ink(grey: np.ndarray, view: View) -> tuple[np.ndarray, np.ndarray]:
     return find_ink(resized(grey, min(view.long_side / max(grey.shape), MAX_ENLARGEMENT)), view)
 
 
-def find_lattices(grey: np.ndarray, view: View, region: tuple[int, int, int, int] | None = None) -> Iterator[Candidate]:
-    """`region` is left, top, right and bottom."""
+def find_lattices(
+    grey: np.ndarray, view: View, region: tuple[int, int, int, int] | None = None, roomy_only: Callable[[], bool] = bool
+) -> Iterator[Candidate]:
+    """`region` is left, top, right and bottom. `roomy_only` is asked before each seed that may be running text."""
     region = region or (0, 0, grey.shape[1], grey.shape[0])
     grey = grey[region[1] : region[3], region[0] : region[2]]
     ink, darkness = view_ink(grey, view)
@@ -103,7 +105,7 @@ def find_lattices(grey: np.ndarray, view: View, region: tuple[int, int, int, int
     tried = np.zeros(len(glyphs), bool)
     effort = 0
     for seed in find_seeds(glyphs, index):
-        if tried[seed.glyph]:
+        if tried[seed.glyph] or (seed.is_tight and roomy_only()):
             continue
         patch = Patch(glyphs, index, seed)
         if patch.grow(PROBE_CELLS) and patch.known.sum() >= MIN_GLYPHS and min(patch.cells.shape) >= MIN_SIDE + 2:

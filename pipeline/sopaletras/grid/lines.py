@@ -25,6 +25,7 @@ MIN_LINE_ASPECT = 1.15
 MIN_BLOT_ASPECT = 2  # of a line that is one blot
 MIN_DARKNESS = 34  # of 255
 MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
+MIN_UPRIGHT_STROKES = 0.5  # edges met along a line, against those met across it; streaks and rules have few
 MAX_SLOPE = 0.3
 MIN_CURVED_GLYPHS = 14
 DESCENDER = 0.15  # in glyph heights: a foot this far from the baseline does not shape it
@@ -117,7 +118,8 @@ def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
     strengths = glyphs.strengths(ink, dark)
     x, y = glyphs.centres.astype(int).T
     width, height = glyphs.boxes[:, 2:].T
-    usable = (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
+    usable = strengths > MIN_DARKNESS
+    usable &= (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
     chains = _chain(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable & (outside[y, x] > 0))))
     chains = [part for chain in chains for part in _without_specks(glyphs, strengths, chain)]
     lines = []
@@ -194,18 +196,29 @@ def _is_print(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
     levels = dark[line.area]
     if levels.shape[1] < (MIN_LINE_ASPECT if len(line.boxes) > 1 else MIN_BLOT_ASPECT) * line.boxes[:, 3].max():
         return False
+    across, down = (
+        cv2.norm(a, b, cv2.NORM_L1) for a, b in ((levels[:, 1:], levels[:, :-1]), (levels[1:], levels[:-1]))
+    )
+    if across < MIN_UPRIGHT_STROKES * down:
+        return False
     inked = ink[line.area] > 0
     if inked.all() or not inked.any():
         return False
-    strength, (low, paper, high) = levels[inked].mean(), np.percentile(levels[~inked], (25, 50, 75))
+    strength, (low, paper, high) = levels[inked].mean(), _percentiles(levels[~inked], (25, 50, 75))
     is_on_panel = strength - paper > max(MIN_DARKNESS, MIN_RELIEF * (high - low))  # even, but darker than the page
     return bool(is_on_panel or strength > max(MIN_DARKNESS, MIN_RELIEF * paper))
 
 
 def _is_light(shades: np.ndarray) -> bool:
     """The gaps between letters look like ink of the other shade, but they are the colour of the ground."""
-    darkest, ground, lightest = np.percentile(shades, (3, 50, 97))
+    darkest, ground, lightest = _percentiles(shades, (3, 50, 97))
     return bool(lightest - ground > ground - darkest)
+
+
+def _percentiles(levels: np.ndarray, shares: tuple[int, ...]) -> list[int]:
+    """By counting, since np.percentile's overhead tells over a thousand small areas."""
+    counts = np.bincount(levels.ravel()).cumsum()
+    return np.searchsorted(counts, np.array(shares) * counts[-1] / 100).tolist()
 
 
 def _slope(boxes: np.ndarray) -> float:

@@ -13,6 +13,7 @@ STEP_RANGE = (0.7, 7.0)  # in glyph sizes
 SLACK = 0.24  # in steps, between a neighbour and its place
 MIN_NEIGHBOURS = 6  # of eight
 ROOMY_STEP = 1.3  # in glyph sizes; running text is tighter, and is tried last
+TIGHT_STEP = 1.1  # in glyph sizes
 RING = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)])  # steps across, down
 
 
@@ -20,6 +21,7 @@ RING = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1
 class Seed:
     glyph: int
     ring: np.ndarray  # the glyph at each place of RING, or -1
+    is_tight: bool  # as close to its neighbour as in running text
 
 
 def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
@@ -54,8 +56,9 @@ def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     ring = np.where(present, np.take_along_axis(near, ring, 1), -1)
     support = np.where(present, scores[ring], 0).mean(1)
     rank = scores[chosen] + support + np.minimum(spacing[chosen], ROOMY_STEP)
+    is_tight = (spacing[chosen] < TIGHT_STEP).tolist()
     order = np.argsort(-rank, kind="stable")
-    return [Seed(int(chosen[i]), ring[i]) for i in order[present.sum(1)[order] >= MIN_NEIGHBOURS]]
+    return [Seed(int(chosen[i]), ring[i], is_tight[i]) for i in order[present.sum(1)[order] >= MIN_NEIGHBOURS]]
 
 
 def _match_ring(

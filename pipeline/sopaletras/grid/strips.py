@@ -30,10 +30,13 @@ def find_strips(sheet: Sheet, grids: Sequence[np.ndarray], view: View) -> list[S
     """`grids` are the corners of every cell, in pixels of the page: cells x 4 x 2 for each grid."""
     outlines = [sheet.on_sheet(corners) for corners in grids]
     lines = _within_budget(find_lines(sheet.grey, outlines, _smoothing(sheet.grey, outlines, view)), outlines)
-    cuts = [(line, _cut(sheet, line, lines)) for line in lines]
+    boxed = np.zeros(sheet.grey.shape, np.int16)
+    for line in lines:
+        _count_boxes(boxed, line, 1)
+    cuts = [(line, _cut(sheet, line, boxed)) for line in lines]
     whole = [strip for _, strip in cuts if strip and not strip.clipped]
     strips = [
-        _cut(sheet, line, lines, _height_near(strip, whole)) if strip.clipped else strip
+        _cut(sheet, line, boxed, _height_near(strip, whole)) if strip.clipped else strip
         for line, strip in cuts
         if strip
     ]
@@ -76,7 +79,7 @@ def _within_budget(lines: list[Line], outlines: list[np.ndarray]) -> list[Line]:
     return [line for (_, _, line), total in zip(ranked, spent, strict=True) if total <= READING_BUDGET]
 
 
-def _cut(sheet: Sheet, line: Line, lines: list[Line], full_height: float = 0) -> Strip | None:
+def _cut(sheet: Sheet, line: Line, boxed: np.ndarray, full_height: float = 0) -> Strip | None:
     """A line that the picture's edge slices is given back its `full_height`, so that its letters keep their shape."""
     boxes = line.boxes.astype(float)
     left, right = boxes[:, 0].min(), (boxes[:, 0] + boxes[:, 2]).max()
@@ -107,7 +110,11 @@ def _cut(sheet: Sheet, line: Line, lines: list[Line], full_height: float = 0) ->
     picture = cv2.remap(sheet.grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     picture = 255 - picture if line.light else picture
     in_margin = (level < np.median(tops) - 0.5) | (level > np.median(feet) - 0.5)
-    picture[in_margin & _on_other_lines(x, y, line, lines)] = np.percentile(picture, 80)
+    _count_boxes(boxed, line, -1)
+    trespass = in_margin & (cv2.remap(boxed, x, y, cv2.INTER_NEAREST) > 0)
+    _count_boxes(boxed, line, 1)
+    if trespass.any():  # the tails of a close line would read as accents
+        picture[trespass] = np.percentile(picture, 80)
     picture = cv2.resize(picture, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA)
     dark, paper = np.percentile(picture, (2, 80))
     picture = np.clip((picture - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
@@ -125,16 +132,10 @@ def _cut(sheet: Sheet, line: Line, lines: list[Line], full_height: float = 0) ->
     )
 
 
-def _on_other_lines(x: np.ndarray, y: np.ndarray, line: Line, lines: list[Line]) -> np.ndarray:
-    """Where close lines reach into a strip, their tails would read as accents."""
-    low, high = np.floor([x.min(), y.min()]).astype(int), np.ceil([x.max(), y.max()]).astype(int)
-    taken = np.zeros(high[::-1] - low[::-1] + 1, bool)
-    for boxes in (other.boxes for other in lines if other is not line and other.light == line.light):
-        firsts, lasts = boxes[:, :2] - 1 - low, boxes[:, :2] + boxes[:, 2:] + 1 - low
-        inside = (lasts > 0).all(1) & (firsts <= high - low).all(1)
-        for (left, top), (right, bottom) in zip(np.maximum(firsts[inside], 0), lasts[inside], strict=True):
-            taken[top:bottom, left:right] = True
-    return np.asarray(taken[y.round().astype(int) - low[1], x.round().astype(int) - low[0]])
+def _count_boxes(boxed: np.ndarray, line: Line, change: int) -> None:
+    """`boxed` holds how many glyphs' boxes cover each pixel."""
+    for left, top, width, height in line.boxes.tolist():
+        boxed[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1] += change
 
 
 def _stroke_width(picture: np.ndarray) -> float:

@@ -17,5 +17,5 @@ def session(model: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = thread_count()
     options.log_severity_level = 3
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # OpenCV needs the cores between runs
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # OpenCV needs the cores between runs
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])

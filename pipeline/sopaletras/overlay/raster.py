@@ -70,9 +70,9 @@ def _tint(pixels: np.ndarray, outline: np.ndarray, mark: Mark, on_dark: bool) ->
         return
     mask = np.zeros(area.shape[:2], np.uint8)
     cv2.fillPoly(mask, [_fixed(outline - (left, top))], 1, shift=SUBPIXEL_BITS)
-    levels, colour = np.arange(256)[:, None], np.array(mark.colour) / 255
-    tinted = levels + (255 - levels) * FILL_OPACITY * colour if on_dark else levels * (1 - FILL_OPACITY * (1 - colour))
-    cv2.copyTo(cv2.LUT(area, tinted.round().astype(np.uint8)[:, None]), mask, area)
+    colour = np.array(mark.colour) / 255
+    taken = FILL_OPACITY * (colour if on_dark else 1 - colour)
+    cv2.copyTo(cv2.transform(area, np.column_stack([np.diag(1 - taken), 255 * taken * on_dark])), mask, area)
 
 
 def _dashes(outline: np.ndarray, length: float) -> list[np.ndarray]:

@@ -4,12 +4,15 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
 
+from sopaletras.cores import thread_count
 from sopaletras.model import Page, SopaError
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source
@@ -115,6 +118,32 @@ def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Ima
         image = image if image.mode == "RGB" else image.convert("RGB")
         image.info = kept
         return _reduced(image) if reduced else image
+
+
+@dataclass(frozen=True)
+class DecodedAhead(Source):
+    """A single picture, whose colours are decoded on a spare core while its greys are read."""
+
+    ahead: Future[Image.Image | None] | None = None
+
+    @classmethod
+    def of(cls, source: Source) -> Source:
+        if thread_count() == 1:
+            return source
+        executor = ThreadPoolExecutor(1)
+        ahead = executor.submit(_load_if_small, source)
+        executor.shutdown(wait=False)
+        return cls(source.name, source.data, source.password, ahead)
+
+    def colour(self, number: int) -> Image.Image:
+        return (self.ahead and self.ahead.result()) or super().colour(number)
+
+
+def _load_if_small(source: Source) -> Image.Image | None:
+    """A huge picture is not held in memory twice."""
+    with _opened(source) as image:
+        is_small = _shrinkage(image) == 1
+    return load_colour(source, 1) if is_small else None
 
 
 def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
