@@ -25,7 +25,7 @@ MIN_LINE_ASPECT = 1.15
 MIN_BLOT_ASPECT = 2  # of a line that is one blot
 MIN_DARKNESS = 34  # of 255
 MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
-MIN_UPRIGHT_STROKES = 0.5  # edges met along a line, against those met across it; streaks and rules have few
+MIN_UPRIGHT_STROKES = 0.33  # edges met along a line, against those met across it; streaks and rules have few
 MAX_SLOPE = 0.3
 MIN_CURVED_GLYPHS = 14
 DESCENDER = 0.15  # in glyph heights: a foot this far from the baseline does not shape it
@@ -112,7 +112,8 @@ def _has_light_print(grey: np.ndarray, outside: np.ndarray) -> bool:
 
 def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
     ink, dark = find_ink(grey, view)
-    glyphs = find_glyphs(_without_rules(ink), smallest=3)
+    unruled = _without_rules(ink)
+    glyphs = find_glyphs(unruled, smallest=3)
     if not len(glyphs):
         return []
     strengths = glyphs.strengths(ink, dark)
@@ -128,6 +129,8 @@ def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
         if len(chain) > 3 and Line(glyphs.boxes[chain], view.light).is_tangle:  # icons may join one line to the next
             parts = _chain(glyphs, strengths, chain[height[chain] <= ICON_HEIGHT * np.median(height[chain])])
         lines += [Line(glyphs.boxes[part], view.light) for part in parts]
+    # Rules swamp the strokes of the greys, and blur those of the ink, so either will do.
+    lines = [line for line in lines if any(_has_upright_strokes(each[line.area]) for each in (unruled, dark))]
     lines = [line for line in lines if _is_print(line, ink, dark) and _is_light(grey[line.area]) == view.light]
     return [line for line in lines if not line.is_tangle]
 
@@ -191,15 +194,17 @@ def _chain(glyphs: Glyphs, strengths: np.ndarray, chosen: np.ndarray) -> list[np
     return np.split(chosen[order], np.flatnonzero(np.diff(groups[order])) + 1)
 
 
+def _has_upright_strokes(levels: np.ndarray) -> bool:
+    margin = len(levels) // 5
+    levels = levels[margin : len(levels) - margin].astype(np.int16)
+    along, across = (np.abs(np.diff(levels, axis=axis)).sum() for axis in (1, 0))
+    return bool(along > MIN_UPRIGHT_STROKES * across)
+
+
 def _is_print(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
     """Print stands out from plain paper. Wood grain, cloth and photographs shade into their ground."""
     levels = dark[line.area]
     if levels.shape[1] < (MIN_LINE_ASPECT if len(line.boxes) > 1 else MIN_BLOT_ASPECT) * line.boxes[:, 3].max():
-        return False
-    across, down = (
-        cv2.norm(a, b, cv2.NORM_L1) for a, b in ((levels[:, 1:], levels[:, :-1]), (levels[1:], levels[:-1]))
-    )
-    if across < MIN_UPRIGHT_STROKES * down:
         return False
     inked = ink[line.area] > 0
     if inked.all() or not inked.any():
