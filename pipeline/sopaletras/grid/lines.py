@@ -14,6 +14,7 @@ STROKE = 31  # pixels
 INK_SHARE = 0.45
 HEIGHT_RANGE = (6, 150)  # pixels, of a letter
 MAX_WORD_ASPECT = 14  # of one blot: blur joins a word's letters
+MIN_WORD_FILL = 0.22  # of such a blot's box
 MAX_GAP = 1.3  # in letter heights, within a line
 MAX_PUNCTUATED_GAP = 2.8
 MAX_MARK_HEIGHT = 0.45  # in letter heights
@@ -119,7 +120,8 @@ def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
     strengths = glyphs.strengths(ink, dark)
     x, y = glyphs.centres.astype(int).T
     width, height = glyphs.boxes[:, 2:].T
-    usable = strengths > MIN_DARKNESS
+    is_slanted_rule = (width > 3 * height) & (glyphs.areas < MIN_WORD_FILL * width * height)
+    usable = (strengths > MIN_DARKNESS) & ~is_slanted_rule
     usable &= (height >= HEIGHT_RANGE[0]) & (height <= HEIGHT_RANGE[1]) & (width < MAX_WORD_ASPECT * height)
     chains = _chain(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable & (outside[y, x] > 0))))
     chains = [part for chain in chains for part in _without_specks(glyphs, strengths, chain)]
