@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 import sopaletras
 from sopaletras.letters import fold
 from sopaletras.model import NO_CELL, PageResult
 from tools.bench import baseline
 from tools.synth.page import FONTS
 from tools.synth.scenes import KINDS, Scene, make_scene
+
+CROP_MARGIN = 0.7  # in the diagonal of a cell, from the outer centres
+BASELINE_WORDS = 2  # of each page
 
 
 def score(scene: Scene, result: PageResult) -> Counter[str]:
@@ -46,12 +51,15 @@ def measure(
 
 
 def _baseline_words(kind: str, strength: float | str, seeds: Sequence[int]) -> float:
-    """It is told the grid's size. Only the cells under the words are read, which saves time and changes nothing."""
+    """It is told the grid's size, and given a crop, or it would take the page's edge. Being slow, it gets a sample."""
     right = total = 0
     for seed in seeds:
         scene = make_scene(seed, kind, strength)
-        cells = baseline.cut_cells(scene.pixels, len(scene.truth.rows), len(scene.truth.rows[0]))
-        for word, place in scene.truth.words.items():
+        margin = CROP_MARGIN * np.linalg.norm(scene.centres[1, 1] - scene.centres[0, 0])
+        corners = [scene.centres.min((0, 1)) - margin, scene.centres.max((0, 1)) + margin]
+        (left, top), (right_side, bottom) = np.maximum(corners, 0).astype(int)
+        cells = baseline.cut_cells(scene.pixels[top:bottom, left:right_side], *scene.centres.shape[:2])
+        for word, place in list(scene.truth.words.items())[:BASELINE_WORDS]:
             letters = zip(place.cells, fold(word), strict=True)
             right += all(
                 baseline.read_cell(cells[r - 1][c - 1]) == letter.replace("Ñ", "N") for (r, c), letter in letters
@@ -71,12 +79,12 @@ def damage(pages: int, plot: Path) -> None:
         seeds = range(10_000 + 100 * at, 10_000 + 100 * at + pages)
         tallies = [measure(kind, strength, seeds, typed=True) for strength in strengths]
         ours = [100 * tally["words_right"] / tally["words"] for tally in tallies]
-        usual = [100 * _baseline_words(kind, strength, seeds[:1]) for strength in strengths]
+        usual = [100 * _baseline_words(kind, strength, seeds) for strength in strengths]
         for tally in tallies:
             overall.update(tally)
         steps = (f"{strength}: {share:.0f}%" for strength, share in zip(strengths, ours, strict=True))
         print(
-            f"| {kind} | {' | '.join(steps)} | {sum(tally['wrong'] for tally in tallies)} | {max(usual):.0f}% |",
+            f"| {kind} | {' | '.join(steps)} | {sum(tally['wrong'] for tally in tallies)} | {np.mean(usual):.0f}% |",
             flush=True,
         )
         line = "" if isinstance(strengths[0], str) else "-"

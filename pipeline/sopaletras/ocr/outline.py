@@ -9,6 +9,7 @@ MAX_STRAY_SHARE = 0.1  # of the rectangle's cells; more letters outside it make 
 MAX_CROWDED_SHARE = 0.34  # of a border line's glyphs; more make it running text
 MAX_CROWDED_IF_COMPLETE = 0.72  # where it has a letter beside each of the next line's: a broken frame crowds too
 MIN_COMPLETE_LINE = 6  # cells
+MAX_LIST_LINE = 40  # cells; no list keeps step with a grid for longer
 MAX_LOST_CELLS = 3  # a larger blank in a rectangle may be a hole, left for a picture
 
 
@@ -48,7 +49,8 @@ def _without_text(letters: np.ndarray, crowded: np.ndarray) -> np.ndarray:
         for line, inner, text in zip(lines, [*lines[1:], lines[0]], np.rot90(crowded, turn), strict=True):
             is_complete = (line & inner).sum() >= max(FULL * (line | inner).sum(), MIN_COMPLETE_LINE)
             allowed = (MAX_CROWDED_IF_COMPLETE if is_complete else MAX_CROWDED_SHARE) * (line | text).sum()
-            if (line & ~text).any() and text.sum() <= max(allowed, 1):
+            is_too_long = is_complete and line.sum() > MAX_LIST_LINE
+            if is_too_long or ((line & ~text).any() and text.sum() <= max(allowed, 1)):
                 break
             line[:] = text[:] = False
     return letters

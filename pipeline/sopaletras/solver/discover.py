@@ -14,7 +14,9 @@ FREQUENCY_POWER = 0.45  # setters pick common words, but far less than running t
 LENGTH_SHARES = {3: 0.02, 4: 0.1, 5: 0.18, 6: 0.19, 7: 0.17, 8: 0.13, 9: 0.09, 10: 0.05}  # of hidden words
 LONG_SHARE = 0.02  # of each greater length
 COMPOUND_SHARE = 0.1  # of hidden entries: those made of two words, as "tree frog" is
-MIN_ODDS = 1.5  # that the setter hid the word, against filler having spelt it
+DERIVED_SHARE = 0.15  # setters list JUICE far more often than JUICED, which one letter of filler makes of it
+MIN_STEM = 4  # letters
+MIN_ODDS = 2.0  # that the setter hid the word, against filler having spelt it
 SURE_ODDS = 20.0  # finds this likely show which directions the setter uses
 DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
 MAX_SHARED = 1  # cells that two hidden words on one line may share
@@ -61,7 +63,9 @@ def _occurrences(board: Board, vocabulary: Vocabulary) -> list[_Find]:
 
     def share(key: str) -> float:
         of_length = vocabulary[spellings[key]] ** FREQUENCY_POWER / totals[len(key)]
-        return LENGTH_SHARES.get(len(key), LONG_SHARE) * of_length
+        stems = (spellings.get(key[:-cut], "") for cut in (1, 2) if len(key) - cut >= MIN_STEM)
+        is_derived = any(vocabulary.get(stem, 0) > vocabulary[spellings[key]] for stem in stems)
+        return LENGTH_SHARES.get(len(key), LONG_SHARE) * of_length * (DERIVED_SHARE if is_derived else 1)
 
     found = zip(spellings, find_exact(board, list(spellings)), strict=True)
     return [_Find(spellings[key], key, place, share(key)) for key, places in found for place in places]
