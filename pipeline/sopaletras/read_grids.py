@@ -12,7 +12,7 @@ from sopaletras.grid.lattices import VIEWS, Candidate, find_lattices
 from sopaletras.model import Grid, Lattice, Notice, Page
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader
-from sopaletras.ocr.survey import SMALL_LETTER, Survey, cut_sides, illegible, probe, survey
+from sopaletras.ocr.survey import LARGE_GRID, SMALL_LETTER, Survey, cut_sides, illegible, probe, survey
 from sopaletras.pages.limits import MAX_PICTURED_SIDE
 
 MAX_EXTENSIONS = 8
@@ -23,7 +23,6 @@ COMPANION_SPACING = 1.7  # the grids of a page are set alike: letters so much cl
 WELL_READ = 0.85  # the share of cells that are sure
 MIN_ILLEGIBLE_CELLS = 36
 ROOMY_STEP = 1.35  # in letter sizes
-LARGE_GRID = 2000  # cells
 MIN_PIECE_CELLS = 12
 PIECE_SIZE_RATIO = 1.5
 PIECE_REACH = 1.5  # cells
@@ -41,7 +40,8 @@ class Found:
 
     @property
     def is_large(self) -> bool:
-        return self.survey.sure >= LARGE_GRID
+        """Large, and whole."""
+        return self.survey.sure >= LARGE_GRID and bool(self.survey.cells[self.survey.box].all())
 
     @property
     def well_seen(self) -> bool:
@@ -70,7 +70,9 @@ class Found:
     def holds(self, lattice: Lattice) -> bool:
         """Whether the lattice is a part of this one that is not worth reading again."""
         middle = lattice.centres[lattice.seen].mean(0).tolist()
-        return (self.survey.clean or self.is_large) and cv2.pointPolygonTest(self.outline, middle, False) > 0
+        return (self.survey.clean or self.survey.sure >= LARGE_GRID) and cv2.pointPolygonTest(
+            self.outline, middle, False
+        ) > 0
 
     def garbles(self, piece: "Found") -> bool:
         """Whether this is only a poor reading of what another view showed to be no puzzle."""
@@ -104,7 +106,7 @@ def find_grids(page: Page, region: tuple[int, int, int, int] | None = None) -> t
         if any(found.well_read and found.well_seen and found.view.light != view.light for found in best):
             continue
         if any(found.is_large and found.view.long_side == view.long_side for found in best):
-            continue  # each reading takes seconds, and only another scale can do better
+            continue  # only another scale can do better
         grey = channels.get(view.channel)
         if grey is page.grey and view.channel != "grey" and not view.light:
             continue  # a page with no colour looks the same in every channel

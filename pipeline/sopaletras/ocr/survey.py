@@ -23,7 +23,9 @@ UNSEEN_LETTERNESS = 0.85
 READABLE = 0.35  # a cell whose best letter is less likely than this is unreadable
 SURE = 0.9
 MIN_SURE_SHARE = 0.55  # of the cells; fewer make the whole reading untrustworthy
-CLEAN_SHARES = ((0.93, 0.93), (0.85, 0.985), (0.4, 0.999))  # of the cells: seen as glyphs, and read for sure
+CLEAN_SHARES = ((0.93, 0.93), (0.85, 0.985))  # of the cells: seen as glyphs, and read for sure
+LARGE_GRID = 2000  # cells; each reading of so many takes seconds
+LARGE_CLEAN_SHARES = (0.4, 0.999)
 MIN_FOREIGN_SHARE = 0.12
 MIN_RING_FILL = 0.5  # of a spare line: more letters mean that the grid goes on
 DISPUTED_FILL = 0.65  # of a line beside the grid
@@ -66,7 +68,8 @@ class Survey:
         """A full rectangle, well seen and well read: no other view of the page could do better."""
         seen, sure = self.lattice.seen[self.cells].mean(), self.sure / self.cells.sum()
         is_whole = self.cells[self.box].all() and not self.disputed
-        return bool(is_whole and any(seen > a and sure >= b for a, b in CLEAN_SHARES))
+        shares = (*CLEAN_SHARES, LARGE_CLEAN_SHARES) if self.sure >= LARGE_GRID else CLEAN_SHARES
+        return bool(is_whole and any(seen > a and sure >= b for a, b in shares))
 
     def rows(self, letters: Letters) -> tuple[str, ...]:
         text = np.full(self.cells.shape, NO_CELL)
