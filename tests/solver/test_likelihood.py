@@ -70,3 +70,9 @@ def test_vocabularies_hold_no_obscenities():
     words = {word for vocabulary in load_vocabularies(None) for word in vocabulary}
     assert {"perro", "garden"} <= words
     assert not words & {"fuck", "fucking", "shit", "bitches", "puta", "putas", "mierda", "joder", "coño"}
+
+
+def test_discover_prefers_the_stem_to_a_rare_form_that_filler_extends():
+    truth = make_puzzle(rng(2), (12, 12), ["JUICED", "GARDEN", "WINDOW"], filler=LATIN[:26])
+    discovered = found(solve_one("\n".join(truth.rows).encode(), discover=True))
+    assert "JUICE" in discovered and "JUICED" not in discovered
