@@ -27,6 +27,7 @@ MIN_BLOT_ASPECT = 2  # of a line that is one blot
 MIN_DARKNESS = 34  # of 255
 MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
 MIN_UPRIGHT_STROKES = 0.33  # edges met along a line, against those met across it; streaks and rules have few
+MIN_UPRIGHT_STROKES_OF_BLOT = 0.5
 MAX_SLOPE = 0.3
 MIN_CURVED_GLYPHS = 14
 DESCENDER = 0.15  # in glyph heights: a foot this far from the baseline does not shape it
@@ -131,8 +132,7 @@ def _lines_in(grey: np.ndarray, outside: np.ndarray, view: View) -> list[Line]:
         if len(chain) > 3 and Line(glyphs.boxes[chain], view.light).is_tangle:  # icons may join one line to the next
             parts = _chain(glyphs, strengths, chain[height[chain] <= ICON_HEIGHT * np.median(height[chain])])
         lines += [Line(glyphs.boxes[part], view.light) for part in parts]
-    # Rules swamp the strokes of the greys, and blur those of the ink, so either will do.
-    lines = [line for line in lines if any(_has_upright_strokes(each[line.area]) for each in (unruled, dark))]
+    lines = [line for line in lines if _has_upright_strokes(line, unruled, dark)]
     lines = [line for line in lines if _is_print(line, ink, dark) and _is_light(grey[line.area]) == view.light]
     return [line for line in lines if not line.is_tangle]
 
@@ -196,11 +196,18 @@ def _chain(glyphs: Glyphs, strengths: np.ndarray, chosen: np.ndarray) -> list[np
     return np.split(chosen[order], np.flatnonzero(np.diff(groups[order])) + 1)
 
 
-def _has_upright_strokes(levels: np.ndarray) -> bool:
+def _has_upright_strokes(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
+    if len(line.boxes) <= 2:  # a blurred word, or a streak of wood, whose ragged edge in the ink says nothing
+        return _upright_share(dark[line.area]) > MIN_UPRIGHT_STROKES_OF_BLOT
+    # Rules swamp the strokes of the greys, and blur those of the ink, so either will do.
+    return any(_upright_share(each[line.area]) > MIN_UPRIGHT_STROKES for each in (ink, dark))
+
+
+def _upright_share(levels: np.ndarray) -> float:
     margin = len(levels) // 5
     levels = levels[margin : len(levels) - margin].astype(np.int16)
     along, across = (np.abs(np.diff(levels, axis=axis)).sum() for axis in (1, 0))
-    return bool(along > MIN_UPRIGHT_STROKES * across)
+    return float(along / max(across, 1))
 
 
 def _is_print(line: Line, ink: np.ndarray, dark: np.ndarray) -> bool:
