@@ -103,9 +103,13 @@ class Lattice:
         """From each cell to the next column, and to the next row: M x N x 2 each."""
         return np.gradient(self.centres, axis=1), np.gradient(self.centres, axis=0)
 
+    def pitch(self) -> np.ndarray:
+        """The typical cell's width and height, in pixels."""
+        return np.array([np.median(np.linalg.norm(step[self.seen], axis=-1)) for step in self.steps()], float)
+
     def letter_size(self) -> tuple[float, float]:
         """The typical glyph's width and height, in pixels."""
-        across, down = (float(np.median(np.linalg.norm(step[self.seen], axis=-1))) for step in self.steps())
+        across, down = self.pitch().tolist()
         return across * self.glyph[0], down * self.glyph[1]
 
     def is_tight(self) -> bool:

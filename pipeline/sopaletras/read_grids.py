@@ -50,8 +50,8 @@ class Found:
 
     @cached_property
     def is_roomy(self) -> bool:
-        size = self.survey.lattice.letter_size()
-        return self.well_read and bool(np.divide(size, self.survey.lattice.glyph).min() > ROOMY_STEP * max(size))
+        lattice = self.survey.lattice
+        return self.well_read and bool(lattice.pitch().min() > ROOMY_STEP * max(lattice.letter_size()))
 
     @property
     def outline(self) -> np.ndarray:
@@ -84,7 +84,7 @@ class Found:
         ours, theirs = self.survey.lattice, piece.survey.lattice
         if abs(np.log(ours.letter_size()[1] / theirs.letter_size()[1])) > np.log(PIECE_SIZE_RATIO):
             return False
-        outline, pitch = self.outline, np.divide(ours.letter_size(), ours.glyph).min()
+        outline, pitch = self.outline, ours.pitch().min()
         centres = theirs.centres[piece.survey.cells].tolist()
         away = np.array([-cv2.pointPolygonTest(outline, centre, True) for centre in centres]) / pitch
         return bool(away.min() < PIECE_REACH and (away > 0.4).sum() >= MIN_PIECE_CELLS / 2)

@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from sopaletras.ocr import crops
-from sopaletras.ocr.classes import BLANK, JUNK, SHAPES, TURN_COUNT, TURNED_SHARE
+from sopaletras.ocr.classes import BLANK, JUNK, KIND_SPANS, TURN_COUNT, TURNED_SHARE
 from tools.train.fonts import Face, load_faces
 from tools.train.network import CellNetwork
 from tools.train.sheets import draw_sheet
@@ -103,7 +103,7 @@ def report(network: CellNetwork, ink: np.ndarray, labels: np.ndarray) -> None:
     with torch.no_grad():
         outputs = [network(_as_input(part)) for part in np.array_split(ink, len(ink) // BATCH)]
     shape, mark = (torch.cat([output[head] for output in outputs]).numpy() for head in (0, 1))
-    for name, first, last in (("upper case", 0, 26), ("lower case", 26, 52), ("digits", 52, len(SHAPES))):
+    for name, (first, last) in zip(("upper case", "lower case", "digits"), KIND_SPANS, strict=True):
         ours = (labels[:, 0] >= first) & (labels[:, 0] < last)
         right = shape[ours, first:last].argmax(1) + first == labels[ours, 0]
         marked = right & (mark[ours].argmax(1) == labels[ours, 1])

@@ -11,7 +11,6 @@ from sopaletras.grid.glyphs import Glyphs, Neighbours, find_glyphs
 from sopaletras.grid.ink import View, find_ink
 
 STROKE = 31  # pixels
-INK_SHARE = 0.45
 HEIGHT_RANGE = (6, 150)  # pixels, of a letter
 MAX_WORD_ASPECT = 14  # of one blot: blur joins a word's letters
 MIN_WORD_FILL = 0.22  # of such a blot's box
@@ -86,7 +85,7 @@ def find_lines(grey: np.ndarray, outlines: list[np.ndarray], smoothing: float) -
     for outline in outlines:
         cv2.fillConvexPoly(outside, cv2.convexHull(outline.reshape(-1, 2).astype(np.int32)), 0)
     lights = (False, True) if _has_light_print(grey, outside) else (False,)
-    views = [View(0, STROKE, smoothing, light, share=INK_SHARE) for light in lights]
+    views = [View(0, STROKE, smoothing, light) for light in lights]
     return _without_echoes([line for view in views for line in _lines_in(grey, outside, view)])
 
 

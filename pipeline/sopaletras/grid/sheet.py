@@ -38,7 +38,7 @@ def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 def flatten_by_lattices(grey: np.ndarray, lattices: Sequence[Lattice]) -> Sheet:
     lattice = max(lattices, key=lambda each: int(each.seen.sum()))
-    pitch = np.divide(lattice.letter_size(), lattice.glyph)
+    pitch = lattice.pitch()
     ideal, real = np.argwhere(lattice.seen)[:, ::-1] * pitch, lattice.centres[lattice.seen]
     terms = np.column_stack([ideal, np.ones(len(ideal))])
     affine = np.linalg.lstsq(terms, real, rcond=None)[0]

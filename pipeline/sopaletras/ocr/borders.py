@@ -6,10 +6,9 @@ import numpy as np
 
 from sopaletras.model import NO_CELL
 from sopaletras.ocr.lookalikes import is_run
-from sopaletras.ocr.network import Look
+from sopaletras.ocr.network import SURE, Look
 from sopaletras.ocr.spelling import spell
 
-SURE = 0.9
 MIN_LINE = 5  # cells
 MIN_MONOTONE_LINE = 7  # cells; chance repeats one letter along a shorter line too often
 MOSTLY = 0.75  # of a line

@@ -12,3 +12,4 @@ ACCENTED = "ÑÁÉÍÓÚÜÄÖËÏÀÈÌÒÙÂÊÎÔÛÃÕÇ"
 
 TURN_COUNT = 8
 TURNED_SHARE = 0.16  # of the training crops, shared evenly by the seven turns that are not upright
+KIND_SPANS = ((0, 26), (26, 52), (52, len(SHAPES)))  # of SHAPES: upper case, lower case, digits

@@ -8,7 +8,7 @@ import numpy as np
 
 from sopaletras.model import Lattice
 from sopaletras.ocr import crops
-from sopaletras.ocr.classes import BLANK, FOREIGN, JUNK, TURN_COUNT, TURNED_SHARE
+from sopaletras.ocr.classes import BLANK, FOREIGN, JUNK, KIND_SPANS, TURN_COUNT, TURNED_SHARE
 from sopaletras.ocr.runtime import session
 
 MODEL = Path(__file__).with_name("cells.onnx")
@@ -19,7 +19,7 @@ SAMPLE = 40  # cells that settle the turn
 TURN_FLOOR = 0.02  # so that no single cell can veto a turn
 TURN_TIE = 0.25  # of a cell's likeliest turn: H and I fit several turns, and must not favour one by a hair
 TURN_PRIOR = np.log([1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01])
-KIND_SPANS = ((0, 26), (26, 52), (52, BLANK))  # upper case, lower case, digits
+SURE = 0.9  # the probability from which a cell counts as read
 SURE_OF_KIND = 0.7
 CLEARLY_LEGIBLE = 0.93
 WORTH_RESIZING = 0.3  # mean letterness
@@ -123,7 +123,7 @@ def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int, Loo
     sample reads badly, other sizes are tried.
     """
     if lattice.from_boxes:
-        pitch = np.divide(lattice.letter_size(), lattice.glyph)
+        pitch = lattice.pitch()
         lattice = replace(lattice, glyph=tuple(np.array(lattice.glyph) * pitch.min() / pitch))
     options = [_upright(cutter, lattice)]
     first = options[0][2]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sopaletras.letters import LATIN
-from sopaletras.ocr.classes import ACCENTED, BLANK, FOREIGN, MARKS, SHAPES
+from sopaletras.ocr.classes import ACCENTED, BLANK, FOREIGN, KIND_SPANS, MARKS, SHAPES
 from sopaletras.ocr.network import Look
 
-KINDS = np.array([0] * 26 + [1] * 26 + [2] * 10)  # of each shape: upper case, lower case, digit
+KINDS = np.repeat(range(len(KIND_SPANS)), [last - first for first, last in KIND_SPANS])  # of each shape
 TRAINED_KIND_SHARES = np.array([0.67, 0.24, 0.09])
 STRAY_KIND = 0.002  # the share left to a kind that the page seems not to use
 RARE_KIND = 0.06  # a smaller share is taken for misreadings

@@ -10,7 +10,7 @@ from sopaletras.ocr import network
 from sopaletras.ocr.borders import without_false_borders
 from sopaletras.ocr.classes import BLANK, FOREIGN, JUNK
 from sopaletras.ocr.lookalikes import is_word_search
-from sopaletras.ocr.network import CellCutter, Look
+from sopaletras.ocr.network import SURE, CellCutter, Look
 from sopaletras.ocr.outline import find_outline
 from sopaletras.ocr.spelling import Letters, kind_shares, shapes_given, spell
 
@@ -21,7 +21,6 @@ SECOND_LOOK_SURE = 0.995
 SEEN_LETTERNESS = 0.3  # a glyph in its place needs little more to count as a letter
 UNSEEN_LETTERNESS = 0.85
 READABLE = 0.35  # a cell whose best letter is less likely than this is unreadable
-SURE = 0.9
 MIN_SURE_SHARE = 0.55  # of the cells; fewer make the whole reading untrustworthy
 CLEAN_SHARES = ((0.93, 0.93), (0.85, 0.985))  # of the cells: seen as glyphs, and read for sure
 LARGE_GRID = 2000  # cells; each reading of so many takes seconds
