@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.letters import fold
+from sopaletras.model.letters import fold
 from tools.synth.book import as_jpeg, write_scanned_pdf
 from tools.synth.page import Style, typeset
 from tools.synth.puzzle import make_puzzle

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list, zipf_frequency
 
-from sopaletras.letters import LATIN, fold
+from sopaletras.model.letters import LATIN, fold
 
 TARGET = Path("pipeline/sopaletras/pages/vocabularies")
 DICTIONARIES = Path("/usr/share/dict")

@@ -8,9 +8,9 @@ import numpy as np
 
 from sopaletras.batch.run import Run, RunOptions
 from sopaletras.batch.workers import InProcess
-from sopaletras.letters import fold
 from sopaletras.model import PageResult, SopaError
-from sopaletras.options import DrawOptions, ReadOptions, SolveOptions, parse_pages
+from sopaletras.model.letters import fold
+from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions, parse_pages
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source, from_path
 from sopaletras.pages.text import split_words
@@ -35,6 +35,7 @@ def solve(
     discover: bool = False,
     vocabulary: PathLike | None = None,
     lang: str = "en",
+    paths: str = "auto",
 ) -> list[PageResult]:
     """Solve a picture, a PDF or a text puzzle, given as a path, as the file's bytes or as an RGB or grey array.
 
@@ -43,10 +44,10 @@ def solve(
     """
     options = RunOptions(
         ReadOptions(ocr, alphabet, region, lists=words is None),
-        solve_options(words, discover, vocabulary, lang),
+        solve_options(words, discover, vocabulary, lang, paths),
         DrawOptions(None if out is None else Path(out), "none" if out is None else None, style, hint),
         None if pages is None else parse_pages(pages),
-        readers=InProcess(),
+        executor=InProcess(),
     )
     return list(Run([_as_source(source, password)], options))
 
@@ -70,6 +71,7 @@ def solve_all(
     jobs: int | None = None,
     page_timeout: float | None = None,
     scheduler: str | None = None,
+    paths: str = "auto",
 ) -> Iterator[PageResult]:
     """The run of `sopa solve` as an iterator: files and folders, read by workers, resumable, in order.
 
@@ -77,7 +79,7 @@ def solve_all(
     """
     options = RunOptions(
         ReadOptions(ocr, alphabet, region, lists=words is None),
-        solve_options(words, discover, vocabulary, lang),
+        solve_options(words, discover, vocabulary, lang, paths),
         DrawOptions(None if out is None else Path(out), format, style, hint),
         None if pages is None else parse_pages(pages),
         jobs,
@@ -89,7 +91,7 @@ def solve_all(
 
 
 def solve_options(
-    words: str | Iterable[str] | None, discover: bool, vocabulary: PathLike | None, lang: str
+    words: str | Iterable[str] | None, discover: bool, vocabulary: PathLike | None, lang: str, paths: str = "auto"
 ) -> SolveOptions:
     typed = None
     if words is not None:
@@ -101,7 +103,7 @@ def solve_options(
             raise SopaError("no_typed_words")
     wanted = discover or vocabulary is not None
     vocabularies = load_vocabularies(None if vocabulary is None else os.fspath(vocabulary)) if wanted else ()
-    return SolveOptions(typed, None, vocabularies, lang)
+    return SolveOptions(typed, None, vocabularies, lang, paths)
 
 
 def _as_source(source: Input, password: str | None) -> Source:

@@ -7,22 +7,20 @@ import cv2
 import numpy as np
 
 from sopaletras.files import write_atomically
-from sopaletras.grid.lattices import VIEWS, view_ink
-from sopaletras.model import Grid, Page, TextLine
-from sopaletras.ocr.crops import CROP_SIDE
-from sopaletras.read_grids import Found
+from sopaletras.grid.views import VIEWS, view_glyphs
+from sopaletras.judge.scoring import Candidate
+from sopaletras.model import Page, TextLine
+from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 
 GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 
 
-def save_stages(
-    stem: Path, page: Page, found: Sequence[Found], grids: Sequence[Grid], lines: Sequence[TextLine]
-) -> None:
+def save_stages(stem: Path, page: Page, candidates: Sequence[Candidate], lines: Sequence[TextLine]) -> None:
     stages = {
         "1-page": page.grey,
-        "2-ink": ~view_ink(page.grey, found[0].view if found else VIEWS[0])[0],
-        "3-lattice": _lattices(page, found),
-        **{f"4-cells-{at}": _cells(*pair) for at, pair in enumerate(zip(found, grids, strict=True), 1)},
+        "2-ink": np.uint8(255) * (view_glyphs(page.grey, VIEWS[0]).labels == 0),
+        "3-lattice": _lattices(page, candidates),
+        **{f"4-cells-{at}": _cells(candidate) for at, candidate in enumerate(candidates, 1)},
         "5-lines": _lines(page, lines),
     }
     for name, picture in stages.items():
@@ -30,12 +28,12 @@ def save_stages(
             file.write(cv2.imencode(".png", picture)[1].tobytes())
 
 
-def _lattices(page: Page, found: Sequence[Found]) -> np.ndarray:
+def _lattices(page: Page, candidates: Sequence[Candidate]) -> np.ndarray:
     """Green for a cell with its own glyph, amber for one that only the reader saw, red for a spare."""
     picture = cv2.cvtColor(page.grey, cv2.COLOR_GRAY2BGR)
-    for each in found:
-        lattice, cells = each.survey.lattice, each.survey.cells
-        radius = round(0.7 * max(lattice.letter_size()))
+    for candidate in candidates:
+        lattice, cells = candidate.reading.lattice, candidate.cells
+        radius = round(0.7 * lattice.letter_size.max())
         for cell in np.ndindex(cells.shape):
             colour = RED if not cells[cell] else GREEN if lattice.seen[cell] else AMBER
             cv2.circle(
@@ -44,16 +42,16 @@ def _lattices(page: Page, found: Sequence[Found]) -> np.ndarray:
     return picture
 
 
-def _cells(found: Found, grid: Grid) -> np.ndarray:
-    """The deskewed cells as the reader saw them, each beside its reading."""
-    rows, columns = len(grid.rows), len(grid.rows[0])
-    tiles = np.full((rows, columns, CROP_SIDE, 2 * CROP_SIDE), 255, np.uint8)
-    tiles[found.survey.cells[found.survey.box], :, :CROP_SIDE] = np.clip(235 - 220 * found.survey.look.ink, 0, 255)
-    picture = cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR)
-    font = cv2.FontFace("sans")
-    for row, column in np.ndindex(rows, columns):
-        corner = (column * 2 * CROP_SIDE + CROP_SIDE + 3, row * CROP_SIDE + 23)
-        cv2.putText(picture, grid.rows[row][column], corner, RED, font, 18)
+def _cells(candidate: Candidate) -> np.ndarray:
+    """The deskewed cells as the reader saw them, each beside its first reading."""
+    reading, cells = candidate.reading, candidate.cells
+    tiles = np.full((*cells.shape, CROP_SIDE, 2 * CROP_SIDE), 255, np.uint8)
+    tiles[cells, :, :CROP_SIDE] = np.clip(
+        235 - 220 * CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells), 0, 255
+    )
+    picture, font = cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR), cv2.FontFace("sans")
+    for (row, column), letter in zip(np.argwhere(cells).tolist(), reading.letters.printed[cells.ravel()], strict=True):
+        cv2.putText(picture, letter, (column * 2 * CROP_SIDE + CROP_SIDE + 3, row * CROP_SIDE + 23), RED, font, 18)
     return picture
 
 

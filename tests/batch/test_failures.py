@@ -12,7 +12,7 @@ import pytest
 
 import sopaletras
 from sopaletras.batch import progress, workers
-from sopaletras.options import ReadOptions, SolveOptions
+from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.pages.source import Source
 from sopaletras.solving import solve_pages
 from tests.support import COMMAND, EXAMPLE, FIXTURES, SAMPLES, found, keys, page, wait_for, write_book

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.letters import fold
+from sopaletras.model.letters import fold
 from sopaletras.ocr.lookalikes import is_word_search
 from sopaletras.ocr.outline import find_outline
 from tests.support import found, keys, page, rng, solve_one

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import sopaletras
-from sopaletras.letters import ALPHABETS
+from sopaletras.model.letters import ALPHABETS
 from sopaletras.ocr.network import MODEL
 from sopaletras.ocr.recogniser import read_line
 from sopaletras.ocr.spelling import pool

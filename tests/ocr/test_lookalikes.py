@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 import sopaletras
 from tests.support import rng
 from tools.synth.page import FONTS, font_of
-from tools.synth.puzzle import common_words
+from tools.synth.words import common_words
 
 PROSE = textwrap.wrap(" ".join(common_words("en")[:70]), 34)
 SUDOKU = [[str((3 * (r % 3) + r // 3 + 4 * c) % 9 + 1) for c in range(9)] for r in range(9)]

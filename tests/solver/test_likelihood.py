@@ -1,8 +1,8 @@
 import numpy as np
 
-from sopaletras.letters import LATIN
+from sopaletras.model.letters import LATIN
 from sopaletras.model import Entry, Grid
-from sopaletras.options import SolveOptions
+from sopaletras.model.options import SolveOptions
 from sopaletras.pages.vocabulary import load_vocabularies
 from sopaletras.solver.board import Board
 from sopaletras.solving import solve_grid

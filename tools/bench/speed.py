@@ -9,20 +9,20 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from sopaletras.read_grids import find_grids, read_grid
+from sopaletras.read_lines import read_lines
+from sopaletras.solving import solve_grid
 
 import sopaletras
 from sopaletras.grid.lattices import VIEWS, find_lattices
 from sopaletras.model import Entry
+from sopaletras.model.options import SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
-from sopaletras.options import SolveOptions
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
 from sopaletras.pages.source import Source
 from sopaletras.pages.text_puzzle import format_puzzle
-from sopaletras.read_grids import find_grids, read_grid
-from sopaletras.read_lines import read_lines
 from sopaletras.solver.board import Board
-from sopaletras.solving import solve_grid
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 from tools.synth.camera import Shot, photograph

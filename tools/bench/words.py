@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import sopaletras
-from sopaletras.letters import fold
+from sopaletras.model.letters import fold
 from tools.synth.puzzle import common_words
 from tools.synth.scenes import make_scene
 

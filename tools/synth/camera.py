@@ -23,6 +23,7 @@ class Shot:
     curl: float = 0
     gutter: float = 0
     blur: float = 0.02
+    defocus: float = 0  # the radius of the lens's disc
     shake: float = 0
     shadow: float = 0
     glare: float = 0
@@ -51,6 +52,8 @@ def photograph(sheet: Sheet, sheet_letter: float, shot: Shot, rng: Generator) ->
         pixels = damage.glare(pixels, rng, shot.glare, 5 * shot.letter)
     if shot.screen:
         pixels = damage.moire(damage.moire(pixels, rng, shot.screen, 3.1), rng, shot.screen / 2, 0.8 * shot.letter)
+    if shot.defocus:
+        pixels = damage.defocus(pixels, shot.defocus * shot.letter)
     if shot.shake:
         pixels = damage.shake(pixels, rng, shot.shake * shot.letter)
     pixels = damage.jpeg(damage.noise(damage.blur(pixels, shot.blur * shot.letter), rng, shot.noise), shot.quality)

@@ -23,6 +23,13 @@ def blur(picture: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.GaussianBlur(picture, (0, 0), sigma) if sigma > 0.2 else picture
 
 
+def defocus(picture: np.ndarray, radius: float) -> np.ndarray:
+    """A lens that is out of focus spreads each point over a disc."""
+    ticks = np.arange(-int(radius) - 1, int(radius) + 2)
+    disc = np.clip(radius + 0.5 - np.hypot(ticks, ticks[:, None]), 0, 1).astype(np.float32)
+    return cv2.filter2D(picture, -1, disc / disc.sum())
+
+
 def shake(picture: np.ndarray, rng: Generator, length: float) -> np.ndarray:
     reach = int(length / 2) + 1
     angle = rng.uniform(0, np.pi)

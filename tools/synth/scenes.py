@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from tools.synth.camera import Shot, photograph
 from tools.synth.page import FONTS, Style, blot, in_newspaper, mark_by_hand, typeset
-from tools.synth.puzzle import Truth, common_words, make_puzzle
+from tools.synth.puzzle import Truth, make_puzzle
+from tools.synth.words import common_words
 
 # Each kind, at growing strengths. Those that are fields of Shot have its units.
 KINDS: dict[str, tuple[float | str, ...]] = {

@@ -8,6 +8,7 @@ from typing import Any
 
 from sopaletras.batch.workers import Done, Pending, Task, Worker
 from sopaletras.model import Reading, SopaError
+from sopaletras.pages.files import excerpt
 
 CONNECT_SECONDS = 15
 POLL_SECONDS = 2
@@ -44,7 +45,7 @@ class Cluster:
 
     def submit(self, task: Task) -> Pending:
         try:
-            travelling = replace(task, source=task.source.excerpt(task.number), number=1, debug=None)
+            travelling = replace(task, source=excerpt(task.source, task.number), number=1, debug=None)
             return _Remote(self, self._client.submit(_run_remotely, travelling, self._seconds, pure=False), task)
         except SopaError as error:
             return Done(task.failure(error.notice.key, **error.notice.values))

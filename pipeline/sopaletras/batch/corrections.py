@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from sopaletras.batch.inputs import Document
-from sopaletras.model import Grid, Notice, Reading, SopaError
+from sopaletras.model import Grid, Notice, Reading, SopaError, say
+from sopaletras.page import read_text
 from sopaletras.pages.source import from_path
-from sopaletras.read import read_text
-from sopaletras.report.messages import say
 
 MIN_AGREEMENT = 0.5  # of the cells, for one corrected file to be matched with one grid among several
 
@@ -23,39 +22,59 @@ def text_name(document: Document, page: int, puzzle: int) -> Path:
 def correct(reading: Reading, document: Document, corrections: Path, lang: str) -> Reading:
     """`corrections` is one text puzzle, or a folder of them."""
     grids = list(reading.grids)
-    written: list[tuple[str, ...] | None] = list(reading.written or [None] * len(grids))
+    written: list[tuple[str, ...] | None] = [None] * len(grids)
     is_folder = corrections.is_dir()
     paths = (
         [corrections / text_name(document, reading.number, at) for at in range(len(grids))]
         if is_folder
         else [corrections]
     )
-    for at, path in enumerate(paths if grids else ()):
+    for path in paths if grids else ():
         if is_folder and not path.exists():
             continue
         try:
             fixed = read_text(from_path(path))
         except SopaError as error:
             return _failed(reading, "in_file", path=str(path), cause=say(error.notice, lang))
-        rows = fixed.grids[0].rows
-        agreements = [_agreement(rows, grid) for grid in grids]
-        target = at if is_folder else int(np.argmax(agreements))
-        if not is_folder and document.page_count > 1 and agreements[target] < MIN_AGREEMENT:
+        own = fixed.grids[0]
+        fits = [
+            _best_fit(own, grid) if words is None else (-1.0, np.s_[:, :])
+            for grid, words in zip(grids, written, strict=True)
+        ]
+        target = max(range(len(fits)), key=lambda at: fits[at][0])  # noqa: B023
+        agreement, box = fits[target]
+        if not is_folder and document.page_count > 1 and agreement < MIN_AGREEMENT:
             continue  # it is for another page
-        if agreements[target] < 0:
+        if agreement < 0:
             shapes = ", ".join(f"{len(grid.rows)} x {len(grid.rows[0])}" for grid in grids)
-            return _failed(reading, "wrong_grid", path=str(path), rows=len(rows), columns=len(rows[0]), shapes=shapes)
-        if rows != grids[target].rows or not is_folder:  # the user has checked these letters
-            grids[target] = Grid(rows, grids[target].centres)
+            return _failed(
+                reading, "wrong_grid", path=str(path), rows=len(own.rows), columns=len(own.rows[0]), shapes=shapes
+            )
+        read = grids[target]
+        is_untouched = is_folder and np.array_equal(own.cells(), read.cells()[box])
+        if not is_untouched:  # the user has checked these letters
+            grids[target] = replace(own, centres=None if read.centres is None else read.centres[box], flat=read.flat)
         written[target] = fixed.written[0]
-    return replace(reading, grids=tuple(grids), written=tuple(written))
+    kept = reading.written or [None] * len(grids)
+    return replace(
+        reading,
+        grids=tuple(grids),
+        written=tuple(old if new is None else new for new, old in zip(written, kept, strict=True)),
+    )
 
 
-def _agreement(rows: tuple[str, ...], grid: Grid) -> float:
-    """The share of equal cells, or -1 where the shapes differ."""
-    if (len(rows), len(rows[0])) != (len(grid.rows), len(grid.rows[0])):
-        return -1
-    return float(np.mean([a == b for a, b in zip("".join(rows), "".join(grid.rows), strict=True)]))
+def _best_fit(own: Grid, read: Grid) -> tuple[float, tuple[slice, slice]]:
+    """The share of equal cells, or -1, and where: a reading may hold doubtful cells round the grid that was written."""
+    ours, theirs = (np.array([list(row) for row in grid.rows]) for grid in (own, read))
+    (rows, columns), spare = ours.shape, np.subtract(theirs.shape, ours.shape)
+    corners = np.ndindex(*spare + 1) if spare.min() >= 0 and 2 * ours.size >= theirs.size else ()
+    boxes = [np.s_[top : top + rows, left : left + columns] for top, left in corners]
+    fits = [(float(np.mean(ours == theirs[box])), box) for box in boxes]
+    return max(
+        (fit for fit in fits if fit[0] >= MIN_AGREEMENT or not spare.any()),
+        key=lambda fit: fit[0],
+        default=(-1.0, np.s_[:, :]),
+    )
 
 
 def _failed(reading: Reading, key: str, **values: str | int) -> Reading:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sopaletras.model import Notice, SopaError
+from sopaletras.pages.files import page_count
 from sopaletras.pages.source import PICTURE_SUFFIXES, Source
 
 READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
@@ -85,7 +86,7 @@ def _open(source: Source, name: Path, home: Path, spans: Sequence[range] | None)
     try:
         if source.data is None and os.path.isdir(source.name) and os.access(source.name, os.R_OK):
             raise SopaError("empty_folder")
-        count = source.page_count()
+        count = page_count(source)
         pages = range(1, count + 1)
         chosen = [page for page in pages if any(page in span for span in spans)] if spans else pages
         if not chosen:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from sopaletras.batch.inputs import Document
 from sopaletras.files import write_atomically
-from sopaletras.model import PageResult, SopaError
-from sopaletras.options import DrawOptions
+from sopaletras.model import PageResult, SopaError, say, text
+from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.marks import page_marks
+from sopaletras.pages.files import open_colour
 from sopaletras.pages.source import PICTURE_SUFFIXES, Source
-from sopaletras.report.messages import say, text
 
 if TYPE_CHECKING:
     from PIL import Image
+
+    Decoded = Callable[[], Image.Image]
 
 FILE_SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
 _SAME_FORMAT = {".jpeg": ".jpg", ".jpe": ".jpg", ".jfif": ".jpg", ".tiff": ".tif"}
@@ -83,32 +85,41 @@ def write_outputs(
     if ending.lower().endswith(".pdf"):
         return _write_pdf(source, results, Path(f"{stem}{ending}"), options, protected, lang)
     numbered = len(document.pages) > 1 if named else document.page_count > 1
+    ahead = None
     if document.page_count == 1 and source.kind() == "picture":
-        from sopaletras.pages.picture import DecodedAhead
+        from sopaletras.pages.picture import decode_ahead
 
-        source = DecodedAhead.of(source)
+        ahead = decode_ahead(source)
     return (
         _write_picture(
-            source, result, Path(f"{stem}{f'.p{result.page:03}' if numbered else ''}{ending}"), options, protected, lang
+            source,
+            result,
+            Path(f"{stem}{f'.p{result.page:03}' if numbered else ''}{ending}"),
+            options,
+            protected,
+            lang,
+            ahead,
         )
-        if result.status != "error" and (numbered or result.status not in ("no_puzzle", "no_words"))
+        if result.status != "error" and (numbered or result.frames or result.status not in ("no_puzzle", "no_words"))
         else result
         for result in results
     )
 
 
-def _unmarked(source: Source, result: PageResult) -> tuple[Image.Image, PageResult]:
+def _unmarked(source: Source, result: PageResult, ahead: Decoded | None = None) -> tuple[Image.Image, PageResult]:
     from sopaletras.overlay import raster
 
     if source.kind() == "text":
         return raster.typeset(result)
-    return source.colour(result.page), result
+    return ahead() if ahead else open_colour(source, result.page), result
 
 
-def draw_picture(source: Source, result: PageResult, options: DrawOptions, file: BinaryIO, suffix: str) -> None:
+def draw_picture(
+    source: Source, result: PageResult, options: DrawOptions, file: BinaryIO, suffix: str, ahead: Decoded | None = None
+) -> None:
     from sopaletras.overlay import raster
 
-    picture, result = _unmarked(source, result)
+    picture, result = _unmarked(source, result, ahead)
     raster.draw(
         picture, page_marks(result, options.style, options.hint), picture.width / (result.width or picture.width)
     )
@@ -116,11 +127,17 @@ def draw_picture(source: Source, result: PageResult, options: DrawOptions, file:
 
 
 def _write_picture(
-    source: Source, result: PageResult, path: Path, options: DrawOptions, protected: Protected, lang: str
+    source: Source,
+    result: PageResult,
+    path: Path,
+    options: DrawOptions,
+    protected: Protected,
+    lang: str,
+    ahead: Decoded | None,
 ) -> PageResult:
     try:
         with write_atomically(protected.check(path)) as file:
-            draw_picture(source, result, options, file, path.suffix)
+            draw_picture(source, result, options, file, path.suffix, ahead)
     except SopaError as error:
         return replace(result, status="error", message=say(error.notice, lang))
     return replace(result, output=str(path))

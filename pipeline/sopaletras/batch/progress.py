@@ -17,10 +17,11 @@ import numpy as np
 
 from sopaletras.files import write_atomically
 from sopaletras.model import Grid, Notice, Reading, SopaError, Spelling, TextLine
-from sopaletras.options import ReadOptions
+from sopaletras.model.options import ReadOptions
 from sopaletras.pages.source import Source
 
-FORMAT = 1
+FORMAT = 2
+FORMAT_1_RIVAL = 0.01  # the least probability that its rivals had
 STALE_SECONDS = 30 * 24 * 3600
 
 
@@ -51,6 +52,8 @@ class Progress:
         """None for a page that was not finished, or whose file is damaged or from a later release."""
         try:
             stored = json.loads(gzip.decompress(self._path(number).read_bytes()))
+            if stored["format"] == 1:
+                return _reading(_from_format_1(stored))
             return _reading(stored) if stored["format"] == FORMAT else None
         except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error):
             return None
@@ -73,28 +76,37 @@ def _unpack(packed: dict[str, Any]) -> np.ndarray:
     return np.frombuffer(base64.b64decode(packed["data"]), packed["type"]).reshape(packed["shape"])
 
 
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def _notice(stored: dict[str, Any]) -> Notice:
+    return Notice(stored["key"], stored["values"], _tuples(stored.get("box")))
+
+
+def _grid(stored: dict[str, Any]) -> Grid:
+    fields: dict[str, Any] = {name: _unpack(value) if isinstance(value, dict) else _tuples(value) for name, value in stored.items()}
+    fields["notices"] = tuple(map(_notice, stored["notices"]))
+    return Grid(**fields)
+
+
+def _line(stored: dict[str, Any]) -> TextLine:
+    fields = {name: _tuples(value) for name, value in stored.items()}
+    fields["spelling"] = Spelling(**{name: _tuples(value) for name, value in stored["spelling"].items()})
+    return TextLine(**fields)
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Its lines had one stroke width each, and their rivals had no probabilities."""
+    for line in stored["lines"]:
+        spelling = line["spelling"]
+        line["weights"] = [line.pop("weight")] * len(spelling["text"])
+        pairs = zip(spelling["rivals"], spelling["confidences"], strict=True)
+        spelling["rivals"] = [{rival: max(1 - sure, FORMAT_1_RIVAL) / len(own) for rival in own} for own, sure in pairs]
+    return stored | {"models": ""}
+
+
 def _reading(stored: dict[str, Any]) -> Reading:
-    grids = tuple(
-        Grid(
-            tuple(grid["rows"]),
-            _unpack(grid["centres"]),
-            _unpack(grid["probabilities"]),
-            grid["alphabet"],
-            tuple(Notice(**notice) for notice in grid["notices"]),
-        )
-        for grid in stored["grids"]
-    )
-    lines = tuple(
-        TextLine(
-            Spelling(
-                line["spelling"]["text"], *(tuple(line["spelling"][k]) for k in ("positions", "confidences", "rivals"))
-            ),
-            tuple((x, y) for x, y in line["box"]),
-            tuple(line["flat"]),
-            line["weight"],
-            line["clipped"],
-        )
-        for line in stored["lines"]
-    )
-    notice = Notice(**stored["notice"]) if stored["notice"] else None
-    return Reading(stored["number"], stored["width"], stored["height"], stored["unit"], grids, lines, notice=notice)
+    grids, lines = tuple(map(_grid, stored["grids"])), tuple(map(_line, stored["lines"]))
+    size, notice = (stored["width"], stored["height"], stored["unit"]), stored["notice"] and _notice(stored["notice"])
+    return Reading(stored["number"], *size, grids, lines, notice=notice, models=stored["models"])

@@ -12,12 +12,13 @@ from sopaletras.batch import progress as saved
 from sopaletras.batch.corrections import correct
 from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
 from sopaletras.batch.outputs import FILE_SUFFIXES, Protected, check_named_output, write_outputs
-from sopaletras.batch.workers import Done, InProcess, Pending, Pool, Readers, Task
+from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
+from sopaletras.book import solve_pages
 from sopaletras.cores import usable_cores
 from sopaletras.model import PageResult, Reading, SopaError
-from sopaletras.options import DrawOptions, ReadOptions, SolveOptions
+from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions
+from sopaletras.networks import reading_version
 from sopaletras.pages.source import Source
-from sopaletras.solving import solve_pages
 
 PAGE_SECONDS = 120.0
 
@@ -31,7 +32,7 @@ class RunOptions:
     jobs: int | None = None
     page_seconds: float | None = None
     scheduler: str | None = None
-    readers: Readers | None = None  # the caller's own, which outlive the run; no progress is saved then
+    executor: PageExecutor | None = None  # the caller's own, which outlive the run; no progress is saved then
     corrections: Path | None = None  # a text puzzle, or a folder of them
     debug: Path | None = None
     other_inputs: tuple[Path, ...] = ()  # such as the words' file
@@ -71,8 +72,8 @@ class Run:
     def pages(self) -> Generator[tuple[Document, PageResult], None, None]:
         options, failed = self._options, False
         lang = options.solve.lang
-        with nullcontext(options.readers) if options.readers else closing(self._open_readers()) as readers:
-            stream = self._readings(readers)
+        with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
+            stream = self._readings(executor)
             for document in self.documents:
                 readings: Iterator[Reading] = islice(stream, len(document.pages))
                 if options.corrections:
@@ -88,7 +89,7 @@ class Run:
     def _corrected(self, readings: Iterator[Reading], document: Document, path: Path) -> Iterator[Reading]:
         return (correct(reading, document, path, self._options.solve.lang) for reading in readings)
 
-    def _open_readers(self) -> Readers:
+    def _open_executor(self) -> PageExecutor:
         options = self._options
         seconds = options.page_seconds or PAGE_SECONDS
         if options.scheduler:
@@ -99,12 +100,12 @@ class Run:
             return InProcess()
         return Pool(min(options.jobs or usable_cores(), max(self.page_count, 1)), seconds)
 
-    def _readings(self, readers: Readers) -> Iterator[Reading]:
+    def _readings(self, executor: PageExecutor) -> Iterator[Reading]:
         """A bounded number of pages is under way at once, so memory stays flat."""
         under_way: deque[tuple[Pending, saved.Progress | None]] = deque()
-        started = self._start(readers)
+        started = self._start(executor)
         while True:
-            under_way.extend(islice(started, readers.capacity - len(under_way)))
+            under_way.extend(islice(started, executor.capacity - len(under_way)))
             if not under_way:
                 return
             pending, store = under_way.popleft()
@@ -113,7 +114,7 @@ class Run:
                 store.save(reading)
             yield reading
 
-    def _start(self, readers: Readers) -> Iterator[tuple[Pending, saved.Progress | None]]:
+    def _start(self, executor: PageExecutor) -> Iterator[tuple[Pending, saved.Progress | None]]:
         options = self._options
         for document in self.documents:
             try:
@@ -129,14 +130,18 @@ class Run:
                     yield Done(Reading(number, notice=document.problem, failed=True)), None
                 elif is_text:
                     yield Done(task.run()), None
-                elif store and (reading := store.load(number)):
+                elif store and (reading := store.load(number)) and self._is_usable(reading):
                     yield Done(reading), None
                 else:
-                    yield readers.submit(task), store
+                    yield executor.submit(task), store
+
+    def _is_usable(self, reading: Reading) -> bool:
+        """Corrections were made to the reading that lies beside them, whichever networks made it."""
+        return reading.models == reading_version() or bool(self._kept and self._options.corrections)
 
     def _store(self, document: Document) -> saved.Progress | None:
         options = self._options
-        if options.debug or not (self._kept or (self.page_count > 1 and not options.readers)):
+        if options.debug or not (self._kept or (self.page_count > 1 and not options.executor)):
             return None
         if not self._stores:
             saved.drop_stale(saved.default_folder())

@@ -14,9 +14,9 @@ from typing import Protocol
 
 from sopaletras.cores import THREAD_VARIABLES
 from sopaletras.model import Notice, Reading
-from sopaletras.options import ReadOptions
+from sopaletras.model.options import ReadOptions
+from sopaletras.page import read_page
 from sopaletras.pages.source import Source
-from sopaletras.read import read_page
 
 BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"  # one white pixel
 ATTEMPTS = 2  # a worker may have been killed from outside, through no fault of the page
@@ -41,7 +41,7 @@ class Pending(Protocol):
     def result(self) -> Reading: ...
 
 
-class Readers(Protocol):
+class PageExecutor(Protocol):
     """Anything that runs tasks. `capacity` is how many are worth having under way."""
 
     capacity: int

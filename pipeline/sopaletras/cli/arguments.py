@@ -1,6 +1,9 @@
 """The command line's flags, and the options that they stand for."""
 
 import argparse
+import locale
+import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,14 +13,24 @@ from typing import NoReturn
 
 from sopaletras.api import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, RunOptions
-from sopaletras.letters import ALPHABETS
-from sopaletras.model import SopaError
-from sopaletras.options import ENGINES, FORMATS, LANGUAGES, STYLES, DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.model import SopaError, say
+from sopaletras.model.alphabets import ALPHABETS
+from sopaletras.model.notices import LANGUAGES
+from sopaletras.model.options import (
+    ENGINES,
+    FORMATS,
+    PATHS,
+    STYLES,
+    DrawOptions,
+    ReadOptions,
+    parse_pages,
+    parse_region,
+)
+from sopaletras.page import read_list_picture
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source, from_path, from_stream
 from sopaletras.pages.text import decode_lines, split_words
-from sopaletras.read import read_list_picture
-from sopaletras.report.messages import default_language, printable, say
+from sopaletras.report.printable import printable
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,6 +44,14 @@ class _Version(argparse.Action):
 
         print(f"sopa {version('sopaletras')}")
         parser.exit()
+
+
+def _default_language() -> str:
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), "")
+    if not name and os.name == "nt":
+        name = locale.getlocale()[0] or ""
+    return "es" if re.match(r"es($|[_.@-])|spanish", name, re.IGNORECASE) else "en"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -55,7 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     serve.add_argument("--lan", action="store_true", help="serve the local network too, behind a random key")
     for command in (solve, read, serve):
-        command.add_argument("--lang", choices=LANGUAGES, default=default_language(), help="of the messages")
+        command.add_argument("--lang", choices=LANGUAGES, default=_default_language(), help="of the messages")
     return parser
 
 
@@ -66,7 +87,10 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
     words.add_argument("--words", metavar="A,B,C", help="the words to find; default: the list printed on the page")
     words.add_argument("--words-file", metavar="FILE", help="a text file of words, or a picture of the list")
     add("--ocr", choices=ENGINES, default="builtin", help="the reader; default: builtin")
-    add("--alphabet", choices=tuple(ALPHABETS), default="latin", help="any but latin needs --ocr tesseract")
+    add(
+        "--alphabet", choices=tuple(ALPHABETS), default="latin", help="default: told from the page; latin for tesseract"
+    )
+    add("--paths", choices=PATHS, default="auto", help="whether words bend; default: told from the puzzle")
     add("--region", metavar="X,Y,W,H", help="where the grid is, in pixels, or in points for a PDF")
     add("--pages", metavar="3-10,15", help="the pages to read")
     add("--password", help="of an encrypted PDF")
@@ -112,7 +136,7 @@ def run_options(args: argparse.Namespace) -> RunOptions:
 
         open_reader(args.ocr, args.alphabet)  # say once that it is missing, and not for each page
     with _naming(args.vocabulary, args.lang):
-        solve = solve_options(args.words, args.discover, args.vocabulary, args.lang)
+        solve = solve_options(args.words, args.discover, args.vocabulary, args.lang, args.paths)
     if args.words_file is not None:
         with _naming(args.words_file, args.lang):
             source = open_source(args.words_file, args.password)

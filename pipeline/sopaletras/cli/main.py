@@ -11,8 +11,7 @@ from sopaletras.cli.arguments import build_parser
 from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
 from sopaletras.cli.terminal import tell
-from sopaletras.model import SopaError
-from sopaletras.report.messages import say, text
+from sopaletras.model import SopaError, say, text
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # the shell's codes for SIGINT and SIGPIPE
 YOUNG_OBJECTS = 100_000  # between collections; Python's default spends a third of a large solve collecting

@@ -9,8 +9,8 @@ from sopaletras.batch.run import Run
 from sopaletras.cli.arguments import open_source, run_options
 from sopaletras.cli.terminal import page_name, progress_bar, tell
 from sopaletras.files import write_atomically
+from sopaletras.model import text
 from sopaletras.pages.text_puzzle import format_puzzle
-from sopaletras.report.messages import text
 from sopaletras.report.summary import Summary
 
 
@@ -24,14 +24,14 @@ def read(args: argparse.Namespace) -> int:
     )
     if not named and (args.out or not one_page):
         run.keep_readings_in(folder)
-    summary = Summary(shared_words=False)
+    summary = Summary(shared_words=False, lang=lang)
     with progress_bar(run.page_count) as advance, closing(run.pages()) as pages:
         for document, result in pages:
             summary.add(result)
             if result.message and (result.status != "no_puzzle" or document.page_count == 1):
                 tell(f"{page_name(result, document.page_count > 1, lang)}: {result.message}")
             for at, puzzle in enumerate(result.puzzles):
-                content = format_puzzle(puzzle.grid, [word.word for word in puzzle.words])
+                content = format_puzzle(puzzle.tokens or puzzle.grid, [word.word for word in puzzle.words])
                 path = folder / text_name(document, result.page, at)
                 if named:
                     path = args.out.with_stem(f"{args.out.stem}-{at + 1}") if at else args.out

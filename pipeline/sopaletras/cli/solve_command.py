@@ -8,7 +8,7 @@ from sopaletras.batch.run import Run
 from sopaletras.cli.arguments import open_source, run_options
 from sopaletras.cli.terminal import page_name, progress_bar, show_answers, tell
 from sopaletras.files import write_atomically
-from sopaletras.report.messages import text
+from sopaletras.model import text
 from sopaletras.report.records import page_record
 from sopaletras.report.summary import Summary
 from sopaletras.report.table import Table
@@ -17,7 +17,7 @@ from sopaletras.report.table import Table
 def solve(args: argparse.Namespace) -> int:
     options, lang = run_options(args), args.lang
     run = Run([open_source(name, args.password) for name in args.inputs], options)
-    summary = Summary(shared_words=options.solve.words is not None)
+    summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     with ExitStack() as stack:
         table = Table(stack.enter_context(write_atomically(run.protected.check(args.report)))) if args.report else None
         advance = stack.enter_context(progress_bar(run.page_count))
@@ -34,7 +34,7 @@ def solve(args: argparse.Namespace) -> int:
             if result.puzzles:
                 has_puzzle.add(result.source)
             is_last = result.page == document.pages[-1]
-            if result.message == text("no_puzzle", lang):  # a book's cover is no news
+            if result.status == "no_puzzle" and not result.warnings:  # a book's cover is no news
                 if is_last and result.source not in has_puzzle:
                     tell(f"{result.source}: {result.message}")
             elif result.message:
@@ -42,6 +42,6 @@ def solve(args: argparse.Namespace) -> int:
             if result.output and not args.json and (is_last or not result.output.lower().endswith(".pdf")):
                 tell(text("saved", lang, path=result.output))
             advance()
-    for line in summary.lines(lang) if run.page_count > 1 else ():
+    for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
     return summary.exit_code()

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sopaletras.model import NO_CELL, PageResult, Puzzle
+from sopaletras.model import NO_CELL, PageResult, Puzzle, text
 from sopaletras.overlay.colours import choose_colours
-from sopaletras.report.messages import printable, text
+from sopaletras.report.printable import printable
 from sopaletras.report.sentences import sentences
 
 MAX_SHOWN_SIDE = 100  # cells
@@ -41,14 +41,16 @@ def show_answers(result: PageResult, heading: str | None, lang: str, leftover: b
 def _coloured_grid(puzzle: Puzzle, hint: bool) -> str:
     """Where colour is not wanted, the words' letters are the capitals."""
     plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+    texts = puzzle.tokens or puzzle.grid
+    width = max(len(token) for row in texts for token in row) + 1
     cells = [
-        [f"{' ' if letter == NO_CELL else letter.lower() if plain else letter} " for letter in row]
-        for row in puzzle.grid
+        [(" " if token == NO_CELL else token.lower() if plain else token).ljust(width) for token in row]
+        for row in texts
     ]
     for word, (red, green, blue) in zip(puzzle.words, choose_colours(puzzle.words), strict=True):
         ink = 30 if 0.3 * red + 0.59 * green + 0.11 * blue > LIGHT_GROUND else 97
         for row, column in word.cells[: 1 if hint else None]:
-            letter = puzzle.grid[row - 1][column - 1] + " "
+            letter = texts[row - 1][column - 1].ljust(width)
             cells[row - 1][column - 1] = letter if plain else f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
     return "\n".join(f"{number:3}  {''.join(row)}" for number, row in enumerate(cells, 1))
 

@@ -1,1 +1,1 @@
-"""A page becomes lattices of cells, and strips of the print that lies outside them."""
+"""Pixels become lattices, where a grid may be. Nothing is decided here."""

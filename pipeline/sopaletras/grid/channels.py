@@ -9,7 +9,6 @@ from sopaletras.model import Page
 
 VIVID = 50  # levels between a pixel's channels, once the light's own colour is taken out
 MIN_VIVID_SHARE = 0.002  # of the pixels
-SAMPLE_STEP = 5  # pixels
 
 
 class Channels:
@@ -22,7 +21,7 @@ class Channels:
         if self._page.colour is None:
             return []
         pixels = self._page.colour()
-        sample = pixels[::SAMPLE_STEP, ::SAMPLE_STEP].reshape(-1, 3).astype(np.float32)
+        sample = pixels[::5, ::5].reshape(-1, 3).astype(np.float32)
         lightness = sample.sum(1)
         white = sample[lightness >= np.percentile(lightness, 90)].mean(0) + 1
         gains = np.minimum(white.max() / white, 2)

@@ -5,21 +5,15 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from sopaletras.grid.glyphs import Glyphs, Neighbours, in_steps
-from sopaletras.grid.seeds import RING, SIZE_RATIO, Seed
+from sopaletras.grid.seeds import LEAP, MIN_NEIGHBOURS, Seed
 from sopaletras.grid.surface import Surface, fit_surface
+from sopaletras.ink.glyphs import SIZE_RATIO, Glyphs, Neighbours, in_steps
 
 EMPTY, VOUCHED = -1, -2  # a cell with no glyph; one with none, where the reader saw a letter all the same
-REACH = 1.0  # cells
-SLACK = 0.33  # in steps, between a glyph and its predicted place
-CROWDING = 0.66  # in steps: a like glyph this near another makes both part of a word
-CROWDING_SIZE = 0.6  # of the grid's glyphs; smaller marks are accents and specks
+SLACK = 0.33  # in steps, between a glyph and its predicted place; two glyphs that both come so near make a word
 SAME_LETTER = 0.5  # in glyph sizes: blots this near are pieces of one broken letter
 PIECE_GAP = 0.35  # in glyph sizes
-WIDEST_LETTER = 1.6  # in glyph sizes
-MIN_SUPPORT = 2  # known neighbours of a new cell; with one, chance matches lead off into titles and lists
-GUTTER_SHIFT = 0.25  # in steps
-MIN_GUTTER_LINE = 6  # cells
+THIN_REACH = 8  # cells that a stem, one cell wide, is followed for
 CANDIDATES = 5
 MAX_SIDE = 204  # cells; growth stops just past the largest grid that is read
 TRIAL_CELLS = 40  # a patch must prove regular at this size before it grows on
@@ -37,11 +31,11 @@ class Match:
 class Patch:
     """Cells that hold glyphs, always with one empty ring round them."""
 
-    def __init__(self, glyphs: Glyphs, index: Neighbours, seed: Seed) -> None:
-        self.glyphs, self._index = glyphs, index
-        self.cells = np.full((5, 5), EMPTY)
-        self.cells[2, 2] = seed.glyph
-        self.cells[2 + RING[:, 1], 2 + RING[:, 0]] = seed.ring
+    def __init__(self, glyphs: Glyphs, index: Neighbours, seed: Seed, sparse: bool = False) -> None:
+        self.glyphs, self._index, self._leap = glyphs, index, LEAP if sparse else 1
+        self.cells = np.full((2 * LEAP + 1,) * 2, EMPTY)
+        self.cells[LEAP + seed.places[:, 1], LEAP + seed.places[:, 0]] = seed.glyphs
+        self.reframe()
 
     @property
     def known(self) -> np.ndarray:
@@ -52,9 +46,9 @@ class Patch:
         held[self.cells] = True
         return np.asarray(held[glyphs])
 
-    def surface(self, reach: float = REACH) -> Surface:
+    def surface(self, reach: float = 1) -> Surface:
         at = np.maximum(self.cells, 0)
-        return fit_surface(self.glyphs.centres[at], self.glyphs.sizes[at], self.known, reach)
+        return fit_surface(self.glyphs.centres[at], self.glyphs.sizes[at], self.known, reach * self._leap)
 
     def scatter(self) -> float:
         surface, known = self.surface(), self.known
@@ -72,12 +66,12 @@ class Patch:
         apart = (
             np.linalg.norm(vectors - vectors[each, best, None], axis=2) > SAME_LETTER * surface.sizes[where][:, None]
         )
-        close = np.abs(steps - steps[each, best, None]).max(2) < CROWDING
+        close = np.abs(steps - steps[each, best, None]).max(2) < 2 * SLACK
         # A rule or a pen stroke beside a letter is a hairline; the letters of a word are not.
         solid = self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
-        crowded = (apart & close & solid & ~self._holds(near) & (ratios > CROWDING_SIZE) & (ratios < SIZE_RATIO)).any(
-            1
-        ) & (misses[each, best] < CROWDING)
+        crowded = (apart & close & solid & ~self._holds(near) & np.isfinite(misses)).any(1) & (
+            misses[each, best] < 2 * SLACK
+        )
         return Match(np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY), crowded)
 
     def pieces(self, surface: Surface) -> np.ndarray:
@@ -93,7 +87,7 @@ class Patch:
             surface.across[known][:, None],
             surface.down[known][:, None],
         )
-        is_piece = (gaps < PIECE_GAP * sizes) & (spans.max(2) < WIDEST_LETTER * sizes) & (np.abs(steps).max(2) < SLACK)
+        is_piece = (gaps < PIECE_GAP * sizes) & (spans.max(2) < SIZE_RATIO * sizes) & (np.abs(steps).max(2) < SLACK)
         return np.column_stack([own, np.where(is_piece, near, own[:, None])])
 
     def claimed(self) -> np.ndarray:
@@ -101,26 +95,33 @@ class Patch:
         return self.pieces(self.surface()).ravel()
 
     def grow(self, most: float = np.inf) -> bool:
-        """False where the patch turns out not to be regular."""
-        proven = False
+        """False where the patch turns out not to be regular. Thin parts come last, since chance makes them too."""
+        proven, thin_steps = False, 0
         while max(self.cells.shape) <= MAX_SIDE and self.known.sum() < most:
-            taken = self.cells != EMPTY
-            support = cv2.boxFilter(taken.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
-            frontier = (support >= MIN_SUPPORT) & ~taken
-            found = self.match(self.surface(), frontier).glyphs
-            _, firsts = np.unique(found, return_index=True)
-            fresh = np.zeros(len(found), bool)
-            fresh[firsts] = True
-            fresh &= (found >= 0) & ~self._holds(found)
-            self.cells[frontier] = np.where(fresh, found, EMPTY)
-            if not (fresh.any() or (proven and self._enter_gutter())):
-                break
-            self.reframe()
+            if not (self._step(support=2) or (proven and self._enter_gutter())):
+                thin_steps += 1
+                if thin_steps > THIN_REACH or self.scatter() > MAX_SCATTER or not self._step(support=1):
+                    break
             if not proven and self.known.sum() >= TRIAL_CELLS:
                 if self.scatter() > MAX_SCATTER:
                     return False
                 proven = True
         return self.scatter() <= MAX_SCATTER
+
+    def _step(self, support: int) -> bool:
+        """Take the glyphs of the empty cells that have so many neighbours."""
+        if self._leap > 1:
+            self.cells = np.pad(self.cells, self._leap - 1, constant_values=EMPTY)
+        taken, window = self.cells != EMPTY, (2 * self._leap + 1,) * 2
+        near = cv2.boxFilter(taken.view(np.uint8), -1, window, normalize=False, borderType=cv2.BORDER_CONSTANT)
+        frontier = (near >= support) & ~taken
+        found = self.match(self.surface(), frontier).glyphs
+        fresh = np.zeros(len(found), bool)
+        fresh[np.unique(found, return_index=True)[1]] = True
+        fresh &= (found >= 0) & ~self._holds(found)
+        self.cells[frontier] = np.where(fresh, found, EMPTY)
+        self.reframe()
+        return bool(fresh.any())
 
     def _enter_gutter(self) -> bool:
         """Toward a book's gutter the step shrinks faster than predicted. Take a whole line that comes early."""
@@ -131,14 +132,15 @@ class Patch:
                     (self.cells == EMPTY) & np.roll(self.known, outward, axis) & np.roll(self.known, 2 * outward, axis)
                 )
                 line &= index == np.bincount(index[line], minlength=1).argmax()
-                if line.sum() < MIN_GUTTER_LINE:
+                if line.sum() < MIN_NEIGHBOURS:
                     continue
                 found = self.match(
-                    replace(surface, centres=surface.centres - outward * GUTTER_SHIFT * step), line
+                    replace(surface, centres=surface.centres - outward * 0.75 * SLACK * step), line
                 ).glyphs
                 found[self._holds(found)] = EMPTY
                 if len(set(found[found >= 0])) == (found >= 0).sum() > FULL * len(found):
                     self.cells[line] = found
+                    self.reframe()
                     return True
         return False
 

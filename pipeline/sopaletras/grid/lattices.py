@@ -1,50 +1,29 @@
 """Find the lattices that one view of a page shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-import cv2
 import numpy as np
 
-from sopaletras.grid.glyphs import Neighbours, find_glyphs, in_steps, without_ghosts
-from sopaletras.grid.growth import EMPTY, FULL, VOUCHED, Patch
-from sopaletras.grid.ink import View, find_ink, resized
-from sopaletras.grid.seeds import find_seeds
+from sopaletras.grid.growth import EMPTY, FULL, SLACK, VOUCHED, Patch
+from sopaletras.grid.seeds import find_seeds, find_sparse_seeds
 from sopaletras.grid.surface import Surface
+from sopaletras.grid.views import View, view_glyphs
+from sopaletras.ink.glyphs import SIZE_RATIO, Neighbours, in_steps
 from sopaletras.model import Lattice
 
-VIEWS = (
-    View(1500, 31),
-    View(1500, 31, light=True),
-    View(1500, 31, channel="brightest"),  # a solver's pen and highlighter, coloured tiles
-    View(750, 25, smoothing=1.1),  # grain, halftones, broken or very large letters
-    View(1500, 31, channel="darkest"),  # yellow and pastel letters
-    View(1500, 11, share=0.62),  # tiles, patterned paper, blur that joins letters
-    View(3000, 17),  # tiny print
-    View(1500, 11, light=True, channel="darkest"),  # white letters on coloured tiles
-    View(750, 25, smoothing=1.1, light=True),
-    View(1500, 15, boxes=True, share=0.35),  # letters that touch their rules
-    View(400, 25, smoothing=0.8),
-)
-MAX_ENLARGEMENT = 2.5
 MIN_GLYPHS = 12
-MIN_SIDE = 3  # cells
 PROBE_CELLS = 700  # a patch grows past this only once the reader has seen letters in it
 SEED_EFFORT = 150  # in cells
 MAX_EFFORT = 7000  # cells grown in one view; it bounds the time that prose and halftones take
-TEXT_GLYPH = 0.88  # in cells: a ragged patch of glyphs this large is running text
 MAP_REACH = 1.3  # cells
 MEASURED_GLYPHS = 100
-TYPICAL_PERCENTILE = 75  # of the glyphs' extents, as in the reader's training
-TALL_PERCENTILE = 88  # Spanish in lower case has too few tall letters for the typical one to reach them
-TALL_SHARE = 0.92
-ASPECT_RANGE = (0.42, 2.4)  # of the typical glyph, in pixels
+TYPICAL_PERCENTILES = (75, 88)  # of the glyphs' extents; Spanish in lower case has too few tall letters for the first
+MAX_ASPECT = 2.4  # of the typical glyph, either way
 BOXED_GLYPH = 0.68  # in cells
-STUMP_SIZES = (0.35, 1.5)  # of a letter that the picture's edge has cut, in glyph sizes
-EDGE_REACH = 0.6  # in steps: ink at the picture's edge belongs to a cell this near
 
 
-class Candidate:
-    """A lattice, and the means to grow it further where the reader finds letters in its spare ring."""
+class Proposal:
+    """A lattice, and the means to grow it further where letters are read in its spare ring."""
 
     def __init__(self, patch: Patch, view: View, scale: np.ndarray, region: tuple[int, int, int, int]) -> None:
         self._patch, self._view, self._scale, self._region = patch, view, scale, region
@@ -75,51 +54,44 @@ class Candidate:
             centres=centres,
             in_frame=((centres >= self._region[:2]) & (centres < self._region[2:])).all(2),
             offsets=_fill_offsets(offsets, known) / self._scale,
-            seen=known,
+            sizes=np.where(known, patch.glyphs.sizes[patch.cells] / surface.sizes, 0),
             crowded=crowded,
             clipped=_clipped(patch, surface),
-            glyph=(BOXED_GLYPH, BOXED_GLYPH) if self._view.boxes else _typical_glyph(patch, surface, pieces),
+            glyph=(BOXED_GLYPH, BOXED_GLYPH)
+            if self._view.glyphs == "boxes"
+            else _typical_glyph(patch, surface, pieces),
             light=self._view.light,
-            from_boxes=self._view.boxes,
+            from_boxes=self._view.glyphs == "boxes",
         )
 
 
-def view_ink(grey: np.ndarray, view: View) -> tuple[np.ndarray, np.ndarray]:
-    return find_ink(resized(grey, min(view.long_side / max(grey.shape), MAX_ENLARGEMENT)), view)
+class Finder:
+    """The lattices of one view, the most regular first. `region` is left, top, right and bottom."""
 
+    def __init__(self, grey: np.ndarray, view: View, region: tuple[int, int, int, int] | None = None) -> None:
+        self._view, self._region = view, region or (0, 0, grey.shape[1], grey.shape[0])
+        left, top, right, bottom = self._region
+        self._glyphs = view_glyphs(grey[top:bottom, left:right], view)
+        self._scale = np.divide(self._glyphs.labels.shape[::-1], (right - left, bottom - top))
+        self.roomy_only = False  # once set, glyphs as close as running text seed nothing
 
-def find_lattices(
-    grey: np.ndarray, view: View, region: tuple[int, int, int, int] | None = None, roomy_only: Callable[[], bool] = bool
-) -> Iterator[Candidate]:
-    """`region` is left, top, right and bottom. `roomy_only` is asked before each seed that may be running text."""
-    region = region or (0, 0, grey.shape[1], grey.shape[0])
-    grey = grey[region[1] : region[3], region[0] : region[2]]
-    ink, darkness = view_ink(grey, view)
-    if view.boxes:
-        glyphs = find_glyphs(cv2.erode(~ink, np.ones((2, 2), np.uint8)))
-    else:
-        glyphs = without_ghosts(find_glyphs(ink), ink, darkness)
-    if len(glyphs) < MIN_GLYPHS:
-        return
-    index = Neighbours(glyphs.centres)
-    tried = np.zeros(len(glyphs), bool)
-    effort = 0
-    for seed in find_seeds(glyphs, index):
-        if tried[seed.glyph] or (seed.is_tight and roomy_only()):
-            continue
-        patch = Patch(glyphs, index, seed)
-        if patch.grow(PROBE_CELLS) and patch.known.sum() >= MIN_GLYPHS and min(patch.cells.shape) >= MIN_SIDE + 2:
-            candidate = Candidate(patch, view, np.divide(ink.shape[::-1], grey.shape[::-1]), region)
-            if (
-                view.boxes
-                or max(candidate.lattice.glyph) < TEXT_GLYPH
-                or candidate.lattice.seen[1:-1, 1:-1].mean() > FULL
-            ):
-                yield candidate
-        tried[patch.claimed()] = True
-        effort += SEED_EFFORT + int(patch.known.sum())
-        if effort > MAX_EFFORT:
+    def __iter__(self) -> Iterator[Proposal]:
+        glyphs, sparse, effort = self._glyphs, self._view.glyphs == "sparse", 0
+        if len(glyphs) < MIN_GLYPHS:
             return
+        index, tried = Neighbours(glyphs.centres), np.zeros(len(glyphs), bool)
+        for seed in (find_sparse_seeds if sparse else find_seeds)(glyphs, index):
+            if tried[seed.glyphs[0]] or (seed.is_tight and self.roomy_only):
+                continue
+            patch = Patch(glyphs, index, seed, sparse)
+            is_regular = patch.grow(PROBE_CELLS)
+            is_text = seed.is_tight and patch.known[1:-1, 1:-1].mean() < FULL / 2  # even a heart fills more of its box
+            if is_regular and patch.known.sum() >= MIN_GLYPHS and not is_text:
+                yield Proposal(patch, self._view, self._scale, self._region)
+            tried[patch.claimed()] = True
+            effort += SEED_EFFORT + int(patch.known.sum())
+            if effort > MAX_EFFORT:
+                return
 
 
 def _fill_offsets(offsets: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -137,18 +109,18 @@ def _typical_glyph(patch: Patch, surface: Surface, pieces: np.ndarray) -> tuple[
     starts = np.cumsum(counts) - counts
     pitch = np.array([np.median(np.linalg.norm(step, axis=1)) for step in (across, down)])
     extents = np.maximum.reduceat(steps, starts) - np.minimum.reduceat(steps, starts)
-    typical, tall = np.percentile(extents, (TYPICAL_PERCENTILE, TALL_PERCENTILE), axis=0)
-    width, height = np.maximum(typical, TALL_SHARE * tall) * pitch + 1
-    width, height = max(width, ASPECT_RANGE[0] * height), max(height, width / ASPECT_RANGE[1])
+    typical, tall = np.percentile(extents, TYPICAL_PERCENTILES, axis=0)
+    width, height = np.maximum(typical, 0.92 * tall) * pitch + 1
+    width, height = max(width, height / MAX_ASPECT), max(height, width / MAX_ASPECT)
     return float(width / pitch[0]), float(height / pitch[1])
 
 
 def _clipped(patch: Patch, surface: Surface) -> np.ndarray:
     ratios = patch.glyphs.sizes / np.median(surface.sizes[patch.known])
-    at_edge = patch.glyphs.at_edge() & (ratios > STUMP_SIZES[0]) & (ratios < STUMP_SIZES[1])
+    at_edge = patch.glyphs.at_edge() & (ratios > SIZE_RATIO**-2) & (ratios < SIZE_RATIO)
     if not at_edge.any():
         return np.zeros(patch.cells.shape, bool)
     stumps = patch.glyphs.centres[at_edge]
     nearest = stumps[Neighbours(stumps).nearest(surface.centres.reshape(-1, 2), 1)[:, 0]]
     steps = in_steps(nearest.reshape(surface.centres.shape) - surface.centres, surface.across, surface.down)
-    return np.asarray(np.abs(steps).max(2) < EDGE_REACH)
+    return np.asarray(np.abs(steps).max(2) < 2 * SLACK)

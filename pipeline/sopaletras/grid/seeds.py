@@ -1,32 +1,32 @@
-"""Glyphs that look like the middle of a 3 x 3 patch of a grid."""
+"""A few glyphs that stand as the cells of a grid do."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from sopaletras.grid.glyphs import Glyphs, Neighbours, in_steps
+from sopaletras.ink.glyphs import SIZE_RATIO, Glyphs, Neighbours, in_steps
 
-NEIGHBOURS = 20
-SIZE_RATIO = 1.7  # between two letters of one grid
+CONSIDERED = 20  # neighbours of each glyph
 MIN_AXIS_SINE = 0.72  # of the angle between the two steps
 STEP_RANGE = (0.7, 7.0)  # in glyph sizes
 SLACK = 0.24  # in steps, between a neighbour and its place
 MIN_NEIGHBOURS = 6  # of eight
 ROOMY_STEP = 1.3  # in glyph sizes; running text is tighter, and is tried last
-TIGHT_STEP = 1.1  # in glyph sizes
+LEAP = 3  # cells that may part the letters of a sparse grid
 RING = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)])  # steps across, down
 
 
 @dataclass(frozen=True)
 class Seed:
-    glyph: int
-    ring: np.ndarray  # the glyph at each place of RING, or -1
+    glyphs: np.ndarray  # the middle one first; -1 where a place has none
+    places: np.ndarray  # of each, in steps across and down
     is_tight: bool  # as close to its neighbour as in running text
 
 
 def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     """The most regular first."""
-    near = index.nearest(glyphs.centres, NEIGHBOURS + 1)[:, 1:]
+    near = index.nearest(glyphs.centres, CONSIDERED + 1)[:, 1:]
     vectors = (glyphs.centres[near] - glyphs.centres[:, None]).astype(np.float32)
     lengths = np.maximum(np.linalg.norm(vectors, axis=2), 1e-3)
     alike = np.abs(np.log(glyphs.sizes[near] / glyphs.sizes[:, None])) < np.log(SIZE_RATIO)
@@ -56,9 +56,39 @@ def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     ring = np.where(present, np.take_along_axis(near, ring, 1), -1)
     support = np.where(present, scores[ring], 0).mean(1)
     rank = scores[chosen] + support + np.minimum(spacing[chosen], ROOMY_STEP)
-    is_tight = (spacing[chosen] < TIGHT_STEP).tolist()
+    is_tight = (spacing[chosen] < (1 + ROOMY_STEP) / 2).tolist()
     order = np.argsort(-rank, kind="stable")
-    return [Seed(int(chosen[i]), ring[i], is_tight[i]) for i in order[present.sum(1)[order] >= MIN_NEIGHBOURS]]
+    members, places = np.column_stack([chosen, ring]), np.vstack([(0, 0), RING])
+    return [Seed(members[i], places, is_tight[i]) for i in order[present.sum(1)[order] >= MIN_NEIGHBOURS]]
+
+
+def find_sparse_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
+    """An answer sheet with no filler has no full patch. Its steps are the commonest between lone glyphs."""
+    near = index.nearest(glyphs.centres, CONSIDERED + 1)
+    vectors = glyphs.centres[near] - glyphs.centres[:, None]
+    lone = np.linalg.norm(vectors[:, 1], axis=1) > ROOMY_STEP * glyphs.sizes
+    alike = (
+        lone[near] & lone[:, None] & (np.abs(np.log(glyphs.sizes[near] / glyphs.sizes[:, None])) < np.log(SIZE_RATIO))
+    )
+    steps = vectors[:, 1:5][alike[:, 1:5]]
+    steps = steps[:: len(steps) // CONSIDERED**2 + 1] @ (1, 1j)
+    agree = np.minimum(np.abs(steps - steps[:, None]), np.abs(steps + steps[:, None])) < SLACK / 3 * np.abs(steps)
+    common, votes = list[np.ndarray](), agree.sum(0)
+    while len(common) < 4 and votes.max(initial=0) > MIN_NEIGHBOURS / 2:
+        best = steps[votes.argmax()]
+        common.append(np.array([best.real, best.imag]))
+        votes[np.minimum(np.abs(steps - best), np.abs(steps + best)) < SLACK * abs(best)] = 0
+    seeds = []
+    for across, down in combinations(
+        [*common, *(a + b * sign for a, b in combinations(common[:2], 2) for sign in (1, -1))], 2
+    ):
+        if abs(across @ down) < SLACK * np.linalg.norm(across) * np.linalg.norm(down):
+            places = in_steps(vectors, across, down)
+            fits = alike & (np.abs(places - places.round()).max(2) < SLACK) & (np.abs(places).max(2) < LEAP + SLACK)
+            middle = fits.sum(1).argmax()
+            seeds.append(Seed(near[middle, fits[middle]], places[middle, fits[middle]].round().astype(int), False))
+    seeds = [seed for seed in seeds if len(seed.glyphs) > MIN_NEIGHBOURS and np.linalg.matrix_rank(seed.places) == 2]
+    return sorted(seeds, key=lambda seed: -len(seed.glyphs))
 
 
 def _match_ring(

@@ -1,1 +1,1 @@
-"""Cells become letter probabilities, and strips of print become text."""
+"""Crops become probabilities. Nothing here knows of layout."""

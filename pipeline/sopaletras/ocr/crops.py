@@ -3,13 +3,15 @@
 import cv2
 import numpy as np
 
+from sopaletras.model import Lattice
+
 CROP_SIDE = 32  # pixels
 GLYPH_SIDE = 17  # pixels that the page's typical glyph spans in a crop, on both axes
-TYPICAL_PERCENTILE = 75  # of the glyphs' extents: above the I's, below the W's
-PAPER_PERCENTILE = 85  # of a crop's grey levels
-INK_PERCENTILE = 3
+PAPER_AND_INK = (85, 3)  # percentiles of a crop's grey levels
 FAINTEST_INK = 0.4  # of the page's usual contrast; fainter marks are not stretched to black
-CROPS_PER_REMAP = 512  # cv2.remap refuses a map with a side of 32,767
+OWN_OFFSET = 0.7  # how far a crop moves from the smooth map toward its own glyph, which may be a broken piece
+ALIASING_SIZE = 27  # pixels: a page with larger letters is shrunk before it is sampled
+REMAP_SIDE = 32_000  # pixels; cv2.remap takes no more
 
 
 def cut(
@@ -18,8 +20,8 @@ def cut(
     """N x side x side grey crops. `across` and `down` span each cell's typical glyph, as (x, y)."""
     ticks = ((np.arange(side) - (side - 1) / 2) * CROP_SIDE / (GLYPH_SIDE * side)).astype(np.float32)
     crops = np.empty((len(centres), side, side), np.uint8)
-    for first in range(0, len(centres), CROPS_PER_REMAP):
-        part = slice(first, first + CROPS_PER_REMAP)
+    for first in range(0, len(centres), REMAP_SIDE // side):
+        part = slice(first, first + REMAP_SIDE // side)
         at, u, v = (a[part].astype(np.float32)[:, :, None, None] for a in (centres, across, down))
         x, y = ((at[:, k] + u[:, k] * ticks + v[:, k] * ticks[:, None]).reshape(-1, side) for k in (0, 1))
         crops[part] = cv2.remap(grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(-1, side, side)
@@ -29,9 +31,7 @@ def cut(
 def paper_and_contrast(crops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each crop's paper level, and how much darker its ink is."""
     levels = np.sort(crops.reshape(len(crops), -1), axis=1, kind="stable")
-    paper, ink = (
-        levels[:, levels.shape[1] * share // 100].astype(np.float32) for share in (PAPER_PERCENTILE, INK_PERCENTILE)
-    )
+    paper, ink = (levels[:, levels.shape[1] * share // 100].astype(np.float32) for share in PAPER_AND_INK)
     return paper, paper - ink
 
 
@@ -42,6 +42,27 @@ def as_ink(crops: np.ndarray, usual_contrast: float) -> np.ndarray:
     return np.clip((paper[:, None, None] - crops) / scale[:, None, None], -0.5, 1.5).astype(np.float32)
 
 
-def turned(array: np.ndarray, turn: int, axes: tuple[int, int] = (0, 1)) -> np.ndarray:
-    """Apply one of the eight turns: a mirror where `turn` is 4 or more, then quarter turns."""
-    return np.rot90(np.flip(array, axes[1]) if turn >= 4 else array, turn % 4, axes)
+class CellCutter:
+    """Cuts a lattice's cells out of a page."""
+
+    def __init__(self, grey: np.ndarray, lattice: Lattice) -> None:
+        reach, points = 2 * lattice.letter_size.max(), lattice.centres.reshape(-1, 2)
+        self._origin = np.clip(points.min(0) - reach, 0, np.array(grey.shape[::-1]) - 2).astype(int)
+        right, bottom = np.maximum(points.max(0) + reach, self._origin + 2).astype(int)
+        self._grey, self._scale = grey[self._origin[1] : bottom, self._origin[0] : right], 1.0
+        while lattice.letter_size.min() * self._scale > ALIASING_SIZE and min(self._grey.shape) > 3:
+            self._grey = cv2.resize(self._grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            self._scale /= 2
+
+    def squares(self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE) -> np.ndarray:
+        """Grey, and dark on light."""
+        across, down = (step[where] * self._scale for step in lattice.steps)
+        centres = lattice.centres[where] + OWN_OFFSET * lattice.offsets[where]
+        centres = (centres - self._origin + 0.5) * self._scale - 0.5
+        squares = cut(self._grey, centres, across * lattice.glyph[0], down * lattice.glyph[1], side)
+        return ~squares if lattice.light else squares
+
+    def ink(self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE) -> np.ndarray:
+        squares = self.squares(lattice, where, side)
+        lettered = lattice.seen[where] if lattice.seen[where].any() else slice(None)
+        return as_ink(squares, float(np.median(paper_and_contrast(squares[lettered])[1])))

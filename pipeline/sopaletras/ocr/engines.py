@@ -1,33 +1,97 @@
 """The two readers, behind one protocol."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
+import cv2
 import numpy as np
 
-from sopaletras.model import Spelling
-from sopaletras.ocr.network import Look
-from sopaletras.ocr.spelling import Letters, spell
+from sopaletras.model import WILDCARD, LatticeReading, Letters, Spelling
+from sopaletras.model.letters import capitals, fold
+from sopaletras.networks import LINES
+from sopaletras.ocr.cells import reread
+from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
+from sopaletras.ocr.large import read_line
+from sopaletras.ocr.lines import read_lines
+from sopaletras.ocr.spelling import SEVERAL, SURE
+
+LARGE_BUDGET = 60  # in strip heights, a page: what the large reader is given
+TOKEN_CROP = (0.88, 1.6)  # round a cell of several letters: its width in cells, and its height in letters
 
 
 class Reader(Protocol):
     """The built-in network settles where the cells are and which way is up; a reader says what they hold."""
 
-    def read_cells(self, look: Look, cut: Callable[[int], np.ndarray]) -> Letters:
-        """`cut` gives the cells as ink, in squares of any side."""
+    @property
+    def line_height(self) -> int:
+        """Of the strips that it reads, in pixels."""
 
-    def read_lines(self, pictures: Sequence[np.ndarray]) -> list[Spelling]:
+    def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters: ...
+
+    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
         """Positions run from 0 to 1 across each picture."""
+
+    def reread_lines(self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling]) -> list[Spelling]:
+        """The same lines, with more care spent on the doubtful ones."""
 
 
 class BuiltinReader:
-    def read_cells(self, look: Look, cut: Callable[[int], np.ndarray]) -> Letters:
-        return spell(look)
+    @property
+    def line_height(self) -> int:
+        return LINES.manifest["height"]
 
-    def read_lines(self, pictures: Sequence[np.ndarray]) -> list[Spelling]:
-        from sopaletras.ocr.recogniser import read_line
+    def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
+        letters = reread(reading, cells)
+        probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
+        several = np.zeros_like(cells)
+        several[cells] = printed == SEVERAL
+        for at, spelling in zip(np.flatnonzero(several[cells]), self._read_tokens(reading, several), strict=True):
+            token = capitals("".join(filter(str.isalpha, spelling.text)))
+            printed[at] = token or WILDCARD
+            if token and fold(token)[0] in letters.alphabet:
+                probabilities[at] = 0
+                probabilities[at, letters.alphabet.index(fold(token)[0])] = min(spelling.confidences)
+        return Letters(letters.script, letters.alphabet[:-1], probabilities, printed)
 
-        return [read_line(picture) for picture in pictures]
+    def _read_tokens(self, reading: LatticeReading, where: np.ndarray) -> list[Spelling]:
+        if not where.any():
+            return []
+        lattice, rows = reading.lattice, self.line_height
+        span = np.array(
+            [min(TOKEN_CROP[0], 3 * lattice.glyph[0]), min(TOKEN_CROP[1] * lattice.glyph[1], TOKEN_CROP[0])]
+        )
+        wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
+        size = (
+            np.round(span * lattice.pitch * rows / (TOKEN_CROP[1] * lattice.letter_size[1]))
+            .astype(int)
+            .clip(1, (8 * rows, rows))
+        )
+        squares = CellCutter(reading.grey, lattice).ink(wide, where, 2 * CROP_SIDE)
+        margins = (((rows - size[1]) // 2, (rows - size[1] + 1) // 2), (rows // 8,) * 2)
+        strips = [np.pad(cv2.resize(ink.clip(0, 1), size, interpolation=cv2.INTER_AREA), margins) for ink in squares]
+        return read_lines([(255 - 255 * strip).astype(np.uint8) for strip in strips], reading.letters.script)
+
+    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
+        return read_lines(pictures, script)
+
+    def reread_lines(self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling]) -> list[Spelling]:
+        """The most wordlike first, while the budget lasts."""
+        better, sureness, budget = list(spellings), [_letter_confidences(each) for each in spellings], LARGE_BUDGET
+        for at in sorted(range(len(better)), key=lambda at: -np.mean(sureness[at])):
+            length = pictures[at].shape[1] / pictures[at].shape[0]
+            if min(sureness[at]) < SURE and np.mean(sureness[at]) > SURE / 2 and length < min(budget, LARGE_BUDGET / 5):
+                budget, other = budget - length, read_line(pictures[at])
+                theirs = _letter_confidences(other)
+                if min(theirs) > min(sureness[at]) and 3 * len(theirs) > 2 * len(sureness[at]):
+                    better[at] = other
+        return better
+
+
+def _letter_confidences(spelling: Spelling) -> list[float]:
+    """None to speak of, where there are too few letters for a word."""
+    own = [sure for character, sure in zip(spelling.text, spelling.confidences, strict=True) if character.isalnum()]
+    return own if len(own) > 2 else [0.0]
 
 
 def open_reader(engine: str, alphabet: str) -> Reader:

@@ -1,86 +1,150 @@
-"""From the network's view of single cells to the letters of a page that is set in one font and one case."""
+"""From the network's view of single cells to the letters of a page that has one script, one case and one font.
 
+The network's odds are those of its training. Here the page's own take their place: of each case, each letter and each
+accent, as estimated from all its cells.
+"""
+
+import string
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from sopaletras.letters import LATIN
-from sopaletras.ocr.classes import ACCENTED, BLANK, FOREIGN, KIND_SPANS, MARKS, SHAPES
-from sopaletras.ocr.network import Look
+from sopaletras.model import WILDCARD, Letters
+from sopaletras.model.alphabets import ALPHABETS, look_of
+from sopaletras.model.letters import DISTINCT, capital, fold
+from sopaletras.networks import CELLS
 
-KINDS = np.repeat(range(len(KIND_SPANS)), [last - first for first, last in KIND_SPANS])  # of each shape
-TRAINED_KIND_SHARES = np.array([0.67, 0.24, 0.09])
-STRAY_KIND = 0.002  # the share left to a kind that the page seems not to use
-RARE_KIND = 0.06  # a smaller share is taken for misreadings
-# Odds of each mark against its odds in training, where accents are far commoner than in puzzles.
-MARK_ODDS = np.array([1, 0.05, 0.12, 0.01, 0.003, 0.003, 0.02])
-PLAIN_ENYE = 0.97  # one Ñ this likely shows that the page prints them
-SPANISH_TILDE_ODDS = 0.8
-SURE = 0.9995  # a cell this sure is left alone
+SURE = 0.9  # the probability from which a cell counts as read
+SEVERAL = "+"  # stands for a cell of several letters, until the line reader has read it
+OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly
+RARE = 0.002  # the share left to a case, a sign or a letter that the page seems not to use
+RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings
+PRIOR_COUNT = 3  # cells that each letter is credited with beforehand
+TRAINED_MARK_ODDS = 0.06  # of an accent on a letter that takes it
+MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)  # before the page is seen; others are rarer
 LIKENESS_WIDTH = 0.035  # in cosine distance: a look-alike's vote falls by e over this
 LONE_WEIGHT = 0.02  # the votes that each letter starts with
 MAX_VOTERS = 1500
+_SIGNS = ("wild", "several")
 
-_TO_LETTER = np.array([[shape.upper() == letter for letter in LATIN] for shape in SHAPES], np.float32)
-_ALLOWED_MARKS = np.array(
-    [[not mark or unicodedata.normalize("NFC", letter + mark) in ACCENTED for mark in MARKS] for letter in LATIN]
-)
-_OF_ANY_KIND = [SHAPES.index(shape) for shape in "Il1Oo0"]  # these say nothing of the page's kind
-_N, _ENYE, _TILDE = LATIN.index("N"), LATIN.index("Ñ"), MARKS.index("\u0303")
+
+def of_class(shapes: np.ndarray, name: str) -> np.ndarray:
+    return shapes[:, CELLS.manifest["shapes"].index(name)]
 
 
 @dataclass(frozen=True)
-class Letters:
-    """A reader's answer for some cells."""
-
-    alphabet: str
-    probabilities: np.ndarray  # cells x len(alphabet); what is short of 1 is "unreadable"
-    printed: list[str]  # each cell's likeliest letter, in upper case, with its accent
+class _Script:
+    alphabet: str  # the bare letters, the digits, and the signs for a wildcard and for several letters
+    kinds: np.ndarray  # kind x shape x letter: the share of upper case, lower case, digits and each sign
+    accented: list[tuple[str, int, int]]  # each accented letter, its bare letter's column and its mark's
 
 
-def kind_shares(look: Look) -> np.ndarray:
-    """How much of the page is upper case, lower case and digits. This settles I, l and 1, and O and 0."""
-    by_kind = np.stack([look.shapes[:, :BLANK][:, kind == KINDS].sum(1) for kind in range(3)], 1) / TRAINED_KIND_SHARES
-    shares = np.full(3, 1 / 3)
-    weights = np.maximum(look.letterness - look.shapes[:, _OF_ANY_KIND].sum(1), 0) + 1e-6
-    for _ in range(15):
-        posterior = by_kind * shares + 1e-12
-        shares = np.average(posterior / posterior.sum(1, keepdims=True), 0, weights)
-    return np.where(shares < RARE_KIND, STRAY_KIND, shares)
+def _decomposed(letter: str) -> tuple[str, str]:
+    parts = unicodedata.normalize("NFD", letter)
+    return parts[0], parts[1:].replace("\u0326", "\u0327")  # the network takes a comma below for a cedilla
 
 
-def shapes_given(look: Look, shares: np.ndarray) -> np.ndarray:
-    """The network's shapes, reweighted for the kinds that the page uses."""
-    shapes = look.shapes.copy()
-    shapes[:, :BLANK] *= (shares / TRAINED_KIND_SHARES)[KINDS]
-    shapes[:, FOREIGN] *= STRAY_KIND * 10
-    return np.asarray(shapes / np.maximum(shapes.sum(1, keepdims=True), 1e-30))
+@cache
+def _script(name: str) -> _Script:
+    shapes, known = CELLS.manifest["shapes"], ALPHABETS.get(name)
+    forms = [{_decomposed(letter)[0] for letter in case} for case in (known.upper, known.lower)] if known else []
+    letters = sorted({fold(form) for case in forms for form in case})
+    alphabet = "".join(letters or "א") + string.digits + WILDCARD + SEVERAL
+    kinds = np.zeros((5, len(shapes), len(alphabet)), np.float32)
+    for kind, case in enumerate(forms):
+        for form in case:
+            kinds[kind, shapes.index(look_of(form)), alphabet.index(fold(form))] = (
+                1 if known and fold(form) in known.basic else RARE
+            )
+    if not known:
+        kinds[:2, shapes.index("foreign"), 0] = 1
+    for digit in string.digits:
+        kinds[2, shapes.index(digit), alphabet.index(digit)] = 1
+    kinds[[3, 4], [shapes.index(sign) for sign in _SIGNS], [-2, -1]] = 1
+    marked = [(letter, *_decomposed(letter)) for letter in (known.upper if known else "")]
+    accented = [
+        (letter, alphabet.index(bare), CELLS.manifest["marks"].index(mark)) for letter, bare, mark in marked if mark
+    ]
+    return _Script(alphabet, kinds / kinds.sum((1, 2), keepdims=True), accented)
 
 
-def pool(probabilities: np.ndarray, features: np.ndarray) -> np.ndarray:
+def _kind_shares(likelihoods: np.ndarray, rest: np.ndarray, script: _Script) -> tuple[np.ndarray, float]:
+    """By expectation and maximisation, with the log likelihood of the cells. This settles I, l and 1, and O and 0."""
+    by_kind, shares = likelihoods @ script.kinds.sum(2).T, np.array([0.6, 0.2, 0.1, 0.05, 0.05])
+    for _ in range(12):
+        total = by_kind @ shares + rest
+        shares = (by_kind * shares / total[:, None]).sum(0) + 1e-9
+        shares /= shares.sum()
+    return shares, float(np.log(total).sum())
+
+
+def spell(
+    shapes: np.ndarray, marks: np.ndarray, looks: np.ndarray, typical: np.ndarray, name: str | None = None
+) -> tuple[Letters, np.ndarray]:
+    """The letters, and how likely each cell is upper case, lower case, a digit, or of a kind that the page lacks.
+
+    The page's odds are estimated from the `typical` cells.
+    """
+    likelihoods = shapes / np.array(CELLS.manifest["shape_shares"], np.float32)
+    rest = of_class(shapes, "blank") + of_class(shapes, "junk") + 1e-6
+    fits = {
+        each: _kind_shares(likelihoods[typical], rest[typical], _script(each))
+        for each in ([name] if name else [*ALPHABETS, "foreign"])
+    }
+    cost = OTHER_SCRIPT_COST * (typical.sum() + 10) / float(shapes[typical].max(1).mean()) ** 2
+    name = max(fits, key=lambda each: fits[each][1] - cost * (each != "latin"))
+    script, shares = _script(name), fits[name][0]
+    shares = np.where(shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares).astype(np.float32)
+    prior = np.tensordot(shares, script.kinds, 1)
+    by_letter, expected = likelihoods @ prior, prior.sum(0)
+    credit = PRIOR_COUNT / expected[expected > 0].max() if expected[-1] < RARE_CASE else np.inf
+    boost = np.ones_like(expected)
+    for _ in range(3):
+        probabilities = by_letter * boost / ((by_letter @ boost) + rest)[:, None]
+        if np.isfinite(credit):
+            boost = (probabilities[typical].sum(0) / (expected + 1e-12) + credit) / (typical.sum() + credit)
+    by_kind = likelihoods @ script.kinds.sum(2).T * shares / (by_letter.sum(1) + rest)[:, None]
+    stray = 1 - rest - shapes @ (script.kinds[shares > RARE].sum((0, 2)) > 0)
+    letters = _with_accents(name, pool(probabilities, looks), marks, typical)
+    return replace(letters, kind=("upper", "lower", "digits")[shares[:3].argmax()]), np.column_stack(
+        [by_kind[:, :3], stray]
+    )
+
+
+def pool(probabilities: np.ndarray, looks: np.ndarray) -> np.ndarray:
     """Let the cells that look like a doubtful cell vote on it."""
     readable = probabilities.sum(1, keepdims=True)
-    doubtful = np.flatnonzero(probabilities.max(1) < SURE * readable[:, 0])
-    voters = np.arange(len(features))[:: len(features) // MAX_VOTERS + 1]
-    unit = features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
-    weights = np.exp((unit[doubtful] @ unit[voters].T - 1) / LIKENESS_WIDTH) * (doubtful[:, None] != voters)
+    doubtful = np.flatnonzero(probabilities.max(1) < (1 - RARE / 4) * readable[:, 0])
+    voters = np.arange(len(looks))[:: len(looks) // MAX_VOTERS + 1]
+    weights = np.exp((looks[doubtful] @ looks[voters].T - 1) / LIKENESS_WIDTH) * (doubtful[:, None] != voters)
     votes = weights @ probabilities[voters]
     pooled = probabilities.copy()
     pooled[doubtful] *= votes + LONE_WEIGHT * (1 + votes.sum(1, keepdims=True))
-    return np.asarray(pooled * readable / np.maximum(pooled.sum(1, keepdims=True), 1e-30))
+    return pooled * readable / np.maximum(pooled.sum(1, keepdims=True), 1e-30)
 
 
-def spell(look: Look) -> Letters:
-    shapes = shapes_given(look, kind_shares(look))
-    probabilities = pool(shapes[:, :BLANK] @ _TO_LETTER, look.features)
-    marks = look.marks * MARK_ODDS + 1e-12
-    if (probabilities[:, _N] * look.marks[:, _TILDE]).max() > PLAIN_ENYE:
-        marks[:, _TILDE] = look.marks[:, _TILDE] * SPANISH_TILDE_ODDS
-    tilde = marks[:, _TILDE] / (marks[:, 0] + marks[:, _TILDE])
-    probabilities[:, _ENYE] = probabilities[:, _N] * tilde
-    probabilities[:, _N] *= 1 - tilde
-    best = probabilities.argmax(1)
-    accents = np.where(best == _N, 0, (marks * _ALLOWED_MARKS[best]).argmax(1))
-    printed = [unicodedata.normalize("NFC", LATIN[at] + MARKS[mark]) for at, mark in zip(best, accents, strict=True)]
-    return Letters(LATIN, probabilities, printed)
+def _with_accents(name: str, probabilities: np.ndarray, marks: np.ndarray, typical: np.ndarray) -> Letters:
+    script = _script(name)
+    alphabet, best = script.alphabet, probabilities.argmax(1)
+    printed = np.array(list(alphabet), object)[best]
+    if not script.accented:
+        return Letters(name, alphabet, probabilities, printed)
+    letters, columns, kinds = map(np.array, zip(*script.accented, strict=True))
+    ratios = marks[:, kinds] / (marks[:, :1] + 1e-7) / TRAINED_MARK_ODDS
+    siblings, bare = columns[:, None] == columns, probabilities[:, columns] * typical[:, None]
+    odds = usual = np.array([MARK_ODDS.get(letter, RARE / 4) for letter in letters])
+    for _ in range(3):
+        shares = ratios * odds / (1 + (ratios * odds) @ siblings)
+        counts = bare * shares
+        others = counts.sum(0) - counts  # so that no cell vouches for itself
+        odds = usual + (others + others.sum(1, keepdims=True) / len(letters)) / (bare.sum(0) - others + PRIOR_COUNT)
+    for cell, at in np.argwhere((shares > 0.5) & (best[:, None] == columns)):
+        printed[cell] = capital(str(letters[at]))
+    for at in np.flatnonzero(np.isin(letters, list(DISTINCT))):
+        own = probabilities[:, columns[at]] * shares[:, at]
+        probabilities[:, columns[at]] -= own
+        alphabet, probabilities = str(letters[at]) + alphabet, np.column_stack([own, probabilities])
+        columns += 1
+    return Letters(name, alphabet, probabilities, printed)

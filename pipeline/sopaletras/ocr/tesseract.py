@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+import string
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
@@ -10,15 +11,14 @@ import numpy as np
 import pytesseract
 
 from sopaletras.cores import thread_count
-from sopaletras.letters import ALPHABETS, capital, fold_cell
-from sopaletras.model import SopaError, Spelling
-from sopaletras.ocr.network import Look
-from sopaletras.ocr.spelling import Letters, kind_shares
+from sopaletras.model import LatticeReading, Letters, SopaError, Spelling
+from sopaletras.model.alphabets import ALPHABETS, look_of
+from sopaletras.model.letters import capital, fold_cell
+from sopaletras.ocr.crops import CellCutter
 
 LANGUAGES = {"latin": ("spa", "eng"), "greek": ("ell",), "cyrillic": ("rus",)}
 CROP_SIDE = 48  # pixels, which makes a letter about 25 high
-LETTER_GAP = 12  # pixels
-LINE_PITCH = 64  # pixels
+LINE_PITCH = CROP_SIDE * 4 // 3
 PER_LINE = 9
 COPIES = 4  # of each shape at least, in shuffled places: Tesseract's errors depend on a letter's neighbours
 MIN_GLYPHS = 420  # on the sheets of one page
@@ -29,10 +29,7 @@ ABSTENTION = 0.02  # votes for no letter, so that a lone vote is never certainty
 # Characters that Tesseract gives for a bare stroke or a ring, and what they are in a grid of capitals.
 STAND_INS = {"|": "I", "l": "I", "1": "I", "!": "I", "[": "I", "]": "I", "0": "O", "5": "S", "$": "S", "8": "B"}
 LOWER_STAND_INS = {"|": "L", "I": "L", "1": "L", "0": "O", "9": "G"}
-TWINS = {
-    "greek": dict(zip("ABEZHIKMNOPTYX", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", strict=True)),
-    "cyrillic": dict(zip("ABEKMHOPCTYX3", "АВЕКМНОРСТУХЗ", strict=True)),
-}
+CONFUSED = ("Il1|", "O0Q", "NÑ", "nñ")  # it names no rivals, and mixes these up even when it is sure
 _WORD = re.compile(r"class='ocrx_word'.*?(?=class='ocrx_word'|\Z)", re.DOTALL)
 _CHARACTER = re.compile(r"x_bboxes (\d+) (\d+) (\d+) (\d+); x_conf ([\d.]+)'>([^<]*)<")
 
@@ -40,6 +37,8 @@ Sighting = tuple[str, float, float, float]  # character, x, y, confidence
 
 
 class TesseractReader:
+    line_height = CROP_SIDE
+
     def __init__(self, alphabet: str) -> None:
         os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # its own threads slow it down
         try:
@@ -49,20 +48,25 @@ class TesseractReader:
         usable = [language for language in LANGUAGES[alphabet] if language in installed]
         if not usable:
             raise SopaError("no_tesseract_language", language=LANGUAGES[alphabet][0])
-        self._language, self._script, self._alphabet = usable[0], alphabet, ALPHABETS[alphabet]
+        self._language, self._script = usable[0], alphabet
+        self._alphabet = ALPHABETS[alphabet].basic + ("Ñ" + string.digits) * (alphabet == "latin")
+        self._twins = {look_of(letter): letter for letter in self._alphabet} | (
+            {"Y": "У", "3": "З"} if alphabet == "cyrillic" else {}
+        )
 
-    def read_cells(self, look: Look, cut: Callable[[int], np.ndarray]) -> Letters:
-        ink, groups = cut(CROP_SIDE), _group_alike(look.features)
+    def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
+        ink = CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells, CROP_SIDE)
+        groups, letterness = _group_alike(reading.looks[cells.ravel()]), reading.evidence[cells.ravel(), 0]
         shapes = int(groups.max()) + 1
         rng = np.random.default_rng(0)
         copies = max(COPIES, min(MIN_GLYPHS // shapes, 3 * COPIES))
         members = [rng.permutation(np.flatnonzero(groups == group)) for group in range(shapes)]
-        shown = rng.permutation(np.concatenate([np.resize(cells, copies) for cells in members]))
+        shown = rng.permutation(np.concatenate([np.resize(own, copies) for own in members]))
         lines = [shown[first : first + PER_LINE] for first in range(0, len(shown), PER_LINE)]
         glyphs = {cell: _trimmed(ink[cell]) for cell in set(shown.tolist())}
         read = self._read([np.hstack([glyphs[cell] for cell in line]) for line in lines])
 
-        kind = int(kind_shares(look).argmax()) if self._script == "latin" else 0
+        kind = reading.letters.kind if self._script == "latin" else "upper"
         votes = np.zeros((shapes, len(self._alphabet)), np.float32)
         spellings: list[list[str]] = [[] for _ in range(shapes)]
         for line, sightings in zip(lines, read, strict=True):
@@ -81,25 +85,32 @@ class TesseractReader:
         for best, seen in zip(votes.argmax(1), spellings, strict=True):
             forms = [form for form in seen if fold_cell(form) == self._alphabet[best]]
             printed.append(max(forms, key=forms.count, default=self._alphabet[best]))
-        readable = np.where(look.letterness > 0.5, 1, look.letterness)[:, None]
-        return Letters(self._alphabet, probabilities[groups] * readable, [printed[group] for group in groups])
+        readable = np.where(letterness > 0.5, 1, letterness)[:, None]
+        return Letters(
+            self._script, self._alphabet, probabilities[groups] * readable, np.array(printed, object)[groups], kind
+        )
 
-    def _as_letter(self, character: str, kind: int) -> str:
-        if kind == 2:
+    def _as_letter(self, character: str, kind: str) -> str:
+        if kind == "digits":
             return {"O": "0", "o": "0", "I": "1", "l": "1", "|": "1", "S": "5", "B": "8"}.get(character, character)
-        twins = TWINS.get(self._script, {})
-        letter = capital(twins.get(character) or (LOWER_STAND_INS if kind else STAND_INS).get(character, character))
-        return twins.get(letter, letter)
+        letter = capital((LOWER_STAND_INS if kind == "lower" else STAND_INS).get(character, character))
+        return self._twins.get(letter, letter)
 
-    def read_lines(self, pictures: Sequence[np.ndarray]) -> list[Spelling]:
+    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
         spellings = []
         for picture, sightings in zip(pictures, self._read(pictures), strict=True):
             text = "".join(sighting[0] for sighting in sightings)
             positions = tuple(np.maximum.accumulate([x / picture.shape[1] for _, x, _, _ in sightings]).tolist())
             # Its confidences crowd between 0.9 and 1, even on errors.
             confidences = tuple(round(confidence**8, 3) for *_, confidence in sightings)
-            spellings.append(Spelling(text, positions, confidences, ("",) * len(text)))
+            rivals = tuple(
+                {other: ABSTENTION for group in CONFUSED if c in group for other in group if other != c} for c in text
+            )
+            spellings.append(Spelling(text, positions, confidences, rivals))
         return spellings
+
+    def reread_lines(self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling]) -> list[Spelling]:
+        return list(spellings)
 
     def _read(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
         size = min(max(-(-len(lines) // thread_count()), 1), LINES_PER_SHEET)
@@ -144,9 +155,8 @@ class TesseractReader:
         return read
 
 
-def _group_alike(features: np.ndarray) -> np.ndarray:
+def _group_alike(unit: np.ndarray) -> np.ndarray:
     """A group number for each cell. A page holds a few dozen shapes, so only those need reading."""
-    unit = features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-9)
     groups = np.full(len(unit), -1)
     while len(waiting := np.flatnonzero(groups < 0)):
         near = unit[waiting] @ unit[waiting[0]] > SAME_SHAPE
@@ -169,4 +179,4 @@ def _trimmed(ink: np.ndarray) -> np.ndarray:
         mask[edge:-edge, edge:-edge] = ink[edge:-edge, edge:-edge] > 0.4
     first, _, span, _ = cv2.boundingRect(mask)
     letter = np.clip(ink * cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, 1)[:, max(first - 1, 0) : first + span + 1]
-    return np.pad((255 * (1 - letter)).astype(np.uint8), ((0, 0), (LETTER_GAP // 2 - 1,) * 2), constant_values=255)
+    return np.pad((255 * (1 - letter)).astype(np.uint8), ((0, 0), (CROP_SIDE // 8 - 1,) * 2), constant_values=255)

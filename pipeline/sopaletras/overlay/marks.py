@@ -9,6 +9,7 @@ from sopaletras.model import DIRECTIONS, Box, Cell, PageResult, Place, Puzzle
 from sopaletras.overlay.colours import Colour, choose_colours
 
 BAND_RADIUS = 0.4  # in cells
+BENT_RADIUS = 0.32  # narrower, so that a path shows where it doubles back
 MAX_CELL_ASPECT = 1.6  # wider cells get a rounder band than their shape would give
 LINE_WIDTH = 0.045  # in cells
 START_LINE = 2.0  # in line widths
@@ -18,6 +19,9 @@ FILL_OPACITY = 0.36
 DASH = 4  # in line widths
 BLACK: Colour = (0, 0, 0)
 FLAG: Colour = (200, 30, 30)
+WARNING: Colour = (230, 0, 170)
+FRAME_LINE = 0.0025  # of the page's longer side
+WRITTEN_SIZE = 0.55  # of a letter that fills a wildcard, in cells
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,23 @@ class Mark:
     line_width: float
     filled: bool
     dashed: bool = False
+    solid: bool = False  # a letter: opaque, with its holes by the even-odd rule, and no line round it
 
 
 def page_marks(result: PageResult, style: str = "colour", hint: bool = False) -> list[Mark]:
-    return [mark for puzzle in result.puzzles if puzzle.centres for mark in _puzzle_marks(puzzle, style == "bw", hint)]
+    plain = style == "bw"
+    marks = [mark for puzzle in result.puzzles if puzzle.centres for mark in _puzzle_marks(puzzle, plain, hint)]
+    line_width = FRAME_LINE * max(result.width or 0, result.height or 0)
+    return marks + [
+        Mark(_padded(frame.box, 3 * line_width), BLACK if plain else WARNING, line_width, False)
+        for frame in result.frames
+    ]
+
+
+def _padded(box: Box, room: float) -> np.ndarray:
+    corners = np.array(box)
+    along, down = (side * room / max(float(np.linalg.norm(side)), 1e-6) for side in corners[[1, 3]] - corners[0])
+    return corners + np.array([-along - down, along - down, along + down, down - along])
 
 
 def _puzzle_marks(puzzle: Puzzle, plain: bool, hint: bool) -> Iterator[Mark]:
@@ -48,6 +65,16 @@ def _puzzle_marks(puzzle: Puzzle, plain: bool, hint: bool) -> Iterator[Mark]:
             yield Mark(cells.band(word.suggestion), colour, width, False, dashed=True)
         if word.box and not (word.found and plain):
             yield from _entry_marks(word.box, colour if word.found or plain else FLAG, word.found)
+    for row, column, letter in () if hint else puzzle.filled:
+        from sopaletras.overlay.lettering import letter_outline  # it needs OpenCV, which most PDFs' marks do not
+
+        yield Mark(
+            cells.within((row, column), WRITTEN_SIZE * letter_outline(letter)),
+            BLACK if plain else FLAG,
+            0,
+            False,
+            solid=True,
+        )
 
 
 def _entry_marks(box: Box, colour: Colour, found: bool) -> Iterator[Mark]:
@@ -56,7 +83,7 @@ def _entry_marks(box: Box, colour: Colour, found: bool) -> Iterator[Mark]:
     down = corners[3] - corners[0]
     height = max(float(np.linalg.norm(down)), 1e-6)
     along = (corners[1] - corners[0]) * height / max(float(np.linalg.norm(corners[1] - corners[0])), 1e-6)
-    frame = corners + ENTRY_PADDING * np.array([-along - down, along - down, along + down, down - along])
+    frame = _padded(box, ENTRY_PADDING * height)
     yield Mark(frame, colour, height * (0.04 if found else 0.09), found, dashed=not found)
     if not found:
         middle = frame[1:3].mean(0) + 0.6 * along
@@ -85,7 +112,28 @@ class _Cells:
     def pitch(self, cell: Cell) -> float:
         return float(np.linalg.norm(self._axes[cell[0] - 1, cell[1] - 1], axis=1).min())
 
+    def within(self, cell: Cell, shape: np.ndarray) -> np.ndarray:
+        """A shape that is given round (0, 0) in cells, upright in this cell."""
+        axes = self._axes[cell[0] - 1, cell[1] - 1]
+        return self._centres[cell[0] - 1, cell[1] - 1] + shape @ (
+            axes * self.pitch(cell) / np.linalg.norm(axes, axis=1)[:, None]
+        )
+
+    def _bent_band(self, place: Place) -> np.ndarray:
+        """Out along one side and back along the other: round the outside of each turn, and mitred on its inside."""
+        there_and_back, points = [*place.cells, *place.cells[-2::-1]], []
+        steps = np.diff(there_and_back, axis=0)
+        headings = np.arctan2(*steps.T)
+        for cell, before, after in zip(there_and_back, np.roll(headings, 1), headings, strict=False):
+            turn = np.pi - (np.pi - after + before + 1e-6) % (2 * np.pi)
+            angles = before - np.pi / 2 + (np.linspace(0, turn, ARC_POINTS) if turn > 0 else np.array([turn / 2]))
+            radius = BENT_RADIUS / (1 if turn > 0 else np.cos(turn / 2))
+            points.append(self.within(cell, radius * np.stack([np.cos(angles), np.sin(angles)], 1)))
+        return np.concatenate(points)
+
     def band(self, place: Place) -> np.ndarray:
+        if place.bent:
+            return self._bent_band(place)
         rows, columns = (np.array(place.cells) - 1).T
         centres, axes = self._centres[rows, columns], self._axes[rows, columns]
         lengths = np.maximum(np.linalg.norm(axes, axis=2), 1e-6)

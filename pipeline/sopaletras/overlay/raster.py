@@ -50,6 +50,9 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
         colour = (np.array(mark.colour) * OUTLINE_SHADE).tolist()
         if on_dark:
             colour = [255] * 3 if mark.colour == BLACK else list(mark.colour)
+        if mark.solid:
+            cv2.fillPoly(pixels, [_fixed(outline)], colour, cv2.LINE_8, SUBPIXEL_BITS)
+            continue
         pieces = _dashes(outline, DASH * width) if mark.dashed else [outline]
         cv2.polylines(
             pixels, [_fixed(piece) for piece in pieces], not mark.dashed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS
@@ -88,13 +91,17 @@ def typeset(result: PageResult) -> tuple[Image.Image, PageResult]:
     rows, columns = len(puzzle.grid), len(puzzle.grid[0])
     cell = max(min(TEXT_CELL, MAX_TEXT_SIDE // (max(rows, columns) + 1)), 1)
     pixels, font = np.full(((rows + 1) * cell, (columns + 1) * cell, 3), 255, np.uint8), cv2.FontFace("sans")
-    tiles = {letter: np.full((TEXT_CELL, TEXT_CELL, 3), 255, np.uint8) for letter in set("".join(puzzle.grid))}
+    texts = puzzle.tokens or puzzle.grid
+    tiles = {letter: np.full((TEXT_CELL, TEXT_CELL, 3), 255, np.uint8) for letter in set().union(*texts)}
     for letter, tile in tiles.items():
         if letter != NO_CELL:
-            width = cv2.getTextSize((0, 0), letter, (0, 0), font, 26)[2]
-            cv2.putText(tile, letter, ((TEXT_CELL - width) // 2, 31), (0, 0, 0), font, 26)
+            size = round(26 / len(letter) ** 0.5)
+            width = cv2.getTextSize((0, 0), letter, (0, 0), font, size)[2]
+            cv2.putText(
+                tile, letter, ((TEXT_CELL - width) // 2, (TEXT_CELL + size * 2 // 3) // 2), (0, 0, 0), font, size
+            )
     sized = {letter: cv2.resize(tile, (cell, cell), interpolation=cv2.INTER_AREA) for letter, tile in tiles.items()}
-    for at, row in enumerate(puzzle.grid):
+    for at, row in enumerate(texts):
         pixels[cell // 2 + at * cell :, cell // 2 :][:cell, : columns * cell] = np.hstack(
             [sized[letter] for letter in row]
         )

@@ -107,6 +107,9 @@ def _drawing(marks: Sequence[Mark]) -> str:
     for mark in marks:
         path = " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(mark.outline.tolist()))
         colour = " ".join(f"{level / 255:.3f}" for level in mark.colour)
+        if mark.solid:
+            strokes.append(f"{colour} rg {path} f*")
+            continue
         if mark.filled:
             fills.append(f"{colour} rg {path} f")
         dash = f"{DASH * mark.line_width:.2f}" if mark.dashed else ""

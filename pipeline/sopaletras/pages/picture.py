@@ -3,10 +3,9 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -120,23 +119,14 @@ def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Ima
         return _reduced(image) if reduced else image
 
 
-@dataclass(frozen=True)
-class DecodedAhead(Source):
-    """A single picture, whose colours are decoded on a spare core while its greys are read."""
-
-    ahead: Future[Image.Image | None] | None = None
-
-    @classmethod
-    def of(cls, source: Source) -> Source:
-        if thread_count() == 1:
-            return source
-        executor = ThreadPoolExecutor(1)
-        ahead = executor.submit(_load_if_small, source)
-        executor.shutdown(wait=False)
-        return cls(source.name, source.data, source.password, ahead)
-
-    def colour(self, number: int) -> Image.Image:
-        return (self.ahead and self.ahead.result()) or super().colour(number)
+def decode_ahead(source: Source) -> Callable[[], Image.Image]:
+    """A single picture's colours are decoded on a spare core while its greys are read. The call gives them."""
+    if thread_count() == 1:
+        return lambda: load_colour(source, 1)
+    executor = ThreadPoolExecutor(1)
+    ahead = executor.submit(_load_if_small, source)
+    executor.shutdown(wait=False)
+    return lambda: ahead.result() or load_colour(source, 1)
 
 
 def _load_if_small(source: Source) -> Image.Image | None:

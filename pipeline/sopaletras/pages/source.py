@@ -1,22 +1,15 @@
 """An input, known by its content and never by its suffix."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import os
 import stat
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, Protocol
+from typing import BinaryIO, Literal
 
-import numpy as np
-
-from sopaletras.model import Page, SopaError
+from sopaletras.model import SopaError
 from sopaletras.pages import limits
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 Kind = Literal["picture", "pdf", "text"]
 
@@ -25,16 +18,6 @@ PICTURE_SUFFIXES = frozenset(
 )
 _PICTURE_MAGIC = (b"\xff\xd8\xff", b"\x89PNG", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _HEAD_BYTES = 1024
-
-
-class _Decoder(Protocol):
-    def page_count(self, source: Source) -> int: ...
-
-    def load_page(self, source: Source, number: int) -> Page: ...
-
-    def load_colour(self, source: Source, number: int, reduced: bool = False) -> Image.Image: ...
-
-    def excerpt(self, source: Source, number: int) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -79,31 +62,6 @@ class Source:
     def digest(self) -> str:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
-
-    def page_count(self) -> int:
-        return 1 if self.kind() == "text" else self._decoder().page_count(self)
-
-    def page(self, number: int) -> Page:
-        return replace(
-            self._decoder().load_page(self, number),
-            colour=lambda: np.asarray(self._decoder().load_colour(self, number, reduced=True)),
-        )
-
-    def colour(self, number: int) -> Image.Image:
-        return self._decoder().load_colour(self, number)
-
-    def excerpt(self, number: int) -> Source:
-        """One page as a file of its own, for a machine that cannot see this disk."""
-        return Source(self.name, self._decoder().excerpt(self, number))
-
-    def _decoder(self) -> _Decoder:
-        if self.kind() == "pdf":
-            from sopaletras.pages import pdf
-
-            return pdf
-        from sopaletras.pages import picture
-
-        return picture
 
 
 def from_stream(name: str, stream: BinaryIO, password: str | None = None) -> Source:

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from sopaletras.letters import fold
 from sopaletras.model import SopaError
+from sopaletras.model.letters import fold
 from sopaletras.pages import limits
 
 _MARKS = (
@@ -20,8 +20,15 @@ _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\u202a-\u202e]")
 _BETWEEN_WORDS = re.compile(r"[,;\t|，、•·]")
 _LIST_MARK = re.compile(r"^(\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d])|[-*–☐□]\s+)")
 _HEADING = re.compile(
-    r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b[^,;:]*:|^[^,;]*:\W*$", re.IGNORECASE
+    r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b([^,;:]*:|[^:]*:$)", re.IGNORECASE
 )
+_INSTRUCTION = re.compile(
+    r"\W*((the|all|las)\s+)?(words|palabras)\s+(can|may|go|run|are|pueden|van|están)\s+\w", re.IGNORECASE
+)
+_ANSWERS = re.compile(
+    r"\W*(answer key|answers|solutions?|soluciones|solución|respuestas)\s*(\(.*\))?\W*:", re.IGNORECASE
+)
+_NOTE = re.compile(r"[:=→(\[]|\s[-–—]+>?\s")
 _QUOTES = ' "“”«»\u00a0'
 
 
@@ -43,8 +50,8 @@ def decode_lines(data: bytes) -> list[str]:
         raise SopaError("unknown_format")
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    lines = (line.strip() for line in text.replace("\r\r\n", "\n").splitlines())
-    return ["" if re.match(r'"?#|sep=.$', line) or not line.strip(',;|" \t') else line for line in lines]
+    lines = text.replace("\r\r\n", "\n").splitlines()
+    return ["" if re.match(r'\s*("?#|sep=.$)', line) or not line.strip().strip(',;|" \t') else line for line in lines]
 
 
 def _decode_legacy(line: bytes) -> str:
@@ -58,13 +65,26 @@ def _decode_legacy(line: bytes) -> str:
 
 
 def split_words(lines: Iterable[str]) -> list[str]:
-    words = []
-    for line in lines:
-        for piece in _BETWEEN_WORDS.split(_HEADING.sub("", line) if ":" in line else line):
+    """Entries keep their notes, and what may be a heading keeps its colon: only the grid can tell those apart."""
+    words: list[str] = []
+    for line in map(str.strip, lines):
+        if words and _ANSWERS.match(line):
+            break
+        line = _HEADING.sub("", line) if ":" in line else line
+        pieces = [] if _INSTRUCTION.match(line) else [piece for piece in _BETWEEN_WORDS.split(line) if piece]
+        if pieces and _NOTE.search(pieces[0].rstrip(":")) and _is_one_entry(pieces):
+            pieces = [", ".join(piece.strip() for piece in pieces)]
+        for piece in pieces:
             if not piece.isalpha():
                 piece = " ".join(_LIST_MARK.sub("", piece.strip(_QUOTES)).split()).removesuffix(".")
                 piece = piece[1:-1] if piece[:1] == piece[-1:] == "'" else piece
             if fold(piece):
-                words.append(piece)
+                words.append(piece if len(pieces) == 1 else piece.removesuffix(":"))
         limits.check_words(len(words))
-    return words
+    return [*words[:-1], words[-1].removesuffix(":")] if words else []
+
+
+def _is_one_entry(pieces: list[str]) -> bool:
+    """Its commas are within its note, as in "sun: hot, round and bright"."""
+    is_closed = pieces[0].rstrip().endswith((")", "]"))
+    return not is_closed and not any(map(_NOTE.search, pieces[1:])) and bool(re.search("[:(]", pieces[0]))

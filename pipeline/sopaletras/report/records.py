@@ -8,7 +8,8 @@ FORMAT = 1
 
 
 def _place(place: Place) -> dict[str, Any]:
-    return {"start": place.start, "end": place.end, "direction": place.direction, "cells": place.cells}
+    record = {"start": place.start, "end": place.end, "direction": place.direction, "cells": place.cells}
+    return record | {"bent": True} if place.bent else record
 
 
 def _word(word: Word) -> dict[str, Any]:
@@ -19,6 +20,10 @@ def _word(word: Word) -> dict[str, Any]:
         record["others"] = [_place(place) for place in word.others]
     if word.suggestion:
         record["suggestion"] = _place(word.suggestion) | {"text": word.suggestion.text}
+        if word.suggestion.confidence is not None:
+            record["suggestion"]["confidence"] = word.suggestion.confidence
+    if word.note:
+        record["note"] = word.note
     if word.box:
         record["box"] = word.box
     if word.discovered:
@@ -27,8 +32,10 @@ def _word(word: Word) -> dict[str, Any]:
 
 
 def puzzle_record(puzzle: Puzzle) -> dict[str, Any]:
-    return vars(puzzle) | {"words": [_word(word) for word in puzzle.words]}
+    fields = {name: value for name, value in vars(puzzle).items() if value or name not in ("tokens", "filled")}
+    return fields | {"words": [_word(word) for word in puzzle.words]}
 
 
 def page_record(result: PageResult) -> dict[str, Any]:
-    return {"format": FORMAT} | vars(result) | {"puzzles": [puzzle_record(puzzle) for puzzle in result.puzzles]}
+    nested = {"puzzles": list(map(puzzle_record, result.puzzles)), "frames": list(map(vars, result.frames))}
+    return {"format": FORMAT} | vars(result) | nested

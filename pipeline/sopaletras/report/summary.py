@@ -1,23 +1,24 @@
 """A run's exit code and closing summary, kept as the pages stream by."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
-from sopaletras.model import PageResult
-from sopaletras.report.messages import text
+from sopaletras.model import PageResult, text
 
 DOUBTFUL_WORD = 0.95  # a found word with less confidence is worth a look
+MAX_NAMED = 8  # words, in one reason
 
 
 class Summary:
-    def __init__(self, shared_words: bool) -> None:
+    def __init__(self, shared_words: bool, lang: str) -> None:
         """`shared_words` are tried in every grid, and count as found if any holds them."""
-        self._shared_words = shared_words
+        self._shared_words, self._lang = shared_words, lang
+        self._counts: Counter[str] = Counter()
         self._statuses: Counter[str] = Counter()
         self._has_puzzle: dict[str, bool] = {}
         self._found: set[str] = set()
         self._missing: set[str] = set()
-        self._to_check: dict[str, list[int]] = defaultdict(list)
+        self._to_check: list[tuple[str, int, str]] = []
 
     def add(self, result: PageResult) -> None:
         self._statuses[result.status] += 1
@@ -26,10 +27,12 @@ class Summary:
         if self._shared_words:
             self._found.update(word.word for word in words if word.found)
             self._missing.update(word.word for word in words if not word.found)
-        shaky = any((word.confidence or 1) < DOUBTFUL_WORD for word in words)
-        plain_page = result.message in (text("no_puzzle", "en"), text("no_puzzle", "es"))
-        if not plain_page and (result.status != "solved" or result.message or shaky):
-            self._to_check[result.source].append(result.page)
+        if result.status == "no_puzzle" and not result.warnings:
+            self._counts["skipped"] += 1
+        elif reasons := _reasons(result, self._lang):
+            self._to_check.append((result.source, result.page, " ".join(reasons)))
+        else:
+            self._counts["solved"] += 1
 
     @property
     def pages(self) -> int:
@@ -43,9 +46,19 @@ class Summary:
             not all(self._has_puzzle.values()) or (words_matter and bool(incomplete or self._statuses["no_words"]))
         )
 
-    def lines(self, lang: str) -> Iterator[str]:
-        doubtful = sum(map(len, self._to_check.values()))
-        counts = {"solved": self._statuses["solved"], "skipped": self._statuses["no_puzzle"], "doubtful": doubtful}
-        yield text("summary", lang, pages=self.pages, **counts)
-        for source, pages in self._to_check.items():
-            yield text("check", lang, source=source, pages=", ".join(map(str, pages)))
+    def lines(self) -> Iterator[str]:
+        """Each page is counted once: as solved, as having no puzzle, or as one to check."""
+        counts = {"solved": self._counts["solved"], "skipped": self._counts["skipped"], "doubtful": len(self._to_check)}
+        yield text("summary", self._lang, pages=self.pages, **counts)
+        for source, page, reason in self._to_check:
+            yield text("check", self._lang, page=text("page", self._lang, source=source, page=page), reason=reason)
+
+
+def _reasons(result: PageResult, lang: str) -> list[str]:
+    words = [word for puzzle in result.puzzles for word in puzzle.words]
+    groups = {
+        "missing_words": [word.word for word in words if not word.found and result.status != "solved"],
+        "unsure_words": [word.word for word in words if (word.confidence or 1) < DOUBTFUL_WORD],
+    }
+    named = {key: ", ".join(own[:MAX_NAMED]) + ", ..." * (len(own) > MAX_NAMED) for key, own in groups.items() if own}
+    return [*(text(key, lang, words=own) for key, own in named.items()), *filter(None, [result.message])]

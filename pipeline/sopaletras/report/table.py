@@ -6,7 +6,7 @@ import re
 from typing import BinaryIO
 
 from sopaletras.model import PageResult, Word
-from sopaletras.report.messages import printable
+from sopaletras.report.printable import printable
 
 COLUMNS = (
     *("source", "page", "status", "puzzle", "word", "found", "start_row", "start_column", "end_row", "end_column"),

@@ -1,18 +1,30 @@
 """A grid in the form that searches need."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from sopaletras.letters import fold, fold_cell
-from sopaletras.model import DIRECTIONS, NO_CELL, UNREADABLE, Grid, Place
+from sopaletras.model import DIRECTIONS, NO_CELL, UNREADABLE, WILDCARD, Grid, Place
+from sopaletras.model.letters import fold, fold_cell
+from sopaletras.solver.conventions import LIGATURES, as_printed, with_ligatures
 
 NAMES = tuple(DIRECTIONS)
-WALL, UNKNOWN, ABSENT = 0, 1, 2  # codes: no cell; an unreadable cell; a letter that the grid cannot hold
-CONFIDENT = 0.99  # a cell this sure is never overruled
+WALL, UNKNOWN, WILD, ABSENT = range(4)  # codes: no cell; an unreadable one; a wildcard; a letter that the grid lacks
 UNSURE = 0.9  # a cell less sure is listed, to be checked
-PLAUSIBLE = 0.004  # the least probability of a letter that may overrule a cell's best
 PRIOR_COUNT = 3  # added to each letter's count, so that a small grid's frequencies stay near even
+VOWELS = frozenset("AEIOUΑΕΗΙΟΥΩАЕИОУЫЭЮЯ")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What holds for a whole puzzle."""
+
+    neighbours: Literal["straight", "sides", "touching"] = "straight"  # where a word's next letter may be
+    spelt_out: bool = False  # Ä is AE, and not A, in a grid with no Ä
+    wild: str = ""  # what else is a missing vowel: a blank, or a ring that reads as O
 
 
 def code_points(text: str) -> np.ndarray:
@@ -22,109 +34,149 @@ def code_points(text: str) -> np.ndarray:
 class Board:
     """The cells as one flat array of codes, walled on every side, so that a run simply ends at a wall."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.shape = (len(grid.rows), len(grid.rows[0]))
+    def __init__(self, grid: Grid, rules: Rules = Rules()) -> None:  # noqa: B008
+        self.rules, self.shape = rules, (len(grid.rows), len(grid.rows[0]))
+        self.grid = grid = _with_wildcards(grid, rules.wild) if rules.wild else grid
         points = code_points("".join(grid.rows))
         characters = [chr(point) for point in np.flatnonzero(np.bincount(points))]
-        self.printed = {fold_cell(character) for character in characters} - {NO_CELL, UNREADABLE}
-        self.letters = "".join(sorted(self.printed | set(grid.alphabet)))
-        self._codes = {letter: code for code, letter in enumerate(self.letters, ABSENT + 1)}
-        self._codes |= {NO_CELL: WALL, UNREADABLE: UNKNOWN}
-        table = np.zeros(ord(characters[-1]) + 1, np.uint8 if len(self.letters) < 250 else np.uint32)
-        table[[ord(character) for character in characters]] = [self._codes[fold_cell(c)] for c in characters]
-        self.codes = np.pad(table[points].reshape(self.shape), 1).ravel()
+        several = {(r, c): token for r, row in enumerate(grid.tokens or ()) for c, token in enumerate(row) if token[1:]}
+        self.printed = set(characters).union(*several.values()) - {NO_CELL, UNREADABLE, WILDCARD}
+        self.printed |= set(map(fold_cell, self.printed))
+        self.tokens = sorted({*map(fold_cell, (*self.printed, *several.values())), *grid.alphabet} - {WILDCARD})
+        self.code_of = {token: code for code, token in enumerate(self.tokens, ABSENT + 1)}
+        self.code_of |= {NO_CELL: WALL, UNREADABLE: UNKNOWN, WILDCARD: WILD}
+        table = np.zeros(ord(characters[-1]) + 1, np.uint8 if len(self.tokens) < 250 else np.uint32)
+        table[[ord(character) for character in characters]] = [self.code_of[fold_cell(c)] for c in characters]
+        codes = table[points].reshape(self.shape)
+        for cell, token in several.items():
+            codes[cell] = self.code_of[fold_cell(token)]
+        self.codes = np.pad(codes, 1).ravel()
         self.stride = self.shape[1] + 2
         self.steps = np.array([down * self.stride + across for down, across in DIRECTIONS.values()])
-        self._rays = np.empty((0, 0), np.int32)
+        self.several = [token for token in self.tokens if len(token) > 1]
+        self.is_plain = rules.neighbours == "straight" and not self.several and WILDCARD not in characters
+        self._has_ligatures = not self.printed.isdisjoint(LIGATURES.values())
+
+    def spelling(self, word: str) -> str:
+        """The letters to look for, with their accents."""
+        letters = fold(word) if word.isascii() else as_printed(word, self.printed, self.rules.spelt_out)
+        variants = with_ligatures(letters, self.printed) if self._has_ligatures else ()
+        return next((each for each in variants if self.spells(fold(each)) and not self.spells(fold(letters))), letters)
 
     def key(self, word: str) -> str:
-        """The letters to look for. A grid with no Ñ at all prints it as N."""
-        key = fold(word)
-        key = key if "Ñ" in self.printed else key.replace("Ñ", "N")
-        return key if "ẞ" in self.printed else key.replace("ẞ", "SS")
+        return fold(self.spelling(word))
 
     def encode(self, text: str) -> np.ndarray:
         points = code_points(text)
         table = np.full(int(points.max(initial=0)) + 1, ABSENT, self.codes.dtype)
-        for letter in self.letters:
-            if ord(letter) < len(table):
-                table[ord(letter)] = self._codes[letter]
-        return np.asarray(table[points])
+        for token, code in self.code_of.items():
+            if len(token) == 1 and ord(token) < len(table):
+                table[ord(token)] = code
+        return table[points]
+
+    def as_line(self, key: str) -> str:
+        """The key as `lines` would hold it."""
+        return "".join([chr(self.code_of.get(letter, ABSENT)) for letter in key])
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """For each forward direction, all its lines as one string of codes."""
+        padded = [np.pad(self.codes, (0, -len(self.codes) % step)).reshape(-1, step) for step in self.steps[:4]]
+        return [codes.T.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass") for codes in padded]
+
+    def spells(self, key: str) -> bool:
+        """Whether a straight run of single letters does."""
+        forward = self.as_line(key)
+        return any(forward in line or forward[::-1] in line for line in self.lines)
 
     def place(self, start: int, direction: int, length: int) -> Place:
-        row, column = divmod(start, self.stride)
-        return Place((row, column), NAMES[direction], length)
+        return Place(divmod(start, self.stride), NAMES[direction], length)
 
-    def indices(self, place: Place) -> range:
+    def place_through(self, indices: Sequence[int]) -> Place:
+        return Place.through([divmod(index, self.stride) for index in indices])
+
+    def indices(self, place: Place) -> Sequence[int]:
+        if place.bent:
+            return [row * self.stride + column for row, column in place.path]
         down, across = DIRECTIONS[place.direction]
         start, step = place.start[0] * self.stride + place.start[1], down * self.stride + across
         return range(start, start + step * place.length, step)
 
-    def text(self, place: Place) -> str:
-        return "".join(self.grid.rows[row - 1][column - 1] for row, column in place.cells)
+    def cell_text(self, index: int) -> str:
+        row, column = divmod(index, self.stride)
+        return (self.grid.tokens or self.grid.rows)[row - 1][column - 1]
 
-    def placements(self, length: int) -> int:
-        """How many ways a word of this length fits the grid's box."""
-        rows, columns = self.shape
+    def text(self, place: Place) -> str:
+        return "".join(map(self.cell_text, self.indices(place)))
+
+    def placements(self, length: int, neighbours: str | None = None) -> float:
+        """About how many ways a word of so many cells fits the grid's box."""
+        (rows, columns), neighbours = self.shape, neighbours or self.rules.neighbours
         down, across = max(rows - length + 1, 0), max(columns - length + 1, 0)
-        return max(2 * (rows * across + columns * down) + 4 * down * across, 1)
+        straight = max(2 * (rows * across + columns * down) + 4 * down * across, 1)
+        if neighbours == "straight":
+            return straight
+        pairs = 2 * (rows * (columns - 1) + columns * (rows - 1)) + 4 * (rows - 1) * (columns - 1) * (
+            neighbours == "touching"
+        )
+        return max(pairs * max(pairs / (rows * columns) - 1, 1) ** min(length - 2, 100), straight)
+
+    @cached_property
+    def _read(self) -> np.ndarray:
+        """len(codes) x number of codes: what was read, which may come short of 1."""
+        table: np.ndarray = np.zeros((self.shape[0] + 2, self.stride, ABSENT + 1 + len(self.tokens)), np.float32)
+        if self.grid.probabilities is not None:
+            table[1:-1, 1:-1, self.encode(self.grid.alphabet)] = self.grid.probabilities
+        table = table.reshape(len(self.codes), -1)
+        given = np.isin(self.codes, [self.code_of[token] for token in self.several] + [WILD] * bool(self.rules.wild))
+        given |= (self.codes > UNKNOWN) & (self.grid.probabilities is None)
+        table[given | (self.codes == WALL)] = 0
+        table[given, self.codes[given]] = 1
+        return table
 
     @cached_property
     def frequencies(self) -> np.ndarray:
         """Of each code, as a filler letter."""
-        counts = np.bincount(self.codes, minlength=ABSENT + 1 + len(self.letters)).astype(float)
-        counts[: ABSENT + 1] = 0
+        is_typed = self.grid.probabilities is None
+        counts = np.bincount(self.codes, minlength=ABSENT + 1 + len(self.tokens)) if is_typed else self._read.sum(0)
+        counts[:WILD] = 0
         kinds = 10 if all(letter.isdigit() for letter in self.printed) else 26
-        return np.asarray((counts + PRIOR_COUNT) / (counts.sum() + PRIOR_COUNT * kinds))
+        return (counts + PRIOR_COUNT) / (counts.sum(dtype=float) + PRIOR_COUNT * kinds)
+
+    def rarity(self, key: str) -> float:
+        """Minus the log of how often filler would spell this in one given place."""
+        return float(-np.log(self.frequencies[[self.code_of.get(letter, ABSENT) for letter in key]]).sum())
 
     def surprise(self, key: str) -> float:
         """Minus the log of how often filler would spell this somewhere in the grid."""
-        return float(-np.log(self.frequencies[self.encode(key)]).sum() - np.log(self.placements(len(key))))
+        return self.rarity(key) - float(np.log(self.placements(len(key))))
 
-    @cached_property
-    def has_doubts(self) -> bool:
-        return self.grid.probabilities is not None or bool((self.codes == UNKNOWN).any())
-
-    @cached_property
-    def probabilities(self) -> np.ndarray:
-        """len(codes) x number of codes. What could not be read is spread as filler would be."""
-        count = len(self.frequencies)
-        table: np.ndarray = np.zeros((self.shape[0] + 2, self.stride, count), np.float32)
+    def probability(self, code: int) -> np.ndarray:
+        """That each cell holds this code. What could not be read is spread as filler would be."""
         if self.grid.probabilities is None:
-            table.reshape(-1, count)[np.arange(len(self.codes)), self.codes] = self.codes > ABSENT
-        else:
-            table[1:-1, 1:-1, self.encode(self.grid.alphabet)] = self.grid.probabilities
-        table = table.reshape(-1, count)
-        table += np.maximum(1 - table.sum(1, keepdims=True), 0) * self.frequencies.astype(np.float32)
-        table[self.codes == WALL] = 0
-        return table
+            return (self.codes == code) + (self.codes == UNKNOWN) * self.frequencies[code]
+        return self._read[:, code] + self._unread * self.frequencies[code]
+
+    @cached_property
+    def _unread(self) -> np.ndarray:
+        return np.maximum(1 - self._read.sum(1), 0) * (self.codes != WALL)
 
     @cached_property
     def sureness(self) -> np.ndarray:
         """The probability of each cell's own letter."""
         if self.grid.probabilities is None:
             return np.asarray(self.codes != UNKNOWN, np.float32)
-        own = self.probabilities[np.arange(len(self.codes)), self.codes]
+        own = self._read[np.arange(len(self.codes)), self.codes]
         return np.where(self.codes == WALL, 1, np.where(self.codes == UNKNOWN, 0, own))
 
     @cached_property
-    def lines(self) -> str:
-        """Every row, column and diagonal, both ways, parted by spaces."""
-        letters = np.array([" ", UNREADABLE, " ", *self.letters])[self.codes]
-        forward = " ".join("".join(letters[first::step]) for step in self.steps[:4] for first in range(step))
-        return forward + " " + forward[::-1]
+    def lacks_vowels(self) -> bool:
+        """Then its wildcards stand for vowels alone. One in fifty may be a misreading."""
+        vowels = np.isin(self.codes, [self.code_of[vowel] for vowel in VOWELS if vowel in self.code_of])
+        return bool(50 * vowels.sum() <= np.count_nonzero(self.codes) and (self.codes == WILD).sum() > len(VOWELS) / 4)
 
-    def rays(self, length: int) -> np.ndarray:
-        """length x (8 x cells): the index of each step from each cell in each direction; a wall's, past a wall."""
-        if len(self._rays) < length:
-            cells = np.flatnonzero(self.codes).astype(np.int32)
-            steps = np.tile(self.steps.astype(np.int32), len(cells))
-            rays = [np.repeat(cells, len(NAMES))]
-            while len(rays) < length + 4:
-                rays.append(np.where(self.codes[rays[-1]] != WALL, rays[-1] + steps, 0))
-            self._rays = np.stack(rays)
-        return self._rays[:length]
 
-    def ray_place(self, ray: int, length: int) -> Place:
-        return self.place(int(self._rays[0, ray]), ray % len(NAMES), length)
+def _with_wildcards(grid: Grid, wild: str) -> Grid:
+    cells = grid.cells()
+    cells[(cells == wild) | ((cells == UNREADABLE) & (wild == NO_CELL))] = WILDCARD
+    return grid.with_cells(cells)

@@ -89,7 +89,7 @@ def _best_apart(board: Board, finds: list[_Find], min_odds: float) -> list[_Find
     kept: dict[str, _Find] = {}
     for find in sorted((find for find in finds if find.odds > math.log(min_odds)), key=lambda find: -find.odds):
         run = board.indices(find.place)
-        cells = {(abs(run.step), cell) for cell in run}
+        cells = {(abs(run[1] - run[0]), cell) for cell in run}
         if len(cells & taken) <= MAX_SHARED and find.key not in kept:
             taken |= cells
             kept[find.key] = find

@@ -1,7 +1,7 @@
-"""Every exact occurrence of any number of words, in time that grows with the cells plus the words.
+"""Every straight, exact occurrence of any number of words, in time that grows with the cells plus the words.
 
-All runs advance a letter at a time, carrying a 64-bit hash. A table of the words' prefixes drops those
-that spell nothing, and few runs outlive four letters.
+A few words, or long ones, are looked for as substrings. For many, all runs advance a letter at a time, carrying a
+64-bit hash. A table of the words' prefixes drops those that spell nothing, and few runs outlive four letters.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,8 @@ from sopaletras.solver.board import ABSENT, NAMES, WALL, Board
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 CHUNK = 8192  # cells searched at once, which keeps the work in the processor's cache
 TABLE_SLACK_BITS = 5  # a prefix table has 32 slots a prefix, so few dead runs slip through
+FEW_WORDS = 64
+LONG_WORD = 24  # letters; in a grid of one letter, every run would follow such a word to its end
 MAX_OCCURRENCES = 101  # kept for one word, in reading order
 
 
@@ -60,11 +62,40 @@ def _levels(board: Board, keys: Sequence[str]) -> list[_Level]:
 
 def find_exact(board: Board, keys: Sequence[str]) -> list[list[Place]]:
     """For each of the distinct keys, its places in reading order. A palindrome's place counts once."""
+    is_few = len(keys) <= FEW_WORDS
+    found = {at: _as_substring(board, key) for at, key in enumerate(keys) if is_few or len(key) > LONG_WORD}
+    rest = [at for at in range(len(keys)) if found.get(at) is None]
+    found.update(zip(rest, _by_hash(board, [keys[at] for at in rest]), strict=True))
+    return [found[at] or [] for at in range(len(keys))]
+
+
+def _as_substring(board: Board, key: str) -> list[Place] | None:
+    """None where there are too many to tell which come first."""
+    forward, hits = board.as_line(key), list[tuple[int, int]]()
+    if not key or chr(ABSENT) in forward or len(key) > max(board.shape):
+        return []
+    for way in range(_direction_count(key)):
+        step = abs(int(board.steps[way]))
+        line = board.lines[board.steps.tolist().index(step)]
+        needle, at = forward[::-1] if way >= 4 else forward, -1
+        while (at := line.find(needle, at + 1)) >= 0:
+            first, along = divmod(at + (len(key) - 1) * (way >= 4), len(line) // step)
+            hits.append((along * step + first, way))
+            if len(hits) > MAX_OCCURRENCES:
+                return None
+    return [board.place(start, way, len(key)) for start, way in sorted(hits)]
+
+
+def _direction_count(key: str) -> int:
+    """Forward directions come first, so a palindrome keeps the start that is first in reading order."""
+    return 1 if len(key) == 1 else 4 if key == key[::-1] else 8
+
+
+def _by_hash(board: Board, keys: Sequence[str]) -> list[list[Place]]:
     levels = _levels(board, keys)
     found: list[list[Place]] = [[] for _ in keys]
     room = np.full(len(keys), MAX_OCCURRENCES)
-    # Forward directions come first, so a palindrome keeps the start that is first in reading order.
-    directions = np.array([1 if len(key) == 1 else 4 if key == key[::-1] else 8 for key in keys])
+    directions = np.array([_direction_count(key) for key in keys])
     for first in range(0, len(board.codes) if levels else 0, CHUNK):
         starts, ways, words = _search(board, levels, first)
         kept = np.flatnonzero((ways < directions[words]) & (room[words] > 0))

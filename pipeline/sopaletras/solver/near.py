@@ -3,23 +3,27 @@
 import numpy as np
 
 from sopaletras.model import Suggestion
-from sopaletras.solver.board import UNKNOWN, WALL, Board
+from sopaletras.solver.board import NAMES, UNKNOWN, WALL, Board
 
-MIN_LENGTH = 4  # letters
+MIN_LENGTH, MAX_LENGTH = 4, 40  # letters
+MAX_RUNS = 10_000  # that are followed; only a grid of very few letters has more
 TWO_ERRORS_FROM = 8  # letters
 MIN_ODDS = 4.0  # against filler coming as close
 
 
 def find_near(board: Board, key: str) -> Suggestion | None:
     length = len(key)
-    if not MIN_LENGTH <= length <= max(board.shape) + 1:
+    if not MIN_LENGTH <= length <= min(max(board.shape) + 1, MAX_LENGTH) or not board.is_plain:
         return None
     codes = board.encode(key)
-    runs = board.rays(length + 1)
+    cells = np.arange(len(board.codes))[:, None]
+    opening = [board.codes.take(cells + at * board.steps, mode="clip") for at in range(3)]
     # Any near miss has one of the word's first three letters among its own first three.
-    rays = np.flatnonzero(sum(board.codes[runs[at]] == codes[of] for at, of in ((0, 0), (1, 1), (2, 2), (0, 1))))
-    seen = board.codes[runs[:, rays]]
-    inside = seen != WALL
+    rays = np.flatnonzero(sum(opening[at] == codes[of] for at, of in ((0, 0), (1, 1), (2, 2), (0, 1))))[:MAX_RUNS]
+    starts, ways = np.divmod(rays, len(NAMES))
+    seen = board.codes.take(starts + np.arange(length + 1)[:, None] * board.steps[ways], mode="clip")
+    inside = np.logical_and.accumulate(seen != WALL)
+    seen *= inside
     same = seen[:length] == codes[:, None]
     head = np.cumprod(same, 0).sum(0)
     wrong = (~same).sum(0)
@@ -46,6 +50,6 @@ def find_near(board: Board, key: str) -> Suggestion | None:
     )
     for fits, size, cost in options:
         if fits.any() and board.surprise(key) - cost >= np.log(MIN_ODDS):
-            place = board.ray_place(int(rays[fits.argmax()]), size)
-            return Suggestion(place.start, place.direction, size, board.text(place))
+            place = board.place(int(starts[fits.argmax()]), int(ways[fits.argmax()]), size)
+            return Suggestion.at(place, board.text(place))
     return None

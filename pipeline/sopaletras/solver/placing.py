@@ -1,40 +1,97 @@
 """Place a list of entries in a grid, by the matching rules."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sopaletras.letters import fold, fold_cell
-from sopaletras.model import NO_CELL, UNREADABLE, Entry, Grid, Place, Puzzle, Word
-from sopaletras.solver.board import UNSURE, Board, code_points
-from sopaletras.solver.exact import find_exact
-from sopaletras.solver.likely import confidence, find_likely
+from sopaletras.model import Entry, Place, Suggestion, Word
+from sopaletras.model.letters import fold
+from sopaletras.solver.board import Board
+from sopaletras.solver.conventions import is_needed
+from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
+from sopaletras.solver.exact import MAX_OCCURRENCES, find_exact
 from sopaletras.solver.near import find_near
+from sopaletras.solver.teaching import taught
+from sopaletras.solver.together import Belief, believe, fit_paths
+from sopaletras.solver.walk import CONFIDENT, GaveUpError, Match
 
-MAX_INEXACT_CELLS = 40_000  # only exact matches are sought in a larger grid
 INEXACT_BUDGET = 4_000_000  # cells x words; it bounds the time that a huge list of absent words takes
+WORD_COST = 4_000  # in cells: what a walk costs in a grid of any size
+MIN_ODDS = 25.0  # for a word that overrules a doubtful cell, against filler having spelt as much of it
+FOUND, GUESSED = 0.9, 0.1  # the confidence from which a word is found, and from which it is suggested
 
 
-def place_words(board: Board, entries: Sequence[Entry]) -> list[Word]:
-    unique: dict[str, Entry] = {}
+@dataclass(frozen=True)
+class Placing:
+    board: Board  # as the words taught it
+    words: list[Word]
+    letters: dict[int, str]  # what the found words say of the cells that were doubtful or wild
+    gave_up: bool
+
+
+def place_words(board: Board, entries: Sequence[Entry]) -> Placing:
+    unique: dict[tuple[str, str], tuple[Entry, str]] = {}
     for entry in entries:
-        unique.setdefault(fold(entry.text), entry)
-    unique.pop("", None)
-    keys = [board.key(folded) for folded in unique]
-    distinct = list(dict.fromkeys(keys))
-    places = dict(zip(distinct, find_exact(board, distinct), strict=True))
-    _prefer_own_places(board, places)
-    words = []
-    for key, entry in zip(keys, unique.values(), strict=True):
-        if found := places[key]:
-            words.append(Word(entry.text, found[0], confidence(board, key, found[0]), tuple(found[1:]), box=entry.box))
-        else:
-            words.append(Word(entry.text, box=entry.box))
-    if np.prod(board.shape) <= MAX_INEXACT_CELLS:
-        _place_inexactly(board, keys, words)
-    return words
+        spelling = board.spelling(entry.text)
+        needed = (
+            "" if spelling.isascii() else "".join(c if is_needed(c, board.printed) else " " for c in spelling).rstrip()
+        )
+        unique.setdefault((fold(entry.text), needed), (entry, spelling))
+    unique.pop(("", ""), None)
+    spellings = list(dict.fromkeys(spelling for _, spelling in unique.values()))
+    places = _straight_places(board, spellings) if board.is_plain else dict.fromkeys(spellings, list[Place]())
+    budget = INEXACT_BUDGET // (len(board.codes) + WORD_COST)
+    is_certain = board.is_plain and (len(board.codes) > MAX_WALKED_CELLS or bool(board.sureness.min() == 1))
+    open_words = [] if is_certain else [each for each in spellings if not _is_sure(board, places[each])]
+    answers = {each: Word(each, found[0], 1.0, tuple(found[1:])) for each, found in places.items() if found}
+    letters, gave_up = dict[int, str](), len(open_words) > budget and not board.is_plain
+    if open_words and (walked := open_words[:budget]):
+        settled = [each for each in answers if each not in walked][: budget - len(walked)]
+        board, beliefs, options, stopped = _weigh(board, walked + settled)
+        gave_up |= stopped
+        for spelling, belief, matches in zip(walked, beliefs, options, strict=False):
+            answers[spelling] = word = _answer(board, spelling, belief, matches, places[spelling])
+            if belief and word.place and not (board.is_plain and belief.match.exact):
+                letters.update(zip(belief.match.cells, belief.match.letters, strict=True))
+    missing = [each for each in spellings if each not in answers or answers[each] == Word(each)]
+    for spelling in missing[:budget] if len(board.codes) <= MAX_WALKED_CELLS else ():
+        answers[spelling] = Word(spelling, suggestion=find_near(board, fold(spelling)))
+    words = [_for_entry(entry, answers.get(spelling)) for entry, spelling in unique.values()]
+    return Placing(board, words, letters, gave_up)
+
+
+def _for_entry(entry: Entry, answer: Word | None) -> Word:
+    if answer is None:
+        return Word(entry.text, box=entry.box, note=entry.note)
+    return Word(
+        entry.text, answer.place, answer.confidence, answer.others, answer.suggestion, entry.box, note=entry.note
+    )
+
+
+def _is_sure(board: Board, places: list[Place]) -> bool:
+    return bool(places) and bool(board.sureness[list(board.indices(places[0]))].prod() > 1 - (1 - CONFIDENT) / 100)
+
+
+def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place]]:
+    keys = list(dict.fromkeys(map(fold, spellings)))
+    by_key = dict(zip(keys, find_exact(board, keys), strict=True))
+    _prefer_own_places(board, by_key)
+    if all(letter == fold(letter) for letter in board.printed):
+        return {spelling: by_key[spelling] for spelling in spellings}
+    places = {}
+    for spelling in spellings:
+        slips = {place: _accent_slips(board, spelling, place) for place in by_key[fold(spelling)]}
+        kept = [place for place, own in slips.items() if not any(is_needed(letter, board.printed) for letter in own)]
+        places[spelling] = sorted(kept, key=lambda place: len(slips[place]))  # noqa: B023
+    return places
+
+
+def _accent_slips(board: Board, spelling: str, place: Place) -> str:
+    """The word's letters that are printed otherwise there."""
+    return "".join(own for own, printed in zip(spelling, board.text(place), strict=False) if own != printed)
 
 
 def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
@@ -52,66 +109,48 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
 
     def is_inside(place: Place) -> bool:
         own = board.indices(place)
-        return any(
-            len(run) > len(own) and own[-1] in run and (len(own) == 1 or abs(run.step) == abs(own.step))
-            for run in hosts.get(own[0], ())
-        )
+        return any(len(run) > len(own) and all(cell in run for cell in own) for run in hosts.get(own[0], ()))
 
     for found in repeated:
         found.insert(0, found.pop(next((at for at, place in enumerate(found) if not is_inside(place)), 0)))
 
 
-def _place_inexactly(board: Board, keys: list[str], words: list[Word]) -> None:
-    missing = [at for at, word in enumerate(words) if not word.found and len(keys[at]) <= max(board.shape) + 1]
-    missing = missing[: INEXACT_BUDGET // int(np.prod(board.shape))]
-    settled: dict[int, str] = {}
+def _weigh(board: Board, spellings: list[str]) -> tuple[Board, list[Belief | None], list[list[Match]], bool]:
+    """Twice on a hard page: the first placing teaches the second its font."""
+    for last in (board.grid.looks is None, True):
+        evidence, options, gave_up = Evidence(board), [], False
+        for spelling in spellings:
+            try:
+                options.append(evidence.walker.walk(spelling))
+            except GaveUpError:
+                options, gave_up = [*options, []], True
+        beliefs = believe(evidence, options)
+        if last:
+            break
+        board = Board(taught(board, beliefs), board.rules)
+    if board.rules.neighbours != "straight":
+        ties = [
+            [each for each in own if each.exact] if belief and belief.match.exact else []
+            for own, belief in zip(options, beliefs, strict=True)
+        ]
+        for word, at in enumerate(fit_paths(board, ties)):
+            if ties[word] and (belief := beliefs[word]):
+                beliefs[word] = replace(belief, match=ties[word][at])
+    return board, beliefs, options, gave_up
 
-    def settle(key: str, place: Place) -> None:
-        if board.surprise(key) > 0:
-            settled.update(zip(board.indices(place), key, strict=True))
 
-    if missing and board.has_doubts:
-        for key, word in zip(keys, words, strict=True):
-            if word.place:
-                settle(key, word.place)
-        # The longest first: they are the surest, and may fix a cell for a shorter word.
-        for at in sorted(missing, key=lambda at: -len(keys[at])):
-            key = keys[at]
-            likely = find_likely(board, key, settled)
-            if likely:
-                words[at] = replace(words[at], place=likely[0], confidence=likely[1])
-                settle(key, likely[0])
-    for at in missing:
-        if not words[at].found:
-            words[at] = replace(words[at], suggestion=find_near(board, keys[at]))
-
-
-def as_puzzle(board: Board, words: Sequence[Word]) -> Puzzle:
-    """The grid with its unsure cells mended from the words that cross them."""
-    grid: Grid = board.grid
-    cells = np.pad(code_points("".join(grid.rows)).reshape(board.shape), 1, constant_values=ord(NO_CELL)).ravel()
-    used = np.zeros(len(cells), bool)
-    unsure = board.sureness < UNSURE if board.has_doubts else np.zeros(len(cells), bool)
-    for word in words:
-        if not word.place:
-            continue
-        run = board.indices(word.place)
-        used[run.start : run.stop if run.stop >= 0 else None : run.step] = True
-        if board.has_doubts:
-            key = board.key(word.word)
-            for cell, letter in zip(run, key, strict=True):
-                if fold_cell(chr(cells[cell])) != letter:
-                    cells[cell], unsure[cell] = ord(letter), True
-    inner = cells.reshape(-1, board.stride)[1:-1, 1:-1]
-    rows = tuple(row.tobytes().decode("utf-32-le") for row in inner)
-    leftover = cells[~used & (cells != ord(NO_CELL))].tobytes().decode("utf-32-le")
-    unsure_cells = tuple(
-        divmod(cell, board.stride) for cell in np.flatnonzero(unsure | (cells == ord(UNREADABLE))).tolist()
-    )
-    centres = None
-    if grid.centres is not None:
-        centres = tuple(
-            tuple(None if letter == NO_CELL else (x, y) for letter, (x, y) in zip(row, points, strict=True))
-            for row, points in zip(rows, grid.centres.tolist(), strict=True)
-        )
-    return Puzzle(rows, centres, unsure_cells, tuple(words), leftover)
+def _answer(board: Board, spelling: str, belief: Belief | None, matches: list[Match], exact: list[Place]) -> Word:
+    """`exact` are its straight places in the order of the matching rules, which settles a tie."""
+    if belief is None or belief.confidence < GUESSED:
+        return Word(spelling)
+    place, confidence = board.place_through(belief.match.cells), round(belief.confidence, 4)
+    if confidence < FOUND or not (belief.match.exact or belief.odds >= math.log(MIN_ODDS)):
+        return Word(spelling, suggestion=Suggestion.at(place, board.text(place), confidence))
+    if not board.is_plain:
+        exact = [
+            place,
+            *(board.place_through(each.cells) for each in matches if each.exact and each is not belief.match),
+        ]
+    if not belief.match.exact or not exact or np.prod(board.sureness[list(board.indices(exact[0]))]) < FOUND:
+        exact = [place, *(other for other in exact if set(other.cells) != set(place.cells))]
+    return Word(spelling, exact[0], confidence, tuple(exact[1:MAX_OCCURRENCES]))

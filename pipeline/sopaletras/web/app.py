@@ -19,11 +19,11 @@ from sopaletras.api import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
 from sopaletras.batch.workers import Pool
 from sopaletras.cores import usable_cores
-from sopaletras.model import SopaError
-from sopaletras.options import DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.model import SopaError, say
+from sopaletras.model.options import DrawOptions, ReadOptions, parse_pages, parse_region
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source
-from sopaletras.report.messages import printable, say
+from sopaletras.report.printable import printable
 from sopaletras.report.records import page_record, puzzle_record
 from sopaletras.web import schema, work
 from sopaletras.web.guards import Access, Admission, language, refusal
@@ -50,14 +50,14 @@ def _json(content: object) -> Response:
 def create_app(key: str | None = None) -> FastAPI:
     """With a `key`, any address of this machine is served, and only to requests that carry it."""
     workers = min(usable_cores(), MAX_WORKERS)
-    readers = Pool(workers, PAGE_SECONDS)
+    executor = Pool(workers, PAGE_SECONDS)
     threads = ThreadPoolExecutor(workers * PLACES_PER_WORKER)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        readers.warm_up()
+        executor.warm_up()
         yield
-        readers.close()
+        executor.close()
         threads.shutdown()
 
     async def off_loop(job: Callable[[], Result]) -> Result:
@@ -95,7 +95,7 @@ def create_app(key: str | None = None) -> FastAPI:
                 solve_options(typed, discover, None, language(request)),
                 DrawOptions(format="none"),
                 parse_pages(pages) if pages else None,
-                readers=readers,
+                executor=executor,
             )
             return _json([page_record(result) for result in Run([source], options)])
 

@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sopaletras.model import text
 from sopaletras.pages.limits import MAX_UPLOAD_BYTES
-from sopaletras.report.messages import text
 
 KEY_COOKIE = "sopa_key"
 FORM_OVERHEAD = 1024**2  # bytes of an upload's other fields

@@ -1,15 +1,17 @@
 """The API's JSON, for checking what clients send back and for the OpenAPI document."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from sopaletras import model
-from sopaletras.letters import capital
+from sopaletras.model.letters import capitals
 from sopaletras.pages.limits import MAX_PAGES, MAX_PICTURED_SIDE
 
 MAX_WORDS = 5_000
+MAX_TOKEN = 8  # characters
 MAX_COORDINATE = 1e6
 
 Direction = Literal["right", "left", "up", "down", "up-left", "up-right", "down-left", "down-right"]
@@ -17,7 +19,7 @@ Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate]
 Index = Annotated[int, Field(ge=1, le=MAX_PICTURED_SIDE)]
 Cell = tuple[Index, Index]
-Row = Annotated[str, Field(min_length=1, max_length=MAX_PICTURED_SIDE, pattern=r"^[\p{L}\p{N}.?]+$")]
+Row = Annotated[str, Field(min_length=1, max_length=MAX_PICTURED_SIDE, pattern=r"^[\p{L}\p{N}\p{M}.?*]+$")]
 Text = Annotated[str, Field(max_length=1_000)]
 
 
@@ -26,10 +28,12 @@ class Place(BaseModel):
     end: Cell
     direction: Direction
     cells: list[Cell] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
+    bent: bool = False
 
 
 class Suggestion(Place):
     text: Text
+    confidence: float | None = None
 
 
 class Word(BaseModel):
@@ -44,26 +48,33 @@ class Word(BaseModel):
     suggestion: Suggestion | None = None
     box: tuple[Point, Point, Point, Point] | None = None
     discovered: bool = False
+    note: Text | None = None
+    bent: bool = False
 
     def value(self) -> model.Word:
         place = guess = None
         if self.found and self.start and self.direction and self.cells:
-            place = model.Place(self.start, self.direction, len(self.cells))
+            place = model.Place(self.start, self.direction, len(self.cells), path=tuple(self.cells) * self.bent)
         if near := self.suggestion:
-            guess = model.Suggestion(near.start, near.direction, len(near.cells), near.text)
-        return model.Word(self.word, place, self.confidence, (), guess, self.box, self.discovered)
+            guess = model.Suggestion(
+                near.start, near.direction, len(near.cells), near.text, path=tuple(near.cells) * near.bent
+            )
+        return model.Word(self.word, place, self.confidence, (), guess, self.box, self.discovered, self.note)
 
 
 class Lettered(BaseModel):
     grid: list[Row] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
     centres: list[list[Point | None]] | None = None
     unsure: list[Cell] = []
+    tokens: list[list[Annotated[str, Field(min_length=1, max_length=MAX_TOKEN)]]] | None = None
 
     @model_validator(mode="after")
     def _is_rectangular(self) -> Self:
         widths = [len(row) for row in self.grid]
-        if len(set(widths)) > 1 or (self.centres is not None and [len(row) for row in self.centres] != widths):
-            raise ValueError("every row of grid and of centres must have the same length")
+        if len(set(widths)) > 1 or any(
+            rows is not None and list(map(len, rows)) != widths for rows in (self.centres, self.tokens)
+        ):
+            raise ValueError("every row of grid, centres and tokens must have the same length")
         for letters, points in zip(self.grid, self.centres or [], strict=False):
             if any(point is None and letter != model.NO_CELL for letter, point in zip(letters, points, strict=True)):
                 raise ValueError("only a '.' cell may have no centre")
@@ -73,17 +84,20 @@ class Lettered(BaseModel):
         centres = (
             None if self.centres is None else np.array([[p or (0, 0) for p in row] for row in self.centres], float)
         )
-        return model.Grid(tuple("".join(map(capital, row)) for row in self.grid), centres)
+        pairs = (zip(*pair, strict=True) for pair in zip(self.tokens or self.grid, self.grid, strict=True))
+        cells = [[capitals(token if token[0] == letter else letter) for token, letter in row] for row in pairs]
+        return replace(model.Grid.of(cells), centres=centres)
 
 
 class Puzzle(Lettered):
     words: list[Word] = Field(max_length=MAX_WORDS)
     leftover: str = ""
+    filled: list[tuple[Index, Index, Annotated[str, Field(max_length=MAX_TOKEN)]]] = []
 
     @model_validator(mode="after")
     def _words_are_on_cells(self) -> Self:
         places = [place for word in map(Word.value, self.words) for place in (word.place, word.suggestion) if place]
-        for row, column in (cell for place in places for cell in place.cells):
+        for row, column in (*(cell for place in places for cell in place.cells), *(each[:2] for each in self.filled)):
             if (
                 not (0 < row <= len(self.grid) and 0 < column <= len(self.grid[0]))
                 or self.grid[row - 1][column - 1] == model.NO_CELL
@@ -94,8 +108,18 @@ class Puzzle(Lettered):
     def value(self) -> model.Puzzle:
         centres = None if self.centres is None else tuple(map(tuple, self.centres))
         return model.Puzzle(
-            tuple(self.grid), centres, tuple(self.unsure), tuple(map(Word.value, self.words)), self.leftover
+            tuple(self.grid),
+            centres,
+            tuple(self.unsure),
+            tuple(map(Word.value, self.words)),
+            self.leftover,
+            filled=tuple(self.filled),
         )
+
+
+class Frame(BaseModel):
+    warning: Text
+    box: tuple[Point, Point, Point, Point]
 
 
 class Page(BaseModel):
@@ -111,11 +135,14 @@ class Page(BaseModel):
     height: float | None = Field(None, ge=1, le=MAX_COORDINATE)
     unit: Literal["px", "pt"] | None = None
     puzzles: list[Puzzle] = Field([], max_length=64)
+    warnings: list[Text] = []
+    frames: list[Frame] = Field([], max_length=MAX_WORDS)
 
     def value(self) -> model.PageResult:
         puzzles = tuple(puzzle.value() for puzzle in self.puzzles)
+        frames = tuple(model.Frame(frame.warning, frame.box) for frame in self.frames)
         return model.PageResult(
-            self.source, self.page, self.status, None, None, self.width, self.height, self.unit, puzzles
+            self.source, self.page, self.status, None, None, self.width, self.height, self.unit, puzzles, frames=frames
         )
 
 
@@ -124,3 +151,4 @@ class Placing(Lettered):
 
     words: list[Text] = Field([], max_length=MAX_WORDS)
     discover: bool = False
+    paths: Literal["auto", "straight", "bent"] = "auto"

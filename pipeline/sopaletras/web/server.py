@@ -9,8 +9,7 @@ import psutil
 import segno
 import uvicorn
 
-from sopaletras.model import SopaError
-from sopaletras.report.messages import text
+from sopaletras.model import SopaError, text
 from sopaletras.web.app import create_app
 
 LOOPBACK = "127.0.0.1"

@@ -8,11 +8,12 @@ from dataclasses import replace
 from sopaletras.api import solve_options
 from sopaletras.batch.outputs import PdfDrawing, default_suffix, draw_picture
 from sopaletras.model import Entry, PageResult, Puzzle, SopaError
-from sopaletras.options import DrawOptions
+from sopaletras.model.options import DrawOptions
+from sopaletras.page import solve_grid
+from sopaletras.pages.files import open_colour, page_count
 from sopaletras.pages.source import Source
-from sopaletras.solver.board import Board
-from sopaletras.solving import solve_grid
 from sopaletras.web.schema import Placing
+from sopaletras.wordlist.typed import typed_list
 
 PREVIEW_SIDE = 2600  # pixels
 PREVIEW_QUALITY = 85
@@ -20,7 +21,9 @@ PREVIEW_QUALITY = 85
 
 def place(request: Placing) -> Puzzle:
     options = solve_options(None, request.discover, None, "en")
-    puzzle = solve_grid(Board(request.letters()), [Entry(word.strip()) for word in request.words], options)
+    grid, words = request.letters(), [word.strip() for word in request.words]
+    listed = replace(typed_list(grid, words, request.paths), entries=tuple(map(Entry, words)))
+    puzzle, _ = solve_grid(grid, listed, options)
     still = {
         (row, column) for row, column in request.unsure if row <= len(puzzle.grid) and column <= len(puzzle.grid[0])
     }
@@ -28,7 +31,7 @@ def place(request: Placing) -> Puzzle:
 
 
 def _check_pages(source: Source, numbers: Sequence[int]) -> None:
-    count = source.page_count()
+    count = page_count(source)
     if not numbers or max(numbers) > count:
         raise SopaError("no_such_pages", count=count)
 
@@ -55,7 +58,7 @@ def preview(source: Source, number: int) -> bytes:
     _check_pages(source, [number])
     if source.kind() == "text":
         raise SopaError("unknown_format")
-    picture, file = source.colour(number), io.BytesIO()
+    picture, file = open_colour(source, number), io.BytesIO()
     picture.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     picture.save(file, "JPEG", quality=PREVIEW_QUALITY, icc_profile=picture.info.get("icc_profile"))
     return file.getvalue()

@@ -1,6 +1,6 @@
 // The page's state, and what each action does to it.
 import * as api from "./api.js";
-import { HINTS, TEXT_CELL, cellsOf, centre, letterAt, pitch, puzzleMarks, shape, square } from "./marks.js";
+import { HINTS, TEXT_CELL, cellsOf, centre, letterAt, pitch, puzzleMarks, shape, square, warningFrames } from "./marks.js";
 import { $, ask, describeCell, saveFile, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
 import { text, translatePage } from "./texts.js";
 import { Viewport } from "./viewport.js";
@@ -107,7 +107,7 @@ async function isShowable(file, record) {
 function render() {
   const [record, current] = [page(), puzzle()];
   const shown = (grid) => (word) => (selected === null || (grid === current && word.word === selected) ? levelIn(grid)(word) : HINTS.none);
-  $("marks").replaceChildren(...record.puzzles.flatMap((grid) => puzzleMarks(grid, shown(grid))));
+  $("marks").replaceChildren(...record.puzzles.flatMap((grid) => puzzleMarks(grid, shown(grid))), ...warningFrames(record));
   $("pointer").replaceChildren(...(cursor ? [square(current, cursor, "cursor")] : []));
   $("side").hidden = !current;
   const words = record.puzzles.flatMap((grid) => grid.words);
@@ -138,9 +138,12 @@ async function offerWords(grid) {
 function change(edit) {
   const grid = puzzle();
   changes = changes.then(async () => {
-    const placed = await api.place({ grid: grid.grid, centres: grid.centres, unsure: grid.unsure, words: wordsOf(grid), ...edit(grid) });
-    for (const word of placed.words) word.box = grid.words.find((old) => old.word === word.word)?.box;
-    Object.assign(grid, placed);
+    const placed = await api.place({ grid: grid.grid, tokens: grid.tokens, centres: grid.centres, unsure: grid.unsure, words: wordsOf(grid), ...edit(grid) });
+    for (const word of placed.words) {
+      const old = grid.words.find((each) => each.word === word.word);
+      Object.assign(word, { box: old?.box, note: old?.note });
+    }
+    Object.assign(grid, { tokens: undefined, filled: undefined }, placed);
     if (!wordsOf(grid).includes(selected)) selected = null;
     if (grid === puzzle()) render();
   }).catch(fail);
@@ -272,7 +275,7 @@ $("download").onclick = () =>
     .catch(fail);
 $("download-text").onclick = async () => {
   await changes;
-  const { grid } = puzzle();
-  const lines = [`${grid.length} ${[...grid[0]].length}`, ...grid, "", wordsOf(puzzle()).join(","), ""];
+  const { grid, tokens } = puzzle();
+  const lines = [`${grid.length} ${[...grid[0]].length}`, ...(tokens?.map((row) => row.join(" ")) ?? grid), "", wordsOf(puzzle()).join(","), ""];
   saveFile(new Blob([lines.join("\n")], { type: "text/plain" }), `${stem()}.read.txt`);
 };

@@ -70,16 +70,26 @@ export function square(puzzle, cell, name) {
   return shape("rect", { class: name, x: x - side / 2, y: y - side / 2, width: side, height: side, "stroke-width": side / 14 });
 }
 
+export const warningFrames = (record) => (record.frames ?? []).map(({ box }) =>
+  shape("polygon", { class: "warning", points: box.join(" "), "stroke-width": record.width / 300 }));
+
 // `levelOf` says how much of each word to show.
 export function puzzleMarks(puzzle, levelOf) {
   const palette = colours(puzzle.words);
   const letter = (cell) => {
     const [x, y] = centre(puzzle, cell);
-    return shape("text", { x, y, "font-size": 0.6 * TEXT_CELL }, letterAt(puzzle, cell));
+    const token = puzzle.tokens?.[cell[0] - 1][cell[1] - 1] ?? letterAt(puzzle, cell);
+    return shape("text", { x, y, "font-size": (0.6 * TEXT_CELL) / Math.sqrt(token.length) }, token);
   };
+  const revealed = new Set(puzzle.words.filter((word) => levelOf(word) === HINTS.word).flatMap((word) => (word.cells ?? []).map(String)));
+  const written = (puzzle.filled ?? []).filter(([row, column]) => revealed.has(`${row},${column}`)).map(([row, column, text]) => {
+    const [x, y] = centre(puzzle, [row, column]);
+    return shape("text", { class: "written", x, y, "font-size": 0.75 * pitch(puzzle, [row, column]) }, text);
+  });
   return [
     ...puzzle.words.flatMap((word, index) => wordMarks(puzzle, word, palette[index], levelOf(word))),
     ...(puzzle.centres ? [] : cellsOf(puzzle).map(letter)),
+    ...written,
     ...puzzle.unsure.map((cell) => square(puzzle, cell, "unsure")),
   ];
 }

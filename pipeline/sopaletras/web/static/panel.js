@@ -17,7 +17,7 @@ function detail(word, level) {
   if (!word.found) return word.suggestion && level === HINTS.word ? text("perhaps", word.suggestion) : text("missing");
   if (level === HINTS.none) return text("hidden");
   const start = text("start", { row: word.start[0], column: word.start[1] });
-  return level === HINTS.letter ? start : `${start}, ${text(word.direction)}`;
+  return level === HINTS.letter ? start : `${start}, ${word.bent ? word.cells.slice(1).map((cell) => `(${cell})`).join(" ") : text(word.direction)}`;
 }
 
 export function showWords(puzzle, { levelOf, selected, onTap, onEdit, onRemove }) {
@@ -25,7 +25,7 @@ export function showWords(puzzle, { levelOf, selected, onTap, onEdit, onRemove }
   const palette = colours(puzzle.words);
   $("words").replaceChildren(...puzzle.words.map((word, index) => {
     const main = button(word.word, () => onTap(word), null, word.found ? "word" : "word missing");
-    main.append(" ", Object.assign(document.createElement("small"), { textContent: detail(word, levelOf(word)) }));
+    main.append(" ", Object.assign(document.createElement("small"), { textContent: [word.note, detail(word, levelOf(word))].filter(Boolean).join(" · ") }));
     main.setAttribute("aria-pressed", word.word === selected);
     if (word.found) main.style.borderLeftColor = palette[index];
     const item = document.createElement("li");

@@ -1,0 +1,1 @@
+"""Pixels become ink and glyphs: what finding grids and finding lines share."""

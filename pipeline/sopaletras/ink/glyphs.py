@@ -1,0 +1,89 @@
+"""The blots of ink that may be letters, and their neighbours."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+SMALLEST_GLYPH = 5  # pixels, on its longer side
+LARGEST_GLYPH = 0.24  # of the page's longer side
+MAX_GLYPHS = 60_000  # the largest are kept: 200 x 200 cells and their list fit
+NEIGHBOURS = 12  # glyphs that count as near one
+SIZE_RATIO = 1.7  # between two letters of one font and size
+GHOST_SHARE = 0.5  # of the darkness of the glyphs nearby
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    labels: np.ndarray  # the picture, with each glyph's pixels set to its id
+    count: int  # of labels, the paper's and the dropped blots' too
+    ids: np.ndarray  # N
+    boxes: np.ndarray  # N x 4: left, top, width, height
+    areas: np.ndarray  # N, in pixels
+    centres: np.ndarray  # N x 2
+    sizes: np.ndarray  # N: the longer side
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def pixels(self, index: int) -> np.ndarray:
+        left, top, width, height = self.boxes[index]
+        rows, columns = np.nonzero(self.labels[top : top + height, left : left + width] == self.ids[index])
+        return np.stack([columns + left, rows + top], 1)
+
+    def strengths(self, ink: np.ndarray, darkness: np.ndarray) -> np.ndarray:
+        """Each glyph's mean darkness."""
+        inked = np.flatnonzero(ink > 0)  # far quicker on booleans
+        return np.asarray(np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])[self.ids] / self.areas)
+
+    def at_edge(self) -> np.ndarray:
+        far_corners = self.boxes[:, :2] + self.boxes[:, 2:]
+        return np.asarray((self.boxes[:, :2] == 0).any(1) | (far_corners == self.labels.shape[::-1]).any(1))
+
+
+def find_glyphs(ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float = LARGEST_GLYPH) -> Glyphs:
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
+    sizes = stats[:, 2:4].max(1)
+    ids = np.flatnonzero((sizes >= smallest) & (sizes <= largest * max(ink.shape)))
+    ids = ids[ids > 0]
+    if len(ids) > MAX_GLYPHS:
+        ids = np.sort(ids[np.argsort(-sizes[ids], kind="stable")[:MAX_GLYPHS]])
+    boxes = stats[ids, :4]
+    return Glyphs(
+        labels, count, ids, boxes, stats[ids, 4], boxes[:, :2] + (boxes[:, 2:] - 1) / 2, sizes[ids].astype(float)
+    )
+
+
+def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Glyphs:
+    """Drop the glyphs that are far paler than their like nearby: the print on the back of the page."""
+    if len(glyphs) < 2:
+        return glyphs
+    strengths = glyphs.strengths(ink, darkness)
+    near = Neighbours(glyphs.centres).nearest(glyphs.centres, NEIGHBOURS * 3 // 4)
+    rivals = np.sort(np.where(glyphs.sizes[near] > glyphs.sizes[:, None] / SIZE_RATIO, strengths[near], 0), axis=1)
+    kept = strengths > GHOST_SHARE * rivals[:, -2]
+    return Glyphs(glyphs.labels, glyphs.count, *(field[kept] for field in list(vars(glyphs).values())[2:]))
+
+
+class Neighbours:
+    """Nearest-neighbour search over points."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self._points = np.ascontiguousarray(points, np.float32)
+        self._index = cv2.flann.Index(self._points, {"algorithm": 4})  # a single k-d tree, which is exact
+
+    def nearest(self, queries: np.ndarray, count: int) -> np.ndarray:
+        """len(queries) x count indices, nearest first; fewer where there are fewer points."""
+        count = min(count, len(self._points))
+        found, _ = self._index.knnSearch(np.ascontiguousarray(queries, np.float32), count, params={"checks": -1})
+        return np.asarray(found)
+
+
+def in_steps(vectors: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
+    """Express (x, y) vectors as so many steps across and so many down."""
+    area = across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]
+    area = np.where(np.abs(area) < 1e-6, 1e-6, area)
+    x, y = vectors[..., 0], vectors[..., 1]
+    return (
+        np.stack([x * down[..., 1] - y * down[..., 0], y * across[..., 0] - x * across[..., 1]], -1) / area[..., None]
+    )

@@ -1,0 +1,47 @@
+"""Tell ink from paper, whatever the light."""
+
+import cv2
+import numpy as np
+
+FAINTEST_INK = 0.09  # darkness, as a share of the paper's level
+NOISE_MARGIN = 2.2  # ink is this many times darker than the paper's grain
+LOCAL_SHARE = 0.45  # of the darkest ink nearby; it drops pale rules and show-through
+STROKE = 31  # pixels; anything broader is paper
+DARKEST_PAPER = 40  # grey levels; keeps the grain of a black ground from counting as ink
+
+
+def resized(grey: np.ndarray, scale: float) -> np.ndarray:
+    size = (max(round(grey.shape[1] * scale), 1), max(round(grey.shape[0] * scale), 1))
+    while grey.shape[1] >= 2 * size[0] and grey.shape[0] >= 2 * size[1]:  # halving has a fast path
+        grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    if size == grey.shape[::-1]:
+        return grey
+    return cv2.resize(grey, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_LINEAR)
+
+
+def darkness(grey: np.ndarray, stroke: int, light: bool = False) -> np.ndarray:
+    """How far each pixel is from the paper round it, in 0..255."""
+    kernel = np.ones((stroke, stroke), np.uint8)
+    if light:
+        lift = cv2.subtract(grey, cv2.morphologyEx(grey, cv2.MORPH_OPEN, kernel))
+        return cv2.divide(lift, np.maximum(grey, 2 * DARKEST_PAPER), scale=255)
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, kernel)
+    return cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, DARKEST_PAPER), scale=255)
+
+
+def find_ink(
+    grey: np.ndarray, stroke: int = STROKE, smoothing: float = 0, light: bool = False, share: float = LOCAL_SHARE
+) -> tuple[np.ndarray, np.ndarray]:
+    """A mask of the ink, and each pixel's darkness. `smoothing` is a Gaussian's sigma, in pixels."""
+    dark = darkness(cv2.GaussianBlur(grey, (0, 0), smoothing) if smoothing else grey, stroke, light)
+    grain = percentiles(dark[::7, ::7], 40)[0]
+    darkest = cv2.dilate(dark, np.ones((stroke * 2 // 3 | 1,) * 2, np.uint8))
+    local = cv2.convertScaleAbs(darkest, alpha=share, beta=grain * (1 - share))
+    floor = min(max(255 * FAINTEST_INK, NOISE_MARGIN * grain), grain + 255 * FAINTEST_INK * 1.5, 254)
+    return cv2.compare(dark, cv2.max(local, int(floor)), cv2.CMP_GT), dark
+
+
+def percentiles(levels: np.ndarray, *shares: int) -> list[int]:
+    """Of bytes, by counting, since np.percentile's overhead tells over a thousand small areas."""
+    counts = np.bincount(levels.ravel()).cumsum()
+    return np.searchsorted(counts, np.array(shares) * counts[-1] / 100).tolist()

@@ -1,0 +1,1 @@
+"""Lattices and their readings become grids, by one score."""

@@ -1,0 +1,89 @@
+"""The page's words, or the user's, as evidence on its grids: which are puzzles, and where each ends. No pixels."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from sopaletras.model import NO_CELL, Grid, Notice, Word
+from sopaletras.model.reading import SIDES, box_round
+from sopaletras.solver.board import Board, Rules
+from sopaletras.solver.evidence import LISTED, Evidence
+from sopaletras.solver.walk import GaveUpError
+
+MAX_LOOK_ODDS = 12.0  # log odds that looks alone can give either way, so that three words outweigh them
+LOGO_SHARE = 0.4  # of the page's largest grid, in cells or in area: a smaller one needs words to be a puzzle
+MAX_WITNESSES = 200  # words
+RUN_OFF_ODDS = 4.5  # log odds that a word's beginning or end was hidden at the picture's edge
+
+
+def are_puzzles(grids: Sequence[Grid], texts: Sequence[Sequence[str]]) -> list[bool]:
+    """Each grid's score by its looks, plus that of the words that it holds."""
+    sizes = np.array([_size(grid) for grid in grids]).reshape(-1, 2)
+    verdicts = []
+    for grid, own, size in zip(grids, texts, sizes, strict=True):
+        score = MAX_LOOK_ODDS if grid.score is None else max(grid.score, -MAX_LOOK_ODDS)
+        if grid.score is not None and (size < LOGO_SHARE * sizes.max(0)).any():
+            score = min(score, -MAX_LOOK_ODDS / 2)
+        found = map(Evidence(Board(grid)).exact, own[:MAX_WITNESSES]) if score <= 0 else ()
+        verdicts.append(score + sum(max(odds, 0) for odds in found if odds) > 0)
+    return verdicts
+
+
+def _size(grid: Grid) -> tuple[float, float]:
+    area = 1 if grid.centres is None else np.ptp(grid.centres, axis=(0, 1)).prod()
+    return len(grid.rows) * len(grid.rows[0]), float(area)
+
+
+def settle_outline(grid: Grid, rules: Rules, texts: Sequence[str]) -> Grid:
+    """Without the doubtful cells round it, but for those that a word needs, and the ones in line with them."""
+    if grid.belonging is None:
+        return grid
+    cells = grid.cells()
+    if not (fringe := (grid.belonging < 0) & (cells != NO_CELL)).any():
+        return grid
+    core = grid.with_cells(np.where(fringe, NO_CELL, cells))
+    inner, outer = Evidence(Board(core, rules)), Evidence(Board(grid, rules))
+    kept = np.zeros_like(fringe)
+    for text in texts[:MAX_WITNESSES]:
+        with suppress(GaveUpError):
+            if inner.exact(text) is None and outer.exact(text) is not None:
+                for match in outer.walker.walk(outer.board.spelling(text), only_exact=True)[:1]:
+                    at = tuple(np.array(outer.board.place_through(match.cells).cells).T - 1)
+                    kept[at] |= outer.odds(match) - math.log(1 - LISTED) + grid.belonging[at].min() > 0
+    for _ in range(max(cells.shape)):
+        near = np.pad(kept & fringe, 1)
+        kept = fringe & (near[1:-1, 1:-1] | near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:])
+    return grid.with_cells(np.where(fringe & ~kept, NO_CELL, cells)) if kept.any() else core
+
+
+def run_off_edges(board: Board, words: Sequence[Word], width: float, height: float) -> list[Notice]:
+    """A crop between two rows slices no letter, but the words that are missing run up to it."""
+    centres, missing = board.grid.centres, [board.key(word.word) for word in words if not word.found][:MAX_WITNESSES]
+    if centres is None or not missing or min(board.shape) < 2:
+        return []
+    indices, notices = np.arange(len(board.codes)).reshape(-1, board.stride)[1:-1, 1:-1], []
+    for turn in range(4):
+        (border, inner), cells = np.rot90(centres, turn)[:2], np.rot90(indices, turn)
+        x, y = (2 * border - inner).mean(0)
+        margins, pitch = (y, width - x, height - y, x), float(np.linalg.norm(border - inner, axis=1).mean())
+        if min(margins) > 0:
+            continue
+        inward = int(cells[1, 0] - cells[0, 0]) + np.array([-1, 0, 1]) * int(cells[0, 1] - cells[0, 0])
+        runs = cells[0][:, None, None] + inward[:, None] * np.arange(len(cells))
+        lines = {"".join(map(chr, run)) for run in board.codes.take(runs, mode="clip").reshape(-1, len(cells)).tolist()}
+        stubs = [
+            part[-size:]
+            for key in missing
+            for part in (key, key[::-1])
+            for size in range(3, min(len(key), len(cells) + 1))
+        ]
+        odds = [
+            board.rarity(stub) - math.log(len(lines))
+            for stub in stubs
+            if any(line.startswith(board.as_line(stub)) for line in lines)
+        ]
+        if max(odds, default=0) > RUN_OFF_ODDS:
+            notices.append(Notice(f"cut_off_{SIDES[int(np.argmin(margins))]}", box=box_round(border, pitch)))
+    return notices

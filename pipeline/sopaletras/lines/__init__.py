@@ -1,0 +1,1 @@
+"""Pixels become strips of the print outside the grids."""

@@ -1,0 +1,89 @@
+"""Flatten the page round its grids, so that its lines of print run level."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sopaletras.ink.glyphs import Neighbours, find_glyphs
+from sopaletras.ink.mask import find_ink, resized
+from sopaletras.model import Lattice
+
+LONG_SIDE = (1300, 2200)  # pixels: the least and the most
+MIN_LETTER = 15  # pixels that the grid's letters should keep, even past that size
+MAX_PIXELS = 10_000_000
+MAX_STRETCH = 2.2  # far from the grid, perspective is trusted only up to this change of scale
+FLAT_TOLERANCE = 0.12  # in letter heights: a grid this close to a parallelogram was scanned, not photographed
+
+
+@dataclass(frozen=True)
+class FlatPage:
+    grey: np.ndarray
+    to_page: np.ndarray  # 3 x 3, from these pixels to those of Page.grey
+    page_size: tuple[int, int]  # width, height
+
+    def on_page(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(points, self.to_page)
+
+    def on_flat(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(points, np.linalg.inv(self.to_page))
+
+
+def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(float), matrix).reshape(points.shape)
+
+
+def flatten_by_lattice(grey: np.ndarray, lattice: Lattice, cells: np.ndarray) -> FlatPage:
+    ideal, real = np.argwhere(cells)[:, ::-1] * lattice.pitch, lattice.centres[cells]
+    terms = np.column_stack([ideal, np.ones(len(ideal))])
+    affine = np.linalg.lstsq(terms, real, rcond=None)[0]
+    to_page = np.vstack([affine.T, [0, 0, 1]])
+    if np.percentile(np.linalg.norm(terms @ affine - real, axis=1), 90) > FLAT_TOLERANCE * lattice.letter_size[1]:
+        fitted = cv2.findHomography(ideal, real)[0]
+        to_page = to_page if fitted is None else fitted
+    return _warp(grey, np.linalg.inv(to_page), real.mean(0), lattice.letter_size[1])
+
+
+def flatten_by_text(grey: np.ndarray) -> list[FlatPage]:
+    """With no grid to go by, letters' nearest neighbours give the lines' slope, but not which end is up."""
+    glyphs = find_glyphs(find_ink(resized(grey, min(LONG_SIDE[0] / max(grey.shape), MAX_STRETCH)))[0])
+    if len(glyphs) < 6:
+        return []
+    steps = glyphs.centres[Neighbours(glyphs.centres).nearest(glyphs.centres, 3)[:, 1:]] - glyphs.centres[:, None]
+    steps = steps[np.linalg.norm(steps, axis=2) < 1.3 * glyphs.sizes[:, None]]
+    doubled = np.exp(2j * np.arctan2(steps[:, 1], steps[:, 0]))
+    heading = doubled.sum()
+    for _ in range(3):
+        heading = doubled[np.abs(np.angle(doubled * np.conj(heading))) < 0.6].sum()
+    angle = float(np.degrees(np.angle(heading)) / 2)
+    centre = np.array(grey.shape[::-1]) / 2
+    turns = [np.vstack([cv2.getRotationMatrix2D((0, 0), angle + half, 1), [0, 0, 1]]) for half in (0, 180)]
+    return [_warp(grey, turn, centre, max(grey.shape)) for turn in turns]
+
+
+def _framed_in_paper(grey: np.ndarray) -> np.ndarray:
+    """One more pixel all round, without the ink: letters at the edge must not smear across what lies beyond."""
+    framed = np.pad(grey, 1, mode="edge")
+    window = min(max(grey.shape) // 8 | 1, 255)
+    for edge in (framed[:1], framed[-1:], framed[:, :1].T, framed[:, -1:].T):
+        edge[:] = cv2.medianBlur(np.ascontiguousarray(edge), max(window, 3))
+    return framed
+
+
+def _warp(grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_height: float) -> FlatPage:
+    height, width = grey.shape
+    ticks = np.linspace(0, 1, 24)
+    points = np.vstack([np.stack(np.meshgrid(ticks * width, ticks * height), -1).reshape(-1, 2), anchor])
+    depth = (points @ to_flat[2, :2] + to_flat[2, 2]) / (anchor @ to_flat[2, :2] + to_flat[2, 2])
+    flat = _mapped(points[depth > 1 / np.sqrt(MAX_STRETCH)], to_flat)
+    corner, extent = flat.min(0), np.maximum(np.ptp(flat, axis=0), 8)
+    scale = max(np.clip(extent.max(), *LONG_SIDE) / extent.max(), min(MIN_LETTER / letter_height, 2))
+    scale = min(scale, np.sqrt(MAX_PIXELS / extent.prod()))
+    to_pixels = np.array([[scale, 0, -corner[0] * scale], [0, scale, -corner[1] * scale], [0, 0, 1]]) @ to_flat
+    shrink = 0.5 ** max(int(np.log2(1.25 / scale)), 0)  # sampling a much finer picture would alias
+    from_small = np.array([[1 / shrink, 0, 0.5 / shrink - 0.5], [0, 1 / shrink, 0.5 / shrink - 0.5], [0, 0, 1]])
+    size = tuple(np.maximum(np.ceil(extent * scale), 8).astype(int).tolist())
+    from_framed = np.array([[1, 0, -1], [0, 1, -1], [0, 0, 1]])
+    framed = _framed_in_paper(resized(grey, shrink))
+    level = cv2.warpPerspective(framed, to_pixels @ from_small @ from_framed, size, borderMode=cv2.BORDER_REPLICATE)
+    return FlatPage(level, np.linalg.inv(to_pixels), (width, height))

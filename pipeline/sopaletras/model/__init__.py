@@ -1,0 +1,32 @@
+"""The frozen values that the stages hand on. Nothing here imports a stage.
+
+Coordinates, said once:
+- A point is (x, y) from the top left. Points in `Page.grey`, a `Lattice` or a `Strip` are in pixels of
+  `Page.grey`. Points in a `Grid`, a `TextLine` or a result are in the page's own unit, pixels or PDF points.
+- A cell is (row, column). It counts from 0 in arrays, and from 1 in results.
+- A box is four points: top left, top right, bottom right and bottom left, as the text is read.
+- `flat` is left, top, right and bottom on the page once it is flattened and upright, in a unit of its own.
+"""
+
+from sopaletras.model.notices import Notice, SopaError, say, text
+from sopaletras.model.pixels import Lattice, LatticeReading, Letters, Page, Strip, TextLayer
+from sopaletras.model.reading import NO_CELL, UNREADABLE, WILDCARD, Entry, Flat, Grid, Reading, Spelling, TextLine
+from sopaletras.model.results import (
+    DIRECTIONS,
+    Box,
+    Cell,
+    Frame,
+    PageResult,
+    Place,
+    Point,
+    Puzzle,
+    Status,
+    Suggestion,
+    Word,
+)
+
+__all__ = [
+    "DIRECTIONS", "NO_CELL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Flat", "Frame", "Grid", "Lattice",
+    "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle", "Reading", "SopaError",
+    "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word", "say", "text",
+]  # fmt: skip

@@ -1,0 +1,48 @@
+"""What the user is told. The sentences are in `catalogue/`, a file a language."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from sopaletras.model.results import Box
+
+LANGUAGES = ("es", "en")
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user, in no language yet: a key of the catalogue, and its values."""
+
+    key: str
+    values: dict[str, str | int] = field(default_factory=dict)
+    box: Box | None = None  # the place on the page that it speaks of
+
+    @property
+    def code(self) -> str:
+        """Its stable name among a page's warnings."""
+        return "grid_cut_off" if self.key.startswith("cut_off_") else self.key
+
+
+class SopaError(ValueError):
+    """An input or a call that cannot be used."""
+
+    def __init__(self, key: str, **values: str | int) -> None:
+        super().__init__(key)
+        self.notice = Notice(key, values)
+
+    def __str__(self) -> str:
+        return say(self.notice, "en")
+
+
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    return tomllib.loads((Path(__file__).with_name("catalogue") / f"{lang}.toml").read_text("utf-8"))
+
+
+def say(notice: Notice, lang: str) -> str:
+    return catalogue(lang)[notice.key].format(**notice.values)
+
+
+def text(key: str, lang: str, **values: str | int) -> str:
+    return say(Notice(key, values), lang)

@@ -1,0 +1,123 @@
+"""The values of the stages that work on pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sopaletras.model.reading import Flat
+
+
+def turned(array: np.ndarray, turn: int, axes: tuple[int, int] = (0, 1)) -> np.ndarray:
+    """One of the eight turns: a mirror where `turn` is 4 or more, then quarter turns anticlockwise."""
+    return np.rot90(np.flip(array, axes[1]) if turn >= 4 else array, turn % 4, axes)
+
+
+def undoing(turn: int) -> int:
+    return turn if turn >= 4 else -turn % 4
+
+
+@dataclass(frozen=True)
+class TextLayer:
+    """The characters that a PDF page says it holds."""
+
+    characters: str
+    centres: np.ndarray  # len(characters) x 2, in the page's unit
+    scanned: bool  # a picture covers the page, so this text is some scanner's guess
+
+
+@dataclass(frozen=True)
+class Page:
+    number: int
+    grey: np.ndarray  # height x width, uint8, upright; smaller than the page where that is huge
+    width: float
+    height: float
+    unit: str = "px"
+    layer: TextLayer | None = None
+    colour: Callable[[], np.ndarray] | None = None  # decodes it in RGB, at any size; most pages never need that
+
+    @property
+    def scale(self) -> float:
+        """Page units in a pixel of `grey`."""
+        return self.width / self.grey.shape[1]
+
+    def to_units(self, points: np.ndarray) -> np.ndarray:
+        return (points + 0.5) * self.scale
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Where a grid's cells may be, with a ring of spare cells round those that hold a glyph."""
+
+    centres: np.ndarray  # M x N x 2, on the smooth map from cells to pixels
+    offsets: np.ndarray  # M x N x 2, from each centre to the cell's own glyph
+    sizes: np.ndarray  # M x N: the glyph's size against its neighbours'; 0 where no lone glyph stands
+    in_frame: np.ndarray  # M x N: inside the picture, or the region that was asked for
+    crowded: np.ndarray  # M x N: the glyph here is part of running text
+    clipped: np.ndarray  # M x N: the picture's edge cuts the ink here
+    glyph: tuple[float, float]  # the typical glyph's width and height, in cells
+    light: bool = False  # light letters on a dark ground
+    from_boxes: bool = False  # found by its ruled cells, so `glyph` is a guess
+
+    @cached_property
+    def seen(self) -> np.ndarray:
+        return self.sizes > 0
+
+    @cached_property
+    def steps(self) -> tuple[np.ndarray, np.ndarray]:
+        """From each cell to the next column, and to the next row: M x N x 2 each."""
+        return np.gradient(self.centres, axis=1), np.gradient(self.centres, axis=0)
+
+    @cached_property
+    def pitch(self) -> np.ndarray:
+        """The typical cell's width and height, in pixels."""
+        return np.array([np.median(np.linalg.norm(step[self.seen], axis=-1)) for step in self.steps], float)
+
+    @property
+    def letter_size(self) -> np.ndarray:
+        """The typical glyph's width and height, in pixels."""
+        return self.pitch * self.glyph
+
+    def turned(self, turn: int) -> Lattice:
+        arrays = {name: turned(getattr(self, name), turn) for name in self.__match_args__[:6]}
+        return replace(self, **arrays, glyph=self.glyph[:: -1 if turn % 2 else 1])  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Letters:
+    """A reader's answer for some cells. Each array has a row a cell."""
+
+    script: str  # a name in ALPHABETS, or "foreign"
+    alphabet: str  # folded letters
+    probabilities: np.ndarray  # cells x len(alphabet); what is short of 1 is "unreadable"
+    printed: np.ndarray  # each cell's likeliest text, in upper case, with its accent
+    kind: str = "upper"  # of most cells: upper, lower or digits
+
+
+@dataclass(frozen=True)
+class LatticeReading:
+    """Every cell of an upright lattice, read, before anything is judged. Each array has a row a cell."""
+
+    grey: np.ndarray  # the picture that it was read from
+    lattice: Lattice
+    turn: int  # that set it upright
+    letters: Letters
+    shapes: np.ndarray  # the network's own probabilities
+    marks: np.ndarray
+    looks: np.ndarray  # unit vectors, alike for cells that look alike
+    evidence: np.ndarray  # cells x the reader's signs that a cell belongs with the rest; the first is "a letter"
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A line of print outside the grids, cut out straight and not yet read."""
+
+    picture: np.ndarray  # dark on light, with a margin
+    box: np.ndarray  # 4 x 2, round the ink
+    flat: Flat
+    margin: float  # the share of the picture's width that lies left of the ink, and right of it
+    darkness: float
+    clipped: bool

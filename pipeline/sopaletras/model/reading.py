@@ -1,0 +1,107 @@
+"""What OCR made of a page. It holds no pixels, and solving needs nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sopaletras.model.notices import Notice
+from sopaletras.model.results import Box
+
+Flat = tuple[float, float, float, float]
+
+NO_CELL = "."
+UNREADABLE = "?"
+WILDCARD = "*"
+SIDES = ("top", "right", "bottom", "left")  # of a picture
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Upright letters. A text puzzle has `rows` alone, and perhaps `tokens`."""
+
+    rows: tuple[str, ...]  # one character a cell
+    centres: np.ndarray | None = None  # M x N x 2
+    probabilities: np.ndarray | None = None  # M x N x len(alphabet); what is short of 1 is "unreadable"
+    alphabet: str = ""  # folded letters
+    notices: tuple[Notice, ...] = ()
+    tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
+    score: float | None = None  # log odds that it is a word search, by its looks; None where that is settled
+    belonging: np.ndarray | None = None  # M x N log odds; a cell below 0 stays only if words bear it out
+    looks: np.ndarray | None = None  # M x N x features, kept for hard pages: like cells hold one letter
+    flat: Flat | None = None
+
+    @staticmethod
+    def of(cells: Sequence[Sequence[str]]) -> Grid:
+        """From each cell's text."""
+        rows = tuple("".join(token[0] for token in row) for row in cells)
+        has_tokens = any(len(token) > 1 for row in cells for token in row)
+        return Grid(rows, tokens=tuple(map(tuple, cells)) if has_tokens else None)
+
+    def cells(self) -> np.ndarray:
+        """M x N: each cell's text."""
+        return np.array(self.tokens or [list(row) for row in self.rows], object)
+
+    def with_cells(self, cells: np.ndarray) -> Grid:
+        """With other texts, and without the border lines that they leave empty."""
+        rows, columns = np.nonzero(cells != NO_CELL)
+        box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+        arrays = {name: value[box] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        letters = Grid.of(cells[box].tolist())
+        return replace(self, rows=letters.rows, tokens=letters.tokens, **arrays)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """A line's text, with what the reader thought of each character."""
+
+    text: str
+    positions: tuple[float, ...]  # of each character's middle, from 0 to 1 along the line
+    confidences: tuple[float, ...]
+    rivals: tuple[dict[str, float], ...]  # what else may stand for each: nothing, a letter, or it and a missed one
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """Print outside the grids. Its text is empty where it could not be read."""
+
+    spelling: Spelling
+    box: Box
+    flat: Flat  # its top is the mean of the glyphs', and its bottom the baseline
+    weights: tuple[float, ...]  # the width of the strokes round each character, in the unit of `flat`
+    clipped: bool
+    darkness: float = 1.0  # of its ink, from 0 to 1
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word to find."""
+
+    text: str
+    box: Box | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    number: int
+    width: float | None = None
+    height: float | None = None
+    unit: str | None = None
+    grids: tuple[Grid, ...] = ()
+    lines: tuple[TextLine, ...] = ()
+    written: tuple[tuple[str, ...] | None, ...] = ()  # for each grid, the words that a text puzzle gave it
+    notice: Notice | None = None  # why there is no grid
+    failed: bool = False
+    models: str = ""  # the versions of the networks that read it
+
+
+def box_round(points: np.ndarray, reach: float) -> Box:
+    """The upright box round some cells' centres. `reach` is the width of a cell."""
+    (left, top), (right, bottom) = (
+        (points.min(0) - reach / 2).round(1).tolist(),
+        (points.max(0) + reach / 2).round(1).tolist(),
+    )
+    return (left, top), (right, top), (right, bottom), (left, bottom)

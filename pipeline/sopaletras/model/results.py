@@ -1,0 +1,134 @@
+"""A page's answers. All but `Frame` are exported, so their fields only ever grow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+Point = tuple[float, float]
+Cell = tuple[int, int]
+Box = tuple[Point, ...]
+Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
+
+DIRECTIONS = {
+    "right": (0, 1),
+    "down": (1, 0),
+    "down-right": (1, 1),
+    "down-left": (1, -1),
+    "left": (0, -1),
+    "up": (-1, 0),
+    "up-right": (-1, 1),
+    "up-left": (-1, -1),
+}
+_NAMES = {step: name for name, step in DIRECTIONS.items()}
+
+
+@dataclass(frozen=True)
+class Place:
+    """A run of touching cells. `direction` is its first step."""
+
+    start: Cell
+    direction: str
+    length: int  # in cells
+    path: tuple[Cell, ...] = field(default=(), kw_only=True)  # only where it bends
+
+    @staticmethod
+    def through(cells: Sequence[Cell]) -> "Place":
+        steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)] or [DIRECTIONS["right"]]
+        return Place(cells[0], _NAMES[steps[0]], len(cells), path=tuple(cells) if len(set(steps)) > 1 else ())
+
+    @property
+    def bent(self) -> bool:
+        return bool(self.path)
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        (row, column), (down, across) = self.start, DIRECTIONS[self.direction]
+        return self.path or tuple((row + down * i, column + across * i) for i in range(self.length))
+
+    @property
+    def end(self) -> Cell:
+        (row, column), (down, across) = self.start, DIRECTIONS[self.direction]
+        return self.path[-1] if self.path else (row + down * (self.length - 1), column + across * (self.length - 1))
+
+
+@dataclass(frozen=True)
+class Suggestion(Place):
+    """Where the grid spells something close to a word that it does not surely hold."""
+
+    text: str
+    confidence: float | None = None  # that the word is there all the same, under doubtful cells
+
+    @staticmethod
+    def at(place: Place, text: str, confidence: float | None = None) -> "Suggestion":
+        return Suggestion(place.start, place.direction, place.length, text, confidence, path=place.path)
+
+
+@dataclass(frozen=True)
+class Word:
+    word: str
+    place: Place | None = None
+    confidence: float | None = None
+    others: tuple[Place, ...] = ()
+    suggestion: Suggestion | None = None
+    box: Box | None = None  # round the entry, where the list is printed on the same page
+    discovered: bool = False
+    note: str | None = None  # what is printed with the entry, and is not hidden
+
+    @property
+    def found(self) -> bool:
+        return self.place is not None
+
+    @property
+    def start(self) -> Cell | None:
+        return self.place.start if self.place else None
+
+    @property
+    def end(self) -> Cell | None:
+        return self.place.end if self.place else None
+
+    @property
+    def direction(self) -> str | None:
+        return self.place.direction if self.place else None
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.place.cells if self.place else ()
+
+    @property
+    def bent(self) -> bool:
+        return bool(self.place and self.place.bent)
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    grid: tuple[str, ...]
+    centres: tuple[tuple[Point | None, ...], ...] | None
+    unsure: tuple[Cell, ...]
+    words: tuple[Word, ...]
+    leftover: str
+    tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
+    filled: tuple[tuple[int, int, str], ...] = ()  # row, column and letter of the wildcards that words fill
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The place that a warning speaks of."""
+
+    warning: str
+    box: Box
+
+
+@dataclass(frozen=True)
+class PageResult:
+    source: str
+    page: int
+    status: Status
+    message: str | None = None
+    output: str | None = None
+    width: float | None = None
+    height: float | None = None
+    unit: str | None = None
+    puzzles: tuple[Puzzle, ...] = ()
+    warnings: tuple[str, ...] = ()
+    frames: tuple[Frame, ...] = ()

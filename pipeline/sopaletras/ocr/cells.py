@@ -1,0 +1,147 @@
+"""Run the cell reader over a lattice: find which way is up, and read every cell."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sopaletras.model import Lattice, LatticeReading, Letters
+from sopaletras.networks import CELLS, softmax
+from sopaletras.ocr.crops import CROP_SIDE, CellCutter
+from sopaletras.ocr.spelling import SURE, of_class, spell
+
+BATCH = 64  # crops; more only spills the cache
+SAMPLE = 40  # cells that settle the turn and the size
+TURN_LIKELIHOODS = (0.02, 0.25)  # no cell can veto a turn, nor, as H and I fit several, favour one by a hair
+TURN_PRIOR = np.log([1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01])
+MIN_LETTERNESS = 0.4  # the sample's mean, for the lattice to be worth reading
+MAX_COMMONEST = 0.8  # the share of the sample that has one shape: dots, rings and bars read as letters too
+RESIZING = 1.2  # of the measured glyph, either way
+MAX_REREAD = 600  # cells
+
+Outputs = list[np.ndarray]  # shapes, marks, turns and looks, with a row a cell
+
+
+def _run(ink: np.ndarray) -> Outputs:
+    runs = [CELLS.run(ink=ink[first : first + BATCH, None]) for first in range(0, len(ink), BATCH)]
+    *logits, looks = map(np.concatenate, zip(*runs, strict=True))
+    return [*map(softmax, logits), looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9)]
+
+
+def _letterness(shapes: np.ndarray) -> np.ndarray:
+    return 1 - of_class(shapes, "blank") - of_class(shapes, "junk")
+
+
+def _sample(cutter: CellCutter, lattice: Lattice) -> Outputs:
+    where = np.zeros(lattice.seen.shape, bool)
+    where.flat[np.random.default_rng(0).permutation(np.flatnonzero(lattice.seen))[:SAMPLE]] = True
+    return _run(cutter.ink(lattice, where))
+
+
+def _find_turn(sample: Outputs) -> int:
+    """Blur misleads all the cells alike, so a sample that reads badly counts for few."""
+    turned, (floor, tie) = CELLS.manifest["turned_share"], TURN_LIKELIHOODS
+    likelihoods = sample[2] / np.array([1 - turned] + [turned / 7] * 7)
+    likelihoods = np.minimum(likelihoods / (tie * likelihoods.max(1, keepdims=True)), 1)
+    return int((np.log(likelihoods + floor).sum(0) * float(sample[2].max(1).mean()) ** 8 + TURN_PRIOR).argmax())
+
+
+def _resized(lattice: Lattice, across: float, down: float) -> Lattice:
+    return replace(lattice, glyph=(lattice.glyph[0] * across, lattice.glyph[1] * down))
+
+
+def _legibility(sample: Outputs) -> float:
+    """Some letters have two likely shapes, as C and c do."""
+    return float((np.sort(sample[0], axis=1)[:, -2:].sum(1) * _letterness(sample[0])).mean())
+
+
+def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | None:
+    """The lattice upright and the turn that did it, or None where it holds no letters.
+
+    Blur and broken strokes mislead the measure of the letters, and ruled cells give none, so where a sample reads
+    badly, other sizes are tried.
+    """
+    if lattice.from_boxes:
+        lattice = _resized(lattice, *lattice.pitch.min() / lattice.pitch)
+    sample = _sample(cutter, lattice)
+    if _letterness(sample[0]).mean() < MIN_LETTERNESS / 2:
+        return None
+    if turn := _find_turn(sample):
+        lattice = lattice.turned(turn)
+        sample = _sample(cutter, lattice)
+    if _legibility(sample) < SURE:
+        others = [_resized(lattice, factor, factor) for factor in (RESIZING, 1 / RESIZING)]
+        tried = [(lattice, sample), *((other, _sample(cutter, other)) for other in others)]
+        lattice, sample = max(tried, key=lambda pair: _legibility(pair[1]) * (1 if pair[1] is sample else SURE**0.3))
+        if again := _find_turn(sample) * (not turn):
+            lattice, turn = lattice.turned(again), again
+    shapes = sample[0]
+    is_pattern = np.delete(shapes, CELLS.manifest["shapes"].index("several"), 1)
+    is_pattern[:, CELLS.manifest["shapes"].index("foreign")] = 0
+    if _letterness(shapes).mean() < MIN_LETTERNESS or is_pattern.mean(0).max() > MAX_COMMONEST:
+        return None
+    return lattice, turn
+
+
+def holds_letters(grey: np.ndarray, lattice: Lattice) -> bool:
+    return set_upright(CellCutter(grey, lattice), lattice) is not None
+
+
+def read_lattice(grey: np.ndarray, lattice: Lattice, script: str | None = None) -> LatticeReading | None:
+    """With no `script`, the letters tell it."""
+    cutter = CellCutter(grey, lattice)
+    if not (upright := set_upright(cutter, lattice)):
+        return None
+    lattice, turn = upright
+    seen = lattice.seen.ravel()
+    ink = cutter.ink(lattice, np.ones_like(lattice.seen))
+    shapes, marks, turns, looks = outputs = _run(ink)
+    inner = np.pad(np.ones_like(lattice.seen)[1:-1, 1:-1], 1)
+    if (junk := inner & (of_class(shapes, "junk") > 1 - SURE).reshape(inner.shape)).any():  # perhaps a worked example
+        inverted = _run(cutter.ink(replace(lattice, light=not lattice.light), junk))
+        better = (1 - _letterness(inverted[0]) < (1 - SURE) ** 2) & (inverted[2][:, 0] > SURE)
+        for ours, theirs in zip(outputs, inverted, strict=True):
+            ours[np.flatnonzero(junk)[better]] = theirs[better]
+    letters, kinds = spell(shapes, marks, looks, seen, script)
+    middle = ink[:, CROP_SIDE // 4 : -CROP_SIDE // 4, CROP_SIDE // 4 : -CROP_SIDE // 4].reshape(len(ink), -1)
+    mass = middle.clip(0).mean(1)
+    peers = looks[seen][:: seen.sum() // MAX_REREAD + 1]
+    evidence = [
+        _letterness(shapes),
+        *(of_class(shapes, name) for name in ("blank", "junk", "wild", "several", "foreign")),
+        *kinds.T,
+        letters.probabilities.max(1),
+        shapes.max(1),
+        turns[:, 0],
+        turns[:, 4:].sum(1),
+        np.sort(middle, axis=1)[:, -middle.shape[1] // 20],  # below 1 only where the ink is far paler than the page's
+        np.minimum(mass / (np.median(mass[seen]) + 1e-3), 3),
+        np.partition(looks @ peers.T, -2, axis=1)[:, -2] ** 4,  # how like some other cell it is
+    ]
+    return LatticeReading(grey, lattice, turn, letters, shapes, marks, looks, np.stack(evidence, 1))
+
+
+def reread(reading: LatticeReading, cells: np.ndarray) -> Letters:
+    """These cells alone, with the doubtful ones read again at other sizes and places, and all the readings averaged."""
+    chosen, lattice = cells.ravel(), reading.lattice
+    shapes, marks, sureness = reading.shapes.copy(), reading.marks.copy(), reading.letters.probabilities.max(1)
+    sureness = np.where(chosen, sureness * marks.max(1), 1)
+    worst = np.argsort(sureness)[:MAX_REREAD]
+    doubtful = np.zeros_like(cells)
+    doubtful.flat[worst[1 - sureness[worst] > (1 - SURE) ** 2]] = True
+    if doubtful.any():
+        cutter, step = CellCutter(reading.grey, lattice), RESIZING**0.6
+        others = [
+            _resized(lattice, *factors) for factors in ((step, step), (1 / step, 1 / step), (1 / step, 1), (step, 1))
+        ]
+        others = [
+            replace(other, offsets=share * lattice.offsets) for other, share in zip(others, (0, 1, 0, 1.4), strict=True)
+        ]
+        runs = [_run(cutter.ink(other, doubtful)) for other in others]
+        for at, ours in enumerate((shapes, marks)):
+            again = np.array([ours[doubtful.ravel()], *(run[at] for run in runs)])
+            weights = np.array(
+                [_letterness(each) for each in (reading.shapes[doubtful.ravel()], *(run[0] for run in runs))]
+            )
+            weights = (weights + 1e-3) / (weights + 1e-3).sum(0)
+            ours[doubtful.ravel()] = softmax((np.log(again + 1e-12) * weights[..., None]).sum(0))
+    return spell(shapes[chosen], marks[chosen], reading.looks[chosen], chosen[chosen], reading.letters.script)[0]

@@ -1,0 +1,146 @@
+"""One page, from file to result. `read_page` needs the pixels and runs in a worker; the rest needs its reading alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sopaletras.judge.witnesses import are_puzzles, run_off_edges, settle_outline
+from sopaletras.model import Frame, Grid, Notice, PageResult, Puzzle, Reading, SopaError, Status, TextLine, say
+from sopaletras.model.letters import fold
+from sopaletras.model.options import ReadOptions, SolveOptions
+from sopaletras.pages import limits
+from sopaletras.pages.files import open_page
+from sopaletras.pages.source import Source
+from sopaletras.pages.text_puzzle import parse_puzzle
+from sopaletras.solver.board import Board
+from sopaletras.solver.evidence import MAX_WALKED_CELLS
+from sopaletras.solver.placing import place_words
+from sopaletras.solver.puzzle import as_puzzle
+from sopaletras.wordlist.printed import WordList, read_list
+from sopaletras.wordlist.typed import typed_list
+
+
+def read_page(
+    source: Source, number: int, options: ReadOptions, in_book: bool = False, debug: Path | None = None
+) -> Reading:
+    """Never raises for a bad page. `in_book` says that a page with no grid may hold a neighbour's list."""
+    try:
+        if source.kind() == "text":
+            return read_text(source)
+        from sopaletras.picture import read_picture  # only now, so that a text puzzle starts without OpenCV
+
+        return read_picture(open_page(source, number), options, in_book, debug)
+    except SopaError as error:
+        return Reading(number, notice=error.notice, failed=True)
+    except MemoryError:
+        return Reading(number, notice=Notice("no_memory"), failed=True)
+    except Exception as error:  # one bad page must not end a book
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        return Reading(number, notice=Notice("internal_error", {"cause": cause}), failed=True)
+
+
+def read_text(source: Source) -> Reading:
+    try:
+        grid, words = parse_puzzle(source.read(limits.MAX_TEXT_BYTES))
+    except SopaError:
+        if source.named_as_text():
+            raise
+        raise SopaError("unknown_format") from None
+    return Reading(1, grids=(grid,), written=(words,))
+
+
+def read_list_picture(source: Source, options: ReadOptions) -> tuple[TextLine, ...]:
+    reading = read_page(source, 1, replace(options, region=None, lists=True), in_book=True)
+    if reading.failed and reading.notice:
+        raise SopaError(reading.notice.key, **reading.notice.values)
+    return reading.lines
+
+
+def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, WordList]]:
+    """The grids that are word searches, by their looks and their words, each with its list."""
+    lists = [_own_list(reading, at, options) for at in range(len(reading.grids))]
+    verdicts = are_puzzles(reading.grids, [[entry.text for entry in own.entries] for own in lists])
+    return [(grid, own) for grid, own, verdict in zip(reading.grids, lists, verdicts, strict=True) if verdict]
+
+
+def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
+    grid, others = reading.grids[at], reading.grids[:at] + reading.grids[at + 1 :]
+    if options.words is not None:
+        return typed_list(grid, options.words, options.paths)
+    if options.list_lines is not None:
+        return borrowed_list(grid, others, options.list_lines, options)
+    printed = WordList()
+    if reading.width and reading.height:
+        printed = read_list(grid, others, reading.lines, options.paths, (reading.width, reading.height))
+    if not (reading.written and (words := reading.written[at])):
+        return printed
+    written, seen = typed_list(grid, words, options.paths), {fold(entry.text): entry for entry in printed.entries}
+    entries = (
+        replace(seen[fold(e.text)], text=e.text) if seen and fold(e.text) in seen else e for e in written.entries
+    )
+    return replace(written, entries=tuple(entries), lines=printed.lines, held=len(words))
+
+
+def borrowed_list(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], options: SolveOptions) -> WordList:
+    """From another page. A huge text grid holds every short word by chance, and so can tell no list."""
+    is_huge = len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS
+    return WordList() if is_huge else read_list(grid, others, lines, options.paths, None)
+
+
+def solve_grid(
+    grid: Grid, words: WordList, options: SolveOptions, size: tuple[float, float] | None = None
+) -> tuple[Puzzle, list[Notice]]:
+    grid = settle_outline(grid, words.rules, [entry.text for entry in words.entries])
+    placing = place_words(Board(grid, words.rules), words.entries)
+    notices = [*grid.notices, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
+    if guesses := [
+        word.word for word in placing.words if word.suggestion and word.suggestion.confidence and grid.looks is not None
+    ]:
+        notices.append(Notice("guesses", {"words": ", ".join(guesses)}))
+    if size:
+        notices += run_off_edges(placing.board, placing.words, *size)
+    return as_puzzle(placing, options.vocabularies), notices
+
+
+def solve_page(
+    source: str, reading: Reading, listed: Sequence[tuple[Grid, WordList]], options: SolveOptions
+) -> PageResult:
+    size = (reading.width, reading.height) if reading.width and reading.height else None
+    solved = [solve_grid(grid, words, options, size) for grid, words in listed]
+    puzzles, warnings = tuple(puzzle for puzzle, _ in solved), [notice for _, own in solved for notice in own]
+    causes: list[Notice] = []
+    if reading.notice and reading.notice.key != "no_puzzle":
+        (causes if reading.failed else warnings).append(reading.notice)
+    elif not puzzles:
+        causes.append(Notice("no_puzzle"))
+    if not all(puzzle.words for puzzle in puzzles):
+        causes.append(
+            Notice("nothing_discovered" if options.vocabularies else "no_words" if size else "no_words_in_text")
+        )
+    message = " ".join(dict.fromkeys(say(notice, options.lang) for notice in causes + warnings)) or None
+    status = "error" if reading.failed else _status(puzzles, options.words is not None)
+    codes = tuple(dict.fromkeys(notice.code for notice in warnings))
+    frames = tuple(dict.fromkeys(Frame(notice.code, notice.box) for notice in warnings if notice.box))
+    return PageResult(
+        source,
+        reading.number,
+        status,
+        message,
+        None,
+        reading.width,
+        reading.height,
+        reading.unit,
+        puzzles,
+        codes,
+        frames,
+    )
+
+
+def _status(puzzles: Sequence[Puzzle], shared_words: bool) -> Status:
+    """`shared_words` were tried in every grid, and count as found if any holds them."""
+    words = [word for puzzle in puzzles for word in puzzle.words]
+    if not words:
+        return "no_words" if puzzles else "no_puzzle"
+    found = {word.word for word in words if word.found and shared_words}
+    complete = all(word.found or word.word in found for word in words) and all(puzzle.words for puzzle in puzzles)
+    return "solved" if complete else "partial"

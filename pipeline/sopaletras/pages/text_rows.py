@@ -1,0 +1,86 @@
+"""The lines of a text puzzle, and which of them could be rows of cells."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD
+from sopaletras.model.letters import clusters, fold
+
+MAX_TOKEN = 4  # letters in one cell
+MAX_MEAN_TOKEN = 3  # a line of longer tokens is words
+_SEPARATORS = re.compile(r'[\s,;|"│║┃]+')
+_RULE = re.compile(r"(?=(?:.*[-=_~*\u2500-\u257f]){3})[-=_~+|:\s\u2500-\u257f]+|\*{3,}")
+_SIGNS = (NO_CELL, UNREADABLE, WILDCARD)
+_NO_SIGNS = str.maketrans("", "", "".join(_SIGNS))
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    cells: str | list[str] | None  # where the line could be a row; a list where some cell has several characters
+    spaced: bool
+
+    @property
+    def width(self) -> int:
+        return len(self.cells or "")
+
+
+def split_lines(texts: list[str]) -> list[Line]:
+    """Those that hold something. A ruled line counts as blank."""
+    texts = _with_holes(["" if not text[:1].isalnum() and _RULE.fullmatch(text) else text for text in texts])
+    lines = [_line(number, text.strip()) for number, text in enumerate(texts, 1) if text]
+    for at, line in enumerate(lines):  # short words are cells only beside another row like them
+        beside = (
+            (*lines[max(at - 1, 0) : at], *lines[at + 1 : at + 2])
+            if isinstance(line.cells, list) and line.spaced
+            else (line,)
+        )
+        if not any(other.spaced == line.spaced and other.width == line.width for other in beside):
+            lines[at] = replace(line, cells=None)
+    return lines
+
+
+def _line(number: int, text: str) -> Line:
+    if text.isalnum():
+        return Line(number, text, text, False)
+    tokens = [token for token in _SEPARATORS.split(text) if token]
+    spaced, letters = len(tokens) > 1, "".join(tokens)
+    if not spaced or len(letters) == len(tokens):
+        if letters and (letters.translate(_NO_SIGNS).isalnum() or not letters.translate(_NO_SIGNS)):
+            return Line(number, text, letters, spaced)
+    cells = tokens if spaced else clusters(letters)
+    sizes = [len(clusters(cell)) for cell in cells]
+    is_row = all(cell in _SIGNS or (cell[0].isalnum() and len(fold(cell)) >= len(cell)) for cell in cells)
+    is_short = bool(cells) and max(sizes) <= MAX_TOKEN and sum(sizes) < MAX_MEAN_TOKEN * len(cells)
+    return Line(number, text, cells if is_row and is_short else None, spaced)
+
+
+def _fields(text: str) -> tuple[str, list[str]] | None:
+    """The separator and the fields, where a line is single letters with some places perhaps empty."""
+    if not text or text.isalnum():
+        return None
+    if separator := next((each for each in "\t,;|" if each in text), ""):
+        fields = [field.strip(' "') for field in text.split(separator)]
+        return (separator, fields) if all(len(field) < 2 for field in fields) else None
+    indent = (len(text) - len(text.lstrip())) % 2
+    return (" ", [field.strip() for field in text[indent::2]]) if not text[indent + 1 :: 2].strip() else None
+
+
+def _with_holes(texts: list[str]) -> list[str]:
+    """A spreadsheet leaves a field empty where a shaped grid has no cell, and a generator leaves spaces."""
+    filled: list[str] = []
+    for separator, group in groupby(((text, _fields(text)) for text in texts), lambda pair: pair[1] and pair[1][0]):
+        own, split = zip(*group, strict=True)
+        rows = [fields for _, fields in split] if separator else []
+        used = sorted({at for row in rows for at, field in enumerate(row) if field})
+        holed = sum(any(not row[at] for at in used if at < len(row)) for row in rows)
+        # Editors drop the white space at a line's end. Elsewhere a short row is a slip, and stays short.
+        is_padded = holed > 1 and separator in "\t "
+        if holed and (separator != " " or is_padded) and not (holed == 1 and len(set(map(len, rows))) > 1):
+            own = tuple(
+                " ".join(row[at] or NO_CELL if at < len(row) else NO_CELL * is_padded for at in used) for row in rows
+            )
+        filled += own
+    return filled

@@ -1,0 +1,106 @@
+"""How strongly a grid bears a text out, and which rules bear a whole list out best."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from sopaletras.model import NO_CELL, Grid
+from sopaletras.model.letters import capitals, fold
+from sopaletras.solver.board import UNSURE, VOWELS, Board, Rules
+from sopaletras.solver.conventions import SPELT_OUT
+from sopaletras.solver.walk import GaveUpError, Match, Walker
+
+MAX_WALKED_CELLS = 42_000  # a larger grid is searched for straight, exact words alone
+LISTED = 0.9  # the probability, before looking, that a word of the list is in the grid
+STRAIGHT_AMONG_BENT = 0.15  # the share of a bending puzzle's words that happen to run straight
+ODD_RULE_COST = 5.0  # log odds against bending words, and against blanks or rings as vowels
+MAX_WITNESSES = 40  # words that the rules are chosen by
+
+
+class Evidence:
+    """Log odds that a text was hidden in a grid, against filler having spelt it."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self._exact: dict[str, float | None] = {}
+
+    @cached_property
+    def walker(self) -> Walker:
+        return Walker(self.board)
+
+    @cached_property
+    def _is_doubtful(self) -> bool:
+        return bool((self.board.sureness < UNSURE).any())
+
+    def odds(self, match: Match) -> float:
+        board = self.board
+        odds = match.score - math.log(board.placements(len(match.cells)))
+        if board.rules.neighbours == "straight" or board.place_through(match.cells).bent:
+            return odds
+        return max(odds, match.score + math.log(STRAIGHT_AMONG_BENT / board.placements(len(match.cells), "straight")))
+
+    def _walked(self, spelling: str, only_exact: bool) -> float | None:
+        with suppress(GaveUpError):
+            if matches := self.walker.walk(spelling, only_exact):
+                return float(np.logaddexp.reduce([self.odds(match) for match in matches]))
+        return None
+
+    def exact(self, text: str) -> float | None:
+        """None where no cells read so."""
+        if text not in self._exact:
+            board = self.board
+            spelling = board.spelling(text)
+            key = fold(spelling)
+            if board.is_plain:
+                self._exact[text] = board.surprise(key) if key and board.spells(key) else None
+            else:
+                self._exact[text] = self._walked(spelling, only_exact=True)
+        return self._exact[text]
+
+    def likely(self, text: str) -> float | None:
+        """The same, where doubtful cells may have been misread."""
+        if self.exact(text) is not None or not self._is_doubtful or len(self.board.codes) > MAX_WALKED_CELLS:
+            return self.exact(text)
+        odds = self._walked(self.board.spelling(text), only_exact=False)
+        return odds if odds is not None and odds > 0 else None
+
+
+def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = LISTED) -> Rules:
+    """For the puzzle as a whole. `listed` is the share of the texts that may be expected in the grid.
+
+    An odd rule must win without its best word, so one word is never found round a corner in a straight puzzle.
+    """
+    usual = Rules("touching" if paths == "bent" else "straight")
+    if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
+        return usual
+
+    def gains(rules: Rules, witnesses: Sequence[str]) -> np.ndarray:
+        odds = map(Evidence(Board(grid, rules)).likely, witnesses)
+        return np.logaddexp(
+            math.log(1 - listed), [-np.inf if each is None else math.log(listed) + each for each in odds]
+        )
+
+    texts = [text for text in texts[:: len(texts) // MAX_WITNESSES + 1] if fold(text)]
+    own, best, margin = gains(usual, texts), usual, 0.0
+    for rules in _odd_rules(grid, usual, paths) if (own < 0).sum() > 1 else ():
+        ahead = gains(rules, texts) - own
+        if (lead := ahead.sum() - ahead.max() - ODD_RULE_COST * (paths != "bent")) > margin:
+            best, margin = rules, lead
+    if marked := [text for text in texts if not SPELT_OUT.keys().isdisjoint(capitals(text))]:
+        other = replace(best, spelt_out=True)
+        return other if gains(other, marked).sum() > gains(best, marked).sum() else best
+    return best
+
+
+def _odd_rules(grid: Grid, usual: Rules, paths: str) -> Iterator[Rules]:
+    if paths != "straight":
+        yield from (Rules(neighbours) for neighbours in ("sides", "touching") if neighbours != usual.neighbours)
+    cells = "".join(grid.rows)
+    for wild in (NO_CELL, "O"):
+        others = sum(cells.count(vowel) for vowel in VOWELS if vowel != wild)
+        if cells.count(wild) > len(VOWELS) / 4 + 4 * others:
+            yield replace(usual, wild=wild)

@@ -1,0 +1,44 @@
+"""A grid and its entries become a solved puzzle."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Puzzle, Word
+from sopaletras.model.letters import fold, fold_cell
+from sopaletras.solver.board import UNSURE, code_points
+from sopaletras.solver.discover import Vocabulary, discover
+from sopaletras.solver.placing import Placing
+
+
+def as_puzzle(placing: Placing, vocabularies: Sequence[Vocabulary] = ()) -> Puzzle:
+    """The grid with its unsure cells mended from the words that cross them, and any words that are discovered."""
+    board, words, grid = placing.board, placing.words, placing.board.grid
+    if vocabularies:
+        words = words + [find for find in discover(board, vocabularies) if not _repeats(find, words)]
+    cells = np.pad(code_points("".join(grid.rows)).reshape(board.shape), 1, constant_values=ord(NO_CELL)).ravel()
+    unsure, filled = board.sureness < UNSURE, []
+    for cell, letter in sorted(placing.letters.items()):
+        if cells[cell] == ord(WILDCARD):
+            filled.append((*divmod(cell, board.stride), letter))
+        elif len(letter) == 1 and fold_cell(chr(cells[cell])) != letter:
+            cells[cell], unsure[cell] = ord(letter), True
+    spare = cells != ord(NO_CELL)
+    spare[[cell for word in words if word.place for cell in board.indices(word.place)]] = False
+    rows = tuple(row.tobytes().decode("utf-32-le") for row in cells.reshape(-1, board.stride)[1:-1, 1:-1])
+    leftover, tokens, centres = cells[spare].tobytes().decode("utf-32-le"), None, None
+    if grid.tokens:
+        pairs = (zip(*pair, strict=True) for pair in zip(grid.tokens, rows, strict=True))
+        tokens = tuple(tuple(token if token[1:] else letter for token, letter in row) for row in pairs)
+        leftover = "".join(map(board.cell_text, np.flatnonzero(spare).tolist()))
+    if grid.centres is not None:
+        centres = tuple(
+            tuple(None if letter == NO_CELL else (x, y) for letter, (x, y) in zip(row, points, strict=True))
+            for row, points in zip(rows, grid.centres.tolist(), strict=True)
+        )
+    doubts = tuple(divmod(cell, board.stride) for cell in np.flatnonzero(unsure | (cells == ord(UNREADABLE))).tolist())
+    return Puzzle(rows, centres, doubts, tuple(words), leftover, tokens, tuple(filled))
+
+
+def _repeats(find: Word, listed: Sequence[Word]) -> bool:
+    return any(fold(word.word) == fold(find.word) or len(set(word.cells) & set(find.cells)) > 1 for word in listed)

@@ -1,0 +1,92 @@
+"""Score the product, stage by stage. docs/measurements.md holds the figures."""
+
+import argparse
+import json
+import multiprocessing
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from sopaletras.cores import THREAD_VARIABLES
+
+os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts its threads
+
+from tools.evaluate.cases import BANDS, Scored, Suite, score_damaged, score_labelled, score_worksheet  # noqa: E402
+from tools.evaluate.scoring import summary  # noqa: E402
+from tools.synth.sheets.content import VARIANTS  # noqa: E402
+from tools.synth.sheets.worksheet import Recipe  # noqa: E402
+from tools.synth.words import OTHER_LANGUAGES  # noqa: E402
+
+PAGES = {
+    "worksheets": 1000,
+    "worn": 100,
+    "lookalikes": 100,
+    "variants": 100,
+    "languages": 30,
+    "calibration": 300,
+}  # of each kind
+
+
+def _run(
+    name: str, score: Callable[..., list[Scored]], cases: Iterable[object], args: argparse.Namespace
+) -> Counter[str]:
+    total: Counter[str] = Counter()
+    with multiprocessing.Pool(args.jobs) as pool:
+        for page, tally, faults in (each for scored in pool.imap(score, cases) for each in scored):
+            total.update(tally)
+            if faults and args.faults:
+                print(f"  {page}: {'; '.join(faults)}", flush=True)
+    print(f"{name}: {summary(total)}", flush=True)
+    return total
+
+
+def _suites(part: str) -> dict[str, Suite]:
+    return {
+        "worksheets": {part: Suite()},
+        "worn": {part: Suite(Recipe(worn=True))},
+        "lookalikes": {part: Suite(Recipe("lookalike"))},
+        "variants": {variant: Suite(Recipe(variant=variant), "photo") for variant in VARIANTS},
+        "languages": {lang: Suite(Recipe(lang=lang), "photo") for lang in OTHER_LANGUAGES},
+    }[part]
+
+
+def _traits(path: Path) -> set[str]:
+    record = json.loads(path.read_text("utf-8"))
+    return {record["kind"], record["lang"], *record["tags"]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"folders of labels, or any of: {' '.join(PAGES)}; default: all those")
+    parser.add_argument("--pages", type=int, help="synthetic pages of each kind")
+    parser.add_argument("--seed", type=int, default=500_000, help="of the first page; fitting draws from 10,000,000 up")
+    parser.add_argument("--typed", action="store_true", help="give a label's words")
+    parser.add_argument("--skip", default="", help="no labels with any of these tags, kinds or languages: pdf,hard")
+    parser.add_argument("--faults", action="store_true", help="name each page that fails, and why")
+    parser.add_argument("--keep", type=Path, help="a folder for the synthetic pages that fail")
+    parser.add_argument("--jobs", type=int)
+    args = parser.parse_args()
+    for part in args.parts or PAGES:
+        seeds = range(args.seed, args.seed + (args.pages or PAGES.get(part, 0)))
+        if part not in PAGES:
+            paths = [
+                path for path in sorted(Path(part).glob("*.json")) if _traits(path).isdisjoint(args.skip.split(","))
+            ]
+            _run(part, partial(score_labelled, typed=args.typed), paths, args)
+        elif part == "calibration":
+            tally = _run(part, score_damaged, seeds, args)
+            for low, high in pairwise(BANDS):
+                count = max(tally[f"{low} words"], 1)
+                print(
+                    f"| {low} to {high:.2f} | {count} | {tally[f'{low} said'] / count:.1%} | {tally[f'{low} right'] / count:.1%} |"
+                )
+        else:
+            for name, suite in _suites(part).items():
+                _run(name, partial(score_worksheet, Suite(suite.recipe, suite.medium, args.keep)), seeds, args)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""The pages to score: synthetic ones in fonts that nothing was fitted on, and labelled files."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sopaletras.book import solve_pages
+from sopaletras.model import PageResult, Reading
+from sopaletras.model.options import ReadOptions, SolveOptions
+from sopaletras.page import read_page
+from sopaletras.pages.source import Source
+from tools.evaluate.scoring import Label, score_page
+from tools.synth.fonts import Font, fetched_fonts
+from tools.synth.sheets.content import Content
+from tools.synth.sheets.output import print_sheet, random_shot
+from tools.synth.sheets.worksheet import Recipe, make_worksheet
+from tools.synth.words import OWN_LANGUAGES, common_words, pick
+
+Scored = tuple[str, Counter[str], list[str]]  # a page's name, its counts and its faults
+BANDS = (0.1, 0.5, 0.9, 0.99, 1.0001)  # of confidence
+
+
+@dataclass(frozen=True)
+class Suite:
+    recipe: Recipe = Recipe()
+    medium: str = ""
+    keep: Path | None = None  # a folder for the pages that fail
+
+
+def unseen_fonts() -> list[Font]:
+    return [font for font in fetched_fonts() if font.held_out]
+
+
+def _solve(source: Source, number: int, words: list[str] | None) -> tuple[Reading, PageResult]:
+    reading = read_page(source, number, ReadOptions(lists=words is None))
+    return reading, next(solve_pages(source.name, [reading], SolveOptions(words and tuple(words))))
+
+
+def label_of(content: Content, is_plain: bool = False) -> Label:
+    truth = content.truth
+    places = {word: [place.cells] for word, place in truth.words.items()}
+    return Label(
+        truth.tokens or truth.rows, content.words, [w for w in content.words if w not in places], places, True, is_plain
+    )
+
+
+def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
+    sheet = make_worksheet(seed, unseen_fonts(), suite.recipe)
+    printed = print_sheet(sheet, np.random.default_rng([seed, 3]), suite.medium, worn=suite.recipe.worn)
+    reading, result = _solve(Source("page", printed.data), 1, None)
+    is_plain = sheet.lang in OWN_LANGUAGES and not suite.recipe.variant
+    tally, faults = score_page([label_of(content, is_plain) for content in sheet.puzzles], result, reading, False)
+    tally["taken for another kind"] += is_plain and any(
+        grid.alphabet[:1] > "ÿ" or not grid.alphabet.count("A") for grid in reading.grids
+    )
+    if faults and suite.keep:
+        (suite.keep / f"{seed}{printed.suffix}").write_bytes(printed.data)
+    return [(f"{seed}{printed.suffix} {sheet.form} {sheet.lang}", tally, faults)]
+
+
+def score_damaged(seed: int) -> list[Scored]:
+    """Out of focus or tiny, with the words typed among decoys. Each answer is counted in its band of confidence."""
+    rng = np.random.default_rng([seed, 4])
+    sheet = make_worksheet(seed, unseen_fonts(), Recipe("columns"))
+    is_tiny, content = rng.random() < 0.2, sheet.puzzles[0]
+    shot = replace(
+        random_shot(rng, "photo", False),
+        turn=rng.normal(0, 3),
+        tilt=5,
+        defocus=0 if is_tiny else rng.uniform(0.25, 0.5),
+    )
+    printed = print_sheet(sheet, rng, "photo", shot, rng.uniform(3, 4.5) if is_tiny else rng.uniform(7, 10))
+    label = label_of(content)
+    _, result = _solve(
+        Source("page", printed.data), 1, [*content.words, *(pick(rng, common_words(sheet.lang)) for _ in range(2))]
+    )
+    tally, faults = score_page([label], replace(result, puzzles=result.puzzles[:1]), None, True)
+    for word in result.puzzles[0].words if tally["shapes"] else ():
+        place = word.place or word.suggestion
+        if place and (confidence := word.confidence or word.suggestion.confidence):
+            band = BANDS[int(np.searchsorted(BANDS, confidence, "right")) - 1]
+            tally.update(
+                {f"{band} words": 1, f"{band} said": confidence, f"{band} right": label.spells(word.word, place.cells)}
+            )
+    return [(f"{seed}", tally, faults)]
+
+
+def score_labelled(path: Path, typed: bool) -> list[Scored]:
+    """The label is a JSON file beside its picture, as in samples/."""
+    record = json.loads(path.read_text("utf-8"))
+    source, scored = Source(str(path.with_name(record["file"]))), []
+    for page in sorted({puzzle.get("page", 1) for puzzle in record["puzzles"]}) or [1]:
+        labels = [
+            Label(
+                each["grid"], each["words"], each.get("absent", ()),
+                {word: [tuple(map(tuple, cells)) for cells in paths] for word, paths in each.get("places", {}).items()},
+                each["words_printed"],
+            )
+            for each in record["puzzles"] if each.get("page", 1) == page
+        ]  # fmt: skip
+        reading, result = _solve(
+            source, page, [word for label in labels for word in label.words] or None if typed else None
+        )
+        scored.append((f"{record['file']} p{page}", *score_page(labels, result, reading, typed)))
+    return scored

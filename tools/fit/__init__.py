@@ -1,0 +1,1 @@
+"""Fit the grid judge and the role model on synthetic pages."""

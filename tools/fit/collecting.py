@@ -1,0 +1,185 @@
+"""Put synthetic pages through the product's own finder and readers, and keep what they make of them, with the truth."""
+
+import io
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+
+from sopaletras.grid.channels import Channels
+from sopaletras.grid.lattices import Finder
+from sopaletras.grid.views import VIEWS
+from sopaletras.judge.features import lattice_features
+from sopaletras.judge.scoring import Candidate
+from sopaletras.model import NO_CELL, Grid, LatticeReading, Page, TextLine
+from sopaletras.model.pixels import turned
+from sopaletras.ocr.cells import read_lattice
+from sopaletras.ocr.engines import BuiltinReader
+from sopaletras.pages.files import open_page
+from sopaletras.pages.source import Source
+from sopaletras.picture import read_grid, read_print
+from tools.synth.fonts import Font, fetched_fonts
+from tools.synth.scenes import KINDS, make_scene
+from tools.synth.sheets.content import VARIANTS, Content
+from tools.synth.sheets.output import Printed, print_sheet, random_shot
+from tools.synth.sheets.worksheet import Recipe, make_worksheet
+from tools.synth.words import OTHER_LANGUAGES, pick, weighted
+
+MAX_LATTICES = 4  # of one view
+
+
+@dataclass(frozen=True)
+class GridSample:
+    features: np.ndarray
+    members: np.ndarray
+    is_puzzle: bool
+    is_whole: bool
+
+
+@dataclass(frozen=True)
+class ListSample:
+    grids: list[Grid]
+    lines: list[TextLine]
+    contents: list[Content]
+    printed: Printed
+
+
+@cache
+def fitting_fonts() -> list[Font]:
+    return [font for font in fetched_fonts() if not font.held_out]
+
+
+def random_recipe(rng: Generator, lookalikes: float = 1) -> Recipe:
+    odd = {
+        Recipe(variant=pick(rng, VARIANTS)): 12,
+        Recipe(lang=pick(rng, OTHER_LANGUAGES)): 6,
+        Recipe(worn=True): 9,
+        Recipe("single"): 1.5,
+    }
+    return weighted(rng, {Recipe(): 60, **odd, Recipe("lookalike"): 11 * lookalikes, Recipe("prose"): 3 * lookalikes})
+
+
+def _scene(rng: Generator, seed: int) -> Printed:
+    kind = pick(rng, list(KINDS))
+    strength = pick(rng, (4, 5, 30) if kind == "side" else [each for each in KINDS[kind] if each != "newspaper"])
+    scene = make_scene(seed, kind, strength)
+    present = np.array([list(row) for row in scene.truth.rows]) != NO_CELL
+    return _encoded(scene.pixels, Printed(b"", "", [], np.zeros((0, 4, 2)), [(0, scene.centres, present)]))
+
+
+def _encoded(pixels: np.ndarray, printed: Printed) -> Printed:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "BMP")
+    return replace(printed, data=file.getvalue(), suffix=".bmp")
+
+
+def cropped(printed: Printed, low: np.ndarray, high: np.ndarray) -> Printed:
+    pixels = np.asarray(Image.open(io.BytesIO(printed.data)))
+    low, high = np.maximum(low, 0).astype(int), high.astype(int)
+    grids = [
+        (tag, centres - low, present & ((centres > low) & (centres < high)).all(2))
+        for tag, centres, present in printed.grids
+    ]
+    return _encoded(
+        pixels[low[1] : high[1], low[0] : high[0]], replace(printed, boxes=printed.boxes - low, grids=grids)
+    )
+
+
+def to_its_grid(printed: Printed, room: np.ndarray | float) -> Printed:
+    """`room` is in cells, for the left and top, and for the right and bottom."""
+    centres = printed.grids[-1][1]
+    room = np.broadcast_to(room, (2, 2)) * np.linalg.norm(centres[1, 0] - centres[0, 0])
+    return cropped(printed, centres.min((0, 1)) - room[0], centres.max((0, 1)) + room[1])
+
+
+def collect(seed: int) -> tuple[list[GridSample], ListSample | None]:
+    rng = np.random.default_rng([seed, 1])
+    views, contents = {0, int(rng.integers(1, len(VIEWS)))}, []
+    if rng.random() < 0.1:
+        printed = _scene(rng, seed)
+    else:
+        recipe, fonts = random_recipe(rng), fitting_fonts()
+        if recipe.form == "prose" or (
+            not recipe.lang and rng.random() < 0.06
+        ):  # typewritten print makes lattices of its own
+            fonts = [font for font in fonts if any(part in font.family for part in ("mono", "cour", "cousine", "code"))]
+        sheet = make_worksheet(seed, fonts, recipe)
+        medium, contents = (
+            weighted(rng, {"pdf": 2, "screenshot": 3.5, "scan": 1, "photo": 2, "soft": 1.1, "tiny": 0.5}),
+            sheet.puzzles,
+        )
+        if medium == "soft":
+            shot = replace(
+                random_shot(rng, "photo", False), turn=rng.normal(0, 1.5), tilt=3, defocus=rng.uniform(0.1, 0.42)
+            )
+            printed, contents = print_sheet(sheet, rng, "photo", shot, rng.uniform(8, 12)), []
+            views |= {at for at, view in enumerate(VIEWS) if view.glyphs == "smudges"}
+        else:
+            letter = rng.uniform(4, 7) if medium == "tiny" else rng.uniform(9, 15)
+            printed = print_sheet(
+                sheet, rng, "screenshot" if medium == "tiny" else medium, letter=letter, worn=recipe.worn
+            )
+        if medium != "pdf" and printed.grids and rng.random() < (0.6 if medium == "soft" else 0.12):
+            printed = to_its_grid(
+                printed,
+                rng.uniform(0.3, 0.8) if medium == "soft" else rng.choice([-0.7, 0.2, 0.6, 1, 3, 5, 40], (2, 2)),
+            )
+        wanted = (
+            {"joined"}
+            if recipe.variant == "syllables"
+            else {"sparse"}
+            if printed.grids and printed.grids[-1][2].mean() < 0.55
+            else set()
+        )
+        views |= {at for at, view in enumerate(VIEWS) if view.glyphs in wanted}
+    page = open_page(Source("page", printed.data), 1)
+    samples, best = _lattices(page, printed, views)
+    if not contents or not all(at in best for at in range(len(contents))):
+        return samples, None
+    candidates, reader = [best[at] for at in range(len(contents))], BuiltinReader()
+    grids, lines = read_print(page, candidates, [read_grid(page, each, reader) for each in candidates], reader)
+    return samples, ListSample(grids, lines, contents, replace(printed, data=b""))
+
+
+def _lattices(page: Page, printed: Printed, views: set[int]) -> tuple[list[GridSample], dict[object, Candidate]]:
+    samples, best, channels = [], dict[object, Candidate](), Channels(page)
+    for at in [*sorted(views), *{1} - views]:
+        if at not in views and (best or not printed.grids):
+            break
+        grey = channels.get(VIEWS[at].channel)
+        for proposal in islice(Finder(grey, VIEWS[at]), MAX_LATTICES):
+            if not (reading := read_lattice(grey, proposal.lattice)):
+                continue
+            tag, members, is_whole = _truth_of(page, reading, printed)
+            samples.append(GridSample(lattice_features(reading).astype(np.float16), members, tag is not None, is_whole))
+            candidate = Candidate(reading, np.where(members, 12.0, -12.0), 9, 9)
+            if is_whole and (tag not in best or candidate.merit > best[tag].merit):
+                best[tag] = candidate
+    return samples, best
+
+
+def _truth_of(page: Page, reading: LatticeReading, printed: Printed) -> tuple[object, np.ndarray, bool]:
+    """The table that the lattice lies on, cell for cell, and which of its cells do."""
+    lattice = reading.lattice
+    points, found = page.to_units(lattice.centres).reshape(-1, 2), (None, np.zeros_like(lattice.seen), False)
+    for tag, centres, present in printed.grids:
+        distances = (
+            np.abs(points @ (1, 1j) - (centres[present] @ (1, 1j))[:, None])
+            if present.any()
+            else np.full((1, len(points)), np.inf)
+        )
+        near = (distances.min(0) < 0.36 * lattice.pitch.min() * page.scale).reshape(lattice.seen.shape)
+        if near.sum() < 8:
+            continue
+        true_cells = np.argwhere(present)[distances.argmin(0)].reshape(*near.shape, 2)
+        for turn in range(8):
+            own = np.moveaxis(np.indices(near.shape[:: -1 if turn % 2 else 1]), 0, -1)
+            shifts = (true_cells - turned(own, turn)) @ (1000, 1)
+            values, counts = np.unique(shifts[near], return_counts=True)
+            members = near & (shifts == values[counts.argmax()])
+            if members.sum() > max(0.7 * near.sum(), found[1].sum()):
+                found = (tag, members, bool(members.sum() == present.sum()))
+    return found

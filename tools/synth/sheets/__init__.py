@@ -1,0 +1,1 @@
+"""Whole worksheets, with the role and the box of all that they print."""

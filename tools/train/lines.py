@@ -1,0 +1,62 @@
+"""Train the line reader, and report its accuracy on font families that it never saw."""
+
+from collections.abc import Iterator
+from itertools import count, groupby
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn.functional import ctc_loss
+
+from tools.train.classes import CHARACTERS
+from tools.train.fitting import export, fit
+from tools.train.line_strips import HEIGHT, draw_strip
+from tools.train.networks import LineNetwork
+
+BATCH = 32
+POOL = 6400  # strips drawn at a time, and batched by width
+USES = 2  # of each strip: drawing one takes as long as learning from it
+WIDTH_STEP = 16  # pixels; few distinct widths let the convolutions reuse their plans
+
+
+def _batches(seed: list[int], held_out: bool = False) -> list[tuple[torch.Tensor, list[list[int]]]]:
+    rng = np.random.default_rng(seed)
+    strips = sorted((draw_strip(rng, held_out) for _ in range(POOL)), key=lambda strip: strip[0].shape[1])
+    batches = []
+    for first in range(0, POOL, BATCH):
+        pictures, codes = zip(*strips[first : first + BATCH], strict=True)
+        ink = np.zeros((BATCH, 1, HEIGHT, -(-pictures[-1].shape[1] // WIDTH_STEP) * WIDTH_STEP), np.float32)
+        for row, picture in zip(ink, pictures, strict=True):
+            row[0, :, : picture.shape[1]] = 1 - picture / np.float32(255)
+        batches.append((torch.from_numpy(ink), list(codes)))
+    return batches
+
+
+def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
+    rng = np.random.default_rng(seed)
+    for pool in count(1):
+        batches = _batches([seed, pool])
+        for at in np.concatenate([rng.permutation(len(batches)) for _ in range(USES)]):
+            ink, codes = batches[at]
+            logs = network(ink.contiguous(memory_format=torch.channels_last)).log_softmax(2).transpose(0, 1)
+            wanted, lengths = torch.tensor([code for line in codes for code in line]), list(map(len, codes))
+            yield ctc_loss(logs, wanted, [len(logs)] * BATCH, lengths, reduction="sum", zero_infinity=True) / (
+                10 * BATCH
+            )
+
+
+def train(out: Path, steps: int, seed: int) -> None:
+    network = LineNetwork().to(memory_format=torch.channels_last)
+    axes = {"ink": {0: "lines", 3: "width"}, "logits": {0: "lines", 1: "steps"}}
+
+    def save() -> None:
+        export(network, (torch.zeros(2, 1, HEIGHT, 64),), axes, out, height=HEIGHT, characters=CHARACTERS)
+
+    fit(network, _losses(network, seed), steps, 3e-3, save)
+    with torch.no_grad():
+        right = [
+            [code for code, _ in groupby(best) if code] == line
+            for ink, codes in _batches([seed], held_out=True)
+            for best, line in zip(network(ink).argmax(2).tolist(), codes, strict=True)
+        ]
+    print(f"{np.mean(right):.2%} of {len(right)} lines are read exactly")
