@@ -45,11 +45,13 @@ class Network:
 
 CELLS, LINES, GRIDS, ROLES = map(Network, ("ocr/cells", "ocr/lines", "judge/grids", "wordlist/roles"))
 
+TEMPLATES = Network("ocr/templates")  # a manifest and an array of letters, with no ONNX file
+
 
 @cache
 def reading_version() -> str:
     """Of the networks that a saved reading depends on."""
-    return "-".join(network.manifest["version"] for network in (CELLS, LINES, GRIDS))
+    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -8,12 +8,11 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.model import TextLayer
-from sopaletras.ocr.layer import correct_cells
-from sopaletras.ocr.spelling import Letters
-from tests.support import encoded, found, keys, page, solve_one, write_book
+from sopaletras.model import Letters, TextLayer
+from sopaletras.ocr.layer import SCANNER_ODDS, correct_cells
+from tests.support import encoded, found, keys, page, rng, solve_one, write_book
 from tools.synth.book import add_digital_page, show_text
-from tools.synth.page import Style, draw_list
+from tools.synth.page import Style, draw_list, typeset
 
 BLANK = np.full((900, 700, 3), 255, np.uint8)
 
@@ -91,7 +90,7 @@ def test_marks_sit_on_the_letters_of_a_turned_and_cropped_page(tmp_path, rotatio
     assert (rendered(tmp_path / "off.pdf") == before).all()
 
 
-def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path):
+def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
     truth, sheet = page()
     with pikepdf.open(write_book(tmp_path / "scan.pdf", [sheet.pixels])) as pdf:
         claims = [
@@ -105,12 +104,26 @@ def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path):
         show_text(pdf.pages[0], claims, 20, visible=False)
         pdf.save(tmp_path / "ocr.pdf")
     assert truth.rows[2][2] != "X"
+    heard = []
+    monkeypatch.setattr(
+        "sopaletras.ocr.layer.correct_cells",
+        lambda *given: heard.append((given[0], correct_cells(*given))) or heard[-1][1],
+    )
     assert solve_one(tmp_path / "ocr.pdf", truth.words).grid == truth.rows
+    ((before, after),), cell, x = heard, 2 * len(truth.rows[0]) + 2, heard[0][0].alphabet.index("X")
+    assert after.probabilities[cell, x] / before.probabilities[cell, x] == pytest.approx(SCANNER_ODDS, rel=0.01)
+
+
+def test_scanners_text_only_tips_a_doubtful_cell():
+    centres = np.arange(40.0).reshape(20, 2) * 10
+    shares = np.array([[0.6, 0.4], [0.99, 0.01]] + [[1.0, 0]] * 18)
+    letters = Letters("latin", "OQ", shares, np.array(["O"] * 20, object))
+    assert list(correct_cells(letters, centres, 8, TextLayer("QQ" + "O" * 18, centres, True)).printed[:2]) == ["Q", "O"]
 
 
 def test_born_digital_text_settles_a_doubtful_cell():
     centres = np.arange(40.0).reshape(20, 2) * 10
-    letters = Letters("OQ", np.array([[0.9, 0.1]] + [[1.0, 0]] * 19), ["O"] * 20)
+    letters = Letters("latin", "OQ", np.array([[0.9, 0.1]] + [[1.0, 0]] * 19), np.array(["O"] * 20, object))
     assert correct_cells(letters, centres, 8, TextLayer("Q" + "O" * 19, centres, False)).printed[0] == "Q"
     assert correct_cells(letters, centres, 8, TextLayer("Q" * 20, centres, False)).printed[0] == "O"
 
@@ -164,3 +177,13 @@ def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
     )
     assert keys(word["word"] for word in first["words"] if word["found"]) == keys(page(0)[0].words)
     assert [(word["word"], word["start"]) for word in second["words"]] == [("ZZYZX", [1, 1])]
+
+
+def test_summary_names_each_page_to_check_with_its_reason_and_its_counts_add_up(sopa):
+    truth, sheet = page()
+    lacking = typeset(truth, Style(letter=22, furniture=False), rng(), [*truth.words, "ZEPPELIN"]).pixels
+    write_book("book.pdf", [BLANK, sheet.pixels, lacking])
+    assert sopa("solve", "book.pdf", "--format", "none").err.splitlines() == [
+        "Pages: 3. Solved: 1. With no puzzle: 1. To check by eye: 1.",
+        "Check book.pdf, page 3: Not found: ZEPPELIN.",
+    ]

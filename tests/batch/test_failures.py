@@ -1,10 +1,12 @@
 import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -12,9 +14,9 @@ import pytest
 
 import sopaletras
 from sopaletras.batch import progress, workers
+from sopaletras.book import solve_pages
 from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.pages.source import Source
-from sopaletras.solving import solve_pages
 from tests.support import COMMAND, EXAMPLE, FIXTURES, SAMPLES, found, keys, page, wait_for, write_book
 
 PAGES = 8
@@ -89,6 +91,29 @@ def test_progress_of_format_1_still_opens():
     reading = progress.Progress(FIXTURES / "progress-1", Source("any", b"format 1"), ReadOptions()).load(1)
     (result,) = solve_pages("photo.jpg", [reading], SolveOptions())
     assert found(result.puzzles[0]) == keys(EXAMPLE["words"])
+
+
+def test_reading_of_other_networks_is_not_resumed_from(book, unbroken, monkeypatch):
+    source = Source(str(book))
+    store, reading = (
+        progress.Progress(progress.default_folder(), source, ReadOptions()),
+        workers.Task(source, 1, ReadOptions(), True).run(),
+    )
+    store.save(replace(reading, models="older"))
+    store.save(replace(reading, number=2))
+    read = count_reads(monkeypatch)
+    list(sopaletras.solve_all(book, pages="1-2", format="none"))
+    assert read == [1]
+
+
+def test_read_folder_of_format_1_opens_with_its_corrections(sopa, monkeypatch):
+    shutil.copytree(FIXTURES / "read-1", ".", dirs_exist_ok=True)
+    monkeypatch.setattr(workers.Pool, "submit", lambda *_: pytest.fail("a page was read again"))
+    first, second = (
+        record["puzzles"][0] for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    )
+    assert all(word["found"] and word["box"] for word in first["words"]) and len(first["words"]) == 6
+    assert (second["words"][-1]["word"], second["words"][-1]["start"]) == ("ZZYZX", [1, 1])
 
 
 class Calls:

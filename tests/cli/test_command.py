@@ -45,6 +45,8 @@ def test_photo_is_solved_beside_itself_with_the_contracts_record(sopa):
         "width": width,
         "height": height,
         "unit": "px",
+        "warnings": [],
+        "frames": [],
     }
     assert puzzle["grid"] == EXAMPLE["grid"]
     assert puzzle["words"][0].pop("confidence") > 0.99
@@ -86,7 +88,7 @@ def test_bad_file_gets_one_line_and_exit_2(sopa, content, cause):
         "--pages 3-1",
         "--region 1,2",
         "--words ,",
-        "--alphabet greek",
+        "--paths curly",
         "--ocr x",
         "--words-file none.txt",
         "--out a.png --format jpg",

@@ -4,8 +4,6 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.model.letters import fold
-from sopaletras.ocr.lookalikes import is_word_search
-from sopaletras.ocr.outline import find_outline
 from tests.support import found, keys, page, rng, solve_one
 from tools.synth.page import Style, blot, typeset
 from tools.synth.puzzle import Truth, make_puzzle
@@ -84,6 +82,7 @@ def test_grid_cut_by_the_frame_says_which_edge(side):
     x, y = sheet.centres[7, 7].astype(int)
     (result,) = sopaletras.solve(sheet.pixels[:, :x] if side == "right" else sheet.pixels[:y], truth.words)
     assert f"{side} edge is cut off" in result.message
+    assert (result.warnings, result.frames[0].warning) == (("grid_cut_off",), "grid_cut_off")
 
 
 def test_tightly_cropped_grid_is_not_called_cut_off():
@@ -93,7 +92,7 @@ def test_tightly_cropped_grid_is_not_called_cut_off():
     assert (result.status, result.message) == ("solved", None)
 
 
-@pytest.mark.parametrize(("case", "advice"), [(("blur", 0.26), "blurred"), (("letter", 3.6), "small")])
+@pytest.mark.parametrize(("case", "advice"), [(("blur", 0.4), "blurred"), (("letter", 2.6), "small")])
 def test_illegible_grid_says_what_to_do_and_marks_nothing(case, advice):
     scene = make_scene(1, *case)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
@@ -117,18 +116,11 @@ def test_frame_of_dots_at_the_grids_own_pitch_is_not_cells(dash):
 
 
 def test_whole_border_line_stays_where_specks_crowd_half_of_it():
-    letters, crowded = np.zeros((2, 10, 10), bool)
-    letters[1:-1, 1:-1] = True
-    crowded[8, 1:5] = True
-    assert np.array_equal(find_outline(letters, np.zeros_like(letters), crowded, letters), letters)
-    crowded[8] = True
-    assert not find_outline(letters, np.zeros_like(letters), crowded, letters)[8].any()
-
-
-def test_list_in_even_letters_is_no_shaped_grid():
-    entries = ["ADDING", "AUDIO", "COMPETE", "WELL", "COOKIES", "CROWDED", "GORDON", "PROCESS", "RATED", "SESSIONS"]
-    assert not is_word_search(tuple(entry.ljust(8, ".") for entry in entries), is_tight=False)
-    assert is_word_search(tuple(entry.ljust(8, ".") for entry in sorted(entries, key=len)), is_tight=False)
+    truth, sheet = page(rules="none", list_at="none")
+    pixels = sheet.pixels.copy()
+    for x, y in (sheet.centres[-1, :4] + (0, 24)).astype(int):
+        pixels[y - 3 : y + 3, x - 8 : x + 8] = 0
+    assert solve_one(pixels, ["X"]).grid == truth.rows
 
 
 def test_grid_on_the_back_of_the_page_adds_no_columns():

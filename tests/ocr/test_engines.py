@@ -1,11 +1,13 @@
+import hashlib
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 import sopaletras
-from sopaletras.model.letters import ALPHABETS
-from sopaletras.ocr.network import MODEL
-from sopaletras.ocr.recogniser import read_line
+from sopaletras.model.alphabets import ALPHABETS
+from sopaletras.networks import CELLS, GRIDS, LINES, ROLES
+from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import pool
 from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
@@ -15,12 +17,17 @@ FOREIGN = {"greek": ["ΘΑΛΑΣΣΑ", "ΗΛΙΟΣ", "ΔΕΝΤΡΟ"], "cyrillic"
 
 
 def foreign_page(alphabet):
-    truth = make_puzzle(rng(), (10, 10), FOREIGN[alphabet], filler=ALPHABETS[alphabet])
+    truth = make_puzzle(rng(), (10, 10), FOREIGN[alphabet], filler=ALPHABETS[alphabet].basic)
     return typeset(truth, Style(furniture=False), rng()).pixels
 
 
 def test_builtin_reader_is_at_most_three_megabytes():
-    assert MODEL.stat().st_size <= 3_000_000
+    assert CELLS.path.stat().st_size <= 3_000_000
+
+
+@pytest.mark.parametrize("network", [CELLS, LINES, GRIDS, ROLES], ids=lambda network: network.path.stem)
+def test_manifest_is_that_of_the_weights_beside_it(network):
+    assert hashlib.sha256(network.path.read_bytes()).hexdigest().startswith(network.manifest["version"])
 
 
 def test_look_alike_cells_settle_a_doubtful_one():
@@ -36,18 +43,30 @@ def test_tesseract_reads_the_grid_and_the_list():
     assert found(puzzle) == keys(EXAMPLE["words"])
 
 
-@needs("tesseract")
-@pytest.mark.parametrize("alphabet", FOREIGN)
+@pytest.mark.parametrize(
+    "alphabet",
+    [pytest.param("greek", marks=needs("tesseract", "ell")), pytest.param("cyrillic", marks=needs("tesseract", "rus"))],
+)
 def test_tesseract_reads_other_alphabets(alphabet):
     words = [word.lower() for word in FOREIGN[alphabet]]
     assert found(solve_one(foreign_page(alphabet), words, ocr="tesseract", alphabet=alphabet)) == keys(words)
 
 
 @pytest.mark.parametrize("alphabet", FOREIGN)
-def test_builtin_reader_says_that_an_alphabet_is_foreign(alphabet):
-    (result,) = sopaletras.solve(foreign_page(alphabet), ["CAT"])
-    assert result.puzzles == ()
-    assert "--alphabet" in result.message
+def test_builtin_reader_tells_the_alphabet_from_the_page(alphabet):
+    assert found(solve_one(foreign_page(alphabet))) == keys(FOREIGN[alphabet])
+
+
+@needs("tesseract")
+def test_tesseract_names_the_alphabet_to_ask_for():
+    (result,) = sopaletras.solve(foreign_page("greek"), ["CAT"], ocr="tesseract")
+    assert (result.puzzles, "--alphabet greek" in result.message) == ((), True)
+
+
+def test_script_that_is_not_read_says_so():
+    truth = make_puzzle(rng(), (10, 10), 0, filler="אבגדהזחטכלמנעפצקרשת")
+    (result,) = sopaletras.solve(typeset(truth, Style(), rng()).pixels, ["שלום"])
+    assert (result.status, result.warnings) == ("no_puzzle", ("foreign_alphabet",))
 
 
 def test_missing_tesseract_says_how_to_install_it(sopa, monkeypatch):
@@ -62,4 +81,4 @@ def test_very_wide_gap_in_a_line_is_a_space(gap):
     picture, font = Image.new("L", (560, 48), 255), font_of(FONTS[0], 30)
     ImageDraw.Draw(picture).text((12, 39), "SEGURIDAD", 0, font, "ls")
     ImageDraw.Draw(picture).text((12 + font.getlength("SEGURIDAD") + gap, 39), "OCULTO", 0, font, "ls")
-    assert read_line(np.asarray(picture)).text.split() == ["SEGURIDAD", "OCULTO"]
+    assert read_lines([np.asarray(picture.resize((373, 32)))], "latin")[0].text.split() == ["SEGURIDAD", "OCULTO"]

@@ -1,12 +1,18 @@
+import os
+import shutil
+
 import numpy as np
+import pypdfium2
+import pytest
 from PIL import Image
 
 import sopaletras
 from sopaletras.model import Place, Word
 from sopaletras.overlay.colours import DISTANCES, FAR_ENOUGH, PALETTE, choose_colours
 from sopaletras.overlay.marks import FLAG, page_marks
-from tests.support import SAMPLES, page, rng, solve_one
+from tests.support import SAMPLES, page, rng, solve_one, solve_rows
 from tools.synth.page import Style, typeset
+from tools.synth.puzzle import make_puzzle
 
 TRUTH, SHEET = page()
 USED = {cell for place in TRUTH.words.values() for cell in place.cells}
@@ -62,6 +68,30 @@ def test_entries_share_their_bands_colour_and_an_absent_one_is_flagged():
 
 
 def test_text_puzzle_is_drawn_only_on_request(tmp_path):
+    shutil.copy(SAMPLES / "example.txt", tmp_path)
+    (unasked,) = sopaletras.solve_all(tmp_path / "example.txt")
+    assert (unasked.output, os.listdir(tmp_path)) == (None, ["example.txt"])
     (result,) = sopaletras.solve(SAMPLES / "example.txt", out=tmp_path / "key.png")
     assert result.puzzles[0].centres is None
     assert (np.ptp(np.asarray(Image.open(result.output)), axis=2) > 12).mean() > 0.1
+
+
+def test_band_follows_a_bent_path(tmp_path):
+    truth = make_puzzle(rng(3), (8, 9), ["ELEPHANT", "GIRAFFE", "MONKEY"], neighbours="sides")
+    sheet = typeset(truth, Style(letter=22, furniture=False), rng())
+    puzzle = solve_one(sheet.pixels, truth.words, out=tmp_path / "out.png")
+    assert any(word.bent for word in puzzle.words)
+    assert tinted_cells(np.asarray(Image.open(tmp_path / "out.png"))) == {
+        cell for word in puzzle.words for cell in word.cells
+    }
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf"])
+def test_wildcard_gets_its_letter_written_in(tmp_path, suffix):
+    out = tmp_path / f"out{suffix}"
+    solve_rows(["C*T", "QZ*"], ["CAT"], out=out, style="colour")
+    picture = pypdfium2.PdfDocument(out)[0].render(150 / 72).to_pil() if suffix == ".pdf" else Image.open(out)
+    red, green, _ = np.asarray(picture.convert("RGB")).astype(int).T
+    is_written = (red > 130) & (green < 70)
+    assert is_written[70:106, 26:62].sum() > 60
+    assert is_written[114:150, 70:106].sum() == 0

@@ -6,11 +6,17 @@ import sopaletras
 from sopaletras.model import SopaError
 from sopaletras.pages.text import decode_lines, split_words
 from sopaletras.pages.text_puzzle import format_puzzle, parse_puzzle
+from tests.support import solve_one, solve_rows
 
 ROWS = ("NIÑOX", "GATOS", "QWLUZ", "PERRO")
 WORDS = ("GATOS", "NIÑO", "LUZ")
 GRID = "\n".join(ROWS)
 PLAIN = f"4 5\n{GRID}\n{','.join(WORDS)}\n"
+
+
+def parsed(data):
+    grid, words = parse_puzzle(data)
+    return grid.tokens or grid.rows, words
 
 
 def spaced(separator):
@@ -37,12 +43,12 @@ def spaced(separator):
     ],
 )
 def test_ways_of_typing_give_one_puzzle(text):
-    assert parse_puzzle(text.encode()) == (ROWS, WORDS)
+    assert parsed(text.encode()) == (ROWS, WORDS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_ways_of_saving_give_one_puzzle(encoding):
-    assert parse_puzzle(PLAIN.encode(encoding)) == (ROWS, WORDS)
+    assert parsed(PLAIN.encode(encoding)) == (ROWS, WORDS)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +74,7 @@ def test_ambiguous_end_of_grid_asks_for_the_size():
 
 
 def test_number_search_keeps_its_first_row():
-    assert parse_puzzle(b"1234\n5678\n9012\n\n123,567") == (("1234", "5678", "9012"), ("123", "567"))
+    assert parsed(b"1234\n5678\n9012\n\n123,567") == (("1234", "5678", "9012"), ("123", "567"))
 
 
 def test_word_file_keeps_entries_of_several_words():
@@ -93,7 +99,7 @@ def test_size_past_the_limit_is_refused():
     st.integers(1, 6).flatmap(lambda n: st.lists(st.text("ABÑÁ1.?", min_size=n, max_size=n), min_size=1, max_size=6))
 )
 def test_written_puzzle_reads_back(rows):
-    assert parse_puzzle(format_puzzle(tuple(rows), ["ICE CREAM", "AB"]).encode()) == (tuple(rows), ("ICE CREAM", "AB"))
+    assert parsed(format_puzzle(tuple(rows), ["ICE CREAM", "AB"]).encode()) == (tuple(rows), ("ICE CREAM", "AB"))
 
 
 @given(
@@ -109,3 +115,73 @@ def test_any_text_gives_a_rectangle_or_a_plain_error(data):
         assert "fault in sopaletras" not in result.message
     else:
         assert len({len(row) for row in result.puzzles[0].grid}) == 1
+
+
+@pytest.mark.parametrize("rule", ["-----", "=========", " ═════════", "+-+-+-+-+-+", "*****"])
+def test_ruled_lines_round_the_rows_are_no_rows(rule):
+    assert parsed(f"BIRDS\n{rule}\n{spaced(' ')}\n{rule}\nFind these words: {', '.join(WORDS)}".encode()) == (
+        ROWS,
+        WORDS,
+    )
+
+
+def test_generators_instructions_and_answer_key_are_no_words():
+    text = f"{spaced(' ')}\n\nFind words going N, SE, and, W:\nGATOS, NIÑO, LUZ\n* Words can go N, SE\n\nAnswer Key (*Secret): LUZ E @ (3, 3),\nNIÑO E"
+    assert parsed(text.encode()) == (ROWS, WORDS)
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", " "])
+def test_empty_field_is_a_hole(separator):
+    rows = (".COD.", "TU.NA", ".EEL.")
+    lines = [separator.join(row).replace(".", " " * (separator == " ")) for row in rows]
+    assert parsed("\n".join([*lines, "", "COD"]).encode()) == (rows, ("COD",))
+
+
+def test_last_line_after_the_stated_rows_is_the_list():
+    assert parsed(b"2 3\nABC\nDEF\nCAT") == (("ABC", "DEF"), ("CAT",))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("A B # D\nE F G H\nI J K L\n\nFGH", 1),
+        ("ABCDE\nFG IJ\nKLMNO\nPQRST\n\nKLM", 2),
+        ("ABCDE\nKLMNO\nPQ#ST\n\nKLM", 3),
+        ("2 3\nA#C\nDEF\nGHI", 2),
+    ],
+)
+def test_bad_row_is_never_taken_for_a_title_or_a_word(text, line):
+    with pytest.raises(SopaError, match=rf"line {line}\b"):
+        parse_puzzle(text.encode())
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "nube (cloud)\nsol - sun\nluna = moon",
+        "cloud: nube\nsun / sol\nmoon → luna",
+        "nube (cloud), sol (sun), luna (moon)",
+    ],
+)
+def test_entry_is_told_from_its_note_on_either_side(entries):
+    words = solve_one(f"3 5\nNUBEQ\nZSOLJ\nLUNAK\n\n{entries}".encode()).words
+    assert [(word.word, word.note, word.found) for word in words] == [
+        ("nube", "cloud", True),
+        ("sol", "sun", True),
+        ("luna", "moon", True),
+    ]
+
+
+def test_entry_with_a_slash_stays_whole_where_the_grid_holds_it_so():
+    assert [(word.word, word.note) for word in solve_rows(["ACDC", "QZWJ"], ["AC/DC"]).words] == [("AC/DC", None)]
+
+
+@pytest.mark.parametrize("words", ["SOL:", "SOL:,LUNA", "Astros:\nSOL:\nLUNA"])
+def test_word_typed_with_a_colon_is_not_lost(words):
+    puzzle = solve_rows(["ZSOLJ", "LUNAK"], words)
+    assert (puzzle.words[0].word, all(word.found for word in puzzle.words)) == ("SOL", True)
+
+
+def test_cells_of_several_letters_are_written_and_read_back():
+    cells = (("QU", "E", "SO"), ("CH", "I", "LE"))
+    assert parsed(format_puzzle(cells, ["queso"]).encode()) == (cells, ("queso",))

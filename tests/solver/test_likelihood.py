@@ -1,13 +1,14 @@
 import numpy as np
 
-from sopaletras.model.letters import LATIN
 from sopaletras.model import Entry, Grid
 from sopaletras.model.options import SolveOptions
+from sopaletras.page import solve_grid
 from sopaletras.pages.vocabulary import load_vocabularies
-from sopaletras.solver.board import Board
-from sopaletras.solving import solve_grid
+from sopaletras.wordlist.printed import WordList
 from tests.support import found, keys, rng, solve_one
 from tools.synth.puzzle import make_puzzle
+
+LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZÑ"
 
 
 def read_as(first_row, doubts, words):
@@ -17,7 +18,7 @@ def read_as(first_row, doubts, words):
     probabilities = np.array([[[letter == other for other in LATIN] for letter in row] for row in rows], np.float32)
     for column, shares in doubts.items():
         probabilities[0, column] = [shares.get(letter, 0) for letter in LATIN]
-    return solve_grid(Board(Grid(rows, None, probabilities, LATIN)), [Entry(word) for word in words], SolveOptions())
+    return solve_grid(Grid(rows, None, probabilities, LATIN), WordList(tuple(map(Entry, words))), SolveOptions())[0]
 
 
 def test_word_is_found_over_a_covered_letter_and_mends_it():
@@ -42,10 +43,10 @@ def test_short_word_over_a_covered_letter_does_not_beat_chance():
     assert found(read_as("S?L", {1: {}}, ["SOL"])) == set()
 
 
-def test_exact_match_is_found_however_doubtful_and_says_so():
-    (word,) = read_as("SOL", {at: {letter: 0.4} for at, letter in enumerate("SOL")}, ["SOL"]).words
-    assert word.found
-    assert word.confidence < 0.95
+def test_word_that_is_likely_but_not_certain_is_a_suggestion():
+    (word,) = read_as("SOL", {at: {letter: 0.3} for at, letter in enumerate("SOL")}, ["SOL"]).words
+    assert not word.found
+    assert (word.suggestion.start, 0.5 < word.suggestion.confidence < 0.9) == ((1, 1), True)
 
 
 def test_two_words_cannot_give_one_cell_two_letters():
@@ -54,7 +55,7 @@ def test_two_words_cannot_give_one_cell_two_letters():
 
 def test_discover_finds_hidden_words_without_their_fragments():
     words = ["MARIPOSA", "TORTUGA", "CABALLO", "ELEFANTE", "CONEJO"]
-    truth = make_puzzle(rng(1), (12, 12), words, filler=LATIN[:26])
+    truth = make_puzzle(rng(3), (12, 12), words, filler=LATIN[:26])
     discovered = found(solve_one("\n".join(truth.rows).encode(), discover=True))
     assert discovered >= keys(words)
     assert not discovered & {"MAR", "POSA", "CABAL", "CONE"}

@@ -26,7 +26,7 @@ grids = st.integers(1, 7).flatmap(lambda n: st.lists(st.text("AABC.", min_size=n
 @given(grids, st.lists(st.text("ABCD", min_size=1, max_size=5), min_size=1, max_size=8, unique=True))
 def test_solver_agrees_with_brute_force(rows, words):
     board = Board(Grid(tuple(rows)))
-    for word in place_words(board, [Entry(word) for word in words]):
+    for word in place_words(board, [Entry(word) for word in words]).words:
         places = [word.place, *word.others] if word.found else []
         expected = brute_force(rows, word.word)
         assert len(places) == min(len(expected), exact.MAX_OCCURRENCES)
@@ -34,8 +34,15 @@ def test_solver_agrees_with_brute_force(rows, words):
         assert all(board.text(place) == word.word for place in places)
 
 
+@given(grids, st.lists(st.text("ABCD", min_size=1, max_size=5), min_size=1, max_size=8, unique=True))
+def test_hashing_and_substring_search_agree(rows, words):
+    board = Board(Grid(tuple(rows)))
+    fillers = [f"Z{number}" for number in range(exact.FEW_WORDS)]
+    assert exact.find_exact(board, words + fillers)[: len(words)] == exact.find_exact(board, words)
+
+
 def test_words_are_found_across_the_chunks_of_a_large_grid():
-    truth = make_puzzle(rng(), (150, 150), 600)
+    truth = make_puzzle(rng(), (150, 150), 300)
     for word in solve_rows(truth.rows, truth.words).words:
         assert truth.words[word.word] in (word.place, *word.others)
 

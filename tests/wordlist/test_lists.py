@@ -6,8 +6,7 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.model import Grid, Spelling, TextLine
-from sopaletras.solver.board import Board
-from sopaletras.wordlist.choosing import choose_lists
+from sopaletras.wordlist.printed import read_list
 from tests.support import found, keys, rng, solve_one
 from tools.synth.page import FONTS, Style, draw_list, typeset
 from tools.synth.puzzle import make_puzzle
@@ -59,28 +58,34 @@ def test_list_may_be_on_another_picture(sopa, turn):
     assert keys(word["word"] for word in outcome.records[0]["puzzles"][0]["words"]) == keys(WORDS)
 
 
-def chosen(*texts, rows=TRUTH.rows):
-    """The entries of a column of lines. A character followed by ~ was read with doubt."""
+def chosen(*texts, rows=TRUTH.rows, rivals=None):
+    """The entries of a column of lines. A character followed by ~ was read with doubt, and may be its rival."""
     lines = []
     for at, marked in enumerate(texts):
         text = marked.replace("~", "")
         sure = tuple(
-            0.5 if after == "~" else 1.0 for own, after in zip(marked, marked[1:] + " ", strict=True) if own != "~"
+            0.5 if after == "~" else 0.999 for own, after in zip(marked, marked[1:] + " ", strict=True) if own != "~"
         )
-        spelling = Spelling(text, tuple(np.linspace(0.05, 0.95, len(text))), sure, ("",) * len(text))
+        others = tuple({rivals[own]: 0.1} if own in (rivals or {}) else {} for own in text)
+        flat = left, top, right, foot = (50, 540 + 40 * at, 50 + 18 * len(text), 560 + 40 * at)
+        spelling = Spelling(text, tuple((np.arange(len(text)) + 0.5) / len(text)), sure, others)
         lines.append(
-            TextLine(spelling, ((0, 0), (9, 0), (9, 1), (0, 1)), (0, 40 * at, 18 * len(text), 40 * at + 20), 2, False)
+            TextLine(
+                spelling, ((left, top), (right, top), (right, foot), (left, foot)), flat, (2.5,) * len(text), False, 0.8
+            )
         )
-    return [entry.text for entry in choose_lists([Board(Grid(rows))], lines)[0]]
+    return [
+        entry.text for entry in read_list(Grid(rows, flat=(50, 50, 500, 500)), [], lines, "auto", (600, 1000)).entries
+    ]
 
 
 def test_misread_entry_is_mended_from_the_grid_but_a_misprint_is_not():
-    entries = chosen("NUBE", "GUH~ARRA", "VENTAM~A", "PINATA", "ESTRELLO", "ARB0L")
+    entries = chosen("NUBE", "GUH~ARRA", "VENTAM~A", "PINATA", "ESTRELLO", "ARB0L", rivals={"H": "IT", "M": "N"})
     assert entries == ["NUBE", "GUITARRA", "VENTANA", "PIÑATA", "ESTRELLO", "ARBOL"]
 
 
 def test_tick_box_or_bar_read_as_a_letter_is_dropped():
-    assert chosen("OVENTANA", "O GUITARRA", "NUBE IESTRELLA I CAMIÓN") == [
+    assert chosen("O~VENTANA", "• GUITARRA", "NUBE I~ESTRELLA | CAMIÓN", rivals={"O": "•", "I": "|"}) == [
         "VENTANA",
         "GUITARRA",
         "NUBE",
@@ -105,11 +110,16 @@ def test_line_that_the_frame_slices_is_mended_or_left_out(lost, expected):
 
 
 def test_thin_letter_that_the_reader_skipped_is_put_back():
-    assert chosen("NUBE", "VENTANA", "GUTARRA~", "CAMIÓN") == ["NUBE", "VENTANA", "GUITARRA", "CAMIÓN"]
+    assert chosen("NUBE", "VENTANA", "GUTARRA", "CAMIÓN", rivals={"U": "UI"}) == [
+        "NUBE",
+        "VENTANA",
+        "GUITARRA",
+        "CAMIÓN",
+    ]
 
 
 def test_two_entries_on_one_line_are_parted_where_the_grid_holds_each():
-    entries = chosen("NUBE", "CAMIÓN", "VENTANA GUITARRA", "OSO POLAR", "ESTRELLA Il. PIÑATA")
+    entries = chosen("NUBE", "CAMIÓN", "VENTANA GUITARRA", "OSO POLAR", "ESTRELLA 11. PIÑATA")
     assert entries == ["NUBE", "CAMIÓN", "VENTANA", "GUITARRA", "OSO POLAR", "ESTRELLA", "PIÑATA"]
 
 

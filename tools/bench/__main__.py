@@ -5,15 +5,20 @@ import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import accuracy, speed, web, words
+from tools.bench import accuracy, release, speed, web, words
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="photo solver limits book web lists blots discover damage")
+    parser.add_argument(
+        "parts", nargs="*", help="photo large solver degenerate limits book web release blots discover damage"
+    )
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("docs/damage.png"))
-    parser.add_argument("--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover")
+    parser.add_argument(
+        "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover and release"
+    )
+    parser.add_argument("--release", type=Path, help="the Python of an environment that holds another release")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -24,14 +29,16 @@ def main() -> None:
             "limits": lambda: speed.limits(folder),
             "book": lambda: speed.book(folder),
             "web": lambda: web.web(folder),
-            "lists": lambda: accuracy.lists(100),
+            "large": speed.large,
+            "degenerate": lambda: speed.degenerate(folder),
+            "release": lambda: release.compare(folder, args.release, args.labels),
             "blots": lambda: words.blots(100),
             "discover": lambda: words.discovery(args.labels),
             "damage": lambda: accuracy.damage(args.pages, args.plot),
         }
         if unknown := set(args.parts) - parts.keys():
             parser.error(f"no such part: {', '.join(sorted(unknown))}")
-        for name in args.parts or parts:
+        for name in args.parts or (name for name in parts if name != "release" or args.release):
             print(f"## {name}", flush=True)
             parts[name]()
 

@@ -97,8 +97,3 @@ def damage(pages: int, plot: Path) -> None:
     figure.axes[0].legend(loc="center left")
     figure.savefig(plot, dpi=80)
     print(dict(overall))
-
-
-def lists(pages: int) -> None:
-    """Nothing typed, on mildly crooked photos of every layout."""
-    print(dict(measure("", 0, range(20_000, 20_000 + pages), typed=False)))

@@ -9,25 +9,25 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from sopaletras.read_grids import find_grids, read_grid
-from sopaletras.read_lines import read_lines
-from sopaletras.solving import solve_grid
+from sopaletras.read_grids import read_grid
 
 import sopaletras
-from sopaletras.grid.lattices import VIEWS, find_lattices
-from sopaletras.model import Entry
-from sopaletras.model.options import SolveOptions
+from sopaletras.candidates import find_candidates
+from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
+from sopaletras.page import find_puzzles, read_page, solve_page
+from sopaletras.pages.files import open_colour, open_page
 from sopaletras.pages.source import Source
 from sopaletras.pages.text_puzzle import format_puzzle
-from sopaletras.solver.board import Board
+from sopaletras.picture import read_grid, read_print
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 from tools.synth.camera import Shot, photograph
 from tools.synth.page import Style, typeset
 from tools.synth.puzzle import Truth, make_puzzle
+from tools.synth.scenes import make_scene
 
 DISTINCT_PAGES = 25  # a book repeats these, as separate pictures
 
@@ -62,25 +62,49 @@ def photo(folder: Path) -> None:
     print(f"12 megapixels, command, typed words: {command_cost('solve', large, '--words', words)}")
     print(f"12 megapixels, command, list read from the page: {command_cost('solve', large)}")
     for path in (small, large):
-        print(path.name, {stage: round(1000 * seconds) for stage, seconds in _stages(path, words).items()}, "ms")
+        print(path.name, {stage: round(1000 * seconds) for stage, seconds in _stages(path).items()}, "ms")
 
 
-def _stages(path: Path, words: str) -> dict[str, float]:
-    source, reader = Source(str(path)), BuiltinReader()
-    page = source.page(1)
-    found = find_grids(page)[0]
-    grid, entries = read_grid(page, found[0].survey, reader), [Entry(word) for word in words.split(",")]
-    (result,), picture = sopaletras.solve(path, words), source.colour(1)
-    lattice = median_seconds(lambda: list(find_lattices(page.grey, VIEWS[0])))
+def _stages(path: Path) -> dict[str, float]:
+    source, reader, options = Source(str(path)), BuiltinReader(), SolveOptions()
+    page, picture, reading = open_page(source, 1), open_colour(source, 1), read_page(source, 1, ReadOptions())
+    found, listed = find_candidates(page), find_puzzles(reading, options)
+    result = solve_page("", reading, listed, options)
     return {
-        "decode": median_seconds(lambda: (source.page(1), source.colour(1))),
-        "grid": lattice,
-        "cells": median_seconds(lambda: read_grid(page, find_grids(page)[0][0].survey, reader)) - lattice,
-        "list": median_seconds(lambda: read_lines(page, found, reader)),
-        "solve": median_seconds(lambda: solve_grid(Board(grid), entries, SolveOptions())),
+        "decode": median_seconds(lambda: (open_page(source, 1), open_colour(source, 1))),
+        "grid and cells": median_seconds(lambda: read_grid(page, find_candidates(page)[0], reader)),
+        "lines": median_seconds(lambda: read_print(page, found, list(reading.grids), reader)),
+        "roles": median_seconds(lambda: find_puzzles(reading, options)),
+        "solve": median_seconds(lambda: solve_page("", reading, listed, options)),
         "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),
         "encode": median_seconds(lambda: raster.save(picture, io.BytesIO(), ".jpg")),
     }
+
+
+def large() -> None:
+    """Twenty photos of 100 x 100 cells, with nothing typed."""
+    times, right = [], 0
+    for seed in range(40_000, 40_020):
+        scene, start = make_scene(seed, "side", 100), time.perf_counter()
+        (result,) = sopaletras.solve(scene.pixels)
+        times.append(time.perf_counter() - start)
+        right += [(len(puzzle.grid), len(puzzle.grid[0])) for puzzle in result.puzzles] == [(100, 100)]
+    print(
+        f"100 x 100: median {np.median(times):.1f} s, longest {max(times):.1f} s; {right} of {len(times)} shapes right"
+    )
+
+
+def degenerate(folder: Path) -> None:
+    """Grids of one letter, with one B in a corner, and words that they nearly hold."""
+    cases = {"straight": ((1000, 1, 500), (200, 20, 150), (200, 1000, 30)), "bent": ((30, 1, 60),)}
+    for paths, (side, count, length) in ((paths, case) for paths, own in cases.items() for case in own):
+        words = ["A" * (length + at % 20) + "B" + "A" * (at // 20) + "B" for at in range(count)]
+        (path := folder / "same.txt").write_text(
+            format_puzzle(["A" * side] * (side - 1) + ["A" * (side - 1) + "B"], words)
+        )
+        print(
+            f"{side} x {side}, {count} words, {paths}: {command_cost('solve', path, '--paths', paths, runs=3, expect=(1,))}"
+        )
 
 
 def solver(folder: Path) -> None:

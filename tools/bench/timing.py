@@ -48,13 +48,15 @@ def _peak_megabytes(pid: int) -> float:
     return 0
 
 
-def command_cost(*arguments: object, runs: int = 5, expect: tuple[int, ...] = (0,)) -> Cost:
+def command_cost(
+    *arguments: object, runs: int = 5, expect: tuple[int, ...] = (0,), python: Path = Path(sys.executable)
+) -> Cost:
     """The median time, and the highest memory, workers included."""
     costs = []
     for _ in range(runs):
         start, peak = time.perf_counter(), 0.0
         with subprocess.Popen(
-            [*SOPA, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [python.with_name("sopa"), *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         ) as process:
             while process.poll() is None:
                 is_long = time.perf_counter() - start > 3  # listing children is too slow to do for a short command

@@ -1,4 +1,4 @@
-"""Joint reading over blotted cells, the calibration of confidences, and word discovery."""
+"""Joint reading over blotted cells, and word discovery."""
 
 import json
 from collections import Counter
@@ -8,21 +8,23 @@ import numpy as np
 
 import sopaletras
 from sopaletras.model.letters import fold
-from tools.synth.puzzle import common_words
+from sopaletras.pages.vocabulary import load_vocabularies
 from tools.synth.scenes import make_scene
 
 BLOTTED = 0.03  # of the cells
 STRANGERS = 400  # unrelated words tried in each grid
-BANDS = (0, 0.8, 0.95, 0.99, 0.999, 1.01)  # of confidence
+
+
+def _vocabulary(lang: str) -> list[str]:
+    return [word.upper() for word in list(load_vocabularies(lang)[0])[400:6000] if len(word) > 3]
 
 
 def blots(pages: int) -> None:
     tallies: dict[int, Counter[str]] = {length: Counter() for length in (4, 5, 6, 7)}
-    verdicts = []
     for seed in range(30_000, 30_000 + pages):
         scene = make_scene(seed, "blots", BLOTTED)
         truth = "\n".join(scene.truth.rows).encode()
-        drawn = np.random.default_rng(seed).choice(common_words(("es", "en")[seed % 2]), STRANGERS, replace=False)
+        drawn = np.random.default_rng(seed).choice(_vocabulary(("es", "en")[seed % 2]), STRANGERS, replace=False)
         # A word that the grid holds, or nearly holds, such as the plural of a hidden one, is not unrelated.
         on_paper = sopaletras.solve(truth, drawn.tolist())[0].puzzles[0].words
         hidden = [set(place.cells) for place in scene.truth.words.values()]
@@ -42,18 +44,12 @@ def blots(pages: int) -> None:
                 tallies[min(len(fold(word.word)), 7)].update(
                     {name: 1, f"{name} found": is_right if name == "listed" else word.found}
                 )
-                verdicts += [(word.confidence, is_right)] if word.found and name == "listed" else []
     for length, tally in tallies.items():
         shares = (
             f"{tally[f'{name} found']} of {tally[name]} ({tally[f'{name} found'] / tally[name]:.3%})"
             for name in ("listed", "unrelated")
         )
         print(f"| {length}{' or more' * (length == 7)} | {' | '.join(shares)} |")
-    confidences, rights = np.array(verdicts).T
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
-        if (band := (confidences >= low) & (confidences < high)).any():
-            mean, right = confidences[band].mean(), rights[band].mean()
-            print(f"confidence from {low}: {band.sum()} words, mean {mean:.4f}, right {right:.4f}")
 
 
 def discovery(labels: Path) -> None:

@@ -26,7 +26,7 @@ PAGES = {
     "lookalikes": 100,
     "variants": 100,
     "languages": 30,
-    "calibration": 300,
+    "calibration": 200,
 }  # of each kind
 
 

@@ -11,12 +11,14 @@ from sopaletras.book import solve_pages
 from sopaletras.model import PageResult, Reading
 from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.page import read_page
+from sopaletras.pages.picture import from_array
 from sopaletras.pages.source import Source
 from tools.evaluate.scoring import Label, score_page
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.sheets.content import Content
-from tools.synth.sheets.output import print_sheet, random_shot
+from tools.synth.sheets.output import print_sheet
 from tools.synth.sheets.worksheet import Recipe, make_worksheet
+from tools.synth.smudges import smudged_grid
 from tools.synth.words import OWN_LANGUAGES, common_words, pick
 
 Scored = tuple[str, Counter[str], list[str]]  # a page's name, its counts and its faults
@@ -63,20 +65,9 @@ def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
 
 def score_damaged(seed: int) -> list[Scored]:
     """Out of focus or tiny, with the words typed among decoys. Each answer is counted in its band of confidence."""
-    rng = np.random.default_rng([seed, 4])
-    sheet = make_worksheet(seed, unseen_fonts(), Recipe("columns"))
-    is_tiny, content = rng.random() < 0.2, sheet.puzzles[0]
-    shot = replace(
-        random_shot(rng, "photo", False),
-        turn=rng.normal(0, 3),
-        tilt=5,
-        defocus=0 if is_tiny else rng.uniform(0.25, 0.5),
-    )
-    printed = print_sheet(sheet, rng, "photo", shot, rng.uniform(3, 4.5) if is_tiny else rng.uniform(7, 10))
-    label = label_of(content)
-    _, result = _solve(
-        Source("page", printed.data), 1, [*content.words, *(pick(rng, common_words(sheet.lang)) for _ in range(2))]
-    )
+    (grey, truth), rng = smudged_grid(seed, held_out=True), np.random.default_rng([seed, 4])
+    label = Label(truth.rows, list(truth.words))
+    _, result = _solve(from_array(grey), 1, [*truth.words, *(pick(rng, common_words("en")) for _ in range(2))])
     tally, faults = score_page([label], replace(result, puzzles=result.puzzles[:1]), None, True)
     for word in result.puzzles[0].words if tally["shapes"] else ():
         place = word.place or word.suggestion

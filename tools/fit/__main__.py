@@ -1,4 +1,4 @@
-"""Fit the grid judge and the role model from a seed. Drawn pages are kept in a folder, so a stopped run goes on."""
+"""Fit the template reader, the grid judge and the role model. Drawn pages are kept, so a stopped run goes on."""
 
 import argparse
 import multiprocessing
@@ -14,10 +14,12 @@ os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts i
 import numpy as np  # noqa: E402
 
 from sopaletras.networks import GRIDS, ROLES  # noqa: E402
+from tools.fit import templates  # noqa: E402
 from tools.fit.collecting import collect  # noqa: E402
 from tools.fit.labelling import label  # noqa: E402
 from tools.fit.simulating import simulate  # noqa: E402
 
+TEMPLATE_PAGES = 60
 CHUNK = 50  # pages in one file
 SEED_SPAN = 10_000_000  # between the pages of one seed and the next; evaluation draws below the first
 
@@ -37,7 +39,10 @@ def _chunk(kind: str, folder: Path, first: int) -> list:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", default=["grids", "roles"], help="grids, roles, or none to draw the pages only"
+        "parts",
+        nargs="*",
+        default=["templates", "grids", "roles"],
+        help="templates, grids, roles; or none, to draw the pages only",
     )
     parser.add_argument(
         "--folder", type=Path, default=Path("build/pages"), help="empty it when the product's readers change"
@@ -48,6 +53,10 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
+    if "templates" in args.parts:
+        templates.train(TEMPLATE_PAGES, args.seed)
+    if args.parts == ["templates"]:
+        return
     args.folder.mkdir(parents=True, exist_ok=True)
     first, counts, pages = (
         args.seed * SEED_SPAN,

@@ -24,6 +24,7 @@ class Shot:
     gutter: float = 0
     blur: float = 0.02
     defocus: float = 0  # the radius of the lens's disc
+    mottle: float = 0
     shake: float = 0
     shadow: float = 0
     glare: float = 0
@@ -54,6 +55,8 @@ def photograph(sheet: Sheet, sheet_letter: float, shot: Shot, rng: Generator) ->
         pixels = damage.moire(damage.moire(pixels, rng, shot.screen, 3.1), rng, shot.screen / 2, 0.8 * shot.letter)
     if shot.defocus:
         pixels = damage.defocus(pixels, shot.defocus * shot.letter)
+    if shot.mottle:
+        pixels = damage.mottle(pixels, rng, shot.mottle, 0.12 * shot.letter)
     if shot.shake:
         pixels = damage.shake(pixels, rng, shot.shake * shot.letter)
     pixels = damage.jpeg(damage.noise(damage.blur(pixels, shot.blur * shot.letter), rng, shot.noise), shot.quality)

@@ -59,6 +59,17 @@ def noise(picture: np.ndarray, rng: Generator, sigma: float) -> np.ndarray:
     return picture + _like(sigma * rng.standard_normal(picture.shape[:2], np.float32), picture)
 
 
+def mottle(picture: np.ndarray, rng: Generator, depth: float, sigma: float) -> np.ndarray:
+    """What a phone's denoising leaves in dim light: blotches as wide as a stroke, stronger on the ink.
+
+    `depth` is their spread, as a share of the picture's contrast.
+    """
+    paper, ink = np.percentile(picture[::2, ::2], (80, 2))
+    blotches = blur(rng.standard_normal(picture.shape[:2], np.float32), sigma)
+    weight = 1 + rng.uniform(0, 1) * np.clip((paper - picture) / max(paper - ink, 1), 0, 1)
+    return (picture + depth * (paper - ink) * weight * _like(blotches / blotches.std(), picture)).astype(np.float32)
+
+
 def moire(picture: np.ndarray, rng: Generator, depth: float, period: float) -> np.ndarray:
     """The stripes of a photographed screen."""
     angle = rng.uniform(0, np.pi)

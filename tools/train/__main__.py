@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--start", type=Path, help="a cell reader to go on from")
+    parser.add_argument("--rate", type=float, default=2.5e-3, help="the cell reader's highest learning rate")
     args = parser.parse_args()
     cv2.setNumThreads(0)
     torch.set_num_threads(1)  # so that the seed alone fixes the weights
@@ -26,7 +27,7 @@ def main() -> None:
     if args.network == "cells":
         from tools.train import cells
 
-        cells.train(out, steps, args.seed, args.start)
+        cells.train(out, steps, args.seed, args.rate, args.start)
     else:
         from tools.train import lines
 

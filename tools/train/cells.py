@@ -67,7 +67,7 @@ def _go_on_from(network: CellNetwork, start: Path, ink: np.ndarray) -> None:
         module.weight[: len(weight)], module.bias[: len(bias)] = weight, bias
 
 
-def train(out: Path, steps: int, seed: int, start: Path | None) -> None:
+def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
     network = CellNetwork()
     ink, labels = draw_crops([seed, 0], POOL_SHEETS)
     if start:
@@ -86,7 +86,7 @@ def train(out: Path, steps: int, seed: int, start: Path | None) -> None:
             shape_shares=shares[0], mark_shares=shares[1], turned_share=TURNED_SHARE,
         )  # fmt: skip
 
-    fit(network, _losses(network, seed), steps, 2.5e-3, save)
+    fit(network, _losses(network, seed), steps, rate, save)
     _report(network, *draw_crops([seed], TEST_SHEETS, held_out=True))
 
 

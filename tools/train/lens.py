@@ -42,8 +42,8 @@ def photograph(page: np.ndarray, rng: Generator, ruinous: float) -> tuple[np.nda
         page = page + rng.uniform(0.5, 1.5) * (page - damage.blur(page, rng.uniform(0.8, 2.5)))
     if rng.random() < 0.5:
         page = damage.noise(page, rng, contrast * letter * (0.6 if ruin < 1 else 1.5) * rng.random() ** 2.5)
-    if rng.random() < (0.7 if is_soft else 0.2):  # paper's fibres, or what denoising leaves
-        page = page + contrast * rng.uniform(2, 20) * (damage.clouds(page.shape, rng, rng.uniform(1.5, 5)) - 0.5)
+    if rng.random() < (0.8 if is_soft else 0.25):
+        page = damage.mottle(page, rng, rng.uniform(0.02, 0.17 if is_soft else 0.1), letter * rng.uniform(0.05, 0.16))
     if rng.random() < 0.4:
         page = damage.jpeg(page, int(rng.integers(25 if letter > 12 and not is_soft else 65, 95)))
     if is_tiny and rng.random() < 0.5:  # a small picture, shown large

@@ -85,7 +85,9 @@ def _notice(stored: dict[str, Any]) -> Notice:
 
 
 def _grid(stored: dict[str, Any]) -> Grid:
-    fields: dict[str, Any] = {name: _unpack(value) if isinstance(value, dict) else _tuples(value) for name, value in stored.items()}
+    fields: dict[str, Any] = {
+        name: _unpack(value) if isinstance(value, dict) else _tuples(value) for name, value in stored.items()
+    }
     fields["notices"] = tuple(map(_notice, stored["notices"]))
     return Grid(**fields)
 

@@ -6,11 +6,10 @@ from sopaletras.judge.scoring import Candidate
 from sopaletras.model import NO_CELL, UNREADABLE, Grid, Letters, Notice, Page
 from sopaletras.model.reading import SIDES, box_round
 
-READABLE = 0.2  # a cell whose best letter is less likely than this is unreadable
-LEGIBLE, CLEAR = 0.4, 0.92  # the cells' mean sureness, for a grid to be solved at all, and to need no warning
+READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
+LEGIBLE, CLEAR = 0.28, 0.92  # the cells' mean sureness, for a grid to be solved at all, and to need no warning
 FRINGE_ODDS = -9.0  # log odds from which a letter outside the outline is kept, in case a word runs through it
 SMALL_LETTER = 9  # pixels high
-MAX_TAUGHT_CELLS = 2500
 
 
 def with_fringe(candidate: Candidate) -> np.ndarray:
@@ -36,8 +35,9 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
     notices, looks = sliced_edges(page, candidate), None
     if probabilities[own].max(1).mean(dtype=float) < CLEAR:
         notices.append(Notice("small_print" if lattice.letter_size[1] < SMALL_LETTER else "hard_to_read"))
-        if cells.size <= MAX_TAUGHT_CELLS:
-            looks = candidate.reading.looks.reshape(*cells.shape, -1).astype(np.float16)
+    if letters.looks is not None:
+        looks = np.zeros((*cells.shape, letters.looks.shape[1]), np.float16)
+        looks[cells] = letters.looks
     belonging = np.where(own, np.maximum(candidate.belonging, 1), np.minimum(candidate.belonging, -1)).astype(
         np.float16
     )

@@ -95,6 +95,7 @@ class Letters:
     probabilities: np.ndarray  # cells x len(alphabet); what is short of 1 is "unreadable"
     printed: np.ndarray  # each cell's likeliest text, in upper case, with its accent
     kind: str = "upper"  # of most cells: upper, lower or digits
+    looks: np.ndarray | None = None  # on a hard page: unit vectors, alike for cells that hold one letter
 
 
 @dataclass(frozen=True)

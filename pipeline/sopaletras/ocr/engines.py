@@ -9,7 +9,8 @@ import numpy as np
 
 from sopaletras.model import WILDCARD, LatticeReading, Letters, Spelling
 from sopaletras.model.letters import capitals, fold
-from sopaletras.networks import LINES
+from sopaletras.networks import LINES, TEMPLATES
+from sopaletras.ocr import templates
 from sopaletras.ocr.cells import reread
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.large import read_line
@@ -43,6 +44,9 @@ class BuiltinReader:
 
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
         letters = reread(reading, cells)
+        if templates.may_help(letters):
+            logs, looks = templates.log_likelihoods(reading, cells, letters.kind == "lower")
+            letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
         probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
         several = np.zeros_like(cells)
         several[cells] = printed == SEVERAL
@@ -52,7 +56,7 @@ class BuiltinReader:
             if token and fold(token)[0] in letters.alphabet:
                 probabilities[at] = 0
                 probabilities[at, letters.alphabet.index(fold(token)[0])] = min(spelling.confidences)
-        return Letters(letters.script, letters.alphabet[:-1], probabilities, printed)
+        return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
 
     def _read_tokens(self, reading: LatticeReading, where: np.ndarray) -> list[Spelling]:
         if not where.any():

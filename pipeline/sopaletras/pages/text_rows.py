@@ -59,7 +59,7 @@ def _line(number: int, text: str) -> Line:
 
 def _fields(text: str) -> tuple[str, list[str]] | None:
     """The separator and the fields, where a line is single letters with some places perhaps empty."""
-    if not text or text.isalnum():
+    if not text or text.isalnum() or re.fullmatch(r"\d\W\d\W*", text):  # the last is a size line
         return None
     if separator := next((each for each in "\t,;|" if each in text), ""):
         fields = [field.strip(' "') for field in text.split(separator)]

@@ -173,7 +173,8 @@ class Board:
     def lacks_vowels(self) -> bool:
         """Then its wildcards stand for vowels alone. One in fifty may be a misreading."""
         vowels = np.isin(self.codes, [self.code_of[vowel] for vowel in VOWELS if vowel in self.code_of])
-        return bool(50 * vowels.sum() <= np.count_nonzero(self.codes) and (self.codes == WILD).sum() > len(VOWELS) / 4)
+        letters = np.count_nonzero(self.codes > ABSENT)
+        return bool(50 * vowels.sum() <= letters and letters > len(VOWELS) and WILD in self.codes)
 
 
 def _with_wildcards(grid: Grid, wild: str) -> Grid:

@@ -30,8 +30,6 @@ def taught(board: Board, beliefs: Sequence[Belief | None]) -> Grid:
                     belief.confidence**4,
                 )
     looks = grid.looks.reshape(len(read), -1).astype(np.float32)
-    looks -= looks[read.any(1)].mean(0)  # what all cells share is the blur, and not the letter
-    looks /= np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9
     weights = np.exp((looks @ looks.T - 1) / LIKENESS_WIDTH) * trust
     np.fill_diagonal(weights, 0)  # or a wrong word would vouch for itself
     better = read * (weights @ truth + OWN_WEIGHT) / (weights @ read + OWN_WEIGHT)

@@ -33,13 +33,14 @@ def typed_list(grid: Grid, words: Sequence[str], paths: str) -> WordList:
         sum(max(evidence.likely(part) or 0, 0) for sides in pairs.values() for part in _pieces(sides[side]))
         for side in (0, 1)
     ]
+    are_entries = 2 * sum(map(is_held, headings)) > len(headings)
     side, entries = int(votes[1] > votes[0]), []
     for word in words:
         if word in pairs and max(votes) > 0:
             entries += [Entry(part, note=pairs[word][1 - side]) for part in _pieces(pairs[word][side])]
         elif word in pairs:
             entries += map(Entry, _pieces(word))
-        elif word not in headings or 2 * len(headings) > len(words) or is_held(word):
+        elif word not in headings or are_entries or is_held(word):
             entries.append(Entry(word.removesuffix(":")))
     return WordList(tuple(entries), rules)
 
