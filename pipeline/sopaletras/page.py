@@ -1,4 +1,4 @@
-"""One page, from file to result. `read_page` needs the pixels and runs in a worker; the rest needs its reading alone."""
+"""One page, from file to result. `read_page` needs pixels and runs in a worker; the rest needs the reading alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,6 +17,7 @@ from sopaletras.solver.evidence import MAX_WALKED_CELLS
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
 from sopaletras.wordlist.printed import WordList, read_list
+from sopaletras.wordlist.titles import title_of
 from sopaletras.wordlist.typed import typed_list
 
 
@@ -107,7 +108,13 @@ def solve_page(
 ) -> PageResult:
     size = (reading.width, reading.height) if reading.width and reading.height else None
     solved = [solve_grid(grid, words, options, size) for grid, words in listed]
-    puzzles, warnings = tuple(puzzle for puzzle, _ in solved), [notice for _, own in solved for notice in own]
+    puzzles, warnings = (
+        tuple(
+            replace(puzzle, title=title_of(grid, reading.lines, words.lines))
+            for (puzzle, _), (grid, words) in zip(solved, listed, strict=True)
+        ),
+        [notice for _, own in solved for notice in own],
+    )
     causes: list[Notice] = []
     if reading.notice and reading.notice.key != "no_puzzle":
         (causes if reading.failed else warnings).append(reading.notice)

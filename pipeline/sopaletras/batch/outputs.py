@@ -13,7 +13,7 @@ from sopaletras.batch.inputs import Document
 from sopaletras.files import write_atomically
 from sopaletras.model import PageResult, SopaError, say, text
 from sopaletras.model.options import DrawOptions
-from sopaletras.overlay.marks import page_marks
+from sopaletras.overlay.marks import finding_area, page_marks
 from sopaletras.pages.files import open_colour
 from sopaletras.pages.source import PICTURE_SUFFIXES, Source
 
@@ -121,7 +121,9 @@ def draw_picture(
 
     picture, result = _unmarked(source, result, ahead)
     raster.draw(
-        picture, page_marks(result, options.style, options.hint), picture.width / (result.width or picture.width)
+        picture,
+        page_marks(result, options, raster.paper_colour(picture, result)),
+        picture.width / (result.width or picture.width),
     )
     raster.save(picture, file, _format(suffix))
 
@@ -149,7 +151,7 @@ class PdfDrawing:
     def __init__(self, source: Source, options: DrawOptions, lang: str) -> None:
         from sopaletras.overlay.vector import MarkedPdf
 
-        self._source, self._options, self._stack = source, options, ExitStack()
+        self._source, self._options, self._stack, self._pages = source, options, ExitStack(), set[int]()
         self._original = self._stack.enter_context(source.open()) if source.kind() == "pdf" else None
         try:
             with _pdf_errors():
@@ -161,21 +163,39 @@ class PdfDrawing:
             raise
 
     def add(self, result: PageResult) -> None:
+        self._pages.add(result.page)
         with _pdf_errors():
             if not self._original:
                 picture, result = _unmarked(self._source, result)
-                self._pdf.add_picture(picture, page_marks(result, self._options.style, self._options.hint))
-            elif marks := page_marks(result, self._options.style, self._options.hint):
+                self._pdf.add_picture(picture, page_marks(result, self._options))
+            elif marks := page_marks(result, self._options):
                 from sopaletras.pages.pdf import to_user_space
 
                 self._pdf.mark(result.page, marks, to_user_space(self._source, result.page))
 
     def save(self, file: BinaryIO) -> None:
         with _pdf_errors():
+            if self._original and self._options.only_pages:
+                self._pdf.keep_only(self._pages)
             self._pdf.save(file)
 
     def close(self) -> None:
         self._stack.close()
+
+
+def annotate_pdf(source: Source, results: Iterable[PageResult], path: Path) -> None:
+    """A copy of the PDF, with each finding as a note on its cells or its entry."""
+    from sopaletras.overlay.vector import MarkedPdf
+    from sopaletras.pages.pdf import to_user_space
+
+    with _pdf_errors(), source.open() as original, closing(MarkedPdf(original, source.password, None)) as pdf:
+        for result in results:
+            for at, finding in enumerate(result.findings or ()):
+                pdf.annotate(
+                    result.page, finding.message, finding_area(result, finding, at), to_user_space(source, result.page)
+                )
+        with write_atomically(path) as file:
+            pdf.save(file)
 
 
 @contextmanager

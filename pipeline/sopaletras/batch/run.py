@@ -15,6 +15,7 @@ from sopaletras.batch.outputs import FILE_SUFFIXES, Protected, check_named_outpu
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
 from sopaletras.book import solve_pages
 from sopaletras.cores import usable_cores
+from sopaletras.judge.repeats import GridIndex
 from sopaletras.model import PageResult, Reading, SopaError
 from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions
 from sopaletras.networks import reading_version
@@ -54,6 +55,7 @@ class Run:
         self.protected = Protected(
             [*(each.source.name for each in self.documents if each.source.data is None), *others]
         )
+        self.first_input = Path(sources[0].name if sources else "")
         self.one_file = len(sources) == 1 and not (sources[0].data is None and os.path.isdir(sources[0].name))
         self._named = bool(out and self.one_file and out.suffix.lower() in FILE_SUFFIXES and not out.is_dir())
         if out and self._named:
@@ -71,14 +73,14 @@ class Run:
 
     def pages(self) -> Generator[tuple[Document, PageResult], None, None]:
         options, failed = self._options, False
-        lang = options.solve.lang
+        lang, earlier = options.solve.lang, GridIndex()
         with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
             stream = self._readings(executor)
             for document in self.documents:
                 readings: Iterator[Reading] = islice(stream, len(document.pages))
                 if options.corrections:
                     readings = self._corrected(readings, document, options.corrections)
-                results = solve_pages(document.source.name, readings, options.solve)
+                results = solve_pages(document.source.name, readings, options.solve, earlier)
                 for result in write_outputs(document, results, options.draw, self._named, self.protected, lang):
                     failed |= result.status == "error" and not document.problem
                     yield document, result

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from sopaletras.api import solve_options
+from sopaletras.arguments import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, RunOptions
 from sopaletras.model import SopaError, say
 from sopaletras.model.alphabets import ALPHABETS
@@ -19,7 +19,10 @@ from sopaletras.model.notices import LANGUAGES
 from sopaletras.model.options import (
     ENGINES,
     FORMATS,
+    KEY_STYLES,
+    PAPERS,
     PATHS,
+    PER_PAGE,
     STYLES,
     DrawOptions,
     ReadOptions,
@@ -30,6 +33,7 @@ from sopaletras.page import read_list_picture
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source, from_path, from_stream
 from sopaletras.pages.text import decode_lines, split_words
+from sopaletras.proof.rude_words import MIN_LETTERS
 from sopaletras.report.printable import printable
 
 
@@ -60,22 +64,44 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     commands = parser.add_subparsers(dest="command", required=True)
-    solve, read, serve = (
+    solve, read, key, check, serve = (
         commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         for name, purpose in (
             ("solve", "find the words, and mark them on the original"),
             ("read", "write each grid and its list as a text puzzle, to correct by hand"),
+            ("key", "write a compact answer key to print"),
+            ("check", "proof-read a book of puzzles"),
             ("serve", "serve a web page that solves photos"),
         )
     )
-    for command in (solve, read):
+    for command in (solve, read, key, check):
         _add_reading_flags(command)
+        command.set_defaults(
+            format=None,
+            style="colour",
+            hint=False,
+            numbers=False,
+            only_pages=False,
+            discover=False,
+            vocabulary=None,
+            grid=None,
+        )
+    for command in (solve, key, check):
+        command.add_argument(
+            "--grid", type=Path, metavar="FILE|FOLDER", help="corrected text puzzles, from `sopa read`"
+        )
+    for command in (solve, key):
+        command.add_argument(
+            "--numbers", action="store_true", help="number each band and its entry, for printing in black"
+        )
+    _add_key_flags(key)
+    _add_checking_flags(check)
     read.add_argument("--out", type=Path, metavar="PATH", help="a .txt file for one grid, or else a folder")
-    read.set_defaults(format="none", style="colour", hint=False, discover=False, vocabulary=None, grid=None)
+    read.set_defaults(format="none")
     _add_solving_flags(solve)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     serve.add_argument("--lan", action="store_true", help="serve the local network too, behind a random key")
-    for command in (solve, read, serve):
+    for command in (solve, read, key, check, serve):
         command.add_argument("--lang", choices=LANGUAGES, default=_default_language(), help="of the messages")
     return parser
 
@@ -111,7 +137,25 @@ def _add_solving_flags(command: argparse.ArgumentParser) -> None:
     add("--leftover", action="store_true", help="print the letters that no word uses")
     add("--discover", action="store_true", help="look for likely hidden words too")
     add("--vocabulary", metavar="es|en|FILE", help="to discover from; default: the language that fits best")
-    add("--grid", type=Path, metavar="FILE|FOLDER", help="corrected text puzzles, from `sopa read`")
+    add("--only-pages", action="store_true", help="leave the pages that --pages does not name out of a PDF")
+
+
+def _add_key_flags(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--out", type=Path, metavar="FILE.pdf", help="default: NAME.key.pdf")
+    add("--per-page", type=int, choices=PER_PAGE, default=4, help="puzzles on a sheet; default: 4")
+    add("--paper", type=str.lower, choices=PAPERS, default="a4", help="default: a4")
+    add("--style", dest="key_style", choices=KEY_STYLES, default="colour", help="bw: grey outlines; answers: no filler")
+
+
+def _add_checking_flags(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--out", type=Path, metavar="FILE.pdf", help="write a copy of the PDF, with the findings as annotations")
+    add("--json", action="store_true", help="print one JSON record a page, with its findings")
+    add("--report", type=Path, metavar="FILE.csv", help="write a row for each finding")
+    add("--rude-words", type=Path, metavar="FILE", help="more words that no grid should spell")
+    add("--allow", default="", metavar="A,B,C", help="words that are not to be called rude")
+    add("--min-letters", type=int, default=MIN_LETTERS, metavar="N", help=f"of a rude word; default: {MIN_LETTERS}")
 
 
 @contextmanager
@@ -126,6 +170,11 @@ def _naming(path: object, lang: str) -> Iterator[None]:
 
 def open_source(name: str, password: str | None) -> Source:
     return from_stream(name, sys.stdin.buffer, password) if name == "-" else from_path(name, password)
+
+
+def read_words(path: Path, args: argparse.Namespace) -> list[str]:
+    with _naming(path, args.lang):
+        return split_words(decode_lines(from_path(path).read(limits.MAX_TEXT_BYTES)))
 
 
 def run_options(args: argparse.Namespace) -> RunOptions:
@@ -152,7 +201,7 @@ def run_options(args: argparse.Namespace) -> RunOptions:
     return RunOptions(
         read,
         solve,
-        DrawOptions(args.out, args.format, args.style, args.hint),
+        DrawOptions(args.out, args.format, args.style, args.hint, args.numbers, args.only_pages),
         None if args.pages is None else parse_pages(args.pages),
         args.jobs,
         args.page_timeout,

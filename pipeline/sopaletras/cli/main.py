@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 
 from sopaletras.cli.arguments import build_parser
+from sopaletras.cli.check_command import check
+from sopaletras.cli.key_command import key
 from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
 from sopaletras.cli.terminal import tell
@@ -29,7 +31,7 @@ def _serve(args: argparse.Namespace) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
     try:
-        return {"solve": solve, "read": read, "serve": _serve}[args.command](args)
+        return {"solve": solve, "read": read, "key": key, "check": check, "serve": _serve}[args.command](args)
     except SopaError as error:
         tell(f"sopa: {say(error.notice, args.lang)}")
         return 2

@@ -9,7 +9,6 @@ from sopaletras.cli.arguments import open_source, run_options
 from sopaletras.cli.terminal import page_name, progress_bar, show_answers, tell
 from sopaletras.files import write_atomically
 from sopaletras.model import text
-from sopaletras.report.records import page_record
 from sopaletras.report.summary import Summary
 from sopaletras.report.table import Table
 
@@ -28,14 +27,14 @@ def solve(args: argparse.Namespace) -> int:
                 table.add(result)
             name = page_name(result, document.page_count > 1, lang)
             if args.json:
-                print(json.dumps(page_record(result)), flush=True)
+                print(json.dumps(result.to_dict()), flush=True)
             else:
                 show_answers(result, name if run.page_count > 1 else None, lang, args.leftover, args.hint)
             if result.puzzles:
                 has_puzzle.add(result.source)
             is_last = result.page == document.pages[-1]
             if result.status == "no_puzzle" and not result.warnings:  # a book's cover is no news
-                if is_last and result.source not in has_puzzle:
+                if is_last and result.source not in has_puzzle and not result.solutions:
                     tell(f"{result.source}: {result.message}")
             elif result.message:
                 tell(f"{name}: {result.message}")

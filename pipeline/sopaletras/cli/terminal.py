@@ -12,6 +12,7 @@ from sopaletras.report.sentences import sentences
 
 MAX_SHOWN_SIDE = 100  # cells
 MAX_LISTED_CELLS = 20
+MAX_NOTICES = 200  # words of one puzzle, whose second places are told
 LIGHT_GROUND = 128  # grey level, from which black letters read better than white
 
 
@@ -33,6 +34,10 @@ def show_answers(result: PageResult, heading: str | None, lang: str, leftover: b
             print(_coloured_grid(puzzle, hint), end="\n\n")
         sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover, hint))
         sys.stdout.flush()
+        for word in (word for word in puzzle.words[:MAX_NOTICES] if word.others and not (hint or word.bent)):
+            tell(
+                text("second_place", lang, word=word.word, row=word.others[0].start[0], column=word.others[0].start[1])
+            )
         if puzzle.unsure:
             cells = " ".join(f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS])
             tell(text("unsure", lang, cells=cells + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else "")))

@@ -15,18 +15,20 @@ from sopaletras.model.results import (
     DIRECTIONS,
     Box,
     Cell,
+    Finding,
     Frame,
     PageResult,
     Place,
     Point,
     Puzzle,
+    Solution,
     Status,
     Suggestion,
     Word,
 )
 
 __all__ = [
-    "DIRECTIONS", "NO_CELL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Flat", "Frame", "Grid", "Lattice",
+    "DIRECTIONS", "NO_CELL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame", "Grid", "Lattice",
     "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle", "Reading", "SopaError",
-    "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word", "say", "text",
+    "Solution", "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word", "say", "text",
 ]  # fmt: skip

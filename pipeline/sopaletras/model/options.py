@@ -1,7 +1,8 @@
 """What a caller chooses, by the stage that it bears on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 
 from sopaletras.model.alphabets import ALPHABETS
@@ -11,6 +12,9 @@ from sopaletras.model.reading import TextLine
 ENGINES = ("builtin", "tesseract")
 FORMATS = ("pdf", "png", "jpg", "none")
 STYLES = ("colour", "bw")
+KEY_STYLES = (*STYLES, "answers")
+PER_PAGE = (1, 2, 4, 6, 9)
+PAPERS = ("a4", "letter")
 PATHS = ("auto", "straight", "bent")
 
 
@@ -32,7 +36,12 @@ class ReadOptions:
         check_choice("ocr", self.ocr, ENGINES)
         check_choice("alphabet", self.alphabet, tuple(ALPHABETS))
         region = self.region
-        if region is not None and (len(region) != 4 or not all(abs(n) < 1e9 for n in region) or min(region[2:]) <= 0):
+        is_numbers = (
+            region is not None
+            and isinstance(region, Sized)
+            and all(isinstance(n, Real) and abs(n) < 1e9 for n in region)
+        )
+        if region is not None and not (is_numbers and len(region) == 4 and min(region[2:]) > 0):
             raise SopaError("bad_region")
 
 
@@ -55,10 +64,25 @@ class DrawOptions:
     format: str | None = None
     style: str = "colour"
     hint: bool = False
+    numbers: bool = False  # tie each band to its entry
+    only_pages: bool = False  # leave the pages that were not read out of a PDF
 
     def __post_init__(self) -> None:
         check_choice("format", self.format, FORMATS)
         check_choice("style", self.style, STYLES)
+
+
+@dataclass(frozen=True)
+class KeyOptions:
+    per_page: int = 4
+    paper: str = "a4"
+    style: str = "colour"
+    numbers: bool = False
+
+    def __post_init__(self) -> None:
+        check_choice("per page", str(self.per_page), tuple(map(str, PER_PAGE)))
+        check_choice("paper", self.paper, PAPERS)
+        check_choice("style", self.style, KEY_STYLES)
 
 
 def parse_region(text: str) -> tuple[float, float, float, float]:

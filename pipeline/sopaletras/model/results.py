@@ -1,9 +1,11 @@
-"""A page's answers. All but `Frame` are exported, so their fields only ever grow."""
+"""A page's answers. Programs hold these, so their fields only ever grow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
+
+from sopaletras.model.records import page_record
 
 Point = tuple[float, float]
 Cell = tuple[int, int]
@@ -74,6 +76,7 @@ class Word:
     box: Box | None = None  # round the entry, where the list is printed on the same page
     discovered: bool = False
     note: str | None = None  # what is printed with the entry, and is not hidden
+    repeats: int = 0  # how many more times the list has it
 
     @property
     def found(self) -> bool:
@@ -109,6 +112,7 @@ class Puzzle:
     leftover: str
     tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
     filled: tuple[tuple[int, int, str], ...] = ()  # row, column and letter of the wildcards that words fill
+    title: str | None = None
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,26 @@ class Frame:
 
     warning: str
     box: Box
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A grid that shows an earlier puzzle's answers. It names no pages where that puzzle was not read."""
+
+    source: str | None
+    pages: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault that proof-reading found."""
+
+    kind: str
+    puzzle: int  # of its page, from 1
+    message: str
+    word: str | None = None
+    cells: tuple[Cell, ...] = ()
+    other_page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -132,3 +156,9 @@ class PageResult:
     puzzles: tuple[Puzzle, ...] = ()
     warnings: tuple[str, ...] = ()
     frames: tuple[Frame, ...] = ()
+    solutions: tuple[Solution, ...] = ()
+    findings: tuple[Finding, ...] | None = None  # from proof-reading alone
+
+    def to_dict(self) -> dict[str, Any]:
+        """The page's JSON record."""
+        return page_record(self)

@@ -1,12 +1,14 @@
 """The shapes to draw, in the page's unit. Pictures and PDFs draw the same ones."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.model import DIRECTIONS, Box, Cell, PageResult, Place, Puzzle
-from sopaletras.overlay.colours import Colour, choose_colours
+from sopaletras.model import DIRECTIONS, Box, Cell, Finding, PageResult, Place, Puzzle
+from sopaletras.model.options import DrawOptions
+from sopaletras.overlay.colours import WHITE, Colour, choose_colours
 
 BAND_RADIUS = 0.4  # in cells
 BENT_RADIUS = 0.32  # narrower, so that a path shows where it doubles back
@@ -21,6 +23,7 @@ BLACK: Colour = (0, 0, 0)
 FLAG: Colour = (200, 30, 30)
 WARNING: Colour = (230, 0, 170)
 FRAME_LINE = 0.0025  # of the page's longer side
+NUMBER_SIZE = 0.3  # in cells
 WRITTEN_SIZE = 0.55  # of a letter that fills a wildcard, in cells
 
 
@@ -34,14 +37,20 @@ class Mark:
     solid: bool = False  # a letter: opaque, with its holes by the even-odd rule, and no line round it
 
 
-def page_marks(result: PageResult, style: str = "colour", hint: bool = False) -> list[Mark]:
-    plain = style == "bw"
-    marks = [mark for puzzle in result.puzzles if puzzle.centres for mark in _puzzle_marks(puzzle, plain, hint)]
-    line_width = FRAME_LINE * max(result.width or 0, result.height or 0)
-    return marks + [
-        Mark(_padded(frame.box, 3 * line_width), BLACK if plain else WARNING, line_width, False)
-        for frame in result.frames
-    ]
+def page_marks(result: PageResult, options: DrawOptions = DrawOptions(), paper: Colour = WHITE) -> list[Mark]:  # noqa: B008
+    marks = [mark for puzzle in result.puzzles if puzzle.centres for mark in _puzzle_marks(puzzle, options, paper)]
+    colour, width = BLACK if options.style == "bw" else WARNING, FRAME_LINE * max(result.width or 0, result.height or 0)
+    return marks + [Mark(_padded(frame.box, 3 * width), colour, width, False) for frame in result.frames]
+
+
+def finding_area(result: PageResult, finding: Finding, rank: int) -> np.ndarray:
+    """Points round its cells, or its entry, or else a place in the page's corner, where `rank` others stand first."""
+    puzzle = result.puzzles[finding.puzzle - 1] if result.puzzles else None
+    if puzzle and puzzle.centres and finding.cells:
+        cells = CellMap(puzzle)
+        return np.concatenate([cells.within(cell, np.array([(-0.5, -0.5), (0.5, 0.5)])) for cell in finding.cells])
+    boxes = [word.box for word in (puzzle.words if puzzle else ()) if word.word == finding.word and word.box]
+    return _padded(boxes[0], 2) if boxes else np.array([(12, 12), (32, 32)]) + (26 * rank, 0)
 
 
 def _padded(box: Box, room: float) -> np.ndarray:
@@ -50,9 +59,9 @@ def _padded(box: Box, room: float) -> np.ndarray:
     return corners + np.array([-along - down, along - down, along + down, down - along])
 
 
-def _puzzle_marks(puzzle: Puzzle, plain: bool, hint: bool) -> Iterator[Mark]:
-    cells = _Cells(puzzle)
-    for word, own_colour in zip(puzzle.words, choose_colours(puzzle.words), strict=True):
+def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, paper: Colour) -> Iterator[Mark]:
+    cells, plain, hint = CellMap(puzzle), options.style == "bw", options.hint
+    for number, (word, own_colour) in enumerate(zip(puzzle.words, choose_colours(puzzle.words, paper), strict=True), 1):
         colour = BLACK if plain else own_colour
         if word.place:
             width = LINE_WIDTH * cells.pitch(word.place.start)
@@ -61,20 +70,30 @@ def _puzzle_marks(puzzle: Puzzle, plain: bool, hint: bool) -> Iterator[Mark]:
             start = cells.band(Place(word.place.start, "right", 1))
             yield Mark(start, colour, START_LINE * width, hint and not plain)
         elif word.suggestion and not hint:
-            width = 1.5 * LINE_WIDTH * cells.pitch(word.suggestion.start)
-            yield Mark(cells.band(word.suggestion), colour, width, False, dashed=True)
+            band, width = cells.band(word.suggestion), START_LINE * LINE_WIDTH * cells.pitch(word.suggestion.start)
+            yield Mark(band, WHITE, 1.6 * width, False)  # under the dashes, so that they show on grey too
+            yield Mark(band, colour, width, False, dashed=True)
         if word.box and not (word.found and plain):
             yield from _entry_marks(word.box, colour if word.found or plain else FLAG, word.found)
+        if word.place and options.numbers:
+            shift = cells.number_place(word.place) - cells.within(word.place.start, np.zeros(2))
+            yield _lettering(cells.within(word.place.start, NUMBER_SIZE * _outline(str(number))) + shift, colour)
+        if word.place and word.box and options.numbers:
+            frame = _padded(word.box, height := math.dist(word.box[0], word.box[3]))
+            axes = np.array([side / np.linalg.norm(side) for side in frame[[1, 3]] - frame[0]])
+            yield _lettering(frame[1:3].mean(0) + 0.8 * height * _outline(str(number)) @ axes, colour)
     for row, column, letter in () if hint else puzzle.filled:
-        from sopaletras.overlay.lettering import letter_outline  # it needs OpenCV, which most PDFs' marks do not
+        yield _lettering(cells.within((row, column), WRITTEN_SIZE * _outline(letter)), BLACK if plain else FLAG)
 
-        yield Mark(
-            cells.within((row, column), WRITTEN_SIZE * letter_outline(letter)),
-            BLACK if plain else FLAG,
-            0,
-            False,
-            solid=True,
-        )
+
+def _outline(letters: str) -> np.ndarray:
+    from sopaletras.overlay.lettering import letter_outline  # it needs OpenCV, which most PDFs' marks do not
+
+    return letter_outline(letters)
+
+
+def _lettering(outline: np.ndarray, colour: Colour) -> Mark:
+    return Mark(outline, colour, 0, False, solid=True)
 
 
 def _entry_marks(box: Box, colour: Colour, found: bool) -> Iterator[Mark]:
@@ -91,7 +110,7 @@ def _entry_marks(box: Box, colour: Colour, found: bool) -> Iterator[Mark]:
             yield Mark(np.array([middle - 0.3 * stroke, middle + 0.3 * stroke]), colour, 0.14 * height, False)
 
 
-class _Cells:
+class CellMap:
     """The local steps round each cell, so that a band follows the page's perspective and curl."""
 
     def __init__(self, puzzle: Puzzle) -> None:
@@ -118,6 +137,11 @@ class _Cells:
         return self._centres[cell[0] - 1, cell[1] - 1] + shape @ (
             axes * self.pitch(cell) / np.linalg.norm(axes, axis=1)[:, None]
         )
+
+    def number_place(self, place: Place) -> np.ndarray:
+        """Just behind its first letter, so that words from one cell keep their numbers apart."""
+        step = np.array(DIRECTIONS[place.direction][::-1])
+        return self.within(place.start, -(BAND_RADIUS + NUMBER_SIZE / 2) * step / np.linalg.norm(step))
 
     def _bent_band(self, place: Place) -> np.ndarray:
         """Out along one side and back along the other: round the outside of each turn, and mitred on its inside."""

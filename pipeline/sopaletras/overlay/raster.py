@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from sopaletras.model import NO_CELL, PageResult
+from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import BLACK, DASH, FILL_OPACITY, Mark
 
 SUBPIXEL_BITS = 4
@@ -47,7 +48,7 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
             _tint(pixels, outline, mark, on_dark)
     for mark, outline in zip(marks, outlines, strict=True):
         width = max(round(mark.line_width * scale), 1)
-        colour = (np.array(mark.colour) * OUTLINE_SHADE).tolist()
+        colour = (np.array(mark.colour) * (1 if mark.colour == WHITE else OUTLINE_SHADE)).tolist()
         if on_dark:
             colour = [255] * 3 if mark.colour == BLACK else list(mark.colour)
         if mark.solid:
@@ -58,6 +59,25 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
             pixels, [_fixed(piece) for piece in pieces], not mark.dashed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS
         )
     picture.paste(Image.fromarray(pixels), tuple(corner.tolist()))
+
+
+def paper_colour(picture: Image.Image, result: PageResult) -> Colour:
+    """Between the letters of the first grid."""
+    centres = [point for puzzle in result.puzzles[:1] for row in puzzle.centres or () for point in row if point]
+    if len(centres) < 2:
+        return WHITE
+    points = (
+        (np.array(centres[1:]) + centres[:-1])[:: len(centres) // 50 + 1]
+        / 2
+        * picture.width
+        / (result.width or picture.width)
+    )
+    samples = [
+        picture.getpixel(tuple(point))
+        for point in np.clip(points, 0, np.subtract(picture.size, 1)).astype(int).tolist()
+    ]
+    red, green, blue = np.percentile(np.array(samples), 70, axis=0).astype(int).tolist()
+    return red, green, blue
 
 
 def _fixed(points: np.ndarray) -> np.ndarray:

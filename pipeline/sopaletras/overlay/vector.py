@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -14,12 +14,15 @@ from sopaletras.overlay.marks import DASH, FILL_OPACITY, Mark
 
 DEFAULT_DPI = 150
 JPEG_QUALITY = 90
+PRINTED = 4  # an annotation's flag
 
 
 class MarkedPdf:
-    def __init__(self, original: BinaryIO | None, password: str | None, layer_name: str) -> None:
-        """With no original, pages are added as pictures."""
+    def __init__(self, original: BinaryIO | None, password: str | None, layer_name: str | None) -> None:
+        """With no original, pages are added as pictures. With no `layer_name`, it takes notes and no marks."""
         self._pdf = pikepdf.open(original, password=password or "") if original else pikepdf.new()
+        if layer_name is None:
+            return
         self._layer = self._pdf.make_indirect(Dictionary(Type=Name.OCG, Name=layer_name))
         if Name.OCProperties not in self._pdf.Root:
             self._pdf.Root.OCProperties = Dictionary()
@@ -77,6 +80,25 @@ class MarkedPdf:
         opened, closed = _state_guards(page)
         page.contents_add(self._pdf.make_stream(b"q\n" * opened), prepend=True)
         page.contents_add(self._pdf.make_stream(b"\nQ" * closed + f"\nq {name} Do Q\n".encode()))
+
+    def annotate(self, number: int, note: str, points: np.ndarray, to_user_space: np.ndarray) -> None:
+        corners = points @ to_user_space[:, :2].T + to_user_space[:, 2]
+        (left, bottom), (right, top) = corners.min(0).tolist(), corners.max(0).tolist()
+        drawing = (
+            f"0.8 0.1 0.1 RG 1.5 w {left + 1:.1f} {bottom + 1:.1f} {right - left - 2:.1f} {top - bottom - 2:.1f} re S"
+        )
+        look = self._pdf.make_stream(drawing.encode(), Subtype=Name.Form, BBox=[left, bottom, right, top])
+        frame = Dictionary(
+            Type=Name.Annot, Subtype=Name.Square, Rect=[left, bottom, right, top], C=[0.8, 0.1, 0.1], F=PRINTED
+        )
+        frame.Contents, frame.T, frame.AP = pikepdf.String(note), pikepdf.String("sopaletras"), Dictionary(N=look)
+        page = self._pdf.pages[number - 1].obj
+        page.Annots = Array([*page.get(Name.Annots, Array()), self._pdf.make_indirect(frame)])
+
+    def keep_only(self, numbers: Container[int]) -> None:
+        for number in range(len(self._pdf.pages), 0, -1):
+            if number not in numbers:
+                del self._pdf.pages[number - 1]
 
     def save(self, file: BinaryIO) -> None:
         encrypted = self._pdf.is_encrypted

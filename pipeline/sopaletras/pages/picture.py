@@ -179,6 +179,14 @@ def encode(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
+def from_image(image: Image.Image) -> Source:
+    limits.check_pixels(*image.size)
+    try:
+        return Source("image", encode(_flattened(ImageOps.exif_transpose(image)).convert("RGB")))
+    except (OSError, ValueError):
+        raise SopaError("damaged_picture") from None
+
+
 def from_array(array: np.ndarray) -> Source:
     """Grey, RGB or RGBA pixels, as bytes, 16-bit integers, booleans, or floats in 0..1."""
     if array.ndim == 3 and array.shape[2] == 1:

@@ -1,17 +1,18 @@
-"""The CSV report: a row a word."""
+"""The CSV reports: a row a word, or a row a finding."""
 
 import codecs
 import csv
 import re
 from typing import BinaryIO
 
-from sopaletras.model import PageResult, Word
+from sopaletras.model import Finding, PageResult, Word
 from sopaletras.report.printable import printable
 
 COLUMNS = (
     *("source", "page", "status", "puzzle", "word", "found", "start_row", "start_column", "end_row", "end_column"),
-    *("direction", "confidence", "suggestion", "message"),
+    *("direction", "confidence", "suggestion", "message", "note", "other_places", "warnings"),
 )
+FINDING_COLUMNS = ("source", "page", "puzzle", "kind", "word", "row", "column", "other_page", "message")
 # What a spreadsheet would run as a formula, or would change by taking it for a number.
 _NOT_PLAIN = re.compile(r"\s*[=+\-@＝＋－＠]|0\d+$|\d{12,}$")
 _FORMULA_AFTER_SEMICOLON = re.compile(r";(?=\s*[=+\-@])")  # where a Spanish spreadsheet would start a new cell
@@ -27,15 +28,45 @@ def _cells(word: Word) -> list[object]:
     return [word.word, "yes" if word.found else "no", *place, word.confidence, word.suggestion and word.suggestion.text]
 
 
-class Table:
-    def __init__(self, file: BinaryIO) -> None:
+class _Rows:
+    def __init__(self, file: BinaryIO, columns: tuple[str, ...]) -> None:
         file.write(codecs.BOM_UTF8)  # or Excel garbles Ñ
         self._rows = csv.writer(codecs.getwriter("utf-8")(file))
-        self._rows.writerow(COLUMNS)
+        self._rows.writerow(columns)
+
+    def write(self, *values: object) -> None:
+        self._rows.writerow([_as_text(value) if isinstance(value, str) else value for value in values])
+
+
+class FindingsTable(_Rows):
+    def __init__(self, file: BinaryIO) -> None:
+        super().__init__(file, FINDING_COLUMNS)
+
+    def add(self, result: PageResult, finding: Finding) -> None:
+        row, column = finding.cells[0] if finding.cells else (None, None)
+        self.write(
+            result.source,
+            result.page,
+            finding.puzzle,
+            finding.kind,
+            finding.word,
+            row,
+            column,
+            finding.other_page,
+            finding.message,
+        )
+
+
+class Table(_Rows):
+    def __init__(self, file: BinaryIO) -> None:
+        super().__init__(file, COLUMNS)
 
     def add(self, result: PageResult) -> None:
         """A page with no words has one row, so that none goes missing from the report."""
-        rows = [[at, *_cells(word)] for at, puzzle in enumerate(result.puzzles, 1) for word in puzzle.words]
-        for row in rows or [[None] * 10]:
-            values = [result.source, result.page, result.status, *row, result.message]
-            self._rows.writerow([_as_text(value) if isinstance(value, str) else value for value in values])
+        page, warnings = (result.source, result.page, result.status), " ".join(result.warnings)
+        words = [(at, word) for at, puzzle in enumerate(result.puzzles, 1) for word in puzzle.words]
+        for at, word in words:
+            others = " ".join("({},{})".format(*place.start) + f" {place.direction}" for place in word.others)
+            self.write(*page, at, *_cells(word), result.message, word.note, others, warnings)
+        if not words:
+            self.write(*page, *[None] * 10, result.message, None, None, warnings)

@@ -1,7 +1,7 @@
 """Place a list of entries in a grid, by the matching rules."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -34,12 +34,14 @@ class Placing:
 
 def place_words(board: Board, entries: Sequence[Entry]) -> Placing:
     unique: dict[tuple[str, str], tuple[Entry, str]] = {}
+    counts: Counter[tuple[str, str]] = Counter()
     for entry in entries:
         spelling = board.spelling(entry.text)
         needed = (
             "" if spelling.isascii() else "".join(c if is_needed(c, board.printed) else " " for c in spelling).rstrip()
         )
-        unique.setdefault((fold(entry.text), needed), (entry, spelling))
+        unique.setdefault(same := (fold(entry.text), needed), (entry, spelling))
+        counts[same] += 1
     unique.pop(("", ""), None)
     spellings = list(dict.fromkeys(spelling for _, spelling in unique.values()))
     places = _straight_places(board, spellings) if board.is_plain else dict.fromkeys(spellings, list[Place]())
@@ -59,16 +61,15 @@ def place_words(board: Board, entries: Sequence[Entry]) -> Placing:
     missing = [each for each in spellings if each not in answers or answers[each] == Word(each)]
     for spelling in missing[:budget] if len(board.codes) <= MAX_WALKED_CELLS else ():
         answers[spelling] = Word(spelling, suggestion=find_near(board, fold(spelling)))
-    words = [_for_entry(entry, answers.get(spelling)) for entry, spelling in unique.values()]
+    words = [
+        _for_entry(entry, answers.get(own) or Word(own), counts[same] - 1) for same, (entry, own) in unique.items()
+    ]
     return Placing(board, words, letters, gave_up)
 
 
-def _for_entry(entry: Entry, answer: Word | None) -> Word:
-    if answer is None:
-        return Word(entry.text, box=entry.box, note=entry.note)
-    return Word(
-        entry.text, answer.place, answer.confidence, answer.others, answer.suggestion, entry.box, note=entry.note
-    )
+def _for_entry(entry: Entry, answer: Word, repeats: int) -> Word:
+    placed = (answer.place, answer.confidence, answer.others, answer.suggestion)
+    return Word(entry.text, *placed, entry.box, False, entry.note, repeats)
 
 
 def _is_sure(board: Board, places: list[Place]) -> bool:

@@ -15,16 +15,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from pydantic import TypeAdapter, ValidationError
 
-from sopaletras.api import solve_options
+from sopaletras.arguments import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
 from sopaletras.batch.workers import Pool
 from sopaletras.cores import usable_cores
 from sopaletras.model import SopaError, say
 from sopaletras.model.options import DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.model.records import puzzle_record
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source
 from sopaletras.report.printable import printable
-from sopaletras.report.records import page_record, puzzle_record
 from sopaletras.web import schema, work
 from sopaletras.web.guards import Access, Admission, language, refusal
 
@@ -97,7 +97,7 @@ def create_app(key: str | None = None) -> FastAPI:
                 parse_pages(pages) if pages else None,
                 executor=executor,
             )
-            return _json([page_record(result) for result in Run([source], options)])
+            return _json([result.to_dict() for result in Run([source], options)])
 
         return await off_loop(job)
 

@@ -50,6 +50,7 @@ class Word(BaseModel):
     discovered: bool = False
     note: Text | None = None
     bent: bool = False
+    repeats: int = 0
 
     def value(self) -> model.Word:
         place = guess = None
@@ -92,6 +93,7 @@ class Lettered(BaseModel):
 class Puzzle(Lettered):
     words: list[Word] = Field(max_length=MAX_WORDS)
     leftover: str = ""
+    title: str | None = None
     filled: list[tuple[Index, Index, Annotated[str, Field(max_length=MAX_TOKEN)]]] = []
 
     @model_validator(mode="after")
@@ -117,6 +119,11 @@ class Puzzle(Lettered):
         )
 
 
+class Solution(BaseModel):
+    source: str | None
+    pages: list[int]
+
+
 class Frame(BaseModel):
     warning: Text
     box: tuple[Point, Point, Point, Point]
@@ -136,6 +143,7 @@ class Page(BaseModel):
     unit: Literal["px", "pt"] | None = None
     puzzles: list[Puzzle] = Field([], max_length=64)
     warnings: list[Text] = []
+    solutions: list[Solution] = []
     frames: list[Frame] = Field([], max_length=MAX_WORDS)
 
     def value(self) -> model.PageResult:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from sopaletras.api import solve_options
+from sopaletras.arguments import solve_options
 from sopaletras.batch.outputs import PdfDrawing, default_suffix, draw_picture
 from sopaletras.model import Entry, PageResult, Puzzle, SopaError
 from sopaletras.model.options import DrawOptions

@@ -1,0 +1,1 @@
+"""Results become a proof-reader's findings."""

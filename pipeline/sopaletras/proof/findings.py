@@ -1,0 +1,105 @@
+"""The faults of one page's puzzles. What may be a slip of our own reading is called a doubt, and not a fault."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sopaletras.model import Cell, Finding, Grid, PageResult, Place, Puzzle, Word, text
+from sopaletras.model.letters import fold
+from sopaletras.solver.board import Board
+from sopaletras.solver.exact import find_exact
+
+# The gravest first.
+KINDS = (
+    "wrong_list",
+    "absent",
+    "misprint",
+    "rude",
+    "no_solution",
+    "repeated_puzzle",
+    "only_inside",
+    "hidden_twice",
+    "listed_twice",
+    "doubt",
+)
+MIN_OWN_SHARE = 0.4  # of a list's words, that its own grid holds
+MIN_LIST = 4  # words; a shorter list is not judged as a whole
+
+
+@dataclass(frozen=True)
+class Proofreader:
+    rude: Sequence[str]
+    lang: str
+
+    def finding(
+        self,
+        kind: str,
+        puzzle: int,
+        word: str | None = None,
+        cells: tuple[Cell, ...] = (),
+        key: str = "",
+        **values: str | int,
+    ) -> Finding:
+        places = {"row": cells[0][0], "column": cells[0][1]} if cells else {}
+        message = text(f"finding_{key or kind}", self.lang, word=word or "", **places, **values)
+        return Finding(kind, puzzle, message, word, cells, int(values["other"]) if "other" in values else None)
+
+    def page(self, result: PageResult) -> list[Finding]:
+        findings = [each for at, puzzle in enumerate(result.puzzles, 1) for each in self._puzzle(result, puzzle, at)]
+        if result.warnings or not all(puzzle.words for puzzle in result.puzzles):
+            findings.append(self.finding("doubt", 1, key="doubt_page", cause=result.message or ""))
+        return findings
+
+    def _puzzle(self, result: PageResult, puzzle: Puzzle, at: int) -> Iterator[Finding]:
+        found = [word for word in puzzle.words if word.found]
+        if (
+            len(puzzle.words) >= MIN_LIST
+            and len(found) < MIN_OWN_SHARE * len(puzzle.words)
+            and len(puzzle.unsure) < len(puzzle.words)
+        ):
+            yield self.finding("wrong_list", at, found=len(found), total=len(puzzle.words))
+        else:
+            for word in puzzle.words:
+                yield from self._placed(word, found, at) if word.found else [self._missing(word, puzzle, result, at)]
+        yield from (self.finding("listed_twice", at, word.word) for word in puzzle.words if word.repeats)
+        board = Board(Grid(puzzle.grid, tokens=puzzle.tokens))
+        for word, places in sorted(zip(self.rude, find_exact(board, self.rude), strict=True), key=lambda pair: pair[0]):
+            for place in (place for place in places if not _hosts(place, found)):
+                is_sure = set(place.cells).isdisjoint(puzzle.unsure)
+                yield self.finding(
+                    "rude" if is_sure else "doubt", at, word, place.cells, key="" if is_sure else "doubt_rude"
+                )
+
+    def _missing(self, word: Word, puzzle: Puzzle, result: PageResult, at: int) -> Finding:
+        guess = word.suggestion
+        is_misread = any(word.box and frame.box[0] == word.box[0] for frame in result.frames)
+        if guess:
+            differing = {
+                cell
+                for cell, ours, theirs in zip(guess.cells, fold(word.word), fold(guess.text), strict=False)
+                if ours != theirs
+            }
+            is_misread |= guess.confidence is not None or not differing.isdisjoint(puzzle.unsure)
+        if is_misread or {"grid_cut_off", "hard_to_read", "small_print", "search_gave_up"} & set(result.warnings):
+            return self.finding("doubt", at, word.word, guess.cells if guess else (), key="doubt_word")
+        return (
+            self.finding("misprint", at, word.word, guess.cells, spelt=guess.text)
+            if guess
+            else self.finding("absent", at, word.word)
+        )
+
+    def _placed(self, word: Word, found: list[Word], at: int) -> Iterator[Finding]:
+        others = [other for other in found if other is not word and len(other.cells) > len(word.cells)]
+        places = [place for place in (word.place, *word.others) if place]
+        own = [place for place in places if not _hosts(place, others)]
+        if not own:
+            yield self.finding("only_inside", at, word.word, word.cells, host=_hosts(places[0], others)[0].word)
+        # A bent word that swaps one cell for its like neighbour is hidden once.
+        elif apart := [place for place in own[1:] if not word.bent or set(place.cells).isdisjoint(own[0].cells)]:
+            second = "({},{})".format(*apart[0].start)
+            yield self.finding("hidden_twice", at, word.word, own[0].cells + apart[0].cells, second=second)
+
+
+def _hosts(place: Place, words: Sequence[Word]) -> list[Word]:
+    """The words that lie over all of it."""
+    cells = set(place.cells)
+    return [word for word in words if any(each and cells <= set(each.cells) for each in (word.place, *word.others))]
