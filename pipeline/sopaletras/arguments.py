@@ -30,7 +30,8 @@ Input: TypeAlias = (
 )
 Words: TypeAlias = str | Iterable[str]
 Pages: TypeAlias = str | int | Iterable[int]
-Parameters, Returned = ParamSpec("Parameters"), TypeVar("Returned")
+Parameters = ParamSpec("Parameters")
+Returned = TypeVar("Returned")
 
 _PATH, _NONE = (str, os.PathLike), type(None)
 _TYPES: dict[str, tuple[type, ...]] = {

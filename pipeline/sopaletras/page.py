@@ -9,7 +9,7 @@ from sopaletras.model import Frame, Grid, Notice, PageResult, Puzzle, Reading, S
 from sopaletras.model.letters import fold
 from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.pages import limits
-from sopaletras.pages.files import open_page
+from sopaletras.pages.files import check_undamaged, open_page
 from sopaletras.pages.source import Source
 from sopaletras.pages.text_puzzle import parse_puzzle
 from sopaletras.solver.board import Board
@@ -30,7 +30,10 @@ def read_page(
             return read_text(source)
         from sopaletras.picture import read_picture  # only now, so that a text puzzle starts without OpenCV
 
-        return read_picture(open_page(source, number), options, in_book, debug)
+        reading = read_picture(open_page(source, number), options, in_book, debug)
+        if not reading.grids:
+            check_undamaged(source, number)
+        return reading
     except SopaError as error:
         return Reading(number, notice=error.notice, failed=True)
     except MemoryError:
@@ -42,7 +45,7 @@ def read_page(
 
 def read_text(source: Source) -> Reading:
     try:
-        grid, words = parse_puzzle(source.read(limits.MAX_TEXT_BYTES))
+        grid, words = parse_puzzle(source.read(limits.MAX_TEXT_BYTES), source.encoding)
     except SopaError:
         if source.named_as_text():
             raise
@@ -117,7 +120,7 @@ def solve_page(
     )
     causes: list[Notice] = []
     if reading.notice and reading.notice.key != "no_puzzle":
-        (causes if reading.failed else warnings).append(reading.notice)
+        (causes if reading.failed or reading.notice.key == "stray_text" else warnings).append(reading.notice)
     elif not puzzles:
         causes.append(Notice("no_puzzle"))
     if not all(puzzle.words for puzzle in puzzles):

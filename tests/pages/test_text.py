@@ -114,7 +114,7 @@ def test_any_text_gives_a_rectangle_or_a_plain_error(data):
     if result.status == "error":
         assert "fault in sopaletras" not in result.message
     else:
-        assert len({len(row) for row in result.puzzles[0].grid}) == 1
+        assert all(len(set(map(len, puzzle.grid))) == 1 for puzzle in result.puzzles)
 
 
 @pytest.mark.parametrize("rule", ["-----", "=========", " ═════════", "+-+-+-+-+-+", "*****"])

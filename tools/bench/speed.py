@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from sopaletras.read_grids import read_grid
 
 import sopaletras
 from sopaletras.candidates import find_candidates

@@ -59,7 +59,7 @@ def random_recipe(rng: Generator, lookalikes: float = 1) -> Recipe:
         Recipe(worn=True): 9,
         Recipe("single"): 1.5,
     }
-    return weighted(rng, {Recipe(): 60, **odd, Recipe("lookalike"): 11 * lookalikes, Recipe("prose"): 3 * lookalikes})
+    return weighted(rng, {Recipe(): 60, **odd, Recipe("lookalike"): 20 * lookalikes, Recipe("prose"): 3 * lookalikes})
 
 
 def _scene(rng: Generator, seed: int) -> Printed:
@@ -108,12 +108,16 @@ def collect(seed: int) -> tuple[list[GridSample], ListSample | None]:
             fonts = [font for font in fonts if any(part in font.family for part in ("mono", "cour", "cousine", "code"))]
         sheet = make_worksheet(seed, fonts, recipe)
         medium, contents = (
-            weighted(rng, {"pdf": 2, "screenshot": 3.5, "scan": 1, "photo": 2, "soft": 1.1, "tiny": 0.5}),
+            weighted(rng, {"pdf": 2, "screenshot": 3.5, "scan": 1, "photo": 2, "soft": 1.1, "tiny": 0.7}),
             sheet.puzzles,
         )
         if medium == "soft":
             shot = replace(
-                random_shot(rng, "photo", False), turn=rng.normal(0, 1.5), tilt=3, defocus=rng.uniform(0.1, 0.42)
+                random_shot(rng, "photo", False),
+                turn=rng.normal(0, 1.5),
+                tilt=3,
+                defocus=rng.uniform(0.1, 0.42),
+                mottle=rng.uniform(0, 0.04),
             )
             printed, contents = print_sheet(sheet, rng, "photo", shot, rng.uniform(8, 12)), []
             views |= {at for at, view in enumerate(VIEWS) if view.glyphs == "smudges"}

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,7 +33,7 @@ class Cluster:
         except ImportError:
             raise SopaError("needs_extra", extra="cluster") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._seconds, self._deserted_since = seconds, float("inf")
+        self._address, self._seconds, self._deserted_since = address, seconds, float("inf")
         try:
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
@@ -50,6 +51,7 @@ class Cluster:
         except SopaError as error:
             return Done(task.failure(error.notice.key, **error.notice.values))
         except Exception:  # Dask has many errors for a scheduler that is gone
+            self.check_connected()
             return Done(task.failure("worker_died"))
 
     def is_deserted(self) -> bool:
@@ -58,7 +60,12 @@ class Cluster:
         return now - self._deserted_since > DESERTED_SECONDS
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(Exception):  # the scheduler may be gone
+            self._client.close(timeout=CONNECT_SECONDS)
+
+    def check_connected(self) -> None:
+        if self._client.status != "running":
+            raise SopaError("lost_cluster", address=self._address)
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,9 @@ class _Remote:
                     reading: Reading = self.future.result(timeout=POLL_SECONDS)
                     return replace(reading, number=self.task.number)
                 except TimeoutError:
+                    self.cluster.check_connected()
                     if self.cluster.is_deserted():
                         raise
         except Exception:  # as above, and for a page that kills every worker that tries it
+            self.cluster.check_connected()
             return self.task.failure("worker_died")

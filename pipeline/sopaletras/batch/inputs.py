@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sopaletras.model import Notice, SopaError
@@ -23,6 +23,7 @@ class Document:
     page_count: int = 1
     pages: Sequence[int] = (1,)
     problem: Notice | None = None  # why it cannot be opened
+    is_named: bool = True  # by the user, and not merely met in a folder
 
 
 def natural_key(name: str) -> list[tuple[int, str]]:
@@ -57,17 +58,18 @@ def list_documents(
         path = Path("stdin" if source.name == "-" else source.name)
         if source.data is None and os.path.isdir(path):
             files = [file for file in _walk(path, skip) if file != path]
-            found += [(Source(str(file), None, source.password), file.relative_to(path), path) for file in files]
+            found += [(replace(source, name=str(file)), file.relative_to(path), path) for file in files]
             found += [] if files else [(source, Path(path.name or "folder"), path.parent)]
         else:
             found.append((source, Path(path.name or "input"), path.parent if source.data is None else Path()))
+    named = set(map(id, sources))
     documents, taken, seen = [], set[str](), set[str | int]()
     for source, relative, home in found:
         identity = os.path.abspath(source.name) if source.data is None else id(source)
         if identity not in seen:
             seen.add(identity)
             name = _unique_name(relative, Path() if one_folder else Path(os.path.realpath(home)), taken)
-            documents.append(_open(source, name, home, pages))
+            documents.append(replace(_open(source, name, home, pages), is_named=id(source) in named))
     return documents
 
 

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from sopaletras.batch.outputs import FILE_SUFFIXES, Protected, check_named_outpu
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
 from sopaletras.book import solve_pages
 from sopaletras.cores import usable_cores
+from sopaletras.files import remove_abandoned
 from sopaletras.judge.repeats import GridIndex
-from sopaletras.model import PageResult, Reading, SopaError
+from sopaletras.model import Notice, PageResult, Reading, SopaError
 from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions
 from sopaletras.networks import reading_version
 from sopaletras.pages.source import Source
@@ -42,6 +43,12 @@ class RunOptions:
         for name, number in (("jobs", self.jobs), ("page timeout", self.page_seconds)):
             if number is not None and not 0 < number < 1e6:
                 raise SopaError("bad_number", name=name)
+
+
+def _passed_over(reading: Reading, document: Document) -> Reading:
+    """A folder of scans may hold notes. One that starts as a puzzle and goes wrong is still an error."""
+    is_stray = not document.is_named and reading.notice and reading.notice.key in ("no_text_grid", "unknown_format")
+    return replace(reading, notice=Notice("stray_text"), failed=False) if is_stray else reading
 
 
 class Run:
@@ -73,6 +80,8 @@ class Run:
 
     def pages(self) -> Generator[tuple[Document, PageResult], None, None]:
         options, failed = self._options, False
+        for folder in {self._output_folder(document) for document in self.documents if not options.executor}:
+            remove_abandoned(folder)
         lang, earlier = options.solve.lang, GridIndex()
         with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
             stream = self._readings(executor)
@@ -87,6 +96,10 @@ class Run:
         if not failed and not self._kept:
             for store in self._stores:
                 store.discard()
+
+    def _output_folder(self, document: Document) -> Path:
+        out = self._options.draw.out
+        return out.parent if out and self._named else ((out or document.home) / document.name).parent
 
     def _corrected(self, readings: Iterator[Reading], document: Document, path: Path) -> Iterator[Reading]:
         return (correct(reading, document, path, self._options.solve.lang) for reading in readings)
@@ -131,7 +144,7 @@ class Run:
                 if document.problem:
                     yield Done(Reading(number, notice=document.problem, failed=True)), None
                 elif is_text:
-                    yield Done(task.run()), None
+                    yield Done(_passed_over(task.run(), document)), None
                 elif store and (reading := store.load(number)) and self._is_usable(reading):
                     yield Done(reading), None
                 else:

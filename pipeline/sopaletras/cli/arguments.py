@@ -30,9 +30,8 @@ from sopaletras.model.options import (
     parse_region,
 )
 from sopaletras.page import read_list_picture
-from sopaletras.pages import limits
-from sopaletras.pages.source import Source, from_path, from_stream
-from sopaletras.pages.text import decode_lines, split_words
+from sopaletras.pages.source import Source, from_path, from_stream, with_encoding
+from sopaletras.pages.word_files import read_word_file
 from sopaletras.proof.rude_words import MIN_LETTERS
 from sopaletras.report.printable import printable
 
@@ -111,7 +110,9 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
     add("inputs", nargs="+", metavar="INPUT", help="a picture, a PDF, a text puzzle, a folder, or - for standard input")
     words = command.add_mutually_exclusive_group()
     words.add_argument("--words", metavar="A,B,C", help="the words to find; default: the list printed on the page")
-    words.add_argument("--words-file", metavar="FILE", help="a text file of words, or a picture of the list")
+    words.add_argument(
+        "--words-file", metavar="FILE", help="a text, Word, Excel or RTF file of words, or a picture of the list"
+    )
     add("--ocr", choices=ENGINES, default="builtin", help="the reader; default: builtin")
     add(
         "--alphabet", choices=tuple(ALPHABETS), default="latin", help="default: told from the page; latin for tesseract"
@@ -120,6 +121,7 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
     add("--region", metavar="X,Y,W,H", help="where the grid is, in pixels, or in points for a PDF")
     add("--pages", metavar="3-10,15", help="the pages to read")
     add("--password", help="of an encrypted PDF")
+    add("--encoding", metavar="NAME", help="of text files that are not UTF-8, UTF-16 or Windows-1252")
     add("--jobs", type=int, metavar="N", help="pages read at once; default: the usable cores")
     add("--page-timeout", type=float, metavar="SECONDS", help=f"for each page of a batch; default: {PAGE_SECONDS:g}")
     add("--scheduler", metavar="tcp://HOST:8786", help="read the pages on a Dask cluster")
@@ -168,13 +170,14 @@ def _naming(path: object, lang: str) -> Iterator[None]:
         raise SopaError("in_file", path=str(path), cause=say(error.notice, lang)) from None
 
 
-def open_source(name: str, password: str | None) -> Source:
-    return from_stream(name, sys.stdin.buffer, password) if name == "-" else from_path(name, password)
+def open_source(name: str, args: argparse.Namespace) -> Source:
+    source = from_stream(name, sys.stdin.buffer, args.password) if name == "-" else from_path(name, args.password)
+    return with_encoding(source, args.encoding)
 
 
 def read_words(path: Path, args: argparse.Namespace) -> list[str]:
     with _naming(path, args.lang):
-        return split_words(decode_lines(from_path(path).read(limits.MAX_TEXT_BYTES)))
+        return read_word_file(open_source(str(path), args))
 
 
 def run_options(args: argparse.Namespace) -> RunOptions:
@@ -188,10 +191,10 @@ def run_options(args: argparse.Namespace) -> RunOptions:
         solve = solve_options(args.words, args.discover, args.vocabulary, args.lang, args.paths)
     if args.words_file is not None:
         with _naming(args.words_file, args.lang):
-            source = open_source(args.words_file, args.password)
+            source = open_source(args.words_file, args)
             if source.kind() != "text":
                 solve = replace(solve, list_lines=read_list_picture(source, read))
-            elif words := split_words(decode_lines(source.read(limits.MAX_TEXT_BYTES))):
+            elif words := read_word_file(source):
                 solve = replace(solve, words=tuple(words))
             else:
                 raise SopaError("no_typed_words")

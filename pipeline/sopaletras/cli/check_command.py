@@ -26,7 +26,7 @@ def check(args: argparse.Namespace) -> int:
     added = read_words(args.rude_words, args) if args.rude_words else []
     reader = Proofreader(rude_words(added, split_words([args.allow]), args.min_letters), lang)
     options = replace(options, other_inputs=(*options.other_inputs, *filter(None, [args.rude_words])))
-    run = Run([open_source(name, args.password) for name in args.inputs], options)
+    run = Run([open_source(name, args) for name in args.inputs], options)
     first = run.documents[0]
     if args.out and not (run.one_file and (first.problem or first.source.kind() == "pdf")):
         raise SopaError("out_needs_pdf")

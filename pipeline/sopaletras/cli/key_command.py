@@ -14,7 +14,7 @@ from sopaletras.report.summary import Summary
 
 def key(args: argparse.Namespace) -> int:
     options, lang = replace(run_options(args), draw=DrawOptions(format="none")), args.lang
-    run = Run([open_source(name, args.password) for name in args.inputs], options)
+    run = Run([open_source(name, args) for name in args.inputs], options)
     path, is_written = key_path(run, args.out), False
     summary = Summary(options.solve.words is not None, lang)
     with progress_bar(run.page_count) as advance:

@@ -15,7 +15,7 @@ from sopaletras.report.summary import Summary
 
 
 def read(args: argparse.Namespace) -> int:
-    run = Run([open_source(name, args.password) for name in args.inputs], run_options(args))
+    run = Run([open_source(name, args) for name in args.inputs], run_options(args))
     first, lang = run.documents[0], args.lang
     one_page = run.one_file and first.page_count == 1
     named = bool(args.out and run.one_file and run.page_count == 1 and args.out.suffix.lower() == ".txt")

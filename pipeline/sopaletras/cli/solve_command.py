@@ -15,7 +15,7 @@ from sopaletras.report.table import Table
 
 def solve(args: argparse.Namespace) -> int:
     options, lang = run_options(args), args.lang
-    run = Run([open_source(name, args.password) for name in args.inputs], options)
+    run = Run([open_source(name, args) for name in args.inputs], options)
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     with ExitStack() as stack:
         table = Table(stack.enter_context(write_atomically(run.protected.check(args.report)))) if args.report else None

@@ -33,7 +33,7 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
     texts = np.full(cells.shape, NO_CELL, object)
     texts[cells] = np.where(letters.probabilities.max(1) < READABLE, UNREADABLE, letters.printed)
     notices, looks = sliced_edges(page, candidate), None
-    if probabilities[own].max(1).mean(dtype=float) < CLEAR:
+    if probabilities[own & (texts != UNREADABLE)].max(1).mean(dtype=float) < CLEAR:
         notices.append(Notice("small_print" if lattice.letter_size[1] < SMALL_LETTER else "hard_to_read"))
     if letters.looks is not None:
         looks = np.zeros((*cells.shape, letters.looks.shape[1]), np.float16)
@@ -49,13 +49,12 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
 def sliced_edges(page: Page, candidate: Candidate) -> list[Notice]:
     """The picture's edges that cut through letters of the grid. A whole letter may touch the edge of a tight crop."""
     lattice, cells = candidate.reading.lattice, candidate.cells
-    near = np.logical_or.reduce([np.roll(cells, step, axis) for axis in (0, 1) for step in (-1, 0, 1)])
+    near = np.array([np.roll(cells, step, axis) for axis in (0, 1) for step in (-1, 0, 1)]).max(0)
     within = cells.any(1)[:, None] & cells.any(0)
     x, y = np.moveaxis(lattice.centres, 2, 0)
     margins = np.stack([y, page.grey.shape[1] - x, page.grey.shape[0] - y, x])
-    cut = near & (
-        (lattice.clipped & (margins.min(0) < lattice.letter_size.min() / 4)) | (within & (margins.min(0) < 0))
-    )
+    is_sliced = lattice.clipped & (np.abs(margins.min(0) / lattice.letter_size.min() + 0.1) < 0.35)
+    cut = near & (is_sliced | (within & (margins.min(0) < 0)))
     sides = [cut & (margins.argmin(0) == side) for side in range(len(SIDES))]
     return [
         Notice(f"cut_off_{name}", box=box_round(page.to_units(lattice.centres[own]), lattice.pitch.min() * page.scale))

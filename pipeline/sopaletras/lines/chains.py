@@ -86,8 +86,12 @@ class Chain:
 
     @property
     def is_tangle(self) -> bool:
+        """Far taller than its letters, or with some of them clear above others."""
         tops, feet = self.levels
-        return bool(feet.max() - tops.min() > MAX_RATIO * middle(feet - tops) + HEIGHT_RANGE[0])
+        height = middle(feet - tops)
+        letters = feet - tops > MIN_OVERLAP * height
+        is_stacked = tops[letters].max() > feet[letters].min()
+        return bool(is_stacked or feet.max() - tops.min() > MAX_RATIO * height + HEIGHT_RANGE[0])
 
 
 def middle(values: np.ndarray) -> float:
@@ -115,11 +119,11 @@ def _without_echoes(chains: list[Chain]) -> list[Chain]:
     """A line that lies mostly within a longer one is a piece of it, or the gaps between its letters."""
     corners = np.array([chain.bounds for chain in chains]).reshape(-1, 4)
     low, high = corners[:, :2], corners[:, 2:]
-    width, height = (high - low).T
+    (width, height), light = (high - low).T, np.array([chain.light for chain in chains])
 
     def is_echo(at: int) -> bool:
         shared = np.maximum(np.minimum(high, high[at]) - np.maximum(low, low[at]), 0).prod(1)
-        hosts = (width > width[at]) & (height < MAX_RATIO * height[at])
+        hosts = (width > width[at]) & (height < MAX_RATIO * height[at] * np.where(light == light[at], 1, MAX_RATIO))
         return bool((hosts & (shared > (1 - THIN) * width[at] * height[at])).any())
 
     return [chain for at, chain in enumerate(chains) if not is_echo(at)]
@@ -149,21 +153,23 @@ def _chains_in(grey: np.ndarray, outside: np.ndarray, smoothing: float, light: b
 
     def as_chains(groups: list[np.ndarray]) -> list[tuple[np.ndarray, Chain]]:
         """Those that are longer than a single letter."""
-        long = [group for group in groups if len(group) > 1 or width[group[0]] > SIZE_RATIO * height[group[0]]]
+        long = [group for group in groups if len(group) > 1 or width[group[0]] > (1 + THIN) * height[group[0]]]
         return [(group, Chain(glyphs.boxes[group], light, middle(strengths[group]) / 255, marks)) for group in long]
 
-    chains = []
-    for group, chain in as_chains(_link(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable)))):
-        if not _is_print(chain, grey, ink, dark):
-            continue
-        # On speckled paper a line runs on through ever smaller blots, and icons may join one line to the next.
-        specks = height[group] * MAX_RATIO < height[group] @ glyphs.areas[group] / glyphs.areas[group].sum()
-        if specks.mean() > THIN or chain.is_tangle:
-            kept = ~specks if specks.mean() > THIN else height[group] <= SIZE_RATIO * middle(height[group])
-            chains += [part for _, part in as_chains(_link(glyphs, strengths, group[kept])) if not part.is_tangle]
-        else:
-            chains.append(chain)
-    return chains
+    def untangled(group: np.ndarray, chain: Chain, tries: int = 4) -> list[Chain]:
+        """On speckled paper a line runs on through ever smaller blots, and icons may join one line to the next."""
+        heights = height[group]
+        specks = heights * MAX_RATIO < heights @ glyphs.areas[group] / glyphs.areas[group].sum()
+        if not tries or not (specks.mean() > THIN or chain.is_tangle):
+            return [chain]
+        short = heights <= min((1 + THIN) * middle(np.repeat(heights, width[group])), heights.max() - 1)
+        kept = short if chain.is_tangle and (tries % 2 or specks.mean() <= THIN) else ~specks
+        return [
+            each for part in as_chains(_link(glyphs, strengths, group[kept])) for each in untangled(*part, tries - 1)
+        ]
+
+    linked = as_chains(_link(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable))))
+    return [each for group, chain in linked if _is_print(chain, grey, ink, dark) for each in untangled(group, chain)]
 
 
 def _without_rules(ink: np.ndarray) -> np.ndarray:
@@ -226,18 +232,17 @@ def _link(glyphs: Glyphs, strengths: np.ndarray, chosen: np.ndarray) -> list[np.
 def _is_print(chain: Chain, grey: np.ndarray, ink: np.ndarray, dark: np.ndarray) -> bool:
     """Print stands out from plain paper. Wood grain, cloth and photographs shade into their ground."""
     levels, inked = dark[chain.area], ink[chain.area] > 0
-    if inked.all() or levels.shape[1] < chain.boxes[:, 3].max():
+    if inked.all() or levels.shape[1] < MIN_OVERLAP * chain.boxes[:, 3].max():
         return False
     inner = levels[len(levels) // 5 : len(levels) - len(levels) // 5]
     along, across = (cv2.norm(a, b, cv2.NORM_L1) for a, b in ((inner[:, 1:], inner[:, :-1]), (inner[1:], inner[:-1])))
-    if along < MIN_UPRIGHT_STROKES * across:
-        return False
     strength, (low, paper, high) = 255 * chain.darkness, percentiles(levels[~inked], 25, 50, 75)
     is_on_panel = strength - paper > max(MIN_DARKNESS, MIN_RELIEF * (high - low))  # even, but darker than the page
     is_scrap = (
-        len(chain.boxes) < 4 and strength < MIN_RELIEF * high + MIN_DARKNESS / 2
+        len(chain.boxes) < 4 and strength < MIN_RELIEF * min(high, MIN_DARKNESS) + MIN_DARKNESS / 2
     )  # it has only its relief to go by
-    if is_scrap or not (is_on_panel or strength > MIN_RELIEF * paper):
+    is_streak = along < MIN_UPRIGHT_STROKES * across and strength < MIN_RELIEF * (high + MIN_DARKNESS / 2)
+    if is_scrap or is_streak or not (is_on_panel or strength > MIN_RELIEF * paper):
         return False
     # The gaps between letters look like ink of the other shade, but they are the colour of the ground.
     darkest, ground, lightest = percentiles(grey[chain.area], 3, 50, 97)

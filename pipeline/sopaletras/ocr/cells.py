@@ -12,7 +12,7 @@ from sopaletras.ocr.spelling import SURE, of_class, spell
 BATCH = 64  # crops; more only spills the cache
 SAMPLE = 40  # cells that settle the turn and the size
 TURN_LIKELIHOODS = (0.02, 0.25)  # no cell can veto a turn, nor, as H and I fit several, favour one by a hair
-TURN_PRIOR = np.log([1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01])
+TURN_PRIOR = (1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01)
 MIN_LETTERNESS = 0.4  # the sample's mean, for the lattice to be worth reading
 MAX_COMMONEST = 0.8  # the share of the sample that has one shape: dots, rings and bars read as letters too
 RESIZING = 1.2  # of the measured glyph, either way
@@ -37,12 +37,26 @@ def _sample(cutter: CellCutter, lattice: Lattice) -> Outputs:
     return _run(cutter.ink(lattice, where))
 
 
-def _find_turn(sample: Outputs) -> int:
-    """Blur misleads all the cells alike, so a sample that reads badly counts for few."""
+def _likely_turns(sample: Outputs) -> list[int]:
+    """The likeliest first; upright alone, where that is likeliest."""
     turned, (floor, tie) = CELLS.manifest["turned_share"], TURN_LIKELIHOODS
     likelihoods = sample[2] / np.array([1 - turned] + [turned / 7] * 7)
     likelihoods = np.minimum(likelihoods / (tie * likelihoods.max(1, keepdims=True)), 1)
-    return int((np.log(likelihoods + floor).sum(0) * float(sample[2].max(1).mean()) ** 8 + TURN_PRIOR).argmax())
+    order = np.argsort(-np.log(likelihoods + floor).sum(0) - np.log(TURN_PRIOR)).tolist()
+    return order[: 3 if order[0] else 1]
+
+
+def _upright(cutter: CellCutter, lattice: Lattice, sample: Outputs) -> tuple[Lattice, int, Outputs]:
+    """Blur misleads all the cells alike, and b, d, p and q mislead anyway, so a turn must also read better."""
+
+    def merit(option: tuple[Lattice, int, Outputs]) -> float:
+        return _legibility(option[2]) * float(option[2][2][:, 0].mean()) * TURN_PRIOR[option[1]] ** (1 - SURE)
+
+    options = [(lattice, 0, sample)]
+    for turn in filter(None, _likely_turns(sample)):
+        if len(options) == 1 or merit(options[-1]) < SURE**4:
+            options.append((other := lattice.turned(turn), turn, _sample(cutter, other)))
+    return max(options, key=merit)
 
 
 def _resized(lattice: Lattice, across: float, down: float) -> Lattice:
@@ -65,15 +79,13 @@ def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | N
     sample = _sample(cutter, lattice)
     if _letterness(sample[0]).mean() < MIN_LETTERNESS / 2:
         return None
-    if turn := _find_turn(sample):
-        lattice = lattice.turned(turn)
-        sample = _sample(cutter, lattice)
+    lattice, turn, sample = _upright(cutter, lattice, sample)
     if _legibility(sample) < SURE:
         others = [_resized(lattice, factor, factor) for factor in (RESIZING, 1 / RESIZING)]
         tried = [(lattice, sample), *((other, _sample(cutter, other)) for other in others)]
         lattice, sample = max(tried, key=lambda pair: _legibility(pair[1]) * (1 if pair[1] is sample else SURE**0.3))
-        if again := _find_turn(sample) * (not turn):
-            lattice, turn = lattice.turned(again), again
+        if not turn and lattice is not tried[0][0]:
+            lattice, turn, sample = _upright(cutter, lattice, sample)
     shapes = sample[0]
     is_pattern = np.delete(shapes, CELLS.manifest["shapes"].index("several"), 1)
     is_pattern[:, CELLS.manifest["shapes"].index("foreign")] = 0

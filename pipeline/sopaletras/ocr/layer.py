@@ -68,7 +68,7 @@ def _spell_line(box: np.ndarray, layer: TextLayer) -> Spelling | None:
     )  # a closing comma or colon is outside the ink's box
     inside = np.flatnonzero((along > 0) & (along < 1 + reach) & (down > -0.1) & (down < 1.15)).tolist()
     order = sorted((at for at in inside if not layer.characters[at].isspace()), key=lambda at: along[at])
-    if not order:
+    if not order or np.mean(np.diff(order, prepend=-1) < 0) > 1 - MIN_AGREEMENT:  # none, or answers printed upside down
         return None
     steps = np.diff(along[order], prepend=-np.inf)
     spaced = np.array([layer.characters[at - 1].isspace() for at in order])

@@ -68,10 +68,16 @@ def decode(steps: np.ndarray, names: list[str]) -> Spelling:
             positions.append((start + end) / 2 / len(best))
             confidences.append(round(float(peak[own]), 4))
             rivals.append({names[at]: round(float(peak[at]), 4) for at in np.flatnonzero(peak > RIVAL) if at != own})
-        # A letter that was nearly read here, and is no echo of the ones on each side.
-        for at in np.flatnonzero(highest[run] > RIVAL).tolist() if not own else ():
-            if at and rivals and at not in owners[run - 1 : run + 2] and names[at] not in rivals[-1]:
-                rivals[-1][text[-1] + names[at]] = round(float(highest[run, at]), 4)
+            if (between := steps[start + 1 : end - 1, 0].max(initial=0)) > RIVAL:  # it may be two of the letter
+                rivals[-1][names[own] * 2] = round(float(between), 4)
+        elif text:  # a letter may have been nearly read here; the step beside a letter only echoes it
+            missed = highest[run].copy()
+            missed[owners[run - 1]] = steps[start + 1 : end, owners[run - 1]].max(initial=0)
+            if run + 1 < len(owners):
+                missed[owners[run + 1]] = steps[start : end - 1, owners[run + 1]].max(initial=0)
+            rivals[-1] |= {
+                text[-1] + names[at]: round(float(missed[at]), 4) for at in np.flatnonzero(missed > RIVAL) if at
+            }
     if not text and highest[:, 1:].max() > 0.2:  # it is print, though no character of it can be made out
         return Spelling(" ", (0.5,), (0.0,), ({},))
     return Spelling(text, tuple(positions), tuple(confidences), tuple(rivals))

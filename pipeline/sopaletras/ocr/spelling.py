@@ -21,6 +21,7 @@ SEVERAL = "+"  # stands for a cell of several letters, until the line reader has
 OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly
 RARE = 0.002  # the share left to a case, a sign or a letter that the page seems not to use
 RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings
+MAX_WILD = 0.6  # of the cells; more are rings or boxes, since no puzzle is mostly vowels
 PRIOR_COUNT = 3  # cells that each letter is credited with beforehand
 TRAINED_MARK_ODDS = 0.06  # of an accent on a letter that takes it
 MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)  # before the page is seen; others are rarer
@@ -97,6 +98,7 @@ def spell(
     name = max(fits, key=lambda each: fits[each][1] - cost * (each != "latin"))
     script, shares = _script(name), fits[name][0]
     shares = np.where(shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares).astype(np.float32)
+    shares[3] *= shares[3] < MAX_WILD
     prior = np.tensordot(shares, script.kinds, 1)
     by_letter, expected = likelihoods @ prior, prior.sum(0)
     credit = PRIOR_COUNT / expected[expected > 0].max() if expected[-1] < RARE_CASE else np.inf

@@ -139,8 +139,10 @@ class KeyWriter:
             canvas.setDash([] if word.found else [DASH * width] * 2)
             canvas.drawPath(path, 1, int(is_colour and word.found))
             if self._options.numbers and word.found:
+                x, y = cells.number_place(place) - (0.17 * cell, 0.1 * cell)
                 self._write(
-                    *cells.number_place(place) - (0.17 * cell, 0.1 * cell),
+                    x,
+                    y,
                     str(at),
                     0.3 * cell,
                     colour if is_colour else (0, 0, 0),

@@ -1,6 +1,7 @@
 """Add marks to a PDF, on a layer that a viewer can switch off. The pages' own streams are not touched."""
 
 import io
+import warnings
 import zlib
 from collections.abc import Container, Sequence
 from typing import BinaryIO
@@ -16,11 +17,13 @@ DEFAULT_DPI = 150
 JPEG_QUALITY = 90
 PRINTED = 4  # an annotation's flag
 
+warnings.filterwarnings("ignore", "A password was provided")  # one password serves a whole run
+
 
 class MarkedPdf:
     def __init__(self, original: BinaryIO | None, password: str | None, layer_name: str | None) -> None:
         """With no original, pages are added as pictures. With no `layer_name`, it takes notes and no marks."""
-        self._pdf = pikepdf.open(original, password=password or "") if original else pikepdf.new()
+        self._pdf = _unlocked(original, password or "") if original else pikepdf.new()
         if layer_name is None:
             return
         self._layer = self._pdf.make_indirect(Dictionary(Type=Name.OCG, Name=layer_name))
@@ -35,9 +38,9 @@ class MarkedPdf:
         self._resources = self._pdf.make_indirect(Dictionary(ExtGState=Dictionary(Tint=tint)))
 
     def add_picture(self, picture: Image.Image, marks: Sequence[Mark]) -> None:
-        dpi = float(picture.info.get("dpi", (0,))[0])
-        scale = 72 / (dpi if 100 <= dpi <= 2400 else DEFAULT_DPI)
-        width, height = picture.width * scale, picture.height * scale
+        dpi = np.array(picture.info.get("dpi", (0, 0)), float)  # a fax has twice as many across as down
+        across, down = 72 / dpi if 100 <= dpi.max() <= min(2400, 4 * dpi.min()) else [72 / DEFAULT_DPI] * 2
+        width, height = float(picture.width * across), float(picture.height * down)
         data = io.BytesIO()
         picture.save(data, "JPEG", quality=JPEG_QUALITY)
         image = self._pdf.make_stream(
@@ -53,7 +56,7 @@ class MarkedPdf:
         page.MediaBox = Array([0, 0, width, height])
         name = page.add_resource(image, Name.XObject, Name.Page)
         page.Contents = self._pdf.make_stream(f"q {width:.3f} 0 0 {height:.3f} 0 0 cm {name} Do Q".encode())
-        self.mark(len(self._pdf.pages), marks, np.array([[scale, 0, 0], [0, -scale, height]]))
+        self.mark(len(self._pdf.pages), marks, np.array([[across, 0, 0], [0, -down, height]]))
 
     def mark(self, number: int, marks: Sequence[Mark], to_user_space: np.ndarray) -> None:
         if not marks:
@@ -113,6 +116,13 @@ class MarkedPdf:
 
     def close(self) -> None:
         self._pdf.close()
+
+
+def _unlocked(original: BinaryIO, password: str) -> pikepdf.Pdf:
+    try:
+        return pikepdf.open(original, password=password)
+    except pikepdf.PasswordError:  # before AES-256, a password was kept as Latin-1
+        return pikepdf.open(original, password=password.encode("latin-1", "replace"))
 
 
 def _state_guards(page: pikepdf.Page) -> tuple[int, int]:

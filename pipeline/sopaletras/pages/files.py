@@ -45,6 +45,14 @@ def open_page(source: Source, number: int) -> Page:
     )
 
 
+def check_undamaged(source: Source, number: int) -> None:
+    """For a page on which nothing was found. A picture that opened is whole."""
+    if source.kind() == "pdf":
+        from sopaletras.pages import pdf
+
+        pdf.check_pictures(source, number)
+
+
 def open_colour(source: Source, number: int) -> Image.Image:
     return _decoder(source).load_colour(source, number)
 

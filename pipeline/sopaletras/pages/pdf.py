@@ -35,6 +35,7 @@ def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
                 raise SopaError("wrong_password" if source.password else "needs_password") from None
             raise SopaError("damaged_pdf") from None
         try:
+            document.init_forms()  # or a list that was typed into form fields is not drawn
             yield document
         except pdfium.PdfiumError:
             raise SopaError("damaged_page") from None
@@ -60,6 +61,16 @@ def load_page(source: Source, number: int) -> Page:
         width, height = page.get_size()
         grey = np.array(page.render(_scale(page), grayscale=True).to_numpy())
         return Page(number, grey.reshape(grey.shape[:2]), round(width, 2), round(height, 2), "pt", _text_layer(page))
+
+
+def check_pictures(source: Source, number: int) -> None:
+    """PDFium leaves out a scan that it cannot decode, and says nothing."""
+    with _opened(source) as document:
+        page = document[number - 1]
+        for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            left, bottom, right, top = picture.get_bounds()
+            if (right - left) * (top - bottom) > SCAN_COVER * math.prod(page.get_size()):
+                picture.get_bitmap()
 
 
 def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:

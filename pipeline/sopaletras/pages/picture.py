@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, PngImagePlugin
 
 from sopaletras.cores import thread_count
 from sopaletras.model import Page, SopaError
@@ -19,11 +20,22 @@ from sopaletras.pages.source import Source
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
 MAX_READING_PIXELS = 26_000_000  # larger pictures are read at a smaller size, and marked at full size
 ORIENTATION_TAG = 0x0112
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+END_OF_JPEG = b"\xff\xd9"
 SUBFILE_TAG = 254  # its lowest bit marks a TIFF frame as a thumbnail
 LIGHT_INK = 200  # mean grey level from which a transparent picture is taken to be drawn for a dark page
 
 # Pillow's own guard is below ours, and acts inside `open`, before our check can name the size.
 Image.MAX_IMAGE_PIXELS = None
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors write megabytes of XMP
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
@@ -84,6 +96,35 @@ def _draft(image: Image.Image, mode: str) -> None:
     image.draft(mode, (max(image.width // shrink, 1), max(image.height // shrink, 1)))
 
 
+def _decoded(image: Image.Image, source: Source) -> Image.Image:
+    """A JPEG that lacks only its end marker is whole: it looks the same whatever bytes follow it."""
+    try:
+        image.load()
+    except OSError:
+        if image.format not in ("JPEG", "MPO"):
+            raise
+        whole, other = (
+            Image.open(io.BytesIO(source.read() + filler * 64 + END_OF_JPEG)) for filler in (b"\0", b"\xaa")
+        )
+        for each in (whole, other):
+            each.draft(image.mode, image.size)
+        if whole.tobytes() != other.tobytes():
+            raise
+        return whole
+    return image
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """By the one EXIF tag that matters, so that no other, however mistyped, can stop it."""
+    try:
+        tag = image.getexif().get(ORIENTATION_TAG, 1)
+        tag = tag[0] if isinstance(tag, tuple | bytes) else tag
+        turn = TURNS.get(int(tag) % ord("0"))  # as a number, or as text
+    except (ValueError, TypeError, SyntaxError, IndexError, struct.error):
+        return image
+    return image if turn is None else image.transpose(turn)
+
+
 def _reduced(image: Image.Image) -> Image.Image:
     return image.reduce(_shrinkage(image)) if _shrinkage(image) > 1 else image
 
@@ -94,7 +135,7 @@ def load_page(source: Source, number: int) -> Page:
         full_size = image.size
         _draft(image, "L")
         drafted = image.size != full_size
-        ImageOps.exif_transpose(image, in_place=True)
+        image = _upright(_decoded(image, source))
         width, height = image.size
         if drafted:
             width, height = full_size if (width >= height) == (full_size[0] >= full_size[1]) else full_size[::-1]
@@ -108,7 +149,7 @@ def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Ima
         _go_to(image, number)
         if reduced:
             _draft(image, "RGB")
-        ImageOps.exif_transpose(image, in_place=True)
+        image = _upright(_decoded(image, source))
         kept: dict[Any, Any] = {key: image.info[key] for key in ("icc_profile", "dpi") if image.info.get(key)}
         profile = kept.get("icc_profile")
         image = _flattened(image)
@@ -182,7 +223,7 @@ def encode(image: Image.Image) -> bytes:
 def from_image(image: Image.Image) -> Source:
     limits.check_pixels(*image.size)
     try:
-        return Source("image", encode(_flattened(ImageOps.exif_transpose(image)).convert("RGB")))
+        return Source("image", encode(_flattened(_upright(image)).convert("RGB")))
     except (OSError, ValueError):
         raise SopaError("damaged_picture") from None
 

@@ -1,10 +1,11 @@
 """An input, known by its content and never by its suffix."""
 
+import codecs
 import hashlib
 import io
 import os
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -27,6 +28,7 @@ class Source:
     name: str
     data: bytes | None = None
     password: str | None = None
+    encoding: str | None = None  # of a text file, where the user names it
 
     def open(self) -> BinaryIO:
         if self.data is not None:
@@ -62,6 +64,13 @@ class Source:
     def digest(self) -> str:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+
+
+def with_encoding(source: Source, encoding: str | None) -> Source:
+    try:
+        return replace(source, encoding=encoding and codecs.lookup(encoding).name)
+    except (LookupError, ValueError):
+        raise SopaError("unknown_encoding", encoding=str(encoding)) from None
 
 
 def from_stream(name: str, stream: BinaryIO, password: str | None = None) -> Source:

@@ -1,24 +1,23 @@
 """Text files and lists of words, as people type and save them."""
 
-import codecs
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from string import ascii_uppercase
 
 from sopaletras.model import SopaError
 from sopaletras.model.letters import fold
 from sopaletras.pages import limits
+from sopaletras.pages.tables import WORD_HEADERS, table_entries
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # a list is too short to tell others by
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\u202a-\u202e]")
 _BETWEEN_WORDS = re.compile(r"[,;\t|，、•·]")
-_LIST_MARK = re.compile(r"^(\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d])|[-*–☐□]\s+)")
+_LIST_MARK = re.compile(
+    r"^(\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d])|[-*–☐□○●▪✓\uf000-\uf0ff]\s+|\(?(?:[a-z]|[ivx]{2,4})[.)]\s+|\(?[A-Z]\)\s+)"
+)
 _HEADING = re.compile(
     r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b([^,;:]*:|[^:]*:$)", re.IGNORECASE
 )
@@ -32,19 +31,21 @@ _NOTE = re.compile(r"[:=→(\[]|\s[-–—]+>?\s")
 _QUOTES = ' "“”«»\u00a0'
 
 
-def decode_lines(data: bytes) -> list[str]:
+def decode_lines(data: bytes, encoding: str | None = None) -> list[str]:
     """The file's lines. Comments become blank, so that line numbers hold."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and 0 in data[:200]:
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
-        if data[:200].count(0) < len(data[:200]) // 4:
-            raise SopaError("unknown_format")
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise SopaError("unknown_format") from None
-        text = "".join(map(_decode_legacy, data.splitlines(keepends=True)))
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Its ranking expects prose. A grid's accents that happen to be valid UTF-8 are UTF-8.
+    match = max(matches, key=lambda each: each.encoding == "utf_8" and each.multi_byte_usage > 0, default=None)
+    if match is None:
+        raise SopaError("wrong_encoding", encoding=encoding) if encoding else SopaError("unknown_format")
+    return clean_lines(str(match))
+
+
+def clean_lines(text: str) -> list[str]:
     text = text.rstrip("\x1a\x00")
     if _CONTROL.search(text):
         raise SopaError("unknown_format")
@@ -54,20 +55,13 @@ def decode_lines(data: bytes) -> list[str]:
     return ["" if re.match(r'\s*("?#|sep=.$)', line) or not line.strip().strip(',;|" \t') else line for line in lines]
 
 
-def _decode_legacy(line: bytes) -> str:
-    """A line at a time: a file that was pasted together may mix encodings."""
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            return line.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise SopaError("unknown_format")
-
-
 def split_words(lines: Iterable[str]) -> list[str]:
     """Entries keep their notes, and what may be a heading keeps its colon: only the grid can tell those apart."""
-    words: list[str] = []
-    for line in map(str.strip, lines):
+    lines, words = list(lines), list[str]()
+    if entries := table_entries(lines):
+        limits.check_words(len(entries))
+        return entries
+    for line in map(str.strip, _without_letters(lines)):
         if words and _ANSWERS.match(line):
             break
         line = _HEADING.sub("", line) if ":" in line else line
@@ -81,7 +75,18 @@ def split_words(lines: Iterable[str]) -> list[str]:
             if fold(piece):
                 words.append(piece if len(pieces) == 1 else piece.removesuffix(":"))
         limits.check_words(len(words))
+    if words and fold(words[0]) in WORD_HEADERS and words[0] in (line.strip(" ,;\t") for line in lines[:3]):
+        words[0] += ":"  # perhaps a column's header
     return [*words[:-1], words[-1].removesuffix(":")] if words else []
+
+
+def _without_letters(lines: list[str]) -> list[str]:
+    """A. and B. letter a list only where they run on, since an entry may begin with an initial."""
+    filled = [line.strip() for line in lines[: len(ascii_uppercase)] if line.strip()]
+    is_lettered = len(filled) > 1 and all(
+        line.startswith(f"{letter}.") for line, letter in zip(filled, ascii_uppercase, strict=False)
+    )
+    return [line.strip()[2:] for line in lines] if is_lettered else lines
 
 
 def _is_one_entry(pieces: list[str]) -> bool:

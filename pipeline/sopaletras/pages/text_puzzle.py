@@ -12,9 +12,9 @@ from sopaletras.pages.text_rows import Line, split_lines
 _SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
 
 
-def parse_puzzle(data: bytes) -> tuple[Grid, tuple[str, ...]]:
+def parse_puzzle(data: bytes, encoding: str | None = None) -> tuple[Grid, tuple[str, ...]]:
     """The grid, in upper case, and the words."""
-    lines = split_lines(decode_lines(data))
+    lines = split_lines(decode_lines(data, encoding))
     start = _first_row(lines)
     sized = next((at for at, line in enumerate(lines[: start + 1]) if _SIZE.fullmatch(line.text)), None)
     rows, rest = _unsized(lines, start) if sized is None else _sized(lines, sized)

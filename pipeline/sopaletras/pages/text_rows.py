@@ -47,9 +47,8 @@ def _line(number: int, text: str) -> Line:
         return Line(number, text, text, False)
     tokens = [token for token in _SEPARATORS.split(text) if token]
     spaced, letters = len(tokens) > 1, "".join(tokens)
-    if not spaced or len(letters) == len(tokens):
-        if letters and (letters.translate(_NO_SIGNS).isalnum() or not letters.translate(_NO_SIGNS)):
-            return Line(number, text, letters, spaced)
+    if letters and (not spaced or len(letters) == len(tokens)) and f"0{letters.translate(_NO_SIGNS)}".isalnum():
+        return Line(number, text, letters, spaced)
     cells = tokens if spaced else clusters(letters)
     sizes = [len(clusters(cell)) for cell in cells]
     is_row = all(cell in _SIGNS or (cell[0].isalnum() and len(fold(cell)) >= len(cell)) for cell in cells)

@@ -4,9 +4,8 @@ import gzip
 from functools import cache
 from pathlib import Path
 
-from sopaletras.pages import limits
 from sopaletras.pages.source import from_path
-from sopaletras.pages.text import decode_lines, split_words
+from sopaletras.pages.word_files import read_word_file
 
 LANGUAGES = ("es", "en")
 
@@ -23,4 +22,4 @@ def load_vocabularies(choice: str | None) -> tuple[dict[str, float], ...]:
     """`choice` is a language, the user's own file of words, or None for both languages."""
     if choice is None or choice in LANGUAGES:
         return tuple(_shipped(language) for language in LANGUAGES if choice in (None, language))
-    return (dict.fromkeys(split_words(decode_lines(from_path(choice).read(limits.MAX_TEXT_BYTES))), 1.0),)
+    return (dict.fromkeys(read_word_file(from_path(choice)), 1.0),)

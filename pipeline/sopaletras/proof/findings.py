@@ -62,11 +62,11 @@ class Proofreader:
                 yield from self._placed(word, found, at) if word.found else [self._missing(word, puzzle, result, at)]
         yield from (self.finding("listed_twice", at, word.word) for word in puzzle.words if word.repeats)
         board = Board(Grid(puzzle.grid, tokens=puzzle.tokens))
-        for word, places in sorted(zip(self.rude, find_exact(board, self.rude), strict=True), key=lambda pair: pair[0]):
+        for rude, places in sorted(zip(self.rude, find_exact(board, self.rude), strict=True), key=lambda pair: pair[0]):
             for place in (place for place in places if not _hosts(place, found)):
                 is_sure = set(place.cells).isdisjoint(puzzle.unsure)
                 yield self.finding(
-                    "rude" if is_sure else "doubt", at, word, place.cells, key="" if is_sure else "doubt_rude"
+                    "rude" if is_sure else "doubt", at, rude, place.cells, key="" if is_sure else "doubt_rude"
                 )
 
     def _missing(self, word: Word, puzzle: Puzzle, result: PageResult, at: int) -> Finding:

@@ -22,8 +22,9 @@ class Summary:
 
     def add(self, result: PageResult) -> None:
         self._statuses[result.status] += 1
-        self._has_puzzle[result.source] = self._has_puzzle.get(result.source, False) or bool(
-            result.puzzles or result.solutions
+        is_stray = result.status == "no_puzzle" and result.unit is None  # notes in a folder of scans
+        self._has_puzzle[result.source] = (
+            is_stray or self._has_puzzle.get(result.source, False) or bool(result.puzzles or result.solutions)
         )
         words = [word for puzzle in result.puzzles for word in puzzle.words]
         if self._shared_words:

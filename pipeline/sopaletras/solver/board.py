@@ -66,6 +66,10 @@ class Board:
     def key(self, word: str) -> str:
         return fold(self.spelling(word))
 
+    def knows(self, text: str) -> bool:
+        """Whether it has cells for all these letters."""
+        return not self.is_plain or self.printed.issuperset(self.key(text))
+
     def encode(self, text: str) -> np.ndarray:
         points = code_points(text)
         table = np.full(int(points.max(initial=0)) + 1, ABSENT, self.codes.dtype)

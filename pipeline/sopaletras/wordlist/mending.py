@@ -8,6 +8,7 @@ import heapq
 import math
 from collections.abc import Iterator
 
+from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
 from sopaletras.wordlist.tokens import Token
 
@@ -15,17 +16,25 @@ TWINS = ("Il1", "O0", "o0", "NÑ", "nñ")  # these are mixed up even when the re
 TWIN_ODDS = 0.05
 MAX_READINGS = 150  # of one word; a tenth of that where each needs a walk
 MAX_COST = 12.0  # log odds below the best reading
+CUT_SHORT = 1.0  # log odds for the longer of two words that the grid holds
 MIN_LETTERS = 3
 
 
-def readings(token: Token) -> Iterator[tuple[str, float]]:
-    """Its text and then its rivals, the likeliest first, each with its log odds below the first."""
+def readings(token: Token, board: Board) -> Iterator[tuple[str, float]]:
+    """Its text and then its rivals, the likeliest first, each with its log odds below the first.
+
+    Rivals that the grid has no letter for are left out.
+    """
     slots = []
     for letter, sure, rivals in zip(
         token.text, token.confidences, token.line.spelling.rivals[token.start : token.stop], strict=False
     ):
         twins = {twin: TWIN_ODDS * sure for group in TWINS if letter in group for twin in group if twin != letter}
-        others = sorted((max(math.log(max(sure, 1e-3) / share), 0), text) for text, share in (twins | rivals).items())
+        others = sorted(
+            (max(math.log(max(sure, 1e-3) / share), 0), text)
+            for text, share in (twins | rivals).items()
+            if board.knows(text)
+        )
         slots.append([(0.0, letter), *others])
     waiting = [(0.0, 0, (0,) * len(slots))]
     while waiting and waiting[0][0] < MAX_COST:
@@ -39,11 +48,22 @@ def readings(token: Token) -> Iterator[tuple[str, float]]:
 
 def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
     """The reading that the grid bears out, with its log odds against chance; or else the text as read, with None."""
-    if (odds := evidence.exact(token.text)) is not None or len(token.text) < MIN_LETTERS:
-        return token.text, odds
-    best = (token.text, evidence.likely(token.text))
+    best = (token.text, evidence.exact(token.text))
+    if len(token.text) < MIN_LETTERS:
+        return best
+    if best[1] is None:
+        best = (token.text, evidence.likely(token.text))
+    else:  # the grid holds every piece of a word, so a letter that was nearly read at an end may belong
+        ends = token.line.spelling.rivals[token.stop - 1].items()
+        longer = [(token.text[:-1] + text, share) for text, share in ends if len(text) > 1 and text.isalpha()]
+        held = [
+            (text, odds + math.log(share) + CUT_SHORT)
+            for text, share in longer
+            if (odds := evidence.exact(text)) is not None
+        ]
+        return max([best, *held], key=lambda pair: pair[1] or 0)
     for _, (text, cost) in zip(
-        range(MAX_READINGS // (1 if evidence.board.is_plain else 10)), readings(token), strict=False
+        range(MAX_READINGS // (1 if evidence.board.is_plain else 10)), readings(token, evidence.board), strict=False
     ):
         if (
             (odds := evidence.exact(text)) is not None

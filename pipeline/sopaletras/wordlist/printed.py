@@ -84,14 +84,14 @@ def _as_list(
         is_read = token in listed or np.mean(token.confidences) >= UNREAD
         notices.append(Notice("list_doubtful" if is_read else "list_unread", box=token.box if size else None))
     if size:
-        notices += cut_off([own[0] for own in runs], [token for token in doubts if token not in listed], size)
+        notices += cut_off([own[0] for own in runs], list(doubts), evidence.board.grid, size)
     return WordList(tuple(entries), rules, tuple(notices), tuple(run.line for own in runs for run in own), held)
 
 
 def _mended(runs: list[Token], evidence: Evidence) -> str:
     """Mending is kept only where the grid then holds the whole entry."""
     text = text_of(runs)
-    mended = text if evidence.exact(text) is not None else text_of(runs, [mend(run, evidence)[0] for run in runs])
+    mended = text_of(runs, [mend(run, evidence)[0] for run in runs])
     text = mended if evidence.exact(mended) is not None else text
     return (
         text.replace("l", "I")

@@ -23,7 +23,7 @@ def title_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) 
     runs = [run for run in runs if sum(map(str.isalnum, run.text)) > 2 and np.mean(run.confidences) > UNREAD]
     runs = [run for run in runs if run.baseline < top and run.sides[0] < right and run.sides[1] > 2 * left - right]
     best = max(runs, key=lambda run: run.size * (1 - FADING * (top - run.baseline) / (bottom - top)), default=None)
-    return best and text_of([best])
+    return text_of([best]) if best else None
 
 
 def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:

@@ -46,12 +46,12 @@ def make_content(
     kind = (
         weighted(
             rng,
-            {"": 20, "few": 14 * (form == "single"), "digits": 0.5 * (form == "columns"), "round": 0.4, "sparse": 0.4},
+            {"": 20, "few": 14 * (form == "single"), "digits": 0.5 * (form == "columns"), "round": 0.4, "sparse": 0.9},
         )
         if is_plain
         else ""
     )
-    shape = pick(rng, SHAPES) if is_plain and not kind and not small and rng.random() < 0.14 else "rectangle"
+    shape = pick(rng, SHAPES) if is_plain and not kind and not small and rng.random() < 0.2 else "rectangle"
     size = size if shape == "rectangle" else (size[0] + 4 | 1, size[1] + 4 | 1)
     filler, spell, neighbours, spelt_out = _letters(rng, lang, variant)
     if kind == "few":

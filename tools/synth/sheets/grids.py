@@ -3,6 +3,7 @@
 import string
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -78,6 +79,7 @@ def set_grid(rng: Generator, truth: Truth, pen: Pen, tag: object, worn: bool = F
             "panel": 1,
             "dark": 0.5,
             "outline": 4 * (not present.all()),
+            "hull": 5 * (not present.all()),
         },
     )
     if style in ("tiles", "rings"):
@@ -101,6 +103,15 @@ def set_grid(rng: Generator, truth: Truth, pen: Pen, tag: object, worn: bool = F
             "box", [centres[0, 0] - room, centres[-1, -1] + room], fill=fill, radius=pick(rng, (0, 0, size)), **line
         )
         pen = replace(pen, colour=WHITE if style == "dark" else BLACK if style == "panel" else pen.colour)
+    if style == "hull":
+        corners = centres[present][:, None] + pitch * rng.uniform(0.45, 0.95) * np.array(
+            [(1, 0), (0, 1), (-1, 0), (0, -1)]
+        )
+        block.draw(
+            "polygon",
+            cv2.convexHull(corners.reshape(-1, 2).astype(np.float32))[:, 0],
+            **line | {"width": line["width"] * pick(rng, (1, 3, 6))},
+        )
     _draw_cells(rng, block, centres, present, pitch, style, line)
     banded = _draw_answers(rng, block, truth, centres, pitch) if worn else set()
     shift = 0.5 * (style == "cells" or rng.random() < 0.93)  # some tables set their letters flush left
@@ -124,7 +135,30 @@ def set_grid(rng: Generator, truth: Truth, pen: Pen, tag: object, worn: bool = F
     if len(holes) and len(holes) == np.prod(np.ptp(holes, axis=0) + 1) and rng.random() < 0.85:
         side = (pitch * (np.ptp(holes, axis=0)[::-1] + 1)).min() * 0.9
         block.put(picture(rng, side), *(centres[~present].mean(0) - side / 2))
+    elif len(holes) and rng.random() < 0.4:
+        _fill_corners(rng, block, centres, present, pitch, pen)
     return block
+
+
+def _fill_corners(
+    rng: Generator, block: Block, centres: np.ndarray, present: np.ndarray, pitch: np.ndarray, pen: Pen
+) -> None:
+    """Print and pictures in the room that a shape leaves."""
+    free = ~cv2.dilate(present.astype(np.uint8), np.ones((3, 5), np.uint8)).astype(bool)
+    pen, is_text = replace(pen, size=pen.size * rng.uniform(0.6, 1.1)), rng.random() < 0.6
+    for row, column in np.argwhere(free[:, :-1] & free[:, 1:] & (np.arange(free.shape[1] - 1) % 3 == 0)):
+        if is_text:
+            block.runs.append(
+                Run(
+                    pick(rng, ("Word", "FUN", "Search", "PLAY", "Sopa", "No. 7")),
+                    pen,
+                    "picture",
+                    None,
+                    *centres[row, column] - (pitch[0] / 3, 0),
+                )
+            )
+        elif row % 2 and rng.random() < 0.5:
+            block.put(picture(rng, 1.6 * pitch.min()), *centres[row, column] - pitch / 2)
 
 
 def _draw_cells(

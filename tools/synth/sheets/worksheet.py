@@ -219,6 +219,16 @@ def _set_puzzle(
     above, under = (
         [extra for extra in own if rng.random() < share] for own, share in ((extras[:2], 0.33), (extras[2:], 0.25))
     )
+    if rng.random() < 0.03 and form not in NO_LIST:
+        answers = ", ".join(
+            f"{word} {pick(rng, ('E', 'SE', 'N', 'W'))} @ {place.start}" for word, place in content.truth.words.items()
+        )
+        under += [
+            Block(1, size * rng.uniform(1, 9)),
+            faces.text(
+                f"{phrase(rng, lang, 'keys')} {answers}", size * rng.uniform(0.5, 0.8), "instruction", width=width
+            ),
+        ]
     heads = [faces.text(title, size * rng.uniform(1.2, 2.8), "heading", 0.5, max(width, whole.width), align)] * (
         rng.random() < 0.9
     )
