@@ -139,7 +139,9 @@ def test_page_that_kills_or_hangs_its_worker_costs_that_page_only(call, seconds,
         worker.retire()
 
 
-def test_dask_cluster_finishes_the_book_with_a_worker_killed_midway(book, unbroken, tmp_path, monkeypatch):
+@pytest.fixture
+def cluster(book, tmp_path, monkeypatch):
+    """The scheduler, its workers, and the book's results as they come from them."""
     dask, address_file = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
     shared = [
         "--host",
@@ -159,13 +161,27 @@ def test_dask_cluster_finishes_the_book_with_a_worker_killed_midway(book, unbrok
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         nodes = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)]
         wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
         monkeypatch.chdir(book.parent)  # the workers' folder has no file of this name
         results = sopaletras.solve_all(
             Path(book.name), format="none", scheduler=json.loads(address_file.read_text())["address"]
         )
-        puzzles = [next(results).puzzles]
-        wait_for(lambda: [node for node in nodes if psutil.Process(node.pid).children()])[0].kill()
-        assert puzzles + [result.puzzles for result in results] == unbroken
+        yield scheduler, nodes, results
+
+
+def test_dask_cluster_finishes_the_book_with_a_worker_killed_midway(cluster, unbroken):
+    _, nodes, results = cluster
+    puzzles = [next(results).puzzles]
+    wait_for(lambda: [node for node in nodes if psutil.Process(node.pid).children()])[0].kill()
+    assert puzzles + [result.puzzles for result in results] == unbroken
+
+
+def test_losing_the_scheduler_midway_is_one_plain_error(cluster, monkeypatch):
+    monkeypatch.setattr("sopaletras.batch.cluster.CONNECT_SECONDS", 3)
+    scheduler, _, results = cluster
+    next(results)
+    scheduler.kill()
+    with pytest.raises(sopaletras.SopaError, match="was lost"):
+        list(results)

@@ -8,6 +8,7 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.model import Place, Word
+from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.colours import DISTANCES, FAR_ENOUGH, PALETTE, choose_colours
 from sopaletras.overlay.marks import FLAG, page_marks
 from tests.support import SAMPLES, page, rng, solve_one, solve_rows
@@ -95,3 +96,20 @@ def test_wildcard_gets_its_letter_written_in(tmp_path, suffix):
     is_written = (red > 130) & (green < 70)
     assert is_written[70:106, 26:62].sum() > 60
     assert is_written[114:150, 70:106].sum() == 0
+
+
+def test_parallel_words_that_one_word_crosses_get_different_colours():
+    words = [Word("", Place((1, 1), "down", 6)), *(Word("", Place((n, 1), "right", 5)) for n in range(1, 7))]
+    assert len(set(choose_colours(words))) >= 6
+
+
+def test_no_band_has_the_papers_own_colour():
+    words = [Word("", Place((2 * n, 1), "right", 5)) for n in range(1, 9)]
+    assert (230, 159, 0) in choose_colours(words)
+    assert (230, 159, 0) not in choose_colours(words, paper=(245, 180, 70))
+
+
+def test_numbers_tie_each_band_to_its_entry():
+    (result,) = sopaletras.solve(SHEET.pixels)
+    marks = page_marks(result, DrawOptions(style="bw", numbers=True))
+    assert sum(mark.solid for mark in marks) == 2 * len(TRUTH.words)

@@ -18,3 +18,14 @@ def test_report_has_a_row_a_word_and_runs_no_formula(sopa):
         "down",
     ]
     assert (rows[-1]["status"], rows[-1]["message"]) == ("error", "No such file.")
+
+
+def test_second_place_is_a_notice_and_a_column_and_no_new_sentence(sopa):
+    Path("a.txt").write_text("2 5\nFOXQZ\nBJXOF\n\nFOX")
+    outcome = sopa("solve", "a.txt", "--report", "report.csv")
+    (row,) = csv.DictReader(Path("report.csv").read_text("utf-8-sig").splitlines())
+    assert (len(outcome.out.splitlines()), outcome.err, row["other_places"]) == (
+        1,
+        "FOX is also at (2,5).\n",
+        "(2,5) left",
+    )

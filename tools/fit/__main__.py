@@ -47,8 +47,8 @@ def main() -> None:
     parser.add_argument(
         "--folder", type=Path, default=Path("build/pages"), help="empty it when the product's readers change"
     )
-    parser.add_argument("--read", type=int, default=3000, help="pages that are drawn and read")
-    parser.add_argument("--simulated", type=int, default=16_000, help="pages that are only laid out")
+    parser.add_argument("--read", type=int, default=2300, help="pages that are drawn and read")
+    parser.add_argument("--simulated", type=int, default=11_000, help="pages that are only laid out")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--seed", type=int, default=1)

@@ -1,0 +1,45 @@
+import pypdfium2
+import pytest
+
+import sopaletras
+from tests.support import SAMPLES, page, rng
+from tools.synth.puzzle import make_puzzle
+
+
+def text_of(path):
+    with pypdfium2.PdfDocument(path) as document:
+        return [each.get_textpage().get_text_range() for each in document]
+
+
+def as_file(truth, *more):
+    return "\n".join([*truth.rows, "", ",".join([*truth.words, *more])]).encode()
+
+
+@pytest.mark.parametrize("style", ["colour", "bw"])
+def test_key_is_read_back_as_the_same_grids(tmp_path, style):
+    truths = [make_puzzle(rng(seed), (12, 12), 10) for seed in range(5)]
+    sopaletras.key([as_file(truth) for truth in truths], out=tmp_path / "key.pdf", style=style)
+    sheets = sopaletras.solve(tmp_path / "key.pdf")
+    assert [[puzzle.grid for puzzle in sheet.puzzles] for sheet in sheets] == [
+        [truth.rows for truth in truths[:4]],
+        [truths[4].rows],
+    ]
+
+
+def test_key_lies_beside_its_book_with_each_title_and_page(sopa, tmp_path):
+    (tmp_path / "book.pdf").write_bytes((SAMPLES / "book.pdf").read_bytes())
+    assert sopa("key", "book.pdf", "--per-page", 1, "--paper", "Letter").code == 0
+    for number, text in enumerate(text_of("book.key.pdf"), 1):
+        assert "Word Search" in text and f"p. {number}" in text
+    assert pypdfium2.PdfDocument("book.key.pdf")[0].get_size() == (612, 792)
+
+
+def test_answers_style_has_no_filler_and_names_what_was_not_found(tmp_path):
+    sopaletras.key([["ΦΩΣZ", "QЖWK"]], words="φως,<b>GATO", out=tmp_path / "key.pdf", style="answers")
+    (text,) = text_of(tmp_path / "key.pdf")
+    assert "ΦΩΣ" in text.replace(" ", "") and "Ж" not in text and "Not found: <b>GATO." in text
+
+
+def test_run_with_no_puzzle_writes_no_key(tmp_path):
+    (result,) = sopaletras.key(page()[1].pixels[:100], out=tmp_path / "key.pdf")
+    assert (result.status, list(tmp_path.iterdir())) == ("no_puzzle", [])
