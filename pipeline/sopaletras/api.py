@@ -57,8 +57,8 @@ def solve(
     """Solve a picture, a PDF or a text puzzle, in this process.
 
     The source is a path, bytes, an open file, a PIL image, an RGB or grey array, or a list of rows of letters. With no
-    `words`, the list is read from the page. Nothing is written without `out`. A page or a file that cannot be read gives
-    a result whose status is "error"; a wrong call raises SopaError.
+    `words`, the list is read from the page. Nothing is written without `out`. A page or a file that cannot be read
+    gives a result whose status is "error"; a wrong call raises SopaError.
     """
     options = RunOptions(
         ReadOptions(ocr, alphabet, region, lists=words is None),
@@ -147,7 +147,7 @@ def check(
     lang: str = "en",
     **reading: Any,
 ) -> list[PageResult]:
-    """Proof-read a book: every page's result, with its `findings`. `reading` takes the reading keywords of `solve_all`."""
+    """Proof-read a book: every page's result, with its `findings`. `reading` takes keywords of `solve_all`."""
     run = _unmarked_run(sources, lang, **reading)
     source = run.documents[0].source
     if out is not None and not (run.one_file and source.kind() == "pdf"):

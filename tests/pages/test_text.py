@@ -126,7 +126,8 @@ def test_ruled_lines_round_the_rows_are_no_rows(rule):
 
 
 def test_generators_instructions_and_answer_key_are_no_words():
-    text = f"{spaced(' ')}\n\nFind words going N, SE, and, W:\nGATOS, NIÑO, LUZ\n* Words can go N, SE\n\nAnswer Key (*Secret): LUZ E @ (3, 3),\nNIÑO E"
+    text = f"{spaced(' ')}\n\nFind words going N, SE, and, W:\nGATOS, NIÑO, LUZ\n* Words can go N, SE\n\n"
+    text += "Answer Key (*Secret): LUZ E @ (3, 3),\nNIÑO E"
     assert parsed(text.encode()) == (ROWS, WORDS)
 
 

@@ -102,7 +102,8 @@ def degenerate(folder: Path) -> None:
             format_puzzle(["A" * side] * (side - 1) + ["A" * (side - 1) + "B"], words)
         )
         print(
-            f"{side} x {side}, {count} words, {paths}: {command_cost('solve', path, '--paths', paths, runs=3, expect=(1,))}"
+            f"{side} x {side}, {count} words, {paths}: "
+            f"{command_cost('solve', path, '--paths', paths, runs=3, expect=(1,))}"
         )
 
 

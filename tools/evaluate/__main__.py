@@ -81,7 +81,8 @@ def main() -> None:
             for low, high in pairwise(BANDS):
                 count = max(tally[f"{low} words"], 1)
                 print(
-                    f"| {low} to {high:.2f} | {count} | {tally[f'{low} said'] / count:.1%} | {tally[f'{low} right'] / count:.1%} |"
+                    f"| {low} to {high:.2f} | {count} | {tally[f'{low} said'] / count:.1%} | "
+                    f"{tally[f'{low} right'] / count:.1%} |"
                 )
         else:
             for name, suite in _suites(part).items():

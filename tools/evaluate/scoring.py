@@ -9,7 +9,8 @@ from sopaletras.model.letters import fold, fold_cell
 
 SHARES = {
     "shapes": "grids", "cells right": "cells", "entries read": "entries", "entries listed": "entries",
-    "words placed": "words", "words placed or guessed": "words", "pages right": "pages", "refused": "pages with no puzzle",
+    "words placed": "words", "words placed or guessed": "words", "pages right": "pages",
+    "refused": "pages with no puzzle",
 }  # fmt: skip
 COUNTS = ("wrong", "invented", "extra grids", "silent", "alarms", "taken for another kind")
 

@@ -38,7 +38,7 @@ class _Layer(nn.Module):
 
 
 class GridJudge(nn.Module):
-    """Features in; out, each cell's log odds of belonging, and the lattice's of being a word search and of being whole."""
+    """Gives each cell's log odds of belonging, and the lattice's of being a word search and of being whole."""
 
     def __init__(self, features: int) -> None:
         super().__init__()
@@ -98,5 +98,6 @@ def train(samples: list[GridSample], out: Path, steps: int, seed: int) -> None:
         if s.is_puzzle and s.is_whole
     ]
     print(
-        f"held out: {np.mean(kinds):.2%} of {len(kinds)} lattices rightly taken or refused; {np.mean(shapes):.2%} of {len(shapes)} outlines exact"
+        f"held out: {np.mean(kinds):.2%} of {len(kinds)} lattices rightly taken or refused; "
+        f"{np.mean(shapes):.2%} of {len(shapes)} outlines exact"
     )

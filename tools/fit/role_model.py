@@ -34,8 +34,10 @@ def _pairs(relations: torch.Tensor) -> torch.Tensor:
     aligned = [near(shift / unit, 0.5) for shift in (left, right, (left + right) / 2, line_left)]
     beside = in_row * near(gap.relu(), 1.5)
     return torch.stack([
-        squashed(down), squashed(left / unit), squashed(gap), in_row, near(down, 3.5), near(gap.relu(), 2), beside, beside * left.sign(),
-        *aligned, size / unit, (size / unit).abs(), weight.abs().clamp(max=1), in_line, in_line * (rank.abs() == 1).float() * rank,
+        squashed(down), squashed(left / unit), squashed(gap), in_row, near(down, 3.5), near(gap.relu(), 2),
+        beside, beside * left.sign(),
+        *aligned, size / unit, (size / unit).abs(), weight.abs().clamp(max=1), in_line,
+        in_line * (rank.abs() == 1).float() * rank,
         *((each == 0).float() for each in (rank, phrase, *names)),
     ], 3)  # fmt: skip
 

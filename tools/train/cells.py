@@ -99,5 +99,6 @@ def _report(network: CellNetwork, ink: np.ndarray, labels: np.ndarray) -> None:
         sureness, best = (each.numpy() for each in shapes[ours, first:last].softmax(1).max(1))
         right, sure = best + first == labels[ours, 0], sureness >= 0.99
         print(
-            f"{name}: {right.mean():.2%} of {ours.sum()} crops; {right[sure].mean():.2%} of {sure.sum()} called 99% sure"
+            f"{name}: {right.mean():.2%} of {ours.sum()} crops; "
+            f"{right[sure].mean():.2%} of {sure.sum()} called 99% sure"
         )

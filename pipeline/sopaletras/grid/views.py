@@ -62,7 +62,7 @@ def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
 
 
 def _spacing(grey: np.ndarray) -> float:
-    """The period, in pixels, at which the page repeats most strongly. Blur leaves that when it has taken the letters."""
+    """The period, in pixels, at which the page repeats most strongly. Blur takes the letters, and leaves that."""
     levels = grey.astype(np.float32)
     ripple = np.clip(levels - cv2.blur(levels, (2 * STROKE + 1,) * 2), -STROKE, STROKE)
     power = np.abs(np.fft.rfft2(ripple))

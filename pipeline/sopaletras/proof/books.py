@@ -51,7 +51,7 @@ def _unsolved(
     slots: Counter[tuple[str, int]],
     reader: Proofreader,
 ) -> dict[tuple[str, int], list[Finding]]:
-    """Where a page of solutions came out short of the usual count, we may have failed to read the one that is missing."""
+    """Where a page of solutions came out short of the usual count, we may have failed to read the missing one."""
     if 2 * len(solved_on) < len(puzzles) or not slots:
         return {}
     usual, last, findings = Counter(slots.values()).most_common(1)[0][0], list(slots)[-1], {}

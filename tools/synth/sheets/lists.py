@@ -69,7 +69,8 @@ class Listing:
 def set_list(listing: Listing, form: str) -> Block:
     setters = {
         "run-on": _run_on, "sentence": _sentence, "translations": _pairs, "definitions": _pairs, "answers": _pairs,
-        "capitals": _capitals, "table": _table, "paragraph": _paragraph, "captions": _captions, "categories": _categories,
+        "capitals": _capitals, "table": _table, "paragraph": _paragraph, "captions": _captions,
+        "categories": _categories,
         "clues": _clues,
     }  # fmt: skip
     return setters.get(form, _plain)(listing, form)

@@ -86,8 +86,10 @@ def random_shot(rng: Generator, medium: str, worn: bool) -> Shot:
             show_through=worn * rng.uniform(0, 0.3),
         )
     return Shot(
-        turn=rng.normal(0, 4) + pick(rng, (0,) * 12 + (90, 270)), tilt=rng.uniform(0, 22), curl=rng.uniform(0, 0.5), blur=rng.uniform(0.02, 0.055),
-        shadow=pick(rng, (0, 0.2, 0.4)), noise=rng.uniform(1, 6), quality=int(rng.integers(60, 92)), show_through=pick(rng, (0, 0, 0.08, 0.25 * worn)),
+        turn=rng.normal(0, 4) + pick(rng, (0,) * 12 + (90, 270)), tilt=rng.uniform(0, 22),
+        curl=rng.uniform(0, 0.5), blur=rng.uniform(0.02, 0.055),
+        shadow=pick(rng, (0, 0.2, 0.4)), noise=rng.uniform(1, 6), quality=int(rng.integers(60, 92)),
+        show_through=pick(rng, (0, 0, 0.08, 0.25 * worn)),
     )  # fmt: skip
 
 

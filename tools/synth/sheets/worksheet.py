@@ -236,7 +236,7 @@ def _set_puzzle(
 
 
 def _halves(words: Block) -> tuple[Block, Block]:
-    """The list cut in two between its rows, for each side of the grid. One with rules or wrapped entries stays whole."""
+    """The list cut in two between its rows, for each side of the grid. A ruled or wrapped one stays whole."""
     tops = sorted({run.y for run in words.runs if run.role == "entry"})
     level = tops[(len(tops) - 1) // 2] + 0.5
     sides = [{run.item for run in words.runs if run.item and (run.y < level) == upper} for upper in (True, False)]
