@@ -65,8 +65,26 @@ def test_pdf_is_previewed_and_drawn(client):
     assert client.post("/api/preview", files=book, data={"page": 3}).status_code == 400
 
 
+def test_added_words_split_on_lines_and_on_spaces_where_the_grid_says_so(client):
+    request = {"grid": ["GATOXX", "SOLMAR", "XXXXXX", "PERROX"], "add": "GATO PERRO\nSOL MAR"}
+    words = client.post("/api/place", json=request).json()["words"]
+    assert [(word["word"], word["found"]) for word in words] == [("GATO", True), ("PERRO", True), ("SOL MAR", True)]
+
+
+def test_book_arrives_page_by_page_and_gives_a_key_and_a_report(client):
+    book = {"file": (SAMPLES / "book.pdf").read_bytes()}
+    lines = client.post("/api/solve", files=book, headers={"Accept": "application/x-ndjson"}).text.splitlines()
+    records = list(map(json.loads, lines))
+    assert [(record["page"], record["total"]) for record in records] == [(1, 2), (2, 2)]
+    with pikepdf.open(io.BytesIO(client.post("/api/key", json=records).content)) as pdf:
+        assert len(pdf.pages) == 1
+    assert "repeated_puzzle" in client.post("/api/check", json=[records[0], records[0] | {"page": 2}]).text
+
+
 def test_openapi_lists_the_routes(client):
-    assert set(client.get("/openapi.json").json()["paths"]) == {"/api/solve", "/api/place", "/api/draw", "/api/preview"}
+    assert set(client.get("/openapi.json").json()["paths"]) == {
+        f"/api/{route}" for route in ("solve", "place", "draw", "preview", "key", "check")
+    }
 
 
 @pytest.mark.parametrize(
@@ -110,17 +128,20 @@ def test_full_queue_answers_503_and_recovers(client, server):
 def test_lan_server_refuses_requests_without_its_key():
     client = TestClient(create_app("secret"), base_url="http://127.0.0.1")
     assert [client.get(path).status_code for path in ("/", "/?key=wrong", "/main.js")] == [403] * 3
+    assert "<html" in client.get("/", headers={"Accept": "text/html"}).text
     assert [client.get(path).status_code for path in ("/?key=secret", "/main.js")] == [200] * 2
 
 
-def test_lan_prints_a_qr_code_and_a_fresh_key(monkeypatch, capsys):
+def test_lan_key_outlasts_a_restart_until_a_new_one_is_asked_for(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(serving, "default_folder", lambda: tmp_path / "progress")
     create_server = socket.create_server
     monkeypatch.setattr(serving.socket, "create_server", lambda _: create_server(("127.0.0.1", 0)))
     monkeypatch.setattr(serving.uvicorn.Server, "run", lambda *_: None)
-    keys = set()
-    for _ in range(2):
-        serving.serve(0, True, "en")
+    keys = []
+    for new_key in (False, False, True):
+        serving.serve(0, True, "en", new_key)
         shown = capsys.readouterr().out
         assert "█" in shown
-        keys.add(shown.partition("?key=")[2].split()[0])
-    assert [len(key) for key in keys] == [22, 22]
+        keys.append(shown.partition("?key=")[2].split()[0])
+    assert [len(key) for key in keys] == [22] * 3
+    assert keys[0] == keys[1] != keys[2]

@@ -1,19 +1,24 @@
 import shutil
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import EXAMPLE, SAMPLES, encoded, needs, solve_one
 from tests.support import page as puzzle_page
+from tools.bench.server import running_server
 
 pytestmark = needs("chromium")
 expect.set_options(timeout=30_000)
+TOUCH = {"is_mobile": True, "has_touch": True}
 SCREENS = {
-    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
+    "android": {"viewport": {"width": 360, "height": 740}, **TOUCH},
+    "iphone": {"viewport": {"width": 390, "height": 664}, **TOUCH},
     "desktop": {"viewport": {"width": 1280, "height": 860}},
 }
+on_every_screen = pytest.mark.parametrize("screen", SCREENS)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -27,7 +32,7 @@ def browser():
 def visit(browser, server):
     faults, contexts = [], []
 
-    def open_page(screen="desktop", locale="en-GB"):
+    def open_page(screen="desktop", locale="en-GB", server=server):
         contexts.append(browser.new_context(**SCREENS[screen], locale=locale))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
@@ -54,7 +59,6 @@ def upload_photo(page):
 
 def on_screen(page, point):
     """Where the picture's own pixel is shown, from the box of the picture alone."""
-    page.locator("#view").scroll_into_view_if_needed()
     expect(page.locator("#photo[href]")).to_be_visible()
     box = page.locator("#photo").bounding_box()
     return np.array([box["x"], box["y"]]) + np.array(point) * box["width"] / float(
@@ -62,51 +66,157 @@ def on_screen(page, point):
     )
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_photo_is_solved_corrected_and_downloaded(visit, screen, tmp_path):
-    page, centres = visit(screen), solve_one(SAMPLES / "photo.jpg", ["WEB"]).centres
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def add_words(page, words):
+    page.get_by_label("Words to add").fill(words)
+    press(page, "Add")
+
+
+def expect_count(page, count):
+    expect(page.get_by_role("status")).to_contain_text(count)
+
+
+def fix_cell(page, screen, centres, row, column, letter):
+    (page.mouse.click if screen == "desktop" else page.touchscreen.tap)(*on_screen(page, centres[row][column]))
+    page.get_by_label(f"Letter at row {row + 1}, column {column + 1}").fill(letter)
+    press(page, "Save")
+    expect(page.locator("#marks .fixed").last).to_have_text(letter.upper())
+
+
+def drag(page, start, end):
+    page.mouse.move(*on_screen(page, start))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, end), steps=3)
+    page.mouse.up()
+
+
+def download(page, button, folder):
+    press(page, "Download…")
+    with page.expect_download() as event:
+        press(page, button)
+    event.value.save_as(path := folder / event.value.suggested_filename)
+    return path
+
+
+@pytest.fixture(scope="module")
+def photo():
+    return solve_one(SAMPLES / "photo.jpg")
+
+
+@on_every_screen
+def test_corrections_survive_a_reload_and_are_downloaded(visit, screen, photo, tmp_path):
+    page = visit(screen)
     upload_photo(page)
-    middle = on_screen(page, centres[5][8])
+    middle = on_screen(page, photo.centres[5][8])
     band = page.locator('[data-word="WEB"] .band').bounding_box()
     assert np.abs([band["x"] + band["width"] / 2, band["y"] + band["height"] / 2] - middle).max() < 3
     assert page.evaluate("document.documentElement.scrollWidth") <= SCREENS[screen]["viewport"]["width"]
-
-    page.get_by_label("A word to add").fill("LUZ")
-    page.get_by_role("button", name="Add", exact=True).click()
+    add_words(page, "LUZ")
     expect(page.locator("#words .missing")).to_contain_text("LUZ")
+    expect(page.locator("#view")).to_be_in_viewport(ratio=0.99)
     for column, letter in enumerate("luz"):
-        page.mouse.click(*on_screen(page, centres[0][column]))
-        page.get_by_label(f"Letter at row 1, column {column + 1}").fill(letter)
-        page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("status")).to_contain_text("6 of 6")
-
-    for button, name in (("Download answers", "photo.solved.jpg"), ("Download as text", "photo.read.txt")):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=button).click()
-        assert download.value.suggested_filename == name
-        download.value.save_as(tmp_path / name)
-    assert Image.open(tmp_path / "photo.solved.jpg").size == Image.open(SAMPLES / "photo.jpg").size
-    assert solve_one(tmp_path / "photo.read.txt").grid[0] == "LUZ" + EXAMPLE["grid"][0][3:]
+        fix_cell(page, screen, photo.centres, 0, column, letter)
+    expect_count(page, "6 of 6")
+    page.reload()
+    expect_count(page, "6 of 6")
+    assert solve_one(download(page, "Download as text", tmp_path)).grid[0] == "LUZ" + EXAMPLE["grid"][0][3:]
+    press(page, "Start page and recent puzzles")
+    expect(page.get_by_role("button", name="photo.jpg")).to_be_visible()
+    press(page, "Clear the list")
+    expect(page.get_by_role("button", name="photo.jpg")).to_be_hidden()
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_bad_file_is_explained_in_spanish_with_its_name_as_text(visit, screen):
+@on_every_screen
+def test_change_made_while_the_server_is_down_is_sent_when_it_is_back(visit, screen):
+    with running_server() as (url, _):
+        page = visit(screen, server=url)
+        upload(page, "example.txt", (SAMPLES / "example.txt").read_bytes())
+        expect_count(page, "5 of 5")
+    add_words(page, EXAMPLE["grid"][0][:4])
+    expect(page.get_by_role("alert")).to_contain_text("Your change is kept")
+    with running_server(urlsplit(url).port):
+        expect_count(page, "6 of 6")
+        expect(page.get_by_role("alert")).to_be_empty()
+
+
+@on_every_screen
+def test_double_click_removes_one_word_and_undo_brings_it_back(visit, screen):
+    page = visit(screen)
+    upload_photo(page)
+    page.locator("#words li").first.get_by_text("✕").dblclick()
+    expect_count(page, "4 of 4")
+    for button, count in (("Undo", "5 of 5"), ("Redo", "4 of 4")):
+        press(page, button)
+        expect_count(page, count)
+
+
+@on_every_screen
+def test_boxing_keeps_corrections_and_a_miss_keeps_the_result(visit, screen, photo):
+    page, centres = visit(screen), np.array(photo.centres)
+    upload_photo(page)
+    fix_cell(page, screen, centres, 0, 0, "z")
+    press(page, "Box the grid")
+    drag(page, centres[0, 0], centres[1, 1])
+    expect(page.get_by_role("alert")).to_contain_text("nothing was changed")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    expect_count(page, "5 of 5")
+    drag(page, centres.min((0, 1)) - 25, centres.max((0, 1)) + 25)
+    expect(page.locator("#region")).to_be_hidden()
+    expect_count(page, "5 of 5")
+    expect(page.locator("#marks .fixed")).to_have_text("Z")
+
+
+@on_every_screen
+def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, screen, photo, tmp_path):
+    page, before = visit(screen), np.asarray(Image.open(SAMPLES / "photo.jpg"), float)
+    upload_photo(page)
+    page.get_by_label("Spoiler-free").check()
+    web = next(word for word in photo.words if word.word == "WEB")
+    drag(page, *(photo.centres[row - 1][column - 1] for row, column in web.place.cells[::-2]))
+    expect(page.locator(".band")).to_have_count(1)
+
+    def tint(picture, word):
+        """The share of red, green and blue that is left at the word's second cell."""
+        row, column = word.place.cells[1]
+        x, y = map(int, photo.centres[row - 1][column - 1])
+        return np.median((np.asarray(picture) / np.maximum(before, 1))[y - 6 : y + 6, x - 6 : x + 6], (0, 1))
+
+    shown = Image.open(download(page, "Download what is shown", tmp_path))
+    assert [word.word for word in photo.words if tint(shown, word).min() < 0.9] == ["WEB"]
+    page.get_by_label("Spoiler-free").uncheck()
+    whole = Image.open(download(page, "Download all the answers", tmp_path))
+    colour = ImageColor.getrgb(page.get_attribute('[data-word="WEB"]', "stroke"))
+    assert np.corrcoef(tint(whole, web), colour)[0, 1] > 0.98
+    assert all(tint(whole, word).min() < 0.9 for word in photo.words)
+
+
+@on_every_screen
+def test_refused_file_is_explained_in_view_in_spanish_and_leaves_the_puzzle(visit, screen):
     page = visit(screen, "es-ES")
-    expect(page.get_by_role("button", name="Hacer una foto")).to_be_visible()
+    page.set_input_files("#file", SAMPLES / "photo.jpg")
+    expect_count(page, "5 de 5")
     upload(page, "<b>x.jpg", (SAMPLES / "photo.jpg").read_bytes()[:2000])
-    expect(page.get_by_role("alert")).to_have_text("<b>x.jpg: La imagen está dañada o incompleta.")
+    expect(page.get_by_role("alert")).to_contain_text("<b>x.jpg: La imagen está dañada o incompleta. Prueba con otro")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    expect_count(page, "5 de 5")
 
 
-def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(visit):
-    page = visit()
+@on_every_screen
+def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(visit, screen):
+    page = visit(screen)
     upload_photo(page)
     word = page.locator("#words .word", has_text="WEB")
     word.click()
     expect(page.locator(".band")).to_have_count(1)
     page.get_by_label("Spoiler-free").check()
+    place = word.bounding_box()
     for counts in ((0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1)):
         assert tuple(page.locator(f"#marks .{name}").count() for name in ("start", "arrow", "band")) == counts
-        word.click()
+        assert word.bounding_box() == place
+        press(page, "Next hint") if counts[0] else word.click()
 
 
 def test_keyboard_fixes_a_cell_and_words_are_edited_as_text(visit):
@@ -128,12 +238,10 @@ def test_grid_is_boxed_by_hand_and_discovered_words_are_accepted(visit):
     (_, left), (truth, right) = puzzle_page(0, list_at="none"), puzzle_page(1, list_at="none")
     page, width = visit(), left.pixels.shape[1]
     upload(page, "two.png", encoded(np.hstack([left.pixels, right.pixels])))
-    page.get_by_role("button", name="Box the grid").click()
-    page.mouse.move(*on_screen(page, right.centres[0, 0] + (width - 40, -40)))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, right.centres[-1, -1] + (width + 40, 40)), steps=3)
-    page.mouse.up()
-    expect(page.locator("#puzzle")).to_be_hidden()
+    press(page, "Box the grid")
+    drag(page, right.centres[0, 0] + (width - 40, -40), right.centres[-1, -1] + (width + 40, 40))
+    expect(page.locator("#region")).to_be_hidden()
+    expect(page.locator("#puzzle option")).to_have_count(2)
     page.get_by_label(f"Accept {max(truth.words, key=len)}").click()
     expect(page.locator(".band")).to_have_count(1)
 
@@ -146,8 +254,9 @@ def test_dropped_pdf_shows_each_page_and_zooms(visit):
         document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
     }"""
     page.evaluate(drop, list((SAMPLES / "book.pdf").read_bytes()))
-    page.get_by_label("Page", exact=True).select_option(label="Page 2")
+    press(page, "Next page")
+    expect(page.get_by_label("Page", exact=True).locator("option:checked")).to_have_text("2 of 2")
     expect(page.locator(".band")).to_have_count(10)
     before = on_screen(page, (100, 0)) - on_screen(page, (0, 0))
-    page.get_by_label("Zoom in").click()
+    page.locator("#view").press("+")
     assert (on_screen(page, (100, 0)) - on_screen(page, (0, 0)))[0] == pytest.approx(1.5 * before[0], 0.01)

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def running_server() -> Iterator[tuple[str, int]]:
+def running_server(port: int = 0) -> Iterator[tuple[str, int]]:
     """Its address and its process id."""
-    call = [sys.executable, "-m", "sopaletras", "serve", "--port", "0"]
+    call = [sys.executable, "-m", "sopaletras", "serve", "--port", str(port)]
     with subprocess.Popen(call, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://[\d.:]+", process.stdout.readline())[0], process.pid

@@ -120,7 +120,7 @@ class Run:
         under_way: deque[tuple[Pending, saved.Progress | None]] = deque()
         started = self._start(executor)
         while True:
-            under_way.extend(islice(started, executor.capacity - len(under_way)))
+            under_way.extend(islice(started, max(executor.capacity - len(under_way), 0)))
             if not under_way:
                 return
             pending, store = under_way.popleft()

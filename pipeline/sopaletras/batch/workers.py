@@ -44,7 +44,8 @@ class Pending(Protocol):
 class PageExecutor(Protocol):
     """Anything that runs tasks. `capacity` is how many are worth having under way."""
 
-    capacity: int
+    @property
+    def capacity(self) -> int: ...
 
     def submit(self, task: Task) -> Pending: ...
 

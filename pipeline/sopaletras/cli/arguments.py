@@ -100,6 +100,9 @@ def build_parser() -> argparse.ArgumentParser:
     _add_solving_flags(solve)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     serve.add_argument("--lan", action="store_true", help="serve the local network too, behind a random key")
+    serve.add_argument(
+        "--new-key", action="store_true", help="with --lan, replace the key, so that old links stop working"
+    )
     for command in (solve, read, key, check, serve):
         command.add_argument("--lang", choices=LANGUAGES, default=_default_language(), help="of the messages")
     return parser

@@ -15,7 +15,7 @@ from sopaletras.model import PageResult, SopaError, text
 from sopaletras.model.options import DrawOptions
 from sopaletras.pages.text import split_words
 from sopaletras.proof.books import proofread
-from sopaletras.proof.findings import KINDS, Proofreader
+from sopaletras.proof.findings import Proofreader, gravest_first
 from sopaletras.proof.rude_words import rude_words
 from sopaletras.report.printable import printable
 from sopaletras.report.table import FindingsTable
@@ -41,10 +41,7 @@ def check(args: argparse.Namespace) -> int:
                 print(json.dumps(result.to_dict()), flush=True)
             if result.findings:
                 faulty.append(result if out else replace(result, puzzles=()))
-        ranked = sorted(
-            ((page, each) for page in faulty for each in page.findings or ()),
-            key=lambda pair: KINDS.index(pair[1].kind),
-        )
+        ranked = gravest_first(faulty)
         for page, finding in ranked:
             if table:
                 table.add(page, finding)

@@ -24,7 +24,7 @@ def _serve(args: argparse.Namespace) -> int:
         from sopaletras.web.server import serve
     except ImportError:
         raise SopaError("needs_extra", extra="web") from None
-    serve(args.port, args.lan, args.lang)
+    serve(args.port, args.lan, args.lang, args.new_key)
     return 0
 
 

@@ -50,7 +50,7 @@ def sliced_edges(page: Page, candidate: Candidate) -> list[Notice]:
     """The picture's edges that cut through letters of the grid. A whole letter may touch the edge of a tight crop."""
     lattice, cells = candidate.reading.lattice, candidate.cells
     near = np.array([np.roll(cells, step, axis) for axis in (0, 1) for step in (-1, 0, 1)]).max(0)
-    within = cells.any(1)[:, None] & cells.any(0)
+    within = np.outer(cells.any(1), cells.any(0))
     x, y = np.moveaxis(lattice.centres, 2, 0)
     margins = np.stack([y, page.grey.shape[1] - x, page.grey.shape[0] - y, x])
     is_sliced = lattice.clipped & (np.abs(margins.min(0) / lattice.letter_size.min() + 0.1) < 0.35)

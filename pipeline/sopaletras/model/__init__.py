@@ -30,5 +30,6 @@ from sopaletras.model.results import (
 __all__ = [
     "DIRECTIONS", "NO_CELL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame", "Grid",
     "Lattice", "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle", "Reading",
-    "SopaError", "Solution", "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word", "say", "text",
+    "SopaError", "Solution", "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word", "say",
+    "text",
 ]  # fmt: skip

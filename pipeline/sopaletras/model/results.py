@@ -113,6 +113,8 @@ class Puzzle:
     tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
     filled: tuple[tuple[int, int, str], ...] = ()  # row, column and letter of the wildcards that words fill
     title: str | None = None
+    # Row, column and the probability of each letter, for the doubtful cells of a picture. Not in the JSON.
+    _doubts: tuple[tuple[int, int, dict[str, float]], ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.model import DIRECTIONS, Box, Cell, Finding, PageResult, Place, Puzzle
+from sopaletras.model import DIRECTIONS, Box, Cell, Finding, PageResult, Place, Puzzle, Word
 from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.colours import WHITE, Colour, choose_colours
 
@@ -19,6 +19,7 @@ ARC_POINTS = 12
 ENTRY_PADDING = 0.22  # in the entry's height
 FILL_OPACITY = 0.36
 DASH = 4  # in line widths
+FIRST_LETTER, DIRECTION, WHOLE = 1, 2, 3
 BLACK: Colour = (0, 0, 0)
 FLAG: Colour = (200, 30, 30)
 WARNING: Colour = (230, 0, 170)
@@ -35,6 +36,14 @@ class Mark:
     filled: bool
     dashed: bool = False
     solid: bool = False  # a letter: opaque, with its holes by the even-odd rule, and no line round it
+
+
+@dataclass(frozen=True)
+class ShownWord(Word):
+    """A word as the web page shows it."""
+
+    colour: Colour | None = None
+    shown: int = WHOLE  # how much of it: nothing, its first letter, its direction too, or all
 
 
 def page_marks(result: PageResult, options: DrawOptions = DrawOptions(), paper: Colour = WHITE) -> list[Mark]:  # noqa: B008
@@ -60,15 +69,23 @@ def _padded(box: Box, room: float) -> np.ndarray:
 
 
 def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, paper: Colour) -> Iterator[Mark]:
-    cells, plain, hint = CellMap(puzzle), options.style == "bw", options.hint
+    cells, plain, revealed = CellMap(puzzle), options.style == "bw", set[Cell]()
     for number, (word, own_colour) in enumerate(zip(puzzle.words, choose_colours(puzzle.words, paper), strict=True), 1):
-        colour = BLACK if plain else own_colour
+        shown = FIRST_LETTER if options.hint else WHOLE
+        if isinstance(word, ShownWord):
+            own_colour, shown = word.colour or own_colour, min(word.shown, shown)
+        colour, hint = BLACK if plain else own_colour, shown < WHOLE
+        revealed |= set(word.cells) if not hint else set()
+        if not shown:
+            continue
         if word.place:
             width = LINE_WIDTH * cells.pitch(word.place.start)
             if not hint:
                 yield Mark(cells.band(word.place), colour, width, not plain)
             start = cells.band(Place(word.place.start, "right", 1))
             yield Mark(start, colour, START_LINE * width, hint and not plain)
+            if shown == DIRECTION:
+                yield Mark(cells.arrow(word.place), colour, START_LINE * width, False)
         elif word.suggestion and not hint:
             band, width = cells.band(word.suggestion), START_LINE * LINE_WIDTH * cells.pitch(word.suggestion.start)
             yield Mark(band, WHITE, 1.6 * width, False)  # under the dashes, so that they show on grey too
@@ -82,7 +99,7 @@ def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, paper: Colour) -> Iterat
             frame = _padded(word.box, height := math.dist(word.box[0], word.box[3]))
             axes = np.array([side / np.linalg.norm(side) for side in frame[[1, 3]] - frame[0]])
             yield _lettering(frame[1:3].mean(0) + 0.8 * height * _outline(str(number)) @ axes, colour)
-    for row, column, letter in () if hint else puzzle.filled:
+    for row, column, letter in (each for each in puzzle.filled if each[:2] in revealed):
         yield _lettering(cells.within((row, column), WRITTEN_SIZE * _outline(letter)), BLACK if plain else FLAG)
 
 
@@ -137,6 +154,12 @@ class CellMap:
         return self._centres[cell[0] - 1, cell[1] - 1] + shape @ (
             axes * self.pitch(cell) / np.linalg.norm(axes, axis=1)[:, None]
         )
+
+    def arrow(self, place: Place) -> np.ndarray:
+        """A chevron just past the first letter."""
+        angles = np.arctan2(*DIRECTIONS[place.direction]) + np.array([0.4, 0, -0.4, 0])
+        reaches = 2 * BAND_RADIUS * np.array([0.72, 1, 0.72, 1])
+        return self.within(place.start, reaches[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1))
 
     def number_place(self, place: Place) -> np.ndarray:
         """Just behind its first letter, so that words from one cell keep their numbers apart."""

@@ -1,6 +1,6 @@
 """The faults of one page's puzzles. What may be a slip of our own reading is called a doubt, and not a fault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from sopaletras.model import Cell, Finding, Grid, PageResult, Place, Puzzle, Word, text
@@ -97,6 +97,11 @@ class Proofreader:
         elif apart := [place for place in own[1:] if not word.bent or set(place.cells).isdisjoint(own[0].cells)]:
             second = "({},{})".format(*apart[0].start)
             yield self.finding("hidden_twice", at, word.word, own[0].cells + apart[0].cells, second=second)
+
+
+def gravest_first(results: Iterable[PageResult]) -> list[tuple[PageResult, Finding]]:
+    pairs = [(result, finding) for result in results for finding in result.findings or ()]
+    return sorted(pairs, key=lambda pair: KINDS.index(pair[1].kind))
 
 
 def _hosts(place: Place, words: Sequence[Word]) -> list[Word]:

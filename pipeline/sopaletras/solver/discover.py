@@ -15,6 +15,7 @@ LENGTH_SHARES = {3: 0.02, 4: 0.1, 5: 0.18, 6: 0.19, 7: 0.17, 8: 0.13, 9: 0.09, 1
 LONG_SHARE = 0.02  # of each greater length
 COMPOUND_SHARE = 0.1  # of hidden entries: those made of two words, as "tree frog" is
 DERIVED_SHARE = 0.15  # setters list JUICE far more often than JUICED, which one letter of filler makes of it
+MAX_COMPOUND_PART = 6  # letters of its shorter word; two long words end to end are two entries
 MIN_STEM = 4  # letters
 MIN_ODDS = 2.0  # that the setter hid the word, against filler having spelt it
 SURE_ODDS = 20.0  # finds this likely show which directions the setter uses
@@ -80,7 +81,8 @@ def _compounds(words: list[_Find]) -> Iterator[_Find]:
         for second in starting.get((after, first.place.direction), ()):
             place = replace(first.place, length=first.place.length + second.place.length)
             share = COMPOUND_SHARE * first.share * second.share
-            yield _Find(f"{first.text} {second.text}", first.key + second.key, place, share)
+            if min(len(first.key), len(second.key)) <= MAX_COMPOUND_PART:
+                yield _Find(f"{first.text} {second.text}", first.key + second.key, place, share)
 
 
 def _best_apart(board: Board, finds: list[_Find], min_odds: float) -> list[_Find]:

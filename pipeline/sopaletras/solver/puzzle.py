@@ -6,9 +6,12 @@ import numpy as np
 
 from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Puzzle, Word
 from sopaletras.model.letters import fold, fold_cell
-from sopaletras.solver.board import UNSURE, code_points
+from sopaletras.solver.board import UNSURE, Board, code_points
 from sopaletras.solver.discover import Vocabulary, discover
 from sopaletras.solver.placing import Placing
+from sopaletras.solver.walk import CONFIDENT, UNFORESEEN
+
+MAX_DOUBTS = 2500  # cells
 
 
 def as_puzzle(placing: Placing, vocabularies: Sequence[Vocabulary] = ()) -> Puzzle:
@@ -37,7 +40,16 @@ def as_puzzle(placing: Placing, vocabularies: Sequence[Vocabulary] = ()) -> Puzz
             for row, points in zip(rows, grid.centres.tolist(), strict=True)
         )
     doubts = tuple(divmod(cell, board.stride) for cell in np.flatnonzero(unsure | (cells == ord(UNREADABLE))).tolist())
-    return Puzzle(rows, centres, doubts, tuple(words), leftover, tokens, tuple(filled))
+    return Puzzle(rows, centres, doubts, tuple(words), leftover, tokens, tuple(filled), None, _doubts(board))
+
+
+def _doubts(board: Board) -> tuple[tuple[int, int, dict[str, float]], ...]:
+    shares, alphabet, doubts = board.grid.probabilities, board.grid.alphabet, []
+    for index in np.flatnonzero(board.sureness < CONFIDENT)[:MAX_DOUBTS].tolist() if shares is not None else ():
+        row, column = divmod(index, board.stride)
+        own = zip(alphabet, shares[row - 1, column - 1].tolist() if shares is not None else (), strict=True)
+        doubts.append((row, column, {letter: round(share, 4) for letter, share in own if share > UNFORESEEN / 2}))
+    return tuple(doubts)
 
 
 def _repeats(find: Word, listed: Sequence[Word]) -> bool:

@@ -1,10 +1,8 @@
 """The routes. None keeps anything between requests."""
 
-import asyncio
 import json
 import mimetypes
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, TypeVar
@@ -12,24 +10,26 @@ from urllib.parse import quote
 
 from fastapi import FastAPI, Form, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import TypeAdapter, ValidationError
 
 from sopaletras.arguments import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
-from sopaletras.batch.workers import Pool
 from sopaletras.cores import usable_cores
 from sopaletras.model import SopaError, say
 from sopaletras.model.options import DrawOptions, ReadOptions, parse_pages, parse_region
-from sopaletras.model.records import puzzle_record
 from sopaletras.pages import limits
 from sopaletras.pages.source import Source
 from sopaletras.report.printable import printable
 from sopaletras.web import schema, work
 from sopaletras.web.guards import Access, Admission, language, refusal
+from sopaletras.web.jobs import Job, Jobs
 
 MAX_WORKERS = 4
 PLACES_PER_WORKER = 3  # requests that are running, waiting or still uploading
+LINES = "application/x-ndjson"
+STATUSES = {"too_many_bytes": 413, "request_too_long": 504}
 MAX_NAME = 200  # characters
 
 Result = TypeVar("Result")
@@ -50,25 +50,24 @@ def _json(content: object) -> Response:
 def create_app(key: str | None = None) -> FastAPI:
     """With a `key`, any address of this machine is served, and only to requests that carry it."""
     workers = min(usable_cores(), MAX_WORKERS)
-    executor = Pool(workers, PAGE_SECONDS)
-    threads = ThreadPoolExecutor(workers * PLACES_PER_WORKER)
+    jobs = Jobs(workers, 2 * workers * PLACES_PER_WORKER, PAGE_SECONDS)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        executor.warm_up()
+        jobs.pool.warm_up()
         yield
-        executor.close()
-        threads.shutdown()
+        jobs.close()
 
-    async def off_loop(job: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(threads, job)
+    async def off_loop(request: Request, work: Callable[[], Result]) -> Result:
+        async with jobs.serving(request) as job:
+            return await job.run(work)
 
     # The interactive documentation is off: its page loads scripts from another site.
     app = FastAPI(title="sopaletras", version="1", docs_url=None, redoc_url=None, lifespan=lifespan)
 
     @app.exception_handler(SopaError)
     async def bad_input(request: Request, error: SopaError) -> Response:
-        return refusal(413 if error.notice.key == "too_many_bytes" else 400, say(error.notice, language(request)))
+        return refusal(STATUSES.get(error.notice.key, 400), say(error.notice, language(request)))
 
     @app.exception_handler(RequestValidationError)
     @app.exception_handler(ValidationError)
@@ -89,25 +88,51 @@ def create_app(key: str | None = None) -> FastAPI:
         """Solve a picture, a PDF or a text puzzle. A file that cannot be read gives one record with status `error`."""
         source, typed = await _source(file, password), words if words and words.strip() else None
 
-        def job() -> Response:
+        job, lang = Job(jobs), language(request)
+
+        def start() -> Run:
             options = RunOptions(
                 ReadOptions(region=parse_region(region) if region else None, lists=typed is None),
-                solve_options(typed, discover, None, language(request)),
+                solve_options(typed, discover, None, lang),
                 DrawOptions(format="none"),
                 parse_pages(pages) if pages else None,
-                executor=executor,
+                executor=job,
             )
-            return _json([result.to_dict() for result in Run([source], options)])
+            return Run([source], options)
 
-        return await off_loop(job)
+        async def lines(run: Run) -> AsyncIterator[str]:
+            async with jobs.serving(request, job):
+                try:
+                    async for result in job.each(iter(run)):
+                        yield json.dumps(work.for_the_page(result) | {"total": run.page_count}) + "\n"
+                except SopaError as error:
+                    yield json.dumps({"detail": say(error.notice, lang)}) + "\n"
+
+        if LINES in request.headers.get("accept", ""):
+            return StreamingResponse(lines(await job.run(start)), media_type=LINES)
+        async with jobs.serving(request, job):
+            return await job.run(lambda: _json([result.to_dict() for result in start()]))
 
     @app.post("/api/place", response_model=schema.Puzzle)
-    async def place(placing: schema.Placing) -> Response:
+    async def place(request: Request, placing: schema.Placing) -> Response:
         """Place words in a corrected grid, with no OCR."""
-        return await off_loop(lambda: _json(puzzle_record(work.place(placing))))
+        return await off_loop(request, lambda: _json(work.place(placing)))
+
+    @app.post("/api/key", response_class=Response)
+    async def key_of(request: Request, records: list[schema.Page]) -> Response:
+        """The compact answer key of these page records, as a PDF."""
+        content = await off_loop(request, lambda: work.key([each.value() for each in records], language(request)))
+        return Response(content, media_type="application/pdf")
+
+    @app.post("/api/check", response_class=Response)
+    async def check(request: Request, records: list[schema.Page]) -> Response:
+        """The proof-reader's findings on these page records, as CSV."""
+        content = await off_loop(request, lambda: work.report([each.value() for each in records], language(request)))
+        return Response(content, media_type="text/csv")
 
     @app.post("/api/draw", response_class=Response)
     async def draw(
+        request: Request,
         file: UploadFile,
         records: Annotated[UploadFile | str, Form()],
         format: Annotated[Literal["pdf", "png", "jpg"] | None, Form()] = None,
@@ -120,7 +145,7 @@ def create_app(key: str | None = None) -> FastAPI:
         data = records if isinstance(records, str) else await records.read()
         options = DrawOptions(format=format, style=style, hint=hint)
         content, suffix = await off_loop(
-            lambda: work.draw(source, [p.value() for p in _PAGES.validate_json(data)], options)
+            request, lambda: work.draw(source, [p.value() for p in _PAGES.validate_json(data)], options)
         )
         name = quote(f"{Path(source.name).stem}.solved{suffix}", safe="", errors="replace")
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
@@ -128,11 +153,11 @@ def create_app(key: str | None = None) -> FastAPI:
 
     @app.post("/api/preview", response_class=Response)
     async def preview(
-        file: UploadFile, page: Annotated[int, Form(ge=1)] = 1, password: OptionalText = None
+        request: Request, file: UploadFile, page: Annotated[int, Form(ge=1)] = 1, password: OptionalText = None
     ) -> Response:
         """One page as an upright JPEG with no marks, for showing under them."""
         source = await _source(file, password)
-        return Response(await off_loop(lambda: work.preview(source, page)), media_type="image/jpeg")
+        return Response(await off_loop(request, lambda: work.preview(source, page)), media_type="image/jpeg")
 
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))

@@ -9,13 +9,14 @@ from urllib.parse import urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sopaletras.model import text
 from sopaletras.pages.limits import MAX_UPLOAD_BYTES
 
 KEY_COOKIE = "sopa_key"
+COOKIE_SECONDS = 365 * 24 * 3600
 FORM_OVERHEAD = 1024**2  # bytes of an upload's other fields
 RETRY_SECONDS = 1
 STALL_SECONDS = 30  # an upload that sends nothing for this long gives up its place
@@ -40,6 +41,12 @@ def refusal(status: int, message: str, headers: dict[str, str] | None = None) ->
     return JSONResponse({"detail": message}, status, headers)
 
 
+def _key_page(lang: str) -> Response:
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    body = f"<h1>sopaletras</h1><p>{text('wrong_key', lang)}</p><p>{text('work_is_kept', lang)}</p>"
+    return HTMLResponse(f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}</html>', 403)
+
+
 class Access:
     """Refuses other sites' pages, names that could be rebound to this machine, and requests without the key."""
 
@@ -56,7 +63,10 @@ class Access:
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 if self._key and self._is_key(request.query_params.get("key")):
-                    headers.append("Set-Cookie", f"{KEY_COOKIE}={self._key}; HttpOnly; SameSite=Lax; Path=/")
+                    headers.append(
+                        "Set-Cookie",
+                        f"{KEY_COOKIE}={self._key}; HttpOnly; SameSite=Lax; Path=/; Max-Age={COOKIE_SECONDS}",
+                    )
             await send(message)
 
         return await (self._refusal(request) or self._app)(scope, receive, send_with_headers)
@@ -71,7 +81,8 @@ class Access:
         if self._key and not any(
             map(self._is_key, (request.query_params.get("key"), request.cookies.get(KEY_COOKIE), bearer))
         ):
-            return refusal(403, text("wrong_key", lang))
+            is_browser = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+            return _key_page(lang) if is_browser else refusal(403, text("wrong_key", lang))
         return None
 
     def _is_key(self, given: str | None) -> bool:
@@ -97,14 +108,16 @@ class Admission:
             return await self._app(scope, receive, send)
         request, limit, received = Request(scope), MAX_UPLOAD_BYTES + FORM_OVERHEAD, 0
         lang, declared = language(request), request.headers.get("content-length", "")
+        is_whole = False
         too_large = text("too_many_bytes", lang, limit=MAX_UPLOAD_BYTES // 1024**2)
 
         async def capped() -> Message:
-            nonlocal received
+            nonlocal received, is_whole
             try:
-                message = await asyncio.wait_for(receive(), STALL_SECONDS)
+                message = await asyncio.wait_for(receive(), None if is_whole else STALL_SECONDS)
             except TimeoutError:
                 raise HTTPException(408) from None
+            is_whole = not message.get("more_body")
             received += len(message.get("body", b""))
             if received > limit:
                 raise HTTPException(413, too_large)

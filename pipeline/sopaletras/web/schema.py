@@ -7,10 +7,12 @@ import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from sopaletras import model
-from sopaletras.model.letters import capitals
+from sopaletras.model.letters import capitals, fold_cell
+from sopaletras.overlay.marks import WHOLE, ShownWord
 from sopaletras.pages.limits import MAX_PAGES, MAX_PICTURED_SIDE
 
 MAX_WORDS = 5_000
+MAX_LETTERS = 100  # of a pictured grid's alphabet
 MAX_TOKEN = 8  # characters
 MAX_COORDINATE = 1e6
 
@@ -20,6 +22,8 @@ Point = tuple[Coordinate, Coordinate]
 Index = Annotated[int, Field(ge=1, le=MAX_PICTURED_SIDE)]
 Cell = tuple[Index, Index]
 Row = Annotated[str, Field(min_length=1, max_length=MAX_PICTURED_SIDE, pattern=r"^[\p{L}\p{N}\p{M}.?*]+$")]
+Letter = Annotated[str, Field(pattern=r"^[\p{L}\p{N}*]$")]
+Share = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, Field(max_length=1_000)]
 
 
@@ -29,6 +33,9 @@ class Place(BaseModel):
     direction: Direction
     cells: list[Cell] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
     bent: bool = False
+
+    def value(self) -> model.Place:
+        return model.Place(self.start, self.direction, len(self.cells), path=tuple(self.cells) * self.bent)
 
 
 class Suggestion(Place):
@@ -51,16 +58,23 @@ class Word(BaseModel):
     note: Text | None = None
     bent: bool = False
     repeats: int = 0
+    colour: Annotated[str, Field(pattern="^#[0-9a-f]{6}$")] | None = None
+    shown: int = Field(WHOLE, ge=0, le=WHOLE)
 
     def value(self) -> model.Word:
-        place = guess = None
+        place = guess = colour = None
         if self.found and self.start and self.direction and self.cells:
             place = model.Place(self.start, self.direction, len(self.cells), path=tuple(self.cells) * self.bent)
-        if near := self.suggestion:
-            guess = model.Suggestion(
-                near.start, near.direction, len(near.cells), near.text, path=tuple(near.cells) * near.bent
-            )
-        return model.Word(self.word, place, self.confidence, (), guess, self.box, self.discovered, self.note)
+        if self.suggestion:
+            guess = model.Suggestion.at(self.suggestion.value(), self.suggestion.text, self.suggestion.confidence)
+        if self.colour:
+            red, green, blue = bytes.fromhex(self.colour[1:])
+            colour = (red, green, blue)
+        others, marked = (
+            tuple(other.value() for other in self.others),
+            (self.box, self.discovered, self.note, self.repeats),
+        )
+        return ShownWord(self.word, place, self.confidence, others, guess, *marked, colour, self.shown)
 
 
 class Lettered(BaseModel):
@@ -93,7 +107,7 @@ class Lettered(BaseModel):
 class Puzzle(Lettered):
     words: list[Word] = Field(max_length=MAX_WORDS)
     leftover: str = ""
-    title: str | None = None
+    title: Text | None = None
     filled: list[tuple[Index, Index, Annotated[str, Field(max_length=MAX_TOKEN)]]] = []
 
     @model_validator(mode="after")
@@ -115,7 +129,9 @@ class Puzzle(Lettered):
             tuple(self.unsure),
             tuple(map(Word.value, self.words)),
             self.leftover,
-            filled=tuple(self.filled),
+            self.letters().tokens,
+            tuple(self.filled),
+            self.title,
         )
 
 
@@ -150,7 +166,18 @@ class Page(BaseModel):
         puzzles = tuple(puzzle.value() for puzzle in self.puzzles)
         frames = tuple(model.Frame(frame.warning, frame.box) for frame in self.frames)
         return model.PageResult(
-            self.source, self.page, self.status, None, None, self.width, self.height, self.unit, puzzles, frames=frames
+            self.source,
+            self.page,
+            self.status,
+            self.message,
+            None,
+            self.width,
+            self.height,
+            self.unit,
+            puzzles,
+            tuple(self.warnings),
+            frames,
+            tuple(model.Solution(each.source, tuple(each.pages)) for each in self.solutions),
         )
 
 
@@ -159,4 +186,24 @@ class Placing(Lettered):
 
     words: list[Text] = Field([], max_length=MAX_WORDS)
     discover: bool = False
+    add: Annotated[str, Field(max_length=100_000)] = ""  # more words, as they were typed or pasted
+    doubts: list[
+        tuple[Index, Index, dict[Letter, Share]]
+    ] = []  # each doubtful cell's letters, with their probabilities
     paths: Literal["auto", "straight", "bent"] = "auto"
+
+    def read(self) -> model.Grid:
+        """With the reader's doubts, so that a word that is added is placed as one that was typed beforehand."""
+        grid = self.letters()
+        if not self.doubts:
+            return grid
+        cells = np.array([[fold_cell(letter)[0] for letter in row] for row in grid.rows])
+        alphabet = sorted(
+            {*cells.flat, *(letter for *_, shares in self.doubts for letter in shares)}
+            - {model.NO_CELL, model.UNREADABLE}
+        )
+        probabilities = (cells[..., None] == np.array(alphabet[:MAX_LETTERS], "U1")).astype(np.float32)
+        for row, column, shares in self.doubts:
+            if row <= len(cells) and column <= cells.shape[1]:
+                probabilities[row - 1, column - 1] = [shares.get(letter, 0) for letter in alphabet[:MAX_LETTERS]]
+        return replace(grid, probabilities=probabilities, alphabet="".join(alphabet[:MAX_LETTERS]))

@@ -1,5 +1,6 @@
 """`sopa serve`."""
 
+import os
 import secrets
 import socket
 import sys
@@ -9,6 +10,8 @@ import psutil
 import segno
 import uvicorn
 
+from sopaletras.batch.progress import default_folder
+from sopaletras.files import write_atomically
 from sopaletras.model import SopaError, text
 from sopaletras.web.app import create_app
 
@@ -30,12 +33,25 @@ def lan_addresses() -> list[str]:
     return [address for *_, address in sorted(found)] or [LOOPBACK]
 
 
-def serve(port: int, lan: bool, lang: str) -> None:
+def _lasting_key(renew: bool) -> str:
+    """It is kept beside the saved progress, so that a restart does not lock the phones out."""
+    path = default_folder().with_name("lan-key")
+    with suppress(OSError):
+        if not renew and len(key := path.read_text("ascii", "ignore").strip()) > KEY_BYTES:
+            return key
+    key = secrets.token_urlsafe(KEY_BYTES)
+    with suppress(SopaError), write_atomically(path) as file:
+        os.chmod(file.name, 0o600)
+        file.write(key.encode())
+    return key
+
+
+def serve(port: int, lan: bool, lang: str, new_key: bool = False) -> None:
     try:
         listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
     except (OSError, OverflowError) as error:
         raise SopaError("cannot_listen", port=port, cause=str(error)) from None
-    key = secrets.token_urlsafe(KEY_BYTES) if lan else None
+    key = _lasting_key(new_key) if lan else None
     tail = f":{listener.getsockname()[1]}/" + (f"?key={key}" if key else "")
     urls = [f"http://{host}{tail}" for host in (lan_addresses() if lan else [LOOPBACK])]
     if lan:
@@ -44,11 +60,11 @@ def serve(port: int, lan: bool, lang: str) -> None:
     # No access log: it would hold the key.
     config = uvicorn.Config(
         create_app(key),
-        log_level="warning",
+        log_level="critical",
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        timeout_graceful_shutdown=3,
+        timeout_graceful_shutdown=1,
     )
     with listener, suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

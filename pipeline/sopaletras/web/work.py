@@ -4,30 +4,76 @@ import io
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
 
 from sopaletras.arguments import solve_options
 from sopaletras.batch.outputs import PdfDrawing, default_suffix, draw_picture
-from sopaletras.model import Entry, PageResult, Puzzle, SopaError
-from sopaletras.model.options import DrawOptions
+from sopaletras.model import Entry, PageResult, Puzzle, SopaError, text
+from sopaletras.model.options import DrawOptions, KeyOptions
+from sopaletras.model.records import puzzle_record
+from sopaletras.overlay.colours import choose_colours
+from sopaletras.overlay.key import KeyWriter
 from sopaletras.page import solve_grid
 from sopaletras.pages.files import open_colour, page_count
 from sopaletras.pages.source import Source
-from sopaletras.web.schema import Placing
+from sopaletras.pages.text import split_words
+from sopaletras.proof.books import proofread
+from sopaletras.proof.findings import Proofreader, gravest_first
+from sopaletras.proof.rude_words import rude_words
+from sopaletras.report.table import FindingsTable
+from sopaletras.solver.evidence import choose_rules
+from sopaletras.web.schema import MAX_WORDS, Placing
+from sopaletras.wordlist.printed import WordList
 from sopaletras.wordlist.typed import typed_list
 
 PREVIEW_SIDE = 2600  # pixels
 PREVIEW_QUALITY = 85
 
 
-def place(request: Placing) -> Puzzle:
+def _coloured(puzzle: Puzzle) -> dict[str, Any]:
+    """The page draws what the server chose, so that the download has the screen's colours."""
+    record = puzzle_record(puzzle)
+    for word, colour in zip(record["words"], choose_colours(puzzle.words), strict=True):
+        word["colour"] = f"#{bytes(colour).hex()}"
+    return record
+
+
+def for_the_page(result: PageResult) -> dict[str, Any]:
+    return result.to_dict() | {"puzzles": [_coloured(puzzle) | {"doubts": puzzle._doubts} for puzzle in result.puzzles]}
+
+
+def place(request: Placing) -> dict[str, Any]:
     options = solve_options(None, request.discover, None, "en")
-    grid, words = request.letters(), [word.strip() for word in request.words]
-    listed = replace(typed_list(grid, words, request.paths), entries=tuple(map(Entry, words)))
+    grid, words = request.read(), [word.strip() for word in request.words]
+    added = [
+        entry
+        for word in split_words(request.add.splitlines())[:MAX_WORDS]
+        for entry in typed_list(grid, [word], request.paths).entries
+    ]
+    entries = (*map(Entry, words), *added)
+    listed = WordList(entries, choose_rules(grid, [entry.text for entry in entries], request.paths))
     puzzle, _ = solve_grid(grid, listed, options)
     still = {
         (row, column) for row, column in request.unsure if row <= len(puzzle.grid) and column <= len(puzzle.grid[0])
     }
-    return replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure))))
+    return _coloured(replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure)))))
+
+
+def key(results: Sequence[PageResult], lang: str) -> bytes:
+    file = io.BytesIO()
+    writer = KeyWriter(file, KeyOptions(), lang)
+    for result in results:
+        writer.add(result, text("key_page", lang, page=result.page))
+    writer.close()
+    return file.getvalue()
+
+
+def report(results: Sequence[PageResult], lang: str) -> bytes:
+    file = io.BytesIO()
+    table = FindingsTable(file)
+    for result, finding in gravest_first(proofread(results, Proofreader(rude_words(), lang))):
+        table.add(result, finding)
+    return file.getvalue()
 
 
 def _check_pages(source: Source, numbers: Sequence[int]) -> None:

@@ -1,43 +1,62 @@
-// Calls to the server. XMLHttpRequest, since fetch cannot report an upload's progress.
+// Calls to the server.
 import { language, text } from "./texts.js";
 
 const BUSY_TRIES = 8;
 
-function send(route, body, onProgress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", `api/${route}`);
-    request.responseType = "blob";
-    request.setRequestHeader("Accept-Language", language);
-    if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
-    if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onload = () => resolve(request);
-    request.onerror = () => reject(new Error(text("offline")));
-    request.send(body);
-  });
-}
+/** The server could not be reached, so the same call may work later. */
+export class Offline extends Error {}
 
-async function post(route, body, onProgress) {
+/** @param {string} route @param {FormData | object} body @param {RequestInit & {accept?: string}} options */
+async function post(route, body, { accept = "*/*", signal } = {}) {
+  const isForm = body instanceof FormData;
+  const headers = { "Accept-Language": language, Accept: accept, ...(isForm ? {} : { "Content-Type": "application/json" }) };
   for (let tries = 1; ; tries++) {
-    const reply = await send(route, body, onProgress);
-    if (reply.status === 200) return reply.response;
+    const reply = await fetch(`api/${route}`, { method: "POST", headers, signal, body: isForm ? body : JSON.stringify(body) }).catch(offline);
+    if (reply.ok) return reply;
     if (reply.status !== 503 || tries === BUSY_TRIES) {
-      const detail = await reply.response.text().then((json) => JSON.parse(json).detail).catch(() => null);
-      throw new Error(detail ?? text("offline"));
+      const detail = await reply.json().then((json) => json.detail, () => text("offline"));
+      throw new (reply.status >= 500 || reply.status === 403 ? Offline : Error)(detail);
     }
-    await new Promise((resolve) => setTimeout(resolve, 1000 * Number(reply.getResponseHeader("Retry-After"))));
+    await new Promise((resolve) => setTimeout(resolve, 1000 * Number(reply.headers.get("Retry-After"))));
   }
 }
 
-function form(fields) {
+/** @returns {never} */
+function offline() {
+  throw new Offline(text("offline"));
+}
+
+/** @param {Session} session @param {Record<string, any>} fields */
+function form({ file, password }, fields) {
   const data = new FormData();
-  for (const [name, value] of Object.entries(fields)) if (value) data.append(name, value);
+  for (const [name, value] of Object.entries({ file, password, ...fields })) if (value) data.append(name, value);
   return data;
 }
 
-const parsed = async (blob) => JSON.parse(await blob.text());
+/**
+ * Each page as soon as it is read.
+ * @param {Session} session @param {{pages?: string, region?: string}} fields @param {AbortSignal} [signal]
+ * @returns {AsyncGenerator<Page>}
+ */
+export async function* solve(session, fields, signal) {
+  const reply = await post("solve", form(session, { words: session.typed, ...fields }), { accept: "application/x-ndjson", signal });
+  const reader = /** @type {ReadableStream} */ (reply.body).pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part; !(part = await reader.read().catch(offline)).done; ) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const record of lines.map((line) => JSON.parse(line))) {
+      if (record.detail) throw new Error(record.detail);
+      yield record;
+    }
+  }
+}
 
-export const solve = (fields, onProgress) => post("solve", form(fields), onProgress).then(parsed);
-export const place = (request) => post("place", JSON.stringify(request)).then(parsed);
-export const preview = (fields) => post("preview", form(fields));
-export const draw = (fields, records) => post("draw", form({ ...fields, records: new Blob([JSON.stringify(records)]) }));
+/** @param {object} request @returns {Promise<Puzzle>} */
+export const place = async (request) => (await post("place", request)).json();
+/** @param {Session} session @param {number} page */
+export const preview = async (session, page) => (await post("preview", form(session, { page }))).blob();
+/** @param {Session} session @param {object[]} records */
+export const draw = async (session, records) => (await post("draw", form(session, { records: new Blob([JSON.stringify(records)]) }))).blob();
+/** @param {"key" | "check"} route @param {object[]} records */
+export const report = async (route, records) => (await post(route, records)).blob();

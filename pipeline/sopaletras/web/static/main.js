@@ -1,237 +1,124 @@
-// The page's state, and what each action does to it.
+// Opening files and earlier sessions, and wiring the page's controls to the one that is open.
 import * as api from "./api.js";
-import { HINTS, TEXT_CELL, cellsOf, centre, letterAt, pitch, puzzleMarks, shape, square, warningFrames } from "./marks.js";
-import { $, ask, describeCell, saveFile, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
+import * as downloads from "./downloads.js";
+import { HINTS } from "./marks.js";
+import { $, ask, button } from "./panel.js";
+import { Screen, needsChecking } from "./screen.js";
+import * as store from "./store.js";
 import { text, translatePage } from "./texts.js";
 import { Viewport } from "./viewport.js";
 
 const MAX_BYTES = 50 * 1024 ** 2;
-const ZOOM_STEP = 1.5;
-const SUFFIXES = { "application/pdf": "pdf", "image/png": "png", "image/jpeg": "jpg" };
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const RETRY_MS = 2000;
 
-let upload = null; // { file, password }: a reply counts only while its upload is still this one
-let records = [];
-let pageAt = 0, puzzleAt = 0, selected = null, cursor = null;
-let changes = Promise.resolve();
+/** @type {Screen | null} */
+let screen = null;
+let [opening, reading] = [new AbortController(), new AbortController()];
+const viewport = new Viewport($("view"), $("turned"), { onTap: (point) => screen?.tap(point), onDrag: (...drag) => screen?.drag(...drag) });
 
-const page = () => records[pageAt];
-const puzzle = () => page()?.puzzles[puzzleAt];
-const wordsOf = (grid) => grid.words.map((word) => word.word);
-const stem = () => upload.file.name.replace(/\.[^.]*$/, "");
-const levelIn = (grid) => (word) => ($("spoiler").checked ? (grid.hints?.get(word.word) ?? HINTS.none) : HINTS.word);
-const viewport = new Viewport($("view"), { onTap: tapAt, onBox: boxDrawn });
-
-function fail(error) {
-  $("alert").textContent = error.message;
+/** @param {string} message */
+function fail(message) {
+  if (screen) screen.fail(message);
+  else $("alert").textContent = message;
 }
 
-async function send(fields) {
-  const { file } = upload;
-  $("alert").textContent = "";
-  $("status").textContent = text("uploading", file);
-  Object.assign($("progress"), { hidden: false, value: 0 });
-  const sent = upload;
-  try {
-    const reply = await api.solve({ ...upload, ...fields }, (share) => {
-      if (sent !== upload) return;
-      if (share < 1) $("progress").value = share;
-      else {
-        $("progress").removeAttribute("value");
-        $("status").textContent = text("reading", file);
-      }
-    });
-    return sent === upload ? reply : null;
-  } catch (error) {
-    if (sent === upload) fail(error);
-    return null;
-  } finally {
-    if (sent === upload) [$("progress").hidden, $("status").textContent] = [true, ""];
-  }
+/** @param {Session | null} session null for the start page */
+function show(session) {
+  if (screen) screen.isClosed = true;
+  reading.abort();
+  screen = session && new Screen(session, viewport);
+  document.body.classList.toggle("solving", Boolean(session));
+  localStorage.setItem("open", String(session?.id ?? ""));
+  $("status").textContent = $("alert").textContent = "";
+  $("photo").removeAttribute("href");
+  if (!session) showRecent();
 }
 
+async function showRecent() {
+  const recent = await store.recent().catch(() => []);
+  $("recent").hidden = !recent.length;
+  $("recent-list").replaceChildren(...recent.map(({ id, name }) => button(name, () => reopen(id))));
+}
+
+/** The puzzle on the screen stays until the new file has proved readable. @param {File | undefined} file */
 async function open(file, password = "") {
   if (!file) return;
-  if (file.size > MAX_BYTES) return fail(new Error(`${file.name}: ${text("tooLarge")}`));
-  [upload, records] = [{ file, password }, []];
-  $("viewer").hidden = $("side").hidden = $("unlock").hidden = true;
-  $("welcome").hidden = false;
-  const reply = await send({ words: $("typed").value });
-  if (!reply) return;
-  if (reply.every((record) => record.status === "error")) {
-    const locked = reply[0].message.includes("--password");
-    $("unlock").hidden = !(locked || password);
-    return fail(new Error(`${file.name}: ${locked ? text("needsPassword") : reply[0].message}`));
+  if (file.size > MAX_BYTES) return fail(`${file.name}: ${text("tooLarge")} ${text("tryAnother")}`);
+  opening.abort();
+  const own = (opening = new AbortController());
+  /** @type {Session} */
+  const session = { id: Date.now(), file, password, typed: $("typed").value, pages: [], pageAt: 0, puzzleAt: 0, undo: [], redo: [] };
+  [$("progress").hidden, $("status").textContent] = [false, text("reading", file)];
+  try {
+    const pages = api.solve(session, {}, own.signal);
+    const { value: first } = await pages.next();
+    if (first.status === "error" && first.total === 1) return await refuse(file, first.message);
+    session.pages.push(first);
+    show(session);
+    [reading, opening] = [own, new AbortController()];
+    screen?.editor.goTo(0);
+    store.add(session).catch(() => fail(text("notKept")));
+    readOn(session, pages, own.signal);
+  } catch (error) {
+    if (!own.signal.aborted) fail(/** @type {Error} */ (error).message);
+  } finally {
+    $("progress").hidden = true;
+    if (!screen) $("status").textContent = "";
   }
-  records = reply.map((record) => ({ ...record, typed: $("typed").value }));
-  $("typed").value = "";
-  showPage(Math.max(records.findIndex((record) => record.puzzles.length), 0));
 }
 
-function showPage(at) {
-  [pageAt, puzzleAt, selected, cursor] = [at, 0, null, null];
-  const record = page();
-  $("welcome").hidden = true;
-  $("viewer").hidden = false;
-  $("box").hidden = !record.unit;
-  setBoxing(false);
-  showChoices("page", records.map((each) => text("page", { number: each.page })), at);
-  const grid = puzzle()?.grid ?? [""];
-  viewport.fit(record.width ?? (grid[0].length + 1) * TEXT_CELL, record.height ?? (grid.length + 1) * TEXT_CELL);
-  showPicture(record).catch(fail);
-  render();
-  for (const each of record.puzzles) if (!each.words.length && !each.offers) offerWords(each).catch(fail);
+/** @param {File} file @param {string} message */
+async function refuse(file, message) {
+  const isPdf = (await file.slice(0, 1024).text()).includes("%PDF-");
+  const isLocked = isPdf && (await file.text()).includes("/Encrypt");
+  fail(`${file.name}: ${isLocked ? text("needsPassword") : `${message} ${text("tryAnother")}`}`);
+  if (isLocked) ask(text("password"), "", ".+", "password").then((password) => (password ? open(file, password) : undefined));
 }
 
-async function showPicture(record) {
-  const photo = $("photo");
-  URL.revokeObjectURL(photo.getAttribute("href"));
-  photo.removeAttribute("href");
-  if (!record.unit) return;
-  const own = record.unit === "px" && (await isShowable(upload.file, record));
-  const picture = own ? upload.file : await api.preview({ ...upload, page: record.page });
-  if (record !== page()) return;
-  const attributes = { href: URL.createObjectURL(picture), width: record.width, height: record.height };
-  for (const [name, value] of Object.entries(attributes)) photo.setAttribute(name, value);
-}
-
-// Only a JPEG is shown as it is: other formats may be transparent. Its type comes from its name, which may lie.
-async function isShowable(file, record) {
-  if (file.type !== "image/jpeg") return false;
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  const fits = bitmap?.width === record.width && bitmap?.height === record.height;
-  bitmap?.close();
-  return fits;
-}
-
-function render() {
-  const [record, current] = [page(), puzzle()];
-  const shown = (grid) => (word) => (selected === null || (grid === current && word.word === selected) ? levelIn(grid)(word) : HINTS.none);
-  $("marks").replaceChildren(...record.puzzles.flatMap((grid) => puzzleMarks(grid, shown(grid))), ...warningFrames(record));
-  $("pointer").replaceChildren(...(cursor ? [square(current, cursor, "cursor")] : []));
-  $("side").hidden = !current;
-  const words = record.puzzles.flatMap((grid) => grid.words);
-  const found = words.filter((word) => word.found).length;
-  $("status").textContent = words.length ? text("count", { name: upload.file.name, found, total: words.length }) : current ? text("noWords") : "";
-  // The server's advice on flags is for the command line.
-  const advice = (record.message ?? "").split(/(?<=\.) /).filter((sentence) => !/--|No word list|ninguna lista/.test(sentence)).join(" ");
-  $("alert").textContent = record.message?.includes("--region") ? text("noPuzzle") : advice;
-  if (!current) return;
-  showChoices("puzzle", record.puzzles.map((_, index) => text("puzzle", { number: index + 1 })), puzzleAt);
-  showWords(current, {
-    levelOf: levelIn(current),
-    selected,
-    onTap: tapWord,
-    onEdit: editWord,
-    onRemove: (word) => changeWords((all) => all.filter((other) => other !== word.word)),
-  });
-  showOffers((current.offers ?? []).filter((word) => !wordsOf(current).includes(word)), (accepted) => changeWords((all) => [...all, ...accepted]));
-  showUnsure(current, fixCell);
-}
-
-async function offerWords(grid) {
-  grid.offers = wordsOf(await api.place({ grid: grid.grid, discover: true }));
-  if (grid === puzzle()) render();
-}
-
-// Changes go one after another, each from the result of the last.
-function change(edit) {
-  const grid = puzzle();
-  changes = changes.then(async () => {
-    const placed = await api.place({ grid: grid.grid, tokens: grid.tokens, centres: grid.centres, unsure: grid.unsure, words: wordsOf(grid), ...edit(grid) });
-    for (const word of placed.words) {
-      const old = grid.words.find((each) => each.word === word.word);
-      Object.assign(word, { box: old?.box, note: old?.note });
+/** A book's other pages, for as long as it takes. @param {Session} session @param {AsyncGenerator<Page> | null} pages @param {AbortSignal} signal */
+async function readOn(session, pages, signal) {
+  while (session.pages.length < session.pages[0].total && !signal.aborted) {
+    try {
+      for await (const page of pages ?? api.solve(session, { pages: `${session.pages.length + 1}-` }, signal)) {
+        const wasEmpty = !session.pageAt && session.pages.every((each) => !each.puzzles.length);
+        session.pages.push(page);
+        if (wasEmpty && page.puzzles.length) screen?.editor.goTo(session.pages.length - 1);
+        else screen?.editor.touch();
+      }
+    } catch (error) {
+      if (!signal.aborted) fail(/** @type {Error} */ (error).message);
+      if (!(error instanceof api.Offline)) return;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
-    Object.assign(grid, { tokens: undefined, filled: undefined }, placed);
-    if (!wordsOf(grid).includes(selected)) selected = null;
-    if (grid === puzzle()) render();
-  }).catch(fail);
-}
-
-const changeWords = (edit) => change((grid) => ({ words: edit(wordsOf(grid)) }));
-
-async function editWord({ word }) {
-  const typed = await ask(text("word"), word);
-  if (typed) changeWords((all) => all.map((other) => (other === word ? typed : other)));
-}
-
-async function fixCell([row, column]) {
-  const typed = await ask(text("cellLetter", { row, column }), letterAt(puzzle(), [row, column]), "[\\p{L}\\p{N}?]");
-  if (!typed) return;
-  change((grid) => ({
-    grid: grid.grid.map((letters, at) => (at + 1 === row ? [...letters].map((old, c) => (c + 1 === column ? typed : old)).join("") : letters)),
-    unsure: grid.unsure.filter((cell) => cell[0] !== row || cell[1] !== column),
-  }));
-}
-
-function tapWord(word) {
-  const grid = puzzle();
-  const level = levelIn(grid)(word);
-  if (level < HINTS.word) {
-    (grid.hints ??= new Map()).set(word.word, word.found ? level + 1 : HINTS.word);
-    selected = word.word;
-  } else selected = selected === word.word ? null : word.word;
-  render();
-  if (!selected || !word.found) return;
-  viewport.reveal(centre(grid, word.start));
-  $("view").scrollIntoView({ block: "nearest" });
-  $("cursor").textContent = $("words").querySelector("[aria-pressed=true]").textContent;
-}
-
-function tapAt([x, y]) {
-  const away = (grid, cell) => Math.hypot(centre(grid, cell)[0] - x, centre(grid, cell)[1] - y);
-  for (const [at, grid] of page().puzzles.entries()) {
-    const cell = cellsOf(grid).reduce((best, other) => (away(grid, other) < away(grid, best) ? other : best));
-    if (away(grid, cell) > 0.8 * pitch(grid, cell)) continue;
-    [puzzleAt, cursor] = [at, cell];
-    render();
-    return fixCell(cell);
+    pages = null;
   }
 }
 
-function pressKey(event) {
-  const zoom = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
-  const step = ARROWS[event.key];
-  if (event.ctrlKey || event.metaKey) return;
-  if (zoom) viewport.zoom(zoom, cursor && centre(puzzle(), cursor));
-  else if (event.key === "Enter" && cursor) fixCell(cursor);
-  else if (step && puzzle()) {
-    const next = cursor ? [cursor[0] + step[0], cursor[1] + step[1]] : cellsOf(puzzle())[0];
-    if (centre(puzzle(), next)) cursor = next;
-    viewport.reveal(centre(puzzle(), cursor));
-    $("cursor").textContent = describeCell(puzzle(), cursor);
-    render();
-  } else return;
-  event.preventDefault();
+/** @param {number} id */
+async function reopen(id) {
+  const session = await store.load(id).catch(() => null);
+  if (session?.locked) session.password = (await ask(text("password"), "", ".+", "password")) ?? "";
+  show(session);
+  if (!session) return;
+  screen?.editor.touch();
+  readOn(session, null, (reading = new AbortController()).signal);
 }
 
-function setBoxing(on) {
-  viewport.boxing = on;
-  $("box").setAttribute("aria-pressed", on);
-  $("view").classList.toggle("boxing", on);
-  $("region").hidden = !on;
-}
-
-async function boxDrawn([x, y, width, height], finished) {
-  $("pointer").replaceChildren(shape("rect", { class: "cursor", x, y, width, height }));
-  if (!finished) return;
-  const [at, { typed }] = [pageAt, page()];
-  const reply = await send({ region: [x, y, width, height].join(), pages: page().page, words: typed });
-  if (!reply) return;
-  if (reply[0].status === "error") return fail(new Error(reply[0].message));
-  records[at] = { ...reply[0], typed };
-  showPage(at);
-}
-
-function submitted(id, action) {
-  $(id).onsubmit = (event) => {
+/** @param {string} id @param {(open: Screen) => unknown} action */
+function onPress(id, action) {
+  $(id)[$(id).tagName === "FORM" ? "onsubmit" : $(id).tagName === "SELECT" ? "onchange" : "onclick"] = async (/** @type {Event} */ event) => {
     event.preventDefault();
-    action(new FormData(event.target));
+    if ($("downloads").contains(event.target)) $("downloads").close();
+    try {
+      if (screen) await action(screen);
+    } catch (error) {
+      fail(/** @type {Error} */ (error).message);
+    }
   };
 }
 
 translatePage();
+$("home").onclick = () => show(null);
 $("take").onclick = () => $("camera").click();
 $("choose").onclick = () => $("file").click();
 for (const input of [$("file"), $("camera")]) {
@@ -243,39 +130,56 @@ for (const input of [$("file"), $("camera")]) {
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();
-  open(event.dataTransfer.files[0]);
+  open(event.dataTransfer?.files[0]);
 };
-document.onpaste = (event) => open(event.clipboardData.files[0]);
-$("page").onchange = () => showPage(Number($("page").value));
-$("puzzle").onchange = () => {
-  [puzzleAt, selected, cursor] = [Number($("puzzle").value), null, null];
-  render();
+// Office programs put a picture of the text on the clipboard too.
+document.onpaste = ({ clipboardData }) => clipboardData?.getData("text/plain") || open(clipboardData?.files[0]);
+document.onkeydown = (event) => {
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+  if (isUndo && !document.activeElement?.matches("input, textarea")) screen?.editor.step(event.shiftKey ? "redo" : "undo");
 };
+$("forget").onclick = async () => {
+  for (const { id } of await store.recent()) await store.forget(id);
+  showRecent();
+};
+$("typed").value = localStorage.getItem("typed") ?? "";
+$("typed").oninput = () => localStorage.setItem("typed", $("typed").value);
+$("spoiler").checked = localStorage.getItem("spoiler") === "true";
 $("spoiler").onchange = () => {
-  selected = null;
-  if (page()) render();
+  localStorage.setItem("spoiler", $("spoiler").checked);
+  $("offers").open = !$("spoiler").checked;
+  screen?.render();
 };
-$("zoom-in").onclick = () => viewport.zoom(ZOOM_STEP);
-$("zoom-out").onclick = () => viewport.zoom(1 / ZOOM_STEP);
-$("zoom-fit").onclick = () => viewport.fit();
-$("box").onclick = () => setBoxing(!viewport.boxing);
-$("view").onkeydown = pressKey;
-submitted("unlock", () => open(upload.file, $("password").value));
-submitted("region", (fields) =>
-  boxDrawn(["x", "y", "width", "height"].map((name, at) => (fields.get(name) / 100) * (at % 2 ? page().height : page().width)), true));
-submitted("add", () => {
-  const typed = $("new-word").value.split(/[,;]/);
-  $("new-word").value = "";
-  changeWords((all) => [...all, ...typed]);
+$("view").onkeydown = (/** @type {KeyboardEvent} */ event) => screen?.pressKey(event);
+
+onPress("undo", ({ editor }) => editor.step("undo"));
+onPress("redo", ({ editor }) => editor.step("redo"));
+onPress("hint", (open) => open.hint());
+onPress("box", (open) => open.toggleBoxing());
+onPress("fit", () => viewport.fit());
+onPress("page", ({ editor }) => editor.goTo(Number($("page").value)));
+onPress("previous", ({ editor, session }) => editor.goTo(session.pageAt - 1));
+onPress("next", ({ editor, session }) => editor.goTo(session.pageAt + 1));
+onPress("to-check", ({ editor, session: { pages, pageAt } }) => {
+  const later = pages.findIndex((page, at) => at > pageAt && needsChecking(page));
+  editor.goTo(later < 0 ? pages.findIndex(needsChecking) : later);
 });
-$("download").onclick = () =>
-  changes
-    .then(() => api.draw(upload, records.filter((record) => record.status !== "error")))
-    .then((blob) => saveFile(blob, `${stem()}.solved.${SUFFIXES[blob.type]}`))
-    .catch(fail);
-$("download-text").onclick = async () => {
-  await changes;
-  const { grid, tokens } = puzzle();
-  const lines = [`${grid.length} ${[...grid[0]].length}`, ...(tokens?.map((row) => row.join(" ")) ?? grid), "", wordsOf(puzzle()).join(","), ""];
-  saveFile(new Blob([lines.join("\n")], { type: "text/plain" }), `${stem()}.read.txt`);
-};
+onPress("puzzle", ({ editor, session }) => {
+  session.puzzleAt = Number($("puzzle").value);
+  editor.touch();
+});
+onPress("region", (open) => {
+  const { width, height } = open.editor.page;
+  return open.readBox([...new FormData($("region")).values()].map((share, at) => (Number(share) / 100) * Number(at % 2 ? height : width)));
+});
+onPress("add", (open) => {
+  open.add($("new-words").value);
+  $("new-words").value = "";
+});
+onPress("more", () => $("downloads").showModal());
+onPress("download", (open) => downloads.marked(open.session, open.shown));
+onPress("download-all", ({ session }) => downloads.marked(session, () => HINTS.word));
+onPress("download-text", ({ session, editor }) => editor.puzzle && downloads.asText(session, editor.puzzle));
+onPress("download-key", ({ session }) => downloads.key(session));
+onPress("download-report", ({ session }) => downloads.findings(session));
+reopen(Number(localStorage.getItem("open")));

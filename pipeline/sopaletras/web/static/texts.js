@@ -1,14 +1,14 @@
 // Every text of the page, in English and Spanish.
+/** @type {Record<string, [string, string]>} */
 const TEXTS = {
   take: ["Take a photo", "Hacer una foto"],
-  choose: ["Choose a file", "Elegir un archivo"],
+  choose: ["Open a file", "Abrir archivo"],
   headline: ["Photograph a word search, and see the answers", "Fotografía una sopa de letras y mira las soluciones"],
   intro: [
     "Get the whole grid and its word list in the picture. You can also drop or paste a picture or a PDF here.",
     "Encuadra toda la cuadrícula y su lista de palabras. También puedes soltar o pegar aquí una imagen o un PDF.",
   ],
   typed: ["Words to find, only if the list is not in the picture", "Palabras que buscar, solo si la lista no sale en la imagen"],
-  spoiler: ["Spoiler-free: tap a word for one hint at a time", "Solo pistas: toca una palabra para ver una pista cada vez"],
   progress: ["Progress", "Progreso"],
   uploading: ["Sending {name}…", "Enviando {name}…"],
   reading: ["Reading {name}…", "Leyendo {name}…"],
@@ -21,18 +21,15 @@ const TEXTS = {
     "No word list was found. Add the words, or accept some likely ones.",
     "No se ha encontrado una lista. Añade las palabras o acepta algunas probables.",
   ],
-  offline: ["The server does not answer. Is it still running?", "El servidor no responde. ¿Sigue en marcha?"],
+  offline: ["The server does not answer. Start it again, and try once more.", "El servidor no responde. Arráncalo de nuevo y vuelve a probar."],
   tooLarge: ["The file is larger than the limit of 50 MB.", "El archivo supera el límite de 50 MB."],
   password: ["The PDF's password", "Contraseña del PDF"],
   needsPassword: ["The PDF is encrypted. Type its password.", "El PDF está cifrado. Escribe su contraseña."],
   open: ["Open", "Abrir"],
   picture: ["The puzzle, with its answers", "La sopa, con sus soluciones"],
   pageChoice: ["Page", "Página"],
-  page: ["Page {number}", "Página {number}"],
   puzzleChoice: ["Puzzle", "Sopa"],
   puzzle: ["Puzzle {number}", "Sopa {number}"],
-  zoomIn: ["Zoom in", "Acercar"],
-  zoomOut: ["Zoom out", "Alejar"],
   fit: ["Fit", "Ajustar"],
   box: ["Box the grid", "Recuadrar"],
   boxHelp: ["Drag a box round the grid, or type its place.", "Arrastra un recuadro sobre la cuadrícula o escribe su posición."],
@@ -48,7 +45,7 @@ const TEXTS = {
   words: ["Words", "Palabras"],
   word: ["Word", "Palabra"],
   add: ["Add", "Añadir"],
-  addLabel: ["A word to add", "Palabra que añadir"],
+  addLabel: ["Words to add", "Palabras que añadir"],
   edit: ["Edit {word}", "Editar {word}"],
   remove: ["Remove {word}", "Quitar {word}"],
   save: ["Save", "Guardar"],
@@ -61,9 +58,87 @@ const TEXTS = {
   accept: ["Accept {word}", "Aceptar {word}"],
   acceptAll: ["Accept all", "Aceptar todas"],
   doubts: ["Unsure cells", "Casillas dudosas"],
-  leftover: ["Leftover letters: {letters}", "Letras sobrantes: {letters}"],
-  download: ["Download answers", "Descargar soluciones"],
+  download: ["Download what is shown", "Descargar lo que se ve"],
   downloadText: ["Download as text", "Descargar como texto"],
+  undo: ["Undo", "Deshacer"],
+  redo: ["Redo", "Rehacer"],
+  home: ["Start page and recent puzzles", "Inicio y sopas recientes"],
+  recent: ["Recent puzzles", "Sopas recientes"],
+  forget: ["Clear the list", "Vaciar la lista"],
+  previous: ["Previous page", "Página anterior"],
+  next: ["Next page", "Página siguiente"],
+  toCheck: ["To check: {count}", "Revisar: {count}"],
+  pageOf: ["{number} of {total}", "{number} de {total}"],
+  nextHint: ["Next hint", "Otra pista"],
+  more: ["Download…", "Descargar…"],
+  downloadAll: ["Download all the answers", "Descargar todas las soluciones"],
+  downloadKey: ["Compact answer key (PDF)", "Solucionario compacto (PDF)"],
+  downloadReport: ["Proof-reader's report (CSV)", "Informe de erratas (CSV)"],
+  showLeftover: ["Leftover letters", "Letras sobrantes"],
+  waiting: ["waiting for the server", "esperando al servidor"],
+  spoilerShort: ["Spoiler-free", "Solo pistas"],
+  playHelp: [
+    "Drag from either end of a word to the other to tick it off.",
+    "Arrastra de un extremo de una palabra al otro para tacharla.",
+  ],
+  kept: [
+    "The server does not answer. Your change is kept, and will be sent when it is back.",
+    "El servidor no responde. Tu cambio se conserva y se enviará cuando vuelva.",
+  ],
+  tryAnother: ["Try another file, or a new photo.", "Prueba con otro archivo o con una foto nueva."],
+  boxMissed: [
+    "No grid is in that box, so nothing was changed. Try a larger box.",
+    "No hay una cuadrícula en ese recuadro y no se ha cambiado nada. Prueba con uno mayor.",
+  ],
+  notKept: [
+    "This browser will not keep your work. Download it before you leave.",
+    "Este navegador no guarda tu trabajo. Descárgalo antes de salir.",
+  ],
+  solutions: [
+    "This page shows the solutions of earlier puzzles.",
+    "Esta página muestra las soluciones de sopas anteriores.",
+  ],
+  list_cut_off: [
+    "The list may go on past the picture's edge. Add any missing words, or take the photo again.",
+    "La lista puede seguir fuera de la imagen. Añade las palabras que falten o repite la foto.",
+  ],
+  list_unread: [
+    "Some print in the list could not be read. Look at the framed place, and add its words.",
+    "Parte de la lista no se ha podido leer. Mira la zona recuadrada y añade sus palabras.",
+  ],
+  list_doubtful: [
+    "A line of the list is doubtful. Look at the framed place, and correct the words.",
+    "Una línea de la lista es dudosa. Mira la zona recuadrada y corrige las palabras.",
+  ],
+  grid_cut_off: [
+    "The grid is cut off. Take the photo again with all of it.",
+    "La cuadrícula está cortada. Repite la foto con toda ella.",
+  ],
+  hard_to_read: [
+    "Many cells are hard to read. Check the framed ones, or take a sharper photo.",
+    "Muchas casillas se leen mal. Revisa las recuadradas o haz una foto más nítida.",
+  ],
+  guesses: ["Dashed answers are guesses.", "Las respuestas en línea discontinua son conjeturas."],
+  too_blurred: [
+    "The grid is too blurred. Hold the camera still, and try again.",
+    "La cuadrícula está demasiado borrosa. Mantén quieta la cámara y repite.",
+  ],
+  too_small: [
+    "The letters are too small. Move closer, and try again.",
+    "Las letras son demasiado pequeñas. Acércate y repite.",
+  ],
+  too_many_cells: [
+    "The grid is too large. Photograph a part of it.",
+    "La cuadrícula es demasiado grande. Fotografía una parte.",
+  ],
+  foreign_alphabet: [
+    "Only Latin, Greek and Cyrillic letters are read from pictures. Type the puzzle as a text file.",
+    "En imágenes solo se leen letras latinas, griegas y cirílicas. Escribe la sopa en un archivo de texto.",
+  ],
+  search_gave_up: [
+    "The search gave up, so a missing word may be there. Try fewer words.",
+    "La búsqueda se ha abandonado y puede faltar alguna palabra. Prueba con menos.",
+  ],
   right: ["to the right", "hacia la derecha"],
   left: ["to the left", "hacia la izquierda"],
   up: ["upward", "hacia arriba"],
@@ -76,15 +151,20 @@ const TEXTS = {
 
 export const language = navigator.languages.map((name) => name.slice(0, 2)).find((code) => code === "es" || code === "en") ?? "en";
 
+/** @param {string} key @param {Record<string, any>} values */
 export function text(key, values = {}) {
   return TEXTS[key][language === "es" ? 1 : 0].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
+/** The page's own sentence for a warning, since the server's may speak of flags. @param {string} code */
+export const warningText = (code) => text(code in TEXTS ? code : "hard_to_read");
+
 export function translatePage() {
   document.documentElement.lang = language;
-  for (const element of document.querySelectorAll("[data-text]")) element.textContent = text(element.dataset.text);
+  for (const element of document.querySelectorAll("[data-text]")) element.textContent = text(element.getAttribute("data-text") ?? "");
   for (const element of document.querySelectorAll("[data-label]")) {
-    element.setAttribute("aria-label", text(element.dataset.label));
-    if (element.tagName === "INPUT") element.placeholder = text(element.dataset.label);
+    const label = text(element.getAttribute("data-label") ?? "");
+    element.setAttribute("aria-label", label);
+    if (element.matches("input, textarea")) element.setAttribute("placeholder", label);
   }
 }

@@ -1,82 +1,133 @@
-// Pan, zoom, tap and box, on an SVG whose units are the page's.
+// Pan, zoom, tap and drag, on an SVG that holds the page upright. Points that go in or out are in the page's units.
 const TAP_SLOP = 8; // screen pixels
-const MAX_ZOOM = 30;
+const DOUBLE_TAP_MS = 280;
+const DOUBLE_TAP_ZOOM = 2.5;
+const MAX_ZOOM = 12; // past the fitted view
 const WHEEL_PIXELS = 400; // of scrolling, to zoom by e
 
-export class Viewport {
-  boxing = false;
-  #pointers = new Map();
-  #moved = false;
-  #pressedAt = null;
+/** @param {MouseEvent} a @param {MouseEvent} b */
+const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
-  constructor(svg, { onTap, onBox }) {
+export class Viewport {
+  /** Whether one finger drags over the page, and does not pan it. */
+  isDragging = false;
+  /** @type {Map<number, PointerEvent>} */
+  #pointers = new Map();
+  /** @type {PointerEvent | undefined} */
+  #press;
+  #moved = false;
+  #tap = 0;
+  #turn = new DOMMatrix();
+  #fitted = [0, 0, 1, 1];
+  #whole = [0, 0, 1, 1];
+
+  /**
+   * @param {SVGSVGElement} svg @param {SVGElement} page the group that holds the picture
+   * @param {{onTap: (point: Point) => void, onDrag: (from: Point, to: Point, finished: boolean) => void}} listeners
+   */
+  constructor(svg, page, { onTap, onDrag }) {
     this.svg = svg;
-    svg.addEventListener("pointerdown", (event) => {
+    this.page = page;
+    svg.onpointerdown = (event) => {
       svg.setPointerCapture(event.pointerId);
       this.#pointers.set(event.pointerId, event);
       this.#moved = this.#pointers.size > 1;
-      this.#pressedAt = event;
-    });
-    svg.addEventListener("pointermove", (event) => {
+      this.#press = this.#moved ? undefined : event;
+    };
+    svg.onpointermove = (event) => {
       if (!this.#pointers.has(event.pointerId)) return;
-      this.#moved ||= distance(event, this.#pressedAt) > TAP_SLOP;
+      this.#moved ||= apart(event, this.#press ?? event) > TAP_SLOP;
       if (!this.#moved) return;
-      if (this.boxing) onBox(this.#boxTo(event), false);
-      else this.#drag(event);
+      if (this.isDragging && this.#press) onDrag(this.#onPage(this.#press), this.#onPage(event), false);
+      else this.#pan(event);
       this.#pointers.set(event.pointerId, event);
-    });
-    svg.addEventListener("pointerup", (event) => {
-      if (this.#pointers.delete(event.pointerId) && this.boxing && this.#moved) onBox(this.#boxTo(event), true);
-    });
-    svg.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
-    svg.addEventListener("click", (event) => this.#moved || this.boxing || onTap(this.#onPage(event)));
+    };
+    svg.onpointerup = (event) => {
+      if (!this.#pointers.delete(event.pointerId)) return;
+      if (!this.#moved) this.#tapped(this.#onPage(event), onTap);
+      else if (this.isDragging && this.#press) onDrag(this.#onPage(this.#press), this.#onPage(event), true);
+    };
+    svg.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
     svg.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / WHEEL_PIXELS), this.#onPage(event));
     }, { passive: false });
   }
 
-  fit(width = this.width, height = this.height) {
-    Object.assign(this, { width, height });
-    this.#show(0, 0, width, height);
+  /** @param {number[]} size of the page @param {number} turn in degrees @param {Point[]} points to fit, with `room` round them @param {number} room */
+  open([width, height], turn, points, room) {
+    this.#turn = new DOMMatrix().rotate(turn);
+    this.page.setAttribute("transform", `rotate(${turn})`);
+    this.#whole = this.#round([[0, 0], [width, height]], 0);
+    this.#fitted = points.length ? this.#round(points, room) : this.#whole;
+    this.fit();
   }
 
+  fit() {
+    this.#show(this.#fitted);
+  }
+
+  showWhole() {
+    this.#show(this.#whole);
+  }
+
+  /** @param {number} factor @param {Point | null} [about] */
   zoom(factor, about) {
     const { x, y, width, height } = this.svg.viewBox.baseVal;
-    const [atX, atY] = about ?? [x + width / 2, y + height / 2];
-    const shrink = Math.min(Math.max(1 / factor, this.width / MAX_ZOOM / width), this.width / width);
-    this.#show(atX - (atX - x) * shrink, atY - (atY - y) * shrink, width * shrink, height * shrink);
+    const [atX, atY] = about ? this.#round([about], 0) : [x + width / 2, y + height / 2];
+    const widest = Math.max(this.#whole[2] / width, this.#whole[3] / height, 1);
+    const shrink = Math.min(Math.max(1 / factor, this.#fitted[2] / MAX_ZOOM / width), widest);
+    this.#show([atX - (atX - x) * shrink, atY - (atY - y) * shrink, width * shrink, height * shrink]);
   }
 
-  reveal([atX, atY]) {
-    const { x, y, width, height } = this.svg.viewBox.baseVal;
-    if (atX < x || atX > x + width || atY < y || atY > y + height) this.#show(atX - width / 2, atY - height / 2, width, height);
+  /** Move, and zoom out if need be, until all these are in view. @param {Point[]} points @param {number} room */
+  reveal(points, room) {
+    const [{ x, y, width, height }, [left, top, across, down]] = [this.svg.viewBox.baseVal, this.#round(points, room)];
+    if (left >= x && top >= y && left + across <= x + width && top + down <= y + height) return;
+    const growth = Math.max(across / width, down / height, 1);
+    this.#show([left + (across - width * growth) / 2, top + (down - height * growth) / 2, width * growth, height * growth]);
   }
 
-  #show(x, y, width, height) {
-    const within = (value, most) => Math.max(Math.min(value, most), 0);
-    this.svg.setAttribute("viewBox", [within(x, this.width - width), within(y, this.height - height), width, height].join(" "));
+  /** A tap waits a moment, in case it is the first of two. @param {Point} point @param {(point: Point) => void} onTap */
+  #tapped(point, onTap) {
+    clearTimeout(this.#tap);
+    if (this.#tap) {
+      this.#tap = 0;
+      return this.svg.viewBox.baseVal.width < 0.9 * this.#fitted[2] ? this.fit() : this.zoom(DOUBLE_TAP_ZOOM, point);
+    }
+    this.#tap = setTimeout(() => {
+      this.#tap = 0;
+      onTap(point);
+    }, DOUBLE_TAP_MS);
   }
 
+  /** The upright box round some points. @param {Point[]} points @param {number} room */
+  #round(points, room) {
+    const turned = points.map(([x, y]) => this.#turn.transformPoint({ x, y }));
+    const [xs, ys] = [turned.map(({ x }) => x), turned.map(({ y }) => y)];
+    const [left, top] = [Math.min(...xs) - room, Math.min(...ys) - room];
+    return [left, top, Math.max(...xs) + room - left, Math.max(...ys) + room - top];
+  }
+
+  /** Its middle stays on the page. @param {number[]} box */
+  #show([x, y, width, height]) {
+    const [left, top, across, down] = this.#whole;
+    const corner = [Math.min(Math.max(x, left - width / 2), left + across - width / 2), Math.min(Math.max(y, top - height / 2), top + down - height / 2)];
+    this.svg.setAttribute("viewBox", [...corner, width, height].join(" "));
+  }
+
+  /** @param {MouseEvent} event @returns {Point} */
   #onPage(event) {
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
-    return [point.x, point.y];
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM()?.inverse()).matrixTransform(this.#turn.inverse());
+    return [x, y];
   }
 
-  #boxTo(event) {
-    const [[x0, y0], [x1, y1]] = [this.#onPage(this.#pressedAt), this.#onPage(event)];
-    return [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)];
-  }
-
-  #drag(event) {
-    const before = this.#pointers.get(event.pointerId);
+  /** @param {PointerEvent} event */
+  #pan(event) {
+    const before = this.#pointers.get(event.pointerId) ?? event;
     const other = [...this.#pointers.values()].find((pointer) => pointer.pointerId !== event.pointerId);
-    if (other) return this.zoom(distance(event, other) / (distance(before, other) || 1), this.#onPage(other));
-    const { x, y, width, height } = this.svg.viewBox.baseVal;
-    if (width >= this.width) return window.scrollBy(0, before.clientY - event.clientY); // nothing to pan: scroll the page
-    const [[x0, y0], [x1, y1]] = [this.#onPage(before), this.#onPage(event)];
-    this.#show(x + x0 - x1, y + y0 - y1, width, height);
+    if (other) this.zoom(apart(event, other) / (apart(before, other) || 1), this.#onPage(other));
+    const [{ x, y, width, height }, scale] = [this.svg.viewBox.baseVal, (this.svg.getScreenCTM()?.a ?? 1) * this.#pointers.size];
+    this.#show([x + (before.clientX - event.clientX) / scale, y + (before.clientY - event.clientY) / scale, width, height]);
   }
 }
-
-const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);

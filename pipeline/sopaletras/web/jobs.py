@@ -1,0 +1,100 @@
+"""Work that is done for one request, off the event loop. It stops when its client leaves or its time is up."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from starlette.requests import Request
+
+from sopaletras.batch.workers import Pool, Task
+from sopaletras.model import Reading, SopaError
+
+Result = TypeVar("Result")
+
+POLL_SECONDS = 0.05
+REQUEST_SECONDS = 900.0
+
+
+class Job:
+    """It is also its run's executor: with others at work it has one page under way, so a book cannot starve a photo."""
+
+    def __init__(self, jobs: "Jobs") -> None:
+        self._jobs, self._deadline, self._stopped = jobs, time.monotonic() + REQUEST_SECONDS, threading.Event()
+        self._futures: list[Future[Reading]] = []
+
+    @property
+    def capacity(self) -> int:
+        return self._jobs.workers if len(self._jobs.running) == 1 else 1
+
+    def submit(self, task: Task) -> "_Page":
+        self.check()
+        self._futures = [*(future for future in self._futures if not future.done()), self._jobs.pool.submit(task)]
+        return _Page(self, self._futures[-1])
+
+    def check(self) -> None:
+        if self._stopped.is_set() or time.monotonic() > self._deadline:
+            raise SopaError("request_too_long", minutes=round(REQUEST_SECONDS / 60))
+
+    def close(self) -> None:
+        self._stopped.set()
+        for future in self._futures:
+            future.cancel()
+
+    async def run(self, work: Callable[[], Result]) -> Result:
+        done = asyncio.get_running_loop().run_in_executor(self._jobs.threads, work)
+        done.add_done_callback(lambda future: future.cancelled() or future.exception())  # nobody may be waiting
+        while not (await asyncio.wait([done], timeout=POLL_SECONDS))[0]:
+            self.check()
+        return done.result()
+
+    async def each(self, items: Iterator[Result]) -> AsyncIterator[Result]:
+        while (item := await self.run(lambda: next(items, None))) is not None:
+            yield item
+
+
+@dataclass(frozen=True)
+class _Page:
+    job: Job
+    future: Future[Reading]
+
+    def result(self) -> Reading:
+        while not wait([self.future], POLL_SECONDS).done:
+            self.job.check()
+        self.job.check()
+        return self.future.result()
+
+
+class Jobs:
+    def __init__(self, workers: int, threads: int, page_seconds: float) -> None:
+        self.workers, self.pool, self.threads = workers, Pool(workers, page_seconds), ThreadPoolExecutor(threads)
+        self.running: set[Job] = set()
+
+    @asynccontextmanager
+    async def serving(self, request: Request, job: Job | None = None) -> AsyncIterator[Job]:
+        """The request's body must have been read, so that all that can still arrive is the client's leaving."""
+        own = job or Job(self)
+
+        async def watch() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+            own.close()
+
+        watcher = asyncio.create_task(watch())
+        self.running.add(own)
+        try:
+            yield own
+        finally:
+            watcher.cancel()
+            own.close()
+            self.running.discard(own)
+
+    def close(self) -> None:
+        for job in list(self.running):
+            job.close()
+        self.pool.close()
+        self.threads.shutdown(wait=False, cancel_futures=True)
