@@ -11,7 +11,7 @@ from tools.bench import accuracy, release, speed, web, words
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", help="photo large solver degenerate limits book web release blots discover damage"
+        "parts", nargs="*", help="photo large solver degenerate limits book web abandoned release blots discover damage"
     )
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("docs/damage.png"))
@@ -29,6 +29,7 @@ def main() -> None:
             "limits": lambda: speed.limits(folder),
             "book": lambda: speed.book(folder),
             "web": lambda: web.web(folder),
+            "abandoned": lambda: web.abandoned(folder),
             "large": speed.large,
             "degenerate": lambda: speed.degenerate(folder),
             "release": lambda: release.compare(folder, args.release, args.labels),

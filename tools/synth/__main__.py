@@ -1,9 +1,11 @@
-"""Draw the pages under samples/, each with its truth, and the README's picture."""
+"""Draw the pages under samples/, each with its truth, and the manual's pictures."""
 
 import json
+import tempfile
 from pathlib import Path
 
 import numpy as np
+import pypdfium2 as pdfium
 from PIL import Image
 
 import sopaletras
@@ -76,6 +78,11 @@ def main() -> None:
     pair = Image.fromarray(np.hstack([Image.open(SAMPLES / "animales.jpg"), Image.open(solved)]))
     pair.thumbnail((1500, 1500))
     pair.save(solved, quality=82)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        key = Path(scratch, "key.pdf")
+        sopaletras.key([SAMPLES / name for name in ("animales.jpg", "heart.png", "book.pdf")], out=key)
+        pdfium.PdfDocument(key.read_bytes())[0].render(1.3).to_pil().quantize(128).save("docs/key.png")
 
 
 if __name__ == "__main__":
