@@ -16,7 +16,7 @@ from sopaletras.ocr.cells import holds_letters, read_lattice
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
 WELL_READ = 0.96  # the cells' mean sureness, likewise
-CELL_BUDGET = 20_000  # cells read, after which no further view is begun
+CELL_BUDGET = 20_000  # cells read, after which no further view is begun; far fewer once the grids are legible
 MAX_EXTENSIONS = 6
 
 Region = tuple[int, int, int, int]  # left, top, right, bottom
@@ -29,7 +29,10 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
     channels, found, spent = Channels(page), list[Candidate](), 0
     for view in VIEWS:
         puzzles = [each for each in best_apart(found) if each.score > 0]
-        if spent > CELL_BUDGET or (puzzles and all(_is_settled(each, found) for each in puzzles)):
+        is_legible = puzzles and all(each.sureness.mean() > WELL_READ for each in puzzles)
+        if spent > CELL_BUDGET / (6 if is_legible else 1) or (
+            puzzles and all(_is_settled(each, found) for each in puzzles)
+        ):
             break
         if any(_is_well_read(each) and each.reading.lattice.light != view.light for each in puzzles):
             continue

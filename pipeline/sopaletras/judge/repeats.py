@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from sopaletras.model import NO_CELL, UNREADABLE
 from sopaletras.model.letters import fold_cell
 
 SAME_GRID = 0.7  # the share of equal cells, which pen marks lower; chance gives under 0.1
+GAINED_LINES = 2
 MAX_CELLS = 2500  # of a grid that is remembered
 MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
 
@@ -29,27 +31,23 @@ class GridIndex:
             self._by_shape[cells.shape].append((cells, seen))
 
     def find(self, rows: tuple[str, ...], least: float = SAME_GRID) -> list[Seen]:
-        """Earlier grids like it, the first first. It may have lost a border line to the marks, or gained one."""
-        cells, found = _cells(rows), []
-        for shape, earlier in self._by_shape.items() if cells is not None else ():
-            spare = np.subtract(shape, cells.shape) if cells is not None else shape
-            if cells is None or np.abs(spare).max() > 2:
+        """Earlier grids like it, the first first.
+
+        It may have gained a border line or, as an answer with no filler does, be only a part of one.
+        """
+        if (cells := _cells(rows)) is None:
+            return []
+        letters, found = np.argwhere(cells), []
+        for shape, earlier in self._by_shape.items():
+            spare = np.subtract(shape, cells.shape)
+            if spare.min() < -GAINED_LINES or (spare.max() > GAINED_LINES and cells.all()):
                 continue
-            stack = np.pad(np.stack([each for each, _ in earlier]), ((0, 0), (2, 2), (2, 2)))
-            corners = [(top, left) for top in _shifts(spare[0]) for left in _shifts(spare[1])]
-            shares = np.max(
-                [
-                    (stack[:, top:, left:][:, : len(cells), : cells.shape[1]] == cells)[:, cells > 0].mean(1)
-                    for top, left in corners
-                ],
-                0,
-            )
+            stack = np.pad(np.stack([each for each, _ in earlier]), [(0, 0), *[(GAINED_LINES,) * 2] * 2])
+            corners = product(*(range(GAINED_LINES + 2 + max(lines, 0)) for lines in spare))
+            places = ((letters + corner).clip(max=np.subtract(stack.shape[1:], 1)).T for corner in corners)
+            shares = np.max([(stack[:, rows, columns] == cells[cells > 0]).mean(1) for rows, columns in places], 0)
             found += [seen for (_, seen), share in zip(earlier, shares, strict=True) if share >= least]
         return found
-
-
-def _shifts(spare: int) -> range:
-    return range(2 + min(spare, 0), 3 + max(spare, 0))
 
 
 def _cells(rows: tuple[str, ...]) -> np.ndarray | None:

@@ -44,9 +44,10 @@ class BuiltinReader:
 
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
         letters = reread(reading, cells)
-        if templates.may_help(letters):
+        if templates.may_help(letters, reading.lattice.letter_size[1]):
             logs, looks = templates.log_likelihoods(reading, cells, letters.kind == "lower")
-            letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
+            if templates.suits(letters, logs):
+                letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
         probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
         several = np.zeros_like(cells)
         several[cells] = printed == SEVERAL

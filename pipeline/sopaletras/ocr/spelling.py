@@ -107,6 +107,8 @@ def spell(
         probabilities = by_letter * boost / ((by_letter @ boost) + rest)[:, None]
         if np.isfinite(credit):
             boost = (probabilities[typical].sum(0) / (expected + 1e-12) + credit) / (typical.sum() + credit)
+            if shares[2] <= RARE:  # or a few misread S would vouch for each other as 5
+                boost[script.kinds[2].any(0)] = 1 / PRIOR_COUNT
     by_kind = likelihoods @ script.kinds.sum(2).T * shares / (by_letter.sum(1) + rest)[:, None]
     stray = 1 - rest - shapes @ (script.kinds[shares > RARE].sum((0, 2)) > 0)
     letters = _with_accents(name, pool(probabilities, looks), marks, typical)

@@ -24,10 +24,12 @@ FREEDOM = 20  # about how many independent values a crop's noise has
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-def may_help(letters: Letters) -> bool:
-    """On a grid of plain Latin letters that the network is unsure of."""
+def may_help(letters: Letters, height: float) -> bool:
+    """On a grid of plain Latin letters that the network is unsure of, or so small that all fonts look alike."""
     is_plain = np.isin(letters.printed, [*LETTERS, "Ñ"]).mean() > SURE
-    return bool(is_plain and len(letters.printed) <= MAX_CELLS and letters.probabilities.max(1).mean() < HARD)
+    sureness = letters.probabilities.max(1)
+    is_hard = sureness.mean() < HARD or (height < GLYPH_SIDE and np.percentile(sureness, 2) < HARD)
+    return bool(is_plain and is_hard and len(letters.printed) <= MAX_CELLS)
 
 
 def _printed(font: np.ndarray, setting: np.ndarray, aspect: float, shifts: np.ndarray) -> np.ndarray:
@@ -98,6 +100,13 @@ def log_likelihoods(reading: LatticeReading, cells: np.ndarray, is_lower: bool) 
     ink -= ink.mean(0)
     looks = ink @ np.linalg.svd(ink[:: len(ink) // (4 * FITTED_CELLS) + 1], full_matrices=False)[2][:FREEDOM].T
     return logs - logs.max(1, keepdims=True), looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9)
+
+
+def suits(letters: Letters, logs: np.ndarray) -> bool:
+    """A font unlike any in the bank shows in the cells that the network is sure of."""
+    sure = (letters.probabilities.max(1) > 1 - (1 - SURE) ** 2) & np.isin(letters.printed, list(LETTERS))
+    others = np.array(list(LETTERS), object)[logs.argmax(1)] != letters.printed
+    return bool((sure & others).sum() <= (1 - HARD) * len(sure))
 
 
 def blend(letters: Letters, logs: np.ndarray, weights: list[float]) -> Letters:
