@@ -191,7 +191,7 @@ def draw(
 ) -> list[PageResult]:
     """Mark a source with results that it gave before, with no new reading. They come back with their `output`."""
     results = [results] if isinstance(results, PageResult) else results
-    if not results or not all(isinstance(result, PageResult) for result in results):
+    if not (isinstance(results, Sequence) and results and all(isinstance(each, PageResult) for each in results)):
         raise SopaError("bad_argument", name="results", value=type(results).__name__)
     own, options = as_source(source, password), DrawOptions(Path(out), None, style, hint, numbers, only_pages)
     check_named_output(options)

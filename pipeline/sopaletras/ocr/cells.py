@@ -103,7 +103,7 @@ def read_lattice(grey: np.ndarray, lattice: Lattice, script: str | None = None) 
     cutter = CellCutter(grey, lattice)
     if not (upright := set_upright(cutter, lattice)):
         return None
-    lattice, turn = upright
+    lattice, turn = cutter.recentred(upright[0]), upright[1]
     seen = lattice.seen.ravel()
     ink = cutter.ink(lattice, np.ones_like(lattice.seen))
     shapes, marks, turns, looks = outputs = _run(ink)

@@ -1,5 +1,7 @@
 """Cut cells out of a page as the small, upright squares that the network is trained on."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -61,6 +63,18 @@ class CellCutter:
         centres = (centres - self._origin + 0.5) * self._scale - 0.5
         squares = cut(self._grey, centres, across * lattice.glyph[0], down * lattice.glyph[1], side)
         return ~squares if lattice.light else squares
+
+    def recentred(self, lattice: Lattice) -> Lattice:
+        """A hairline letter falls into pieces, and a crop that follows one of them shows half a W."""
+        far = (OWN_OFFSET * np.abs(lattice.offsets) > lattice.letter_size.min() / 8).any(2)
+        if not far.any():
+            return lattice
+        middle, ticks = slice(CROP_SIDE // 4, -CROP_SIDE // 4), np.linspace(-1, 1, CROP_SIDE)
+        tried = (lattice, replace(lattice, offsets=lattice.offsets * 0))
+        columns = [self.ink(each, far)[:, middle].clip(0).sum(1) + 1e-3 for each in tried]
+        own, smooth = (np.abs(each @ ticks) / each.sum(1) for each in columns)
+        far[far] = smooth < own
+        return replace(lattice, offsets=lattice.offsets * ~far[..., None])
 
     def ink(self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE) -> np.ndarray:
         squares = self.squares(lattice, where, side)
