@@ -8,14 +8,13 @@ import numpy as np
 from sopaletras.grid.channels import Channels
 from sopaletras.grid.lattices import Finder, Proposal
 from sopaletras.grid.views import VIEWS, View
-from sopaletras.judge.scoring import Candidate, best_apart, in_reading_order, judge
+from sopaletras.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
 from sopaletras.model import Page
 from sopaletras.model.pixels import turned, undoing
 from sopaletras.ocr.cells import holds_letters, read_lattice
 
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
-WELL_READ = 0.96  # the cells' mean sureness, likewise
 CELL_BUDGET = 20_000  # cells read, after which no further view is begun; far fewer once the grids are legible
 MAX_EXTENSIONS = 6
 
@@ -28,7 +27,7 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
         return []
     channels, found, spent = Channels(page), list[Candidate](), 0
     for view in VIEWS:
-        puzzles = [each for each in best_apart(found) if each.score > 0]
+        puzzles = [each for each in best_apart(found) if each.odds > 0]
         is_legible = puzzles and all(each.sureness.mean() > WELL_READ for each in puzzles)
         if spent > CELL_BUDGET / (6 if is_legible else 1) or (
             puzzles and all(_is_settled(each, found) for each in puzzles)
@@ -43,7 +42,7 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
             found.append(candidate)
             spent += candidate.cells.size
     best = best_apart(found)
-    return in_reading_order([each for each in best if each.score > 0] or best[:1])
+    return in_reading_order([each for each in best if each.odds > 0] or best[:1])
 
 
 def _is_well_read(candidate: Candidate) -> bool:

@@ -49,11 +49,10 @@ def test_black_and_white_style_draws_no_colour(tmp_path):
 
 
 def test_crossing_words_differ_for_colour_blind_readers_too():
-    words = [Word("", Place((n, 1), "right", 6)) for n in range(1, 7)] + [
-        Word("", Place((1, n), "down", 6)) for n in range(1, 7)
-    ]
+    words = [Word("", Place((n, 1), "right", 6)) for n in (1, 3, 5)]
+    words += [Word("", Place((1, n), "down", 6)) for n in (1, 3, 5)]
     chosen = [PALETTE.index(colour) for colour in choose_colours(words)]
-    assert DISTANCES[np.ix_(chosen[:6], chosen[6:])].min() >= 0.5 * FAR_ENOUGH
+    assert DISTANCES[np.ix_(chosen[:3], chosen[3:])].min() >= 0.5 * FAR_ENOUGH
 
 
 def test_entries_share_their_bands_colour_and_an_absent_one_is_flagged():

@@ -42,7 +42,7 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
         np.float16
     )
     centres = page.to_units(lattice.centres).round(1)
-    whole = Grid((), centres, probabilities, letters.alphabet, tuple(notices), None, candidate.score, belonging, looks)
+    whole = Grid((), centres, probabilities, letters.alphabet, tuple(notices), None, candidate.odds, belonging, looks)
     return whole.with_cells(texts)
 
 

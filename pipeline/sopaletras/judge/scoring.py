@@ -1,18 +1,19 @@
 """Score each lattice that was read, and keep the best account of each part of the page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from sopaletras.judge.features import lattice_features
-from sopaletras.model import LatticeReading
+from sopaletras.model import WILDCARD, LatticeReading
 from sopaletras.networks import GRIDS, sigmoid
 
 RECTANGLE_ODDS = 7.0  # log odds for a full rectangle, against any one other outline
 MIN_CELLS = 12
+WELL_READ = 0.96  # the cells' mean sureness
 WHOLE_WEIGHT = 0.15  # what being whole adds to a candidate's merit, as a share
 
 
@@ -34,6 +35,11 @@ class Candidate:
         """Of each of those cells' letter."""
         return self.reading.letters.probabilities.max(1)[self.cells.ravel()]
 
+    @property
+    def odds(self) -> float:
+        """That it is a puzzle. Prose makes lattices too, but they read badly and have no clear end."""
+        return self.score + min(self.whole, 0) * bool(self.sureness.mean() < WELL_READ)
+
     @cached_property
     def merit(self) -> float:
         """About how many cells it has right."""
@@ -51,9 +57,30 @@ class Candidate:
 def judge(reading: LatticeReading) -> Candidate | None:
     """None where too few of its cells belong together."""
     belonging, totals = GRIDS.run(features=lattice_features(reading)[None])
-    candidate = Candidate(reading, belonging[0], *totals[0].tolist())
+    candidate = Candidate(reading, _without_false_borders(reading, belonging[0]), *totals[0].tolist())
     cells = candidate.cells
+    printed = reading.letters.printed[cells.ravel()].astype(str)
+    if (
+        min(np.strings.isdigit(printed).sum(), (printed == WILDCARD).sum())
+        > np.strings.isalpha(printed).sum() + MIN_CELLS
+    ):
+        candidate = replace(candidate, score=-RECTANGLE_ODDS)  # digits and empty boxes are a sudoku
     return candidate if cells.sum() >= MIN_CELLS and min(cells.any(0).sum(), cells.any(1).sum()) > 2 else None
+
+
+def _without_false_borders(reading: LatticeReading, belonging: np.ndarray) -> np.ndarray:
+    """An outer line of dashes, or of pale mirrored letters from the back of the page, is no part of the grid."""
+    mirrored, strength = reading.evidence[:, -4:-2].T.reshape(2, *belonging.shape)
+    is_wild = (reading.letters.printed == WILDCARD).reshape(belonging.shape)
+    for turn in range(4):
+        lines = (np.rot90(each, turn) for each in (belonging, is_wild, mirrored, strength))
+        for odds, *evidence in zip(*lines, strict=True):
+            if (own := odds > 0).any():
+                wild, backward, ink = (each[own].mean() for each in evidence)
+                if not (own.sum() ** 2 > 2 * MIN_CELLS and (wild > 3 / 4 or (ink < 3 / 4 and backward > 1 / 10))):
+                    break
+                odds[own] = -2 * RECTANGLE_ODDS
+    return belonging
 
 
 def choose_cells(belonging: np.ndarray) -> np.ndarray:

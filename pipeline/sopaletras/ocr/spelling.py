@@ -81,6 +81,12 @@ def _kind_shares(likelihoods: np.ndarray, rest: np.ndarray, script: _Script) -> 
     return shares, float(np.log(total).sum())
 
 
+def _only_look_like_digits(shapes: np.ndarray) -> bool:
+    """Whether its letters are all such as I and O."""
+    others = [name for name in string.ascii_letters if name in CELLS.manifest["shapes"] and name not in "IlOo"]
+    return not any((of_class(shapes, name) > SURE).any() for name in others)
+
+
 def spell(
     shapes: np.ndarray, marks: np.ndarray, looks: np.ndarray, typical: np.ndarray, name: str | None = None
 ) -> tuple[Letters, np.ndarray]:
@@ -98,6 +104,8 @@ def spell(
     name = max(fits, key=lambda each: fits[each][1] - cost * (each != "latin"))
     script, shares = _script(name), fits[name][0]
     shares = np.where(shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares).astype(np.float32)
+    if shares.argmax() == 2 and _only_look_like_digits(shapes[typical]):
+        shares[:2] = RARE**3
     shares[3] *= shares[3] < MAX_WILD
     prior = np.tensordot(shares, script.kinds, 1)
     by_letter, expected = likelihoods @ prior, prior.sum(0)

@@ -33,7 +33,7 @@ _VISIONS = np.array(
 _SEEN = np.einsum("vij,cj->vci", _VISIONS, np.array(PALETTE))
 DISTANCES = np.linalg.norm(_SEEN[:, :, None] - _SEEN[:, None], axis=3).min(0)  # for the eye that sees it least
 FAR_ENOUGH = 90  # in RGB levels
-CROSSING_WEIGHT, TOUCHING_WEIGHT = 12, 4  # what a like colour there costs, against one more use of a colour anywhere
+CROSSING_WEIGHT, TOUCHING_WEIGHT = 12, 4  # what a like colour there costs; each use anywhere costs as touching does
 MIN_CHOICES = 5  # colours that are left, whatever the paper
 
 
@@ -60,9 +60,9 @@ def choose_colours(words: Sequence[Word], paper: Colour = WHITE) -> list[Colour]
             for other in at_cell.get((row + r, column + c), ())
         }
         clashes = sum(
-            (CROSSING_WEIGHT if other in crossing else TOUCHING_WEIGHT) * likeness[chosen[other]]
+            (CROSSING_WEIGHT if other in crossing else TOUCHING_WEIGHT) * likeness[chosen[other]] ** 2
             for other in near & chosen.keys()
         )
         chosen[at] = int((costs + clashes).argmin())
-        costs[chosen[at]] += 1
+        costs[chosen[at]] += TOUCHING_WEIGHT
     return [PALETTE[chosen[at]] for at in range(len(words))]

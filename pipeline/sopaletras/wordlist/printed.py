@@ -11,6 +11,7 @@ from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence, choose_rules
 from sopaletras.wordlist.edges import cut_off
 from sopaletras.wordlist.mending import MIN_LETTERS, mend
+from sopaletras.wordlist.regrouping import regrouped
 from sopaletras.wordlist.roles import Item, find_items, in_order
 from sopaletras.wordlist.tokens import Token, joined, split_tokens, text_of
 
@@ -39,7 +40,7 @@ def read_list(
     def under(rules: Rules) -> WordList:
         evidence = Evidence(Board(grid, rules))
         items, doubts = find_items(tokens, evidence, rivals, same_page=size is not None)
-        return _as_list(items, doubts, evidence, paths, size)
+        return _as_list(regrouped(items, doubts, evidence), doubts, evidence, paths, size)
 
     usual = Rules("touching" if paths == "bent" else "straight")
     found = under(usual)
@@ -80,7 +81,7 @@ def _as_list(
             notices.append(Notice("list_doubtful", box=box))
         entries.append(Entry(text, box, text_of(joined(item.notes)) or None))
     listed = {token for item in items for token in item.hidden}
-    for token in (token for token, doubt in doubts.items() if doubt > DOUBTFUL_ROLE):
+    for token in (token for token, doubt in doubts.items() if doubt > DOUBTFUL_ROLE and len(token.text) > 1):
         is_read = token in listed or np.mean(token.confidences) >= UNREAD
         notices.append(Notice("list_doubtful" if is_read else "list_unread", box=token.box if size else None))
     if size:
