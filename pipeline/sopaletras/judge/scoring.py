@@ -59,13 +59,12 @@ def judge(reading: LatticeReading) -> Candidate | None:
     belonging, totals = GRIDS.run(features=lattice_features(reading)[None])
     candidate = Candidate(reading, _without_false_borders(reading, belonging[0]), *totals[0].tolist())
     cells = candidate.cells
-    printed = reading.letters.printed[cells.ravel()].astype(str)
-    if (
-        min(np.strings.isdigit(printed).sum(), (printed == WILDCARD).sum())
-        > np.strings.isalpha(printed).sum() + MIN_CELLS
-    ):
-        candidate = replace(candidate, score=-RECTANGLE_ODDS)  # digits and empty boxes are a sudoku
-    return candidate if cells.sum() >= MIN_CELLS and min(cells.any(0).sum(), cells.any(1).sum()) > 2 else None
+    if min(cells.any(0).sum(), cells.any(1).sum()) < 3 or cells.sum() < MIN_CELLS:
+        return None
+    is_block = np.isin(reading.letters.printed[cells.ravel()], list("IOD"))
+    if is_block.mean() > 2 / 3 and min(reading.lattice.glyph) > 2 / 3 and candidate.sureness.mean() < WELL_READ:
+        return replace(candidate, score=-RECTANGLE_ODDS)  # dark tiles, which read as bars and rings
+    return candidate
 
 
 def _without_false_borders(reading: LatticeReading, belonging: np.ndarray) -> np.ndarray:
