@@ -63,7 +63,7 @@ def read_list_picture(source: Source, options: ReadOptions) -> tuple[TextLine, .
 def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, WordList]]:
     """The grids that are word searches, by their looks and their words, each with its list."""
     lists = [_own_list(reading, at, options) for at in range(len(reading.grids))]
-    verdicts = are_puzzles(reading.grids, [[entry.text for entry in own.entries] for own in lists])
+    verdicts = are_puzzles(reading.grids, [(own.rules, [entry.text for entry in own.entries]) for own in lists])
     return [(grid, own) for grid, own, verdict in zip(reading.grids, lists, verdicts, strict=True) if verdict]
 
 

@@ -62,3 +62,8 @@ def test_close_lines_follow_the_curl_and_lend_each_other_no_accents():
     y, x = np.mgrid[:160, :WIDTH].astype(np.float32)
     curled = cv2.remap(np.asarray(panel), x, y - 45 * np.sin(x * np.float32(np.pi / WIDTH)), 1, borderMode=1)
     assert listed(curled) == sorted(capitals)
+
+
+def test_entries_on_the_edge_of_a_shadow_are_kept():
+    light = np.interp(np.arange(WIDTH), (150, 180), (0.55, 1))[:, None]
+    assert listed((np.asarray(column()) * light).astype(np.uint8)) == sorted(WORDS)

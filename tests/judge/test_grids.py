@@ -61,8 +61,8 @@ def test_logo_made_of_letters_is_no_second_puzzle():
 
 def test_three_listed_words_outweigh_any_look():
     grid = Grid(ROUND, score=-40.0)
-    assert are_puzzles([grid], [["MAGIC", "SPELL", "WITCH"]]) == [True]
-    assert are_puzzles([grid], [["TIGER", "ZEBRA", "WAND"]]) == [False]
+    assert are_puzzles([grid], [(Rules(), ["MAGIC", "SPELL", "WITCH"])]) == [True]
+    assert are_puzzles([grid], [(Rules(), ["TIGER", "ZEBRA", "WAND"])]) == [False]
 
 
 def test_doubtful_border_row_stays_only_where_a_word_needs_it():

@@ -31,8 +31,12 @@ STYLE = Style(letter=22, list_case="lower")
 def test_worksheet_gives_its_entries_and_nothing_else(recipe):
     content, data = worksheet(1, **recipe)
     puzzle = sopaletras.solve(data)[0].puzzles[0]
-    assert keys(word.word for word in puzzle.words) == keys(content.words)
-    assert found(puzzle) >= keys(content.truth.words) & keys(content.words)
+
+    def alike(words):  # a grid in lower case prints 1 and l the same
+        return {key.replace("1", "L") for key in keys(words)}
+
+    assert alike(word.word for word in puzzle.words) == alike(content.words)
+    assert alike(found(puzzle)) >= alike(content.truth.words) & alike(content.words)
 
 
 @pytest.mark.parametrize("form", ["{0} - {1}", "{1} = {0}", "{0} ({1})", "{1}: {0}", "{0} / {1}"])

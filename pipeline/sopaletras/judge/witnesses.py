@@ -18,15 +18,16 @@ MAX_WITNESSES = 200  # words
 RUN_OFF_ODDS = 4.5  # log odds that a word's beginning or end was hidden at the picture's edge
 
 
-def are_puzzles(grids: Sequence[Grid], texts: Sequence[Sequence[str]]) -> list[bool]:
+def are_puzzles(grids: Sequence[Grid], lists: Sequence[tuple[Rules, Sequence[str]]]) -> list[bool]:
     """Each grid's score by its looks, plus that of the words that it holds."""
     sizes = np.array([_size(grid) for grid in grids]).reshape(-1, 2)
     verdicts = []
-    for grid, own, size in zip(grids, texts, sizes, strict=True):
+    for grid, (rules, own), size in zip(grids, lists, sizes, strict=True):
         score = MAX_LOOK_ODDS if grid.score is None else max(grid.score, -MAX_LOOK_ODDS)
         if grid.score is not None and (size < LOGO_SHARE * sizes.max(0)).any():
             score = min(score, -MAX_LOOK_ODDS / 2)
-        found = map(Evidence(Board(grid)).exact, own[:MAX_WITNESSES]) if score <= 0 else ()
+        score += MAX_LOOK_ODDS / 2 * bool(rules.wild)  # its empty boxes are no crossword's, since the words fill them
+        found = map(Evidence(Board(grid, rules)).exact, own[:MAX_WITNESSES]) if score <= 0 else ()
         verdicts.append(score + sum(max(odds, 0) for odds in found if odds) > 0)
     return verdicts
 

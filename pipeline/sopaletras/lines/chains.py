@@ -5,6 +5,7 @@ It errs toward too many lines. The line reader makes nothing of those that are n
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -123,7 +124,8 @@ def _without_echoes(chains: list[Chain]) -> list[Chain]:
 
     def is_echo(at: int) -> bool:
         shared = np.maximum(np.minimum(high, high[at]) - np.maximum(low, low[at]), 0).prod(1)
-        hosts = (width > width[at]) & (height < MAX_RATIO * height[at] * np.where(light == light[at], 1, MAX_RATIO))
+        is_counter = (light != light[at]) & (len(chains[at].boxes) < 4) & (width[at] < MAX_RATIO * height[at])
+        hosts = (width > width[at]) & (height < MAX_RATIO * height[at] * np.where(is_counter, 1 / THIN, 1))
         return bool((hosts & (shared > (1 - THIN) * width[at] * height[at])).any())
 
     return [chain for at, chain in enumerate(chains) if not is_echo(at)]
@@ -162,14 +164,35 @@ def _chains_in(grey: np.ndarray, outside: np.ndarray, smoothing: float, light: b
         specks = heights * MAX_RATIO < heights @ glyphs.areas[group] / glyphs.areas[group].sum()
         if not tries or not (specks.mean() > THIN or chain.is_tangle):
             return [chain]
-        short = heights <= min((1 + THIN) * middle(np.repeat(heights, width[group])), heights.max() - 1)
+        tall = max((1 + THIN) * middle(np.repeat(heights, width[group])), (1 - THIN) * heights.max())
+        short = heights <= min(tall, heights.max() - 1)
         kept = short if chain.is_tangle and (tries % 2 or specks.mean() <= THIN) else ~specks
         return [
             each for part in as_chains(_link(glyphs, strengths, group[kept])) for each in untangled(*part, tries - 1)
         ]
 
     linked = as_chains(_link(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable))))
-    return [each for group, chain in linked if _is_print(chain, grey, ink, dark) for each in untangled(group, chain)]
+    chains = [chain for _, chain in linked]
+    kept = _with_their_like(chains, np.array([_is_print(chain, grey, ink, dark) for chain in chains], bool))
+    return [each for group, chain in compress(linked, kept) for each in untangled(group, chain)]
+
+
+def _with_their_like(chains: list[Chain], is_print: np.ndarray) -> np.ndarray:
+    """Blur or a shadow's edge can make an entry look like grain, but not when it stands in a column of print."""
+    left, top, right, bottom = np.array([chain.bounds for chain in chains]).reshape(-1, 4).T
+    height, darkness, kept = bottom - top, np.array([chain.darkness for chain in chains]), is_print.copy()
+    waiting = np.flatnonzero(is_print & (right - left > height)).tolist()
+    while waiting:
+        at = waiting.pop()
+        # A smudged entry is far paler than the rest, and can be told from show-through by being flush with them.
+        shade = np.where(np.abs(left - left[at]) < THIN * height[at], 1, np.sqrt(darkness / darkness[at]))
+        ratios = np.abs(np.log([height / height[at], shade])).max(0)
+        astray = np.minimum(np.abs(left - left[at]), np.abs(left + right - left[at] - right[at]) / 2)
+        like = (ratios < 2 * THIN) & (astray < height[at]) & (np.abs(top - top[at]) < MAX_RATIO * height[at]) & ~kept
+        like[like] = [not chains[other].is_tangle for other in np.flatnonzero(like)]
+        kept |= like
+        waiting += np.flatnonzero(like & (darkness * 255 > MIN_RELIEF * MIN_DARKNESS)).tolist()
+    return kept
 
 
 def _without_rules(ink: np.ndarray) -> np.ndarray:
@@ -245,5 +268,7 @@ def _is_print(chain: Chain, grey: np.ndarray, ink: np.ndarray, dark: np.ndarray)
     if is_scrap or is_streak or not (is_on_panel or strength > MIN_RELIEF * paper):
         return False
     # The gaps between letters look like ink of the other shade, but they are the colour of the ground.
-    darkest, ground, lightest = percentiles(grey[chain.area], 3, 50, 97)
-    return (lightest - ground > ground - darkest) == chain.light
+    patch = grey[chain.area]
+    unshaded = cv2.addWeighted(patch, 1, np.tile(patch[0] // 2 + patch[-1] // 2, (len(patch), 1)), -1, 128)
+    spreads = (percentiles(each, 3, 50, 97) for each in (patch, unshaded)[: 2 - chain.light])
+    return any((lightest - ground > ground - darkest) == chain.light for darkest, ground, lightest in spreads)

@@ -18,7 +18,7 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import SEVERAL, SURE
 
 LARGE_BUDGET = 60  # in strip heights, a page: what the large reader is given
-TOKEN_CROP = (0.88, 1.6)  # round a cell of several letters: its width in cells, and its height in letters
+TOKEN_CROP = (0.96, 1.6)  # round a cell of several letters: its width in cells, and its height in letters
 
 
 class Reader(Protocol):
@@ -64,7 +64,7 @@ class BuiltinReader:
             return []
         lattice, rows = reading.lattice, self.line_height
         span = np.array(
-            [min(TOKEN_CROP[0], 3 * lattice.glyph[0]), min(TOKEN_CROP[1] * lattice.glyph[1], TOKEN_CROP[0])]
+            [min(TOKEN_CROP[0], 5 * lattice.glyph[0]), min(TOKEN_CROP[1] * lattice.glyph[1], TOKEN_CROP[0])]
         )
         wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
         size = (

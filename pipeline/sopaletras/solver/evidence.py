@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, Grid
+from sopaletras.model import NO_CELL, UNREADABLE, Grid
 from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.board import UNSURE, VOWELS, Board, Rules
 from sopaletras.solver.conventions import SPELT_OUT
@@ -86,9 +86,14 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
 
     texts = [text for text in texts[:: len(texts) // MAX_WITNESSES + 1] if fold(text)]
     own, best, margin = gains(usual, texts), usual, 0.0
-    for rules in _odd_rules(grid, usual, paths) if (own < 0).sum() > 1 else ():
+    for rules in _odd_rules(grid, usual, paths) if texts else ():
+        # A grid of many consonants and no vowel speaks for itself.
+        is_plainly_wild = rules.wild and len(set("".join(grid.rows))) > 2 * len("AEIOU")
+        if not is_plainly_wild and (own < 0).sum() < 2:
+            continue
         ahead = gains(rules, texts) - own
-        if (lead := ahead.sum() - ahead.max() - ODD_RULE_COST * (paths != "bent")) > margin:
+        cost = -ODD_RULE_COST if is_plainly_wild else ODD_RULE_COST * (paths != "bent")
+        if (lead := ahead.sum() - ahead.max() - cost) > margin:
             best, margin = rules, lead
     if marked := [text for text in texts if not SPELT_OUT.keys().isdisjoint(capitals(text))]:
         other = replace(best, spelt_out=True)
@@ -99,7 +104,7 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
 def _odd_rules(grid: Grid, usual: Rules, paths: str) -> Iterator[Rules]:
     if paths != "straight":
         yield from (Rules(neighbours) for neighbours in ("sides", "touching") if neighbours != usual.neighbours)
-    cells = "".join(grid.rows)
+    cells = "".join(grid.rows).replace(UNREADABLE, NO_CELL)
     for wild in (NO_CELL, "O"):
         others = sum(cells.count(vowel) for vowel in VOWELS if vowel != wild)
         if cells.count(wild) > len(VOWELS) / 4 + 4 * others:

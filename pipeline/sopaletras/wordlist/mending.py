@@ -6,6 +6,7 @@ the word is reported as not found, with a suggestion.
 
 import heapq
 import math
+import re
 from collections.abc import Iterator
 
 from sopaletras.solver.board import Board
@@ -70,5 +71,5 @@ def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
             and odds - cost > (best[1] or 0)
             and sum(map(str.isalnum, text)) >= MIN_LETTERS
         ):
-            best = (text.strip(), odds - cost)
+            best = (re.sub(r"^\W+|\W+$", "", text), odds - cost)
     return best

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 
 from sopaletras.model import Box, Entry, Grid, Notice, TextLine
+from sopaletras.model.alphabets import look_of
 from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence, choose_rules
@@ -93,6 +95,10 @@ def _mended(runs: list[Token], evidence: Evidence) -> str:
     """Mending is kept only where the grid then holds the whole entry."""
     text = text_of(runs)
     mended = text_of(runs, [mend(run, evidence)[0] for run in runs])
+    twins = {ord(look_of(letter)[0]): letter for letter in evidence.board.grid.alphabet if letter > "ɏ"}
+    twins |= {ord(chr(latin).lower()): letter.lower() for latin, letter in twins.items()}
+    if twins and evidence.exact(own := normalize("NFC", normalize("NFD", text).translate(twins))) is not None:
+        return own  # Greek or Cyrillic, in letters that Latin has too
     text = mended if evidence.exact(mended) is not None else text
     return (
         text.replace("l", "I")

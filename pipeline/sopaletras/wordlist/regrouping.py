@@ -6,52 +6,83 @@ from itertools import groupby
 import numpy as np
 
 from sopaletras.solver.evidence import Evidence
+from sopaletras.wordlist.mending import MIN_LETTERS, mend
 from sopaletras.wordlist.roles import Item
 from sopaletras.wordlist.tokens import Token, joined, text_of
 
+SEPARATORS = (", ", "; ", " | ", " · ", " • ")  # of a list that runs on
 PLAUSIBLE = 0.02  # the probability of being an entry that a word needs, when it is set just like the entries
 ALIKE = 0.12  # the share by which two lines' sizes, strokes or spacing may differ, and be set alike
 
 
 def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence) -> list[Item]:
+    """`doubts` holds every word of the page in order. Those that are settled here are brought up to date."""
+
     def holds(tokens: Sequence[Token]) -> bool:
-        return bool(tokens) and (evidence.exact(text_of(joined(tokens))) or 0) > 0
+        return bool(tokens) and evidence.exact(text_of(joined(tokens))) is not None
 
     def parted(item: Item) -> Iterator[Item]:
-        """A speck beside an entry is no part of it, and two lines that the grid holds apart are two entries."""
-        lines = [list(own) for _, own in groupby(item.hidden, lambda token: id(token.line))]
-        words = [own for own in lines if len(text_of(own)) > 1]
-        if len(lines) < 2 or holds(item.hidden):
-            yield item
-        elif holds(whole := [token for own in words for token in own]):
-            yield Item(whole, item.notes)
-        elif words and all(evidence.exact(text_of(joined(own))) is not None for own in words):
-            yield from (Item(own, item.notes if own is words[-1] else []) for own in words)
+        """Two lines that the grid holds apart are two entries, as are two words in a list with only spaces."""
+        hidden = _without_specks(item.hidden) or item.hidden
+        notes, lines = _without_specks(item.notes), [list(own) for _, own in groupby(hidden, lambda t: id(t.line))]
+        is_maze = evidence.board.rules.neighbours != "straight"  # whose words follow one another
+        is_spaced = any(other.line is hidden[0].line and other.after == " " for other in lasts if other not in hidden)
+        if len(lines) > 1 and (is_maze or not holds(hidden)) and all(map(holds, lines)):
+            yield from (Item(own, notes if own is lines[-1] else []) for own in lines)
+        elif is_spaced and not holds(hidden) and any(holds([t]) and len(t.text) > MIN_LETTERS for t in hidden):
+            yield from (Item([token]) for token in hidden)
+        elif is_spaced and not holds(hidden) and (halves := unglued(hidden[0])) and len(hidden) == 1:
+            yield from (Item([half]) for half in halves)
         else:
-            yield item
+            yield Item(hidden, notes)
 
+    def unglued(token: Token) -> tuple[Token, ...]:
+        """Two words whose space was not read, if the grid holds either."""
+        cuts = range(token.start + MIN_LETTERS + 1, token.stop - MIN_LETTERS)
+        pairs = [(Token(token.line, token.start, cut), Token(token.line, cut, token.stop)) for cut in cuts]
+        held = [(len(half.text), pair) for pair in pairs for half in pair if holds([half])]
+        return max(held, key=lambda each: each[0])[1] if held and mend(token, evidence)[1] is None else ()
+
+    lasts = [item.hidden[-1] for item in items]
     items = [part for item in items for part in parted(item)]
-    held = [item.hidden[-1] for item in items if evidence.exact(text_of(joined(item.hidden))) is not None]
-    items = [item for item in items if item.hidden[-1] in held or not _is_past_the_end(item.hidden[0], held)]
-    used = {id(token.line) for item in items for token in (*item.hidden, *item.notes)}
-    firsts = [item.hidden[0] for item in items]
+    held = [item.hidden[-1] for item in items if holds(item.hidden)]
+    items = [item for item in items if item.hidden[-1] in held or not _is_no_entry(item.hidden, held)]
+    owners, firsts = {token: item for item in items for token in item.hidden}, [item.hidden[0] for item in items]
+    noted = {token for item in items for token in item.notes}
     for _, own in groupby(doubts, lambda token: id(token.line)):
         line = list(own)
-        if (
-            len(line) == 1
-            and id(line[0].line) not in used
-            and doubts[line[0]] > PLAUSIBLE
-            and _in_step(line[0], firsts)
-        ):
-            items.append(Item(line))
-            doubts[line[0]] = 0
-    return items
+        for at, token in enumerate(line):
+            before, after = (line[k] if 0 <= k < len(line) else None for k in (at - 1, at + 1))
+            if token in owners:
+                continue
+            is_between = before in held and after in owners and token.before == token.after in SEPARATORS
+            is_alone = len(line) == 1 and token not in noted and (doubts[token] > PLAUSIBLE or not token.text)
+            if is_between or (is_alone and _in_step(token, firsts)):
+                items.append(Item([token]))
+                doubts[token] = 0
+            elif len(line) == 2 and before and before in owners and before not in held and token.before == " ":
+                if token.case == before.case:  # nothing marks it off as a note
+                    owners[before].hidden.append(token)
+    listed = {token for item in items for token in item.hidden}
+    return [Item(item.hidden, [token for token in item.notes if token not in listed]) for item in items]
+
+
+def _without_specks(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if sum(map(str.isalnum, token.line.spelling.text)) > 1]
+
+
+def _is_no_entry(tokens: Sequence[Token], held: Sequence[Token]) -> bool:
+    is_numbering = len(tokens) == 1 and tokens[0].text.isdigit() and tokens[0].after[:1] in (".", ")")
+    return is_numbering or _is_past_the_end(tokens[0], held)
 
 
 def _is_past_the_end(token: Token, held: Sequence[Token]) -> bool:
     """Of a list that is a sentence: "pear and kiwi. Then, colour them in"."""
     before = [other for other in held if other.line is token.line]
-    return bool(before) and all(other.stop < token.start for other in before) and before[-1].after.startswith(". ")
+    if not before or any(other.baseline > token.baseline + token.size / 2 for other in held):
+        return False
+    last = max(before, key=lambda other: other.stop)
+    return last.after.startswith(". ") and token.start > last.stop + len(last.after)
 
 
 def _in_step(token: Token, entries: Sequence[Token]) -> bool:
@@ -61,10 +92,12 @@ def _in_step(token: Token, entries: Sequence[Token]) -> bool:
         for other in entries
         if min(abs(other.sides[0] - token.sides[0]), abs(sum(other.sides) - sum(token.sides)) / 2) < token.size / 2
     ]
-    if len(column) < 3 or not token.text.isalpha() or token.after.strip():
+    if len(column) < 3 or token.after.strip():
         return False
     column.sort(key=lambda other: abs(other.baseline - token.baseline))
     step = np.median(np.diff(sorted(other.baseline for other in column)))
     usual = (step, *np.median([(other.size, other.weight) for other in column], 0))
     own = (abs(column[0].baseline - token.baseline), token.size, token.weight)
-    return token.case == column[0].case and bool(np.allclose(own, usual, ALIKE))
+    if np.mean(token.confidences) < 0.5:  # a smudge has no type, only its place and its length
+        return bool(np.allclose(own[:2], usual[:2], 0.7) and np.ptp(token.sides) > MIN_LETTERS * token.size / 2)
+    return token.text.isalpha() and token.case == column[0].case and bool(np.allclose(own, usual, ALIKE))
