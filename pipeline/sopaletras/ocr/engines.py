@@ -18,7 +18,7 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import SEVERAL, SURE
 
 LARGE_BUDGET = 60  # in strip heights, a page: what the large reader is given
-TOKEN_CROP = (0.96, 1.6)  # round a cell of several letters: its width in cells, and its height in letters
+TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
 
 
 class Reader(Protocol):
@@ -50,13 +50,18 @@ class BuiltinReader:
                 letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
         probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
         several = np.zeros_like(cells)
-        several[cells] = printed == SEVERAL
+        is_several = printed == SEVERAL
+        # Where some cells hold several letters, so may any that the network could not read as one.
+        least = 1 - (1 - SURE) ** 2 if is_several.mean() > 1 - SURE else SURE / 2
+        several[cells] = is_several | ((probabilities.max(1) < least) & (is_several.sum() > 1))
         for at, spelling in zip(np.flatnonzero(several[cells]), self._read_tokens(reading, several), strict=True):
             token = capitals("".join(filter(str.isalpha, spelling.text)))
-            printed[at] = token or WILDCARD
+            printed[at] = token or (WILDCARD if is_several[at] else printed[at])
             if token and fold(token)[0] in letters.alphabet:
                 probabilities[at] = 0
-                probabilities[at, letters.alphabet.index(fold(token)[0])] = min(spelling.confidences)
+                probabilities[at, letters.alphabet.index(fold(token)[0])] = np.mean(
+                    [sure for c, sure in zip(spelling.text, spelling.confidences, strict=True) if c.isalpha()]
+                )
         return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
 
     def _read_tokens(self, reading: LatticeReading, where: np.ndarray) -> list[Spelling]:
@@ -72,10 +77,9 @@ class BuiltinReader:
             .astype(int)
             .clip(1, (8 * rows, rows))
         )
-        squares = CellCutter(reading.grey, lattice).ink(wide, where, 2 * CROP_SIDE)
-        margins = (((rows - size[1]) // 2, (rows - size[1] + 1) // 2), (rows // 8,) * 2)
-        strips = [np.pad(cv2.resize(ink.clip(0, 1), size, interpolation=cv2.INTER_AREA), margins) for ink in squares]
-        return read_lines([(255 - 255 * strip).astype(np.uint8) for strip in strips], reading.letters.script)
+        squares = _wide_ink(CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE))
+        strips = [_as_strip(cv2.resize(ink.clip(0, 1), size, interpolation=cv2.INTER_AREA), rows) for ink in squares]
+        return read_lines(strips, reading.letters.script)
 
     def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
         return read_lines(pictures, script)
@@ -91,6 +95,22 @@ class BuiltinReader:
                 if min(theirs) > min(sureness[at]) and 3 * len(theirs) > 2 * len(sureness[at]):
                     better[at] = other
         return better
+
+
+def _wide_ink(squares: np.ndarray) -> np.ndarray:
+    """Such cells are mostly paper, which tells the ink's shade afresh. Their rules are wiped, or read as I."""
+    levels = np.median(squares, axis=(1, 2), keepdims=True) - squares
+    low, high = np.percentile(levels, (1, 99), axis=(1, 2), keepdims=True)
+    ink = (levels / (high + 1) if np.median(high + low) > 0 else levels / (low - 1)).clip(0, 1)
+    return np.asarray((ink - np.percentile(ink, 15, axis=1, keepdims=True)) * 1.2 - 0.2, np.float32)
+
+
+def _as_strip(ink: np.ndarray, rows: int) -> np.ndarray:
+    """With the margins of a line of print: after a longer gap, the line reader takes a first letter for a bullet."""
+    inked = np.flatnonzero(ink.max(0) > 0.5)
+    ink = ink[:, max(inked[0] - 1, 0) : inked[-1] + 2] if len(inked) else ink
+    margins = (((rows - len(ink)) // 2, (rows - len(ink) + 1) // 2), (rows // 4,) * 2)
+    return (255 - 255 * np.pad(ink, margins)).astype(np.uint8)
 
 
 def _letter_confidences(spelling: Spelling) -> list[float]:

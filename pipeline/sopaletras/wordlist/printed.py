@@ -42,7 +42,7 @@ def read_list(
     def under(rules: Rules) -> WordList:
         evidence = Evidence(Board(grid, rules))
         items, doubts = find_items(tokens, evidence, rivals, same_page=size is not None)
-        return _as_list(regrouped(items, doubts, evidence), doubts, evidence, paths, size)
+        return _as_list(regrouped(items, doubts, evidence), doubts, grid, evidence, paths, size)
 
     usual = Rules("touching" if paths == "bent" else "straight")
     found = under(usual)
@@ -62,21 +62,26 @@ def read_list(
 
 
 def _as_list(
-    items: list[Item], doubts: dict[Token, float], evidence: Evidence, paths: str, size: tuple[float, float] | None
+    items: list[Item],
+    doubts: dict[Token, float],
+    grid: Grid,
+    evidence: Evidence,
+    paths: str,
+    size: tuple[float, float] | None,
 ) -> WordList:
     items = _in_list_order(items)
     runs = [joined(item.hidden) for item in items]
     texts = [_mended(own, evidence) for own in runs]
-    rules = choose_rules(evidence.board.grid, texts, paths)
+    rules = choose_rules(grid, texts, paths)
     if rules != evidence.board.rules:
-        evidence = Evidence(Board(evidence.board.grid, rules))
+        evidence = Evidence(Board(grid, rules))
         texts = [_mended(own, evidence) for own in runs]
     entries, notices, held = [], [], 0
     for item, own, text in zip(items, runs, texts, strict=True):
         confidences, box = [each for run in own for each in run.confidences], _box(own) if size else None
         is_held = len(fold(text)) > 1 and evidence.likely(text) is not None
         held += is_held
-        if not is_held and (own[0].line.clipped or np.mean(confidences) < UNREAD):
+        if not is_held and (own[0].line.clipped or np.mean(confidences) < UNREAD or len(fold(text)) < 2):
             notices.append(Notice("list_cut_off" if own[0].line.clipped else "list_unread", box=box))
             continue
         if not is_held and min(confidences) < MISREAD:

@@ -56,7 +56,7 @@ def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence)
             if token in owners:
                 continue
             is_between = before in held and after in owners and token.before == token.after in SEPARATORS
-            is_alone = len(line) == 1 and token not in noted and (doubts[token] > PLAUSIBLE or not token.text)
+            is_alone = len(line) == 1 and token not in noted and (doubts[token] > PLAUSIBLE or len(token.text) < 2)
             if is_between or (is_alone and _in_step(token, firsts)):
                 items.append(Item([token]))
                 doubts[token] = 0
@@ -98,6 +98,6 @@ def _in_step(token: Token, entries: Sequence[Token]) -> bool:
     step = np.median(np.diff(sorted(other.baseline for other in column)))
     usual = (step, *np.median([(other.size, other.weight) for other in column], 0))
     own = (abs(column[0].baseline - token.baseline), token.size, token.weight)
-    if np.mean(token.confidences) < 0.5:  # a smudge has no type, only its place and its length
+    if len(token.text) < 2 or np.mean(token.confidences) < 0.5:  # a smudge has no type, only its place and its length
         return bool(np.allclose(own[:2], usual[:2], 0.7) and np.ptp(token.sides) > MIN_LETTERS * token.size / 2)
     return token.text.isalpha() and token.case == column[0].case and bool(np.allclose(own, usual, ALIKE))
