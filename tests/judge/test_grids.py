@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import sopaletras
+from sopaletras.judge.repeats import GridIndex, Seen
 from sopaletras.judge.witnesses import are_puzzles, settle_outline
 from sopaletras.model import Grid
 from sopaletras.solver.board import Rules
@@ -92,3 +93,11 @@ def test_smudged_grid_that_fills_its_picture_is_solved_and_its_guesses_are_named
     assert all(word.place == truth.words.get(word.word) for word in words if word.found)
     assert all(word.word in result.message for word in words if word.suggestion and word.suggestion.confidence)
     assert "hard_to_read" in result.warnings
+
+
+def test_part_of_an_answer_with_no_filler_is_known_as_its_puzzles():
+    index, rows = GridIndex(), make_puzzle(rng(), (15, 15), 10).rows
+    index.add(rows, Seen("book", 5, 1))
+    part = tuple("".join(c if (r + k) % 2 else "." for k, c in enumerate(row[6:])) for r, row in enumerate(rows[4:]))
+    assert [seen.page for seen in index.find(part)] == [5]
+    assert index.find(tuple(row[::-1] for row in part)) == []

@@ -18,6 +18,7 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import SEVERAL, SURE
 
 LARGE_BUDGET = 60  # in strip heights, a page: what the large reader is given
+AS_LETTERS = str.maketrans("0125(", "OIZSC")  # a cell of several letters holds no numbering
 TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
 
 
@@ -55,12 +56,12 @@ class BuiltinReader:
         least = 1 - (1 - SURE) ** 2 if is_several.mean() > 1 - SURE else SURE / 2
         several[cells] = is_several | ((probabilities.max(1) < least) & (is_several.sum() > 1))
         for at, spelling in zip(np.flatnonzero(several[cells]), self._read_tokens(reading, several), strict=True):
-            token = capitals("".join(filter(str.isalpha, spelling.text)))
+            token = capitals("".join(filter(str.isalpha, spelling.text.translate(AS_LETTERS))))
             printed[at] = token or (WILDCARD if is_several[at] else printed[at])
             if token and fold(token)[0] in letters.alphabet:
                 probabilities[at] = 0
                 probabilities[at, letters.alphabet.index(fold(token)[0])] = np.mean(
-                    [sure for c, sure in zip(spelling.text, spelling.confidences, strict=True) if c.isalpha()]
+                    [sure for c, sure in zip(spelling.text, spelling.confidences, strict=True) if not c.isspace()]
                 )
         return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
 

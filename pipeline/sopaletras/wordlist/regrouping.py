@@ -60,11 +60,15 @@ def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence)
             if is_between or (is_alone and _in_step(token, firsts)):
                 items.append(Item([token]))
                 doubts[token] = 0
-            elif len(line) == 2 and before and before in owners and before not in held and token.before == " ":
-                if token.case == before.case:  # nothing marks it off as a note
-                    owners[before].hidden.append(token)
+            elif before and before in owners and before not in held and _is_second_word(token, line):
+                owners[before].hidden.append(token)
     listed = {token for item in items for token in item.hidden}
     return [Item(item.hidden, [token for token in item.notes if token not in listed]) for item in items]
+
+
+def _is_second_word(token: Token, line: Sequence[Token]) -> bool:
+    """Of two, with nothing to mark it off as a note."""
+    return len(line) == 2 and token.before == " " and token.case == line[0].case
 
 
 def _without_specks(tokens: Sequence[Token]) -> list[Token]:
