@@ -14,7 +14,7 @@ def main() -> None:
         "parts", nargs="*", help="photo large solver degenerate limits book web abandoned release blots discover damage"
     )
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
-    parser.add_argument("--plot", type=Path, default=Path("docs/damage.png"))
+    parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
     parser.add_argument(
         "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover and release"
     )

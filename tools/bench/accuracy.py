@@ -95,5 +95,6 @@ def damage(pages: int, plot: Path) -> None:
         axes.tick_params(labelsize=8)
     figure.supylabel("words placed right (%)")
     figure.axes[0].legend(loc="center left")
+    plot.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(plot, dpi=80)
     print(dict(overall))
