@@ -12,11 +12,12 @@ from sopaletras.pages import limits
 from sopaletras.pages.files import check_undamaged, open_page
 from sopaletras.pages.source import Source
 from sopaletras.pages.text_puzzle import parse_puzzle
+from sopaletras.pages.vocabulary import is_word
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import MAX_WALKED_CELLS
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
-from sopaletras.wordlist.printed import WordList, read_list
+from sopaletras.wordlist.printed import WordList, read_list, with_whole_words
 from sopaletras.wordlist.titles import title_of
 from sopaletras.wordlist.typed import typed_list
 
@@ -76,6 +77,7 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     printed = WordList()
     if reading.width and reading.height:
         printed = read_list(grid, others, reading.lines, options.paths, (reading.width, reading.height))
+        printed = with_whole_words(printed, grid, is_word)
     if not (reading.written and (words := reading.written[at])):
         return printed
     written, seen = typed_list(grid, words, options.paths), {fold(entry.text): entry for entry in printed.entries}

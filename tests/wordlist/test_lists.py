@@ -6,6 +6,9 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.model import Grid, Spelling, TextLine
+from sopaletras.pages.vocabulary import is_word
+from sopaletras.solver.board import Board
+from sopaletras.wordlist.mending import completed
 from sopaletras.wordlist.printed import read_list
 from tests.support import found, keys, rng, solve_one
 from tools.synth.page import FONTS, Style, draw_list, typeset
@@ -134,3 +137,17 @@ def test_entry_is_not_mended_into_a_misread_cell():
     rows = tuple(row.replace("O", "Q") for row in TRUTH.rows)
     assert chosen("NUBE", "VENTANA", "OSO POLAR", "GUITARRA", rows=rows) == ["NUBE", "VENTANA", "OSO POLAR", "GUITARRA"]
     assert chosen("NUBE", "VENTANA", "ARBOL", "GUITARRA", rows=rows)[2] == "ARBOL"
+
+
+@pytest.mark.parametrize(
+    ("seen", "whole"), [("UITARRA", "GUITARRA"), ("Estrell", "Estrella"), ("oso pola", "oso polar"), ("NUBE", "NUBE")]
+)
+def test_letter_that_went_unseen_at_an_end_comes_from_the_grid(seen, whole):
+    assert (
+        completed(seen, Board(Grid(TRUTH.rows)), lambda key: key in ["GUITARRA", "ESTRELLA", "OSO", "POLAR", "NUBE"])
+        == whole
+    )
+
+
+def test_vocabulary_knows_whole_words_only():
+    assert [is_word(key) for key in ("GUITARRA", "AUTUMN", "UITARRA", "AUTUM")] == [True, True, False, False]

@@ -1,8 +1,9 @@
-"""The vocabularies that `--discover` draws on."""
+"""The vocabularies that `--discover` draws on, and that tell a word from a piece of one."""
 
 import gzip
 from functools import cache
 from pathlib import Path
+from unicodedata import normalize
 
 from sopaletras.pages.source import from_path
 from sopaletras.pages.word_files import read_word_file
@@ -10,11 +11,26 @@ from sopaletras.pages.word_files import read_word_file
 LANGUAGES = ("es", "en")
 
 
+def _text(language: str) -> str:
+    return gzip.decompress((Path(__file__).with_name("vocabularies") / f"{language}.txt.gz").read_bytes()).decode()
+
+
+@cache
+def _all_words() -> bytes:
+    """In capitals, with no accents."""
+    bare = (normalize("NFD", _text(language)).encode("ascii", "ignore") for language in LANGUAGES)
+    return b" ".join(bare).replace(b"\n", b" ").upper() + b" "
+
+
+def is_word(key: str) -> bool:
+    """For a page's few words, a scan of the text is quicker than building a set."""
+    return f" {key} ".encode() in _all_words()
+
+
 @cache
 def _shipped(language: str) -> dict[str, float]:
     """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it."""
-    text = gzip.decompress((Path(__file__).with_name("vocabularies") / f"{language}.txt.gz").read_bytes()).decode()
-    bands = (line.split() for line in text.splitlines())
+    bands = (line.split() for line in _text(language).splitlines())
     return {word: 10 ** float(zipf) for zipf, *words in bands for word in words}
 
 

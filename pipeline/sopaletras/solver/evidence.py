@@ -88,7 +88,7 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
     own, best, margin = gains(usual, texts), usual, 0.0
     for rules in _odd_rules(grid, usual, paths) if texts else ():
         # A grid of many consonants and no vowel speaks for itself.
-        is_plainly_wild = rules.wild and len(set("".join(grid.rows))) > 2 * len("AEIOU")
+        is_plainly_wild = rules.wild and len(set("".join(grid.rows))) > 10 and Board(grid, rules).lacks_vowels
         if not is_plainly_wild and (own < 0).sum() < 2:
             continue
         ahead = gains(rules, texts) - own

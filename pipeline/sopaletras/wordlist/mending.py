@@ -7,8 +7,10 @@ the word is reported as not found, with a suggestion.
 import heapq
 import math
 import re
-from collections.abc import Iterator
+import string
+from collections.abc import Callable, Iterator
 
+from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
 from sopaletras.wordlist.tokens import Token
@@ -73,3 +75,20 @@ def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
         ):
             best = (re.sub(r"^\W+|\W+$", "", text), odds - cost)
     return best
+
+
+def completed(text: str, board: Board, is_word: Callable[[str], bool]) -> str:
+    """The grid holds every piece of a word, so a letter that went unseen at an end leaves no other trace than this:
+    the text is no word, and becomes one with the letter that stands next to it in the grid.
+    """
+    words = [fold(word) for word in text.split()]
+    if not board.is_plain or not words or not "".join(words).isascii() or not board.spells(board.key(text)):
+        return text
+    for end in (-1, 0):
+        if len(words[end]) < MIN_LETTERS or not words[end].isalpha() or is_word(words[end]):
+            continue
+        for letter in string.ascii_uppercase:
+            longer, word = (text + letter, words[end] + letter) if end else (letter + text, letter + words[end])
+            if board.spells(board.key(longer)) and is_word(word):
+                return longer.upper() if text.isupper() else longer.capitalize() if text.istitle() else longer.lower()
+    return text

@@ -1,6 +1,6 @@
 """A grid's printed list: its entries in order, the rules that they follow, and what is doubtful about it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
@@ -12,7 +12,7 @@ from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence, choose_rules
 from sopaletras.wordlist.edges import cut_off
-from sopaletras.wordlist.mending import MIN_LETTERS, mend
+from sopaletras.wordlist.mending import MIN_LETTERS, completed, mend
 from sopaletras.wordlist.regrouping import regrouped
 from sopaletras.wordlist.roles import Item, find_items, in_order
 from sopaletras.wordlist.tokens import Token, joined, split_tokens, text_of
@@ -94,6 +94,14 @@ def _as_list(
     if size:
         notices += cut_off([own[0] for own in runs], list(doubts), evidence.board.grid, size)
     return WordList(tuple(entries), rules, tuple(notices), tuple(run.line for own in runs for run in own), held)
+
+
+def with_whole_words(words: WordList, grid: Grid, is_word: Callable[[str], bool]) -> WordList:
+    """A PDF's own text, of which every character is certain, loses no letters."""
+    if all(min(line.spelling.confidences, default=1) == 1 for line in words.lines):
+        return words
+    board = Board(grid, words.rules)
+    return replace(words, entries=tuple(replace(e, text=completed(e.text, board, is_word)) for e in words.entries))
 
 
 def _mended(runs: list[Token], evidence: Evidence) -> str:
