@@ -100,6 +100,9 @@ def with_whole_words(words: WordList, grid: Grid, is_word: Callable[[str], bool]
     """A PDF's own text, of which every character is certain, loses no letters."""
     if all(min(line.spelling.confidences, default=1) == 1 for line in words.lines):
         return words
+    known = [all(is_word(fold(word)) for word in entry.text.split()) for entry in words.entries]
+    if sum(known) < MOSTLY_HELD * len(known):  # another language, or names: MOWE is no piece of MOWED
+        return words
     board = Board(grid, words.rules)
     return replace(words, entries=tuple(replace(e, text=completed(e.text, board, is_word)) for e in words.entries))
 
