@@ -7,7 +7,7 @@ import numpy as np
 
 from sopaletras.grid.channels import Channels
 from sopaletras.grid.lattices import Finder, Proposal
-from sopaletras.grid.views import VIEWS, View
+from sopaletras.grid.views import View, views_for
 from sopaletras.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
 from sopaletras.model import Page
 from sopaletras.model.pixels import turned, undoing
@@ -17,6 +17,7 @@ BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
 CELL_BUDGET = 20_000  # cells read, after which no further view is begun; far fewer once the grids are legible
 MAX_EXTENSIONS = 6
+PATCHY = 0.5  # blocks of four letters, for each letter
 
 Region = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -26,12 +27,15 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
     if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
         return []
     channels, found, spent = Channels(page), list[Candidate](), 0
-    for view in VIEWS:
+    views = views_for(page.grey)
+    while views:
         puzzles = [each for each in best_apart(found) if each.odds > 0]
+        is_patchy = any(map(_is_patchy, puzzles))
+        sparse = [view for view in views if view.glyphs == "sparse" and is_patchy]
+        views.remove(view := [*sparse, *views][0])
         is_legible = puzzles and all(each.sureness.mean() > WELL_READ for each in puzzles)
-        if spent > CELL_BUDGET / (6 if is_legible else 1) or (
-            puzzles and all(_is_settled(each, found) for each in puzzles)
-        ):
+        is_settled = puzzles and not sparse and all(_is_settled(each, found) for each in puzzles)
+        if is_settled or spent > CELL_BUDGET / (6 if is_legible else 1):
             break
         if any(_is_well_read(each) and each.reading.lattice.light != view.light for each in puzzles):
             continue
@@ -46,7 +50,14 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
 
 
 def _is_well_read(candidate: Candidate) -> bool:
-    return bool(candidate.sureness.mean() > WELL_READ and candidate.score > SETTLED_ODDS)
+    is_known = candidate.reading.letters.script != "foreign"
+    return bool(is_known and candidate.sureness.mean() > WELL_READ and candidate.score > SETTLED_ODDS)
+
+
+def _is_patchy(candidate: Candidate) -> bool:
+    """Its letters stand in strings, as those of answers with no filler do, so more may lie beyond a gap."""
+    cells = candidate.cells
+    return bool((cells[1:, 1:] & cells[:-1, 1:] & cells[1:, :-1] & cells[:-1, :-1]).sum() < PATCHY * cells.sum())
 
 
 def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:

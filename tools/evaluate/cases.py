@@ -59,6 +59,7 @@ def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
         grid.alphabet[:1] > "ÿ" or not grid.alphabet.count("A") for grid in reading.grids
     )
     if faults and suite.keep:
+        suite.keep.mkdir(parents=True, exist_ok=True)
         (suite.keep / f"{seed}{printed.suffix}").write_bytes(printed.data)
     return [(f"{seed}{printed.suffix} {sheet.form} {sheet.lang}", tally, faults)]
 

@@ -16,8 +16,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="default: the file that the product ships")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--start", type=Path, help="a cell reader to go on from")
-    parser.add_argument("--rate", type=float, default=2.5e-3, help="the cell reader's highest learning rate")
+    parser.add_argument("--start", type=Path, help="a reader to go on from")
+    parser.add_argument("--rate", type=float, default=2.5e-3, help="the highest learning rate")
     args = parser.parse_args()
     cv2.setNumThreads(0)
     torch.set_num_threads(1)  # so that the seed alone fixes the weights
@@ -31,7 +31,7 @@ def main() -> None:
     else:
         from tools.train import lines
 
-        lines.train(out, steps, args.seed)
+        lines.train(out, steps, args.seed, args.rate, args.start)
 
 
 if __name__ == "__main__":

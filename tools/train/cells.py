@@ -5,20 +5,19 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from torch.nn.functional import cross_entropy
 
 from sopaletras.model.pixels import turned, undoing
 from tools.train.cell_crops import draw_sheet
 from tools.train.classes import MARKS, SHAPES, TURNED_SHARE, TURNS
-from tools.train.fitting import export, fit
+from tools.train.fitting import export, exported_layers, fit, restore_block
 from tools.train.networks import CellNetwork
 
 BATCH = 128
 POOL_SHEETS = 3000  # drawn at a time, and shuffled together
 USES = 2  # of each crop: drawing one takes half as long as learning from it
-TEST_SHEETS = 1200
+TEST_SHEETS, EXAMPLE_SHEETS = 1200, 60
 IGNORED = -100
 UNTURNED = [SHAPES.index("blank"), SHAPES.index("junk")]  # these are the same any way up
 
@@ -27,6 +26,10 @@ def draw_crops(seed: list[int], sheets: int, held_out: bool = False) -> tuple[np
     rng = np.random.default_rng(seed)
     ink, labels = map(np.concatenate, zip(*(draw_sheet(rng, held_out) for _ in range(sheets)), strict=True))
     return ink, labels
+
+
+def examples(seed: int) -> list[np.ndarray]:
+    return np.array_split(draw_crops([seed, 0], EXAMPLE_SHEETS)[0][:, None], EXAMPLE_SHEETS // 4)
 
 
 def _losses(network: CellNetwork, seed: int) -> Iterator[torch.Tensor]:
@@ -48,18 +51,9 @@ def _losses(network: CellNetwork, seed: int) -> Iterator[torch.Tensor]:
 
 @torch.no_grad()
 def _go_on_from(network: CellNetwork, start: Path, ink: np.ndarray) -> None:
-    """An exported network has its normalisation folded in, so that is measured again on `ink`."""
-    graph = onnx.load(start).graph
-    known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
-    layers = [[known[name] for name in node.input[1:]] for node in graph.node if len(node.input) > 1]
-    passing = torch.from_numpy(ink[:, None])
-    for (convolution, norm, _), (weight, bias) in zip(network.trunk[:6], layers, strict=False):
-        convolution.weight.copy_(weight)
-        passing = convolution(passing)
-        norm.weight.copy_((passing.var((0, 2, 3)) + norm.eps).sqrt())
-        norm.bias.copy_(passing.mean((0, 2, 3)) + bias)
-        passing = (passing + bias[:, None, None]).relu()
-        convolution.weight.mul_(1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None])
+    layers, passing = exported_layers(start), torch.from_numpy(ink[:, None])
+    for block, layer in zip(network.trunk[:6], layers, strict=False):
+        passing = restore_block(block, *layer, passing)
     network.trunk[7].weight.copy_(layers[6][0].T)
     for module, (weight, bias, *_) in zip(
         (network.trunk[8], network.shape, network.mark, network.turn), layers[7:], strict=True

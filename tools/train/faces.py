@@ -96,8 +96,8 @@ def _faces(held_out: bool) -> tuple[list[Face], np.ndarray]:
     return list(map(Face, fonts)), weights / weights[-1]
 
 
-def pick_face(rng: Generator, held_out: bool, needs: str = "") -> Face:
-    """A face that has these characters, or else the symbol font."""
+def pick_face(rng: Generator, held_out: bool, needs: str = "", style: str = "") -> Face:
+    """A face that has these characters, and this word in its style; or else the symbol font."""
     faces, shares = _faces(held_out)
     chosen = (faces[at] for at in np.searchsorted(shares, rng.random(60)))
-    return next((face for face in chosen if face.has(needs)), symbols())
+    return next((face for face in chosen if style in face.font.style and face.has(needs)), symbols())

@@ -7,24 +7,41 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import nn
 
+from tools.train.whitening import WhitenedSteps
+
+WEIGHT_DECAY = 0.03
 STEPS_PER_SAVE = 500  # so that an interrupted run still leaves a network
 
 
-def fit(network: nn.Module, losses: Iterator[torch.Tensor], steps: int, rate: float, save: Callable[[], None]) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rate, total_steps=steps, pct_start=0.06, anneal_strategy="linear", final_div_factor=20
-    )
+def fit(
+    network: nn.Module,
+    losses: Iterator[torch.Tensor],
+    steps: int,
+    rate: float,
+    save: Callable[[], None],
+    hidden: Sequence[nn.Parameter] = (),
+) -> None:
+    """The `hidden` weights take whitened steps, and the rest Adam's."""
+    rest = [each for each in network.parameters() if not any(each is other for other in hidden)]
+    optimisers = [torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)]
+    optimisers += [WhitenedSteps(hidden, WEIGHT_DECAY)] if hidden else []
+    schedules = [
+        torch.optim.lr_scheduler.OneCycleLR(
+            each, rate, total_steps=steps, pct_start=0.06, anneal_strategy="linear", final_div_factor=20
+        )
+        for each in optimisers
+    ]
     started, running = time.monotonic(), 0.0
     for step, loss in zip(range(1, steps + 1), losses, strict=False):
-        optimiser.zero_grad()
+        network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2)
-        optimiser.step()
-        schedule.step()
+        for each in (*optimisers, *schedules):
+            each.step()
         running += max(0.005, 1 / step) * (loss.item() - running)
         if step % STEPS_PER_SAVE == 0 or step == steps:
             network.eval()
@@ -32,6 +49,25 @@ def fit(network: nn.Module, losses: Iterator[torch.Tensor], steps: int, rate: fl
             network.train()
             print(f"step {step} of {steps}: loss {running:.3f} after {time.monotonic() - started:.0f} s", flush=True)
     network.eval()
+
+
+def exported_layers(path: Path) -> list[list[torch.Tensor]]:
+    """The weights of each of its layers that has any, in order."""
+    graph = onnx.load(path).graph
+    known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    return [own for node in graph.node if (own := [known[name] for name in node.input if name in known])]
+
+
+@torch.no_grad()
+def restore_block(block: nn.Sequential, weight: torch.Tensor, bias: torch.Tensor, ink: torch.Tensor) -> torch.Tensor:
+    """An exported convolution has its normalisation folded in, so that is measured again on `ink`. Gives its output."""
+    convolution, norm, _ = block
+    convolution.weight.copy_(weight)
+    passing = convolution(ink)
+    norm.weight.copy_((passing.var((0, 2, 3)) + norm.eps).sqrt())
+    norm.bias.copy_(passing.mean((0, 2, 3)) + bias)
+    convolution.weight.mul_(1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None])
+    return (passing + bias[:, None, None]).relu()
 
 
 def export(
@@ -48,10 +84,12 @@ def export(
         network, example, partial, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False
     )
     partial.replace(out)
-    version = hashlib.sha256(out.read_bytes()).hexdigest()[:12]
-    out.with_suffix(".json").write_text(
-        json.dumps({"version": version, **manifest}, ensure_ascii=False) + "\n", "utf-8"
-    )
+    write_manifest(out, manifest)
+
+
+def write_manifest(weights: Path, manifest: dict[str, object]) -> None:
+    versioned = manifest | {"version": hashlib.sha256(weights.read_bytes()).hexdigest()[:12]}
+    weights.with_suffix(".json").write_text(json.dumps(versioned, ensure_ascii=False) + "\n", "utf-8")
 
 
 def batches_by_size(sizes: Sequence[int], batch: int, rng: np.random.Generator) -> Iterator[np.ndarray]:

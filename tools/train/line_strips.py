@@ -14,9 +14,13 @@ from tools.train.faces import CAP_HEIGHT, Face, pick_face, press
 from tools.train.lens import change_weight, photograph
 
 HEIGHT = 32  # pixels
-LANGUAGES = {"en": 26, "es": 26, "pt": 4, "fr": 4, "de": 4, "el": 6, "ru": 6, "uk": 2, "pl": 3} | dict.fromkeys(
-    ("it", "nl", "da", "sv", "tr", "ro", "cs", "hu", "is", "lt", "lv", "bg"), 1
+LANGUAGES = (
+    {"en": 22, "es": 22, "el": 8, "ru": 7}
+    | dict.fromkeys(("pt", "fr", "de", "pl", "da", "uk", "tr"), 3)
+    | dict.fromkeys(("it", "nl", "sv", "ro", "cs", "hu", "is", "lt", "lv", "bg"), 1)
 )
+ITALIC_SHARE = 0.12  # of the strips, beyond the fonts' own share; as many again are slanted by hand
+RARE_SPELLINGS = {"de": ("ss", "ß"), "fr": ("oe", "œ"), "nl": ("ij", "ij")}  # the frequency lists spell these out
 SCRIPTS = {"el": "greek", "ru": "cyrillic", "uk": "cyrillic", "bg": "cyrillic"}
 BULLETS = "••●○○□□☐☐■▪◦★☆✓✔☑◆♦►➢❑❍*·♥☀✿"
 JOINTS = (
@@ -47,6 +51,12 @@ def _words(lang: str) -> list[str]:
     return [word for word in top_n_list(lang, 20_000) if all(c.isalpha() and c in CODES for c in look_of(word))]
 
 
+@cache
+def _rare_words(lang: str) -> list[str]:
+    usual, rare = RARE_SPELLINGS[lang]
+    return [word.replace(usual, rare) for word in _words(lang) if usual in word or rare in word]
+
+
 def _pick(rng: Generator, options: str | tuple[str, ...] | list[str]) -> str:
     return options[rng.integers(len(options))]
 
@@ -59,13 +69,19 @@ def _word(rng: Generator, lang: str) -> str:
         alphabet = ALPHABETS[SCRIPTS.get(lang, "latin")]
         letters = alphabet.lower if rng.random() < 0.3 else alphabet.basic.lower()
         return "".join(_pick(rng, letters) for _ in range(rng.integers(1, 7)))
-    options = [words[int(len(words) * rng.random() ** 2)] for _ in range(1 if draw < 0.75 else 4)]
+    options = [words[int(len(words) * rng.random() ** 2)] for _ in range(1 if draw < (0.8 if lang in ("en", "es") else 0.55) else 5)]
     word = min(options, key=str.isascii)
+    if lang in RARE_SPELLINGS and rng.random() < 0.25:
+        word = _pick(rng, _rare_words(lang))
     return word[:-1] + "ς" if word.endswith("σ") else word
 
 
+def _upper(word: str) -> str:
+    return "ß".join(map(str.upper, word.split("ß")))
+
+
 def _text(rng: Generator, lang: str, has_lower_case: bool) -> str:
-    case = (str.upper, str.upper, str.lower, str.lower, str.title)[rng.integers(5) if has_lower_case else 0]
+    case = (_upper, _upper, str.lower, str.lower, str.title)[rng.integers(5) if has_lower_case else 0]
     words = [_word(rng, lang) for _ in range(rng.choice((1, 1, 1, 2, 2, 3)))]
     words = [(str.upper if rng.random() < 0.06 else case)(word) for word in words]
     if lang == "tr" and rng.random() < 0.5:
@@ -90,11 +106,12 @@ def _text(rng: Generator, lang: str, has_lower_case: bool) -> str:
 def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
     """The strip, dark on light, and the codes of its characters. What is no upright print reads as nothing."""
     lang = str(rng.choice(list(LANGUAGES), p=np.array(list(LANGUAGES.values())) / sum(LANGUAGES.values())))
-    face = pick_face(rng, held_out, ALPHABETS[SCRIPTS.get(lang, "latin")].basic[3])
+    style = "italic" * (rng.random() < ITALIC_SHARE)
+    face = pick_face(rng, held_out, ALPHABETS[SCRIPTS.get(lang, "latin")].basic[3], style)
     text = "".join(c for c in _text(rng, lang, face.has_lower_case) if face.has(c) or c in BULLETS + "→")[:26]
     text = " ".join("".join(c for c in text if look_of(c.translate(SPELT_AS)) in CODES).split()) or "A"
     tracking = rng.uniform(2, 20) if rng.random() < 0.07 else rng.uniform(-1.3, 1.5)
-    ink = face.write(text, tracking, rng.uniform(0.85, 1.6) + 3 * (rng.random() < 0.1) + max(tracking, 0) / 8).ink
+    ink = face.write(text, tracking, rng.uniform(0.8, 1.35) + 3 * (rng.random() < 0.1) + max(tracking, 0) / 8).ink
     draw = rng.random()
     if draw < 0.02 and len(text) > 4:
         ink, text = (ink[:, ::-1], ink[::-1, ::-1])[rng.integers(2)], ""
@@ -103,8 +120,8 @@ def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
     height, width = max(len(ink), CAP_HEIGHT // 2), ink.shape[1]
     page = np.zeros((2 * height, width + 2 * height), np.uint8)
     press(page, ink, height, height // 2)
-    page = _wear(change_weight(page, face, rng), face, height, rng)
-    grey, scale, spread = photograph(255 - page.astype(np.float32), rng, ruinous=0.07)
+    page = _wear(_reshaped(change_weight(page, face, rng), face, rng), face, height, rng)
+    grey, scale, spread = photograph(255 - page.astype(np.float32), rng, ruinous=0.05)
     top, bottom = (np.array([0.5, 1.5]) + rng.normal(0, 0.04, 2)) * height * scale[1] + (-spread, spread)
     tall = (bottom - top) * rng.choice([1, 1.25], p=[0.93, 0.07])
     left, right = (
@@ -112,7 +129,7 @@ def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
         (height + width) * scale[0] + tall * rng.uniform(0.3, 0.6),
     )
     step = 1.6 * tall / HEIGHT
-    across = step * np.exp(rng.normal(-0.03, 0.1))
+    across = step * np.exp(rng.normal(-0.04, 0.22 if rng.random() < 0.25 else 0.09))
     columns = max(round((right - left) / across), 16, 5 * len(text) + 8)
     slope, slant = rng.normal(0, 1.2) * step / columns, rng.normal(0, 0.05) * step
     matrix = [
@@ -124,6 +141,18 @@ def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
     dark, paper = np.sort(strip, axis=None, kind="stable")[[strip.size // 50, strip.size * 4 // 5]].astype(np.float32)
     strip = np.clip((strip - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
     return strip, [CODES[character] for character in look_of(text.translate(SPELT_AS))]
+
+
+def _reshaped(page: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
+    """Slanted or wobbly, so that each font stands for others."""
+    slant = rng.uniform(0.08, 0.28) * (rng.random() < ITALIC_SHARE and "normal" in face.font.style)
+    wobble = rng.uniform(0.02, 0.055) * CAP_HEIGHT * (rng.random() < 0.25)
+    if not (slant or wobble):
+        return page
+    y, x = np.indices(page.shape, np.float32)
+    knots = (*(np.array(page.shape) * 2.5 / CAP_HEIGHT + 2).astype(int), 2)
+    drift = cv2.resize(rng.normal(0, wobble, knots).astype(np.float32), page.shape[::-1])
+    return cv2.remap(page, x + drift[..., 0] + slant * (y - len(page) / 2), y + drift[..., 1], cv2.INTER_LINEAR)
 
 
 def _scribble(rng: Generator) -> np.ndarray:
@@ -141,14 +170,8 @@ def _scribble(rng: Generator) -> np.ndarray:
 def _wear(page: np.ndarray, face: Face, height: int, rng: Generator) -> np.ndarray:
     """Strokes through the line and under it, a table's rules, and the lines above and below."""
     width, draw = page.shape[1], rng.random()
-    if draw < 0.2:
-        level = (
-            rng.uniform(0.88, 1.15)
-            if draw < 0.12
-            else rng.uniform(1.3, 1.7)
-            if draw < 0.18
-            else rng.uniform(0.25, 0.45)
-        )
+    if draw < 0.16:
+        level = rng.uniform(*(0.88, 1.15) if draw < 0.09 else (1.3, 1.7) if draw < 0.145 else (0.25, 0.45))
         x = np.linspace(height * rng.uniform(0.3, 1), width - height * rng.uniform(0.3, 1), 5)
         y = height * (
             level + (rng.random() < 0.4) * (rng.normal(0, 0.04, 5) + np.linspace(-1, 1, 5) * rng.normal(0, 0.15))
@@ -159,7 +182,7 @@ def _wear(page: np.ndarray, face: Face, height: int, rng: Generator) -> np.ndarr
             [np.stack([x, y], 1).astype(np.int32)],
             False,
             min(int(rng.integers(130, 380)), 255),
-            int(rng.integers(1, 6)),
+            int(rng.integers(1, 5)),
         )
         page = np.maximum(page, pen)
     if rng.random() < 0.04:

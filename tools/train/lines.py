@@ -9,7 +9,7 @@ import torch
 from torch.nn.functional import ctc_loss
 
 from tools.train.classes import CHARACTERS
-from tools.train.fitting import export, fit
+from tools.train.fitting import export, exported_layers, fit, restore_block
 from tools.train.line_strips import HEIGHT, draw_strip
 from tools.train.networks import LineNetwork
 
@@ -32,6 +32,10 @@ def _batches(seed: list[int], held_out: bool = False) -> list[tuple[torch.Tensor
     return batches
 
 
+def examples(seed: int) -> list[np.ndarray]:
+    return [ink.numpy() for ink, _ in _batches([seed, 0])[::25]]
+
+
 def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
     rng = np.random.default_rng(seed)
     for pool in count(1):
@@ -45,14 +49,29 @@ def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
             )
 
 
-def train(out: Path, steps: int, seed: int) -> None:
-    network = LineNetwork().to(memory_format=torch.channels_last)
+@torch.no_grad()
+def _go_on_from(network: LineNetwork, start: Path, batches: list[np.ndarray]) -> None:
+    *layers, (pieces, _), (bias,) = exported_layers(start)
+    passing = torch.from_numpy(np.concatenate(batches, 3))
+    for block, layer in zip([*network.trunk, *network.context], layers, strict=True):
+        own = restore_block(block, *layer, passing)
+        passing = own + passing if block in network.context else own
+    network.pieces.copy_(pieces)
+    network.bias.copy_(bias)
+
+
+def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
+    network = LineNetwork()
+    if start:
+        _go_on_from(network, start, examples(seed))
+    network = network.to(memory_format=torch.channels_last)
     axes = {"ink": {0: "lines", 3: "width"}, "logits": {0: "lines", 1: "steps"}}
 
     def save() -> None:
         export(network, (torch.zeros(2, 1, HEIGHT, 64),), axes, out, height=HEIGHT, characters=CHARACTERS)
 
-    fit(network, _losses(network, seed), steps, 3e-3, save)
+    hidden = [block[0].weight for block in (*network.trunk[1:], *network.context)]
+    fit(network, _losses(network, seed), steps, rate, save, hidden)
     with torch.no_grad():
         right = [
             [code for code, _ in groupby(best) if code] == line

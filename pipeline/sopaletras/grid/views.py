@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.glyphs import Glyphs, find_glyphs, without_ghosts
-from sopaletras.ink.mask import LOCAL_SHARE, STROKE, find_ink, resized
+from sopaletras.ink.mask import LOCAL_SHARE, STROKE, find_ink, relief, resized
 
 MAX_ENLARGEMENT = 2.5
 SMUDGE_PITCH = 24  # pixels that the commonest spacing is scaled to
+SKETCH_SIDE = 250  # pixels, of the copy that tells the shade of the print
+STANDS_OUT = 30  # grey levels
 JOINED_GAP = 0.4  # in letter heights: glyphs closer than this share a cell
 
 
@@ -41,6 +43,13 @@ VIEWS = (
     View(1500, 15, share=0.35, glyphs="boxes"),  # letters that touch their rules
     View(400, 25, smoothing=0.8),
 )
+
+
+def views_for(grey: np.ndarray) -> list[View]:
+    """Those for light letters come first where most of the print is light."""
+    standing = relief(grey, max(grey.shape) // SKETCH_SIDE + 1)
+    is_light = (standing > STANDS_OUT).sum() > 2 * (standing < -STANDS_OUT).sum()
+    return [VIEWS[1], VIEWS[0], *VIEWS[2:]] if is_light else list(VIEWS)
 
 
 def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:

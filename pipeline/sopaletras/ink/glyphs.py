@@ -42,7 +42,10 @@ class Glyphs:
 
 
 def find_glyphs(ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float = LARGEST_GLYPH) -> Glyphs:
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
+    # No more blots are begun than runs of ink, and labels of 16 bits take half the time.
+    runs = np.count_nonzero(ink[:, 1:] > ink[:, :-1]) + len(ink)
+    depth = cv2.CV_16U if runs < np.iinfo(np.uint16).max else cv2.CV_32S
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8, ltype=depth)
     sizes = stats[:, 2:4].max(1)
     ids = np.flatnonzero((sizes >= smallest) & (sizes <= largest * max(ink.shape)))
     ids = ids[ids > 0]

@@ -24,9 +24,9 @@ def darkness(grey: np.ndarray, stroke: int, light: bool = False) -> np.ndarray:
     kernel = np.ones((stroke, stroke), np.uint8)
     if light:
         lift = cv2.subtract(grey, cv2.morphologyEx(grey, cv2.MORPH_OPEN, kernel))
-        return cv2.divide(lift, np.maximum(grey, 2 * DARKEST_PAPER), scale=255)
+        return cv2.divide(lift, cv2.max(grey, 2 * DARKEST_PAPER), scale=255)
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, kernel)
-    return cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, DARKEST_PAPER), scale=255)
+    return cv2.divide(cv2.subtract(paper, grey), cv2.max(paper, DARKEST_PAPER), scale=255)
 
 
 def find_ink(
@@ -39,6 +39,12 @@ def find_ink(
     local = cv2.convertScaleAbs(darkest, alpha=share, beta=grain * (1 - share))
     floor = min(max(255 * FAINTEST_INK, NOISE_MARGIN * grain), grain + 255 * FAINTEST_INK * 1.5, 254)
     return cv2.compare(dark, cv2.max(local, int(floor)), cv2.CMP_GT), dark
+
+
+def relief(grey: np.ndarray, step: int) -> np.ndarray:
+    """How much lighter than its surroundings every `step`th pixel is: a quick look at where the print is, and its shade."""
+    small = np.ascontiguousarray(grey[::step, ::step])
+    return small.astype(np.int16) - cv2.medianBlur(small, STROKE // 3 | 1)
 
 
 def percentiles(levels: np.ndarray, *shares: int) -> list[int]:

@@ -15,6 +15,8 @@ RECTANGLE_ODDS = 7.0  # log odds for a full rectangle, against any one other out
 MIN_CELLS = 12
 WELL_READ = 0.96  # the cells' mean sureness
 WHOLE_WEIGHT = 0.15  # what being whole adds to a candidate's merit, as a share
+FIRM_ODDS = 10.0  # log odds, beyond which the judge is taken to be no surer
+FIRMNESS_WEIGHT = 0.03  # the share of its cells that a candidate may lack for each unit of those log odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,13 @@ class Candidate:
         """About how many cells it has right."""
         right = sigmoid(self.belonging[self.cells]) @ (1 + 2 * self.sureness) / 3
         return float(right * (1 + WHOLE_WEIGHT * sigmoid(self.whole)))
+
+    @cached_property
+    def standing(self) -> float:
+        """Against other accounts of the same place. One that gains a row by garbling the rest is judged less firmly."""
+        is_foreign = self.reading.letters.script == "foreign"  # what letters of the wrong shade read as, too
+        firmness = min(abs(self.score), FIRM_ODDS) + np.clip(self.whole, 0, FIRM_ODDS)
+        return float(np.log(self.merit) + FIRMNESS_WEIGHT * (firmness - is_foreign * FIRM_ODDS) + self.sureness.mean())
 
     @cached_property
     def hull(self) -> np.ndarray:
@@ -102,7 +111,7 @@ def choose_cells(belonging: np.ndarray) -> np.ndarray:
 def best_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The best reading of each place speaks for it, so a sudoku is not rescued by a view that garbles it."""
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda each: -each.merit):
+    for candidate in sorted(candidates, key=lambda each: -each.standing):
         if not any(map(candidate.overlaps, kept)):
             kept.append(candidate)
     return kept

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.glyphs import NEIGHBOURS, SIZE_RATIO, Glyphs, Neighbours, find_glyphs
-from sopaletras.ink.mask import find_ink, percentiles
+from sopaletras.ink.mask import find_ink, percentiles, relief
 
 HEIGHT_RANGE = (5, 150)  # pixels, of a letter
 MAX_WORD_ASPECT = 24  # of one blot: blur or a stroke joins a word's letters
@@ -23,6 +23,7 @@ MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
 MIN_UPRIGHT_STROKES = 0.38  # edges met along a line, against those met across it; streaks and rules have few
 MIN_CURVED_GLYPHS = 14
 RULE_SIZE = (0.05, 7)  # its least length, as a share of the page's longer side, and its most thickness in pixels
+RULE_STEP = 5  # pixels
 THIN = 0.25  # a glyph's width over its height, or the reverse: bars, brackets and rules
 
 
@@ -133,9 +134,8 @@ def _without_echoes(chains: list[Chain]) -> list[Chain]:
 
 def _has_light_print(grey: np.ndarray, outside: np.ndarray) -> bool:
     """A quick test on a small copy, which spares most pages a second search."""
-    small = np.ascontiguousarray(grey[::4, ::4])
-    standing = cv2.subtract(small, cv2.medianBlur(small, 11)) > MIN_DARKNESS
-    return bool((standing & (outside[::4, ::4] > 0)).sum() >= HEIGHT_RANGE[0] ** 2)
+    standing = (relief(grey, 4) > MIN_DARKNESS) & (outside[::4, ::4] > 0)
+    return bool(standing.sum() >= HEIGHT_RANGE[0] ** 2)
 
 
 def _chains_in(grey: np.ndarray, outside: np.ndarray, smoothing: float, light: bool) -> list[Chain]:
@@ -197,15 +197,32 @@ def _with_their_like(chains: list[Chain], is_print: np.ndarray) -> np.ndarray:
 
 def _without_rules(ink: np.ndarray) -> np.ndarray:
     """Underlines and a table's rules join the letters that touch them into one blot."""
-    length = round(RULE_SIZE[0] * max(ink.shape)) | 1
     kept = ink
-    for along, across in (((1, length), (RULE_SIZE[1], 1)), ((length, 1), (1, RULE_SIZE[1]))):
-        runs = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(along, np.uint8))
-        rules = cv2.morphologyEx(runs, cv2.MORPH_TOPHAT, np.ones(across, np.uint8))
+    for axis, across in ((1, np.ones((RULE_SIZE[1], 1), np.uint8)), (0, np.ones((1, RULE_SIZE[1]), np.uint8))):
+        if (runs := _long_runs(ink, axis)) is None:
+            continue
+        rules = cv2.morphologyEx(runs, cv2.MORPH_TOPHAT, across)
         kept = cv2.subtract(kept, rules)
-        if along[0] == 1:  # a stroke through a word must not cut its letters in two
-            kept = cv2.max(kept, cv2.min(rules, cv2.morphologyEx(kept, cv2.MORPH_CLOSE, np.ones(across, np.uint8))))
+        if axis:  # a stroke through a word must not cut its letters in two
+            kept = cv2.max(kept, cv2.min(rules, cv2.morphologyEx(kept, cv2.MORPH_CLOSE, across)))
     return kept
+
+
+def _long_runs(ink: np.ndarray, axis: int) -> np.ndarray | None:
+    """The ink that runs on along the axis for a rule's length, if any. It is sought in a copy squeezed that way."""
+    length, squeezed = round(RULE_SIZE[0] * max(ink.shape) / RULE_STEP) | 1, np.ones(2, int)
+
+    def along(size: int) -> np.ndarray:
+        return np.ones((1, size) if axis else (size, 1), np.uint8)
+
+    squeezed[1 - axis] = RULE_STEP
+    size = tuple(np.maximum(ink.shape[::-1] // squeezed, 1).tolist())
+    solid = cv2.resize(cv2.erode(ink, along(RULE_STEP)), size, interpolation=cv2.INTER_NEAREST_EXACT)
+    cores = cv2.erode(solid, along(length))
+    if not cv2.hasNonZero(cores):
+        return None
+    runs = cv2.resize(cv2.dilate(cores, along(length + 2)), ink.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return cv2.min(runs, ink)
 
 
 def _without_frames(glyphs: Glyphs, chosen: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from sopaletras.ink.glyphs import Neighbours, find_glyphs
 from sopaletras.ink.mask import find_ink, resized
 from sopaletras.model import Lattice
 
-LONG_SIDE = (1300, 2200)  # pixels: the least and the most
+LONG_SIDE = (1300, 1900)  # pixels: the least and the most
 MIN_LETTER = 15  # pixels that the grid's letters should keep, even past that size
 MAX_PIXELS = 10_000_000
 MAX_STRETCH = 2.2  # far from the grid, perspective is trusted only up to this change of scale

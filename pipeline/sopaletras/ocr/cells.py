@@ -9,22 +9,28 @@ from sopaletras.networks import CELLS, softmax
 from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 from sopaletras.ocr.spelling import SURE, of_class, spell
 
-BATCH = 64  # crops; more only spills the cache
-SAMPLE = 40  # cells that settle the turn and the size
+BATCH = 32  # crops; more only spills the cache
+SAMPLE = 32  # cells that settle the turn and the size
 TURN_LIKELIHOODS = (0.02, 0.25)  # no cell can veto a turn, nor, as H and I fit several, favour one by a hair
 TURN_PRIOR = (1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01)
 MIN_LETTERNESS = 0.4  # the sample's mean, for the lattice to be worth reading
 MAX_COMMONEST = 0.8  # the share of the sample that has one shape: dots, rings and bars read as letters too
 RESIZING = 1.2  # of the measured glyph, either way
 MAX_REREAD = 600  # cells
+BARE = 0.3  # of a stroke's darkness: a crop with nothing darker near its middle is paper
+MIDDLE = slice(CROP_SIDE // 5, -CROP_SIDE // 5)
 
 Outputs = list[np.ndarray]  # shapes, marks, turns and looks, with a row a cell
 
 
 def _run(ink: np.ndarray) -> Outputs:
-    runs = [CELLS.run(ink=ink[first : first + BATCH, None]) for first in range(0, len(ink), BATCH)]
+    """One crop of bare paper stands for them all."""
+    is_bare = ink[:, MIDDLE, MIDDLE].max((1, 2)) < BARE
+    own, stands_for = np.unique(np.where(is_bare, is_bare.argmax(), np.arange(len(ink))), return_inverse=True)
+    runs = [CELLS.run(ink=ink[own[first : first + BATCH], None]) for first in range(0, len(own), BATCH)]
     *logits, looks = map(np.concatenate, zip(*runs, strict=True))
-    return [*map(softmax, logits), looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9)]
+    outputs = (*map(softmax, logits), looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9))
+    return [each[stands_for] for each in outputs]
 
 
 def _letterness(shapes: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ MAX_WALKED_CELLS = 42_000  # a larger grid is searched for straight, exact words
 LISTED = 0.9  # the probability, before looking, that a word of the list is in the grid
 STRAIGHT_AMONG_BENT = 0.15  # the share of a bending puzzle's words that happen to run straight
 ODD_RULE_COST = 5.0  # log odds against bending words, and against blanks or rings as vowels
+MISREAD_AS_VOWELS = 0.08  # the most of a grid's letters that read as vowels, where it prints none
 MAX_WITNESSES = 40  # words that the rules are chosen by
 
 
@@ -107,5 +108,6 @@ def _odd_rules(grid: Grid, usual: Rules, paths: str) -> Iterator[Rules]:
     cells = "".join(grid.rows).replace(UNREADABLE, NO_CELL)
     for wild in (NO_CELL, "O"):
         others = sum(cells.count(vowel) for vowel in VOWELS if vowel != wild)
-        if cells.count(wild) > len(VOWELS) / 4 + 4 * others:
+        letters = len(cells) - cells.count(NO_CELL)
+        if cells.count(wild) > len(VOWELS) / 4 + 4 * others and others <= MISREAD_AS_VOWELS * letters:
             yield replace(usual, wild=wild)
