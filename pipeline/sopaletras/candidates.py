@@ -1,22 +1,24 @@
 """Look for a page's grids: `grid` proposes lattices, `ocr` reads them and `judge` scores them, view after view."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from sopaletras.grid.channels import Channels
-from sopaletras.grid.lattices import Finder, Proposal
+from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
 from sopaletras.grid.views import View, views_for
 from sopaletras.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
 from sopaletras.model import Page
 from sopaletras.model.pixels import turned, undoing
 from sopaletras.ocr.cells import holds_letters, read_lattice
+from sopaletras.ocr.spelling import SEVERAL
 
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
-CELL_BUDGET = 20_000  # cells read, after which no further view is begun; far fewer once the grids are legible
+CELL_BUDGET = 20_000  # cells read, after which the search ends; far fewer once the grids are legible
 MAX_EXTENSIONS = 6
+MOSTLY = 0.5  # of a grid's cells
 PATCHY = 0.5  # blocks of four letters, for each letter
 
 Region = tuple[int, int, int, int]  # left, top, right, bottom
@@ -26,26 +28,21 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
     """The page's word searches in reading order or, if none looks like one, the table of letters that comes closest."""
     if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
         return []
-    channels, found, spent = Channels(page), list[Candidate](), 0
-    views = views_for(page.grey)
+    channels, views, search = Channels(page), views_for(page.grey), _Search(region, script)
     while views:
-        puzzles = [each for each in best_apart(found) if each.odds > 0]
-        is_patchy = any(map(_is_patchy, puzzles))
-        sparse = [view for view in views if view.glyphs == "sparse" and is_patchy]
-        views.remove(view := [*sparse, *views][0])
-        is_legible = puzzles and all(each.sureness.mean() > WELL_READ for each in puzzles)
-        is_settled = puzzles and not sparse and all(_is_settled(each, found) for each in puzzles)
-        if is_settled or spent > CELL_BUDGET / (6 if is_legible else 1):
+        puzzles = [each for each in best_apart(search.found) if each.odds > 0]
+        wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
+        is_legible = puzzles and all(each.sureness.mean() > WELL_READ and each.whole > 0 for each in puzzles)
+        is_settled = puzzles and not wanted and all(_is_settled(each, search.found) for each in puzzles)
+        if is_settled or search.cells_read > CELL_BUDGET / (4 if is_legible else 1):
             break
+        views.remove(view := [*wanted, *views][0])
         if any(_is_well_read(each) and each.reading.lattice.light != view.light for each in puzzles):
             continue
         grey = channels.get(view.channel)
-        if grey is page.grey and view.channel != "grey" and not view.light:
-            continue  # a page with no colour looks the same in every channel
-        for candidate in _candidates(grey, view, region, script):
-            found.append(candidate)
-            spent += candidate.cells.size
-    best = best_apart(found)
+        if grey is not page.grey or view.channel == "grey" or view.light:  # or it has no colour to tell them apart
+            search.look(grey, view)
+    best = best_apart(search.found)
     return in_reading_order([each for each in best if each.odds > 0] or best[:1])
 
 
@@ -54,10 +51,14 @@ def _is_well_read(candidate: Candidate) -> bool:
     return bool(is_known and candidate.sureness.mean() > WELL_READ and candidate.score > SETTLED_ODDS)
 
 
-def _is_patchy(candidate: Candidate) -> bool:
-    """Its letters stand in strings, as those of answers with no filler do, so more may lie beyond a gap."""
-    cells = candidate.cells
-    return bool((cells[1:, 1:] & cells[:-1, 1:] & cells[1:, :-1] & cells[:-1, :-1]).sum() < PATCHY * cells.sum())
+def _better_glyphs(candidate: Candidate) -> str | None:
+    """The kind of view that suits what this one saw."""
+    cells, lattice = candidate.cells, candidate.reading.lattice
+    if (cells[1:, 1:] & cells[:-1, 1:] & cells[1:, :-1] & cells[:-1, :-1]).sum() < PATCHY * cells.sum():
+        return "sparse"  # its letters stand in strings, so more may lie beyond a gap
+    if (candidate.reading.letters.printed[cells.ravel()] == SEVERAL).mean() > MOSTLY / 2:
+        return "joined"
+    return "boxes" if candidate.whole < 0 and lattice.seen[cells].mean() < MOSTLY else None  # they touch their rules
 
 
 def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:
@@ -68,34 +69,55 @@ def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:
     )
 
 
-def _candidates(grey: np.ndarray, view: View, region: Region | None, script: str | None) -> Iterator[Candidate]:
-    finder, whole = Finder(grey, view, region), list[Candidate]()
-    for proposal in finder:
-        middle = proposal.lattice.centres[proposal.lattice.seen].mean(0).tolist()
-        if any(cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole):
-            continue
-        if candidate := _read_whole(grey, proposal, script):
-            yield candidate
-            if candidate.whole > 0 and candidate.score > 0:
-                whole.append(candidate)
-                # The grids of a page are set alike, so beside a roomy one, close letters are only its list.
-                finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < 0.7
+class _Search:
+    """The candidates so far, and the work that they took."""
+
+    def __init__(self, region: Region | None, script: str | None) -> None:
+        self.found: list[Candidate] = []
+        self.cells_read = 0
+        self._region, self._script = region, script
+        self._is_close = False
+
+    def look(self, grey: np.ndarray, view: View) -> None:
+        finder = Finder(grey, replace(view, is_close=self._is_close), self._region)
+        whole = list[Candidate]()
+        for proposal in finder:
+            middle = proposal.lattice.centres[proposal.lattice.seen].mean(0).tolist()
+            if any(cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole):
+                continue
+            if proposal.needs_closer_look and not self._is_close and not whole and holds_letters(grey, proposal.lattice):
+                self._is_close = True
+                return self.look(grey, view)
+            if candidate := self._read_whole(grey, proposal):
+                self.found.append(candidate)
+                if candidate.whole > 0 and candidate.score > 0:
+                    whole.append(candidate)
+                    # The grids of a page are set alike, so beside a roomy one, close letters are only its list.
+                    finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < 0.7
+            if self.cells_read > CELL_BUDGET or (candidate and _is_slow_going(candidate)):
+                break
+        return None
+
+    def _read_whole(self, grey: np.ndarray, proposal: Proposal) -> Candidate | None:
+        """A line of letters that a pen has joined stops a lattice's growth. The reader sees past it."""
+        if proposal.unfinished:
+            if not holds_letters(grey, proposal.lattice):
+                return None
+            proposal.extend(np.zeros_like(proposal.lattice.seen))
+        candidate = None
+        for _ in range(MAX_EXTENSIONS):
+            reading = read_lattice(grey, proposal.lattice, self._script)
+            self.cells_read += reading.lattice.seen.size if reading else 0
+            if not (reading and (latest := judge(reading))) or (candidate and latest.merit < candidate.merit):
+                break
+            candidate, letters = latest, latest.cells & (latest.belonging > 0)
+            is_ringed = letters.sum() == letters[1:-1, 1:-1].sum()
+            if is_ringed or candidate.whole > SETTLED_ODDS or candidate.score < 0 or _is_slow_going(candidate):
+                break
+            proposal.extend(turned(letters, undoing(reading.turn)))
+        return candidate
 
 
-def _read_whole(grey: np.ndarray, proposal: Proposal, script: str | None) -> Candidate | None:
-    """A line of letters that a pen has joined stops a lattice's growth. The reader sees past it."""
-    if proposal.unfinished:
-        if not holds_letters(grey, proposal.lattice):
-            return None
-        proposal.extend(np.zeros_like(proposal.lattice.seen))
-    candidate = None
-    for _ in range(MAX_EXTENSIONS):
-        reading = read_lattice(grey, proposal.lattice, script)
-        if not (reading and (latest := judge(reading))) or (candidate and latest.merit < candidate.merit):
-            break
-        candidate, beyond = latest, latest.cells & (latest.belonging > 0)
-        beyond[1:-1, 1:-1] = False
-        if not beyond.any() or candidate.whole > SETTLED_ODDS or candidate.score < 0:
-            break
-        proposal.extend(turned(beyond, undoing(reading.turn)))
-    return candidate
+def _is_slow_going(candidate: Candidate) -> bool:
+    """A large grid, of which this view shows so few letters that it would be read over and over as it grew."""
+    return bool(candidate.cells.sum() > PROBE_CELLS and _better_glyphs(candidate) == "boxes" and _is_well_read(candidate))

@@ -19,6 +19,7 @@ MAP_REACH = 1.3  # cells
 MEASURED_GLYPHS = 100
 TYPICAL_PERCENTILES = (75, 88)  # of the glyphs' extents; Spanish in lower case has too few tall letters for the first
 MAX_ASPECT = 2.4  # of the typical glyph, either way
+TINY_GLYPH = 8.5  # pixels of a view
 BOXED_GLYPH = 0.68  # in cells
 
 
@@ -29,6 +30,12 @@ class Proposal:
         self._patch, self._view, self._scale, self._region = patch, view, scale, region
         self.unfinished = bool(patch.known.sum() >= PROBE_CELLS)
         self.lattice = self._lattice()
+
+    @property
+    def needs_closer_look(self) -> bool:
+        """Many letters that are specks in this view, though the picture has the pixels."""
+        is_tiny = self.lattice.letter_size.max() * self._scale.max() < TINY_GLYPH
+        return bool(is_tiny and self._scale.max() < 1 / SIZE_RATIO and self.lattice.seen.sum() > MEASURED_GLYPHS)
 
     def extend(self, letters: np.ndarray) -> None:
         """Grow on, from these cells too."""

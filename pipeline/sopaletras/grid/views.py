@@ -1,18 +1,18 @@
 """Ways of looking at a page. No single one suits both tiny print and coarse, noisy letters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import cv2
 import numpy as np
 
 from sopaletras.ink.glyphs import Glyphs, find_glyphs, without_ghosts
-from sopaletras.ink.mask import LOCAL_SHARE, STROKE, find_ink, relief, resized
+from sopaletras.ink.mask import LOCAL_SHARE, STROKE, find_ink, resized, standing_out
 
 MAX_ENLARGEMENT = 2.5
+MAX_SIDE = 4500  # pixels
 SMUDGE_PITCH = 24  # pixels that the commonest spacing is scaled to
 SKETCH_SIDE = 250  # pixels, of the copy that tells the shade of the print
-STANDS_OUT = 30  # grey levels
 JOINED_GAP = 0.4  # in letter heights: glyphs closer than this share a cell
 
 
@@ -25,6 +25,7 @@ class View:
     share: float = LOCAL_SHARE
     channel: str = "grey"  # or "brightest", where coloured pens vanish, or "darkest", where pale colours are ink
     glyphs: Literal["letters", "joined", "sparse", "boxes", "smudges"] = "letters"
+    is_close: bool = False  # at twice the size, for a page whose letters have proved tiny
 
 
 VIEWS = (
@@ -47,13 +48,17 @@ VIEWS = (
 
 def views_for(grey: np.ndarray) -> list[View]:
     """Those for light letters come first where most of the print is light."""
-    standing = relief(grey, max(grey.shape) // SKETCH_SIDE + 1)
-    is_light = (standing > STANDS_OUT).sum() > 2 * (standing < -STANDS_OUT).sum()
+    dark, light = standing_out(grey, max(grey.shape) // SKETCH_SIDE + 1)
+    is_light = light.sum() > 2 * dark.sum()
     return [VIEWS[1], VIEWS[0], *VIEWS[2:]] if is_light else list(VIEWS)
 
 
 def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
-    small = resized(grey, min(view.long_side / max(grey.shape), MAX_ENLARGEMENT))
+    if view.is_close and view.glyphs == "letters" and view.share == LOCAL_SHARE:
+        # Hairline rules fall into dashes that crowd the letters, unless they are kept whole or blurred away.
+        tried = (replace(view, share=0.3), replace(view, share=0.55, smoothing=max(view.smoothing, 0.9)))
+        return min((view_glyphs(grey, each) for each in tried), key=len)
+    small = resized(grey, min(min(view.long_side * (1 + view.is_close), MAX_SIDE) / max(grey.shape), MAX_ENLARGEMENT))
     if view.glyphs == "smudges":
         return find_glyphs(
             _smudges(resized(grey, len(small) / len(grey) * min(SMUDGE_PITCH / _spacing(small), MAX_ENLARGEMENT)))

@@ -7,6 +7,7 @@ FAINTEST_INK = 0.09  # darkness, as a share of the paper's level
 NOISE_MARGIN = 2.2  # ink is this many times darker than the paper's grain
 LOCAL_SHARE = 0.45  # of the darkest ink nearby; it drops pale rules and show-through
 STROKE = 31  # pixels; anything broader is paper
+STANDS_OUT = 30  # grey levels, between print and its ground
 DARKEST_PAPER = 40  # grey levels; keeps the grain of a black ground from counting as ink
 
 
@@ -41,10 +42,15 @@ def find_ink(
     return cv2.compare(dark, cv2.max(local, int(floor)), cv2.CMP_GT), dark
 
 
-def relief(grey: np.ndarray, step: int) -> np.ndarray:
-    """How much lighter than its surroundings every `step`th pixel is: a quick look at where the print is, and its shade."""
-    small = np.ascontiguousarray(grey[::step, ::step])
-    return small.astype(np.int16) - cv2.medianBlur(small, STROKE // 3 | 1)
+def standing_out(grey: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where every `step`th pixel is dark print, and where light: further from its ground than any of the other shade."""
+    small, window = np.ascontiguousarray(grey[::step, ::step]), np.ones((STROKE // 6,) * 2, np.uint8)
+    ground = cv2.medianBlur(small, STROKE // 3 | 1)
+    darkest, lightest = cv2.subtract(ground, cv2.erode(small, window)), cv2.subtract(cv2.dilate(small, window), ground)
+    return (
+        cv2.subtract(ground, small) > cv2.max(lightest, STANDS_OUT),
+        cv2.subtract(small, ground) > cv2.max(darkest, STANDS_OUT),
+    )
 
 
 def percentiles(levels: np.ndarray, *shares: int) -> list[int]:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.glyphs import NEIGHBOURS, SIZE_RATIO, Glyphs, Neighbours, find_glyphs
-from sopaletras.ink.mask import find_ink, percentiles, relief
+from sopaletras.ink.mask import find_ink, percentiles, standing_out
 
 HEIGHT_RANGE = (5, 150)  # pixels, of a letter
 MAX_WORD_ASPECT = 24  # of one blot: blur or a stroke joins a word's letters
@@ -23,7 +23,8 @@ MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
 MIN_UPRIGHT_STROKES = 0.38  # edges met along a line, against those met across it; streaks and rules have few
 MIN_CURVED_GLYPHS = 14
 RULE_SIZE = (0.05, 7)  # its least length, as a share of the page's longer side, and its most thickness in pixels
-RULE_STEP = 5  # pixels
+RULE_STEP, SKETCH_STEP = 5, 4  # pixels for each one of a smaller copy
+WORD_WINDOW = (25, 7)  # in those steps: about the room that a word takes
 THIN = 0.25  # a glyph's width over its height, or the reverse: bars, brackets and rules
 
 
@@ -113,8 +114,10 @@ def _slope(x: np.ndarray, tops: np.ndarray, feet: np.ndarray) -> float:
 
 def find_chains(grey: np.ndarray, outside: np.ndarray, smoothing: float) -> list[Chain]:
     """`outside` is 0 on the grids' cells, whose letters are left out."""
-    lights = (False, True) if _has_light_print(grey, outside) else (False,)
-    return _without_echoes([chain for light in lights for chain in _chains_in(grey, outside, smoothing, light)])
+    chains = _chains_in(grey, outside, smoothing, light=False)
+    if (near := _near_light_print(grey, outside)) is not None:
+        chains += _chains_in(grey, near, smoothing, light=True)
+    return _without_echoes(chains)
 
 
 def _without_echoes(chains: list[Chain]) -> list[Chain]:
@@ -132,10 +135,14 @@ def _without_echoes(chains: list[Chain]) -> list[Chain]:
     return [chain for at, chain in enumerate(chains) if not is_echo(at)]
 
 
-def _has_light_print(grey: np.ndarray, outside: np.ndarray) -> bool:
-    """A quick test on a small copy, which spares most pages a second search."""
-    standing = (relief(grey, 4) > MIN_DARKNESS) & (outside[::4, ::4] > 0)
-    return bool(standing.sum() >= HEIGHT_RANGE[0] ** 2)
+def _near_light_print(grey: np.ndarray, outside: np.ndarray) -> np.ndarray | None:
+    """A quick look at a small copy, which spares most pages a second search, and most of the rest of any page."""
+    standing = standing_out(grey, SKETCH_STEP)[1] & (outside[::SKETCH_STEP, ::SKETCH_STEP] > 0)
+    crowds = cv2.boxFilter(standing.view(np.uint8), -1, WORD_WINDOW, normalize=False) >= HEIGHT_RANGE[0]
+    if (standing & crowds).sum() < HEIGHT_RANGE[0] ** 2:
+        return None
+    near = cv2.dilate(crowds.view(np.uint8), np.ones(WORD_WINDOW[::-1], np.uint8))
+    return cv2.min(cv2.resize(near, grey.shape[::-1], interpolation=cv2.INTER_NEAREST), outside)
 
 
 def _chains_in(grey: np.ndarray, outside: np.ndarray, smoothing: float, light: bool) -> list[Chain]:

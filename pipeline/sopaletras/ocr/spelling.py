@@ -21,13 +21,14 @@ SEVERAL = "+"  # stands for a cell of several letters, until the line reader has
 OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly
 RARE = 0.002  # the share left to a case, a sign or a letter that the page seems not to use
 RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings
-MAX_WILD = 0.6  # of the cells; more are rings or boxes, since no puzzle is mostly vowels
+MIN_WILD, MAX_WILD = 0.01, 0.6  # of the cells; fewer are specks, and more are rings or boxes: no puzzle is mostly vowels
 PRIOR_COUNT = 3  # cells that each letter is credited with beforehand
 TRAINED_MARK_ODDS = 0.06  # of an accent on a letter that takes it
 MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)  # before the page is seen; others are rarer
 LIKENESS_WIDTH = 0.035  # in cosine distance: a look-alike's vote falls by e over this
 LONE_WEIGHT = 0.02  # the votes that each letter starts with
 MAX_VOTERS = 1500
+_UNLIKE_DIGITS = "".join(letter for letter in string.ascii_letters if letter not in "IlOo")
 _SIGNS = ("wild", "several")
 
 
@@ -81,10 +82,8 @@ def _kind_shares(likelihoods: np.ndarray, rest: np.ndarray, script: _Script) -> 
     return shares, float(np.log(total).sum())
 
 
-def _only_look_like_digits(shapes: np.ndarray) -> bool:
-    """Whether its letters are all such as I and O."""
-    others = [name for name in string.ascii_letters if name in CELLS.manifest["shapes"] and name not in "IlOo"]
-    return not any((of_class(shapes, name) > SURE).any() for name in others)
+def _any_sure(shapes: np.ndarray, names: str) -> bool:
+    return any((of_class(shapes, name) > SURE).any() for name in names)
 
 
 def spell(
@@ -104,9 +103,11 @@ def spell(
     name = max(fits, key=lambda each: fits[each][1] - cost * (each != "latin"))
     script, shares = _script(name), fits[name][0]
     shares = np.where(shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares).astype(np.float32)
-    if shares.argmax() == 2 and _only_look_like_digits(shapes[typical]):
+    if shares.argmax() == 2 and not _any_sure(shapes[typical], _UNLIKE_DIGITS):
         shares[:2] = RARE**3
-    shares[3] *= shares[3] < MAX_WILD
+    elif shares.argmax() != 2 and not _any_sure(shapes[typical], "3479"):  # narrow O and I read as 0 and 1
+        shares[2] = RARE
+    shares[3] *= MIN_WILD < shares[3] < MAX_WILD
     prior = np.tensordot(shares, script.kinds, 1)
     by_letter, expected = likelihoods @ prior, prior.sum(0)
     credit = PRIOR_COUNT / expected[expected > 0].max() if expected[-1] < RARE_CASE else np.inf

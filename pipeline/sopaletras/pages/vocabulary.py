@@ -18,8 +18,8 @@ def _text(language: str) -> str:
 @cache
 def _all_words() -> bytes:
     """In capitals, with no accents."""
-    bare = (normalize("NFD", _text(language)).encode("ascii", "ignore") for language in LANGUAGES)
-    return b" ".join(bare).replace(b"\n", b" ").upper() + b" "
+    lines = (line for language in LANGUAGES for line in _text(language).splitlines())
+    return b" ".join(normalize("NFD", line).encode("ascii", "ignore").upper() for line in lines) + b" "
 
 
 def is_word(key: str) -> bool:

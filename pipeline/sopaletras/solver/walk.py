@@ -92,6 +92,16 @@ class Walker:
                 return None
         return best
 
+    def _runs_through(self, exact: np.ndarray) -> bool:
+        """Whether some straight run reads as the word. Most texts fail within three letters, at little cost."""
+        headings, ends = np.nonzero(np.broadcast_to(exact[0], self._next.shape))
+        places = self._widths[ends]
+        while len(ends) and places.max() < len(exact):
+            ends = self._next[headings, ends]
+            fits = exact[places, ends]
+            headings, ends, places = headings[fits], ends[fits], places[fits] + self._widths[ends[fits]]
+        return bool(len(ends))
+
     def walk(self, spelling: str, only_exact: bool = False) -> list[Match]:
         """The likeliest places of a word, best first. A path and its reverse count once."""
         board, length, key = self.board, len(spelling), fold(spelling)
@@ -101,6 +111,8 @@ class Walker:
         if length * len(board.codes) * (len(self._next) if self._straight else 1) > MAX_STATES:
             raise GaveUpError
         gains, exact = self._gains(spelling)
+        if only_exact and self._straight and not self._runs_through(exact):
+            return []
         best = self._best_from(np.where(exact, gains, -np.inf) if only_exact else gains)
         if best is None or best[0].max() == -np.inf:
             return []
