@@ -54,7 +54,7 @@ def fitting_fonts() -> list[Font]:
 
 def random_recipe(rng: Generator, lookalikes: float = 1) -> Recipe:
     odd = {
-        Recipe(variant=pick(rng, VARIANTS)): 12,
+        Recipe(variant=pick(rng, VARIANTS)): 20,
         Recipe(lang=pick(rng, OTHER_LANGUAGES)): 6,
         Recipe(worn=True): 9,
         Recipe("single"): 1.5,

@@ -39,10 +39,7 @@ def find_strips(page: FlatPage, grids: Sequence[np.ndarray], height: int) -> lis
     for cell in (cell for outline in outlines for cell in outline.astype(np.int32)):
         cv2.fillConvexPoly(outside, cell, 0)
     chains = _within_budget(find_chains(page.grey, outside, _smoothing(page.grey, outside)), outlines)
-    owners = np.zeros(page.grey.shape, np.int16)
-    for number, chain in enumerate(chains, 1):
-        for left, top, width, tall in chain.boxes.tolist():
-            owners[max(top - 1, 0) : top + tall + 1, max(left - 1, 0) : left + width + 1] = number
+    owners = _owners(page, chains)
     cuts = [(number, chain, _cut(page, chain, height, owners, number)) for number, chain in enumerate(chains, 1)]
     whole = [strip for *_, strip in cuts if strip and not strip.clipped]
     strips = [
@@ -51,6 +48,18 @@ def find_strips(page: FlatPage, grids: Sequence[np.ndarray], height: int) -> lis
         if strip
     ]
     return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
+
+
+def _owners(page: FlatPage, chains: list[Chain]) -> np.ndarray:
+    """The number of the line whose letter each pixel lies in. A frame that has another line's letters in it owns none."""
+    owners = np.zeros(page.grey.shape, np.int16)
+    for number, chain in sorted(enumerate(chains, 1), key=lambda pair: pair[1].boxes[:, 3].max()):
+        for left, top, width, tall in chain.boxes.tolist():
+            area = owners[max(top - 1, 0) : top + tall + 1, max(left - 1, 0) : left + width + 1]
+            inner = area[tall // 4 : tall - tall // 4]
+            if not ((inner > 0) & (inner != number)).any():
+                area[area == 0] = number
+    return owners
 
 
 def _smoothing(grey: np.ndarray, outside: np.ndarray) -> float:

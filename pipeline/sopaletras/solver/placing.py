@@ -9,13 +9,13 @@ import numpy as np
 
 from sopaletras.model import Entry, Place, Suggestion, Word
 from sopaletras.model.letters import fold
-from sopaletras.solver.board import Board
+from sopaletras.solver.board import UNSURE, WALL, Board
 from sopaletras.solver.conventions import is_needed
-from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
+from sopaletras.solver.evidence import LISTED, MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.exact import MAX_OCCURRENCES, find_exact
 from sopaletras.solver.near import find_near
 from sopaletras.solver.teaching import taught
-from sopaletras.solver.together import Belief, believe, fit_paths
+from sopaletras.solver.together import Belief, believe, fit_paths, readable_share
 from sopaletras.solver.walk import CONFIDENT, GaveUpError, Match
 
 INEXACT_BUDGET = 4_000_000  # cells x words; it bounds the time that a huge list of absent words takes
@@ -118,6 +118,7 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
 
 def _weigh(board: Board, spellings: list[str]) -> tuple[Board, list[Belief | None], list[list[Match]], bool]:
     """Twice on a hard page: the first placing teaches the second its font."""
+    listed, is_clear = 0.0, board.sureness[board.codes != WALL].mean() > UNSURE
     for last in (board.grid.looks is None, True):
         evidence, options, gave_up = Evidence(board), [], False
         for spelling in spellings:
@@ -125,7 +126,8 @@ def _weigh(board: Board, spellings: list[str]) -> tuple[Board, list[Belief | Non
                 options.append(evidence.walker.walk(spelling))
             except GaveUpError:
                 options, gave_up = [*options, []], True
-        beliefs = believe(evidence, options)
+        listed = listed or (LISTED if is_clear else readable_share(evidence, options))
+        beliefs = believe(evidence, options, listed)
         if last:
             break
         board = Board(taught(board, beliefs), board.rules)

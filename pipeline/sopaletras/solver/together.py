@@ -13,6 +13,7 @@ from sopaletras.solver.evidence import LISTED, Evidence
 from sopaletras.solver.walk import Match
 
 ROUNDS = 3
+PRIOR_WORDS = 1.0  # that the usual share of findable words counts for, against the list's own
 MISPRINTED = 0.02  # the share of listed words that the grid spells with one letter wrong
 MIN_CLAIM = 0.02  # the probability from which a word's place counts against the others
 CERTAIN = 0.9999  # no word is trusted further
@@ -30,8 +31,24 @@ class Belief:
     confidence: float  # the probability that the printed letters there spell it
 
 
-def believe(evidence: Evidence, options: Sequence[list[Match]]) -> list[Belief | None]:
-    """Each word in turn weighs its places, given where the others probably are. The surest go first."""
+def readable_share(evidence: Evidence, options: Sequence[list[Match]]) -> float:
+    """Of the list's words, the share that the reading bears out, by expectation and maximisation.
+
+    A reader may be sure of itself and wrong all over a page. Then few words stand out, and those that do are chance.
+    """
+    ratios = np.array([np.exp(np.clip(list(map(evidence.odds, own)), -300, 300)).sum() for own in options])
+    share = LISTED
+    for _ in range(4 * ROUNDS):
+        borne_out = share * ratios / (share * ratios + 1 - share)
+        share = (borne_out.sum() + PRIOR_WORDS * LISTED) / (len(ratios) + PRIOR_WORDS)
+    return min(float(share), LISTED)
+
+
+def believe(evidence: Evidence, options: Sequence[list[Match]], listed: float) -> list[Belief | None]:
+    """Each word in turn weighs its places, given where the others probably are. The surest go first.
+
+    `listed` is the probability, before looking, that a word can be made out.
+    """
     board = evidence.board
     claims: defaultdict[int, dict[int, list[tuple[str, float, Match]]]] = defaultdict(dict)
     beliefs: list[Belief | None] = [None] * len(options)
@@ -43,8 +60,8 @@ def believe(evidence: Evidence, options: Sequence[list[Match]]) -> list[Belief |
             claims[cell].pop(word, None)
         gains = [_given_others(board, match, claims) for match in matches]
         odds = np.array([sum(own) - match.score for own, match in zip(gains, matches, strict=True)]) + alone[word]
-        weights = LISTED * np.exp(np.clip(odds, -300, 300))
-        shares, best = weights / (weights.sum() + 1 - LISTED), int(weights.argmax())
+        weights = listed * np.exp(np.clip(odds, -300, 300))
+        shares, best = weights / (weights.sum() + 1 - listed), int(weights.argmax())
         for match, share in zip(matches, shares.tolist(), strict=True):
             for cell, letter in zip(match.cells, match.letters, strict=True) if share > MIN_CLAIM else ():
                 claims[cell].setdefault(word, []).append((letter, min(share, CERTAIN), match))

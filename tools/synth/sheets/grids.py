@@ -11,7 +11,7 @@ from sopaletras.model import NO_CELL
 from sopaletras.model.letters import fold
 from tools.synth.fonts import bundled_fonts
 from tools.synth.puzzle import Truth
-from tools.synth.sheets.blocks import BLACK, Block, Pen, Run
+from tools.synth.sheets.blocks import BLACK, Block, Pen, Run, below, paragraph
 from tools.synth.words import common_words, pick, shuffled, weighted
 
 TINTS = (
@@ -25,6 +25,7 @@ TINTS = (
 DEEPS = ((0.78, 0.15, 0.15), (0.1, 0.35, 0.68), (0.1, 0.47, 0.25), (0.45, 0.2, 0.6), (0.2, 0.2, 0.2), (0.8, 0.4, 0.05))
 WHITE = (1.0, 1.0, 1.0)
 ICONS = "☀☂☃★☎☘♥♣♠✈✂✎✿❄☕⚓⚽♞♫☺☁⚘✉⌛"
+CLOSE_TITLES = ("WORD SEARCH", "SOPA DE LETRAS", "PUZZLE 12", "FIND THEM ALL", "Word Hunt", "PASATIEMPOS")
 LOOKALIKES = ("sudoku", "full sudoku", "crossword", "empty crossword", "calendar", "keyboard", "chart", "tick boxes")
 
 
@@ -137,7 +138,17 @@ def set_grid(rng: Generator, truth: Truth, pen: Pen, tag: object, worn: bool = F
         block.put(picture(rng, side), *(centres[~present].mean(0) - side / 2))
     elif len(holes) and rng.random() < 0.4:
         _fill_corners(rng, block, centres, present, pitch, pen)
+    if style == "none" and not labelled and rng.random() < (0.12 if present.all() else 0.5):
+        return _with_close_print(rng, block, pitch, pen)
     return block
+
+
+def _with_close_print(rng: Generator, grid: Block, pitch: np.ndarray, pen: Pen) -> Block:
+    """A title in the grid's own type, where its next row would be."""
+    pen = replace(pen, size=pen.size * rng.uniform(0.85, 1.2))
+    title = paragraph([Run(pick(rng, CLOSE_TITLES), pen, "heading")], grid.width, 1.5, 0.5)
+    gap = pitch[1] * rng.uniform(-0.1, 0.25) - 0.7 * pen.size
+    return below([title, grid] if rng.random() < 0.7 else [grid, title], gap, 0.5)
 
 
 def _fill_corners(
