@@ -32,7 +32,7 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
     while views:
         puzzles = [each for each in best_apart(search.found) if each.odds > 0]
         wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
-        is_legible = puzzles and all(each.sureness.mean() > WELL_READ and each.whole > 0 for each in puzzles)
+        is_legible = puzzles and all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
         is_settled = puzzles and not wanted and all(_is_settled(each, search.found) for each in puzzles)
         if is_settled or search.cells_read > CELL_BUDGET / (4 if is_legible else 1):
             break
@@ -48,7 +48,7 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
 
 def _is_well_read(candidate: Candidate) -> bool:
     is_known = candidate.reading.letters.script != "foreign"
-    return bool(is_known and candidate.sureness.mean() > WELL_READ and candidate.score > SETTLED_ODDS)
+    return bool(is_known and candidate.legibility > WELL_READ and candidate.score > SETTLED_ODDS)
 
 
 def _better_glyphs(candidate: Candidate) -> str | None:

@@ -16,8 +16,8 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
 class Network:
     """Loaded on first use, once a process."""
 
-    def __init__(self, name: str | Path) -> None:
-        """`name` has no suffix, and is absolute or within the package."""
+    def __init__(self, name: str) -> None:
+        """`name` is a path within the package, with no suffix."""
         self.path = Path(__file__).parent / f"{name}.onnx"
 
     @cached_property
@@ -34,10 +34,6 @@ class Network:
         options.enable_cpu_mem_arena = False  # it would keep the memory of the largest page
         options.add_session_config_entry("session.force_spinning_stop", "1")  # OpenCV needs the cores between runs
         return onnxruntime.InferenceSession(str(self.path), options, providers=["CPUExecutionProvider"])
-
-    @property
-    def metadata(self) -> dict[str, str]:
-        return self._session.get_modelmeta().custom_metadata_map
 
     def run(self, **inputs: np.ndarray) -> list[np.ndarray]:
         return self._session.run(None, inputs)

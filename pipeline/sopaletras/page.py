@@ -17,6 +17,7 @@ from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import MAX_WALKED_CELLS
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
+from sopaletras.solver.syllables import with_mended_cells
 from sopaletras.wordlist.printed import WordList, read_list, with_whole_words
 from sopaletras.wordlist.titles import title_of
 from sopaletras.wordlist.typed import typed_list
@@ -96,7 +97,8 @@ def borrowed_list(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine],
 def solve_grid(
     grid: Grid, words: WordList, options: SolveOptions, size: tuple[float, float] | None = None
 ) -> tuple[Puzzle, list[Notice]]:
-    grid = settle_outline(grid, words.rules, [entry.text for entry in words.entries])
+    texts = [entry.text for entry in words.entries]
+    grid = with_mended_cells(settle_outline(grid, words.rules, texts), words.rules, texts)
     placing = place_words(Board(grid, words.rules), words.entries)
     notices = [*grid.notices, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
     if guesses := [

@@ -15,9 +15,11 @@ from sopaletras.model.options import ReadOptions
 from sopaletras.networks import reading_version
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader, open_reader
+from sopaletras.ocr.rereading import merit
 from sopaletras.pages.limits import MAX_PICTURED_SIDE
 from sopaletras.solver.board import Board
 
+GRID_TRUST = 0.4  # of the log odds that a grid gives a reading: the line reader is the better judge of a misprint
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
 
 
@@ -81,7 +83,7 @@ def read_print(
             ways, key=lambda lines: sum(sum(np.power(line.spelling.confidences, 8)) for line in lines), default=[]
         )
     largest = max(candidates, key=lambda each: each.merit)
-    flat = flatten_by_lattice(page.grey, largest.reading.lattice, largest.cells)
+    flat = flatten_by_lattice(page.grey, largest.reading.lattice, largest.cells, page.pixel_shape)
     corners = [cell_corners(each.reading.lattice, each.cells) for each in candidates]
     lines = _read_strips(
         page, find_strips(flat, corners, reader.line_height), reader, largest.reading.letters.script, grids
@@ -98,22 +100,20 @@ def _placed(grid: Grid, flat: FlatPage, corners: np.ndarray) -> Grid:
 def _read_strips(
     page: Page, strips: list[Strip], reader: Reader, script: str | None, grids: list[Grid]
 ) -> list[TextLine]:
-    """A line that the PDF's own text or a grid bears out needs no second reading."""
-    read = reader.read_lines([strip.picture for strip in strips], script)
-    spellings = [along_ink(strip, spelling) for strip, spelling in zip(strips, read, strict=True)]
+    """Of a doubtful line's readings, the reader's sureness and the grids' letters choose one together."""
+    pictures, boards = [strip.picture for strip in strips], [Board(grid) for grid in grids]
+    first = reader.read_lines(pictures, script)
+    spellings = [along_ink(strip, spelling) for strip, spelling in zip(strips, first, strict=True)]
     if page.layer:
         spellings = layer.correct_lines(spellings, [page.to_units(strip.box) for strip in strips], page.layer)
-    boards = [Board(grid) for grid in grids if script == "latin"]
-    open_lines = [
-        at for at, each in enumerate(spellings) if boards and not any(_holds(board, each.text) for board in boards)
-    ]
-    again = reader.reread_lines([strips[at].picture for at in open_lines], [spellings[at] for at in open_lines])
-    for at, spelling in zip(open_lines, again, strict=True):
-        spellings[at] = spelling if spelling is spellings[at] else along_ink(strips[at], spelling)
+    for at, others in enumerate(reader.reread_lines(pictures, spellings, script)):
+        if others:
+            options = [spellings[at], *(along_ink(strips[at], other) for other in others)]
+            spellings[at] = max(options, key=lambda each: merit(each) + _borne_out(each.text, boards))
     return [as_line(page, strip, spelling) for strip, spelling in zip(strips, spellings, strict=True)]
 
 
-def _holds(board: Board, text: str) -> bool:
-    """Whether it spells the line's longest word, and more surely than filler would."""
-    key = board.key(max(text.split(), key=len, default=""))
-    return bool(key) and board.spells(key) and board.surprise(key) > 0 and 2 * len(key) > len(text)
+def _borne_out(text: str, boards: list[Board]) -> float:
+    """Log odds for a reading, from its words that a grid spells more surely than filler would."""
+    keys = [(board, key) for word in text.split() for board in boards if (key := board.key(word))]
+    return GRID_TRUST * sum(max(board.surprise(key), 0) for board, key in keys if board.spells(key))

@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from sopaletras.lines.chains import Chain
+from sopaletras.lines.flattening import FlatPage
+from sopaletras.lines.strips import _owners
 from tests.support import rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
@@ -67,3 +70,10 @@ def test_close_lines_follow_the_curl_and_lend_each_other_no_accents():
 def test_entries_on_the_edge_of_a_shadow_are_kept():
     light = np.interp(np.arange(WIDTH), (150, 180), (0.55, 1))[:, None]
     assert listed((np.asarray(column()) * light).astype(np.uint8)) == sorted(WORDS)
+
+
+def test_frame_that_reads_as_a_line_wipes_no_letters_of_another():
+    frame = Chain(np.array([[0, 0, 200, 60], [210, 0, 200, 60]]), False, 1, np.zeros((0, 4)))
+    word = Chain(np.array([[20, 20, 12, 16], [34, 24, 12, 12]]), False, 1, np.zeros((0, 4)))
+    owners = _owners(FlatPage(np.zeros((80, 420), np.uint8), np.eye(3), (420, 80)), [word, frame])
+    assert (set(owners[:, :200].flat), owners[30, 300]) == ({0, 1}, 2)

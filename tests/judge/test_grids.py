@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.judge.repeats import GridIndex, Seen
@@ -12,7 +12,7 @@ from sopaletras.judge.witnesses import are_puzzles, settle_outline
 from sopaletras.model import Grid
 from sopaletras.solver.board import Rules
 from tests.support import found, keys, page, rng, solve_one
-from tools.synth.page import Style, typeset
+from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.smudges import smudged
 
@@ -101,3 +101,18 @@ def test_part_of_an_answer_with_no_filler_is_known_as_its_puzzles():
     part = tuple("".join(c if (r + k) % 2 else "." for k, c in enumerate(row[6:])) for r, row in enumerate(rows[4:]))
     assert [seen.page for seen in index.find(part)] == [5]
     assert index.find(tuple(row[::-1] for row in part)) == []
+
+
+def test_title_over_the_tip_of_a_shape_is_no_row_of_it():
+    truth = make_puzzle(rng(), (13, 13), 5, shape="diamond")
+    sheet = typeset(truth, replace(PLAIN, title="", pitch=(1.7, 1.7)), rng())
+    picture, above = Image.fromarray(sheet.pixels), 2 * sheet.centres[0, 6] - sheet.centres[1, 6]
+    ImageDraw.Draw(picture).text(tuple(above), "WORD SEARCH", "black", font_of(FONTS[0], 22), "mm")
+    assert solve_one(picture).grid == truth.rows
+
+
+def test_grid_of_tiny_letters_in_a_large_picture_is_read_whole():
+    truth = make_puzzle(rng(), (30, 30), 8)
+    pixels = typeset(truth, replace(PLAIN, letter=14, rules="cells", pitch=(2.4, 2.4)), rng()).pixels
+    page = np.pad(pixels[..., 0], ((0, 4000 - len(pixels)), (0, 0)), constant_values=255)
+    assert solve_one(page, truth.words).grid == truth.rows

@@ -131,3 +131,8 @@ def test_unfinished_file_of_a_killed_run_is_removed_by_the_next(sopa):
     assert len(os.listdir()) == 1
     sopa("solve", SAMPLES / "example.txt", "--out", "a.png")
     assert os.listdir() == ["a.png"]
+
+
+def test_list_is_read_from_a_fax_whose_pixels_are_twice_as_tall_as_wide():
+    fax = Image.fromarray(SHEET.pixels).resize((2 * SHEET.pixels.shape[1], len(SHEET.pixels)))
+    assert found(solve_one(encoded(fax, "TIFF", dpi=(204, 98)))) == keys(TRUTH.words)

@@ -1,11 +1,12 @@
 import numpy as np
+import pytest
 
 from sopaletras.model import Entry, Grid
 from sopaletras.model.options import SolveOptions
 from sopaletras.page import solve_grid
 from sopaletras.pages.vocabulary import load_vocabularies
 from sopaletras.wordlist.printed import WordList
-from tests.support import found, keys, rng, solve_one
+from tests.support import found, keys, rng, solve_one, solve_rows
 from tools.synth.puzzle import make_puzzle
 
 LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZÑ"
@@ -77,3 +78,28 @@ def test_discover_prefers_the_stem_to_a_rare_form_that_filler_extends():
     truth = make_puzzle(rng(2), (12, 12), ["JUICED", "GARDEN", "WINDOW"], filler=LATIN[:26])
     discovered = found(solve_one("\n".join(truth.rows).encode(), discover=True))
     assert "JUICE" in discovered and "JUICED" not in discovered
+
+
+def test_reading_that_is_sure_of_itself_and_wrong_marks_no_word():
+    words = list(make_puzzle(rng(1), (12, 12), 20).words)
+    probabilities = rng(2).dirichlet([0.12] * 26, (12, 12)).astype(np.float32)
+    rows = tuple("".join(LATIN[at] for at in row) for row in probabilities.argmax(2))
+    grid = Grid(rows, None, probabilities, LATIN[:26])
+    assert found(solve_grid(grid, WordList(tuple(map(Entry, words))), SolveOptions())[0]) == set()
+
+
+@pytest.mark.parametrize(("sureness", "mended"), [(0.6, "BOL"), (1, "BO")])
+def test_doubtful_syllable_yields_to_a_word_and_a_sure_one_does_not(sureness, mended):
+    cells = np.array([["FUT", "BO", "LIS", "TA"], ["ME", "SA", "CO", "RI"], ["NU", "DE", "PA", "LO"]], object)
+    probabilities = np.array([[[cell[0] == letter for letter in LATIN] for cell in row] for row in cells], np.float32)
+    probabilities[0, 1] *= sureness
+    grid = Grid((), None, probabilities, LATIN).with_cells(cells)
+    puzzle = solve_grid(grid, WordList((Entry("FUTBOLLISTA"), Entry("MESA"))), SolveOptions())[0]
+    assert (puzzle.tokens[0][1], puzzle.words[0].found) == (mended, sureness < 1)
+    assert puzzle.unsure == ((1, 2),) * (sureness < 1)
+
+
+def test_holes_round_a_shaped_grid_are_no_missing_vowels():
+    rows = make_puzzle(rng(), (15, 15), 0, shape="diamond", filler="BCDFGLMNPRSTAE").rows
+    puzzle = solve_rows(rows, ["OBOE", "IDEA", "AUDIO", "EAGLE", "OASIS", "AUTO", "IONIC"])
+    assert (puzzle.filled, "*" in "".join(puzzle.grid)) == ((), False)

@@ -10,9 +10,8 @@ from tools.bench import accuracy, release, speed, web, words
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", help="photo large solver degenerate limits book web abandoned release blots discover damage"
-    )
+    names = "photo large solver degenerate limits book proofs web abandoned release blots discover damage"
+    parser.add_argument("parts", nargs="*", help=names)
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
     parser.add_argument(
@@ -28,6 +27,7 @@ def main() -> None:
             "solver": lambda: speed.solver(folder),
             "limits": lambda: speed.limits(folder),
             "book": lambda: speed.book(folder),
+            "proofs": lambda: speed.proofs(folder),
             "web": lambda: web.web(folder),
             "abandoned": lambda: web.abandoned(folder),
             "large": speed.large,

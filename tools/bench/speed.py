@@ -8,6 +8,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
+import pypdfium2
 from PIL import Image
 
 import sopaletras
@@ -24,9 +25,12 @@ from sopaletras.picture import read_grid, read_print
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 from tools.synth.camera import Shot, photograph
+from tools.synth.fonts import bundled_fonts
 from tools.synth.page import Style, typeset
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.scenes import make_scene
+from tools.synth.sheets.output import as_pdf
+from tools.synth.sheets.worksheet import Recipe, make_worksheet
 
 DISTINCT_PAGES = 25  # a book repeats these, as separate pictures
 
@@ -128,6 +132,19 @@ def book(folder: Path) -> None:
         write_scanned_pdf(path, islice(cycle(pages), count))
         cost = command_cost("solve", path, "--jobs", jobs, runs=1)
         print(f"{count} pages, {jobs} jobs: {cost}, {count / cost.seconds:.2f} pages a second", flush=True)
+
+
+def proofs(folder: Path) -> None:
+    """Born-digital books in which no two pages are alike, with one job."""
+    sheets = [as_pdf(make_worksheet(seed, bundled_fonts(), Recipe("columns", lang="en"))) for seed in range(500)]
+    for count, commands in ((50, ("solve", "check", "key")), (500, ("check", "key"))):
+        with pypdfium2.PdfDocument.new() as book:
+            for sheet in sheets[:count]:
+                book.import_pages(pypdfium2.PdfDocument(sheet))
+            book.save(path := folder / f"sheets-{count}.pdf")
+        for command in commands:
+            cost = command_cost(command, path, "--jobs", 1, runs=1, expect=(0, 1))
+            print(f"{command}, {count} pages: {cost}", flush=True)
 
 
 def limits(folder: Path) -> None:

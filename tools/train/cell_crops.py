@@ -26,7 +26,7 @@ FOREIGN = (
     "가나다라마바사아자차카타파하고기도리무보소우주학교물산강한글",
     "ԱԲԳԴԵԶԹԺԽԾԿՀՁՂՃՄՆՇՉՊՋՎՐՑՔაბგდევზთკლმნჟრტფქღყშჩცძწჭხჯ",
 )
-DIGRAPHS = ("CH", "LL", "QU", "IJ", "IJ", "RR", "NY", "SZ", "TH", "DZ")
+DIGRAPHS = ("CH", "LL", "QU", "IJ", "IJ", "IJ", "LL", "RR", "NY", "SZ", "TH", "DZ")
 WILDCARDS = "○○○◦●*★☆__□?"
 SIGNS = "#@&%+=-.,:;<>"
 NOT_LETTERS = [SHAPES.index(name) for name in ("blank", "junk", "wild")]
@@ -92,7 +92,7 @@ def _choose_cells(rng: Generator, held_out: bool) -> tuple[Face, list[str], list
         special = [*(text.lower() for text in special if text != "İ"), *alphabet.finals * 3 * bool(special)]
     usual, special = list(map(case, usual)), [text for text in special if face.has(text)]
     common = usual + list(case("IONQDGEA")) * (script == "latin")
-    special_share, wild_share, pair_share = pick((0.02, 0.05, 0.1, 0.4)), *(rng.random(2) < 0.06) * (0.3, 0.2)
+    special_share, wild_share, pair_share = pick((0.02, 0.05, 0.1, 0.4)), *(rng.random(2) < (0.06, 0.12)) * (0.3, 0.2)
     wildcard, cells = pick(WILDCARDS), []
     for draw in rng.random(SIDE * SIDE):
         if draw < 0.04:

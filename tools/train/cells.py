@@ -80,7 +80,8 @@ def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> 
             shape_shares=shares[0], mark_shares=shares[1], turned_share=TURNED_SHARE,
         )  # fmt: skip
 
-    fit(network, _losses(network, seed), steps, rate, save)
+    hidden = [*(block[0].weight for block in network.trunk[1:6]), network.trunk[7].weight]
+    fit(network, _losses(network, seed), steps, rate, save, hidden)
     _report(network, *draw_crops([seed], TEST_SHEETS, held_out=True))
 
 

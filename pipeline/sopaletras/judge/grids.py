@@ -22,7 +22,7 @@ def illegible(candidate: Candidate) -> Notice | None:
     if candidate.reading.letters.script == "foreign":
         return Notice("foreign_alphabet")
     is_small = candidate.reading.lattice.letter_size[1] < SMALL_LETTER
-    return Notice("too_small" if is_small else "too_blurred") if candidate.sureness.mean() < LEGIBLE else None
+    return Notice("too_small" if is_small else "too_blurred") if candidate.legibility < LEGIBLE else None
 
 
 def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letters) -> Grid:

@@ -37,10 +37,16 @@ class Candidate:
         """Of each of those cells' letter."""
         return self.reading.letters.probabilities.max(1)[self.cells.ravel()]
 
+    @cached_property
+    def legibility(self) -> float:
+        """Their mean sureness, but for the blanks that stand for vowels."""
+        is_blank = self.reading.evidence[self.cells.ravel(), 1] > WELL_READ
+        return float(self.sureness[~is_blank if is_blank.mean() < 1 / 2 else slice(None)].mean())
+
     @property
     def odds(self) -> float:
         """That it is a puzzle. Prose makes lattices too, but they read badly and have no clear end."""
-        return self.score + min(self.whole, 0) * bool(self.sureness.mean() < WELL_READ)
+        return self.score + min(self.whole, 0) * bool(self.legibility < WELL_READ)
 
     @cached_property
     def merit(self) -> float:
@@ -53,7 +59,7 @@ class Candidate:
         """Against other accounts of the same place. One that gains a row by garbling the rest is judged less firmly."""
         is_foreign = self.reading.letters.script == "foreign"  # what letters of the wrong shade read as, too
         firmness = min(abs(self.score), FIRM_ODDS) + np.clip(self.whole, 0, FIRM_ODDS)
-        return float(np.log(self.merit) + FIRMNESS_WEIGHT * (firmness - is_foreign * FIRM_ODDS) + self.sureness.mean())
+        return float(np.log(self.merit) + FIRMNESS_WEIGHT * (firmness - is_foreign * FIRM_ODDS) + self.legibility)
 
     @cached_property
     def hull(self) -> np.ndarray:
@@ -71,7 +77,7 @@ def judge(reading: LatticeReading) -> Candidate | None:
     if min(cells.any(0).sum(), cells.any(1).sum()) < 3 or cells.sum() < MIN_CELLS:
         return None
     is_block = np.isin(reading.letters.printed[cells.ravel()], list("IOD"))
-    if is_block.mean() > 2 / 3 and min(reading.lattice.glyph) > 2 / 3 and candidate.sureness.mean() < WELL_READ:
+    if is_block.mean() > 2 / 3 and min(reading.lattice.glyph) > 2 / 3 and candidate.legibility < WELL_READ:
         return replace(candidate, score=-RECTANGLE_ODDS)  # dark tiles, which read as bars and rings
     return candidate
 

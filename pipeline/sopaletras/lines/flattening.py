@@ -33,8 +33,9 @@ def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     return cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(float), matrix).reshape(points.shape)
 
 
-def flatten_by_lattice(grey: np.ndarray, lattice: Lattice, cells: np.ndarray) -> FlatPage:
-    ideal, real = np.argwhere(cells)[:, ::-1] * lattice.pitch, lattice.centres[cells]
+def flatten_by_lattice(grey: np.ndarray, lattice: Lattice, cells: np.ndarray, pixel: tuple[float, float]) -> FlatPage:
+    pitch = [np.median(np.linalg.norm(step[lattice.seen] * pixel, axis=-1)) for step in lattice.steps]
+    ideal, real = np.argwhere(cells)[:, ::-1] * pitch, lattice.centres[cells]
     terms = np.column_stack([ideal, np.ones(len(ideal))])
     affine = np.linalg.lstsq(terms, real, rcond=None)[0]
     to_page = np.vstack([affine.T, [0, 0, 1]])

@@ -38,6 +38,7 @@ class Page:
     unit: str = "px"
     layer: TextLayer | None = None
     colour: Callable[[], np.ndarray] | None = None  # decodes it in RGB, at any size; most pages never need that
+    pixel_shape: tuple[float, float] = (1, 1)  # its width and height on paper: a fax's is twice as tall
 
     @property
     def scale(self) -> float:

@@ -1,5 +1,6 @@
 """The two readers, behind one protocol."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
@@ -7,17 +8,17 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from sopaletras.ink.mask import darkness
 from sopaletras.model import WILDCARD, LatticeReading, Letters, Spelling
 from sopaletras.model.letters import capitals, fold
 from sopaletras.networks import LINES, TEMPLATES
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import reread
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
-from sopaletras.ocr.large import read_line
 from sopaletras.ocr.lines import read_lines
+from sopaletras.ocr.rereading import log_sureness, merit, other_readings
 from sopaletras.ocr.spelling import SEVERAL, SURE
 
-LARGE_BUDGET = 60  # in strip heights, a page: what the large reader is given
 AS_LETTERS = str.maketrans("0125(", "OIZSC")  # a cell of several letters holds no numbering
 TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
 
@@ -34,8 +35,10 @@ class Reader(Protocol):
     def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
         """Positions run from 0 to 1 across each picture."""
 
-    def reread_lines(self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling]) -> list[Spelling]:
-        """The same lines, with more care spent on the doubtful ones."""
+    def reread_lines(
+        self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling], script: str | None
+    ) -> list[list[Spelling]]:
+        """For each line, what else it may say, where it is doubtful."""
 
 
 class BuiltinReader:
@@ -60,8 +63,8 @@ class BuiltinReader:
             printed[at] = token or (WILDCARD if is_several[at] else printed[at])
             if token and fold(token)[0] in letters.alphabet:
                 probabilities[at] = 0
-                probabilities[at, letters.alphabet.index(fold(token)[0])] = np.mean(
-                    [sure for c, sure in zip(spelling.text, spelling.confidences, strict=True) if not c.isspace()]
+                probabilities[at, letters.alphabet.index(fold(token)[0])] = _token_sureness(
+                    spelling, is_several[at] and len(token) == 1
                 )
         return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
 
@@ -80,29 +83,30 @@ class BuiltinReader:
         )
         squares = _wide_ink(CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE))
         strips = [_as_strip(cv2.resize(ink.clip(0, 1), size, interpolation=cv2.INTER_AREA), rows) for ink in squares]
-        return read_lines(strips, reading.letters.script)
+        first = read_lines(strips, reading.letters.script)
+        others = other_readings(strips, first, reading.letters.script)
+        return [max([own, *more], key=merit) for own, more in zip(first, others, strict=True)]
 
     def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
         return read_lines(pictures, script)
 
-    def reread_lines(self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling]) -> list[Spelling]:
-        """The most wordlike first, while the budget lasts."""
-        better, sureness, budget = list(spellings), [_letter_confidences(each) for each in spellings], LARGE_BUDGET
-        for at in sorted(range(len(better)), key=lambda at: -np.mean(sureness[at])):
-            length = pictures[at].shape[1] / pictures[at].shape[0]
-            if min(sureness[at]) < SURE and np.mean(sureness[at]) > SURE / 2 and length < min(budget, LARGE_BUDGET / 5):
-                budget, other = budget - length, read_line(pictures[at])
-                theirs = _letter_confidences(other)
-                if min(theirs) > min(sureness[at]) and 3 * len(theirs) > 2 * len(sureness[at]):
-                    better[at] = other
-        return better
+    def reread_lines(
+        self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling], script: str | None
+    ) -> list[list[Spelling]]:
+        return other_readings(pictures, spellings, script)
+
+
+def _token_sureness(spelling: Spelling, is_disputed: bool) -> float:
+    """The readers dispute a cell where one saw several letters, and the other reads one."""
+    return SURE / 2 if is_disputed else max(math.exp(log_sureness(spelling)), SURE / 2)
 
 
 def _wide_ink(squares: np.ndarray) -> np.ndarray:
     """Such cells are mostly paper, which tells the ink's shade afresh. Their rules are wiped, or read as I."""
-    levels = np.median(squares, axis=(1, 2), keepdims=True) - squares
-    low, high = np.percentile(levels, (1, 99), axis=(1, 2), keepdims=True)
-    ink = (levels / (high + 1) if np.median(high + low) > 0 else levels / (low - 1)).clip(0, 1)
+    low, middle, high = np.percentile(squares, (1, 50, 99), axis=(1, 2))
+    is_light = bool(np.median(high + low - 2 * middle) > 0)
+    dark = np.stack([darkness(square, len(square) // 3 | 1, is_light) for square in squares])  # a shadow may cross it
+    ink = (dark / (np.percentile(dark, 99, axis=(1, 2), keepdims=True) + 1)).clip(0, 1)
     return np.asarray((ink - np.percentile(ink, 15, axis=1, keepdims=True)) * 1.2 - 0.2, np.float32)
 
 
@@ -112,12 +116,6 @@ def _as_strip(ink: np.ndarray, rows: int) -> np.ndarray:
     ink = ink[:, max(inked[0] - 1, 0) : inked[-1] + 2] if len(inked) else ink
     margins = (((rows - len(ink)) // 2, (rows - len(ink) + 1) // 2), (rows // 4,) * 2)
     return (255 - 255 * np.pad(ink, margins)).astype(np.uint8)
-
-
-def _letter_confidences(spelling: Spelling) -> list[float]:
-    """None to speak of, where there are too few letters for a word."""
-    own = [sure for character, sure in zip(spelling.text, spelling.confidences, strict=True) if character.isalnum()]
-    return own if len(own) > 2 else [0.0]
 
 
 def open_reader(engine: str, alphabet: str) -> Reader:

@@ -109,8 +109,10 @@ class TesseractReader:
             spellings.append(Spelling(text, positions, confidences, rivals))
         return spellings
 
-    def reread_lines(self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling]) -> list[Spelling]:
-        return list(spellings)
+    def reread_lines(
+        self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling], script: str | None
+    ) -> list[list[Spelling]]:
+        return [[] for _ in spellings]
 
     def _read(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
         size = min(max(-(-len(lines) // thread_count()), 1), LINES_PER_SHEET)

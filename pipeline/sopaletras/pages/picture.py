@@ -18,6 +18,7 @@ from sopaletras.pages import limits
 from sopaletras.pages.source import Source
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
+MAX_PIXEL_ASPECT = 4.5
 MAX_READING_PIXELS = 26_000_000  # larger pictures are read at a smaller size, and marked at full size
 ORIENTATION_TAG = 0x0112
 TURNS = {
@@ -140,7 +141,13 @@ def load_page(source: Source, number: int) -> Page:
         if drafted:
             width, height = full_size if (width >= height) == (full_size[0] >= full_size[1]) else full_size[::-1]
         grey = _flattened(image).convert("L")
-        return Page(number, np.asarray(_reduced(grey)), width, height)
+        return Page(number, np.asarray(_reduced(grey)), width, height, pixel_shape=_pixel_shape(image))
+
+
+def _pixel_shape(image: Image.Image) -> tuple[float, float]:
+    """Square, where the file states no resolution that could be true."""
+    across, down = map(float, image.info.get("dpi", (1, 1)))
+    return (1, across / down) if 0 < across < MAX_PIXEL_ASPECT * down < MAX_PIXEL_ASPECT**2 * across else (1, 1)
 
 
 def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:

@@ -132,10 +132,12 @@ class Board:
         if self.grid.probabilities is not None:
             table[1:-1, 1:-1, self.encode(self.grid.alphabet)] = self.grid.probabilities
         table = table.reshape(len(self.codes), -1)
-        given = np.isin(self.codes, [self.code_of[token] for token in self.several] + [WILD] * bool(self.rules.wild))
-        given |= (self.codes > UNKNOWN) & (self.grid.probabilities is None)
-        table[given | (self.codes == WALL)] = 0
-        table[given, self.codes[given]] = 1
+        given = (self.codes > UNKNOWN) & (self.grid.probabilities is None)
+        given |= (self.codes == WILD) & bool(self.rules.wild)
+        several = np.isin(self.codes, [self.code_of[token] for token in self.several])
+        sureness = np.where(given, 1, table.max(1))  # of several letters, it is kept under the first
+        table[given | several | (self.codes == WALL)] = 0
+        table[given | several, self.codes[given | several]] = sureness[given | several]
         return table
 
     @cached_property

@@ -15,7 +15,7 @@ from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
 from sopaletras.wordlist.tokens import Token
 
-TWINS = ("Il1", "O0", "o0", "NÑ", "nñ")  # these are mixed up even when the reader is confident
+TWINS = ("Il1", "O0", "o0", "NÑ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")  # mixed up even by a confident reader
 TWIN_ODDS = 0.05
 MAX_READINGS = 150  # of one word; a tenth of that where each needs a walk
 MAX_COST = 12.0  # log odds below the best reading

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from unicodedata import normalize
 
 import numpy as np
 
 from sopaletras.model import Box, Entry, Grid, Notice, TextLine
-from sopaletras.model.alphabets import look_of
+from sopaletras.model.alphabets import in_alphabet
 from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence, choose_rules
@@ -18,6 +17,7 @@ from sopaletras.wordlist.roles import Item, find_items, in_order
 from sopaletras.wordlist.tokens import Token, joined, split_tokens, text_of
 
 MOSTLY_HELD = 0.7  # of the entries; with fewer, other rules are tried on all the page's words
+MOSTLY_KNOWN = 0.7  # of the entries; with fewer in our vocabularies, the list is of names or in another language
 LISTED_AMONG_PRINT = 0.3  # the share of a page's longer words that are hidden
 MIN_BORROWED_SHARE = 0.4  # of a list on another page, that the grid must hold
 DOUBTFUL_ROLE = 0.25  # the probability of a wrong role, from which the user is told
@@ -101,7 +101,7 @@ def with_whole_words(words: WordList, grid: Grid, is_word: Callable[[str], bool]
     if all(min(line.spelling.confidences, default=1) == 1 for line in words.lines):
         return words
     known = [all(is_word(fold(word)) for word in entry.text.split()) for entry in words.entries]
-    if sum(known) < MOSTLY_HELD * len(known):  # another language, or names: MOWE is no piece of MOWED
+    if sum(known) < MOSTLY_KNOWN * len(known):  # MOWE is no piece of MOWED
         return words
     board = Board(grid, words.rules)
     return replace(words, entries=tuple(replace(e, text=completed(e.text, board, is_word)) for e in words.entries))
@@ -111,9 +111,7 @@ def _mended(runs: list[Token], evidence: Evidence) -> str:
     """Mending is kept only where the grid then holds the whole entry."""
     text = text_of(runs)
     mended = text_of(runs, [mend(run, evidence)[0] for run in runs])
-    twins = {ord(look_of(letter)[0]): letter for letter in evidence.board.grid.alphabet if letter > "ɏ"}
-    twins |= {ord(chr(latin).lower()): letter.lower() for latin, letter in twins.items()}
-    if twins and evidence.exact(own := normalize("NFC", normalize("NFD", text).translate(twins))) is not None:
+    if (own := in_alphabet(text, evidence.board.grid.alphabet)) != text and evidence.exact(own) is not None:
         return own  # Greek or Cyrillic, in letters that Latin has too
     text = mended if evidence.exact(mended) is not None else text
     return (

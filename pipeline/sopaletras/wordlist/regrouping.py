@@ -31,7 +31,7 @@ def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence)
             yield from (Item(own, notes if own is lines[-1] else []) for own in lines)
         elif is_spaced and not holds(hidden) and any(holds([t]) and len(t.text) > MIN_LETTERS for t in hidden):
             yield from (Item([token]) for token in hidden)
-        elif is_spaced and not holds(hidden) and (halves := unglued(hidden[0])) and len(hidden) == 1:
+        elif is_spaced and len(hidden) == 1 and not holds(hidden) and (halves := unglued(hidden[0])):
             yield from (Item([half]) for half in halves)
         else:
             yield Item(hidden, notes)

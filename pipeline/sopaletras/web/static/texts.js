@@ -10,7 +10,6 @@ const TEXTS = {
   ],
   typed: ["Words to find, only if the list is not in the picture", "Palabras que buscar, solo si la lista no sale en la imagen"],
   progress: ["Progress", "Progreso"],
-  uploading: ["Sending {name}…", "Enviando {name}…"],
   reading: ["Reading {name}…", "Leyendo {name}…"],
   count: ["{name}: {found} of {total} words found.", "{name}: {found} de {total} palabras encontradas."],
   noPuzzle: [
