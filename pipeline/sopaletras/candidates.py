@@ -85,7 +85,12 @@ class _Search:
             middle = proposal.lattice.centres[proposal.lattice.seen].mean(0).tolist()
             if any(cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole):
                 continue
-            if proposal.needs_closer_look and not self._is_close and not whole and holds_letters(grey, proposal.lattice):
+            if (
+                proposal.needs_closer_look
+                and not self._is_close
+                and not whole
+                and holds_letters(grey, proposal.lattice)
+            ):
                 self._is_close = True
                 return self.look(grey, view)
             if candidate := self._read_whole(grey, proposal):
@@ -120,4 +125,6 @@ class _Search:
 
 def _is_slow_going(candidate: Candidate) -> bool:
     """A large grid, of which this view shows so few letters that it would be read over and over as it grew."""
-    return bool(candidate.cells.sum() > PROBE_CELLS and _better_glyphs(candidate) == "boxes" and _is_well_read(candidate))
+    return bool(
+        candidate.cells.sum() > PROBE_CELLS and _better_glyphs(candidate) == "boxes" and _is_well_read(candidate)
+    )

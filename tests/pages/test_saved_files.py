@@ -34,6 +34,7 @@ def listed(sopa, name, *flags):
         "a) SEGURIDAD\nb) HACKING\nc) WEB",
         "A. SEGURIDAD\nB. HACKING\nC. WEB",
         "No,Word\n1,SEGURIDAD\n2,HACKING\n3,WEB",
+        "Week 3,\n,\nNo,Word\n1,SEGURIDAD\n2,HACKING\n3,WEB",
         "Palabra\nSEGURIDAD\nHACKING\nWEB",
         "Pista;Palabra\nCalma;SEGURIDAD\nIntrusión;HACKING\nRed;WEB",
         'SEGURIDAD,"being safe, and sound"\nHACKING,breaking into a computer\nWEB,what a spider makes',
@@ -42,6 +43,13 @@ def listed(sopa, name, *flags):
 def test_marks_headers_and_clues_are_no_words(sopa, text):
     Path("words.csv").write_text(text, "utf-8")
     assert listed(sopa, "words.csv") == WORDS
+
+
+def test_line_break_in_a_cell_is_a_space_and_a_control_character_is_named(sopa):
+    Path("words.csv").write_text('No,Word\n1,"ice\ncream"\n2,WEB')
+    assert listed(sopa, "words.csv") == ["ice cream", "WEB"]
+    Path("words.csv").write_text("No,Word\n1,WEB\n2,\x1b[31mSCADA")
+    assert "Line 3 holds a control" in sopa("solve", SAMPLES / "example.txt", "--words-file", "words.csv").err
 
 
 def test_list_is_read_from_word_excel_and_rich_text(sopa):

@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument(
         "--folder", type=Path, default=Path("build/pages"), help="empty it when the product's readers change"
     )
-    parser.add_argument("--read", type=int, default=2300, help="pages that are drawn and read")
+    parser.add_argument("--read", type=int, default=3700, help="pages that are drawn and read")
     parser.add_argument("--simulated", type=int, default=11_000, help="pages that are only laid out")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--jobs", type=int)
@@ -80,14 +80,14 @@ def _fit(args: argparse.Namespace, pages: dict[str, list]) -> None:
     if "grids" in args.parts:
         torch.manual_seed(args.seed)
         grid_judge.train(
-            [sample for samples, _ in pages["read"] for sample in samples], GRIDS.path, args.steps or 7000, args.seed
+            [sample for samples, _ in pages["read"] for sample in samples], GRIDS.path, args.steps or 10_000, args.seed
         )
     if "roles" in args.parts:
         torch.manual_seed(args.seed)
         rng = np.random.default_rng(args.seed)
         read = [each for _, sample in pages["read"] if sample for each in label(sample, rng)]
         simulated = [each for samples in pages["simulated"] for each in samples]
-        role_model.train({"read": read, "simulated": simulated}, ROLES.path, args.steps or 20_000, args.seed)
+        role_model.train({"read": read, "simulated": simulated}, ROLES.path, args.steps or 18_000, args.seed)
 
 
 if __name__ == "__main__":

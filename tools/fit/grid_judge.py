@@ -86,7 +86,8 @@ def train(samples: list[GridSample], out: Path, steps: int, seed: int) -> None:
     def save() -> None:
         export(network, (torch.zeros(1, len(held[0].features), 5, 6),), axes, out, features=len(held[0].features))
 
-    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, 5e-3, save)
+    hidden = [each for each in network.layers.parameters() if each.dim() > 1 and len(each) > 1]
+    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, 5e-3, save, hidden)
     with torch.no_grad():
         outputs = [
             [each[0].numpy() for each in network(torch.from_numpy(sample.features[None]).float())] for sample in held

@@ -132,7 +132,8 @@ def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int)
     def save() -> None:
         export(network, tuple(torch.ones(1, 5, size) for size in sizes), axes, out, features=sizes[0], roles=ROLES)
 
-    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, 3e-3, save)
+    hidden = [each for each in network.layers.parameters() if each.dim() > 1 and len(each) > HEADS]
+    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, 3e-3, save, hidden)
     for name, own in held.items():
         with torch.no_grad():
             guesses = [

@@ -69,7 +69,10 @@ def _word(rng: Generator, lang: str) -> str:
         alphabet = ALPHABETS[SCRIPTS.get(lang, "latin")]
         letters = alphabet.lower if rng.random() < 0.3 else alphabet.basic.lower()
         return "".join(_pick(rng, letters) for _ in range(rng.integers(1, 7)))
-    options = [words[int(len(words) * rng.random() ** 2)] for _ in range(1 if draw < (0.8 if lang in ("en", "es") else 0.55) else 5)]
+    options = [
+        words[int(len(words) * rng.random() ** 2)]
+        for _ in range(1 if draw < (0.8 if lang in ("en", "es") else 0.55) else 5)
+    ]
     word = min(options, key=str.isascii)
     if lang in RARE_SPELLINGS and rng.random() < 0.25:
         word = _pick(rng, _rare_words(lang))

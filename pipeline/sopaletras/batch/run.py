@@ -23,6 +23,7 @@ from sopaletras.networks import reading_version
 from sopaletras.pages.source import Source
 
 PAGE_SECONDS = 120.0
+NO_PUZZLE_TEXT = ("no_text_grid", "unknown_format", "control_character")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class RunOptions:
 
 def _passed_over(reading: Reading, document: Document) -> Reading:
     """A folder of scans may hold notes. One that starts as a puzzle and goes wrong is still an error."""
-    is_stray = not document.is_named and reading.notice and reading.notice.key in ("no_text_grid", "unknown_format")
+    is_stray = not document.is_named and reading.notice and reading.notice.key in NO_PUZZLE_TEXT
     return replace(reading, notice=Notice("stray_text"), failed=False) if is_stray else reading
 
 

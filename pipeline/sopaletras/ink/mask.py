@@ -43,7 +43,7 @@ def find_ink(
 
 
 def standing_out(grey: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
-    """Where every `step`th pixel is dark print, and where light: further from its ground than any of the other shade."""
+    """Which of every `step`th pixel are dark print, and which light: further from the ground than the other shade."""
     small, window = np.ascontiguousarray(grey[::step, ::step]), np.ones((STROKE // 6,) * 2, np.uint8)
     ground = cv2.medianBlur(small, STROKE // 3 | 1)
     darkest, lightest = cv2.subtract(ground, cv2.erode(small, window)), cv2.subtract(cv2.dilate(small, window), ground)

@@ -51,7 +51,7 @@ def find_strips(page: FlatPage, grids: Sequence[np.ndarray], height: int) -> lis
 
 
 def _owners(page: FlatPage, chains: list[Chain]) -> np.ndarray:
-    """The number of the line whose letter each pixel lies in. A frame that has another line's letters in it owns none."""
+    """The number of the line whose letter each pixel lies in. A frame round another line's letters owns none."""
     owners = np.zeros(page.grey.shape, np.int16)
     for number, chain in sorted(enumerate(chains, 1), key=lambda pair: pair[1].boxes[:, 3].max()):
         for left, top, width, tall in chain.boxes.tolist():

@@ -36,7 +36,9 @@ def other_readings(
 ) -> list[list[Spelling]]:
     """Of the lines that are doubtful but still like print. The shortest come first, while the budget lasts."""
     doubtful = [
-        at for at, each in enumerate(spellings) if log_sureness(each) < math.log(SURE) and max(_letters(each), default=0) > SURE / 2
+        at
+        for at, each in enumerate(spellings)
+        if log_sureness(each) < math.log(SURE) and max(_letters(each), default=0) > SURE / 2
     ]
     doubtful.sort(key=lambda at: pictures[at].shape[1])
     lengths = np.cumsum([pictures[at].shape[1] / len(pictures[at]) for at in doubtful])

@@ -21,7 +21,10 @@ SEVERAL = "+"  # stands for a cell of several letters, until the line reader has
 OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly
 RARE = 0.002  # the share left to a case, a sign or a letter that the page seems not to use
 RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings
-MIN_WILD, MAX_WILD = 0.01, 0.6  # of the cells; fewer are specks, and more are rings or boxes: no puzzle is mostly vowels
+MIN_WILD, MAX_WILD = (
+    0.01,
+    0.6,
+)  # of the cells; fewer are specks, and more are rings or boxes: no puzzle is mostly vowels
 PRIOR_COUNT = 3  # cells that each letter is credited with beforehand
 TRAINED_MARK_ODDS = 0.06  # of an accent on a letter that takes it
 MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)  # before the page is seen; others are rarer

@@ -8,44 +8,30 @@ from sopaletras.model.letters import fold
 CLUE_WORDS = 2.5  # in a field, on average, from which a column holds clues and not entries
 _MARK = re.compile(r"\(?(\d{1,4}|[^\W\d]|[ivx]{1,4})?\W*")
 WORD_HEADERS = frozenset({"WORD", "WORDS", "PALABRA", "PALABRAS", "TERM", "TERMS", "TERMINO", "ANSWER", "RESPUESTA"})
-_OTHER_HEADERS = frozenset(
-    {
-        "",
-        "N",
-        "NO",
-        "NUM",
-        "NUMBER",
-        "NUMERO",
-        "ID",
-        "CLUE",
-        "CLUES",
-        "HINT",
-        "PISTA",
-        "PISTAS",
-        "DEFINITION",
-        "DEFINICION",
-    }
-)
+_HEADERS = WORD_HEADERS | {"", "N", "NO", "NUM", "NUMBER", "NUMERO", "ID"}
+_HEADERS |= {"CLUE", "CLUES", "HINT", "PISTA", "PISTAS", "DEFINITION", "DEFINICION"}
+MAX_TITLE_ROWS = 4
+
+
+def _is_header(row: list[str]) -> bool:
+    names = [fold(field) for field in row]
+    return not WORD_HEADERS.isdisjoint(names) and sum(name not in _HEADERS for name in names) < len(names) - 1
 
 
 def table_entries(lines: list[str]) -> list[str]:
     """Each with its clue as a note. None where the lines are no such table, though they may be columns of words."""
-    filled = [line for line in lines if line.strip()]
+    filled = [f"{line}\n" for line in lines if line.strip()]
     delimiter = next((each for each in "\t;," if filled and each in filled[-1]), "\t")
     if len(filled) < 2 or delimiter not in filled[-1]:
         return []
     try:
-        rows = [
-            [field.strip() for field in row] for row in csv.reader(filled, delimiter=delimiter, skipinitialspace=True)
-        ]
+        fields = csv.reader(filled, delimiter=delimiter, skipinitialspace=True)
+        rows = [[" ".join(field.split()) for field in row] for row in fields]
     except csv.Error:  # a field past its limit is no table's
         return []
-    rows = rows[1:] if len(rows[0]) < len(rows[-1]) else rows  # a title
-    names = [fold(field) for field in rows[0]]
-    has_header = (
-        bool(WORD_HEADERS & set(names))
-        and len([name for name in names if name not in WORD_HEADERS | _OTHER_HEADERS]) < len(names) - 1
-    )
+    headers = [at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _is_header(row)]
+    rows = rows[headers[-1] if headers else len(rows[0]) < len(rows[-1]) :]  # without its title
+    names, has_header = [fold(field) for field in rows[0]], bool(headers)
     if len(set(map(len, rows))) > 1 or len(rows) < 2:
         return []
     columns = list(zip(*rows[has_header:], strict=True))

@@ -38,8 +38,8 @@ def decode_lines(data: bytes, encoding: str | None = None) -> list[str]:
     matches = from_bytes(
         data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
-    # Its ranking expects prose. A grid's accents that happen to be valid UTF-8 are UTF-8.
-    match = max(matches, key=lambda each: each.encoding == "utf_8" and each.multi_byte_usage > 0, default=None)
+    # Its ranking expects prose. Bytes that are valid UTF-8, with none of the zeros of UTF-16, are UTF-8.
+    match = max(matches, key=lambda each: each.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0"), default=None)
     if match is None:
         raise SopaError("wrong_encoding", encoding=encoding) if encoding else SopaError("unknown_format")
     return clean_lines(str(match))
@@ -47,8 +47,8 @@ def decode_lines(data: bytes, encoding: str | None = None) -> list[str]:
 
 def clean_lines(text: str) -> list[str]:
     text = text.rstrip("\x1a\x00")
-    if _CONTROL.search(text):
-        raise SopaError("unknown_format")
+    if control := _CONTROL.search(text):
+        raise SopaError("control_character", line=text.count("\n", 0, control.start()) + 1)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     lines = text.replace("\r\r\n", "\n").splitlines()
