@@ -10,7 +10,8 @@ from sopaletras.judge.grids import as_grid, illegible, with_fringe
 from sopaletras.judge.scoring import Candidate
 from sopaletras.lines.flattening import FlatPage, flatten_by_lattice, flatten_by_text
 from sopaletras.lines.strips import along_ink, as_line, cell_corners, find_strips
-from sopaletras.model import Grid, Notice, Page, Reading, SopaError, Strip, TextLine
+from sopaletras.model import Grid, Notice, Page, Reading, SopaError, Spelling, Strip, TextLine
+from sopaletras.model.letters import fold
 from sopaletras.model.options import ReadOptions
 from sopaletras.networks import reading_version
 from sopaletras.ocr import layer
@@ -108,9 +109,14 @@ def _read_strips(
         spellings = layer.correct_lines(spellings, [page.to_units(strip.box) for strip in strips], page.layer)
     for at, others in enumerate(reader.reread_lines(pictures, spellings, script)):
         if others:
-            options = [spellings[at], *(along_ink(strips[at], other) for other in others)]
-            spellings[at] = max(options, key=lambda each: merit(each) + _borne_out(each.text, boards))
+            spellings[at] = _best([spellings[at], *(along_ink(strips[at], other) for other in others)], boards)
     return [as_line(page, strip, spelling) for strip, spelling in zip(strips, spellings, strict=True)]
+
+
+def _best(readings: list[Spelling], boards: list[Board]) -> Spelling:
+    """A grid holds the pieces of a misprinted word too, so it speaks for no reading that is shorter than the first."""
+    least = len(fold(readings[0].text))
+    return max(readings, key=lambda each: merit(each) + _borne_out(each.text, boards) * (len(fold(each.text)) >= least))
 
 
 def _borne_out(text: str, boards: list[Board]) -> float:

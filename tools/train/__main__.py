@@ -9,7 +9,7 @@ import torch
 from tools.train import cells, lines
 from tools.train.quantising import quantise
 
-PACKAGE, TRAINED = Path("pipeline/sopaletras/ocr"), Path("build/trained")
+PACKAGE, TRAINED = Path("pipeline/sopaletras/ocr"), Path("build/cells.onnx")
 STEPS = {"cells": 50_000, "lines": 39_000}
 
 
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--start", type=Path, help="a reader to go on from, in full precision, as left in build/trained"
+        "--start", type=Path, help="a reader to go on from, in full precision"
     )
     parser.add_argument("--rate", type=float, default=2.5e-3, help="the highest learning rate")
     args = parser.parse_args()
@@ -28,10 +28,13 @@ def main() -> None:
     torch.set_num_threads(1)  # so that the seed alone fixes the weights
     torch.set_flush_denormal(True)
     torch.manual_seed(args.seed)
-    reader, trained = {"cells": cells, "lines": lines}[args.network], TRAINED / f"{args.network}.onnx"
-    TRAINED.mkdir(parents=True, exist_ok=True)
-    reader.train(trained, args.steps or STEPS[args.network], args.seed, args.rate, args.start)
-    quantise(trained, args.out or PACKAGE / trained.name, reader.examples(args.seed))
+    out, steps = args.out or PACKAGE / f"{args.network}.onnx", args.steps or STEPS[args.network]
+    if args.network == "lines":
+        lines.train(out, steps, args.seed, args.rate, args.start)
+    else:
+        TRAINED.parent.mkdir(exist_ok=True)
+        cells.train(TRAINED, steps, args.seed, args.rate, args.start)
+        quantise(TRAINED, out, cells.examples(args.seed))
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def _batches(seed: list[int], held_out: bool = False) -> list[tuple[torch.Tensor
     return batches
 
 
-def examples(seed: int) -> list[np.ndarray]:
+def _examples(seed: int) -> list[np.ndarray]:
     return [ink.numpy() for ink, _ in _batches([seed, 0])[::25]]
 
 
@@ -63,7 +63,7 @@ def _go_on_from(network: LineNetwork, start: Path, batches: list[np.ndarray]) ->
 def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
     network = LineNetwork()
     if start:
-        _go_on_from(network, start, examples(seed))
+        _go_on_from(network, start, _examples(seed))
     network = network.to(memory_format=torch.channels_last)
     axes = {"ink": {0: "lines", 3: "width"}, "logits": {0: "lines", 1: "steps"}}
 

@@ -1,4 +1,4 @@
-"""Turn a trained reader's weights and activations into 8 bits: it reads as well, in about 60% of the time."""
+"""Turn the trained cell reader's weights and activations into 8 bits: it reads as well, in about 60% of the time."""
 
 import json
 from collections.abc import Iterable

@@ -22,6 +22,7 @@ MIN_DARKNESS = 30  # of 255
 MIN_RELIEF = 2.7  # the ink's darkness, over that of the paper round it
 MIN_UPRIGHT_STROKES = 0.38  # edges met along a line, against those met across it; streaks and rules have few
 MIN_CURVED_GLYPHS = 14
+UNTANGLINGS = 4
 RULE_SIZE = (0.05, 7)  # its least length, as a share of the page's longer side, and its most thickness in pixels
 RULE_STEP, SKETCH_STEP = 5, 4  # pixels for each one of a smaller copy
 WORD_WINDOW = (25, 7)  # in those steps: about the room that a word takes
@@ -165,18 +166,21 @@ def _chains_in(grey: np.ndarray, outside: np.ndarray, smoothing: float, light: b
         long = [group for group in groups if len(group) > 1 or width[group[0]] > (1 + THIN) * height[group[0]]]
         return [(group, Chain(glyphs.boxes[group], light, middle(strengths[group]) / 255, marks)) for group in long]
 
-    def untangled(group: np.ndarray, chain: Chain, tries: int = 4) -> list[Chain]:
+    def untangled(group: np.ndarray, chain: Chain) -> list[Chain]:
         """On speckled paper a line runs on through ever smaller blots, and icons may join one line to the next."""
-        heights = height[group]
-        specks = heights * MAX_RATIO < heights @ glyphs.areas[group] / glyphs.areas[group].sum()
-        if not tries or not (specks.mean() > THIN or chain.is_tangle):
-            return [chain]
-        tall = max((1 + THIN) * middle(np.repeat(heights, width[group])), (1 - THIN) * heights.max())
-        short = heights <= min(tall, heights.max() - 1)
-        kept = short if chain.is_tangle and (tries % 2 or specks.mean() <= THIN) else ~specks
-        return [
-            each for part in as_chains(_link(glyphs, strengths, group[kept])) for each in untangled(*part, tries - 1)
-        ]
+        waiting, done = [(group, chain, UNTANGLINGS)], []  # no recursion: its cycle would keep the page in memory
+        while waiting:
+            group, chain, tries = waiting.pop(0)
+            heights = height[group]
+            specks = heights * MAX_RATIO < heights @ glyphs.areas[group] / glyphs.areas[group].sum()
+            if not tries or not (specks.mean() > THIN or chain.is_tangle):
+                done.append(chain)
+                continue
+            tall = max((1 + THIN) * middle(np.repeat(heights, width[group])), (1 - THIN) * heights.max())
+            short = heights <= min(tall, heights.max() - 1)
+            kept = short if chain.is_tangle and (tries % 2 or specks.mean() <= THIN) else ~specks
+            waiting += [(*part, tries - 1) for part in as_chains(_link(glyphs, strengths, group[kept]))]
+        return done
 
     linked = as_chains(_link(glyphs, strengths, _without_frames(glyphs, np.flatnonzero(usable))))
     chains = [chain for _, chain in linked]

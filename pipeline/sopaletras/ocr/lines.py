@@ -13,6 +13,7 @@ from sopaletras.networks import LINES, softmax
 
 WIDTH_STEP = 32  # pixels; lines are padded to a multiple, and those of one width read together
 BATCH_PIXELS = 4096  # of width
+BLANK_COST = 0.5  # log odds: a letter too many shows against the grid, and one too few may not
 RIVAL = 0.002  # the least probability of a character that might be the true one
 
 
@@ -48,6 +49,8 @@ def read_lines(pictures: Sequence[np.ndarray], script: str | None) -> list[Spell
         best = np.concatenate([steps.argmax(1) for steps in logits.values()])
         script = max(ALPHABETS, key=lambda each: _characters(each)[best].mean() + 0.1 * (each == "latin"))
     allowed = _characters(script)
+    for steps in logits.values():
+        steps[:, 0] -= BLANK_COST
     names = [name for name, kept in zip(LINES.manifest["characters"], allowed, strict=True) if kept]
     return [
         _in_script(decode(softmax(logits[at][:, allowed]), names), script or "latin") for at in range(len(pictures))

@@ -17,6 +17,7 @@ from sopaletras.wordlist.tokens import Token
 
 TWINS = ("Il1", "O0", "o0", "NÑ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")  # mixed up even by a confident reader
 TWIN_ODDS = 0.05
+SLIP = 0.05  # the least probability for a letter to be dropped or doubled, since setters do both too
 MAX_READINGS = 150  # of one word; a tenth of that where each needs a walk
 MAX_COST = 12.0  # log odds below the best reading
 CUT_SHORT = 1.0  # log odds for the longer of two words that the grid holds
@@ -36,7 +37,7 @@ def readings(token: Token, board: Board) -> Iterator[tuple[str, float]]:
         others = sorted(
             (max(math.log(max(sure, 1e-3) / share), 0), text)
             for text, share in (twins | rivals).items()
-            if board.knows(text)
+            if board.knows(text) and share > (SLIP if text in ("", 2 * letter) else 0)
         )
         slots.append([(0.0, letter), *others])
     waiting = [(0.0, 0, (0,) * len(slots))]
