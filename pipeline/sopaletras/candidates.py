@@ -18,6 +18,7 @@ BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
 CELL_BUDGET = 20_000  # cells read, after which the search ends; far fewer once the grids are legible
 MAX_EXTENSIONS = 6
+LOGO_AREA = 0.02  # of the page: beside so small a grid, the puzzle itself may be yet to find
 MOSTLY = 0.5  # of a grid's cells
 PATCHY = 0.5  # blocks of four letters, for each letter
 
@@ -33,7 +34,8 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
         puzzles = [each for each in best_apart(search.found) if each.odds > 0]
         wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
         is_legible = puzzles and all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
-        is_settled = puzzles and not wanted and all(_is_settled(each, search.found) for each in puzzles)
+        is_main = sum(cv2.contourArea(each.hull) for each in puzzles) > LOGO_AREA * page.grey.size * (region is None)
+        is_settled = is_main and not wanted and all(_is_settled(each, search.found) for each in puzzles)
         if is_settled or search.cells_read > CELL_BUDGET / (4 if is_legible else 1):
             break
         views.remove(view := [*wanted, *views][0])

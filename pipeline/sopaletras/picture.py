@@ -9,18 +9,15 @@ from sopaletras.candidates import Region, find_candidates
 from sopaletras.judge.grids import as_grid, illegible, with_fringe
 from sopaletras.judge.scoring import Candidate
 from sopaletras.lines.flattening import FlatPage, flatten_by_lattice, flatten_by_text
-from sopaletras.lines.strips import along_ink, as_line, cell_corners, find_strips
-from sopaletras.model import Grid, Notice, Page, Reading, SopaError, Spelling, Strip, TextLine
-from sopaletras.model.letters import fold
+from sopaletras.lines.strips import cell_corners, find_strips
+from sopaletras.model import Grid, Notice, Page, Reading, SopaError, TextLine
 from sopaletras.model.options import ReadOptions
 from sopaletras.networks import reading_version
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader, open_reader
-from sopaletras.ocr.rereading import merit
 from sopaletras.pages.limits import MAX_PICTURED_SIDE
-from sopaletras.solver.board import Board
+from sopaletras.text_lines import read_strips
 
-GRID_TRUST = 0.4  # of the log odds that a grid gives a reading: the line reader is the better judge of a misprint
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
 
 
@@ -77,7 +74,7 @@ def read_print(
     """The lines outside the grids, and the grids with their places among them."""
     if not candidates:  # nothing says which end is up, so both are read
         ways = [
-            _read_strips(page, find_strips(flat, [], reader.line_height), reader, None, [])
+            read_strips(page, find_strips(flat, [], reader.line_height), reader, None, [])
             for flat in flatten_by_text(page.grey)
         ]
         return [], max(
@@ -86,7 +83,7 @@ def read_print(
     largest = max(candidates, key=lambda each: each.merit)
     flat = flatten_by_lattice(page.grey, largest.reading.lattice, largest.cells, page.pixel_shape)
     corners = [cell_corners(each.reading.lattice, each.cells) for each in candidates]
-    lines = _read_strips(
+    lines = read_strips(
         page, find_strips(flat, corners, reader.line_height), reader, largest.reading.letters.script, grids
     )
     return [_placed(grid, flat, own) for grid, own in zip(grids, corners, strict=True)], lines
@@ -96,30 +93,3 @@ def _placed(grid: Grid, flat: FlatPage, corners: np.ndarray) -> Grid:
     points = flat.on_flat(corners).reshape(-1, 2).round(1)
     (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
     return replace(grid, flat=(left, top, right, bottom))
-
-
-def _read_strips(
-    page: Page, strips: list[Strip], reader: Reader, script: str | None, grids: list[Grid]
-) -> list[TextLine]:
-    """Of a doubtful line's readings, the reader's sureness and the grids' letters choose one together."""
-    pictures, boards = [strip.picture for strip in strips], [Board(grid) for grid in grids]
-    first = reader.read_lines(pictures, script)
-    spellings = [along_ink(strip, spelling) for strip, spelling in zip(strips, first, strict=True)]
-    if page.layer:
-        spellings = layer.correct_lines(spellings, [page.to_units(strip.box) for strip in strips], page.layer)
-    for at, others in enumerate(reader.reread_lines(pictures, spellings, script)):
-        if others:
-            spellings[at] = _best([spellings[at], *(along_ink(strips[at], other) for other in others)], boards)
-    return [as_line(page, strip, spelling) for strip, spelling in zip(strips, spellings, strict=True)]
-
-
-def _best(readings: list[Spelling], boards: list[Board]) -> Spelling:
-    """A grid holds the pieces of a misprinted word too, so it speaks for no reading that is shorter than the first."""
-    least = len(fold(readings[0].text))
-    return max(readings, key=lambda each: merit(each) + _borne_out(each.text, boards) * (len(fold(each.text)) >= least))
-
-
-def _borne_out(text: str, boards: list[Board]) -> float:
-    """Log odds for a reading, from its words that a grid spells more surely than filler would."""
-    keys = [(board, key) for word in text.split() for board in boards if (key := board.key(word))]
-    return GRID_TRUST * sum(max(board.surprise(key), 0) for board, key in keys if board.spells(key))

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from sopaletras.lines.chains import Chain
 from sopaletras.lines.flattening import FlatPage
-from sopaletras.lines.strips import _owners
+from sopaletras.lines.strips import _cut, _owners
 from tests.support import rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
@@ -72,8 +72,12 @@ def test_entries_on_the_edge_of_a_shadow_are_kept():
     assert listed((np.asarray(column()) * light).astype(np.uint8)) == sorted(WORDS)
 
 
-def test_frame_that_reads_as_a_line_wipes_no_letters_of_another():
-    frame = Chain(np.array([[0, 0, 200, 60], [210, 0, 200, 60]]), False, 1, np.zeros((0, 4)))
-    word = Chain(np.array([[20, 20, 12, 16], [34, 24, 12, 12]]), False, 1, np.zeros((0, 4)))
-    owners = _owners(FlatPage(np.zeros((80, 420), np.uint8), np.eye(3), (420, 80)), [word, frame])
-    assert (set(owners[:, :200].flat), owners[30, 300]) == ({0, 1}, 2)
+def test_frames_that_chain_into_a_line_wipe_no_letter_of_an_entry():
+    grey, no_marks = np.full((80, 420), 255, np.uint8), np.zeros((0, 4))
+    boxes = np.array([[20, 24, 4, 20], [30, 32, 8, 12], [44, 32, 8, 12]])  # one ascender
+    for left, top, width, height in boxes:
+        grey[top : top + height, left : left + width] = 0
+    page, entry = FlatPage(grey, np.eye(3), (420, 80)), Chain(boxes, False, 1, no_marks)
+    frames = Chain(np.array([[0, 0, 200, 70], [210, 0, 200, 70]]), False, 1, no_marks)
+    alone, framed = (_cut(page, entry, 32, _owners(page, chains)).picture for chains in ([entry], [entry, frames]))
+    assert (alone[8:12] == 0).any() and (alone == framed).all()

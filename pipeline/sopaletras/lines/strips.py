@@ -40,25 +40,21 @@ def find_strips(page: FlatPage, grids: Sequence[np.ndarray], height: int) -> lis
         cv2.fillConvexPoly(outside, cell, 0)
     chains = _within_budget(find_chains(page.grey, outside, _smoothing(page.grey, outside)), outlines)
     owners = _owners(page, chains)
-    cuts = [(number, chain, _cut(page, chain, height, owners, number)) for number, chain in enumerate(chains, 1)]
-    whole = [strip for *_, strip in cuts if strip and not strip.clipped]
+    cuts = [(chain, strip) for chain in chains if (strip := _cut(page, chain, height, owners))]
+    whole = [strip for _, strip in cuts if not strip.clipped]
     strips = [
-        _cut(page, chain, height, owners, number, _height_near(strip, whole)) if strip.clipped else strip
-        for number, chain, strip in cuts
-        if strip
+        _cut(page, chain, height, owners, _height_near(strip, whole)) if strip.clipped else strip
+        for chain, strip in cuts
     ]
     return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
 
 
 def _owners(page: FlatPage, chains: list[Chain]) -> np.ndarray:
-    """The number of the line whose letter each pixel lies in. A frame round another line's letters owns none."""
-    owners = np.zeros(page.grey.shape, np.int16)
-    for number, chain in sorted(enumerate(chains, 1), key=lambda pair: pair[1].boxes[:, 3].max()):
-        for left, top, width, tall in chain.boxes.tolist():
-            area = owners[max(top - 1, 0) : top + tall + 1, max(left - 1, 0) : left + width + 1]
-            inner = area[tall // 4 : tall - tall // 4]
-            if not ((inner > 0) & (inner != number)).any():
-                area[area == 0] = number
+    """A number for each glyph of the lines, on the pixels of its box. A letter inside a frame keeps its own."""
+    owners = np.zeros(page.grey.shape, np.uint16)
+    boxes = sorted((box for chain in chains for box in chain.boxes.tolist()), key=lambda box: -box[3])
+    for number, (left, top, width, tall) in enumerate(boxes[: np.iinfo(owners.dtype).max], 1):
+        owners[max(top - 1, 0) : top + tall + 1, max(left - 1, 0) : left + width + 1] = number
     return owners
 
 
@@ -89,9 +85,7 @@ def _within_budget(chains: list[Chain], outlines: list[np.ndarray]) -> list[Chai
     return [chains[at] for at in order[np.cumsum(lengths[order] + 2) <= READING_BUDGET]]
 
 
-def _cut(
-    page: FlatPage, chain: Chain, rows: int, owners: np.ndarray, number: int, full_height: float = 0
-) -> Strip | None:
+def _cut(page: FlatPage, chain: Chain, rows: int, owners: np.ndarray, full_height: float = 0) -> Strip | None:
     """A line that the picture's edge slices is given back its `full_height`, so that its letters keep their shape."""
     (tops, feet), (left, _, right, _) = chain.levels, chain.bounds
     top, bottom, drop = chain.accent_top(), feet.max(), float(chain.drop(np.array(right)))
@@ -114,8 +108,10 @@ def _cut(
     picture = 255 - picture if chain.light else picture
     dark, paper = percentiles(picture, 2, 80)
     owner = cv2.remap(owners, x, y, cv2.INTER_NEAREST)
-    in_margin = (level < middle(tops) - 0.5) | (level > middle(feet) - 0.5)
-    picture[in_margin & (owner > 0) & (owner != number)] = paper  # the tails of a close line would read as accents
+    is_foreign = np.zeros(int(owner.max()) + 1, bool)  # the tails of a close line would read as accents
+    is_foreign[owner[[0, -1]]] = True
+    is_foreign[owner[np.abs(level - middle(tops + feet) / 2).argmin()]] = is_foreign[0] = False
+    picture[is_foreign[owner] & ((level < middle(tops) - 0.5) | (level > middle(feet) - 0.5))] = paper
     picture = _stretched(cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA), dark, paper)
 
     baseline, heights = middle(feet) + drop / 2, feet - tops

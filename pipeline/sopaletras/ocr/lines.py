@@ -81,6 +81,9 @@ def decode(steps: np.ndarray, names: list[str]) -> Spelling:
             rivals[-1] |= {
                 text[-1] + names[at]: round(float(missed[at]), 4) for at in np.flatnonzero(missed > RIVAL) if at
             }
+    if text and not owners[0]:  # or before the first
+        missed = np.where(np.arange(len(names)) == owners[1], 0, highest[0])
+        rivals[0] |= {names[at] + text[0]: round(float(missed[at]), 4) for at in np.flatnonzero(missed > RIVAL) if at}
     if not text and highest[:, 1:].max() > 0.2:  # it is print, though no character of it can be made out
         return Spelling(" ", (0.5,), (0.0,), ({},))
     return Spelling(text, tuple(positions), tuple(confidences), tuple(rivals))

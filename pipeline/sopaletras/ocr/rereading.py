@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
 
 import cv2
 import numpy as np
@@ -11,8 +13,9 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import SURE
 
 STRETCHES = (0.8, 1.25, 1.55)
-LETTER_WORTH = 0.3  # log odds for each letter read, or the reading that drops a hard one would win
+LETTER_WORTH = 0.5  # log odds for each letter read, or the reading that drops a hard one would win
 BUDGET = 150  # in strip heights, a page
+SECOND_OPINION = 0.1  # the probability that another reading is right where it differs
 LEAST = 1e-4  # probability
 
 
@@ -29,6 +32,25 @@ def merit(spelling: Spelling) -> float:
 
 def _letters(spelling: Spelling) -> list[float]:
     return [sure for character, sure in zip(spelling.text, spelling.confidences, strict=True) if character.isalnum()]
+
+
+def with_rivals(best: Spelling, others: Sequence[Spelling]) -> Spelling:
+    """The letters that the other readings have in its place, or between its own, become rivals."""
+    rivals = [dict(own) for own in best.rivals]
+    for other in others if best.text else ():
+        for change, start, stop, first, last in SequenceMatcher(None, best.text, other.text, False).get_opcodes():
+            theirs = other.text[first:last]
+            if change == "insert":
+                changes = {start - 1: best.text[start - 1] + theirs} if start else {0: theirs + best.text[0]}
+            elif change == "replace" and stop - start == len(theirs):
+                changes = dict(enumerate(theirs, start))
+            else:
+                changes = {start: theirs} if change == "replace" and stop - start == 1 else {}
+            for at, text in changes.items():
+                if len(text) <= 2 and text.upper() != best.text[at].upper():
+                    share = round(SECOND_OPINION * min(other.confidences[first:last]), 4)
+                    rivals[at][text] = max(rivals[at].get(text, 0), share, LEAST)
+    return replace(best, rivals=tuple(rivals))
 
 
 def other_readings(

@@ -9,7 +9,7 @@ import numpy as np
 
 from sopaletras.model import DIRECTIONS, NO_CELL, UNREADABLE, WILDCARD, Grid, Place
 from sopaletras.model.letters import fold, fold_cell
-from sopaletras.solver.conventions import LIGATURES, as_printed, with_ligatures
+from sopaletras.solver.conventions import LIGATURES, as_printed, with_digits_as_letters, with_ligatures
 
 NAMES = tuple(DIRECTIONS)
 WALL, UNKNOWN, WILD, ABSENT = range(4)  # codes: no cell; an unreadable one; a wildcard; a letter that the grid lacks
@@ -55,12 +55,15 @@ class Board:
         self.steps = np.array([down * self.stride + across for down, across in DIRECTIONS.values()])
         self.several = [token for token in self.tokens if len(token) > 1]
         self.is_plain = rules.neighbours == "straight" and not self.several and WILDCARD not in characters
+        self.holds_digits = all(letter.isdigit() for letter in self.printed)
         self._has_ligatures = not self.printed.isdisjoint(LIGATURES.values())
 
     def spelling(self, word: str) -> str:
         """The letters to look for, with their accents."""
         letters = fold(word) if word.isascii() else as_printed(word, self.printed, self.rules.spelt_out)
-        variants = with_ligatures(letters, self.printed) if self._has_ligatures else ()
+        variants = list(with_ligatures(letters, self.printed)) if self._has_ligatures else []
+        if self.grid.probabilities is not None and not word.isalpha():
+            variants += with_digits_as_letters(word, letters)
         return next((each for each in variants if self.spells(fold(each)) and not self.spells(fold(letters))), letters)
 
     def key(self, word: str) -> str:
@@ -146,7 +149,7 @@ class Board:
         is_typed = self.grid.probabilities is None
         counts = np.bincount(self.codes, minlength=ABSENT + 1 + len(self.tokens)) if is_typed else self._read.sum(0)
         counts[:WILD] = 0
-        kinds = 10 if all(letter.isdigit() for letter in self.printed) else 26
+        kinds = 10 if self.holds_digits else 26
         return (counts + PRIOR_COUNT) / (counts.sum(dtype=float) + PRIOR_COUNT * kinds)
 
     def rarity(self, key: str) -> float:

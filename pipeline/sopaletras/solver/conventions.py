@@ -1,5 +1,6 @@
 """How a grid spells a word: with the letters that it prints, or else by the convention of its language."""
 
+import re
 import unicodedata
 from collections.abc import Container, Iterator
 from itertools import islice, product
@@ -35,6 +36,12 @@ def with_ligatures(letters: str, printed: Container[str]) -> Iterator[str]:
             first, *rest = letters.split(pair)
             for joints in islice(product((ligature, pair), repeat=len(rest)), MAX_VARIANTS):
                 yield first + "".join(map(str.__add__, joints, rest))
+
+
+def with_digits_as_letters(word: str, letters: str) -> list[str]:
+    """A lone 1 or 0 among pictured letters reads as I, L or O. This holds for a number that stands apart in a word."""
+    is_apart = re.search(r"[^\W\d] \d+$|^\d+ [^\W\d]|^\d\d$", word)
+    return [letters.replace("0", "O").replace("1", one) for one in "IL"] if is_apart else []
 
 
 def is_needed(letter: str, printed: Container[str]) -> bool:

@@ -67,7 +67,7 @@ def _phrases(
     while runs := [
         (*run, more) for run in runs if len(run) < MAX_PHRASE for more in followers[run[-1]] if odds[more] is not None
     ]:
-        held = [(run, evidence.exact("".join(texts[at] for at in run))) for run in runs]
+        held = [(run, evidence.exact(" ".join(texts[at] for at in run))) for run in runs]
         runs = [run for run, own in held if own is not None]
         for run, own in held:
             for at in run if own is not None else ():

@@ -16,6 +16,7 @@ from sopaletras.solver.evidence import Evidence
 from sopaletras.wordlist.tokens import Token
 
 TWINS = ("Il1", "O0", "o0", "NÑ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")  # mixed up even by a confident reader
+AS_DIGITS = str.maketrans("OoIlL", "00111")
 TWIN_ODDS = 0.05
 SLIP = 0.05  # the least probability for a letter to be dropped or doubled, since setters do both too
 MAX_READINGS = 150  # of one word; a tenth of that where each needs a walk
@@ -52,14 +53,16 @@ def readings(token: Token, board: Board) -> Iterator[tuple[str, float]]:
 
 def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
     """The reading that the grid bears out, with its log odds against chance; or else the text as read, with None."""
+    digits = token.text.translate(AS_DIGITS)
+    if digits.isdigit() and evidence.board.holds_digits:
+        return digits, evidence.likely(digits)
     best = (token.text, evidence.exact(token.text))
-    if len(token.text) < MIN_LETTERS:
+    if len(token.text) + (best[1] is not None) < MIN_LETTERS:
         return best
     if best[1] is None:
         best = (token.text, evidence.likely(token.text))
     else:  # the grid holds every piece of a word, so a letter that was nearly read at an end may belong
-        ends = token.line.spelling.rivals[token.stop - 1].items()
-        longer = [(token.text[:-1] + text, share) for text, share in ends if len(text) > 1 and text.isalpha()]
+        longer = _one_longer(token)
         held = [
             (text, odds + math.log(share) + CUT_SHORT)
             for text, share in longer
@@ -76,6 +79,22 @@ def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
         ):
             best = (re.sub(r"^\W+|\W+$", "", text), odds - cost)
     return best
+
+
+def _one_longer(token: Token) -> list[tuple[str, float]]:
+    """With each letter that was nearly read at either end, or was read as the sign that stands there."""
+    spelling, text, longer = token.line.spelling, token.text, list[tuple[str, float]]()
+    for at in range(max(token.start - 1, 0), min(token.stop + 1, len(spelling.text))):
+        own = spelling.text[at]
+        for rival, share in spelling.rivals[at].items():
+            if at < token.start and not own.isalnum() and rival[-1:].isalpha():
+                longer.append((rival[-1] + text, share))
+            elif at == token.stop and not own.isalnum() and rival.isalpha():
+                longer.append((text + rival, share))
+            elif len(set(rival)) == 2 and rival.isalpha():
+                longer += [(rival[0] + text, share)] * (at == token.start and rival[1] == own)
+                longer += [(text + rival[1], share)] * (at == token.stop - 1 and rival[0] == own)
+    return longer
 
 
 def completed(text: str, board: Board, is_word: Callable[[str], bool]) -> str:

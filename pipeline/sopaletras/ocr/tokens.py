@@ -1,0 +1,93 @@
+"""Read the cells that hold several letters, with the line reader."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from sopaletras.ink.mask import darkness
+from sopaletras.model import WILDCARD, LatticeReading, Letters, Spelling
+from sopaletras.model.letters import capitals, fold
+from sopaletras.networks import LINES
+from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
+from sopaletras.ocr.lines import read_lines
+from sopaletras.ocr.rereading import log_sureness, merit, other_readings
+from sopaletras.ocr.spelling import SEVERAL, SURE
+
+AS_LETTERS = str.maketrans("0125(", "OIZSC")  # a cell of several letters holds no numbering
+TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
+SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
+DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
+UNSEEN = 0.02  # the probability of a letter that the reader never thought of
+
+
+def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) -> Letters:
+    """In place of the sign for several letters. A token's sureness is kept under its first letter."""
+    probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
+    is_several, where = printed == SEVERAL, np.zeros_like(cells)
+    are_syllables = is_several.mean() > SYLLABLES
+    # Where some cells hold several letters, so may any that the network could not read as one.
+    least = 1 - (1 - SURE) ** 2 if are_syllables else SURE / 2
+    where[cells] = is_several | ((probabilities.max(1) < least) & (is_several.sum() > 1))
+    asked, spellings = np.flatnonzero(where[cells]), _read(reading, where)
+    tokens = [capitals("".join(filter(str.isalpha, each.text.translate(AS_LETTERS)))) for each in spellings]
+    digraphs = tokens if are_syllables or letters.script != "latin" else _likeliest_digraphs(spellings)
+    for at, spelling, token, digraph in zip(asked, spellings, tokens, digraphs, strict=True):
+        sureness = max(math.exp(log_sureness(spelling)), SURE / 2)
+        is_pair = is_several[at] and letters.probabilities[at, -1] > SURE
+        if is_several[at] and token not in DIGRAPHS and (len(token) < 2 or (sureness < SURE and not are_syllables)):
+            is_digraph = (is_pair or len(token) != 1) and digraph != token
+            token, sureness = (digraph, SURE**2) if is_digraph else (token, SURE / 2)
+        printed[at] = token or (WILDCARD if is_several[at] else printed[at])
+        if token and fold(token)[0] in letters.alphabet:
+            probabilities[at] = 0
+            probabilities[at, letters.alphabet.index(fold(token)[0])] = sureness
+    return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
+
+
+def _likeliest_digraphs(spellings: list[Spelling]) -> list[str]:
+    """Each by the letters that were seen or nearly seen in it, and by the digraphs that the rest seem to be."""
+    likelihoods, usual = np.zeros((len(spellings), len(DIGRAPHS))), np.array(list(DIGRAPHS.values()))
+    for row, spelling in zip(likelihoods, spellings, strict=True):
+        seen = [*zip(spelling.text, spelling.confidences, strict=True)]
+        seen += [pair for rivals in spelling.rivals for pair in rivals.items()]
+        for at, digraph in enumerate(DIGRAPHS):
+            shares = [max([UNSEEN, *(share for text, share in seen if own in text.upper())]) for own in digraph]
+            row[at] = math.prod(shares) * (1 if digraph in spelling.text.upper() else 1 - SURE)
+    odds = usual
+    for _ in range(3):
+        odds = usual * (1 - SURE) + (likelihoods * odds / (likelihoods @ odds)[:, None]).sum(0)
+    return [list(DIGRAPHS)[at] for at in (likelihoods * odds).argmax(1)]
+
+
+def _read(reading: LatticeReading, where: np.ndarray) -> list[Spelling]:
+    if not where.any():
+        return []
+    lattice, rows, script = reading.lattice, LINES.manifest["height"], reading.letters.script
+    span = np.minimum([5 * lattice.glyph[0], TOKEN_CROP[1] * lattice.glyph[1]], TOKEN_CROP[0])
+    wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
+    size = np.round(span * lattice.pitch * rows / (TOKEN_CROP[1] * lattice.letter_size[1])).clip(1, (8 * rows, rows))
+    squares = _wide_ink(CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)).clip(0, 1)
+    strips = [_as_strip(cv2.resize(ink, size.astype(int), interpolation=cv2.INTER_AREA), rows) for ink in squares]
+    first = read_lines(strips, script)
+    return [
+        max([own, *more], key=merit) for own, more in zip(first, other_readings(strips, first, script), strict=True)
+    ]
+
+
+def _wide_ink(squares: np.ndarray) -> np.ndarray:
+    """Such cells are mostly paper, which tells the ink's shade afresh. Their rules are wiped, or read as I."""
+    low, middle, high = np.percentile(squares, (1, 50, 99), axis=(1, 2))
+    is_light = bool(np.median(high + low - 2 * middle) > 0)
+    dark = np.stack([darkness(square, len(square) // 3 | 1, is_light) for square in squares])  # a shadow may cross it
+    ink = (dark / (np.percentile(dark, 99, axis=(1, 2), keepdims=True) + 1)).clip(0, 1)
+    return np.asarray((ink - np.percentile(ink, 15, axis=1, keepdims=True)) * 1.2 - 0.2, np.float32)
+
+
+def _as_strip(ink: np.ndarray, rows: int) -> np.ndarray:
+    """With the margins of a line of print: after a longer gap, the line reader takes a first letter for a bullet."""
+    inked = np.flatnonzero(ink.max(0) > 0.5)
+    ink = ink[:, max(inked[0] - 1, 0) : inked[-1] + 2] if len(inked) else ink
+    margins = (((rows - len(ink)) // 2, (rows - len(ink) + 1) // 2), (rows // 4,) * 2)
+    return (255 - 255 * np.pad(ink, margins)).astype(np.uint8)
