@@ -1,5 +1,7 @@
 """From a page's strips to its lines of text, with the grids' letters as evidence on the doubtful ones."""
 
+import re
+from dataclasses import replace
 from functools import partial
 
 from sopaletras.lines.strips import along_ink, as_line
@@ -11,6 +13,7 @@ from sopaletras.ocr.rereading import merit, with_rivals
 from sopaletras.solver.board import Board
 from sopaletras.wordlist.spacing import respaced
 
+AS_DIGITS = str.maketrans("OoIlL", "00111")
 GRID_TRUST = 0.4  # of the log odds that a grid gives a reading: the line reader is the better judge of a misprint
 FIRST_ODDS = 0.3  # log odds for the reading at the line's own width, against the best of several others
 
@@ -28,7 +31,16 @@ def read_strips(
         if others:
             spellings[at] = _best([spellings[at], *(along_ink(strips[at], other) for other in others)], boards)
     spellings = [respaced(each, partial(_surprise, boards)) for each in spellings]
+    if boards and all(board.holds_digits for board in boards):
+        spellings = list(map(with_numbers, spellings))
     return [as_line(page, strip, spelling) for strip, spelling in zip(strips, spellings, strict=True)]
+
+
+def with_numbers(spelling: Spelling) -> Spelling:
+    """Beside a grid of digits, a word of only digits, rings and bars is a number."""
+    return replace(
+        spelling, text=re.sub(r"\b[\dOoIlL]{3,}\b", lambda word: word[0].translate(AS_DIGITS), spelling.text)
+    )
 
 
 def _best(readings: list[Spelling], boards: list[Board]) -> Spelling:

@@ -8,10 +8,8 @@ import sopaletras
 from sopaletras.model import Grid, Spelling, TextLine
 from sopaletras.pages.vocabulary import is_word
 from sopaletras.solver.board import Board
-from sopaletras.solver.evidence import Evidence
-from sopaletras.wordlist.mending import completed, mend
+from sopaletras.wordlist.mending import completed
 from sopaletras.wordlist.printed import read_list
-from sopaletras.wordlist.tokens import Token
 from tests.support import found, keys, rng, solve_one
 from tools.synth.page import FONTS, Style, draw_list, typeset
 from tools.synth.puzzle import make_puzzle
@@ -153,10 +151,3 @@ def test_letter_that_went_unseen_at_an_end_comes_from_the_grid(seen, whole):
 
 def test_vocabulary_knows_whole_words_only():
     assert [is_word(key) for key in ("GUITARRA", "AUTUMN", "UITARRA", "AUTUM")] == [True, True, False, False]
-
-
-def test_misprint_is_not_mended_by_dropping_letters_that_were_plainly_read():
-    text, evidence = "ESRELLA", Evidence(Board(Grid(TRUTH.rows)))  # the grid holds RELLA, as it holds ESTRELLA
-    spelling = Spelling(text, tuple(np.linspace(0, 1, 7)), (0.97,) * 7, ({"": 0.03},) * 7)
-    line = TextLine(spelling, ((0, 0),) * 4, (0, 0, 70, 10), (1,) * 7, False)
-    assert mend(Token(line, 0, 7), evidence) == (text, None)

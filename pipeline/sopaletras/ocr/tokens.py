@@ -53,11 +53,12 @@ def _likeliest_digraphs(spellings: list[Spelling]) -> list[str]:
         seen = [*zip(spelling.text, spelling.confidences, strict=True)]
         seen += [pair for rivals in spelling.rivals for pair in rivals.items()]
         for at, digraph in enumerate(DIGRAPHS):
-            shares = [max([UNSEEN, *(share for text, share in seen if own in text.upper())]) for own in digraph]
-            row[at] = math.prod(shares) * (1 if digraph in spelling.text.upper() else 1 - SURE)
+            own_shares = [max([UNSEEN, *(share for text, share in seen if own in text.upper())]) for own in digraph]
+            row[at] = math.prod(own_shares) * (1 if digraph in spelling.text.upper() else 1 - SURE)
     odds = usual
     for _ in range(3):
-        odds = usual * (1 - SURE) + (likelihoods * odds / (likelihoods @ odds)[:, None]).sum(0)
+        shares = likelihoods * odds / (likelihoods * odds).sum(1, keepdims=True)
+        odds = usual * (1 - SURE) + shares.sum(0) - shares  # no cell vouches for itself
     return [list(DIGRAPHS)[at] for at in (likelihoods * odds).argmax(1)]
 
 

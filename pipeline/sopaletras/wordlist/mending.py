@@ -16,7 +16,6 @@ from sopaletras.solver.evidence import Evidence
 from sopaletras.wordlist.tokens import Token
 
 TWINS = ("Il1", "O0", "o0", "NÑ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")  # mixed up even by a confident reader
-AS_DIGITS = str.maketrans("OoIlL", "00111")
 TWIN_ODDS = 0.05
 SLIP = 0.05  # the least probability for a letter to be dropped or doubled, since setters do both too
 MAX_READINGS = 150  # of one word; a tenth of that where each needs a walk
@@ -53,9 +52,6 @@ def readings(token: Token, board: Board) -> Iterator[tuple[str, float]]:
 
 def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
     """The reading that the grid bears out, with its log odds against chance; or else the text as read, with None."""
-    digits = token.text.translate(AS_DIGITS)
-    if digits.isdigit() and evidence.board.holds_digits:
-        return digits, evidence.likely(digits)
     best = (token.text, evidence.exact(token.text))
     if len(token.text) + (best[1] is not None) < MIN_LETTERS:
         return best
