@@ -77,6 +77,11 @@ def mend(token: Token, evidence: Evidence) -> tuple[str, float | None]:
     return best
 
 
+def lost_letter(token: Token) -> float:
+    """The probability that a letter went unread at one of its ends."""
+    return sum(share for _, share in _one_longer(token)) if token.text else 0
+
+
 def _one_longer(token: Token) -> list[tuple[str, float]]:
     """With each letter that was nearly read at either end, or was read as the sign that stands there."""
     spelling, text, longer = token.line.spelling, token.text, list[tuple[str, float]]()

@@ -11,7 +11,7 @@ from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence, choose_rules
 from sopaletras.wordlist.edges import cut_off
-from sopaletras.wordlist.mending import MIN_LETTERS, completed, mend
+from sopaletras.wordlist.mending import MIN_LETTERS, completed, lost_letter, mend
 from sopaletras.wordlist.regrouping import regrouped
 from sopaletras.wordlist.roles import Item, find_items, in_order
 from sopaletras.wordlist.tokens import Token, joined, split_tokens, text_of
@@ -21,6 +21,7 @@ MOSTLY_KNOWN = 0.7  # of the entries; with fewer in our vocabularies, the list i
 LISTED_AMONG_PRINT = 0.3  # the share of a page's longer words that are hidden
 MIN_BORROWED_SHARE = 0.4  # of a list on another page, that the grid must hold
 DOUBTFUL_ROLE = 0.25  # the probability of a wrong role, from which the user is told
+CHANCE_ODDS = 3.0  # log odds below which a grid that spells an illegible entry may do so by chance
 UNREAD, MISREAD = 0.7, 0.75  # the mean confidence, and the least, in an entry that the grid lacks
 
 
@@ -79,12 +80,14 @@ def _as_list(
     entries, notices, held = [], [], 0
     for item, own, text in zip(items, runs, texts, strict=True):
         confidences, box = [each for run in own for each in run.confidences], _box(own) if size else None
-        is_held = len(fold(text)) > 1 and evidence.likely(text) is not None
+        odds = evidence.likely(text) if len(fold(text)) > 1 else None
+        is_held = odds is not None and (odds > CHANCE_ODDS or bool(np.mean(confidences) >= UNREAD))
         held += is_held
         if not is_held and (own[0].line.clipped or np.mean(confidences) < UNREAD or len(fold(text)) < 2):
             notices.append(Notice("list_cut_off" if own[0].line.clipped else "list_unread", box=box))
             continue
-        if not is_held and min(confidences) < MISREAD:
+        is_piece = text == text_of(own) and max(map(lost_letter, own)) > DOUBTFUL_ROLE
+        if is_piece or (not is_held and min(confidences) < MISREAD):
             notices.append(Notice("list_doubtful", box=box))
         entries.append(Entry(text, box, text_of(joined(item.notes)) or None))
     listed = {token for item in items for token in item.hidden}
