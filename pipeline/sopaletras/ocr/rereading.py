@@ -13,7 +13,7 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import SURE
 
 STRETCHES = (0.8, 1.25, 1.55)
-LETTER_WORTH = 0.5  # log odds for each letter read, or the reading that drops a hard one would win
+LETTER_WORTH = 0.3  # log odds for each letter read, or the reading that drops a hard one would win
 BUDGET = 150  # in strip heights, a page
 SECOND_OPINION = 0.1  # the probability that another reading is right where it differs
 LEAST = 1e-4  # probability

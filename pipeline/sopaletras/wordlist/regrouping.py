@@ -6,11 +6,12 @@ from itertools import groupby
 import numpy as np
 
 from sopaletras.solver.evidence import Evidence
+from sopaletras.wordlist.features import SAME_ROW
 from sopaletras.wordlist.mending import MIN_LETTERS, mend
 from sopaletras.wordlist.roles import Item
 from sopaletras.wordlist.tokens import Token, joined, text_of
 
-SEPARATORS = (", ", "; ", " | ", " · ", " • ")  # of a list that runs on
+SEPARATORS = (", ", "; ", " | ", " · ", " • ", " - ")  # of a list that runs on
 PLAUSIBLE = 0.02  # the probability of being an entry that a word needs, when it is set just like the entries
 ALIKE = 0.12  # the share by which two lines' sizes, strokes or spacing may differ, and be set alike
 
@@ -25,11 +26,17 @@ def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence)
         """Two lines that the grid holds apart are two entries, as are two words in a list with only spaces."""
         hidden = _without_specks(item.hidden) or item.hidden
         notes, lines = _without_specks(item.notes), [list(own) for _, own in groupby(hidden, lambda t: id(t.line))]
-        is_maze = evidence.board.rules.neighbours != "straight"  # whose words follow one another
+        is_wrapped = hidden[-1].baseline - hidden[0].baseline > SAME_ROW * hidden[0].size
+        is_maze = is_wrapped and evidence.board.rules.neighbours != "straight"  # whose words follow one another
         is_spaced = any(other.line is hidden[0].line and other.after == " " for other in lasts if other not in hidden)
+        is_run_on = len(hidden) > 1 and all(t.after in SEPARATORS and holds([t]) for t in hidden[:-1])
         if len(lines) > 1 and (is_maze or not holds(hidden)) and all(map(holds, lines)):
             yield from (Item(own, notes if own is lines[-1] else []) for own in lines)
-        elif is_spaced and not holds(hidden) and any(holds([t]) and len(t.text) > MIN_LETTERS for t in hidden):
+        elif (
+            (is_spaced or is_run_on)
+            and not holds(hidden)
+            and any(holds([t]) and len(t.text) > MIN_LETTERS for t in hidden)
+        ):
             yield from (Item([token]) for token in hidden)
         elif is_spaced and len(hidden) == 1 and not holds(hidden) and (halves := unglued(hidden[0])):
             yield from (Item([half]) for half in halves)
