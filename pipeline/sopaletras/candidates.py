@@ -9,10 +9,9 @@ from sopaletras.grid.channels import Channels
 from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
 from sopaletras.grid.views import View, views_for
 from sopaletras.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
-from sopaletras.model import Page
+from sopaletras.model import SEVERAL, Page
 from sopaletras.model.pixels import turned, undoing
 from sopaletras.ocr.cells import holds_letters, read_lattice
-from sopaletras.ocr.spelling import SEVERAL
 
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried

@@ -39,14 +39,10 @@ def test_worksheet_gives_its_entries_and_nothing_else(recipe):
     assert alike(found(puzzle)) >= alike(content.truth.words) & alike(content.words)
 
 
-def test_syllables_are_read_and_a_word_on_a_misread_one_is_not_called_solved():
+def test_syllables_are_read_cell_for_cell():
     content, data = worksheet(1, variant="syllables")
-    (result,) = sopaletras.solve(data)
-    (puzzle,) = result.puzzles
-    assert (np.array(puzzle.tokens) != np.array(content.truth.tokens)).sum() <= 2
-    assert keys(word.word for word in puzzle.words) == keys(content.words)
-    assert len(found(puzzle)) >= len(content.words) - 1
-    assert (result.status == "solved") == (found(puzzle) == keys(content.words))
+    puzzle = solve_one(data)
+    assert (puzzle.tokens, found(puzzle)) == (content.truth.tokens, keys(content.words))
 
 
 @pytest.mark.parametrize("form", ["{0} - {1}", "{1} = {0}", "{0} ({1})", "{1}: {0}", "{0} / {1}"])

@@ -3,12 +3,13 @@
 import numpy as np
 
 from sopaletras.judge.scoring import Candidate
-from sopaletras.model import NO_CELL, UNREADABLE, Grid, Letters, Notice, Page
+from sopaletras.model import NO_CELL, SEVERAL, UNREADABLE, Grid, Letters, Notice, Page
 from sopaletras.model.reading import SIDES, box_round
 
 READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
 LEGIBLE, CLEAR = 0.28, 0.92  # the cells' mean sureness, for a grid to be solved at all, and to need no warning
 FRINGE_ODDS = -9.0  # log odds from which a letter outside the outline is kept, in case a word runs through it
+BLOBS = 0.8  # the share of cells that read as one character, where blur has left them all alike
 SMALL_LETTER = 9  # pixels high
 
 
@@ -22,7 +23,10 @@ def illegible(candidate: Candidate) -> Notice | None:
     if candidate.reading.letters.script == "foreign":
         return Notice("foreign_alphabet")
     is_small = candidate.reading.lattice.letter_size[1] < SMALL_LETTER
-    return Notice("too_small" if is_small else "too_blurred") if candidate.legibility < LEGIBLE else None
+    printed = candidate.reading.letters.printed[candidate.cells.ravel()]
+    counts = np.unique(printed[printed != SEVERAL], return_counts=True)[1]
+    is_legible = candidate.legibility >= LEGIBLE and counts.max(initial=0) < BLOBS * len(printed)
+    return None if is_legible else Notice("too_small" if is_small else "too_blurred")
 
 
 def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letters) -> Grid:

@@ -9,7 +9,7 @@ Coordinates, said once:
 """
 
 from sopaletras.model.notices import Notice, SopaError, say, text
-from sopaletras.model.pixels import Lattice, LatticeReading, Letters, Page, Strip, TextLayer
+from sopaletras.model.pixels import SEVERAL, Lattice, LatticeReading, Letters, Page, Strip, TextLayer
 from sopaletras.model.reading import NO_CELL, UNREADABLE, WILDCARD, Entry, Flat, Grid, Reading, Spelling, TextLine
 from sopaletras.model.results import (
     DIRECTIONS,
@@ -28,8 +28,8 @@ from sopaletras.model.results import (
 )
 
 __all__ = [
-    "DIRECTIONS", "NO_CELL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame", "Grid",
-    "Lattice", "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle", "Reading",
-    "SopaError", "Solution", "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word", "say",
-    "text",
+    "DIRECTIONS", "NO_CELL", "SEVERAL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame",
+    "Grid", "Lattice", "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle",
+    "Reading", "Solution", "SopaError", "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word",
+    "say", "text",
 ]  # fmt: skip

@@ -10,6 +10,8 @@ import numpy as np
 
 from sopaletras.model.reading import Flat
 
+SEVERAL = "+"  # stands for a cell of several letters, until the line reader has read it
+
 
 def turned(array: np.ndarray, turn: int, axes: tuple[int, int] = (0, 1)) -> np.ndarray:
     """One of the eight turns: a mirror where `turn` is 4 or more, then quarter turns anticlockwise."""

@@ -11,13 +11,12 @@ from functools import cache
 
 import numpy as np
 
-from sopaletras.model import WILDCARD, Letters
+from sopaletras.model import SEVERAL, WILDCARD, Letters
 from sopaletras.model.alphabets import ALPHABETS, look_of
 from sopaletras.model.letters import DISTINCT, capital, fold
 from sopaletras.networks import CELLS
 
 SURE = 0.9  # the probability from which a cell counts as read
-SEVERAL = "+"  # stands for a cell of several letters, until the line reader has read it
 OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly
 RARE = 0.002  # the share left to a case, a sign or a letter that the page seems not to use
 RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings

@@ -19,6 +19,7 @@ from sopaletras.wordlist.tokens import Token, joined, split_tokens, text_of
 MOSTLY_HELD = 0.7  # of the entries; with fewer, other rules are tried on all the page's words
 MOSTLY_KNOWN = 0.7  # of the entries; with fewer in our vocabularies, the list is of names or in another language
 LISTED_AMONG_PRINT = 0.3  # the share of a page's longer words that are hidden
+MIN_ENTRIES = 3  # of a list of which the grid holds none
 MIN_BORROWED_SHARE = 0.4  # of a list on another page, that the grid must hold
 DOUBTFUL_ROLE = 0.25  # the probability of a wrong role, from which the user is told
 CHANCE_ODDS = 3.0  # log odds below which a grid that spells an illegible entry may do so by chance
@@ -59,7 +60,8 @@ def read_list(
             if found.held >= max(MIN_BORROWED_SHARE * len(found.entries), 1 + (len(tokens) > MIN_LETTERS))
             else WordList()
         )
-    return found if found.held or len(found.entries) >= MIN_LETTERS else WordList()
+    words = [entry for entry in found.entries if len(fold(entry.text)) >= MIN_LETTERS]
+    return found if found.held or len(words) >= MIN_ENTRIES else WordList()
 
 
 def _as_list(
@@ -82,7 +84,7 @@ def _as_list(
         confidences, box = [each for run in own for each in run.confidences], _box(own) if size else None
         odds = evidence.likely(text) if len(fold(text)) > 1 else None
         is_held = odds is not None and (odds > CHANCE_ODDS or bool(np.mean(confidences) >= UNREAD))
-        held += is_held
+        held += is_held and len(fold(text)) >= MIN_LETTERS  # any grid holds most pairs of letters
         if not is_held and (own[0].line.clipped or np.mean(confidences) < UNREAD or len(fold(text)) < 2):
             notices.append(Notice("list_cut_off" if own[0].line.clipped else "list_unread", box=box))
             continue
@@ -90,6 +92,8 @@ def _as_list(
         if is_piece or (not is_held and min(confidences) < MISREAD):
             notices.append(Notice("list_doubtful", box=box))
         entries.append(Entry(text, box, text_of(joined(item.notes)) or None))
+    if 2 * held < len(items) < 2 * sum(map(_runs_on, items)):  # clues, whose first words stand as entries do
+        return WordList(rules=rules)
     listed = {token for item in items for token in item.hidden}
     for token in (token for token, doubt in doubts.items() if doubt > DOUBTFUL_ROLE and len(token.text) > 1):
         is_read = token in listed or np.mean(token.confidences) >= UNREAD
@@ -97,6 +101,12 @@ def _as_list(
     if size:
         notices += cut_off([own[0] for own in runs], list(doubts), evidence.board.grid, size)
     return WordList(tuple(entries), rules, tuple(notices), tuple(run.line for own in runs for run in own), held)
+
+
+def _runs_on(item: Item) -> bool:
+    """Into its note, with nothing to mark where one ends."""
+    last = item.hidden[-1]
+    return len(item.notes) > 1 and item.notes[0].line is last.line and last.after == " "
 
 
 def with_whole_words(words: WordList, grid: Grid, is_word: Callable[[str], bool]) -> WordList:

@@ -64,7 +64,8 @@ def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence)
                 continue
             is_between = before in held and after in owners and token.before == token.after in SEPARATORS
             is_alone = len(line) == 1 and token not in noted and (doubts[token] > PLAUSIBLE or len(token.text) < 2)
-            if is_between or (is_alone and _in_step(token, firsts)):
+            is_sliced = token.line.clipped and holds([token])  # so its size and its place say nothing
+            if is_between or (is_alone and (is_sliced or _in_step(token, firsts))):
                 items.append(Item([token]))
                 doubts[token] = 0
             elif before and before in owners and before not in held and _is_second_word(token, line):
