@@ -77,11 +77,12 @@ class _Search:
         self.found: list[Candidate] = []
         self.cells_read = 0
         self._region, self._script = region, script
-        self._is_close = False
+        self._is_close = self._tried_boxes = False
 
     def look(self, grey: np.ndarray, view: View) -> None:
         finder = Finder(grey, replace(view, is_close=self._is_close), self._region)
         whole = list[Candidate]()
+        self._tried_boxes |= view.glyphs == "boxes"
         for proposal in finder:
             middle = proposal.lattice.centres[proposal.lattice.seen].mean(0).tolist()
             if any(cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole):
@@ -100,7 +101,7 @@ class _Search:
                     whole.append(candidate)
                     # The grids of a page are set alike, so beside a roomy one, close letters are only its list.
                     finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < 0.7
-            if self.cells_read > CELL_BUDGET or (candidate and _is_slow_going(candidate)):
+            if self.cells_read > CELL_BUDGET or (candidate and self._is_slow_going(candidate)):
                 break
         return None
 
@@ -118,14 +119,12 @@ class _Search:
                 break
             candidate, letters = latest, latest.cells & (latest.belonging > 0)
             is_ringed = letters.sum() == letters[1:-1, 1:-1].sum()
-            if is_ringed or candidate.whole > SETTLED_ODDS or candidate.score < 0 or _is_slow_going(candidate):
+            if is_ringed or candidate.whole > SETTLED_ODDS or candidate.score < 0 or self._is_slow_going(candidate):
                 break
             proposal.extend(turned(letters, undoing(reading.turn)))
         return candidate
 
-
-def _is_slow_going(candidate: Candidate) -> bool:
-    """A large grid, of which this view shows so few letters that it would be read over and over as it grew."""
-    return bool(
-        candidate.cells.sum() > PROBE_CELLS and _better_glyphs(candidate) == "boxes" and _is_well_read(candidate)
-    )
+    def _is_slow_going(self, candidate: Candidate) -> bool:
+        """A large grid shows so few letters that it would be read over and over as it grew, and its boxes may do."""
+        is_large = candidate.cells.sum() > PROBE_CELLS and _is_well_read(candidate)
+        return bool(is_large and not self._tried_boxes and _better_glyphs(candidate) == "boxes")
