@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.mask import darkness
-from sopaletras.model import SEVERAL, WILDCARD, LatticeReading, Letters, Spelling
+from sopaletras.model import SEVERAL, UNREADABLE, LatticeReading, Letters, Spelling
 from sopaletras.model.letters import capitals, fold
 from sopaletras.networks import LINES
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
@@ -19,6 +19,7 @@ AS_LETTERS = str.maketrans("0125(", "OIZSC")  # a cell of several letters holds 
 TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
 SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
 DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
+MAX_SMUDGES = 2  # so few cells that seem to hold several letters, and none of them a digraph, are only smudged
 UNSEEN = 0.02  # the probability of a letter that the reader never thought of
 
 
@@ -32,6 +33,9 @@ def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) ->
     where[cells] = is_several | ((probabilities.max(1) < least) & (is_several.sum() > 1))
     asked, spellings = np.flatnonzero(where[cells]), _read(reading, where)
     tokens = [capitals("".join(filter(str.isalpha, each.text.translate(AS_LETTERS)))) for each in spellings]
+    if is_several.sum() <= MAX_SMUDGES and DIGRAPHS.keys().isdisjoint(tokens):
+        printed[is_several] = UNREADABLE
+        return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
     digraphs = tokens if are_syllables or letters.script != "latin" else _likeliest_digraphs(spellings)
     for at, spelling, token, digraph in zip(asked, spellings, tokens, digraphs, strict=True):
         sureness = max(math.exp(log_sureness(spelling)), SURE / 2)
@@ -39,7 +43,7 @@ def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) ->
         if is_several[at] and token not in DIGRAPHS and (len(token) < 2 or (sureness < SURE and not are_syllables)):
             is_digraph = (is_pair or len(token) != 1) and digraph != token
             token, sureness = (digraph, SURE**2) if is_digraph else (token, SURE / 2)
-        printed[at] = token or (WILDCARD if is_several[at] else printed[at])
+        printed[at] = token or (UNREADABLE if is_several[at] else printed[at])
         if token and fold(token)[0] in letters.alphabet:
             probabilities[at] = 0
             probabilities[at, letters.alphabet.index(fold(token)[0])] = sureness

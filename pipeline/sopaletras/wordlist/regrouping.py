@@ -64,7 +64,7 @@ def regrouped(items: list[Item], doubts: dict[Token, float], evidence: Evidence)
                 continue
             is_between = before in held and after in owners and token.before == token.after in SEPARATORS
             is_alone = len(line) == 1 and token not in noted and (doubts[token] > PLAUSIBLE or len(token.text) < 2)
-            is_sliced = token.line.clipped and holds([token])  # so its size and its place say nothing
+            is_sliced = token.line.clipped and len(token.text) > MIN_LETTERS and holds([token])  # its size says nothing
             if is_between or (is_alone and (is_sliced or _in_step(token, firsts))):
                 items.append(Item([token]))
                 doubts[token] = 0
