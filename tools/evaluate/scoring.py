@@ -38,7 +38,7 @@ class Label:
                 for path in stated
             )
         key = fold(word) if any("Ñ" in row for row in self.rows) else fold(word).replace("Ñ", "N")
-        return len(key) == len(cells) and all(
+        return len(key) == len(letters(cells)) and all(
             printed in (own, UNREADABLE) for own, printed in zip(key, letters(cells), strict=True)
         )
 
