@@ -107,7 +107,7 @@ def _cut(page: FlatPage, chain: Chain, rows: int, owners: np.ndarray, full_heigh
     picture = cv2.remap(page.grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     picture = 255 - picture if chain.light else picture
     dark, paper = percentiles(picture, 2, 80)
-    owner = cv2.remap(owners, x, y, cv2.INTER_NEAREST)
+    owner = np.asarray(cv2.remap(owners, x, y, cv2.INTER_NEAREST), np.uint16)
     is_foreign = np.zeros(int(owner.max()) + 1, bool)  # the tails of a close line would read as accents
     is_foreign[owner[[0, -1]]] = True
     is_foreign[owner[np.abs(level - middle(tops + feet) / 2).argmin()]] = is_foreign[0] = False
