@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from numpy.random import Generator
+from PIL import Image
 
 
 def _like(field: np.ndarray, picture: np.ndarray) -> np.ndarray:
@@ -76,6 +77,16 @@ def moire(picture: np.ndarray, rng: Generator, depth: float, period: float) -> n
     x = np.arange(picture.shape[1], dtype=np.float32) * np.float32(np.cos(angle))
     y = np.arange(picture.shape[0], dtype=np.float32) * np.float32(np.sin(angle))
     return picture * _like(1 - depth * (0.5 + 0.5 * np.sin((x + y[:, None]) * (2 * np.pi / period))), picture)
+
+
+def dither(grey: np.ndarray, rng: Generator) -> np.ndarray:
+    """One bit a pixel, as a copier makes it: tints become scattered dots, or a screen of them."""
+    if rng.random() < 0.5:
+        return np.asarray(Image.fromarray(to_bytes(grey)).convert("1").convert("L"), np.float32)
+    period = rng.uniform(3, 6)
+    y, x = np.indices(grey.shape, np.float32) * np.float32(2 * np.pi / period / np.sqrt(2))
+    screen = 128 + 58 * (np.cos(x + y) + np.cos(x - y))
+    return np.float32(255) * (noise(grey, rng, 8) > screen)
 
 
 def show_through(picture: np.ndarray, rng: Generator, depth: float, sigma: float) -> np.ndarray:

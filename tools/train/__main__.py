@@ -6,11 +6,12 @@ from pathlib import Path
 import cv2
 import torch
 
-from tools.train import cells, lines
+from tools.train import cells, detector, lines
 from tools.train.quantising import quantise
 
-PACKAGE, TRAINED = Path("pipeline/sopaletras/ocr"), Path("build/cells.onnx")
-STEPS = {"cells": 50_000, "lines": 39_000}
+PACKAGE, TRAINED = Path("pipeline/sopaletras"), Path("build/cells.onnx")
+SHIPPED = {"cells": "ocr/cells.onnx", "lines": "ocr/lines.onnx", "detector": "text/detector.onnx"}
+STEPS = {"cells": 50_000, "lines": 50_000, "detector": 11_000}
 
 
 def main() -> None:
@@ -26,8 +27,10 @@ def main() -> None:
     torch.set_num_threads(1)  # so that the seed alone fixes the weights
     torch.set_flush_denormal(True)
     torch.manual_seed(args.seed)
-    out, steps = args.out or PACKAGE / f"{args.network}.onnx", args.steps or STEPS[args.network]
-    if args.network == "lines":
+    out, steps = args.out or PACKAGE / SHIPPED[args.network], args.steps or STEPS[args.network]
+    if args.network == "detector":
+        detector.train(out, steps, args.seed, args.rate)
+    elif args.network == "lines":
         lines.train(out, steps, args.seed, args.rate, args.start)
     else:
         TRAINED.parent.mkdir(exist_ok=True)

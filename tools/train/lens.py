@@ -19,16 +19,22 @@ def change_weight(ink: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
     return ink
 
 
-def photograph(page: np.ndarray, rng: Generator, ruinous: float) -> tuple[np.ndarray, np.ndarray, float]:
-    """The picture, its scale on each axis, and the blur's sigma. A `ruinous` share is tiny or badly blurred."""
+def photograph(page: np.ndarray, rng: Generator, ruinous: float, tiny_share: float = 0.22) -> tuple[np.ndarray, np.ndarray, float]:
+    """The picture, its scale on each axis, and the blur's sigma.
+
+    A `ruinous` share of pictures is hard to read. Of those, `tiny_share` are tiny, and the rest badly blurred.
+    """
     if rng.random() < 0.15:
         page = damage.show_through(page, rng, rng.uniform(0.05, 0.3), rng.uniform(0.5, 2))
     ruin = rng.random() / ruinous
-    is_tiny, is_soft = ruin < 0.22, 0.22 <= ruin < 1
+    is_tiny, is_soft = ruin < tiny_share, tiny_share <= ruin < 1
     letter = rng.uniform(4.2, 8) if is_tiny else np.exp(rng.uniform(np.log(9 if is_soft else 7.5), np.log(26)))
     size = np.maximum(np.array(page.shape[::-1]) * letter / CAP_HEIGHT, 2).astype(int)
     scale = size / page.shape[::-1]
     page = cv2.resize(page, size, interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.06 and letter > 14 and not is_soft:  # on a tint, through a copier
+        page = damage.dither(page * rng.uniform(0.65, 0.95), rng)
+        page = damage.blur(page, rng.uniform(0, 0.9))
     page, spread = _blur(page, letter, is_soft, rng)
     contrast = rng.uniform(0.25, 1)
     page = (page * contrast + 255 * (1 - contrast)) * rng.uniform(0.5, 1)

@@ -1,149 +1,109 @@
-"""Training strips: a short line of print, as worn as a list gets, cut as the product cuts it."""
+"""Training strips: a short line of print, as worn as a list gets, in the proportions of the product's strips."""
 
 import string
-from functools import cache
 
 import cv2
 import numpy as np
 from numpy.random import Generator
-from wordfreq import top_n_list
 
-from sopaletras.model.alphabets import ALPHABETS, look_of
-from tools.train.classes import BULLET, CHARACTERS
-from tools.train.faces import CAP_HEIGHT, Face, pick_face, press
+from sopaletras.model.alphabets import ALPHABETS
+from sopaletras.text.proportions import BASELINE, END_MARGIN, STRIP_HEIGHT, stretch_for
+from tools.synth.words import pick, weighted
+from tools.train.faces import CAP_HEIGHT, Face, Stamp, pick_face, press
 from tools.train.lens import change_weight, photograph
+from tools.train.line_texts import BULLETS, LANGUAGES, SCRIPTS, codes_of, line_text
 
 HEIGHT = 32  # pixels
-LANGUAGES = (
-    {"en": 22, "es": 22, "el": 8, "ru": 7}
-    | dict.fromkeys(("pt", "fr", "de", "pl", "da", "uk", "tr"), 3)
-    | dict.fromkeys(("it", "nl", "sv", "ro", "cs", "hu", "is", "lt", "lv", "bg"), 1)
-)
-ITALIC_SHARE = 0.12  # of the strips, beyond the fonts' own share; as many again are slanted by hand
-RARE_SPELLINGS = {"de": ("ss", "ß"), "fr": ("oe", "œ"), "nl": ("ij", "ij")}  # the frequency lists spell these out
-SCRIPTS = {"el": "greek", "ru": "cyrillic", "uk": "cyrillic", "bg": "cyrillic"}
-BULLETS = "••●○○□□☐☐■▪◦★☆✓✔☑◆♦►➢❑❍*·♥☀✿"
-JOINTS = (
-    *[" "] * 9,
-    ", ",
-    ", ",
-    " - ",
-    " – ",
-    "-",
-    ": ",
-    " / ",
-    "/",
-    " = ",
-    " → ",
-    " | ",
-    "; ",
-    ". ",
-    " • ",
-    "'",
-    " & ",
-)
-SPELT_AS = str.maketrans({"–": "-", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(BULLETS, BULLET))
-CODES = {character: code for code, character in enumerate(CHARACTERS)}
-
-
-@cache
-def _words(lang: str) -> list[str]:
-    return [word for word in top_n_list(lang, 20_000) if all(c.isalpha() and c in CODES for c in look_of(word))]
-
-
-@cache
-def _rare_words(lang: str) -> list[str]:
-    usual, rare = RARE_SPELLINGS[lang]
-    return [word.replace(usual, rare) for word in _words(lang) if usual in word or rare in word]
-
-
-def _pick(rng: Generator, options: str | tuple[str, ...] | list[str]) -> str:
-    return options[rng.integers(len(options))]
-
-
-def _word(rng: Generator, lang: str) -> str:
-    draw, words = rng.random(), _words(lang)
-    if draw < 0.04:
-        return str(rng.integers(10 ** rng.integers(1, 7)))
-    if draw < 0.2:  # so that it reads what is printed, and not the word that it expects
-        alphabet = ALPHABETS[SCRIPTS.get(lang, "latin")]
-        letters = alphabet.lower if rng.random() < 0.3 else alphabet.basic.lower()
-        return "".join(_pick(rng, letters) for _ in range(rng.integers(1, 7)))
-    options = [
-        words[int(len(words) * rng.random() ** 2)]
-        for _ in range(1 if draw < (0.8 if lang in ("en", "es") else 0.55) else 5)
-    ]
-    word = min(options, key=str.isascii)
-    if lang in RARE_SPELLINGS and rng.random() < 0.25:
-        word = _pick(rng, _rare_words(lang))
-    return word[:-1] + "ς" if word.endswith("σ") else word
-
-
-def _upper(word: str) -> str:
-    return "ß".join(map(str.upper, word.split("ß")))
-
-
-def _text(rng: Generator, lang: str, has_lower_case: bool) -> str:
-    case = (_upper, _upper, str.lower, str.lower, str.title)[rng.integers(5) if has_lower_case else 0]
-    words = [_word(rng, lang) for _ in range(rng.choice((1, 1, 1, 2, 2, 3)))]
-    words = [(str.upper if rng.random() < 0.06 else case)(word) for word in words]
-    if lang == "tr" and rng.random() < 0.5:
-        words = [word.replace("I", "İ") for word in words]
-    if rng.random() < 0.07:
-        words[-1] = _pick(rng, ("({})", "({})", "({})", "[{}]", '"{}"', "“{}”", "¿{}?", "¡{}!")).format(words[-1])
-    text = words[0] + "".join(_pick(rng, JOINTS) + word for word in words[1:])
-    draw, number = rng.random(), rng.integers(1, 30)
-    if draw < 0.1:
-        text = _pick(rng, BULLETS) + _pick(rng, ("", " ", " ")) + text
-    elif draw < 0.17:
-        text = (
-            _pick(
-                rng, (f"{number}. ", f"{number}) ", f"{number}.", f"{_pick(rng, string.ascii_lowercase)}) ", "- ", "© ")
-            )
-            + text
-        )
-    ends = (":", ":", ",", ",", ".", ".", "?", "!", " |", " ✓", "✓", ": ___", "’s", ".com", "+", "%", " #1", "@")
-    return text + _pick(rng, ends) * (rng.random() < 0.16)
+ITALIC_SHARE = 0.1  # of the strips, beyond the fonts' own share; as many again are slanted by hand
+MAX_CHARACTERS = 24
+# The line is drawn on a scrap of page, with this much room round it, in pixels.
+SIDE_ROOM = 40
+BASELINE_ROW = 52
+PAGE_ROWS = 74
 
 
 def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
     """The strip, dark on light, and the codes of its characters. What is no upright print reads as nothing."""
-    lang = str(rng.choice(list(LANGUAGES), p=np.array(list(LANGUAGES.values())) / sum(LANGUAGES.values())))
+    lang = weighted(rng, LANGUAGES)
     style = "italic" * (rng.random() < ITALIC_SHARE)
     face = pick_face(rng, held_out, ALPHABETS[SCRIPTS.get(lang, "latin")].basic[3], style)
-    text = "".join(c for c in _text(rng, lang, face.has_lower_case) if face.has(c) or c in BULLETS + "→")[:26]
-    text = " ".join("".join(c for c in text if look_of(c.translate(SPELT_AS)) in CODES).split()) or "A"
-    tracking = rng.uniform(2, 20) if rng.random() < 0.07 else rng.uniform(-1.3, 1.5)
-    ink = face.write(text, tracking, rng.uniform(0.8, 1.35) + 3 * (rng.random() < 0.1) + max(tracking, 0) / 8).ink
+    text = _printable(line_text(rng, lang, face.has_lower_case), face)
+    tracking = rng.uniform(2, 28) if rng.random() < 0.08 else rng.uniform(-1.6, 1.5)
+    space = rng.uniform(0.7, 1.35) + 3 * (rng.random() < 0.1) + max(tracking, 0) / 8
+    stamp = face.write(text, tracking, space)
+    width = stamp.ink.shape[1]
+    pitch = max(width / CAP_HEIGHT / len(text), 0.3)
+
+    page = np.zeros((PAGE_ROWS, width + 2 * SIDE_ROOM), np.uint8)
     draw = rng.random()
-    if draw < 0.02 and len(text) > 4:
-        ink, text = (ink[:, ::-1], ink[::-1, ::-1])[rng.integers(2)], ""
-    elif 0.02 < draw < 0.045:
-        ink, text = _scribble(rng), ""
-    height, width = max(len(ink), CAP_HEIGHT // 2), ink.shape[1]
-    page = np.zeros((2 * height, width + 2 * height), np.uint8)
-    press(page, ink, height, height // 2)
-    page = _wear(_reshaped(change_weight(page, face, rng), face, rng), face, height, rng)
-    grey, scale, spread = photograph(255 - page.astype(np.float32), rng, ruinous=0.05)
-    top, bottom = (np.array([0.5, 1.5]) + rng.normal(0, 0.04, 2)) * height * scale[1] + (-spread, spread)
-    tall = (bottom - top) * rng.choice([1, 1.25], p=[0.93, 0.07])
-    left, right = (
-        height * scale[0] - tall * rng.uniform(0.3, 0.6),
-        (height + width) * scale[0] + tall * rng.uniform(0.3, 0.6),
-    )
-    step = 1.6 * tall / HEIGHT
-    across = step * np.exp(rng.normal(-0.04, 0.22 if rng.random() < 0.25 else 0.09))
-    columns = max(round((right - left) / across), 16, 5 * len(text) + 8)
-    slope, slant = rng.normal(0, 1.2) * step / columns, rng.normal(0, 0.05) * step
+    if draw < 0.025 and len(text) > 4:
+        press(page, stamp.ink[::-1, ::-1], SIDE_ROOM, BASELINE_ROW - CAP_HEIGHT - stamp.top - len(stamp.ink))
+        text = ""
+    elif draw > 0.975:
+        press(page, _scribble(rng), SIDE_ROOM, BASELINE_ROW - CAP_HEIGHT)
+        text = ""
+    else:
+        press(page, stamp.ink, SIDE_ROOM, BASELINE_ROW + stamp.top)
+    _add_neighbours(page, stamp, face, rng)
+    _ring_number(page, text, face, tracking, rng)
+    page = _reshaped(change_weight(page, face, rng), face, rng)
+    page = _worn(page, rng)
+    grey, scale, _ = photograph(255 - page.astype(np.float32), rng, ruinous=0.13, tiny_share=0.62)
+    return _cut(grey, scale, width, pitch, len(text), rng), codes_of(text) or []
+
+
+def _printable(text: str, face: Face) -> str:
+    drawn = [character for character in text if face.has(character) or character in BULLETS + "→"]
+    known = [character for character in drawn[:MAX_CHARACTERS] if codes_of(character)]
+    return " ".join("".join(known).split()) or "A"
+
+
+def _cut(grey: np.ndarray, scale: np.ndarray, width: int, pitch: float, length: int, rng: Generator) -> np.ndarray:
+    """With the errors that the detector makes in a line's size, level, slope and ends."""
+    sloppiness = pick(rng, (0.6, 1, 1, 1.7))
+    capital = CAP_HEIGHT * np.exp(rng.normal(0, 0.06 * sloppiness))
+    middle = BASELINE_ROW - CAP_HEIGHT / 2 + rng.normal(0, 0.045 * sloppiness) * CAP_HEIGHT
+    top = (middle + capital / 2 - BASELINE * STRIP_HEIGHT * capital) * scale[1]
+    margins = np.clip(rng.normal(END_MARGIN, 0.22, 2), 0.1, 1.2) * CAP_HEIGHT
+    left = (SIDE_ROOM - margins[0]) * scale[0]
+    right = (SIDE_ROOM + width + margins[1]) * scale[0]
+
+    step = STRIP_HEIGHT * capital * scale[1] / HEIGHT
+    stretch = stretch_for(pitch) * np.exp(rng.normal(0, 0.1))
+    columns = max(round((right - left) / step * stretch), 16, 6 * length + 8)
+    across = (right - left) / columns
+    slope = rng.normal(0, 1.2) * step / columns
+    slant = rng.normal(0, 0.05) * step
     matrix = [
-        [(right - left) / columns, slant, left - slant * HEIGHT / 2],
-        [slope, step, top - 0.3 * tall - slope * columns / 2],
+        [across, slant, left + across / 2 - 0.5 - slant * HEIGHT / 2],
+        [slope, step, top + step / 2 - 0.5 - slope * columns / 2],
     ]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     strip = cv2.warpAffine(grey, np.array(matrix), (columns, HEIGHT), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     dark, paper = np.sort(strip, axis=None, kind="stable")[[strip.size // 50, strip.size * 4 // 5]].astype(np.float32)
-    strip = np.clip((strip - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
-    return strip, [CODES[character] for character in look_of(text.translate(SPELT_AS))]
+    return np.clip((strip - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
+
+
+def _add_neighbours(page: np.ndarray, own: Stamp, face: Face, rng: Generator) -> None:
+    """The lines above and below, which may touch this one."""
+    if rng.random() > 0.35:
+        return
+    has_tails = own.top + len(own.ink) > 0.1 * CAP_HEIGHT
+    letters = string.ascii_lowercase + "gjpqylhd A" if has_tails or rng.random() < 0.5 else string.ascii_uppercase
+    leading = rng.uniform(1.12, 1.7) * CAP_HEIGHT
+    for side in pick(rng, ((-1,), (1,), (-1, 1), (-1, 1))):
+        other = face.write("".join(pick(rng, letters) for _ in range(rng.integers(4, 13))))
+        left = SIDE_ROOM + pick(rng, (0, rng.uniform(-60, 60)))
+        press(page, other.ink, left, BASELINE_ROW + side * leading + other.top)
+
+
+def _ring_number(page: np.ndarray, text: str, face: Face, tracking: float, rng: Generator) -> None:
+    """A ring round the number that a line begins with."""
+    number = text.partition(" ")[0]
+    if number.isdigit() and len(number) < 3 and rng.random() < 0.5:
+        half = face.write(number, tracking).ink.shape[1] // 2
+        radius = int(max(half + 5, CAP_HEIGHT * rng.uniform(0.7, 1.1)))
+        cv2.circle(page, (SIDE_ROOM + half, BASELINE_ROW - CAP_HEIGHT // 2), radius, int(rng.integers(90, 256)), 2)
 
 
 def _reshaped(page: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
@@ -170,30 +130,25 @@ def _scribble(rng: Generator) -> np.ndarray:
     return ink
 
 
-def _wear(page: np.ndarray, face: Face, height: int, rng: Generator) -> np.ndarray:
-    """Strokes through the line and under it, a table's rules, and the lines above and below."""
-    width, draw = page.shape[1], rng.random()
-    if draw < 0.16:
-        level = rng.uniform(*(0.88, 1.15) if draw < 0.09 else (1.3, 1.7) if draw < 0.145 else (0.25, 0.45))
-        x = np.linspace(height * rng.uniform(0.3, 1), width - height * rng.uniform(0.3, 1), 5)
-        y = height * (
-            level + (rng.random() < 0.4) * (rng.normal(0, 0.04, 5) + np.linspace(-1, 1, 5) * rng.normal(0, 0.15))
-        )
+def _worn(page: np.ndarray, rng: Generator) -> np.ndarray:
+    """Strokes through the line and under it, a table's rules, and the picture's edge."""
+    width = page.shape[1]
+    if rng.random() < 0.17:
+        through, under, over = rng.uniform(-0.6, -0.3), rng.uniform(0.06, 0.45), rng.uniform(-1.35, -1.1)
+        level = BASELINE_ROW + CAP_HEIGHT * pick(rng, (through, through, through, under, under, under, over))
+        x = np.linspace(SIDE_ROOM * rng.uniform(0.2, 1), width - SIDE_ROOM * rng.uniform(0.2, 1), 5)
+        shake = rng.normal(0, 0.04, 5) + np.linspace(-1, 1, 5) * rng.normal(0, 0.15)
+        y = level + CAP_HEIGHT * shake * (rng.random() < 0.4)
         pen = np.zeros_like(page)
-        cv2.polylines(
-            pen,
-            [np.stack([x, y], 1).astype(np.int32)],
-            False,
-            min(int(rng.integers(130, 380)), 255),
-            int(rng.integers(1, 5)),
-        )
+        darkness = min(int(rng.integers(130, 380)), 255)
+        cv2.polylines(pen, [np.stack([x, y], 1).astype(np.int32)], False, darkness, int(rng.integers(1, 5)))
         page = np.maximum(page, pen)
-    if rng.random() < 0.04:
-        page[:, (int(0.65 * height), width - int(0.65 * height))[rng.integers(2)] :][:, :2] = 255
-    if rng.random() < 0.15:
-        other = face.write("".join(_pick(rng, string.ascii_letters) for _ in range(8))).ink
-        gap = height * rng.uniform(0.1, 0.3)
-        press(page, other, height, 1.5 * height + gap if rng.random() < 0.5 else 0.5 * height - gap - len(other))
-    if rng.random() < 0.04:  # the picture's edge slices it
-        page[: int(height * rng.uniform(0.5, 0.72))] = 0
+    if rng.random() < 0.08:
+        inset = int(SIDE_ROOM - CAP_HEIGHT * rng.uniform(0.12, 0.6))
+        column = pick(rng, (inset, width - inset, int(rng.integers(width))))
+        page[:, column : column + rng.integers(1, 4)] = rng.integers(110, 256)
+    if rng.random() < 0.03:
+        page[: int(BASELINE_ROW - CAP_HEIGHT * rng.uniform(0.7, 1))] = 0
+    elif rng.random() < 0.015:
+        page[int(BASELINE_ROW - CAP_HEIGHT * rng.uniform(0, 0.2)) :] = 0
     return page

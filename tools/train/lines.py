@@ -53,9 +53,9 @@ def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
 def _go_on_from(network: LineNetwork, start: Path, batches: list[np.ndarray]) -> None:
     *layers, (pieces, _), (bias,) = exported_layers(start)
     passing = torch.from_numpy(np.concatenate(batches, 3))
-    for block, layer in zip([*network.trunk, *network.context], layers, strict=True):
+    for block, layer in zip([*network.trunk, network.detail, network.columns, *network.context], layers, strict=True):
         own = restore_block(block, *layer, passing)
-        passing = own + passing if block in network.context else own
+        passing = own + passing if block in (network.detail, *network.context) else own
     network.pieces.copy_(pieces)
     network.bias.copy_(bias)
 
@@ -70,7 +70,7 @@ def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> 
     def save() -> None:
         export(network, (torch.zeros(2, 1, HEIGHT, 64),), axes, out, height=HEIGHT, characters=CHARACTERS)
 
-    hidden = [block[0].weight for block in (*network.trunk[1:], *network.context)]
+    hidden = [block[0].weight for block in (*network.trunk[1:], network.detail, network.columns, *network.context)]
     fit(network, _losses(network, seed), steps, rate, save, hidden)
     with torch.no_grad():
         right = [

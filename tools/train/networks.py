@@ -1,12 +1,14 @@
-"""The two readers' networks."""
+"""The networks of the text detector and the two readers."""
 
 import torch
 from torch import nn
+from torch.nn.functional import interpolate, pixel_shuffle
 
 from tools.train.classes import CHARACTERS, MARKS, SHAPES, TURNS, parts
 
 CELL_FEATURES = 192
 LINE_FEATURES = 160
+LINE_REACHES = (1, 2, 3, 5, 1)  # in steps along the line, of each layer of context
 
 Pair = int | tuple[int, int]
 
@@ -54,10 +56,11 @@ class LineNetwork(nn.Module):
             _block(16, 40, stride=2),
             _block(40, 64, stride=(2, 1)),
             _block(64, 64),
-            _block(64, LINE_FEATURES, (4, 1), padding=0),
         )
+        self.detail = _block(64, 64)
+        self.columns = _block(64, LINE_FEATURES, (4, 1), padding=0)
         self.context = nn.ModuleList(
-            _block(LINE_FEATURES, LINE_FEATURES, (1, 3), padding=(0, reach), dilation=(1, reach)) for reach in (1, 2, 3)
+            _block(LINE_FEATURES, LINE_FEATURES, (1, 3), padding=(0, reach), dilation=(1, reach)) for reach in LINE_REACHES
         )
         # A letter's weights are those of its shape plus those of its mark, so a rare pair learns from common ones.
         split = [parts(character) if character else ("", "") for character in CHARACTERS]
@@ -69,6 +72,33 @@ class LineNetwork(nn.Module):
 
     def forward(self, ink: torch.Tensor) -> torch.Tensor:
         features = self.trunk(ink)
+        features = self.columns(features + self.detail(features))
         for block in self.context:
             features = features + block(features)
         return features[:, :, 0].transpose(1, 2) @ (self.pieces @ self.made_of) + self.bias
+
+
+class DetectorNetwork(nn.Module):
+    """N x 1 x H x W grey levels in, with H and W multiples of 16.
+
+    Out come the logits of the lines' middles, at half that size, and four traits of each line, at a quarter.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_block(1, 16, 4, 2), _block(16, 24, stride=2), _block(24, 24))
+        self.middle = nn.Sequential(_block(24, 48, stride=2), _block(48, 48))
+        self.coarse = nn.Sequential(
+            _block(48, 64, stride=2), _block(64, 64), _block(64, 64, padding=2, dilation=2), _block(64, 48, 1, 1, 0)
+        )
+        self.to_middle = nn.Sequential(_block(48, 32), _block(32, 24, 1, 1, 0))
+        self.to_fine = _block(24, 24)
+        self.head = nn.Conv2d(24, 8, 1)
+        self.head.bias.data = torch.tensor([-2.0] * 4 + [2.5, -0.2, -1, -2])
+
+    def forward(self, grey: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        fine = self.fine(grey / 128 - 1)
+        middle = self.middle(fine)
+        middle = self.to_middle(middle + interpolate(self.coarse(middle), scale_factor=2))
+        maps = self.head(self.to_fine(fine + interpolate(middle, scale_factor=2)))
+        return pixel_shuffle(maps[:, :4], 2), maps[:, 4:]

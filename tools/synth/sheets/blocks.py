@@ -77,11 +77,15 @@ class Run(NamedTuple):
     item: tuple[int, int] | None = None  # the puzzle and the entry that it belongs to
     x: float = 0
     y: float = 0  # of the baseline
+    turn: int = 0  # 1 where it reads downward, and -1 where upward
 
     @property
     def corners(self) -> list[tuple[float, float]]:
-        right, top = self.x + self.pen.width(self.text), self.y - self.pen.size
-        return [(self.x, top), (right, top), (right, self.y), (self.x, self.y)]
+        """From its top left, as it is read."""
+        start, heading = complex(self.x, self.y), 1j**self.turn
+        along = heading * self.pen.width(self.text)
+        up = heading * -1j * self.pen.size
+        return [(point.real, point.imag) for point in (start + up, start + along + up, start + along, start)]
 
 
 class Shape(NamedTuple):
@@ -104,9 +108,7 @@ class Block:
 
     def put(self, other: "Block", x: float, y: float) -> None:
         x, y, shift = float(x), float(y), np.array((x, y))
-        self.runs += [
-            Run(text, pen, role, item, left + x, foot + y) for text, pen, role, item, left, foot in other.runs
-        ]
+        self.runs += [Run(*run[:4], run.x + x, run.y + y, run.turn) for run in other.runs]
         self.shapes += [Shape(shape[0], shape[1] + shift, *shape[2:]) for shape in other.shapes]
         self.width, self.height = max(self.width, x + other.width), max(self.height, y + other.height)
 
@@ -129,6 +131,17 @@ def beside(blocks: Iterable[Block], gap: float = 0, align: float = 0) -> Block:
     for block in blocks:
         row.put(block, row.width + gap * bool(row.width), align * (height - block.height))
     return row
+
+
+def turned(block: Block, turn: int) -> Block:
+    """Its text alone, turned a quarter: clockwise for 1, and anticlockwise for -1."""
+    runs = [
+        run._replace(x=block.height - run.y, y=run.x, turn=1)
+        if turn == 1
+        else run._replace(x=run.y, y=block.width - run.x, turn=-1)
+        for run in block.runs
+    ]
+    return Block(block.height, block.width, runs)
 
 
 def framed(block: Block, room: float, **style: object) -> Block:

@@ -10,6 +10,7 @@ from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.conventions import as_printed
 from tools.synth.puzzle import SHAPES, Truth, digraphs, make_puzzle, syllables
+from tools.synth.sheets.wording import twisted_words, with_slips
 from tools.synth.words import DATA, OWN_LANGUAGES, SCRIPTS, common_words, pick, shuffled, themes, weighted
 
 VARIANTS = ("bent", "wildcards", "syllables", "digraphs")
@@ -27,11 +28,18 @@ class Content:
 
 
 def make_content(
-    rng: Generator, lang: str, form: str, variant: str = "", small: bool = False, lures: tuple[str, ...] = ()
+    rng: Generator,
+    lang: str,
+    form: str,
+    variant: str = "",
+    small: bool = False,
+    lures: tuple[str, ...] = (),
+    twists: frozenset[str] = frozenset(),
 ) -> Content:
     """`lures` are words of the page's other print, which the grid may spell too."""
     theme = pick(rng, list(themes(lang)))
     pairs = shuffled(rng, themes(lang)[theme]) + shuffled(rng, [pair for own in themes(lang).values() for pair in own])
+    pairs = twisted_words(rng, lang, pairs, twists)
     count = int(
         {
             "long": rng.integers(50, 125),
@@ -78,10 +86,11 @@ def make_content(
     )
     hidden = [pair for pair in pairs[:count] if pair[0] in truth.words]
     if not hidden or (kind == "sparse" and len(hidden) < 8):
-        return make_content(rng, lang, form, variant, small)
+        return make_content(rng, lang, form, variant, small, twists=twists)
     truth = _finished(rng, replace(truth, words={word: truth.words[word] for word, _ in hidden}), kind, variant)
     hidden.sort(key=pick(rng, (lambda pair: fold(pair[0]), lambda _: 0)))
     listed = _with_faults(rng, hidden, pairs[count:], form) if is_plain and kind in ("", "round") else hidden
+    listed = with_slips(rng, listed) if "slips" in twists and is_plain and not kind else listed
     case = capitals if form == "capitals" else pick(rng, (capitals, capitals, str.lower, str.title, str.capitalize))
     printed = [case(word if case is capitals else word.replace("İ", "i")).replace("ẞ", "ß") for word, _ in listed]
     places = {text: truth.words[word] for text, (word, _) in zip(printed, listed, strict=True) if word in truth.words}

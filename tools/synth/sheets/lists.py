@@ -48,6 +48,7 @@ class Listing:
     bold: Pen
     italic: Pen
     width: float  # that it may take
+    twists: frozenset[str] = frozenset()
 
     def entry(self, at: int, pen: Pen | None = None) -> Run:
         return Run(self.words[at], pen or self.pen, "entry", (self.puzzle, at))
@@ -119,6 +120,10 @@ def _columns(listing: Listing, blocks: list[Block], align: float, most: int = 7,
         else [blocks[at : at + count] for at in range(0, len(blocks), count)]
     )
     rules = "" if boxes else pick(rng, ("",) * 14 + ("hv", "hv", "v", "h"))
+    if "glued" in listing.twists:
+        gap = size * rng.uniform(0.15, 1)
+    if "touching" in listing.twists and not boxes:
+        return table(rows, (gap, size * rng.uniform(-0.08, 0.15)), align)
     return table(
         rows,
         (gap, size * (rng.uniform(0.7, 1.4) if rules else pick(rng, (rng.uniform(0.25, 1), rng.uniform(0.4, 2))))),

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
+from tools.synth import damage
 from tools.synth.camera import Shot, photograph
 from tools.synth.page import Sheet
 from tools.synth.sheets.blocks import Run, Shape, em_size
@@ -16,6 +17,7 @@ from tools.synth.sheets.worksheet import Worksheet
 from tools.synth.words import pick, weighted
 
 MEDIA = {"pdf": 3, "screenshot": 2, "scan": 2, "photo": 3}
+LETTER_HEIGHTS = {"screenshot": (9, 18), "thumbnail": (4.5, 8), "scan": (13, 22), "copy": (16, 24), "photo": (12, 20)}
 MAX_SIDE = 2300  # pixels
 
 
@@ -41,12 +43,14 @@ def as_pdf(sheet: Worksheet) -> bytes:
     for run in page.runs:
         canvas.setFillColorRGB(*run.pen.colour)
         text = canvas.beginText(run.x, page.height - run.y)
+        if run.turn:
+            text.setTextTransform(0, -run.turn, run.turn, 0, run.x, page.height - run.y)
         text.setCharSpace(run.pen.tracking * run.pen.size)
         for font, piece in run.pen.pieces(run.text):
             text.setFont(font, run.pen.size * em_size(run.pen.font))
             text.textOut(piece)
         canvas.drawText(text)
-        if run.pen.underlined:
+        if run.pen.underlined and not run.turn:
             canvas.rect(
                 run.x, page.height - run.y - 0.25 * run.pen.size, run.pen.width(run.text), 0.08 * run.pen.size, 0, 1
             )
@@ -105,20 +109,23 @@ def print_sheet(
     groups = [np.array([run.corners for run in runs]).reshape(-1, 4, 2), *(shape.points for shape in marks)]
     points, data = np.concatenate([group.reshape(-1, 2) for group in groups]), pdf
     if medium != "pdf":
-        letter = letter or rng.uniform(*{"screenshot": (9, 18), "scan": (13, 22), "photo": (12, 20)}[medium])
+        letter = letter or rng.uniform(*LETTER_HEIGHTS[medium])
         scale = min(letter / sheet.smallest, MAX_SIDE / max(sheet.page.width, sheet.page.height))
         with pypdfium2.PdfDocument(pdf) as document:
             pixels, points = np.array(document[0].render(scale).to_pil().convert("RGB")), points * scale
-        if medium != "screenshot":
+        if medium == "copy":
+            grey = np.asarray(Image.fromarray(pixels).convert("L"), np.float32)
+            pixels = damage.to_bytes(damage.dither(damage.blur(grey, 0.6) * rng.uniform(1, 1.1), rng))
+        elif medium not in ("screenshot", "thumbnail"):
             shot = replace(shot or random_shot(rng, medium, worn), letter=scale * sheet.smallest)
             photo = photograph(
                 Sheet(pixels, np.clip(points, 0, np.array(pixels.shape[1::-1]) - 1)[None]), shot.letter, shot, rng
             )
             pixels, points = photo.pixels, photo.centres[0]
         file = io.BytesIO()
-        Image.fromarray(pixels).save(file, "BMP" if medium == "screenshot" else "JPEG", quality=93)
+        Image.fromarray(pixels).save(file, "BMP" if medium in ("screenshot", "copy") else "JPEG", quality=93)
         data = file.getvalue()
     moved = np.split(points, np.cumsum([group.size // 2 for group in groups])[:-1])
     boxes, *centres = (part.reshape(group.shape) for part, group in zip(moved, groups, strict=True))
     grids = [(shape.tag[0], own, shape.tag[1]) for shape, own in zip(marks, centres, strict=True)]
-    return Printed(data, {"pdf": ".pdf", "screenshot": ".bmp"}.get(medium, ".jpg"), runs, boxes, grids)
+    return Printed(data, {"pdf": ".pdf", "screenshot": ".bmp", "copy": ".bmp"}.get(medium, ".jpg"), runs, boxes, grids)

@@ -8,14 +8,22 @@ from numpy.random import Generator
 
 from tools.synth.fonts import Font
 from tools.synth.puzzle import make_puzzle
+from tools.synth.sheets.banks import BANKS, banner, fade_some, set_round_grid
 from tools.synth.sheets.blocks import BLACK, Block, Colour, Pen, Run, below, beside, framed, paragraph
 from tools.synth.sheets.content import Content, make_content
 from tools.synth.sheets.grids import DEEPS, LOOKALIKES, TINTS, WHITE, picture, set_grid, set_lookalike
 from tools.synth.sheets.lists import FORMS, Listing, set_list
+from tools.synth.sheets.surroundings import Surroundings
 from tools.synth.words import OWN_LANGUAGES, SCRIPTS, phrase, pick, weighted
 
 WIDTH = 500.0  # points, of the print
 NO_LIST = ("none", "clues")
+# What real pages do beyond the usual, each with the share of training pages that do it.
+TWISTS = {
+    "rare words": 0.55, "phrases": 0.3, "slips": 0.12, "touching": 0.1, "glued": 0.08, "spaced": 0.06, "faded": 0.06,
+    "pills": 0.05, "part hidden": 0.07, "wrapped": 0.08, "sideways": 0.04, "banner": 0.08, "exercises": 0.1,
+    "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,7 @@ class Recipe:
     variant: str = ""
     lang: str = ""
     worn: bool = False
+    twists: frozenset[str] = frozenset()  # of TWISTS
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,10 @@ class Worksheet:
     form: str
     lang: str
     smallest: float  # the height of a capital, in the list or the grid
+
+
+def random_twists(rng: Generator) -> frozenset[str]:
+    return frozenset(twist for twist, share in TWISTS.items() if rng.random() < share)
 
 
 class _Type:
@@ -76,7 +89,9 @@ def make_worksheet(seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()) 
         or pick(rng, OWN_LANGUAGES)
     )
     is_plain = lang in OWN_LANGUAGES and not recipe.variant
-    form = recipe.form or weighted(rng, FORMS if is_plain else {"columns": 8, "run-on": 1, "captions": 0.5})
+    has_own_form = not recipe.twists.isdisjoint((*BANKS, "sideways"))
+    form = recipe.form or "columns" * has_own_form
+    form = form or weighted(rng, FORMS if is_plain else {"columns": 8, "run-on": 1, "captions": 0.5})
     faces, size, align = _Type(rng, fonts, lang), rng.uniform(7, 11), pick(rng, (0, 0.5, 0.5))
     copies = (
         weighted(rng, {1: 22, 2: 1.5 * (form not in ("long", "paragraph")), 4: 8 * (form == "none")}) if is_plain else 1
@@ -95,6 +110,7 @@ def make_worksheet(seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()) 
                 recipe.variant,
                 copies > 1,
                 tuple(word.upper() for word in title.split() if word.isalpha()),
+                recipe.twists,
             )
         )
         title = title.replace("\1", content.theme).replace("\2", pick(rng, content.words).lower())
@@ -116,6 +132,10 @@ def make_worksheet(seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()) 
         )
     elif form == "prose":
         body = below([_prose(rng, faces, lang, size, WIDTH * rng.uniform(0.5, 1), 14) for _ in range(3)], gap)
+    if recipe.twists and contents:
+        pen = Pen(faces.body, size, faces.ink)
+        around = Surroundings(rng, lang, pen, faces.styled(pen, "700-normal"), contents[0].words, recipe.twists)
+        body = around.set_round(body)
     page = _with_furniture(rng, faces, body, lang, size, align)
     page = framed(page, pick(rng, (rng.uniform(25, 60), rng.uniform(25, 60), rng.uniform(14, 25))))
     page.height = max(page.height, page.width * 1.35) if rng.random() < 0.3 else page.height
@@ -167,6 +187,8 @@ def _set_puzzle(
         faces.ink,
         pick(rng, (0,) * 25 + (0.15, 0.4)) * (not is_wordy),
     )
+    if "spaced" in recipe.twists and not is_wordy:
+        pen = replace(pen, tracking=rng.uniform(0.25, 0.9))
     room = size * rng.uniform(12, 24) if is_beside else max(grid.width, width * rng.uniform(0.7, 1))
     panel = pick(rng, (None,) * 14 + ("box", "box", "tint", "deep"))
     pen = replace(pen, colour={"tint": BLACK, "deep": WHITE}.get(panel or "", pen.colour))
@@ -180,12 +202,21 @@ def _set_puzzle(
         faces.styled(pen, "700-normal"),
         faces.styled(pen, "400-italic"),
         room,
+        recipe.twists,
     )
-    words = set_list(listing, form) if form != "none" else Block()
+    words = Block()
+    if form == "columns" and "sideways" in recipe.twists and not panel:
+        grid = set_round_grid(listing, grid)
+    elif form == "columns" and (banks := sorted(recipe.twists & BANKS.keys())):
+        words = BANKS[banks[0]](listing)
+    elif form != "none":
+        words = set_list(listing, form)
+    if "faded" in recipe.twists:
+        fade_some(rng, words)
     if recipe.worn:
         _cross_off(rng, words)
     first = Block()
-    if where in ("sides", "ends") and form in ("columns", "captions") and not panel:
+    if where in ("sides", "ends") and form in ("columns", "captions") and words.runs and not panel:
         first, words = _halves(words)
     heading = Block()
     if form not in ("none", "sentence", "paragraph") and rng.random() < 0.4:
@@ -195,6 +226,8 @@ def _set_puzzle(
         heading = paragraph(
             [Run(phrase(rng, lang, "headings", theme=content.theme), own, "heading")], max(room, words.width)
         )
+    if "banner" in recipe.twists and words.height:
+        heading = banner(listing, content.theme, words.width)
     words = below([heading, words], size * rng.uniform(0.6, 2), pick(rng, (0, 0.5)))
     if panel and words.height:
         fill = {"tint": pick(rng, TINTS), "deep": pick(rng, DEEPS)}.get(panel)

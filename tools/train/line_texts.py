@@ -1,0 +1,120 @@
+"""What the line reader's training strips say."""
+
+import string
+from functools import cache
+
+from numpy.random import Generator
+from wordfreq import top_n_list
+
+from sopaletras.model.alphabets import ALPHABETS, look_of
+from tools.train.classes import BULLET, CHARACTERS
+
+LANGUAGES = (
+    {"en": 26, "es": 26, "el": 8, "ru": 7}
+    | dict.fromkeys(("pt", "fr", "de", "pl", "da", "uk", "tr"), 3)
+    | dict.fromkeys(("it", "nl", "sv", "ro", "cs", "hu", "is", "lt", "lv", "bg"), 1)
+)
+RARE_SPELLINGS = {"de": ("ss", "ß"), "fr": ("oe", "œ"), "nl": ("ij", "ij")}  # the frequency lists spell these out
+SCRIPTS = {"el": "greek", "ru": "cyrillic", "uk": "cyrillic", "bg": "cyrillic"}
+BULLETS = "••●○○□□☐☐■▪◦★☆✓✔☑◆♦►➢❑❍*·♥☀✿"
+JOINTS = (
+    *[" "] * 9,
+    ", ",
+    ", ",
+    " - ",
+    " – ",
+    "-",
+    ": ",
+    " / ",
+    "/",
+    " = ",
+    " → ",
+    " | ",
+    "; ",
+    ". ",
+    " • ",
+    "'",
+    " & ",
+)
+SPELT_AS = str.maketrans({"–": "-", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(BULLETS, BULLET))
+CODES = {character: code for code, character in enumerate(CHARACTERS)}
+
+
+@cache
+def _words(lang: str) -> list[str]:
+    return [word for word in top_n_list(lang, 20_000) if all(c.isalpha() and c in CODES for c in look_of(word))]
+
+
+@cache
+def _rare_words(lang: str) -> list[str]:
+    usual, rare = RARE_SPELLINGS[lang]
+    return [word.replace(usual, rare) for word in _words(lang) if usual in word or rare in word]
+
+
+def _pick(rng: Generator, options: str | tuple[str, ...] | list[str]) -> str:
+    return options[rng.integers(len(options))]
+
+
+def _word(rng: Generator, lang: str) -> str:
+    draw, words = rng.random(), _words(lang)
+    if draw < 0.04:
+        return str(rng.integers(10 ** rng.integers(1, 7)))
+    if draw < 0.2:  # so that it reads what is printed, and not the word that it expects
+        alphabet = ALPHABETS[SCRIPTS.get(lang, "latin")]
+        letters = alphabet.lower if rng.random() < 0.3 else alphabet.basic.lower()
+        return "".join(_pick(rng, letters) for _ in range(rng.integers(1, 7)))
+    options = [
+        words[int(len(words) * rng.random() ** 2)]
+        for _ in range(1 if draw < (0.8 if lang in ("en", "es") else 0.55) else 5)
+    ]
+    word = min(options, key=str.isascii)
+    if lang in RARE_SPELLINGS and rng.random() < 0.25:
+        word = _pick(rng, _rare_words(lang))
+    return word[:-1] + "ς" if word.endswith("σ") else word
+
+
+def _upper(word: str) -> str:
+    return "ß".join(map(str.upper, word.split("ß")))
+
+
+def _gapped(rng: Generator, word: str) -> str:
+    """With signs in place of some letters: CA__ALLO, B _ _ _ or C••••."""
+    sign = _pick(rng, "____•*?.")
+    hidden_share = rng.choice((0.25, 0.4, 1))
+    letters = [sign if at and rng.random() < hidden_share else letter for at, letter in enumerate(word)]
+    if sign == "_" and rng.random() < 0.5:
+        return "".join(letters).replace("_", " _ ")
+    return "".join(letters)
+
+
+def line_text(rng: Generator, lang: str, has_lower_case: bool) -> str:
+    case = (_upper, _upper, str.lower, str.lower, str.title)[rng.integers(5) if has_lower_case else 0]
+    words = [_word(rng, lang) for _ in range(rng.choice((1, 1, 1, 2, 2, 3)))]
+    words = [(str.upper if rng.random() < 0.06 else case)(word) for word in words]
+    if lang == "tr" and rng.random() < 0.5:
+        words = [word.replace("I", "İ") for word in words]
+    if rng.random() < 0.035:
+        words = [_gapped(rng, words[0])]
+    if rng.random() < 0.07:
+        words[-1] = _pick(rng, ("({})", "({})", "({})", "[{}]", '"{}"', "“{}”", "¿{}?", "¡{}!")).format(words[-1])
+    text = words[0] + "".join(_pick(rng, JOINTS) + word for word in words[1:])
+    draw, number = rng.random(), rng.integers(1, 30)
+    if draw < 0.1:
+        text = _pick(rng, BULLETS) + _pick(rng, ("", " ", " ")) + text
+    elif draw < 0.17:
+        text = (
+            _pick(
+                rng, (f"{number}. ", f"{number}) ", f"{number}.", f"{_pick(rng, string.ascii_lowercase)}) ", "- ", "© ")
+            )
+            + text
+        )
+    ends = (":", ":", ",", ",", ".", ".", "?", "!", " |", " ✓", "✓", ": ___", "’s", ".com", "+", "%", " #1", "@")
+    return text + _pick(rng, ends) * (rng.random() < 0.16)
+
+
+def codes_of(text: str) -> list[int] | None:
+    """The reader's classes for a text, or None where it lacks one."""
+    characters = look_of(text.translate(SPELT_AS))
+    if not all(character in CODES for character in characters):
+        return None
+    return [CODES[character] for character in characters]
