@@ -10,7 +10,7 @@ from wordfreq import top_n_list, zipf_frequency
 
 from sopaletras.model.letters import LATIN, fold
 
-TARGET = Path("pipeline/sopaletras/pages/vocabularies")
+TARGET = Path("pipeline/sopaletras/inputs/vocabularies")
 DICTIONARIES = Path("/usr/share/dict")
 SCOWL_SIZES = (10, 20, 35, 40, 50, 55, 60)
 RARE_SCOWL_SIZES = (70,)

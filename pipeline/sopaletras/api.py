@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sopaletras.arguments import (
+from sopaletras.batch.arguments import (
     Input,
     Pages,
     PathLike,
@@ -25,11 +25,11 @@ from sopaletras.batch.keys import key_path, write_key
 from sopaletras.batch.outputs import Protected, annotate_pdf, check_named_output, write_outputs
 from sopaletras.batch.run import Run, RunOptions
 from sopaletras.batch.workers import InProcess
+from sopaletras.book.proof.books import proofread
+from sopaletras.book.proof.findings import Proofreader
+from sopaletras.book.proof.rude_words import MIN_LETTERS, rude_words
 from sopaletras.model import PageResult, SopaError
 from sopaletras.model.options import DrawOptions, KeyOptions, ReadOptions
-from sopaletras.proof.books import proofread
-from sopaletras.proof.findings import Proofreader
-from sopaletras.proof.rude_words import MIN_LETTERS, rude_words
 
 Region = tuple[float, float, float, float]
 

@@ -6,9 +6,9 @@ from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.networks import CELLS, GRIDS, LINES, ROLES
 from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import pool
+from sopaletras.runtime.networks import CELLS, GRIDS, LINES, ROLES
 from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from sopaletras.entries.printed import WordList
+from sopaletras.inputs.vocabulary import load_vocabularies
 from sopaletras.model import Entry, Grid
 from sopaletras.model.options import SolveOptions
-from sopaletras.page import solve_grid
-from sopaletras.pages.vocabulary import load_vocabularies
-from sopaletras.wordlist.printed import WordList
+from sopaletras.stages.solving import solve_grid
 from tests.support import found, keys, rng, solve_one, solve_rows
 from tools.synth.puzzle import make_puzzle
 

@@ -12,16 +12,16 @@ import pypdfium2
 from PIL import Image
 
 import sopaletras
-from sopaletras.candidates import find_candidates
+from sopaletras.grid.candidates import find_candidates
+from sopaletras.inputs.files import open_colour, open_page
+from sopaletras.inputs.source import Source
+from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
-from sopaletras.page import find_puzzles, read_page, solve_page
-from sopaletras.pages.files import open_colour, open_page
-from sopaletras.pages.source import Source
-from sopaletras.pages.text_puzzle import format_puzzle
-from sopaletras.picture import read_grid, read_print
+from sopaletras.stages.pixels import read_grid, read_print
+from sopaletras.stages.solving import find_puzzles, read_page, solve_page
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 from tools.synth.camera import Shot, photograph

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import sopaletras
+from sopaletras.inputs.vocabulary import load_vocabularies
 from sopaletras.model.letters import fold
-from sopaletras.pages.vocabulary import load_vocabularies
 from tools.synth.scenes import make_scene
 
 BLOTTED = 0.03  # of the cells

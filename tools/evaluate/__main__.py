@@ -10,7 +10,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from sopaletras.cores import THREAD_VARIABLES
+from sopaletras.runtime.cores import THREAD_VARIABLES
 
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts its threads
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from sopaletras.book import solve_pages
+from sopaletras.book.pages import solve_pages
+from sopaletras.inputs.picture import from_array
+from sopaletras.inputs.source import Source
 from sopaletras.model import PageResult, Reading
 from sopaletras.model.options import ReadOptions, SolveOptions
-from sopaletras.page import read_page
-from sopaletras.pages.picture import from_array
-from sopaletras.pages.source import Source
+from sopaletras.stages.reading import read_page
 from tools.evaluate.scoring import Label, score_page
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.sheets.content import Content

@@ -7,13 +7,13 @@ import pickle
 from functools import partial
 from pathlib import Path
 
-from sopaletras.cores import THREAD_VARIABLES
+from sopaletras.runtime.cores import THREAD_VARIABLES
 
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts its threads
 
 import numpy as np  # noqa: E402
 
-from sopaletras.networks import GRIDS, ROLES  # noqa: E402
+from sopaletras.runtime.networks import GRIDS, ROLES  # noqa: E402
 from tools.fit import templates  # noqa: E402
 from tools.fit.collecting import collect  # noqa: E402
 from tools.fit.labelling import label  # noqa: E402

@@ -10,17 +10,17 @@ from numpy.random import Generator
 from PIL import Image
 
 from sopaletras.grid.channels import Channels
+from sopaletras.grid.judge.features import lattice_features
+from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.grid.lattices import Finder
 from sopaletras.grid.views import VIEWS
-from sopaletras.judge.features import lattice_features
-from sopaletras.judge.scoring import Candidate
+from sopaletras.inputs.files import open_page
+from sopaletras.inputs.source import Source
 from sopaletras.model import NO_CELL, Grid, LatticeReading, Page, TextLine
 from sopaletras.model.pixels import turned
 from sopaletras.ocr.cells import read_lattice
 from sopaletras.ocr.engines import BuiltinReader
-from sopaletras.pages.files import open_page
-from sopaletras.pages.source import Source
-from sopaletras.picture import read_grid, read_print
+from sopaletras.stages.pixels import read_grid, read_print
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.scenes import KINDS, make_scene
 from tools.synth.sheets.content import VARIANTS, Content

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from sopaletras.entries.features import page_features
+from sopaletras.entries.roles import MAX_TOKENS
+from sopaletras.entries.tokens import Token, split_tokens
 from sopaletras.model import NO_CELL, WILDCARD
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence
-from sopaletras.wordlist.features import page_features
-from sopaletras.wordlist.roles import MAX_TOKENS
-from sopaletras.wordlist.tokens import Token, split_tokens
 from tools.fit.collecting import ListSample
 from tools.synth.sheets.output import Printed
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from sopaletras.entries.tokens import SHORT, X_HEIGHT
 from sopaletras.model import Grid, Spelling, TextLine
-from sopaletras.wordlist.tokens import SHORT, X_HEIGHT
 from tools.fit.collecting import ListSample, fitting_fonts, random_recipe
 from tools.synth.sheets.blocks import Run
 from tools.synth.sheets.content import Content

@@ -64,4 +64,6 @@ def _report(network: DetectorNetwork, rng: np.random.Generator) -> None:
     marked = (network(batch["grey"][:, None])[0][:, 0] > 0) & (batch["weights"] > 0.5)
     wanted = batch["core"] > 0.5
     right = (marked & wanted).sum()
-    print(f"{right / wanted.sum():.1%} of the lines' pixels are marked, and {right / marked.sum():.1%} of marks are right")
+    print(
+        f"{right / wanted.sum():.1%} of the lines' pixels are marked, and {right / marked.sum():.1%} of marks are right"
+    )

@@ -19,7 +19,9 @@ def change_weight(ink: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
     return ink
 
 
-def photograph(page: np.ndarray, rng: Generator, ruinous: float, tiny_share: float = 0.22) -> tuple[np.ndarray, np.ndarray, float]:
+def photograph(
+    page: np.ndarray, rng: Generator, ruinous: float, tiny_share: float = 0.22
+) -> tuple[np.ndarray, np.ndarray, float]:
     """The picture, its scale on each axis, and the blur's sigma.
 
     A `ruinous` share of pictures is hard to read. Of those, `tiny_share` are tiny, and the rest badly blurred.

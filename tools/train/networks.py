@@ -60,7 +60,8 @@ class LineNetwork(nn.Module):
         self.detail = _block(64, 64)
         self.columns = _block(64, LINE_FEATURES, (4, 1), padding=0)
         self.context = nn.ModuleList(
-            _block(LINE_FEATURES, LINE_FEATURES, (1, 3), padding=(0, reach), dilation=(1, reach)) for reach in LINE_REACHES
+            _block(LINE_FEATURES, LINE_FEATURES, (1, 3), padding=(0, reach), dilation=(1, reach))
+            for reach in LINE_REACHES
         )
         # A letter's weights are those of its shape plus those of its mark, so a rare pair learns from common ones.
         split = [parts(character) if character else ("", "") for character in CHARACTERS]

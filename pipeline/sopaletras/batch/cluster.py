@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sopaletras.batch.workers import Done, Pending, Task, Worker
+from sopaletras.inputs.files import excerpt
 from sopaletras.model import Reading, SopaError
-from sopaletras.pages.files import excerpt
 
 CONNECT_SECONDS = 15
 POLL_SECONDS = 2

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from sopaletras.batch.inputs import Document
+from sopaletras.inputs.source import from_path
 from sopaletras.model import Grid, Notice, Reading, SopaError, say
-from sopaletras.page import read_text
-from sopaletras.pages.source import from_path
+from sopaletras.stages.reading import read_text
 
 MIN_AGREEMENT = 0.5  # of the cells, for one corrected file to be matched with one grid among several
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sopaletras.inputs.files import page_count
+from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
 from sopaletras.model import Notice, SopaError
-from sopaletras.pages.files import page_count
-from sopaletras.pages.source import PICTURE_SUFFIXES, Source
 
 READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
 OWN_OUTPUT = re.compile(r"\.(solved\.\w+|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)

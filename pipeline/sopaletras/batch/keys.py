@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sopaletras.batch.inputs import Document
 from sopaletras.batch.run import Run
-from sopaletras.files import write_atomically
 from sopaletras.model import PageResult, SopaError, text
 from sopaletras.model.options import KeyOptions
 from sopaletras.overlay.key import KeyWriter
+from sopaletras.runtime.files import write_atomically
 
 
 def key_path(run: Run, out: Path | None) -> Path:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from sopaletras.batch.inputs import Document
-from sopaletras.files import write_atomically
+from sopaletras.inputs.files import open_colour
+from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
 from sopaletras.model import PageResult, SopaError, say, text
 from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.marks import finding_area, page_marks
-from sopaletras.pages.files import open_colour
-from sopaletras.pages.source import PICTURE_SUFFIXES, Source
+from sopaletras.runtime.files import write_atomically
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -87,7 +87,7 @@ def write_outputs(
     numbered = len(document.pages) > 1 if named else document.page_count > 1
     ahead = None
     if document.page_count == 1 and source.kind() == "picture":
-        from sopaletras.pages.picture import decode_ahead
+        from sopaletras.inputs.picture import decode_ahead
 
         ahead = decode_ahead(source)
     return (
@@ -169,7 +169,7 @@ class PdfDrawing:
                 picture, result = _unmarked(self._source, result)
                 self._pdf.add_picture(picture, page_marks(result, self._options))
             elif marks := page_marks(result, self._options):
-                from sopaletras.pages.pdf import to_user_space
+                from sopaletras.inputs.pdf import to_user_space
 
                 self._pdf.mark(result.page, marks, to_user_space(self._source, result.page))
 
@@ -185,8 +185,8 @@ class PdfDrawing:
 
 def annotate_pdf(source: Source, results: Iterable[PageResult], path: Path) -> None:
     """A copy of the PDF, with each finding as a note on its cells or its entry."""
+    from sopaletras.inputs.pdf import to_user_space
     from sopaletras.overlay.vector import MarkedPdf
-    from sopaletras.pages.pdf import to_user_space
 
     with _pdf_errors(), source.open() as original, closing(MarkedPdf(original, source.password, None)) as pdf:
         for result in results:

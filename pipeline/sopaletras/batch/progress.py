@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from sopaletras.files import write_atomically
+from sopaletras.inputs.source import Source
 from sopaletras.model import Grid, Notice, Reading, SopaError, Spelling, TextLine
 from sopaletras.model.options import ReadOptions
-from sopaletras.pages.source import Source
+from sopaletras.runtime.files import write_atomically
 
 FORMAT = 2
 FORMAT_1_RIVAL = 0.01  # the least probability that its rivals had

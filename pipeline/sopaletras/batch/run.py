@@ -13,14 +13,14 @@ from sopaletras.batch.corrections import correct
 from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
 from sopaletras.batch.outputs import FILE_SUFFIXES, Protected, check_named_output, write_outputs
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
-from sopaletras.book import solve_pages
-from sopaletras.cores import usable_cores
-from sopaletras.files import remove_abandoned
-from sopaletras.judge.repeats import GridIndex
+from sopaletras.book.pages import solve_pages
+from sopaletras.book.repeats import GridIndex
+from sopaletras.inputs.source import Source
 from sopaletras.model import Notice, PageResult, Reading, SopaError
 from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions
-from sopaletras.networks import reading_version
-from sopaletras.pages.source import Source
+from sopaletras.runtime.cores import usable_cores
+from sopaletras.runtime.files import remove_abandoned
+from sopaletras.runtime.networks import reading_version
 
 PAGE_SECONDS = 120.0
 NO_PUZZLE_TEXT = ("no_text_grid", "unknown_format", "control_character")

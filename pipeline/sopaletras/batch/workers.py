@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from sopaletras.cores import THREAD_VARIABLES
+from sopaletras.inputs.source import Source
 from sopaletras.model import Notice, Reading
 from sopaletras.model.options import ReadOptions
-from sopaletras.page import read_page
-from sopaletras.pages.source import Source
+from sopaletras.runtime.cores import THREAD_VARIABLES
+from sopaletras.stages.reading import read_page
 
 BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"  # one white pixel
 ATTEMPTS = 2  # a worker may have been killed from outside, through no fault of the page

@@ -11,8 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from sopaletras.arguments import solve_options
+from sopaletras.batch.arguments import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, RunOptions
+from sopaletras.book.proof.rude_words import MIN_LETTERS
+from sopaletras.inputs.source import Source, from_path, from_stream, with_encoding
+from sopaletras.inputs.word_files import read_word_file
 from sopaletras.model import SopaError, say
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.notices import LANGUAGES
@@ -29,11 +32,8 @@ from sopaletras.model.options import (
     parse_pages,
     parse_region,
 )
-from sopaletras.page import read_list_picture
-from sopaletras.pages.source import Source, from_path, from_stream, with_encoding
-from sopaletras.pages.word_files import read_word_file
-from sopaletras.proof.rude_words import MIN_LETTERS
 from sopaletras.report.printable import printable
+from sopaletras.stages.reading import read_list_picture
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,17 +8,17 @@ from dataclasses import replace
 
 from sopaletras.batch.outputs import annotate_pdf
 from sopaletras.batch.run import Run
+from sopaletras.book.proof.books import proofread
+from sopaletras.book.proof.findings import Proofreader, gravest_first
+from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.cli.arguments import open_source, read_words, run_options
 from sopaletras.cli.terminal import progress_bar, tell
-from sopaletras.files import write_atomically
+from sopaletras.inputs.text import split_words
 from sopaletras.model import PageResult, SopaError, text
 from sopaletras.model.options import DrawOptions
-from sopaletras.pages.text import split_words
-from sopaletras.proof.books import proofread
-from sopaletras.proof.findings import Proofreader, gravest_first
-from sopaletras.proof.rude_words import rude_words
 from sopaletras.report.printable import printable
 from sopaletras.report.table import FindingsTable
+from sopaletras.runtime.files import write_atomically
 
 
 def check(args: argparse.Namespace) -> int:

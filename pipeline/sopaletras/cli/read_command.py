@@ -8,10 +8,10 @@ from sopaletras.batch.corrections import text_name
 from sopaletras.batch.run import Run
 from sopaletras.cli.arguments import open_source, run_options
 from sopaletras.cli.terminal import page_name, progress_bar, tell
-from sopaletras.files import write_atomically
+from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.model import text
-from sopaletras.pages.text_puzzle import format_puzzle
 from sopaletras.report.summary import Summary
+from sopaletras.runtime.files import write_atomically
 
 
 def read(args: argparse.Namespace) -> int:

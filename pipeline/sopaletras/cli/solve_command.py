@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing
 from sopaletras.batch.run import Run
 from sopaletras.cli.arguments import open_source, run_options
 from sopaletras.cli.terminal import page_name, progress_bar, show_answers, tell
-from sopaletras.files import write_atomically
 from sopaletras.model import text
 from sopaletras.report.summary import Summary
 from sopaletras.report.table import Table
+from sopaletras.runtime.files import write_atomically
 
 
 def solve(args: argparse.Namespace) -> int:

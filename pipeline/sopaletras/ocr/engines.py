@@ -7,12 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from sopaletras.model import LatticeReading, Letters, Spelling
-from sopaletras.networks import LINES, TEMPLATES
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import reread
 from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.rereading import other_readings
 from sopaletras.ocr.tokens import with_tokens
+from sopaletras.runtime.networks import LINES, TEMPLATES
 
 
 class Reader(Protocol):

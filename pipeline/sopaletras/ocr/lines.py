@@ -9,7 +9,7 @@ import numpy as np
 
 from sopaletras.model import Spelling
 from sopaletras.model.alphabets import ALPHABETS, look_of
-from sopaletras.networks import LINES, softmax
+from sopaletras.runtime.networks import LINES, softmax
 
 WIDTH_STEP = 32  # pixels; lines are padded to a multiple, and those of one width read together
 BATCH_PIXELS = 4096  # of width

@@ -14,7 +14,7 @@ import numpy as np
 from sopaletras.model import SEVERAL, WILDCARD, Letters
 from sopaletras.model.alphabets import ALPHABETS, look_of
 from sopaletras.model.letters import DISTINCT, capital, fold
-from sopaletras.networks import CELLS
+from sopaletras.runtime.networks import CELLS
 
 SURE = 0.9  # the probability from which a cell counts as read
 OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly

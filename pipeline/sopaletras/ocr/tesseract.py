@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 import pytesseract
 
-from sopaletras.cores import thread_count
 from sopaletras.model import LatticeReading, Letters, SopaError, Spelling
 from sopaletras.model.alphabets import ALPHABETS, look_of
 from sopaletras.model.letters import capital, fold_cell
 from sopaletras.ocr.crops import CellCutter
+from sopaletras.runtime.cores import thread_count
 
 LANGUAGES = {"latin": ("spa", "eng"), "greek": ("ell",), "cyrillic": ("rus",)}
 CROP_SIDE = 48  # pixels, which makes a letter about 25 high

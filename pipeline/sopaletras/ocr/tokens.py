@@ -9,11 +9,11 @@ import numpy as np
 from sopaletras.ink.mask import darkness
 from sopaletras.model import SEVERAL, UNREADABLE, LatticeReading, Letters, Spelling
 from sopaletras.model.letters import capitals, fold
-from sopaletras.networks import LINES
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.rereading import log_sureness, merit, other_readings
 from sopaletras.ocr.spelling import SURE
+from sopaletras.runtime.networks import LINES
 
 AS_LETTERS = str.maketrans("0125(", "OIZSC")  # a cell of several letters holds no numbering
 TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters

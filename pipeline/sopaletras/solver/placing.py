@@ -13,8 +13,8 @@ from sopaletras.solver.board import UNSURE, WALL, Board
 from sopaletras.solver.conventions import is_needed
 from sopaletras.solver.evidence import LISTED, MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.exact import MAX_OCCURRENCES, find_exact
+from sopaletras.solver.font_samples import taught
 from sopaletras.solver.near import find_near
-from sopaletras.solver.teaching import taught
 from sopaletras.solver.together import Belief, believe, fit_paths, readable_share
 from sopaletras.solver.walk import CONFIDENT, GaveUpError, Match
 

@@ -14,14 +14,14 @@ from fastapi.responses import StreamingResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import TypeAdapter, ValidationError
 
-from sopaletras.arguments import solve_options
+from sopaletras.batch.arguments import solve_options
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
-from sopaletras.cores import usable_cores
+from sopaletras.inputs import limits
+from sopaletras.inputs.source import Source
 from sopaletras.model import SopaError, say
 from sopaletras.model.options import DrawOptions, ReadOptions, parse_pages, parse_region
-from sopaletras.pages import limits
-from sopaletras.pages.source import Source
 from sopaletras.report.printable import printable
+from sopaletras.runtime.cores import usable_cores
 from sopaletras.web import schema, work
 from sopaletras.web.guards import Access, Admission, language, refusal
 from sopaletras.web.jobs import Job, Jobs

@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sopaletras.inputs.limits import MAX_UPLOAD_BYTES
 from sopaletras.model import text
-from sopaletras.pages.limits import MAX_UPLOAD_BYTES
 
 KEY_COOKIE = "sopa_key"
 COOKIE_SECONDS = 365 * 24 * 3600

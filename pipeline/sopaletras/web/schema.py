@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from sopaletras import model
+from sopaletras.inputs.limits import MAX_PAGES, MAX_PICTURED_SIDE
 from sopaletras.model.letters import capitals, fold_cell
 from sopaletras.overlay.marks import WHOLE, ShownWord
-from sopaletras.pages.limits import MAX_PAGES, MAX_PICTURED_SIDE
 
 MAX_WORDS = 5_000
 MAX_LETTERS = 100  # of a pictured grid's alphabet

@@ -11,8 +11,8 @@ import segno
 import uvicorn
 
 from sopaletras.batch.progress import default_folder
-from sopaletras.files import write_atomically
 from sopaletras.model import SopaError, text
+from sopaletras.runtime.files import write_atomically
 from sopaletras.web.app import create_app
 
 LOOPBACK = "127.0.0.1"

@@ -6,25 +6,25 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from sopaletras.arguments import solve_options
+from sopaletras.batch.arguments import solve_options
 from sopaletras.batch.outputs import PdfDrawing, default_suffix, draw_picture
+from sopaletras.book.proof.books import proofread
+from sopaletras.book.proof.findings import Proofreader, gravest_first
+from sopaletras.book.proof.rude_words import rude_words
+from sopaletras.entries.printed import WordList
+from sopaletras.entries.typed import typed_list
+from sopaletras.inputs.files import open_colour, page_count
+from sopaletras.inputs.source import Source
+from sopaletras.inputs.text import split_words
 from sopaletras.model import Entry, PageResult, Puzzle, SopaError, text
 from sopaletras.model.options import DrawOptions, KeyOptions
 from sopaletras.model.records import puzzle_record
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key import KeyWriter
-from sopaletras.page import solve_grid
-from sopaletras.pages.files import open_colour, page_count
-from sopaletras.pages.source import Source
-from sopaletras.pages.text import split_words
-from sopaletras.proof.books import proofread
-from sopaletras.proof.findings import Proofreader, gravest_first
-from sopaletras.proof.rude_words import rude_words
 from sopaletras.report.table import FindingsTable
 from sopaletras.solver.evidence import choose_rules
+from sopaletras.stages.solving import solve_grid
 from sopaletras.web.schema import MAX_WORDS, Placing
-from sopaletras.wordlist.printed import WordList
-from sopaletras.wordlist.typed import typed_list
 
 PREVIEW_SIDE = 2600  # pixels
 PREVIEW_QUALITY = 85

@@ -4,7 +4,7 @@ from functools import cache
 
 from numpy.random import Generator
 
-from sopaletras.pages.vocabulary import load_vocabularies
+from sopaletras.inputs.vocabulary import load_vocabularies
 from tools.synth.words import OWN_LANGUAGES, common_words, phrase, pick
 
 Pair = tuple[str, str]  # a word and its translation

@@ -1,0 +1,1 @@
+"""What spans pages: lists on another page, pages of solutions, and proof-reading."""

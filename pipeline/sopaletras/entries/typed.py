@@ -1,0 +1,49 @@
+"""A typed list: the grid tells entries from their notes and headings."""
+
+import re
+from collections.abc import Sequence
+
+from sopaletras.entries.printed import WordList
+from sopaletras.model import Entry, Grid
+from sopaletras.solver.board import Board
+from sopaletras.solver.evidence import Evidence, choose_rules
+
+MAX_JUDGED = 2000  # entries with a note or a heading's colon; a longer list is taken as typed
+_NOTED = re.compile(r"(.+?)\s*(?:\s[-–—]+\s|-+>|=>|[:=→/(\[])\s*(.*\w.*?)[)\]]?")
+
+
+def typed_list(grid: Grid, words: Sequence[str], paths: str) -> WordList:
+    pairs = {word: match.groups() for word in words if not word.isalpha() and (match := _NOTED.fullmatch(word))}
+    parts = words[0].split() if len(words) == 1 else []
+    texts = [text for word in words for text in pairs.get(word, (word,))] if pairs else words
+    rules = choose_rules(grid, parts if len(parts) > 1 else texts, paths)
+    headings = {word for word in words if word.endswith(":")}
+    if not (pairs or headings or len(parts) > 1) or len(pairs) + len(headings) > MAX_JUDGED:
+        return WordList(tuple(map(Entry, words)), rules)
+    evidence = Evidence(Board(grid, rules))
+
+    def is_held(text: str) -> bool:
+        return evidence.likely(text) is not None
+
+    if not pairs and len(parts) > 1 and not is_held(words[0]) and sum(map(is_held, parts)) >= max(2, len(parts) / 2):
+        words = parts  # "CAT DOG BIRD" is a list written with spaces
+    pairs = {word: sides for word, sides in pairs.items() if not is_held(word)}
+    # The whole list decides which side is hidden, since a short note may be in the grid by chance.
+    votes = [
+        sum(max(evidence.likely(part) or 0, 0) for sides in pairs.values() for part in _pieces(sides[side]))
+        for side in (0, 1)
+    ]
+    are_entries = 2 * sum(map(is_held, headings)) > len(headings)
+    side, entries = int(votes[1] > votes[0]), []
+    for word in words:
+        if word in pairs and max(votes) > 0:
+            entries += [Entry(part, note=pairs[word][1 - side]) for part in _pieces(pairs[word][side])]
+        elif word in pairs:
+            entries += map(Entry, _pieces(word))
+        elif word not in headings or are_entries or is_held(word):
+            entries.append(Entry(word.removesuffix(":")))
+    return WordList(tuple(entries), rules)
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece.strip() for piece in re.split(r"[,;](?![^(]*\))", text) if piece.strip()]

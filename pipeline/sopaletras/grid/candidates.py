@@ -1,0 +1,130 @@
+"""Look for a page's grids: `grid` proposes lattices, `ocr` reads them and `judge` scores them, view after view."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from sopaletras.grid.channels import Channels
+from sopaletras.grid.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
+from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
+from sopaletras.grid.views import View, views_for
+from sopaletras.model import SEVERAL, Page
+from sopaletras.model.pixels import turned, undoing
+from sopaletras.ocr.cells import holds_letters, read_lattice
+
+BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
+SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
+CELL_BUDGET = 20_000  # cells read, after which the search ends; far fewer once the grids are legible
+MAX_EXTENSIONS = 6
+LOGO_AREA = 0.02  # of the page: beside so small a grid, the puzzle itself may be yet to find
+MOSTLY = 0.5  # of a grid's cells
+PATCHY = 0.5  # blocks of four letters, for each letter
+
+Region = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+def find_candidates(page: Page, region: Region | None = None, script: str | None = None) -> list[Candidate]:
+    """The page's word searches in reading order or, if none looks like one, the table of letters that comes closest."""
+    if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
+        return []
+    channels, views, search = Channels(page), views_for(page.grey), _Search(region, script)
+    while views:
+        puzzles = [each for each in best_apart(search.found) if each.odds > 0]
+        wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
+        is_legible = puzzles and all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
+        is_main = sum(cv2.contourArea(each.hull) for each in puzzles) > LOGO_AREA * page.grey.size * (region is None)
+        is_settled = is_main and not wanted and all(_is_settled(each, search.found) for each in puzzles)
+        if is_settled or search.cells_read > CELL_BUDGET / (4 if is_legible else 1):
+            break
+        views.remove(view := [*wanted, *views][0])
+        if any(_is_well_read(each) and each.reading.lattice.light != view.light for each in puzzles):
+            continue
+        grey = channels.get(view.channel)
+        if grey is not page.grey or view.channel == "grey" or view.light:  # or it has no colour to tell them apart
+            search.look(grey, view)
+    best = best_apart(search.found)
+    return in_reading_order([each for each in best if each.odds > 0] or best[:1])
+
+
+def _is_well_read(candidate: Candidate) -> bool:
+    is_known = candidate.reading.letters.script != "foreign"
+    return bool(is_known and candidate.legibility > WELL_READ and candidate.score > SETTLED_ODDS)
+
+
+def _better_glyphs(candidate: Candidate) -> str | None:
+    """The kind of view that suits what this one saw."""
+    cells, lattice = candidate.cells, candidate.reading.lattice
+    if (cells[1:, 1:] & cells[:-1, 1:] & cells[1:, :-1] & cells[:-1, :-1]).sum() < PATCHY * cells.sum():
+        return "sparse"  # its letters stand in strings, so more may lie beyond a gap
+    if (candidate.reading.letters.printed[cells.ravel()] == SEVERAL).mean() > MOSTLY / 2:
+        return "joined"
+    return "boxes" if candidate.whole < 0 and lattice.seen[cells].mean() < MOSTLY else None  # they touch their rules
+
+
+def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:
+    """Whole and well read, or found just so by several views."""
+    peers = sum(other.cells.sum() == candidate.cells.sum() and other.overlaps(candidate) for other in found)
+    return (candidate.whole > SETTLED_ODDS and (peers > 2 or _is_well_read(candidate))) or (
+        peers > 4 and _is_well_read(candidate)
+    )
+
+
+class _Search:
+    """The candidates so far, and the work that they took."""
+
+    def __init__(self, region: Region | None, script: str | None) -> None:
+        self.found: list[Candidate] = []
+        self.cells_read = 0
+        self._region, self._script = region, script
+        self._is_close = self._tried_boxes = False
+
+    def look(self, grey: np.ndarray, view: View) -> None:
+        finder = Finder(grey, replace(view, is_close=self._is_close), self._region)
+        whole = list[Candidate]()
+        self._tried_boxes |= view.glyphs == "boxes"
+        for proposal in finder:
+            middle = proposal.lattice.centres[proposal.lattice.seen].mean(0).tolist()
+            if any(cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole):
+                continue
+            if (
+                proposal.needs_closer_look
+                and not self._is_close
+                and not whole
+                and holds_letters(grey, proposal.lattice)
+            ):
+                self._is_close = True
+                return self.look(grey, view)
+            if candidate := self._read_whole(grey, proposal):
+                self.found.append(candidate)
+                if candidate.whole > 0 and candidate.score > 0:
+                    whole.append(candidate)
+                    # The grids of a page are set alike, so beside a roomy one, close letters are only its list.
+                    finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < 0.7
+            if self.cells_read > CELL_BUDGET or (candidate and self._is_slow_going(candidate)):
+                break
+        return None
+
+    def _read_whole(self, grey: np.ndarray, proposal: Proposal) -> Candidate | None:
+        """A line of letters that a pen has joined stops a lattice's growth. The reader sees past it."""
+        if proposal.unfinished:
+            if not holds_letters(grey, proposal.lattice):
+                return None
+            proposal.extend(np.zeros_like(proposal.lattice.seen))
+        candidate = None
+        for _ in range(MAX_EXTENSIONS):
+            reading = read_lattice(grey, proposal.lattice, self._script)
+            self.cells_read += reading.lattice.seen.size if reading else 0
+            if not (reading and (latest := judge(reading))) or (candidate and latest.merit < candidate.merit):
+                break
+            candidate, letters = latest, latest.cells & (latest.belonging > 0)
+            is_ringed = letters.sum() == letters[1:-1, 1:-1].sum()
+            if is_ringed or candidate.whole > SETTLED_ODDS or candidate.score < 0 or self._is_slow_going(candidate):
+                break
+            proposal.extend(turned(letters, undoing(reading.turn)))
+        return candidate
+
+    def _is_slow_going(self, candidate: Candidate) -> bool:
+        """A large grid shows so few letters that it would be read over and over as it grew, and its boxes may do."""
+        is_large = candidate.cells.sum() > PROBE_CELLS and _is_well_read(candidate)
+        return bool(is_large and not self._tried_boxes and _better_glyphs(candidate) == "boxes")

@@ -1,0 +1,67 @@
+"""A candidate and its letters become a grid."""
+
+import numpy as np
+
+from sopaletras.grid.judge.scoring import Candidate
+from sopaletras.model import NO_CELL, SEVERAL, UNREADABLE, Grid, Letters, Notice, Page
+from sopaletras.model.reading import SIDES, box_round
+
+READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
+LEGIBLE, CLEAR = 0.28, 0.92  # the cells' mean sureness, for a grid to be solved at all, and to need no warning
+FRINGE_ODDS = -9.0  # log odds from which a letter outside the outline is kept, in case a word runs through it
+BLOBS = 0.8  # the share of cells that read as one character, where blur has left them all alike
+SMALL_LETTER = 9  # pixels high
+
+
+def with_fringe(candidate: Candidate) -> np.ndarray:
+    """Its cells, and the letters that might be."""
+    is_read = (candidate.reading.letters.probabilities.max(1) > CLEAR).reshape(candidate.cells.shape)
+    return candidate.cells | (is_read & (candidate.belonging > FRINGE_ODDS) & candidate.reading.lattice.in_frame)
+
+
+def illegible(candidate: Candidate) -> Notice | None:
+    if candidate.reading.letters.script == "foreign":
+        return Notice("foreign_alphabet")
+    is_small = candidate.reading.lattice.letter_size[1] < SMALL_LETTER
+    printed = candidate.reading.letters.printed[candidate.cells.ravel()]
+    counts = np.unique(printed[printed != SEVERAL], return_counts=True)[1]
+    is_legible = candidate.legibility >= LEGIBLE and counts.max(initial=0) < BLOBS * len(printed)
+    return None if is_legible else Notice("too_small" if is_small else "too_blurred")
+
+
+def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letters) -> Grid:
+    """`letters` are those of `cells`, which hold the candidate's own and its fringe."""
+    lattice, own = candidate.reading.lattice, candidate.cells
+    probabilities = np.zeros((*cells.shape, len(letters.alphabet)), np.float16)
+    probabilities[cells] = letters.probabilities
+    texts = np.full(cells.shape, NO_CELL, object)
+    texts[cells] = np.where(letters.probabilities.max(1) < READABLE, UNREADABLE, letters.printed)
+    notices, looks = sliced_edges(page, candidate), None
+    if probabilities[own & (texts != UNREADABLE)].max(1).mean(dtype=float) < CLEAR:
+        notices.append(Notice("small_print" if lattice.letter_size[1] < SMALL_LETTER else "hard_to_read"))
+    if letters.looks is not None:
+        looks = np.zeros((*cells.shape, letters.looks.shape[1]), np.float16)
+        looks[cells] = letters.looks
+    belonging = np.where(own, np.maximum(candidate.belonging, 1), np.minimum(candidate.belonging, -1)).astype(
+        np.float16
+    )
+    centres = page.to_units(lattice.centres).round(1)
+    whole = Grid((), centres, probabilities, letters.alphabet, tuple(notices), None, candidate.odds, belonging, looks)
+    return whole.with_cells(texts)
+
+
+def sliced_edges(page: Page, candidate: Candidate) -> list[Notice]:
+    """The picture's edges that cut through letters of the grid. A whole letter may touch the edge of a tight crop."""
+    lattice, cells = candidate.reading.lattice, candidate.cells
+    near = np.array([np.roll(cells, step, axis) for axis in (0, 1) for step in (-1, 0, 1)]).max(0)
+    within = np.outer(cells.any(1), cells.any(0))
+    x, y = np.moveaxis(lattice.centres, 2, 0)
+    margins = np.stack([y, page.grey.shape[1] - x, page.grey.shape[0] - y, x])
+    is_sliced = lattice.clipped & (np.abs(margins.min(0) / lattice.letter_size.min() + 0.1) < 0.35)
+    cut = near & (is_sliced | (within & (margins.min(0) < 0)))
+    sides = [cut & (margins.argmin(0) == side) for side in range(len(SIDES))]
+    return [
+        Notice(f"cut_off_{name}", box=box_round(page.to_units(lattice.centres[own]), lattice.pitch.min() * page.scale))
+        for name, own in zip(SIDES, sides, strict=True)
+        if own.sum() > max(min(cells.shape) / 5, 1)
+    ]

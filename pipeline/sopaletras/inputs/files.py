@@ -1,0 +1,62 @@
+"""A source's pages, whichever kind of file it is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from sopaletras.inputs.source import Source
+from sopaletras.model import Page
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+
+class _Decoder(Protocol):
+    def page_count(self, source: Source) -> int: ...
+
+    def load_page(self, source: Source, number: int) -> Page: ...
+
+    def load_colour(self, source: Source, number: int, reduced: bool = False) -> Image.Image: ...
+
+    def excerpt(self, source: Source, number: int) -> bytes: ...
+
+
+def _decoder(source: Source) -> _Decoder:
+    if source.kind() == "pdf":
+        from sopaletras.inputs import pdf
+
+        return pdf
+    from sopaletras.inputs import picture
+
+    return picture
+
+
+def page_count(source: Source) -> int:
+    return 1 if source.kind() == "text" else _decoder(source).page_count(source)
+
+
+def open_page(source: Source, number: int) -> Page:
+    decoder = _decoder(source)
+    return replace(
+        decoder.load_page(source, number), colour=lambda: np.asarray(decoder.load_colour(source, number, reduced=True))
+    )
+
+
+def check_undamaged(source: Source, number: int) -> None:
+    """For a page on which nothing was found. A picture that opened is whole."""
+    if source.kind() == "pdf":
+        from sopaletras.inputs import pdf
+
+        pdf.check_pictures(source, number)
+
+
+def open_colour(source: Source, number: int) -> Image.Image:
+    return _decoder(source).load_colour(source, number)
+
+
+def excerpt(source: Source, number: int) -> Source:
+    """One page as a file of its own, for a machine that cannot see this disk."""
+    return Source(source.name, _decoder(source).excerpt(source, number))

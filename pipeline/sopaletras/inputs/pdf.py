@@ -1,0 +1,121 @@
+"""PDF pages, rendered as they are displayed."""
+
+import io
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import Image
+from pypdfium2 import raw
+
+from sopaletras.inputs import limits
+from sopaletras.inputs.source import Source
+from sopaletras.model import Page, SopaError, TextLayer
+
+DOTS_PER_POINT = 200 / 72
+MIN_LONG_SIDE = 1600  # pixels; some tools write a whole sheet on a page the size of a stamp
+MAX_PIXELS = 12_000_000
+SCAN_COVER = 0.5  # the share of a page that a picture must cover to be taken for a scan
+MAX_LAYER_CHARACTERS = 100_000
+
+_PDFIUM = threading.RLock()  # PDFium is not thread-safe
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
+    # Opened anew for each page: an open document keeps every picture that it has drawn.
+    with _PDFIUM, source.open() as file:
+        try:
+            document = pdfium.PdfDocument(file, password=source.password)
+        except pdfium.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_PASSWORD:
+                raise SopaError("wrong_password" if source.password else "needs_password") from None
+            raise SopaError("damaged_pdf") from None
+        try:
+            document.init_forms()  # or a list that was typed into form fields is not drawn
+            yield document
+        except pdfium.PdfiumError:
+            raise SopaError("damaged_page") from None
+        finally:
+            document.close()
+
+
+def page_count(source: Source) -> int:
+    with _opened(source) as document:
+        limits.check_pages(len(document))
+        return len(document)
+
+
+def _scale(page: pdfium.PdfPage) -> float:
+    width, height = page.get_size()
+    wanted = max(DOTS_PER_POINT, MIN_LONG_SIDE / max(width, height))
+    return float(min(wanted, math.sqrt(MAX_PIXELS / (width * height)), 8 * MIN_LONG_SIDE / max(width, height)))
+
+
+def load_page(source: Source, number: int) -> Page:
+    with _opened(source) as document:
+        page = document[number - 1]
+        width, height = page.get_size()
+        grey = np.array(page.render(_scale(page), grayscale=True).to_numpy())
+        return Page(number, grey.reshape(grey.shape[:2]), round(width, 2), round(height, 2), "pt", _text_layer(page))
+
+
+def check_pictures(source: Source, number: int) -> None:
+    """PDFium leaves out a scan that it cannot decode, and says nothing."""
+    with _opened(source) as document:
+        page = document[number - 1]
+        for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            left, bottom, right, top = picture.get_bounds()
+            if (right - left) * (top - bottom) > SCAN_COVER * math.prod(page.get_size()):
+                picture.get_bitmap()
+
+
+def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:
+    """A rendering is always small enough to read, so `reduced` changes nothing."""
+    with _opened(source) as document:
+        page = document[number - 1]
+        image: Image.Image = page.render(_scale(page)).to_pil().convert("RGB")
+        image.info["dpi"] = (72 * _scale(page),) * 2
+        return image
+
+
+def to_user_space(source: Source, number: int) -> np.ndarray:
+    """The 2 x 3 map from displayed points to the coordinates that the page's content is drawn in."""
+    with _opened(source) as document:
+        return _user_space(document[number - 1])
+
+
+def _user_space(page: pdfium.PdfPage) -> np.ndarray:
+    left, bottom, right, top = page.get_bbox()
+    maps = {
+        0: [[1, 0, left], [0, -1, top]],
+        90: [[0, 1, left], [1, 0, bottom]],
+        180: [[-1, 0, right], [0, 1, bottom]],
+        270: [[0, -1, right], [-1, 0, top]],
+    }
+    return np.array(maps[page.get_rotation()], float)
+
+
+def _text_layer(page: pdfium.PdfPage) -> TextLayer | None:
+    text = page.get_textpage()
+    count = text.count_chars()
+    if not 0 < count <= MAX_LAYER_CHARACTERS:
+        return None
+    characters = "".join(chr(min(raw.FPDFText_GetUnicode(text, index), 0xD7FF)) for index in range(count))
+    centres = np.array([text.get_charbox(index) for index in range(count)]).reshape(-1, 2, 2).mean(1)
+    to_user = _user_space(page)
+    pictures = [found.get_bounds() for found in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    scanned = covered > SCAN_COVER * math.prod(page.get_size())
+    return TextLayer(characters, (centres - to_user[:, 2]) @ to_user[:, :2], scanned)
+
+
+def excerpt(source: Source, number: int) -> bytes:
+    with _opened(source) as document, pdfium.PdfDocument.new() as single:
+        single.import_pages(document, [number - 1])
+        buffer = io.BytesIO()
+        single.save(buffer)
+        return buffer.getvalue()

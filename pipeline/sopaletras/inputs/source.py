@@ -1,0 +1,91 @@
+"""An input, known by its content and never by its suffix."""
+
+import codecs
+import hashlib
+import io
+import os
+import stat
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from sopaletras.inputs import limits
+from sopaletras.model import SopaError
+
+Kind = Literal["picture", "pdf", "text"]
+
+PICTURE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".heif", ".avif"}
+)
+_PICTURE_MAGIC = (b"\xff\xd8\xff", b"\x89PNG", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_HEAD_BYTES = 1024
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on disk, or bytes under a name."""
+
+    name: str
+    data: bytes | None = None
+    password: str | None = None
+    encoding: str | None = None  # of a text file, where the user names it
+
+    def open(self) -> BinaryIO:
+        if self.data is not None:
+            return io.BytesIO(self.data)
+        try:
+            return open(self.name, "rb")
+        except FileNotFoundError:
+            raise SopaError("missing_file") from None
+        except (OSError, ValueError) as error:
+            raise SopaError("unreadable_file", cause=getattr(error, "strerror", None) or str(error)) from None
+
+    def read(self, limit: int = limits.MAX_FILE_BYTES) -> bytes:
+        with self.open() as file:
+            limits.check_bytes(file.seek(0, os.SEEK_END), limit)
+            file.seek(0)
+            return file.read()
+
+    def kind(self) -> Kind:
+        with self.open() as file:
+            head = file.read(_HEAD_BYTES)
+            limits.check_bytes(file.seek(0, os.SEEK_END))
+        if not head:
+            raise SopaError("empty_file")
+        is_bitmap = head.startswith(b"BM") and head[6:10] == bytes(4)
+        is_container = head[8:12] == b"WEBP" or (head[4:8] == b"ftyp" and head[0] == 0)
+        if head.startswith(_PICTURE_MAGIC) or is_bitmap or is_container:
+            return "picture"
+        return "pdf" if b"%PDF-" in head else "text"
+
+    def named_as_text(self) -> bool:
+        return Path(self.name).suffix.lower() not in PICTURE_SUFFIXES | {".pdf"}
+
+    def digest(self) -> str:
+        with self.open() as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+
+
+def with_encoding(source: Source, encoding: str | None) -> Source:
+    try:
+        return replace(source, encoding=encoding and codecs.lookup(encoding).name)
+    except (LookupError, ValueError):
+        raise SopaError("unknown_encoding", encoding=str(encoding)) from None
+
+
+def from_stream(name: str, stream: BinaryIO, password: str | None = None) -> Source:
+    data = stream.read(limits.MAX_FILE_BYTES + 1)
+    return Source(name, data, password)
+
+
+def from_path(path: str | os.PathLike[str], password: str | None = None) -> Source:
+    """A pipe can be read only once, so its bytes are kept."""
+    source = Source(os.fspath(path), None, password)
+    try:
+        is_pipe = stat.S_ISFIFO(os.stat(path).st_mode)
+    except (OSError, ValueError):
+        return source
+    if not is_pipe:
+        return source
+    with source.open() as stream:
+        return from_stream(source.name, stream, password)

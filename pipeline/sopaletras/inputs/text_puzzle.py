@@ -1,0 +1,177 @@
+"""The text puzzle: an optional `M N` line, the rows, then the words."""
+
+import re
+from collections.abc import Sequence
+
+from sopaletras.inputs import limits
+from sopaletras.inputs.text import decode_lines, split_words
+from sopaletras.inputs.text_rows import Line, split_lines
+from sopaletras.model import Grid, SopaError
+from sopaletras.model.letters import capitals, fold
+
+_SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
+
+
+def parse_puzzle(data: bytes, encoding: str | None = None) -> tuple[Grid, tuple[str, ...]]:
+    """The grid, in upper case, and the words."""
+    lines = split_lines(decode_lines(data, encoding))
+    start = _first_row(lines)
+    sized = next((at for at, line in enumerate(lines[: start + 1]) if _SIZE.fullmatch(line.text)), None)
+    rows, rest = _unsized(lines, start) if sized is None else _sized(lines, sized)
+    limits.check_text_grid(len(rows), rows[0].width)
+    if all(isinstance(row.cells, str) for row in rows):
+        grid = Grid(tuple(capitals(str(row.cells)) for row in rows))
+    else:
+        grid = Grid.of([[capitals(cell) for cell in row.cells or ""] for row in rows])
+    return grid, tuple(split_words(line.text for line in rest))
+
+
+def _first_row(lines: list[Line]) -> int:
+    """Where two rows of one width first follow each other, past any title."""
+    for at, (line, below) in enumerate(zip(lines, lines[1:], strict=False)):
+        alike = line.width == below.width > 1 and line.spaced == below.spaced
+        set_apart = at + 2 < len(lines) and below.number - line.number > lines[at + 2].number - below.number
+        is_title = line.text.istitle() and not line.text.isupper() and not below.text.istitle() and below.text.isupper()
+        if alike and not is_title and not (set_apart and lines[at + 2].width == line.width):
+            return at
+    return len(lines)
+
+
+def _sized(lines: list[Line], at: int) -> tuple[list[Line], list[Line]]:
+    size = lines[at]
+    height, width = map(int, re.findall(r"\d+", size.text))
+    limits.check_text_grid(height, width)
+    body = lines[at + 1 :]
+    if (
+        body
+        and body[0].cells is None
+        and len(body) > height
+        and not _resembles(body[0], body[1])
+        and all(row.width == width for row in body[1 : height + 1])
+    ):
+        body = body[1:]  # a title under the size
+    rows, rest = body[:height], body[height:]
+    if not height or not width:
+        raise SopaError("no_text_grid")
+    for count, row in enumerate(rows):
+        if row.cells is None and _looks_like_list(row):
+            raise SopaError("too_few_rows", line=row.number, size_line=size.number, expected=height, found=count)
+        _check_width(row, width)
+    if len(rows) < height:
+        raise SopaError("too_few_rows", line=lines[-1].number, size_line=size.number, expected=height, found=len(rows))
+    if len(rest) > 1 and rest[0].width == width and _follows(rows, rest[0]) and _is_like(rest[0], rows[-1]):
+        one_a_line = rest[1].cells and rest[1].width != width and _follows(rows + rest[:1], rest[1])
+        if rest[0].spaced or not (one_a_line or _is_spelt(rest[0], rows)):
+            raise SopaError("too_many_rows", line=rest[0].number, size_line=size.number, expected=height)
+    return rows, rest
+
+
+def _unsized(lines: list[Line], start: int) -> tuple[list[Line], list[Line]]:
+    if start == len(lines):
+        if len(lines) > 1 and lines[0].cells and lines[1].cells and lines[1].number == lines[0].number + 1:
+            _check_width(lines[1], lines[0].width)
+        raise SopaError("no_text_grid")
+    rows = lines[start : start + 2]
+    for line in lines[start + 2 :]:
+        if line.width != rows[0].width or not _follows(rows, line) or not _is_like(line, rows[-1]):
+            break
+        rows.append(line)
+    rest = lines[start + len(rows) :]
+    _check_title(lines[:start], rows)
+    if rest and _follows(rows, rest[0]):
+        _check_list_start(rows, rest)
+    elif len(rest) > 1 and all(line.width == rows[0].width and not _is_spelt(line, rows) for line in rest[:2]):
+        raise SopaError("needs_size", line=rest[0].number)  # a blank line inside the grid
+    if not rows[0].spaced and rows[0].width > 3 and (not rest or (_follows(rows, rest[0]) and rest[0].cells)):
+        while len(rows) > 2 and len(set(rows[-1].text)) > 2 and _is_spelt(rows[-1], rows[:-1]):
+            rest.insert(0, rows.pop())  # a word as long as a row
+    return rows, rest
+
+
+def _check_title(above: list[Line], rows: list[Line]) -> None:
+    """What stands right above the rows may be a ragged row rather than a title."""
+    if not above or rows[0].number - above[-1].number > rows[1].number - rows[0].number:
+        return
+    line = above[-1]
+    after_a_row = len(above) > 1 and above[-2].width == rows[0].width and above[-2].number + 1 == line.number
+    if after_a_row or (
+        line.cells and _is_like(line, rows[0]) and (line.spaced or abs(line.width - rows[0].width) <= 1)
+    ):
+        _check_width(line, rows[0].width)
+    for line, below in zip(above[::-1], [rows[0], *above[:0:-1]], strict=True):
+        if below.number - line.number > rows[1].number - rows[0].number or not _resembles(line, rows[0]):
+            break
+        _check_width(line, rows[0].width)
+
+
+def _resembles(line: Line, row: Line) -> bool:
+    """Whether a line that is no good row was meant for one: a stray sign, a space or a letter spoils it."""
+    if row.spaced:
+        tokens = re.split(r"[\s,;|]+", line.text)
+        return 2 * sum(len(token) == 1 for token in tokens) > max(len(tokens), row.width / 2)
+    is_alike = line.text.isupper() == row.text.isupper() and line.text.islower() == row.text.islower()
+    return (
+        is_alike
+        and abs(len(line.text) - row.width) <= (line.text.count(" ") == 0)
+        and not re.search("[,;:]", line.text)
+    )
+
+
+def _check_list_start(rows: list[Line], rest: list[Line]) -> None:
+    """With no blank line after the rows, the next line must plainly be words."""
+    line, width = rest[0], rows[0].width
+    rows_go_on = (
+        len(rest) > 1 and rest[1].width == width and _is_like(rest[1], rows[0]) and not _is_spelt(rest[1], rows)
+    )
+    if line.cells is None:
+        if (rows_go_on and not _looks_like_list(line)) or (_resembles(line, rows[0]) and not _is_spelt(line, rows)):
+            _check_width(line, width)
+        return
+    if not _is_like(line, rows[0]) or (not line.spaced and _is_spelt(line, rows)):
+        return
+    if (
+        line.spaced
+        or rows_go_on
+        or (len(rest) > 1 and (_looks_like_list(rest[1]) or not _follows([*rows, line], rest[1])))
+    ):
+        _check_width(line, width)
+    if abs(line.width - width) <= 1 or not any(_is_spelt(word, rows) for word in rest[1:6]):
+        raise SopaError("needs_size", line=line.number)
+
+
+def _check_width(row: Line, width: int) -> None:
+    if row.cells is None:
+        raise SopaError("not_a_row", line=row.number)
+    if row.width != width:
+        raise SopaError("ragged_row", line=row.number, found=row.width, expected=width)
+
+
+def _looks_like_list(line: Line) -> bool:
+    return sum(len(word) > 1 for word in split_words([line.text])) > 1 or ":" in line.text
+
+
+def _follows(rows: list[Line], line: Line) -> bool:
+    """With no more blank lines before it than stand between the rows."""
+    return line.number - rows[-1].number <= (rows[1].number - rows[0].number if len(rows) > 1 else 1)
+
+
+def _is_like(line: Line, row: Line) -> bool:
+    opposite_case = (row.text.isupper() and not line.text.isupper() and line.text[1:].islower()) and row.width > 2
+    return line.spaced == row.spaced and not (opposite_case and line.width != row.width)
+
+
+def _is_spelt(word: Line, rows: list[Line]) -> bool:
+    """Whether the rows hold the line as a word, which tells a word from one more row."""
+    target, stride = fold(word.text), rows[0].width + 1
+    flat = " ".join(
+        fold(row.text) if len(fold(row.text)) == row.width else "".join(cell[0] for cell in row.cells or "").upper()
+        for row in rows
+    )
+    runs = (flat[first::step] for step in (1, stride - 1, stride, stride + 1) for first in range(step))
+    return any(target in run or target[::-1] in run for run in runs)
+
+
+def format_puzzle(rows: Sequence[Sequence[str]], words: list[str]) -> str:
+    """A row is a string or, where cells hold several letters, their texts."""
+    lines = [row if isinstance(row, str) else " ".join(row) for row in rows]
+    return "\n".join([f"{len(rows)} {len(rows[0])}", *lines, *(["", ",".join(words)] if words else [])]) + "\n"

@@ -1,1 +1,0 @@
-"""Pixels become strips of the print outside the grids."""

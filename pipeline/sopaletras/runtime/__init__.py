@@ -1,0 +1,1 @@
+"""What the stages need of the machine: its cores, its disk, and the fitted networks."""

@@ -1,0 +1,59 @@
+"""The fitted networks: each is an ONNX file, with a manifest beside it that says what its outputs mean."""
+
+import json
+import os
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sopaletras.runtime.cores import thread_count
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
+
+
+class Network:
+    """Loaded on first use, once a process."""
+
+    def __init__(self, name: str) -> None:
+        """`name` is a path within the package, with no suffix."""
+        self.path = Path(__file__).parent.parent / f"{name}.onnx"
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return json.loads(self.path.with_suffix(".json").read_text("utf-8"))
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = thread_count()
+        options.log_severity_level = 3
+        options.enable_cpu_mem_arena = False  # it would keep the memory of the largest page
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # OpenCV needs the cores between runs
+        return onnxruntime.InferenceSession(str(self.path), options, providers=["CPUExecutionProvider"])
+
+    def run(self, **inputs: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, inputs)
+
+
+CELLS, LINES, GRIDS, ROLES = map(Network, ("ocr/cells", "ocr/lines", "grid/judge/grids", "entries/roles"))
+
+TEMPLATES = Network("ocr/templates")  # a manifest and an array of letters, with no ONNX file
+
+
+@cache
+def reading_version() -> str:
+    """Of the networks that a saved reading depends on."""
+    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)
+
+
+def sigmoid(logits: np.ndarray | float) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(np.asarray(logits) / 2)
