@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list, zipf_frequency
 
-from sopaletras.model.letters import LATIN, fold
+from sopaletras.model.letters import fold
 
 TARGET = Path("pipeline/sopaletras/inputs/vocabularies")
 DICTIONARIES = Path("/usr/share/dict")
@@ -16,6 +16,7 @@ SCOWL_SIZES = (10, 20, 35, 40, 50, 55, 60)
 RARE_SCOWL_SIZES = (70,)
 LONG = 7  # letters; filler hardly ever spells so many, so rarer words and names of this length are safe to take
 LONG_COMMON = 2.3  # Zipf value, as COMMON, for a long word
+LETTERS = "ABCDEFGHIJKLMNÑOPQRSTUVWXYZ"
 LENGTHS = range(3, 21)
 RAREST = 1.0  # Zipf value for a dictionary word that the corpus lacks
 COMMON = 3.4  # Zipf value from which a word that no dictionary has, such as a name, is taken
@@ -63,7 +64,7 @@ def build(language: str, barred: set[str]) -> str:
     bands = defaultdict(list)
     for word, zipf in zipfs.items():
         key = fold(word)
-        is_plain = word.isalpha() and len(word) in LENGTHS and set(key) <= set(LATIN)
+        is_plain = word.isalpha() and len(word) in LENGTHS and set(key) <= set(LETTERS)
         if is_plain and key.replace("Ñ", "N") not in barred and not key.startswith(tuple(BARRED_STEMS.split())):
             bands[round(zipf * 4) / 4].append(word)
     return "".join(f"{zipf} {' '.join(sorted(bands[zipf]))}\n" for zipf in sorted(bands, reverse=True))

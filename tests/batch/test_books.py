@@ -13,6 +13,7 @@ from sopaletras.ocr.layer import SCANNER_ODDS, correct_cells
 from tests.support import encoded, found, keys, page, rng, solve_one, write_book
 from tools.synth.book import add_digital_page, show_text
 from tools.synth.page import Style, draw_list, typeset
+from tools.synth.puzzle import make_puzzle
 
 BLANK = np.full((900, 700, 3), 255, np.uint8)
 
@@ -187,3 +188,21 @@ def test_summary_names_each_page_to_check_with_its_reason_and_its_counts_add_up(
         "Pages: 3. Solved: 1. With no puzzle: 1. To check by eye: 1.",
         "Check book.pdf, page 3: Not found: ZEPPELIN.",
     ]
+
+
+def test_list_that_begins_under_the_grid_goes_on_overleaf(tmp_path):
+    truth, style = make_puzzle(rng(), (12, 12), 12), Style(letter=22, furniture=False)
+    words, rest = list(truth.words), Image.fromarray(BLANK)
+    rest.paste(draw_list(words[8:], style, 500), (80, 60))
+    book = write_book(tmp_path / "book.pdf", [typeset(truth, style, rng(), words[:8]).pixels, np.asarray(rest)])
+    assert found(sopaletras.solve(book)[0].puzzles[0]) == keys(words)
+
+
+def test_puzzles_of_a_spread_come_in_the_order_of_their_numbers():
+    pages = [page(seed, title=f"Puzzle {number}") for seed, number in enumerate((11, 13, 12, 14))]
+    height, width = (max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1))
+    spread = Image.new("RGB", (2 * width, 2 * height), "white")
+    for at, (_, sheet) in enumerate(pages):
+        spread.paste(Image.fromarray(sheet.pixels), (at % 2 * width, at // 2 * height))
+    (result,) = sopaletras.solve(np.asarray(spread))
+    assert [puzzle.grid for puzzle in result.puzzles] == [pages[at][0].rows for at in (0, 2, 1, 3)]

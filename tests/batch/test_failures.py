@@ -87,6 +87,12 @@ def test_progress_is_keyed_on_content_and_options(tmp_path):
     assert progress.Progress(tmp_path, Source("a", b"one"), ReadOptions(ocr="tesseract")).load(1) is None
 
 
+def test_progress_of_format_2_still_opens():
+    store = progress.Progress(FIXTURES / "progress-2", Source(str(FIXTURES / "read-1/book.pdf")), ReadOptions())
+    (result,) = solve_pages("book.pdf", [store.load(1)], SolveOptions())
+    assert found(result.puzzles[0]) == {"CLASS", "LION", "NEST", "DRAW", "COLD", "CARPET"}
+
+
 def test_progress_of_format_1_still_opens():
     reading = progress.Progress(FIXTURES / "progress-1", Source("any", b"format 1"), ReadOptions()).load(1)
     (result,) = solve_pages("photo.jpg", [reading], SolveOptions())
@@ -106,8 +112,10 @@ def test_reading_of_other_networks_is_not_resumed_from(book, unbroken, monkeypat
     assert read == [1]
 
 
-def test_read_folder_of_format_1_opens_with_its_corrections(sopa, monkeypatch):
-    shutil.copytree(FIXTURES / "read-1", ".", dirs_exist_ok=True)
+@pytest.mark.parametrize("folder", ["read-1", "read-2"])
+def test_read_folder_of_an_earlier_format_opens_with_its_corrections(sopa, monkeypatch, folder):
+    shutil.copy(FIXTURES / "read-1/book.pdf", ".")
+    shutil.copytree(FIXTURES / folder, ".", dirs_exist_ok=True)
     monkeypatch.setattr(workers.Pool, "submit", lambda *_: pytest.fail("a page was read again"))
     first, second = (
         record["puzzles"][0] for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records

@@ -22,7 +22,7 @@ STYLE = Style(letter=22, list_case="lower")
 @pytest.mark.parametrize(
     "recipe",
     [
-        *({"form": form} for form in FORMS),
+        *({"form": form} for form in FORMS if FORMS[form]),
         *({"variant": name} for name in VARIANTS if name != "syllables"),
         *({"lang": lang} for lang in ("de", "pl", "el", "ru")),
     ],

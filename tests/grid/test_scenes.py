@@ -93,10 +93,10 @@ def test_tightly_cropped_grid_is_not_called_cut_off():
 
 
 @pytest.mark.parametrize(("case", "advice"), [(("blur", 0.4), "blurred"), (("letter", 2.6), "small")])
-def test_illegible_grid_says_what_to_do_and_marks_nothing_wrongly(case, advice):
+def test_illegible_grid_is_refused_with_advice(case, advice):
     scene = make_scene(1, *case)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
-    assert all(word.place in (None, scene.truth.words[word.word]) for own in result.puzzles for word in own.words)
+    assert (result.status, result.puzzles, result.warnings) == ("no_puzzle", (), (f"too_{advice}",))
     assert advice in result.message
 
 

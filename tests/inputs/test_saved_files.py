@@ -134,9 +134,7 @@ def test_notes_in_a_folder_are_passed_over_with_a_notice(sopa):
 
 
 def test_unfinished_file_of_a_killed_run_is_removed_by_the_next(sopa):
-    program = (
-        "import os, sopaletras.runtime.files as f\nwith f.write_atomically(f.Path('a.pdf')): os._exit(0)"
-    )
+    program = "import os, sopaletras.runtime.files as f\nwith f.write_atomically(f.Path('a.pdf')): os._exit(0)"
     subprocess.run([sys.executable, "-c", program], check=True)
     assert len(os.listdir()) == 1
     sopa("solve", SAMPLES / "example.txt", "--out", "a.png")

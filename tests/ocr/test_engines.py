@@ -1,4 +1,5 @@
 import hashlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,11 +9,12 @@ import sopaletras
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import pool
-from sopaletras.runtime.networks import CELLS, GRIDS, LINES, ROLES
+from sopaletras.runtime.networks import CELLS, DETECTOR, GRIDS, LINES, ROLES
 from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
 
+NETWORKS = [CELLS, DETECTOR, GRIDS, LINES, ROLES]
 FOREIGN = {"greek": ["ΘΑΛΑΣΣΑ", "ΗΛΙΟΣ", "ΔΕΝΤΡΟ"], "cyrillic": ["СОБАКА", "ЖИРАФ", "ДЕРЕВО"]}
 
 
@@ -21,11 +23,13 @@ def foreign_page(alphabet):
     return typeset(truth, Style(furniture=False), rng()).pixels
 
 
-def test_builtin_reader_is_at_most_three_megabytes():
-    assert CELLS.path.stat().st_size <= 3_000_000
+def test_all_the_shipped_models_come_to_under_fifteen_megabytes():
+    files = [path for suffix in ("onnx", "npy") for path in Path(sopaletras.__file__).parent.rglob(f"*.{suffix}")]
+    assert {network.path for network in NETWORKS} < set(files)
+    assert sum(path.stat().st_size for path in files) < 15_000_000
 
 
-@pytest.mark.parametrize("network", [CELLS, LINES, GRIDS, ROLES], ids=lambda network: network.path.stem)
+@pytest.mark.parametrize("network", NETWORKS, ids=lambda network: network.path.stem)
 def test_manifest_is_that_of_the_weights_beside_it(network):
     assert hashlib.sha256(network.path.read_bytes()).hexdigest().startswith(network.manifest["version"])
 

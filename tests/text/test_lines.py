@@ -5,9 +5,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from sopaletras.text.chains import Chain
-from sopaletras.text.flattening import FlatPage
-from sopaletras.text.strips import _cut, _owners
 from tests.support import rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
@@ -70,14 +67,3 @@ def test_close_lines_follow_the_curl_and_lend_each_other_no_accents():
 def test_entries_on_the_edge_of_a_shadow_are_kept():
     light = np.interp(np.arange(WIDTH), (150, 180), (0.55, 1))[:, None]
     assert listed((np.asarray(column()) * light).astype(np.uint8)) == sorted(WORDS)
-
-
-def test_frames_that_chain_into_a_line_wipe_no_letter_of_an_entry():
-    grey, no_marks = np.full((80, 420), 255, np.uint8), np.zeros((0, 4))
-    boxes = np.array([[20, 24, 4, 20], [30, 32, 8, 12], [44, 32, 8, 12]])  # one ascender
-    for left, top, width, height in boxes:
-        grey[top : top + height, left : left + width] = 0
-    page, entry = FlatPage(grey, np.eye(3), (420, 80)), Chain(boxes, False, 1, no_marks)
-    frames = Chain(np.array([[0, 0, 200, 70], [210, 0, 200, 70]]), False, 1, no_marks)
-    alone, framed = (_cut(page, entry, 32, _owners(page, chains)).picture for chains in ([entry], [entry, frames]))
-    assert (alone[8:12] == 0).any() and (alone == framed).all()

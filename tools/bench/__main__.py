@@ -5,19 +5,20 @@ import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import accuracy, release, speed, web, words
+from tools.bench import accuracy, peer, release, speed, web, words
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    names = "photo large solver degenerate limits book proofs web abandoned release blots discover damage"
+    names = "photo large solver degenerate limits book proofs web abandoned release peer blots discover damage"
     parser.add_argument("parts", nargs="*", help=names)
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
     parser.add_argument(
-        "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover and release"
+        "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover, release and peer"
     )
     parser.add_argument("--release", type=Path, help="the Python of an environment that holds another release")
+    parser.add_argument("--peer", type=Path, help="the Python of an environment that holds rapidocr")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -33,13 +34,14 @@ def main() -> None:
             "large": speed.large,
             "degenerate": lambda: speed.degenerate(folder),
             "release": lambda: release.compare(folder, args.release, args.labels),
+            "peer": lambda: peer.compare(args.peer, args.labels),
             "blots": lambda: words.blots(100),
             "discover": lambda: words.discovery(args.labels),
             "damage": lambda: accuracy.damage(args.pages, args.plot),
         }
         if unknown := set(args.parts) - parts.keys():
             parser.error(f"no such part: {', '.join(sorted(unknown))}")
-        for name in args.parts or (name for name in parts if name != "release" or args.release):
+        for name in args.parts or (name for name in parts if vars(args).get(name, True)):
             print(f"## {name}", flush=True)
             parts[name]()
 

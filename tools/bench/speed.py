@@ -20,8 +20,9 @@ from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
-from sopaletras.stages.pixels import read_grid, read_print
-from sopaletras.stages.solving import find_puzzles, read_page, solve_page
+from sopaletras.stages.pixels import read_grid, read_round_grids
+from sopaletras.stages.reading import read_page
+from sopaletras.stages.solving import find_puzzles, solve_page
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 from tools.synth.camera import Shot, photograph
@@ -76,7 +77,7 @@ def _stages(path: Path) -> dict[str, float]:
     return {
         "decode": median_seconds(lambda: (open_page(source, 1), open_colour(source, 1))),
         "grid and cells": median_seconds(lambda: read_grid(page, find_candidates(page)[0], reader)),
-        "lines": median_seconds(lambda: read_print(page, found, list(reading.grids), reader)),
+        "lines": median_seconds(lambda: read_round_grids(page, found, list(reading.grids), reader)),
         "roles": median_seconds(lambda: find_puzzles(reading, options)),
         "solve": median_seconds(lambda: solve_page("", reading, listed, options)),
         "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),

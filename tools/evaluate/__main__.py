@@ -6,6 +6,7 @@ import multiprocessing
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -22,6 +23,7 @@ from tools.synth.words import OTHER_LANGUAGES  # noqa: E402
 
 PAGES = {
     "worksheets": 1000,
+    "twists": 300,
     "worn": 100,
     "lookalikes": 100,
     "variants": 100,
@@ -46,6 +48,7 @@ def _run(
 def _suites(part: str) -> dict[str, Suite]:
     return {
         "worksheets": {part: Suite()},
+        "twists": {part: Suite(is_twisted=True)},
         "worn": {part: Suite(Recipe(worn=True))},
         "lookalikes": {part: Suite(Recipe("lookalike"))},
         "variants": {variant: Suite(Recipe(variant=variant), "photo") for variant in VARIANTS},
@@ -86,7 +89,7 @@ def main() -> None:
                 )
         else:
             for name, suite in _suites(part).items():
-                _run(name, partial(score_worksheet, Suite(suite.recipe, suite.medium, args.keep)), seeds, args)
+                _run(name, partial(score_worksheet, replace(suite, keep=args.keep)), seeds, args)
 
 
 if __name__ == "__main__":

@@ -3,11 +3,13 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from sopaletras.book.pages import solve_pages
+from sopaletras.inputs.files import page_count
 from sopaletras.inputs.picture import from_array
 from sopaletras.inputs.source import Source
 from sopaletras.model import PageResult, Reading
@@ -17,7 +19,7 @@ from tools.evaluate.scoring import Label, score_page
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.sheets.content import Content
 from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import Recipe, make_worksheet
+from tools.synth.sheets.worksheet import Recipe, make_worksheet, random_twists
 from tools.synth.smudges import smudged_grid
 from tools.synth.words import OWN_LANGUAGES, common_words, pick
 
@@ -30,6 +32,7 @@ class Suite:
     recipe: Recipe = Recipe()
     medium: str = ""
     keep: Path | None = None  # a folder for the pages that fail
+    is_twisted: bool = False
 
 
 def unseen_fonts() -> list[Font]:
@@ -37,8 +40,11 @@ def unseen_fonts() -> list[Font]:
 
 
 def _solve(source: Source, number: int, words: list[str] | None) -> tuple[Reading, PageResult]:
-    reading = read_page(source, number, ReadOptions(lists=words is None))
-    return reading, next(solve_pages(source.name, [reading], SolveOptions(words and tuple(words))))
+    """The next page of a PDF is read too, if the list may be there."""
+    count, options = page_count(source), ReadOptions(lists=words is None)
+    reading = read_page(source, number, options, count > 1)
+    following = (read_page(source, number + 1, options, True) for _ in range(number < count))
+    return reading, next(solve_pages(source.name, chain([reading], following), SolveOptions(words and tuple(words))))
 
 
 def label_of(content: Content, is_plain: bool = False) -> Label:
@@ -50,7 +56,8 @@ def label_of(content: Content, is_plain: bool = False) -> Label:
 
 
 def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
-    sheet = make_worksheet(seed, unseen_fonts(), suite.recipe)
+    twists = random_twists(np.random.default_rng([seed, 5])) if suite.is_twisted else frozenset[str]()
+    sheet = make_worksheet(seed, unseen_fonts(), replace(suite.recipe, twists=twists))
     printed = print_sheet(sheet, np.random.default_rng([seed, 3]), suite.medium, worn=suite.recipe.worn)
     reading, result = _solve(Source("page", printed.data), 1, None)
     is_plain = sheet.lang in OWN_LANGUAGES and not suite.recipe.variant
@@ -61,7 +68,7 @@ def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
     if faults and suite.keep:
         suite.keep.mkdir(parents=True, exist_ok=True)
         (suite.keep / f"{seed}{printed.suffix}").write_bytes(printed.data)
-    return [(f"{seed}{printed.suffix} {sheet.form} {sheet.lang}", tally, faults)]
+    return [(f"{seed}{printed.suffix} {sheet.form} {sheet.lang} {','.join(sorted(twists))}", tally, faults)]
 
 
 def score_damaged(seed: int) -> list[Scored]:

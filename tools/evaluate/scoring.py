@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Cell, PageResult, Puzzle, Reading
 from sopaletras.model.letters import fold, fold_cell
+from tools.evaluate.stages import STAGES, faults_by_stage
 
 SHARES = {
     "shapes": "grids", "cells right": "cells", "entries read": "entries", "entries listed": "entries",
     "words placed": "words", "words placed or guessed": "words", "pages right": "pages",
     "refused": "pages with no puzzle",
 }  # fmt: skip
-COUNTS = ("wrong", "invented", "extra grids", "silent", "alarms", "taken for another kind")
+COUNTS = ("wrong", "invented", "extra grids", "silent", "alarms", "taken for another kind", *STAGES)
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,16 @@ def score_page(
         return Counter({"pages with no puzzle": 1, "refused": not result.puzzles}), ["not refused"] * bool(
             result.puzzles
         )
-    text = fold("".join(line.spelling.text for line in reading.lines)) if reading else ""
+    lines = [fold(line.text) for line in reading.lines] if reading else []
     for at, label in enumerate(labels):
         puzzle = result.puzzles[at] if at < len(result.puzzles) else Puzzle(("",), None, (), (), "")
         own, misread = _score_words(label, puzzle, typed, tally), _score_grid(label, puzzle, tally)
         faults += own + misread * bool(own)
-        tally["entries read"] += sum(fold(word) in text for word in label.words) * (label.is_printed and not typed)
+        if label.is_printed and not typed and puzzle.centres:
+            stages = faults_by_stage(set(map(fold, label.words)), {fold(word.word) for word in puzzle.words}, lines)
+            tally.update(stages)
+            faults += [f"({stage})" for stage in stages]
+            tally["entries read"] += sum(fold(word) in "".join(lines) for word in label.words)
     tally["extra grids"] = max(len(result.puzzles) - len(labels), 0)
     faults += ["extra grid"] * tally["extra grids"]
     is_whole = typed or all(label.is_printed for label in labels)

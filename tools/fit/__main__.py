@@ -4,6 +4,7 @@ import argparse
 import multiprocessing
 import os
 import pickle
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,79 +16,73 @@ import numpy as np  # noqa: E402
 
 from sopaletras.runtime.networks import GRIDS, ROLES  # noqa: E402
 from tools.fit import templates  # noqa: E402
-from tools.fit.collecting import collect  # noqa: E402
-from tools.fit.labelling import label  # noqa: E402
+from tools.fit.labelling import RoleSample, label  # noqa: E402
+from tools.fit.lattice_pages import collect  # noqa: E402
+from tools.fit.list_pages import read_list_page  # noqa: E402
 from tools.fit.simulating import simulate  # noqa: E402
 
 TEMPLATE_PAGES = 60
 CHUNK = 50  # pages in one file
 SEED_SPAN = 10_000_000  # between the pages of one seed and the next; evaluation draws below the first
+KIND_SPAN = 3_000_000  # between the seeds of one kind of page and the next
 
 
-def _chunk(kind: str, folder: Path, first: int) -> list:
+def read_examples(seed: int) -> list[RoleSample]:
+    return label(read_list_page(seed), np.random.default_rng(seed))
+
+
+def simulated_examples(seed: int) -> list[RoleSample]:
+    return label(simulate(seed), np.random.default_rng(seed))
+
+
+KINDS: dict[str, Callable[[int], list]] = {"lattices": collect, "read": read_examples, "simulated": simulated_examples}
+
+
+def chunk(kind: str, folder: Path, first: int) -> list:
     path = folder / f"{kind}-{first}.pickle"
     if not path.exists():
-        seeds = range(first, first + CHUNK)
-        made = [
-            collect(seed) if kind == "read" else label(simulate(seed), np.random.default_rng(seed)) for seed in seeds
-        ]
-        path.with_suffix(".partial").write_bytes(pickle.dumps(made))
+        examples = [example for seed in range(first, first + CHUNK) for example in KINDS[kind](seed)]
+        path.with_suffix(".partial").write_bytes(pickle.dumps(examples))
         path.with_suffix(".partial").replace(path)
     return pickle.loads(path.read_bytes())
 
 
+def _examples(kind: str, args: argparse.Namespace) -> list:
+    first = args.seed * SEED_SPAN + list(KINDS).index(kind) * KIND_SPAN
+    args.folder.mkdir(parents=True, exist_ok=True)
+    with multiprocessing.Pool(args.jobs) as pool:
+        chunks = pool.imap(partial(chunk, kind, args.folder), range(first, first + vars(args)[kind], CHUNK))
+        return [example for own in chunks for example in own]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts",
-        nargs="*",
-        default=["templates", "grids", "roles"],
-        help="templates, grids, roles; or none, to draw the pages only",
-    )
-    parser.add_argument(
-        "--folder", type=Path, default=Path("build/pages"), help="empty it when the product's readers change"
-    )
-    parser.add_argument("--read", type=int, default=3700, help="pages that are drawn and read")
-    parser.add_argument("--simulated", type=int, default=11_000, help="pages that are only laid out")
-    parser.add_argument("--steps", type=int)
-    parser.add_argument("--jobs", type=int)
-    parser.add_argument("--seed", type=int, default=1)
+    add = parser.add_argument
+    add("parts", nargs="*", default=["templates", "grids", "roles"], help="templates, grids, roles; default: all")
+    add("--folder", type=Path, default=Path("build/pages"), help="empty it when a reader or a feature changes")
+    add("--lattices", type=int, default=3700, help="pages for the grid judge")
+    add("--read", type=int, default=5000, help="pages for the role model that are drawn and read")
+    add("--simulated", type=int, default=9000, help="pages for the role model that are only laid out")
+    add("--steps", type=int)
+    add("--jobs", type=int)
+    add("--seed", type=int, default=1)
     args = parser.parse_args()
     if "templates" in args.parts:
         templates.train(TEMPLATE_PAGES, args.seed)
-    if args.parts == ["templates"]:
-        return
-    args.folder.mkdir(parents=True, exist_ok=True)
-    first, counts, pages = (
-        args.seed * SEED_SPAN,
-        {"read": args.read, "simulated": args.simulated * (args.parts != ["grids"])},
-        {},
-    )
-    with multiprocessing.Pool(args.jobs) as pool:
-        for at, (kind, count) in enumerate(counts.items()):
-            starts = range(first + at * SEED_SPAN // 2, first + at * SEED_SPAN // 2 + count, CHUNK)
-            pages[kind] = [page for chunk in pool.imap(partial(_chunk, kind, args.folder), starts) for page in chunk]
-    if {"grids", "roles"} & set(args.parts):
-        _fit(args, pages)
+    lattices = _examples("lattices", args) if "grids" in args.parts else []
+    lists = {kind: _examples(kind, args) for kind in ("read", "simulated") if "roles" in args.parts}
 
+    import torch  # only now, since its threads do not survive a fork
 
-def _fit(args: argparse.Namespace, pages: dict[str, list]) -> None:
-    import torch
-
-    from tools.fit import grid_judge, role_model
+    from tools.fit import grid_judge, role_fitting
 
     torch.set_flush_denormal(True)
-    if "grids" in args.parts:
+    if lattices:
         torch.manual_seed(args.seed)
-        grid_judge.train(
-            [sample for samples, _ in pages["read"] for sample in samples], GRIDS.path, args.steps or 10_000, args.seed
-        )
-    if "roles" in args.parts:
+        grid_judge.train(lattices, GRIDS.path, args.steps or 10_000, args.seed)
+    if lists:
         torch.manual_seed(args.seed)
-        rng = np.random.default_rng(args.seed)
-        read = [each for _, sample in pages["read"] if sample for each in label(sample, rng)]
-        simulated = [each for samples in pages["simulated"] for each in samples]
-        role_model.train({"read": read, "simulated": simulated}, ROLES.path, args.steps or 18_000, args.seed)
+        role_fitting.train(lists, ROLES.path, args.steps or 18_000, args.seed)
 
 
 if __name__ == "__main__":

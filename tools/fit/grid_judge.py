@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 
 from sopaletras.grid.judge.scoring import choose_cells
-from tools.fit.collecting import GridSample
+from tools.fit.lattice_pages import GridSample
 from tools.train.fitting import batches_by_size, export, fit
 
 CHANNELS = 24

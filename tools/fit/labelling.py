@@ -1,66 +1,132 @@
-"""The role model's examples: a page's tokens as the product shows them, with their true roles."""
+"""The role model's examples: a page's spans and hypotheses as the product shows them, with the right answers."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.entries.features import page_features
-from sopaletras.entries.roles import MAX_TOKENS
-from sopaletras.entries.tokens import Token, split_tokens
-from sopaletras.model import NO_CELL, WILDCARD
+from sopaletras.entries.choice import MAX_WORDS, members_of, model_inputs
+from sopaletras.entries.hypotheses import Hypothesis, propose, split_spans
+from sopaletras.entries.span_features import Setting
+from sopaletras.entries.spans import Span, words_of
+from sopaletras.model import NO_CELL, WILDCARD, TextLine
+from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence
-from tools.fit.collecting import ListSample
+from tools.fit.list_pages import ListSample
+from tools.synth.sheets.blocks import Run
 from tools.synth.sheets.output import Printed
 
-ROLES = ("entry", "more", "note", "heading", "instruction", "furniture")  # "more" is an entry's later words
+ROLES = ("entry", "note", "heading", "instruction", "furniture")
+FAULTS = ("misread", "gap")  # no hypothesis has its entry's text; an entry beside it has no span at all
 IGNORED = -100
+MAX_MISS = 0.9  # in heights of a run, from a span to the run that it is taken to be
+LOST_LINE_SHARE = 0.06  # of pages: an entry's line is taken away, as if the detector had missed it
 
 
 @dataclass(frozen=True)
 class RoleSample:
-    features: np.ndarray
-    relations: np.ndarray
+    tables: dict[str, np.ndarray]
+    columns: dict[str, list[str]]
+    members: np.ndarray
+    right: np.ndarray  # for each hypothesis
+    may_be_none: np.ndarray  # for each span: whether taking it for no entry is right
     roles: np.ndarray
-    owners: np.ndarray  # for a later word or a note, the first word of its entry
+    owners: np.ndarray  # for a note, the first span of its entry
+    faults: np.ndarray  # spans x FAULTS
 
 
-def _runs_under(tokens: list[Token], printed: Printed) -> list[int | None]:
+def runs_under(spans: Sequence[Span], printed: Printed) -> list[Run | None]:
+    """The run of text that each span was read from, if any."""
     wordy = [at for at, run in enumerate(printed.runs) if any(map(str.isalnum, run.text))]
-    if not wordy:
-        return [None] * len(tokens)
-    boxes, boxed = printed.boxes[wordy] @ (1, 1j), np.array([token.box for token in tokens]) @ (1, 1j)
-    along, heights = boxes[:, 1] - boxes[:, 0] + 1e-6, np.abs(boxes[:, 3] - boxes[:, 0]) + 1e-6
-    local = (boxed.mean(1)[:, None] - boxes.mean(1)) * np.abs(along) / along
+    if not wordy or not spans:
+        return [None] * len(spans)
+    boxes = printed.boxes[wordy] @ (1, 1j)
+    own = np.array([span.box for span in spans]) @ (1, 1j)
+    along = boxes[:, 1] - boxes[:, 0] + 1e-6
+    heights = np.abs(boxes[:, 3] - boxes[:, 0]) + 1e-6
+    local = (own.mean(1)[:, None] - boxes.mean(1)) * np.abs(along) / along
     beyond = np.maximum(np.abs(local.real) - np.abs(along) / 2, 0)
-    misses = (beyond + np.abs(local.imag)) / heights + np.abs(
-        np.log(np.abs(boxed[:, 3] - boxed[:, 0])[:, None] / heights + 1e-6)
-    ) / 2
-    return [wordy[own.argmin()] if own.min() < 0.9 else None for own in misses]
+    size_errors = np.abs(np.log(np.abs(own[:, 3] - own[:, 0])[:, None] / heights + 1e-6))
+    misses = (beyond + np.abs(local.imag)) / heights + size_errors / 2
+    return [printed.runs[wordy[row.argmin()]] if row.min() < MAX_MISS else None for row in misses]
 
 
 def label(sample: ListSample, rng: Generator) -> list[RoleSample]:
-    tokens = split_tokens(sample.lines)
-    if not 0 < len(tokens) <= MAX_TOKENS:
+    """An example for each of the page's first two puzzles."""
+    lines = _without_an_entry(sample, rng) if rng.random() < LOST_LINE_SHARE else sample.lines
+    if not 0 < sum(len(words_of(line)) for line in lines) <= MAX_WORDS:
         return []
-    under, examples = _runs_under(tokens, sample.printed), []
-    order = sorted(range(len(tokens)), key=lambda at: (under[at] or 0, tokens[at].sides[0]))
+    examples = []
     for puzzle, (grid, content) in enumerate(zip(sample.grids[:2], sample.contents, strict=False)):
-        runs = [None if at is None else sample.printed.runs[at] for at in under]
-        roles, owners, firsts = np.full(len(tokens), ROLES.index("furniture")), np.full(len(tokens), IGNORED), {}
-        for at in order:
-            if (run := runs[at]) and run.role in ROLES and (run.item is None or run.item[0] == puzzle):
-                is_later = run.role == "entry" and firsts.setdefault(run.item, at) != at
-                roles[at] = ROLES.index("more" if is_later else run.role)
-        for at, run in enumerate(runs):
-            if run and ROLES[roles[at]] in ("more", "note"):
-                owners[at] = firsts.get(run.item, IGNORED)
         has_blanks = WILDCARD in "".join(content.truth.rows) and WILDCARD not in "".join(grid.rows)
-        rules = Rules(content.neighbours, wild=NO_CELL * has_blanks) if rng.random() < 0.6 else Rules()
+        own_rules = Rules(content.neighbours, content.spelt_out, NO_CELL * has_blanks)
+        evidence = Evidence(Board(grid, own_rules if rng.random() < 0.75 else Rules()))
         others = [Evidence(Board(other)) for other in sample.grids if other is not grid]
-        features, relations = page_features(
-            tokens, Evidence(Board(grid, rules)), others, bool(others) or rng.random() > 0.07
-        )
-        examples.append(RoleSample(features.astype(np.float16), relations, roles, owners))
+        setting = Setting(evidence, others, bool(others) or rng.random() > 0.07)
+        examples.append(_example(lines, setting, sample, puzzle))
     return examples
+
+
+def _without_an_entry(sample: ListSample, rng: Generator) -> list[TextLine]:
+    firsts = [words_of(line)[-1] for line in sample.lines]
+    runs = runs_under(firsts, sample.printed)
+    entries = [span.line for span, run in zip(firsts, runs, strict=True) if run and run.role == "entry"]
+    lost = entries[rng.integers(len(entries))] if len(entries) > 3 else None
+    return [line for line in sample.lines if line is not lost]
+
+
+def _example(lines: Sequence[TextLine], setting: Setting, sample: ListSample, puzzle: int) -> RoleSample:
+    spans = split_spans(lines, setting.evidence)
+    hypotheses = propose(spans, setting.evidence)
+    runs = [run if run and _is_of(run, puzzle) else None for run in runs_under(spans, sample.printed)]
+    roles = np.array([ROLES.index(run.role if run and run.role in ROLES else "furniture") for run in runs])
+    by_entry = defaultdict(list)
+    for at, run in enumerate(runs):
+        if run and run.role == "entry":
+            by_entry[run.item[1]].append(at)
+
+    right, may_be_none = np.zeros(len(hypotheses), bool), np.ones(len(spans), bool)
+    faults, firsts = np.zeros((len(spans), len(FAULTS)), bool), {}
+    keys = [setting.evidence.board.key(each.text) for each in hypotheses]
+    for entry, word in enumerate(sample.contents[puzzle].words):
+        own = set(by_entry[entry])
+        key = setting.evidence.board.key(word)
+        found = [at for at, each in enumerate(hypotheses) if keys[at] == key and own.intersection(each.spans)]
+        if own and not found:
+            faults[list(own), FAULTS.index("misread")] = True
+            found = [_closest(hypotheses, own)]
+        if found:
+            right[found] = True
+            may_be_none[list(set.intersection(*(set(hypotheses[at].spans) for at in found)))] = False
+            firsts[entry] = hypotheses[found[0]].spans[0]
+    for entry in set(range(len(sample.contents[puzzle].words))) - set(firsts):
+        if (
+            firsts
+            and (neighbour := _nearest(spans, list(firsts.values()), sample.printed, (puzzle, entry))) is not None
+        ):
+            faults[neighbour, FAULTS.index("gap")] = True
+
+    owners = [firsts.get(run.item[1], IGNORED) if run and run.role == "note" else IGNORED for run in runs]
+    inputs = model_inputs(spans, hypotheses, setting)
+    tables = {name: np.array(list(columns.values()), np.float32).T for name, columns in inputs.items()}
+    columns = {name: list(own) for name, own in inputs.items()}
+    return RoleSample(tables, columns, members_of(hypotheses), right, may_be_none, roles, np.array(owners), faults)
+
+
+def _is_of(run: Run, puzzle: int) -> bool:
+    return run.item is None or run.item[0] == puzzle
+
+
+def _closest(hypotheses: Sequence[Hypothesis], spans: set[int]) -> int:
+    """The text as it was read, of as nearly these spans as there is one."""
+    as_read = [at for at, each in enumerate(hypotheses) if each.is_as_read and spans.issuperset(each.spans)]
+    return max(as_read, key=lambda at: len(fold(hypotheses[at].text)))
+
+
+def _nearest(spans: Sequence[Span], entries: list[int], printed: Printed, item: tuple[int, int]) -> int | None:
+    """Of the entries' spans, the nearest to where an unseen entry is printed."""
+    places = [box[3] for run, box in zip(printed.runs, printed.boxes, strict=True) if run.item == item]
+    return min(entries, key=lambda at: np.linalg.norm(spans[at].box[3] - places[0])) if places else None

@@ -1,157 +1,131 @@
-"""What OCR would make of a worksheet, from its layout alone. It is twenty times quicker than reading one."""
+"""What the detector and the reader would make of a worksheet, from its layout alone. It is far quicker than reading."""
 
 import string
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.entries.tokens import SHORT, X_HEIGHT
-from sopaletras.model import Grid, Spelling, TextLine
-from tools.fit.collecting import ListSample, fitting_fonts, random_recipe
+from sopaletras.model import TextLine, Transcript
+from sopaletras.model.lines import BLANK, Step
+from tools.fit.list_pages import ListSample, as_read, random_worksheet
 from tools.synth.sheets.blocks import Run
-from tools.synth.sheets.content import Content
 from tools.synth.sheets.output import Printed
-from tools.synth.sheets.worksheet import make_worksheet
+from tools.synth.sheets.printed_lines import along, gap_between, printed_lines
+from tools.synth.sheets.worksheet import Worksheet
 from tools.synth.words import pick
 from tools.train.classes import BULLET
 
-STROKES = {
-    "300-normal": 0.09,
-    "400-normal": 0.125,
-    "400-italic": 0.12,
-    "700-normal": 0.19,
-    "900-normal": 0.24,
-}  # in heights
-_AS_READ = str.maketrans({"–": "-", "—": "-"} | dict.fromkeys("○□☐★▪►·*", BULLET))
+# The width of each style's strokes, in heights of a capital.
+STROKES = {"300-normal": 0.1, "400-normal": 0.135, "400-italic": 0.13, "700-normal": 0.195, "900-normal": 0.24}
+SPACE = 0.12  # in heights of a capital: a wider gap between two runs reads as a space
+_AS_READ = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"'} | dict.fromkeys("○□☐★▪►·*", BULLET))
+
+
+@dataclass(frozen=True)
+class _Camera:
+    """How one page was taken."""
+
+    wear: float  # the share of characters that are misread; 0 is a PDF's own text
+    slope: float
+    spread: float  # of the strokes, in heights of a capital
+    exposure: float
 
 
 def simulate(seed: int) -> ListSample:
     rng = np.random.default_rng([seed, 2])
-    sheet = make_worksheet(seed, fitting_fonts(), random_recipe(rng, lookalikes=0))
+    sheet = random_worksheet(seed, rng)
     runs = [run for run in sheet.page.runs if run.role != "cell"]
-    marks = {shape.tag[0]: shape.points for shape in sheet.page.shapes if shape.kind == "centres"}
-    grids = [_grid(rng, content, marks[at]) for at, content in enumerate(sheet.puzzles)]
-    wear, smudged = pick(rng, (0, 0, 0.001, 0.003, 0.02)), pick(rng, (0,) * 14 + (0.1, 0.3))
-    slope, spread = rng.normal(0, 0.004) * (wear > 0), rng.uniform(0, 0.05)
-    lines = [
-        _line(rng, chain, wear, rng.random() < smudged, slope, spread)
-        for chain in _chains(rng, [run for run in runs if run.role != "picture"])
-    ]
-    spots = [(run.x, run.y, run.pen.size) for run in runs if run.role == "picture" and rng.random() < 0.3]
-    spots += [
-        (*rng.uniform(-30, (sheet.page.width, sheet.page.height)), rng.uniform(3, 14))
-        for _ in range(pick(rng, (0, 0, 1, 3, 12)))
-    ]
-    lines = [line for line in (*lines, *(_junk(rng, *spot) for spot in spots)) if line]
+    wear = pick(rng, (0, 0, 0.001, 0.001, 0.003, 0.01))
+    camera = _Camera(wear, rng.normal(0, 0.004) * (wear > 0), rng.uniform(0, 0.05), rng.uniform(0.7, 1))
+    chains = [[runs[at] for at in line] for line in printed_lines(runs, rng.uniform(0.9, 1.9))]
+    lines = [_line(rng, chain, sheet, camera) for chain in chains]
+    lines += [_junk(rng, sheet) for _ in range(pick(rng, (0, 0, 1, 3, 12)))]
+    lines.sort(key=lambda line: line.flat[1] + line.flat[3])
+
+    grids = []
+    centres = {shape.tag[0]: shape.points for shape in sheet.page.shapes if shape.kind == "centres"}
+    for number, content in enumerate(sheet.puzzles):
+        own = centres[number]
+        reach = (own[1, 1] - own[0, 0]) * 0.3
+        grids.append(as_read(rng, content, (*own[0, 0] - reach, *own[-1, -1] + reach)))
     boxes = np.array([run.corners for run in runs]).reshape(-1, 4, 2)
-    return ListSample(
-        grids, sorted(lines, key=lambda line: line.flat[1::-1]), sheet.puzzles, Printed(b"", "", runs, boxes, [])
+    return ListSample(grids, lines, sheet.puzzles, Printed(b"", "", runs, boxes, []))
+
+
+def _line(rng: Generator, chain: list[Run], sheet: Worksheet, camera: _Camera) -> TextLine:
+    if len(chain) > 1 and not chain[0].text.isalnum() and len(chain[0].text) == 1 and rng.random() < 0.3:
+        chain = chain[1:]  # a small bullet is often passed over
+    start, end = along(chain[0]), along(chain[-1]) + chain[-1].pen.width(chain[-1].text)
+    characters, places, weights, underlines = "", [], [], []
+    for last, run in zip([None, *chain], chain, strict=False):
+        is_spaced = last is not None and bool(gap_between(last, run) + last.pen.tracking > SPACE)
+        advances = np.array(run.pen.advances(run.text))
+        family = 0.8 + zlib.crc32(run.pen.font.family.encode()) % 100 / 200
+        weight = (STROKES[run.pen.font.style] * family + camera.spread) * np.exp(rng.normal(0, 0.06))
+        own = " " * is_spaced + (run.text.translate(_AS_READ) if camera.wear else run.text)
+        characters += own
+        places += [along(run)] * is_spaced + (along(run) + advances.cumsum() - advances / 2).tolist()
+        weights += [weight] * len(own)
+        underlines += [rng.uniform(0.5, 1) if run.pen.underlined else rng.uniform(0, 0.5) ** 3] * len(own)
+    steps = [_misread(rng, character, camera.wear) for character in characters]
+    shares = [(place - start) / max(end - start, 1) for place in places]
+
+    main = max(chain, key=lambda run: len(run.text))
+    corners = np.array([chain[0].corners[0], *chain[-1].corners[1:3], chain[0].corners[3]])
+    low, high = corners.min(0), corners.max(0)
+    errors = rng.normal(0, np.array([0.08, 0.04, 0.08, 0.03]) * main.pen.size)
+    flat = np.concatenate([low, high]) + errors + camera.slope * low[0] * np.array([0, 1, 0, 1])
+    ink, ground = np.mean(main.pen.colour), _ground_under(corners.mean(0), sheet)
+    ink, ground = np.array([ink + 2 * camera.spread * (ground - ink), ground]) * camera.exposure
+    return TextLine(
+        transcript=Transcript.of_characters(steps, shares),
+        box=tuple(map(tuple, corners.tolist())),
+        flat=tuple(flat.tolist()),
+        weights=tuple(weights),
+        underlines=tuple(underlines),
+        ink=ink + rng.normal(0, 0.02),
+        ground=ground + rng.normal(0, 0.01),
+        turn=main.turn,
+        probability=rng.uniform(0.78, 0.93),
     )
 
 
-def _grid(rng: Generator, content: Content, centres: np.ndarray) -> Grid:
-    rows, reach = list(content.truth.rows), (centres[1, 1] - centres[0, 0]) * 0.3
-    for row, column in rng.integers(
-        centres.shape[:2], size=(pick(rng, (0,) * 12 + (2, 8)) * (not content.truth.tokens), 2)
-    ):
-        rows[row] = rows[row][:column] + pick(rng, string.ascii_uppercase) + rows[row][column + 1 :]
-    return Grid(tuple(rows), tokens=content.truth.tokens, flat=(*centres[0, 0] - reach, *centres[-1, -1] + reach))
+def _ground_under(point: np.ndarray, sheet: Worksheet) -> float:
+    panels = (shape for shape in reversed(sheet.page.shapes) if shape.kind == "box" and shape.fill)
+    under = (shape.fill for shape in panels if (shape.points[0] < point).all() and (point < shape.points[1]).all())
+    return float(np.mean(next(under, sheet.paper)))
 
 
-def _chains(rng: Generator, runs: list[Run]) -> list[list[Run]]:
-    """As the line finder links glyphs: across a space, but not across a column's gutter or a ruled blank."""
-    chains: list[list[Run]] = []
-    for run in sorted((run for run in runs if run.text.strip("_")), key=lambda run: (round(run.y / 2), run.x)):
-        last = chains[-1][-1] if chains else run
-        gap = (run.x - last.x - last.pen.width(last.text)) / run.pen.size
-        if (
-            chains
-            and round(last.y / 2) == round(run.y / 2)
-            and -1 < gap < rng.uniform(0.85, 1.3)
-            and rng.random() > 0.01
-        ):
-            chains[-1].append(run)
-        else:
-            chains.append([run])
-    return [chain for chain in chains if sum(len(run.text) for run in chain) > 1]
-
-
-def _line(
-    rng: Generator, chain: list[Run], wear: float, is_smudged: bool, slope: float, spread: float
-) -> TextLine | None:
-    characters, end = [], chain[0].x
-    for run in chain:
-        advances, pen = np.array(run.pen.advances(run.text)), run.pen
-        family = 0.8 + zlib.crc32(pen.font.family.encode()) % 100 / 200
-        weight = (
-            (STROKES[pen.font.style] * family + spread + 0.02 * pen.underlined) * pen.size * np.exp(rng.normal(0, 0.06))
-        )
-        characters += [(" ", (end + run.x) / 2, 0.0)] * bool(run.x - end > 0.1 * pen.size)
-        characters += [
-            (c, x, weight) for c, x in zip(run.text, (run.x + advances.cumsum() - advances / 2).tolist(), strict=True)
-        ]
-        end = run.x + advances.sum()
-    if len(characters) > 2 and not characters[0][0].isalnum() and characters[1][0] == " " and rng.random() < 0.5:
-        characters = characters[2:]  # a small bullet is no glyph
-    left, size = characters[0][1] - 0.35 * chain[0].pen.size, chain[-1].pen.size * np.exp(rng.normal(0, 0.04))
-    read = [
-        (*each, x, weight)
-        for c, x, weight in characters
-        for each in [_misread(rng, c, 0.45 if is_smudged else wear)]
-        if each[0]
-    ]
-    if not read or end <= left:
-        return None
-    texts, confidences, rivals, places, weights = zip(*read, strict=True)
-    text = "".join(texts) if not wear else "".join(texts).translate(_AS_READ)
-    height = size * np.mean([X_HEIGHT if c in SHORT else 1 for c in text if c.isalnum()] or [1])
-    spelling = Spelling(text, tuple((x - left) / (end - left) for x in places), confidences, rivals)
-    darkness = np.clip(
-        (1 - np.mean(chain[-1].pen.colour)) if chain[-1].pen.colour != (1, 1, 1) else 0.5, 0.2, 1
-    ) * rng.uniform(0.7, 0.85)
-    line = _placed(spelling, left, end, chain[0].y, height, weights, darkness)
-    return replace(
-        line, flat=tuple(np.add(line.flat, np.array([0, 1, 0, 1]) * (slope * left + rng.normal(0, 0.04 * size))))
-    )
-
-
-def _misread(rng: Generator, character: str, wear: float) -> tuple[str, float, dict[str, float]]:
+def _misread(rng: Generator, character: str, wear: float) -> Step:
     if not wear:
-        return character, 1.0, {}
-    if rng.random() > wear:
-        return character, 1 - min(wear * rng.random() ** 6 * 12, 0.6), {}
-    other = pick(rng, string.ascii_uppercase if character.isupper() else string.ascii_lowercase) * character.isalnum()
-    return other, rng.uniform(0.25, 0.9), {character: 0.1} if rng.random() < 0.7 - wear else {}
-
-
-def _junk(rng: Generator, x: float, y: float, size: float) -> TextLine:
-    text = pick(
-        rng, ("", "", "", " ", BULLET, "".join(rng.choice(list(string.ascii_letters + "1.-"), rng.integers(1, 5))))
+        return {character: 1.0}
+    if rng.random() > wear or not character.isalnum():
+        return {character: 0.9999 - min(wear * rng.random() ** 6 * 30, 0.5)}
+    other = pick(
+        rng, (string.ascii_uppercase if character.isupper() else string.ascii_lowercase).replace(character, "")
     )
-    spelling = Spelling(
-        text, tuple(np.linspace(0.2, 0.8, len(text))), tuple(rng.uniform(0.15, 0.95, len(text))), ({},) * len(text)
-    )
-    return _placed(
-        spelling,
-        x,
-        x + size * rng.uniform(1.2, 5),
-        y,
-        size,
-        (size * rng.uniform(0.05, 0.3),) * len(text),
-        rng.uniform(0.15, 0.8),
-    )
+    confidence = rng.uniform(0.5, 0.97)
+    step = {other: confidence, BLANK: 0.001}
+    return step | {character: (1 - confidence) * rng.random() ** 2} if rng.random() < 0.9 else step
 
 
-def _placed(
-    spelling: Spelling,
-    left: float,
-    right: float,
-    foot: float,
-    height: float,
-    weights: tuple[float, ...],
-    darkness: float,
-) -> TextLine:
-    box = ((left, foot - height), (right, foot - height), (right, foot), (left, foot))
-    return TextLine(spelling, box, (left, foot - height, right, foot), weights, False, float(darkness))
+def _junk(rng: Generator, sheet: Worksheet) -> TextLine:
+    """A scrap of a drawing, or of the table's grain."""
+    scrawl = "".join(rng.choice(list(string.ascii_letters + "1.-"), rng.integers(1, 5)))
+    text = pick(rng, ("", "", "", BULLET, scrawl))
+    steps = [{character: rng.uniform(0.15, 0.95)} for character in text]
+    left, top = rng.uniform(-30, (sheet.page.width, sheet.page.height))
+    size = rng.uniform(3, 14)
+    right, bottom = left + size * rng.uniform(0.6, 4), top + size
+    return TextLine(
+        transcript=Transcript.of_characters(steps, np.linspace(0.2, 0.8, len(text))),
+        box=((left, top), (right, top), (right, bottom), (left, bottom)),
+        flat=(left, top, right, bottom),
+        weights=(rng.uniform(0.05, 0.3),) * len(text),
+        underlines=(rng.random() ** 2,) * len(text),
+        ink=rng.uniform(0, 0.6),
+        ground=rng.uniform(0.6, 1),
+        probability=rng.uniform(0.42, 0.75),
+    )

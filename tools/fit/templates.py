@@ -13,7 +13,7 @@ from sopaletras.grid.views import VIEWS
 from sopaletras.model import LatticeReading, Letters
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import read_lattice, reread
-from tools.fit.collecting import fitting_fonts
+from tools.fit.lattice_pages import fitting_fonts
 from tools.synth.fonts import postscript_fonts
 from tools.synth.page import font_of
 from tools.synth.smudges import smudged_grid

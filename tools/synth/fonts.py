@@ -45,6 +45,10 @@ class Font:
         return zlib.crc32(self.family.encode()) % HELD_OUT_EVERY == 0
 
     @property
+    def is_typewritten(self) -> bool:
+        return any(part in self.family.lower() for part in ("mono", "cour", "cousine", "code"))
+
+    @property
     def weight(self) -> float:
         """How often to draw in it, on any scale."""
         return STYLE_WEIGHTS[self.style] * (COMMON_WEIGHT if self.family in COMMON else 1)

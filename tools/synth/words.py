@@ -50,7 +50,7 @@ def common_words(lang: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in words if len(word) > 3 and word.isalpha()))
 
 
-def phrase(rng: Generator, lang: str, kind: str, **given: str) -> str:
+def phrase(rng: Generator, lang: str, kind: str, **given: object) -> str:
     """One of the language's titles, instructions and the like. Other languages borrow English ones."""
     lang = lang if lang in OWN_LANGUAGES else "en"
     slots = {name: pick(rng, common_words(lang)).lower() for name in ("word", "other", "third")}

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from sopaletras.model.pixels import turned, undoing
 from tools.train.cell_crops import draw_sheet
 from tools.train.classes import MARKS, SHAPES, TURNED_SHARE, TURNS
-from tools.train.fitting import export, exported_layers, fit, restore_block
+from tools.train.fitting import export, exported_layers, fit, restore_blocks
 from tools.train.networks import CellNetwork
 
 BATCH = 128
@@ -51,9 +51,8 @@ def _losses(network: CellNetwork, seed: int) -> Iterator[torch.Tensor]:
 
 @torch.no_grad()
 def _go_on_from(network: CellNetwork, start: Path, ink: np.ndarray) -> None:
-    layers, passing = exported_layers(start), torch.from_numpy(ink[:, None])
-    for block, layer in zip(network.trunk[:6], layers, strict=False):
-        passing = restore_block(block, *layer, passing)
+    layers = exported_layers(start)
+    restore_blocks(network, layers, torch.from_numpy(ink[:, None]))
     network.trunk[7].weight.copy_(layers[6][0].T)
     for module, (weight, bias, *_) in zip(
         (network.trunk[8], network.shape, network.mark, network.turn), layers[7:], strict=True

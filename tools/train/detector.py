@@ -10,7 +10,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
 from tools.synth.words import pick
-from tools.train.fitting import export, fit
+from tools.train.fitting import export, exported_layers, fit, restore_blocks
 from tools.train.networks import DetectorNetwork
 from tools.train.page_crops import Crop, cut_crop, draw_page
 
@@ -45,8 +45,20 @@ def _losses(network: DetectorNetwork, seed: int) -> Iterator[torch.Tensor]:
             yield _loss(network, _tensors([cut_crop(pick(rng, pages), rng) for _ in range(BATCH)]))
 
 
-def train(out: Path, steps: int, seed: int, rate: float) -> None:
-    network = DetectorNetwork().to(memory_format=torch.channels_last)
+@torch.no_grad()
+def _go_on_from(network: DetectorNetwork, start: Path, rng: np.random.Generator) -> None:
+    *layers, (weight, bias) = exported_layers(start)
+    pages = [draw_page(int(seed)) for seed in rng.integers(SEED_SPAN, 2 * SEED_SPAN, 20)]
+    restore_blocks(network, layers, _tensors([cut_crop(page, rng) for page in pages * 3])["grey"][:, None])
+    network.head.weight.copy_(weight)
+    network.head.bias.copy_(bias)
+
+
+def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
+    network = DetectorNetwork()
+    if start:
+        _go_on_from(network, start, np.random.default_rng(seed))
+    network = network.to(memory_format=torch.channels_last)
     axes = {name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("grey", "core", "traits")}
 
     def save() -> None:

@@ -59,15 +59,26 @@ def exported_layers(path: Path) -> list[list[torch.Tensor]]:
 
 
 @torch.no_grad()
-def restore_block(block: nn.Sequential, weight: torch.Tensor, bias: torch.Tensor, ink: torch.Tensor) -> torch.Tensor:
-    """An exported convolution has its normalisation folded in, so that is measured again on `ink`. Gives its output."""
-    convolution, norm, _ = block
-    convolution.weight.copy_(weight)
-    passing = convolution(ink)
-    norm.weight.copy_((passing.var((0, 2, 3)) + norm.eps).sqrt())
-    norm.bias.copy_(passing.mean((0, 2, 3)) + bias)
-    convolution.weight.mul_(1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None])
-    return (passing + bias[:, None, None]).relu()
+def restore_blocks(network: nn.Module, layers: list[list[torch.Tensor]], example: torch.Tensor) -> None:
+    """Give each convolution with a normalisation its exported weights, in the order that the network runs them.
+
+    Exporting folds the normalisation into the convolution, so it is measured again on the `example`.
+    """
+    waiting = iter(layers)
+
+    def restore(block: nn.Sequential, inputs: tuple[torch.Tensor]) -> None:
+        (convolution, norm, _), (weight, bias) = block, next(waiting)
+        convolution.weight.copy_(weight)
+        passing = convolution(*inputs)
+        norm.weight.copy_((passing.var((0, 2, 3)) + norm.eps).sqrt())
+        norm.bias.copy_(passing.mean((0, 2, 3)) + bias)
+        convolution.weight.mul_(1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None])
+
+    blocks = [each for each in network.modules() if isinstance(each, nn.Sequential) and isinstance(each[0], nn.Conv2d)]
+    hooks = [block.register_forward_pre_hook(restore) for block in blocks]
+    network.train()(example)
+    for hook in hooks:
+        hook.remove()
 
 
 def export(

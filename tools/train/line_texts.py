@@ -6,7 +6,8 @@ from functools import cache
 from numpy.random import Generator
 from wordfreq import top_n_list
 
-from sopaletras.model.alphabets import ALPHABETS, look_of
+from sopaletras.model.alphabets import ALPHABETS
+from sopaletras.model.lookalikes import look_of
 from tools.train.classes import BULLET, CHARACTERS
 
 LANGUAGES = (

@@ -9,19 +9,26 @@ import torch
 from torch.nn.functional import ctc_loss
 
 from tools.train.classes import CHARACTERS
-from tools.train.fitting import export, exported_layers, fit, restore_block
+from tools.train.cut_strips import cut_strips
+from tools.train.fitting import export, exported_layers, fit, restore_blocks
 from tools.train.line_strips import HEIGHT, draw_strip
 from tools.train.networks import LineNetwork
 
 BATCH = 32
 POOL = 6400  # strips drawn at a time, and batched by width
+CUT_SHARE = 0.25  # of a pool: strips that the detector has cut from whole pages
+PAGE_SEEDS = (100_000_000, 200_000_000)  # apart from those of every test
 USES = 2  # of each strip: drawing one takes as long as learning from it
 WIDTH_STEP = 16  # pixels; few distinct widths let the convolutions reuse their plans
 
 
-def _batches(seed: list[int], held_out: bool = False) -> list[tuple[torch.Tensor, list[list[int]]]]:
+def _batches(seed: list[int], held_out: bool = False, cut: float = 0) -> list[tuple[torch.Tensor, list[list[int]]]]:
     rng = np.random.default_rng(seed)
-    strips = sorted((draw_strip(rng, held_out) for _ in range(POOL)), key=lambda strip: strip[0].shape[1])
+    strips = []
+    while len(strips) < cut * POOL:
+        strips += cut_strips(int(rng.integers(*PAGE_SEEDS)))
+    strips += [draw_strip(rng, held_out) for _ in range(POOL - len(strips))]
+    strips.sort(key=lambda strip: strip[0].shape[1])
     batches = []
     for first in range(0, POOL, BATCH):
         pictures, codes = zip(*strips[first : first + BATCH], strict=True)
@@ -39,7 +46,7 @@ def _examples(seed: int) -> list[np.ndarray]:
 def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
     rng = np.random.default_rng(seed)
     for pool in count(1):
-        batches = _batches([seed, pool])
+        batches = _batches([seed, pool], cut=CUT_SHARE)
         for at in np.concatenate([rng.permutation(len(batches)) for _ in range(USES)]):
             ink, codes = batches[at]
             logs = network(ink.contiguous(memory_format=torch.channels_last)).log_softmax(2).transpose(0, 1)
@@ -52,10 +59,7 @@ def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
 @torch.no_grad()
 def _go_on_from(network: LineNetwork, start: Path, batches: list[np.ndarray]) -> None:
     *layers, (pieces, _), (bias,) = exported_layers(start)
-    passing = torch.from_numpy(np.concatenate(batches, 3))
-    for block, layer in zip([*network.trunk, network.detail, network.columns, *network.context], layers, strict=True):
-        own = restore_block(block, *layer, passing)
-        passing = own + passing if block in (network.detail, *network.context) else own
+    restore_blocks(network, layers, torch.from_numpy(np.concatenate(batches, 3)))
     network.pieces.copy_(pieces)
     network.bias.copy_(bias)
 

@@ -1,6 +1,7 @@
 """The detector's examples: pieces of worksheets as a camera sees them, each with the maps that it should give."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ CROP_SIZE = (208, 144)  # pixels: width and height
 PAGE_SCALE = 2.2  # pixels in a point
 CORE_HEIGHT = 0.5  # in heights of a capital: the band along a line's middle that the detector marks
 SPACES = (1.0, 1.8)  # in heights of a capital: between these, a gap may part two lines or not
+CLOSE_PITCH = 1.9  # in heights of a capital
 SUBPIXEL_BITS = 4
 
 
@@ -46,7 +48,11 @@ def draw_page(seed: int, held_out: bool = False) -> DrawnPage:
     fonts = [font for font in fetched_fonts() if font.held_out == held_out]
     lang = pick(rng, OTHER_LANGUAGES) * (rng.random() < 0.12)
     twists = random_twists(rng) | random_twists(rng)
-    sheet = make_worksheet(seed, fonts, Recipe(lang=lang, worn=rng.random() < 0.15, twists=twists))
+    if not lang and rng.random() < 0.12:  # a typewritten list, with its letters spaced, looks like a piece of grid
+        fonts = [font for font in fonts if font.is_typewritten]
+        twists |= {pick(rng, ("spaced", "spaced", "touching"))}
+    form = pick(rng, ("gaps", "masks")) * (not lang and rng.random() < 0.14)
+    sheet = make_worksheet(seed, fonts, Recipe(form, lang=lang, worn=rng.random() < 0.15, twists=twists))
     with pypdfium2.PdfDocument(as_pdf(sheet)) as document:
         grey = np.array(document[0].render(PAGE_SCALE, grayscale=True).to_pil().convert("L"))
     runs = sheet.page.runs
@@ -61,9 +67,17 @@ def draw_page(seed: int, held_out: bool = False) -> DrawnPage:
         boxes * PAGE_SCALE,
         widths / heights / lengths,
         np.array([min(line[-1].pen.colour) > 0.95 for line in lines]),
-        np.array([any(run.role == "entry" for run in line) for line in lines]),
-        np.array(longer + signs).reshape(-1, 4, 2) * PAGE_SCALE,
+        np.array([any(run.role in ("entry", "clue") for run in line) for line in lines]),
+        np.array(longer + signs + _close_cells(runs)).reshape(-1, 4, 2) * PAGE_SCALE,
     )
+
+
+def _close_cells(runs: list[Run]) -> list[np.ndarray]:
+    """Pairs of a grid's letters that stand as close as those of a letter-spaced word."""
+    cells = [run for run in runs if run.role == "cell"]
+    return [
+        _box([left, right]) for left, right in pairwise(cells) if 0 < right.x - left.x < CLOSE_PITCH * left.pen.size
+    ]
 
 
 def _box(line: list[Run]) -> np.ndarray:
@@ -78,6 +92,8 @@ def _box(line: list[Run]) -> np.ndarray:
 def cut_crop(page: DrawnPage, rng: Generator) -> Crop:
     matrix, letter = _view(page, rng)
     grey, on_page = _warped(page.grey, matrix)
+    if rng.random() < 0.14:
+        _strike_out(grey, _in_view(page.boxes, matrix)[1], rng)
     is_inverted = rng.random() < 0.15
     grey = _damaged(255 - grey if is_inverted else grey, on_page, letter, rng)
 
@@ -106,7 +122,7 @@ def _view(page: DrawnPage, rng: Generator) -> tuple[np.ndarray, float]:
         chances = 1 + 2 * page.are_entries
         box = page.boxes[rng.choice(len(chances), p=chances / chances.sum())]
         aim, size = box[0] + rng.random() * (box[1] - box[0]), np.linalg.norm(box[3] - box[0])
-    letter = float(np.clip(np.exp(rng.normal(np.log(12), 0.42)), 5.5, 40))
+    letter = float(np.clip(np.exp(rng.normal(np.log(12.5), 0.48)), 5.5, 42))
     angle = rng.normal(0, pick(rng, (0.5, 2, 5))) + pick(rng, (0,) * 22 + (90, 270, 180))
     matrix = cv2.getRotationMatrix2D(tuple(aim), angle, letter / size)
     matrix[0] *= np.exp(rng.normal(0, 0.15))
@@ -130,6 +146,17 @@ def _in_view(boxes: np.ndarray, matrix: np.ndarray) -> tuple[np.ndarray, np.ndar
     moved = boxes @ matrix[:, :2].T + matrix[:, 2]
     seen = np.flatnonzero(((moved.max(1) > 0) & (moved.min(1) < CROP_SIZE)).all(1))
     return seen, moved[seen]
+
+
+def _strike_out(grey: np.ndarray, boxes: np.ndarray, rng: Generator) -> None:
+    thickness, is_by_hand = rng.uniform(0.04, 0.2), rng.random() < 0.5
+    shade = pick(rng, (grey.min(), grey.min(), grey.max(), rng.uniform(0, 160)))
+    for box in boxes[rng.random(len(boxes)) < 0.7]:
+        down = box[3] - box[0]
+        drops = rng.uniform(-0.05, 0.15) + rng.normal(0, 0.12, 2) * is_by_hand
+        ends = (box[:2] + box[:1:-1]) / 2 + np.outer(drops, down)
+        width = max(round(thickness * np.linalg.norm(down)), 1)
+        cv2.line(grey, *ends.round().astype(int).tolist(), float(shade), width)
 
 
 def _band(box: np.ndarray, height: float) -> np.ndarray:
@@ -172,6 +199,9 @@ def _damaged(grey: np.ndarray, on_page: np.ndarray, letter: float, rng: Generato
         grey = damage.moire(grey, rng, contrast * rng.uniform(0.1, 0.3), rng.uniform(2.2, 12))
     if rng.random() < 0.5:
         grey = damage.noise(grey, rng, contrast * 22 * rng.random() ** 2.5)
+    if rng.random() < 0.15:  # grainy paper, or a noisy picture shown large
+        grain = damage.blur(rng.standard_normal(grey.shape, np.float32), rng.uniform(0.5, 1.4))
+        grey = grey + grain / grain.std() * contrast * min(letter, 20) * rng.uniform(0.3, 1.8)
     if rng.random() < 0.3:
         grey = damage.jpeg(grey, int(rng.integers(35, 95)))
     return damage.to_bytes(grey)

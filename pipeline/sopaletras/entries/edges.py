@@ -4,36 +4,46 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sopaletras.entries.tokens import Token
+from sopaletras.entries.spans import Span
 from sopaletras.model import Grid, Notice
 
 SKEW = 0.01  # the slope from which lines are those of a photo, whose edges nobody chose
 NEXT_LINE = 1.15  # in line pitches: how far beyond an entry the next one would show
+USUAL_PITCH = 1.7  # in heights of a capital, for a list of which only one row shows
 
 
-def cut_off(entries: Sequence[Token], tokens: Sequence[Token], grid: Grid, size: tuple[float, float]) -> list[Notice]:
+def cut_off(entries: Sequence[Span], spans: Sequence[Span], grid: Grid, size: tuple[float, float]) -> list[Notice]:
     """Where an entry touches the edge, or where the list's next line would lie wholly beyond it.
 
     A level picture that is as tight on its far side was cropped by someone who saw the whole list.
     """
-    if not entries:
+    level = [entry for entry in entries if not entry.line.turn]
+    if not level:
         return []
-    boxes, baselines = np.array([entry.box for entry in entries]), np.array([entry.baseline for entry in entries])
-    drops = baselines - baselines[:, None]
-    gaps = np.where(drops > np.array([entry.size for entry in entries])[:, None], drops, np.inf).min(1)
-    cut = np.array([entry.line.clipped for entry in entries])
-    if np.isfinite(gaps).any():
-        along = boxes[:, 1] - boxes[:, 0]
-        scale = np.linalg.norm(along, axis=1).sum() / sum(entry.sides[1] - entry.sides[0] for entry in entries)
-        heading = along.sum(0) / np.linalg.norm(along.sum(0))
-        down = np.array([-heading[1], heading[0]]) * scale * np.median(gaps[np.isfinite(gaps)]) * NEXT_LINE
-        corners = [point for token in tokens if token.text for point in token.line.box]
-        everything = np.vstack([corners or boxes[0], *([] if grid.centres is None else grid.centres[[0, -1]])])
+    boxes = np.array([entry.box for entry in level])
+    heading = (boxes[:, 1] - boxes[:, 0]).sum(0)
+    heading /= max(np.linalg.norm(heading), 1e-6)
+    down = np.array([-heading[1], heading[0]]) * _line_pitch(level, boxes) * NEXT_LINE
+    corners = [point for span in spans if span.text for point in span.line.box]
+    everything = np.vstack([corners or boxes[0], *([] if grid.centres is None else grid.centres[[0, -1]])])
 
-        def is_outside(points: np.ndarray) -> np.ndarray:
-            return np.asarray(((points < 0) | (points > size)).any(1))
+    is_cut = np.array([entry.line.clipped for entry in level])
+    is_photo = np.abs(heading).min() > SKEW
+    for step, near_side in ((down, boxes[:, :2]), (-down, boxes[:, 2:])):
+        if is_photo or not _are_outside(everything - step, size).any():
+            is_cut |= _are_outside(near_side.mean(1) + step, size)
+    return [Notice("list_cut_off", box=level[at].box) for at in np.flatnonzero(is_cut).tolist()]
 
-        for step, near_side in ((down, boxes[:, :2]), (-down, boxes[:, 2:])):
-            if np.abs(heading).min() > SKEW or not is_outside(everything - step).any():
-                cut |= is_outside(near_side.mean(1) + step)
-    return [Notice("list_cut_off", box=entries[at].box) for at in np.flatnonzero(cut).tolist()]
+
+def _line_pitch(entries: Sequence[Span], boxes: np.ndarray) -> float:
+    """From one row of entries to the next, in the page's unit."""
+    baselines = np.array([entry.baseline for entry in entries])
+    heights = np.array([entry.line.height for entry in entries])
+    drops = (baselines - baselines[:, None]) / heights[:, None]
+    gaps = np.where(drops > 1, drops, np.inf).min(1)
+    pitch = np.median(gaps[np.isfinite(gaps)]) if np.isfinite(gaps).any() else USUAL_PITCH
+    return float(pitch * np.median(np.linalg.norm(boxes[:, 3] - boxes[:, 0], axis=1)))
+
+
+def _are_outside(points: np.ndarray, size: tuple[float, float]) -> np.ndarray:
+    return np.asarray(((points < 0) | (points > size)).any(1))

@@ -1,34 +1,51 @@
-"""What a page's other print says of a grid: its title, and whether it is a solution."""
+"""What a page's other print says of a grid: its title, its number, and whether it is a solution."""
 
 import re
 from collections.abc import Sequence
+from statistics import fmean
 
-import numpy as np
+from sopaletras.entries.printed import LEGIBLE
+from sopaletras.model import Flat, Grid, TextLine
 
-from sopaletras.entries.printed import UNREAD
-from sopaletras.entries.tokens import Token, text_of
-from sopaletras.model import Grid, TextLine
-
-_SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))", re.IGNORECASE)
 MAX_TITLE_WORDS = 8
 FADING = 0.25  # what a line's size counts for less, for each grid's height above the grid
+NUMBER_REACH = 0.35  # in grid heights: how far above a grid its number may stand
+_SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
+
+
+def _legible_above(grid: Flat, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> list[TextLine]:
+    left, top, right, _ = grid
+    used = set(map(id, listed))
+    level = [line for line in lines if line.text.strip() and not line.turn and id(line) not in used]
+    above = [line for line in level if line.flat[3] < top and line.flat[0] < right and line.flat[2] > 2 * left - right]
+    return [line for line in above if fmean(line.transcript.confidences) > LEGIBLE]
 
 
 def title_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
     """The largest legible line over the grid, and the nearest of those alike."""
     if grid.flat is None:
         return None
-    (left, top, right, bottom), used = grid.flat, set(map(id, listed))
-    runs = [Token(line, 0, len(line.spelling.text)) for line in lines if id(line) not in used]
-    runs = [run for run in runs if sum(map(str.isalnum, run.text)) > 2 and np.mean(run.confidences) > UNREAD]
-    runs = [run for run in runs if run.baseline < top and run.sides[0] < right and run.sides[1] > 2 * left - right]
-    best = max(runs, key=lambda run: run.size * (1 - FADING * (top - run.baseline) / (bottom - top)), default=None)
-    return text_of([best]) if best else None
+    _, top, _, bottom = grid.flat
+    wordy = [line for line in _legible_above(grid.flat, lines, listed) if sum(map(str.isalnum, line.text)) > 2]
+    best = max(wordy, key=lambda line: line.height * (1 - FADING * (top - line.flat[3]) / (bottom - top)), default=None)
+    return " ".join(best.text.split()) if best else None
+
+
+def number_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> int | None:
+    """The number in the nearest short line that stands right over the grid and has one."""
+    if grid.flat is None:
+        return None
+    left, top, _, bottom = grid.flat
+    reach = NUMBER_REACH * (bottom - top)
+    near = [line for line in _legible_above(grid.flat, lines, listed) if top - line.flat[3] < reach]
+    for line in sorted(near, key=lambda line: -line.flat[3]):
+        numbers = _NUMBER.findall(line.text)
+        if len(numbers) == 1 and line.flat[2] > left - line.height and len(line.text.split()) <= MAX_TITLE_WORDS:
+            return int(numbers[0])
+    return None
 
 
 def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:
     """As a heading does. "Solution on page 12" is printed under puzzles."""
-    return any(
-        _SOLUTION.search(text) and len(text.split()) <= MAX_TITLE_WORDS
-        for text in (line.spelling.text for line in lines)
-    )
+    return any(_SOLUTION.search(line.text) and len(line.text.split()) <= MAX_TITLE_WORDS for line in lines)

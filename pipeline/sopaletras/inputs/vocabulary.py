@@ -16,15 +16,15 @@ def _text(language: str) -> str:
 
 
 @cache
-def _all_words() -> bytes:
+def _all_words() -> frozenset[str]:
     """In capitals, with no accents."""
-    lines = (line for language in LANGUAGES for line in _text(language).splitlines())
-    return b" ".join(normalize("NFD", line).encode("ascii", "ignore").upper() for line in lines) + b" "
+    text = normalize("NFD", " ".join(map(_text, LANGUAGES))).encode("ascii", "ignore").upper().decode()
+    return frozenset(word for word in text.split() if word.isalpha())
 
 
 def is_word(key: str) -> bool:
-    """For a page's few words, a scan of the text is quicker than building a set."""
-    return f" {key} ".encode() in _all_words()
+    """Whether these folded letters are a Spanish or an English word."""
+    return key.replace("Ñ", "N") in _all_words()
 
 
 @cache

@@ -8,9 +8,10 @@ Coordinates, said once:
 - `flat` is left, top, right and bottom on the page once it is flattened and upright, in a unit of its own.
 """
 
+from sopaletras.model.lines import Flat, TextLine, Transcript
 from sopaletras.model.notices import Notice, SopaError, say, text
 from sopaletras.model.pixels import SEVERAL, Lattice, LatticeReading, Letters, Page, Strip, TextLayer
-from sopaletras.model.reading import NO_CELL, UNREADABLE, WILDCARD, Entry, Flat, Grid, Reading, Spelling, TextLine
+from sopaletras.model.reading import NO_CELL, UNREADABLE, WILDCARD, Entry, Grid, Reading
 from sopaletras.model.results import (
     DIRECTIONS,
     Box,
@@ -30,6 +31,6 @@ from sopaletras.model.results import (
 __all__ = [
     "DIRECTIONS", "NO_CELL", "SEVERAL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame",
     "Grid", "Lattice", "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle",
-    "Reading", "Solution", "SopaError", "Spelling", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Word",
-    "say", "text",
+    "Reading", "Solution", "SopaError", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Transcript",
+    "Word", "say", "text",
 ]  # fmt: skip

@@ -1,9 +1,7 @@
-"""The alphabets that are read from pictures, and the letters that look alike across them."""
+"""The alphabets that are read from pictures."""
 
 import string
 from dataclasses import dataclass
-from functools import cache
-from unicodedata import normalize
 
 
 @dataclass(frozen=True)
@@ -30,26 +28,3 @@ ALPHABETS = {
     "greek": Alphabet("ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ", "ΆΈΉΊΌΎΏΪ", "ς"),
     "cyrillic": Alphabet("АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ", "ЁІЇЄҐЎЈЉЊЋЂЏ"),
 }
-# No picture tells these apart, so the networks have one class for each pair, and the page's script decides.
-_TWINS = (
-    ("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοόΪ", "ABEZHIKMNOPTYXoóÏ"),
-    ("АВЕКМНОРСТХІЈГПФЁЇаеорсухіјёїк", "ABEKMHOPCTXIJΓΠΦËÏaeopcyxijëïκ"),
-    ("ŞşŢţÐẞ", "ȘșȚțĐß"),
-)
-_LOOKS = str.maketrans(*("".join(side) for side in zip(*_TWINS, strict=True)))
-
-
-def look_of(text: str) -> str:
-    """The text with each letter as the first of those that look like it."""
-    return text.translate(_LOOKS)
-
-
-@cache
-def _twins_in(alphabet: str) -> dict[int, str]:
-    twins = {ord(look_of(letter)[0]): letter for letter in alphabet if letter > "ɏ"}
-    return twins | {ord(chr(latin).lower()): letter.lower() for latin, letter in twins.items()}
-
-
-def in_alphabet(text: str, alphabet: str) -> str:
-    """The text with each Latin letter as the Greek or Cyrillic one of that alphabet that looks like it."""
-    return normalize("NFC", normalize("NFD", text).translate(_twins_in(alphabet)))

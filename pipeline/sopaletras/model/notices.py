@@ -21,7 +21,9 @@ class Notice:
     @property
     def code(self) -> str:
         """Its stable name among a page's warnings."""
-        return "grid_cut_off" if self.key.startswith("cut_off_") else self.key
+        if self.key.startswith("cut_off_"):
+            return "grid_cut_off"
+        return "list_unread" if self.key == "list_gap" else self.key
 
 
 class SopaError(ValueError):

@@ -6,8 +6,8 @@ from numbers import Real
 from pathlib import Path
 
 from sopaletras.model.alphabets import ALPHABETS
+from sopaletras.model.lines import TextLine
 from sopaletras.model.notices import LANGUAGES, SopaError
-from sopaletras.model.reading import TextLine
 
 ENGINES = ("builtin", "tesseract")
 FORMATS = ("pdf", "png", "jpg", "none")

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sopaletras.model.reading import Flat
+from sopaletras.model.lines import Flat
 
 SEVERAL = "+"  # stands for a cell of several letters, until the line reader has read it
 
@@ -120,8 +120,11 @@ class Strip:
     """A line of print outside the grids, cut out straight and not yet read."""
 
     picture: np.ndarray  # dark on light, with a margin
-    box: np.ndarray  # 4 x 2, round the ink
+    box: np.ndarray  # 4 x 2, from the baseline to the height of a capital
     flat: Flat
     margin: float  # the share of the picture's width that lies left of the ink, and right of it
-    darkness: float
-    clipped: bool
+    clipped: bool  # this and the rest are as in a TextLine
+    ink: float
+    ground: float
+    turn: int
+    probability: float

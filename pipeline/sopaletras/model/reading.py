@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sopaletras.model.lines import Flat, TextLine
 from sopaletras.model.notices import Notice
 from sopaletras.model.results import Box
-
-Flat = tuple[float, float, float, float]
 
 NO_CELL = "."
 UNREADABLE = "?"
@@ -51,28 +50,6 @@ class Grid:
         arrays = {name: value[box] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         letters = Grid.of(cells[box].tolist())
         return replace(self, rows=letters.rows, tokens=letters.tokens, **arrays)  # type: ignore[arg-type]
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """A line's text, with what the reader thought of each character."""
-
-    text: str
-    positions: tuple[float, ...]  # of each character's middle, from 0 to 1 along the line
-    confidences: tuple[float, ...]
-    rivals: tuple[dict[str, float], ...]  # what else may stand for each: nothing, a letter, or it and a missed one
-
-
-@dataclass(frozen=True)
-class TextLine:
-    """Print outside the grids. Its text is empty where it could not be read."""
-
-    spelling: Spelling
-    box: Box
-    flat: Flat  # its top is the mean of the glyphs', and its bottom the baseline
-    weights: tuple[float, ...]  # the width of the strokes round each character, in the unit of `flat`
-    clipped: bool
-    darkness: float = 1.0  # of its ink, from 0 to 1
 
 
 @dataclass(frozen=True)

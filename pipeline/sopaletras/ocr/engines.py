@@ -6,11 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from sopaletras.model import LatticeReading, Letters, Spelling
+from sopaletras.model import LatticeReading, Letters, Transcript
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import reread
 from sopaletras.ocr.lines import read_lines
-from sopaletras.ocr.rereading import other_readings
 from sopaletras.ocr.tokens import with_tokens
 from sopaletras.runtime.networks import LINES, TEMPLATES
 
@@ -24,13 +23,8 @@ class Reader(Protocol):
 
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters: ...
 
-    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
+    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
         """Positions run from 0 to 1 across each picture."""
-
-    def reread_lines(
-        self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling], script: str | None
-    ) -> list[list[Spelling]]:
-        """For each line, what else it may say, where it is doubtful."""
 
 
 class BuiltinReader:
@@ -46,13 +40,8 @@ class BuiltinReader:
                 letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
         return with_tokens(letters, reading, cells)
 
-    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
+    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
         return read_lines(pictures, script)
-
-    def reread_lines(
-        self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling], script: str | None
-    ) -> list[list[Spelling]]:
-        return other_readings(pictures, spellings, script)
 
 
 def open_reader(engine: str, alphabet: str) -> Reader:

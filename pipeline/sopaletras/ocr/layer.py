@@ -5,14 +5,16 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from sopaletras.model import Letters, Spelling, TextLayer
-from sopaletras.model.letters import capital, fold, fold_cell
+from sopaletras.model import Letters, TextLayer, Transcript
+from sopaletras.model.letters import capital, capitals, fold, fold_cell
+from sopaletras.model.lookalikes import confused_with
 from sopaletras.ocr.spelling import SURE
 
 MIN_AGREEMENT = 0.7  # of the cells, or of a line's characters
 MIN_SUPPORT = 1e-4  # the probability that the picture must leave for a born-digital letter
 SCANNER_ODDS = 4.0  # how much likelier a scanner's guess makes a letter
 CELL_REACH = 0.6  # in letter heights
+LINE_REACH = 0.7  # in heights of a capital, from a line's ends and from its middle, to a character's centre
 
 
 def correct_cells(letters: Letters, centres: np.ndarray, height: float, layer: TextLayer) -> Letters:
@@ -35,50 +37,67 @@ def correct_cells(letters: Letters, centres: np.ndarray, height: float, layer: T
         if layer.scanned:
             row[at] *= SCANNER_ODDS
             row *= readable / max(row.sum(), 1e-30)
-        elif (
-            row[at] >= MIN_SUPPORT or readable < SURE or {claim, printed[cell]} in ({"N", "Ñ"}, {"I", "L"}, {"O", "0"})
-        ):
+        elif row[at] >= MIN_SUPPORT or readable < SURE or _are_confused(claim, printed[cell]):
             row[:] = np.arange(len(row)) == at
         if row.argmax() == at and not (layer.scanned and fold_cell(printed[cell]) == fold_cell(claim)):
             printed[cell] = claim
     return replace(letters, probabilities=probabilities, printed=printed)
 
 
-def correct_lines(spellings: list[Spelling], boxes: list[np.ndarray], layer: TextLayer) -> list[Spelling]:
+def _are_confused(claim: str, seen: str) -> bool:
+    return claim in capitals(confused_with(seen) + confused_with(seen.lower()))
+
+
+def correct_lines(transcripts: list[Transcript], boxes: list[np.ndarray], layer: TextLayer) -> list[Transcript]:
     """A font with a broken encoding draws the right letters and claims others, and a picture may cover the text."""
-    claims = [None if layer.scanned else _spell_line(box, layer) for box in boxes]
-
-    def agreement(seen: Spelling, claim: Spelling) -> float:
-        return SequenceMatcher(None, fold(seen.text), fold(claim.text), autojunk=False).ratio()
-
-    shares = [agreement(seen, claim) if claim else 0 for seen, claim in zip(spellings, claims, strict=True)]
+    if layer.scanned or not boxes:
+        return transcripts
+    claims = [_as_transcript(layer, *inside) for inside in _characters_on(boxes, layer)]
+    shares = [_agreement(seen, claim) if claim else 0 for seen, claim in zip(transcripts, claims, strict=True)]
     is_sound = sum(shares) > MIN_AGREEMENT * sum(map(bool, claims))
-    return [
-        claim if claim and (share > MIN_AGREEMENT or (is_sound and min(seen.confidences, default=0) < SURE)) else seen
-        for seen, claim, share in zip(spellings, claims, shares, strict=True)
-    ]
+    corrected = []
+    for seen, claim, share in zip(transcripts, claims, shares, strict=True):
+        is_doubtful = min(seen.confidences, default=0) < SURE
+        is_borne_out = share > MIN_AGREEMENT or (is_sound and is_doubtful)
+        corrected.append(claim if claim and is_borne_out else seen)
+    return corrected
 
 
-def _spell_line(box: np.ndarray, layer: TextLayer) -> Spelling | None:
-    """The text inside a box, in the page's unit."""
-    axes = np.stack([box[1] - box[0], box[3] - box[0]], 1)
-    along, down = np.linalg.solve(axes, (layer.centres - box[0]).T)
-    reach = (
-        np.linalg.norm(axes[:, 1]) / np.linalg.norm(axes[:, 0]) / 3
-    )  # a closing comma or colon is outside the ink's box
-    inside = np.flatnonzero((along > 0) & (along < 1 + reach) & (down > -0.1) & (down < 1.15)).tolist()
-    order = sorted((at for at in inside if not layer.characters[at].isspace()), key=lambda at: along[at])
-    if not order or np.mean(np.diff(order, prepend=-1) < 0) > 1 - MIN_AGREEMENT:  # none, or answers printed upside down
+def _agreement(seen: Transcript, claim: Transcript) -> float:
+    return SequenceMatcher(None, fold(seen.text), fold(claim.text), autojunk=False).ratio()
+
+
+def _characters_on(boxes: list[np.ndarray], layer: TextLayer) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each line, the numbers of the characters that are nearest to it, and their places from 0 to 1 along it."""
+    count = len(layer.characters)
+    nearest, owners, places = np.full(count, LINE_REACH), np.full(count, -1), np.zeros(count)
+    for line, box in enumerate(boxes):
+        axes = np.stack([box[1] - box[0], box[3] - box[0]], 1)
+        length, height = np.linalg.norm(axes, axis=0)
+        along, down = np.linalg.solve(axes, (layer.centres - box[0]).T)
+        beyond = (np.abs(along - 0.5) - 0.5).clip(0) * length / height
+        distances = np.hypot(beyond, down - 0.6)  # a lower-case letter's centre lies under the line's middle
+        closer = distances < nearest
+        nearest[closer], owners[closer], places[closer] = distances[closer], line, along[closer]
+    owners[[character.isspace() for character in layer.characters]] = -1
+    members = [np.flatnonzero(owners == line) for line in range(len(boxes))]
+    ordered = [own[np.argsort(places[own], kind="stable")] for own in members]
+    return [(own, places[own]) for own in ordered]
+
+
+def _as_transcript(layer: TextLayer, numbers: np.ndarray, places: np.ndarray) -> Transcript | None:
+    """None where there are no characters, or where they run backwards, as answers printed upside down do."""
+    if not len(numbers) or np.mean(np.diff(numbers, prepend=-1) < 0) > 1 - MIN_AGREEMENT:
         return None
-    steps = np.diff(along[order], prepend=-np.inf)
-    spaced = np.array([layer.characters[at - 1].isspace() for at in order])
-    if len(order) > 2 and spaced[1:].mean() > MIN_AGREEMENT:  # letter-spaced: only the wider gaps part words
-        spaced &= steps > np.median(steps[1:]) / MIN_AGREEMENT
+    steps = np.diff(places, prepend=-np.inf)
+    are_spaced = np.array([layer.characters[at - 1].isspace() for at in numbers])
+    if len(numbers) > 2 and are_spaced[1:].mean() > MIN_AGREEMENT:  # letter-spaced: only the wider gaps part words
+        are_spaced &= steps > np.median(steps[1:]) / MIN_AGREEMENT
     text, positions = "", list[float]()
-    for at, is_spaced in zip(order, spaced, strict=True):
+    for at, place, is_spaced in zip(numbers, places.clip(0, 1).round(4).tolist(), are_spaced, strict=True):
         if text and is_spaced:
             text += " "
-            positions.append((positions[-1] + float(along[at])) / 2)
+            positions.append((positions[-1] + place) / 2)
         text += layer.characters[at]
-        positions.append(min(float(along[at]), 1))
-    return Spelling(text, tuple(positions), (1.0,) * len(text), ({},) * len(text))
+        positions.append(place)
+    return Transcript.of_characters([{character: 1.0} for character in text], positions)

@@ -12,8 +12,9 @@ from functools import cache
 import numpy as np
 
 from sopaletras.model import SEVERAL, WILDCARD, Letters
-from sopaletras.model.alphabets import ALPHABETS, look_of
+from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.letters import DISTINCT, capital, fold
+from sopaletras.model.lookalikes import as_kind, look_of
 from sopaletras.runtime.networks import CELLS
 
 SURE = 0.9  # the probability from which a cell counts as read
@@ -30,7 +31,7 @@ MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)  # befo
 LIKENESS_WIDTH = 0.035  # in cosine distance: a look-alike's vote falls by e over this
 LONE_WEIGHT = 0.02  # the votes that each letter starts with
 MAX_VOTERS = 1500
-_UNLIKE_DIGITS = "".join(letter for letter in string.ascii_letters if letter not in "IlOo")
+_UNLIKE_DIGITS = "".join(letter for letter in string.ascii_letters if not as_kind(letter, "digits").isdigit())
 _SIGNS = ("wild", "several")
 
 

@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 import pytesseract
 
-from sopaletras.model import LatticeReading, Letters, SopaError, Spelling
-from sopaletras.model.alphabets import ALPHABETS, look_of
+from sopaletras.model import LatticeReading, Letters, SopaError, Transcript
+from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.letters import capital, fold_cell
+from sopaletras.model.lines import BLANK, Step
+from sopaletras.model.lookalikes import as_kind, look_of
 from sopaletras.ocr.crops import CellCutter
 from sopaletras.runtime.cores import thread_count
 
@@ -26,10 +28,6 @@ SAME_SHAPE = 0.93  # cosine between the features of two cells that hold one lett
 CORE = 0.3  # of the crop's side, from its middle: ink that lies wholly outside belongs to a rule or a neighbour
 LINES_PER_SHEET = 300
 ABSTENTION = 0.02  # votes for no letter, so that a lone vote is never certainty
-# Characters that Tesseract gives for a bare stroke or a ring, and what they are in a grid of capitals.
-STAND_INS = {"|": "I", "l": "I", "1": "I", "!": "I", "[": "I", "]": "I", "0": "O", "5": "S", "$": "S", "8": "B"}
-LOWER_STAND_INS = {"|": "L", "I": "L", "1": "L", "0": "O", "9": "G"}
-CONFUSED = ("Il1|", "O0Q", "NÑ", "nñ")  # it names no rivals, and mixes these up even when it is sure
 _WORD = re.compile(r"class='ocrx_word'.*?(?=class='ocrx_word'|\Z)", re.DOTALL)
 _CHARACTER = re.compile(r"x_bboxes (\d+) (\d+) (\d+) (\d+); x_conf ([\d.]+)'>([^<]*)<")
 
@@ -91,28 +89,16 @@ class TesseractReader:
         )
 
     def _as_letter(self, character: str, kind: str) -> str:
-        if kind == "digits":
-            return {"O": "0", "o": "0", "I": "1", "l": "1", "|": "1", "S": "5", "B": "8"}.get(character, character)
-        letter = capital((LOWER_STAND_INS if kind == "lower" else STAND_INS).get(character, character))
+        letter = capital(as_kind(character, kind))
         return self._twins.get(letter, letter)
 
-    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Spelling]:
-        spellings = []
+    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
+        transcripts = []
         for picture, sightings in zip(pictures, self._read(pictures), strict=True):
-            text = "".join(sighting[0] for sighting in sightings)
-            positions = tuple(np.maximum.accumulate([x / picture.shape[1] for _, x, _, _ in sightings]).tolist())
-            # Its confidences crowd between 0.9 and 1, even on errors.
-            confidences = tuple(round(confidence**8, 3) for *_, confidence in sightings)
-            rivals = tuple(
-                {other: ABSTENTION for group in CONFUSED if c in group for other in group if other != c} for c in text
-            )
-            spellings.append(Spelling(text, positions, confidences, rivals))
-        return spellings
-
-    def reread_lines(
-        self, pictures: Sequence[np.ndarray], spellings: Sequence[Spelling], script: str | None
-    ) -> list[list[Spelling]]:
-        return [[] for _ in spellings]
+            positions = np.maximum.accumulate([x / picture.shape[1] for _, x, _, _ in sightings]).tolist()
+            characters = [_as_step(character, confidence) for character, _, _, confidence in sightings]
+            transcripts.append(Transcript.of_characters(characters, positions))
+        return transcripts
 
     def _read(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
         size = min(max(-(-len(lines) // thread_count()), 1), LINES_PER_SHEET)
@@ -155,6 +141,12 @@ class TesseractReader:
                     line_read.append((" ", (line_read[-1][1] + found[0][1]) / 2, found[0][2], 1.0))
                 line_read += found
         return read
+
+
+def _as_step(character: str, confidence: float) -> Step:
+    """Tesseract names no rivals, and its confidences crowd between 0.9 and 1, even on errors."""
+    probability = min(max(round(confidence**8, 3), 2 * ABSTENTION), 1 - ABSTENTION**2)
+    return {character: probability, BLANK: round(ABSTENTION * (1 - probability), 5)}
 
 
 def _group_alike(unit: np.ndarray) -> np.ndarray:

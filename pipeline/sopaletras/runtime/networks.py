@@ -39,15 +39,18 @@ class Network:
         return self._session.run(None, inputs)
 
 
-CELLS, LINES, GRIDS, ROLES = map(Network, ("ocr/cells", "ocr/lines", "grid/judge/grids", "entries/roles"))
-
+CELLS = Network("ocr/cells")
+LINES = Network("ocr/lines")
+GRIDS = Network("grid/judge/grids")
+DETECTOR = Network("text/detector")
+ROLES = Network("entries/roles")
 TEMPLATES = Network("ocr/templates")  # a manifest and an array of letters, with no ONNX file
 
 
 @cache
 def reading_version() -> str:
     """Of the networks that a saved reading depends on."""
-    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS))
+    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A grid in the form that searches need."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -154,11 +155,15 @@ class Board:
 
     def rarity(self, key: str) -> float:
         """Minus the log of how often filler would spell this in one given place."""
-        return float(-np.log(self.frequencies[[self.code_of.get(letter, ABSENT) for letter in key]]).sum())
+        return sum([self._rarities[self.code_of.get(letter, ABSENT)] for letter in key])
+
+    @cached_property
+    def _rarities(self) -> list[float]:
+        return (-np.log(self.frequencies)).tolist()
 
     def surprise(self, key: str) -> float:
         """Minus the log of how often filler would spell this somewhere in the grid."""
-        return self.rarity(key) - float(np.log(self.placements(len(key))))
+        return self.rarity(key) - math.log(self.placements(len(key)))
 
     def probability(self, code: int) -> np.ndarray:
         """That each cell holds this code. What could not be read is spread as filler would be."""

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from itertools import islice, product
 
 from sopaletras.model.letters import capitals, fold
+from sopaletras.model.lookalikes import as_kind
 
 PLAIN = {"Ñ": "N", "Й": "И", "ẞ": "SS", "Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Þ": "TH"}
 PLAIN |= dict(zip("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ", strict=True))
@@ -41,7 +42,7 @@ def with_ligatures(letters: str, printed: Container[str]) -> Iterator[str]:
 def with_digits_as_letters(word: str, letters: str) -> list[str]:
     """A lone 1 or 0 among pictured letters reads as I, L or O. This holds for a number that stands apart in a word."""
     is_apart = re.search(r"[^\W\d] \d+$|^\d+ [^\W\d]|^\d\d$", word)
-    return [letters.replace("0", "O").replace("1", one) for one in "IL"] if is_apart else []
+    return [as_kind(letters, kind) for kind in ("upper", "lower")] if is_apart else []
 
 
 def is_needed(letter: str, printed: Container[str]) -> bool:

@@ -12,6 +12,7 @@ from sopaletras.model import NO_CELL, UNREADABLE, Grid
 from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.board import UNSURE, VOWELS, Board, Rules
 from sopaletras.solver.conventions import SPELT_OUT
+from sopaletras.solver.strings import GridStrings
 from sopaletras.solver.walk import GaveUpError, Match, Walker
 
 MAX_WALKED_CELLS = 42_000  # a larger grid is searched for straight, exact words alone
@@ -19,6 +20,7 @@ LISTED = 0.9  # the probability, before looking, that a word of the list is in t
 STRAIGHT_AMONG_BENT = 0.15  # the share of a bending puzzle's words that happen to run straight
 ODD_RULE_COST = 5.0  # log odds against bending words, and against blanks or rings as vowels
 MISREAD_AS_VOWELS = 0.08  # the most of a grid's letters that read as vowels, where it prints none
+MAX_SCREENED_LETTERS = 60  # of a word that the quick test is tried on first
 MAX_WITNESSES = 40  # words that the rules are chosen by
 
 
@@ -32,6 +34,10 @@ class Evidence:
     @cached_property
     def walker(self) -> Walker:
         return Walker(self.board)
+
+    @cached_property
+    def strings(self) -> GridStrings:
+        return GridStrings(self.walker)
 
     @cached_property
     def _is_doubtful(self) -> bool:
@@ -59,7 +65,8 @@ class Evidence:
             if board.is_plain:
                 self._exact[text] = board.surprise(key) if key and board.spells(key) else None
             else:
-                self._exact[text] = self._walked(spelling, only_exact=True)
+                is_possible = len(key) > MAX_SCREENED_LETTERS or self.strings.holds(key)
+                self._exact[text] = self._walked(spelling, only_exact=True) if is_possible else None
         return self._exact[text]
 
     def likely(self, text: str) -> float | None:

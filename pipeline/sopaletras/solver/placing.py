@@ -14,9 +14,10 @@ from sopaletras.solver.conventions import is_needed
 from sopaletras.solver.evidence import LISTED, MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.exact import MAX_OCCURRENCES, find_exact
 from sopaletras.solver.font_samples import taught
+from sopaletras.solver.likelihoods import CONFIDENT
 from sopaletras.solver.near import find_near
 from sopaletras.solver.together import Belief, believe, fit_paths, readable_share
-from sopaletras.solver.walk import CONFIDENT, GaveUpError, Match
+from sopaletras.solver.walk import GaveUpError, Match
 
 INEXACT_BUDGET = 4_000_000  # cells x words; it bounds the time that a huge list of absent words takes
 WORD_COST = 4_000  # in cells: what a walk costs in a grid of any size

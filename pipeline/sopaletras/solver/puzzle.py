@@ -8,8 +8,8 @@ from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Puzzle, Word
 from sopaletras.model.letters import fold, fold_cell
 from sopaletras.solver.board import UNSURE, Board, code_points
 from sopaletras.solver.discover import Vocabulary, discover
+from sopaletras.solver.likelihoods import CONFIDENT, UNFORESEEN
 from sopaletras.solver.placing import Placing
-from sopaletras.solver.walk import CONFIDENT, UNFORESEEN
 
 MAX_DOUBTS = 2500  # cells
 
@@ -20,19 +20,21 @@ def as_puzzle(placing: Placing, vocabularies: Sequence[Vocabulary] = ()) -> Puzz
     if vocabularies:
         words = words + [find for find in discover(board, vocabularies) if not _repeats(find, words)]
     cells = np.pad(code_points("".join(grid.rows)).reshape(board.shape), 1, constant_values=ord(NO_CELL)).ravel()
-    unsure, filled = board.sureness < UNSURE, []
+    unsure, filled, mended = board.sureness < UNSURE, [], {}
     for cell, letter in sorted(placing.letters.items()):
         if cells[cell] == ord(WILDCARD):
             filled.append((*divmod(cell, board.stride), letter))
-        elif len(letter) == 1 and fold_cell(chr(cells[cell])) != letter:
-            cells[cell], unsure[cell] = ord(letter), True
+        elif fold_cell(board.cell_text(cell)) != letter:
+            cells[cell], unsure[cell], mended[divmod(cell, board.stride)] = ord(letter[0]), True, letter
     spare = cells != ord(NO_CELL)
     spare[[cell for word in words if word.place for cell in board.indices(word.place)]] = False
     rows = tuple(row.tobytes().decode("utf-32-le") for row in cells.reshape(-1, board.stride)[1:-1, 1:-1])
     leftover, tokens, centres = cells[spare].tobytes().decode("utf-32-le"), None, None
     if grid.tokens:
-        pairs = (zip(*pair, strict=True) for pair in zip(grid.tokens, rows, strict=True))
-        tokens = tuple(tuple(token if token[1:] else letter for token, letter in row) for row in pairs)
+        tokens = tuple(
+            tuple(mended.get((row, column), token) for column, token in enumerate(own, 1))
+            for row, own in enumerate(grid.tokens, 1)
+        )
         leftover = "".join(map(board.cell_text, np.flatnonzero(spare).tolist()))
     if grid.centres is not None:
         centres = tuple(

@@ -4,20 +4,19 @@ A pass from the word's end finds the best that each cell could still give. With 
 need only follow the few best paths, so the time is bounded whatever the grid.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from sopaletras.model.letters import fold
-from sopaletras.solver.board import ABSENT, VOWELS, WALL, WILD, Board
-from sopaletras.solver.conventions import is_needed
+from sopaletras.solver.board import Board
+from sopaletras.solver.likelihoods import Likelihoods
 
-CONFIDENT = 0.99  # a cell this sure is never overruled
-UNFORESEEN = 0.001  # of a cell's doubt: what is left to a letter that the reader never thought of
-ACCENT_SLIP = 0.01  # the probability that the reader missed an accent
 BEAMS = {"straight": 48, "sides": 1500, "touching": 1500}  # paths followed at once
 HOPELESS = 14.0  # log odds below the best path
 MAX_STATES = 12_000_000  # letters x directions x cells, for one word
+MAX_MATCHES = 192
 SIDES = [0, 1, 4, 5]  # of the directions
 
 
@@ -37,120 +36,110 @@ class Match:
         return sum(self.gains)
 
 
+@dataclass(frozen=True)
+class _Paths:
+    """The paths that are being followed. Each array has a row a path."""
+
+    cells: np.ndarray  # paths x steps so far
+    widths: np.ndarray  # the same: how many letters each of those cells took
+    headings: np.ndarray
+    scores: np.ndarray
+    heads: np.ndarray  # the cell that each comes to next
+
+    @property
+    def letters_done(self) -> np.ndarray:
+        return self.widths.sum(1)
+
+    def take(self, rows: np.ndarray) -> "_Paths":
+        return _Paths(self.cells[rows], self.widths[rows], self.headings[rows], self.scores[rows], self.heads[rows])
+
+
 class Walker:
     def __init__(self, board: Board) -> None:
         self.board = board
-        self._columns: dict[str, tuple[np.ndarray, np.ndarray]] = {}
-        self._widths = np.array([1] * (ABSENT + 1) + [len(token) for token in board.tokens])[board.codes]
+        self.likelihoods = Likelihoods(board)
         self._straight = board.rules.neighbours == "straight"
-        steps = board.steps[SIDES] if board.rules.neighbours == "sides" else board.steps
-        self._next = np.clip(np.arange(len(board.codes)) + steps[:, None], 0, len(board.codes) - 1)
-
-    def _column(self, letter: str) -> tuple[np.ndarray, np.ndarray]:
-        """For each cell, the gain of its being this letter, and whether it reads so."""
-        if letter not in self._columns:
-            board, bare = self.board, fold(letter)
-            code, doubt = board.code_of.get(bare, ABSENT), 1 - board.sureness
-            exact = board.codes == code
-            ratio = (board.probability(code) + UNFORESEEN * doubt) / board.frequencies[code]
-            ratio = np.where(exact | (doubt > 1 - CONFIDENT), ratio, 0)
-            if is_needed(letter, board.printed):
-                for cell in np.flatnonzero(exact).tolist():
-                    exact[cell] = board.cell_text(cell) == letter
-                ratio = np.where(
-                    exact | (doubt == 1), ratio, ratio * ACCENT_SLIP * (board.grid.probabilities is not None)
-                )
-            if (wild := board.codes == WILD).any() and (bare in VOWELS or bare == "Y" or not board.lacks_vowels):
-                ratio[wild], exact[wild] = 1 / board.frequencies[WILD] if board.lacks_vowels else 1, True
-            ratio[(board.codes == WALL) | (self._widths > 1)] = 0
-            with np.errstate(divide="ignore"):
-                self._columns[letter] = np.log(ratio).astype(np.float32), exact
-        return self._columns[letter]
-
-    def _gains(self, spelling: str) -> tuple[np.ndarray, np.ndarray]:
-        """Letters x cells: the gain of the word going on from that letter in that cell, and whether it reads so."""
-        board, key = self.board, fold(spelling)
-        gains, exact = (np.array(part) for part in zip(*map(self._column, spelling), strict=True))
-        for token in board.several:
-            for at in (at for at in range(len(key)) if key.startswith(token, at)):
-                own = board.codes == board.code_of[token]
-                gains[at, own], exact[at, own] = -np.log(board.frequencies[board.code_of[token]]), True
-        return gains, exact
-
-    def _best_from(self, gains: np.ndarray) -> np.ndarray | None:
-        """Letters x headings x cells: the most that the rest of the word could gain, were cells free to be reused."""
-        length, count = gains.shape
-        cells, headings = np.arange(count), len(self._next) if self._straight else 1
-        after = np.full((length + self._widths.max(), headings, count), -np.inf, np.float32)
-        after[length], best = 0, np.empty((length, headings, count), np.float32)
-        flat_next = self._next + count * np.arange(headings)[:, None]
-        for at in reversed(range(length)):
-            best[at] = gains[at] + (after[at + self._widths, :, cells].T if self.board.several else after[at + 1])
-            onward = best[at].take(flat_next)
-            after[at] = onward if self._straight else onward.max(0)
-            if not self.board.several and best[at].max() == -np.inf:
-                return None
-        return best
-
-    def _runs_through(self, exact: np.ndarray) -> bool:
-        """Whether some straight run reads as the word. Most texts fail within three letters, at little cost."""
-        headings, ends = np.nonzero(np.broadcast_to(exact[0], self._next.shape))
-        places = self._widths[ends]
-        while len(ends) and places.max() < len(exact):
-            ends = self._next[headings, ends]
-            fits = exact[places, ends]
-            headings, ends, places = headings[fits], ends[fits], places[fits] + self._widths[ends[fits]]
-        return bool(len(ends))
+        self.steps = board.steps[SIDES] if board.rules.neighbours == "sides" else board.steps
+        self._next = np.clip(np.arange(len(board.codes)) + self.steps[:, None], 0, len(board.codes) - 1)
+        self._headings = len(self.steps) if self._straight else 1
 
     def walk(self, spelling: str, only_exact: bool = False) -> list[Match]:
         """The likeliest places of a word, best first. A path and its reverse count once."""
-        board, length, key = self.board, len(spelling), fold(spelling)
-        room = (max(board.shape) if self._straight else np.count_nonzero(board.codes)) * self._widths.max()
-        if not 0 < length <= room:
+        board, widest = self.board, self.likelihoods.widest
+        room = max(board.shape) if self._straight else np.count_nonzero(board.codes)
+        if not 0 < len(spelling) <= room * widest:
             return []
-        if length * len(board.codes) * (len(self._next) if self._straight else 1) > MAX_STATES:
+        if len(spelling) * len(board.codes) * self._headings > MAX_STATES:
             raise GaveUpError
-        gains, exact = self._gains(spelling)
-        if only_exact and self._straight and not self._runs_through(exact):
+        gains, exact = self.likelihoods.of_word(spelling, only_exact)
+        best = self._best_from(gains)
+        if best is None:
             return []
-        best = self._best_from(np.where(exact, gains, -np.inf) if only_exact else gains)
-        if best is None or best[0].max() == -np.inf:
-            return []
-        headings, ends = np.nonzero(best[0] > -np.inf)
-        paths, places, scores = np.zeros((len(ends), 0), int), np.zeros(len(ends), int), np.zeros(len(ends))
-        done: list[list[int]] = []
-        beam, cut_short = BEAMS[board.rules.neighbours], False
-        while len(ends):
-            hopes = scores + best[places, headings, ends]
-            kept = np.flatnonzero(hopes > hopes.max() - HOPELESS)
-            cut_short |= len(kept) > beam
-            kept = kept[np.argsort(-hopes[kept], kind="stable")[:beam]]
-            paths, headings, ends, places = (
-                np.column_stack([paths[kept], ends[kept]]),
-                headings[kept],
-                ends[kept],
-                places[kept],
-            )
-            scores, places = scores[kept] + gains[places, ends], places + self._widths[ends]
-            done += paths[places == length].tolist()
-            going = np.flatnonzero(places < length)
-            if self._straight:
-                ends = self._next[headings[going], ends[going]]
-            else:
-                going, ends = np.tile(going, len(self._next)), self._next[:, ends[going]].ravel()
-                free = (paths[going] != ends[:, None]).all(1)
-                going, ends = going[free], ends[free]
-            paths, headings, places, scores = paths[going], headings[going], places[going], scores[going]
-        if cut_short and not done:
-            raise GaveUpError
-        matches = []
-        for path in done[: 4 * BEAMS["straight"]]:
-            starts = (self._widths[path].cumsum() - self._widths[path]).tolist()
-            letters = tuple(key[at:stop] for at, stop in zip(starts, [*starts[1:], length], strict=True))
-            matches.append(
-                Match(tuple(path), letters, tuple(gains[starts, path].tolist()), bool(exact[starts, path].all()))
-            )
         distinct: dict[tuple[int, ...], Match] = {}
+        matches = [_as_match(fold(spelling), *path, gains, exact) for path in self._follow(gains, best)]
         for match in sorted(matches, key=lambda match: (-round(match.score, 3), match.cells)):
             distinct.setdefault(min(match.cells, match.cells[::-1]), match)
         return list(distinct.values())
+
+    def _best_from(self, gains: np.ndarray) -> np.ndarray | None:
+        """Letters x widths x headings x cells: the most that the word could gain from there on.
+
+        Cells may be used twice in this bound. It is None where the word cannot be completed.
+        """
+        length, widest, count = gains.shape
+        after = np.full((length + widest, self._headings, count), -np.inf, np.float32)
+        after[length] = 0
+        best = np.empty((length, widest, self._headings, count), np.float32)
+        flat_next = self._next + count * np.arange(self._headings)[:, None]
+        for at in reversed(range(length)):
+            best[at] = gains[at, :, None] + after[at + 1 : at + 1 + widest]
+            onward = best[at].max(0).take(flat_next)
+            after[at] = onward if self._straight else onward.max(0)
+            if after[at + 1 : at + widest].max(initial=best[at].max()) == -np.inf:
+                return None
+        return best if best[0].max() > -np.inf else None
+
+    def _follow(self, gains: np.ndarray, best: np.ndarray) -> list[tuple[list[int], list[int]]]:
+        """The cells and the widths of the best whole paths."""
+        headings, heads = np.nonzero(best[0].max(0) > -np.inf)
+        none = np.zeros((len(heads), 0), int)
+        paths = _Paths(none, none, headings, np.zeros(len(heads)), heads)
+        beam, was_cut_short, done = BEAMS[self.board.rules.neighbours], False, []
+        while len(paths.heads):
+            hopes = paths.scores[:, None] + best[paths.letters_done, :, paths.headings, paths.heads]
+            kept = np.flatnonzero(hopes > hopes.max() - HOPELESS)
+            was_cut_short |= len(kept) > beam
+            kept = kept[np.argsort(-hopes.ravel()[kept], kind="stable")[:beam]]
+            rows, extra_letters = np.divmod(kept, hopes.shape[1])
+            paths = _entered(paths.take(rows), extra_letters, gains)
+            is_whole = paths.letters_done == len(gains)
+            done += zip(paths.cells[is_whole].tolist(), paths.widths[is_whole].tolist(), strict=True)
+            paths = self._moved_on(paths.take(np.flatnonzero(~is_whole)))
+        if was_cut_short and not done:
+            raise GaveUpError
+        return done[:MAX_MATCHES]
+
+    def _moved_on(self, paths: _Paths) -> _Paths:
+        if self._straight:
+            return replace(paths, heads=self._next[paths.headings, paths.heads])
+        rows = np.tile(np.arange(len(paths.heads)), len(self.steps))
+        heads = self._next[:, paths.heads].ravel()
+        is_free = (paths.cells[rows] != heads[:, None]).all(1)
+        return replace(paths.take(rows[is_free]), heads=heads[is_free])
+
+
+def _entered(paths: _Paths, extra_letters: np.ndarray, gains: np.ndarray) -> _Paths:
+    """With the cell that each has come to, which takes one letter and perhaps some more."""
+    return replace(
+        paths,
+        cells=np.column_stack([paths.cells, paths.heads]),
+        widths=np.column_stack([paths.widths, extra_letters + 1]),
+        scores=paths.scores + gains[paths.letters_done, extra_letters, paths.heads],
+    )
+
+
+def _as_match(key: str, cells: list[int], widths: list[int], gains: np.ndarray, exact: np.ndarray) -> Match:
+    starts = [0, *accumulate(widths)]
+    letters = tuple(key[start:stop] for start, stop in pairwise(starts))
+    own = (starts[:-1], [width - 1 for width in widths], cells)
+    return Match(tuple(cells), letters, tuple(gains[own].tolist()), bool(exact[own].all()))

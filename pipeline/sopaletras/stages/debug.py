@@ -61,5 +61,5 @@ def _lines(page: Page, lines: Sequence[TextLine]) -> np.ndarray:
         box = (np.array(line.box) / page.scale).astype(np.int32)
         cv2.polylines(picture, [box], True, GREEN, 1, cv2.LINE_AA)
         size = int(np.clip(0.7 * np.linalg.norm(box[3] - box[0]), 10, 40))
-        cv2.putText(picture, line.spelling.text, box[0].tolist(), RED, font, size)
+        cv2.putText(picture, line.text, box[0].tolist(), RED, font, size)
     return picture

@@ -1,6 +1,8 @@
 """From a pictured page to its reading: the stages that need pixels, in order."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,22 +15,28 @@ from sopaletras.model import Grid, Notice, Page, Reading, SopaError, TextLine
 from sopaletras.model.options import ReadOptions
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader, open_reader
+from sopaletras.ocr.lines import legibility
 from sopaletras.runtime.networks import reading_version
-from sopaletras.stages.text_lines import read_strips
 from sopaletras.text.flattening import FlatPage, flatten_by_lattice, flatten_by_text
 from sopaletras.text.strips import cell_corners, find_strips
+from sopaletras.text.styles import along_ink, as_line
 
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
+UPRIGHT_LEGIBILITY = 4.0  # sure characters in a line, on average, from which a page is taken to be the right way up
 
 
 def read_picture(page: Page, options: ReadOptions, in_book: bool, debug: Path | None = None) -> Reading:
     reader = open_reader(options.ocr, options.alphabet)
-    found = find_candidates(page, _region(page, options), None if options.alphabet == "latin" else options.alphabet)
+    script = None if options.alphabet == "latin" else options.alphabet
+    found = find_candidates(page, _region(page, options), script)
     refusals = [_refusal(candidate, options) for candidate in found]
     candidates = [candidate for candidate, refusal in zip(found, refusals, strict=True) if not refusal]
-    grids, lines = [read_grid(page, candidate, reader) for candidate in candidates], list[TextLine]()
-    if options.lists and (grids or in_book):
-        grids, lines = read_print(page, candidates, grids, reader)
+    grids = [read_grid(page, candidate, reader) for candidate in candidates]
+    lines = list[TextLine]()
+    if options.lists and grids:
+        grids, lines = read_round_grids(page, candidates, grids, reader)
+    elif options.lists and in_book:
+        lines = _read_without_grid(page, reader)
     if debug:
         from sopaletras.stages.debug import save_stages
 
@@ -68,28 +76,41 @@ def read_grid(page: Page, candidate: Candidate, reader: Reader) -> Grid:
     return as_grid(page, candidate, cells, letters)
 
 
-def read_print(
-    page: Page, candidates: list[Candidate], grids: list[Grid], reader: Reader
+def read_round_grids(
+    page: Page, candidates: Sequence[Candidate], grids: Sequence[Grid], reader: Reader
 ) -> tuple[list[Grid], list[TextLine]]:
-    """The lines outside the grids, and the grids with their places among them."""
-    if not candidates:  # nothing says which end is up, so both are read
-        ways = [
-            read_strips(page, find_strips(flat, [], reader.line_height), reader, None, [])
-            for flat in flatten_by_text(page.grey)
-        ]
-        return [], max(
-            ways, key=lambda lines: sum(sum(np.power(line.spelling.confidences, 8)) for line in lines), default=[]
-        )
+    """The grids with their places on the flattened page, and the lines outside them."""
     largest = max(candidates, key=lambda each: each.merit)
     flat = flatten_by_lattice(page.grey, largest.reading.lattice, largest.cells, page.pixel_shape)
     corners = [cell_corners(each.reading.lattice, each.cells) for each in candidates]
-    lines = read_strips(
-        page, find_strips(flat, corners, reader.line_height), reader, largest.reading.letters.script, grids
-    )
-    return [_placed(grid, flat, own) for grid, own in zip(grids, corners, strict=True)], lines
+    placed = [replace(grid, flat=flat.bounds_of(own)) for grid, own in zip(grids, corners, strict=True)]
+    return placed, read_print(page, flat, corners, reader, largest.reading.letters.script)
 
 
-def _placed(grid: Grid, flat: FlatPage, corners: np.ndarray) -> Grid:
-    points = flat.on_flat(corners).reshape(-1, 2).round(1)
-    (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
-    return replace(grid, flat=(left, top, right, bottom))
+def _read_without_grid(page: Page, reader: Reader) -> list[TextLine]:
+    """Nothing says which end is up, so the other way is read too unless the first reads well."""
+    ways = []
+    for flat in flatten_by_text(page.grey):
+        ways.append(lines := read_print(page, flat, [], reader, None))
+        if _legibility(lines) > UPRIGHT_LEGIBILITY * len(lines):
+            break
+    return max(ways, key=_legibility, default=[])
+
+
+def _legibility(lines: Sequence[TextLine]) -> float:
+    return sum(legibility(line.transcript) for line in lines)
+
+
+def read_print(
+    page: Page, flat: FlatPage, grids: Sequence[np.ndarray], reader: Reader, script: str | None
+) -> list[TextLine]:
+    """The lines outside the cells of `grids`. One that is turned a quarter is kept the way that it reads better."""
+    lines = find_strips(flat, grids, reader.line_height)
+    read = iter(reader.read_lines([strip.picture for ways in lines for strip in ways], script))
+    options = [list(zip(ways, islice(read, len(ways)), strict=True)) for ways in lines]
+    chosen = [max(ways, key=lambda way: legibility(way[1])) for ways in options]
+    strips = [strip for strip, _ in chosen]
+    transcripts = [along_ink(strip, transcript) for strip, transcript in chosen]
+    if page.layer:
+        transcripts = layer.correct_lines(transcripts, [page.to_units(strip.box) for strip in strips], page.layer)
+    return [as_line(page, strip, transcript) for strip, transcript in zip(strips, transcripts, strict=True)]

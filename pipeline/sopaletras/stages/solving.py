@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
-from sopaletras.entries.printed import WordList, read_list, with_whole_words
-from sopaletras.entries.titles import title_of
+import numpy as np
+
+from sopaletras.entries.printed import WordList, read_list
+from sopaletras.entries.titles import number_of, title_of
 from sopaletras.entries.typed import typed_list
-from sopaletras.inputs.vocabulary import is_word
 from sopaletras.model import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine, say
 from sopaletras.model.letters import fold
 from sopaletras.model.options import SolveOptions
@@ -15,14 +17,20 @@ from sopaletras.solver.evidence import MAX_WALKED_CELLS
 from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
-from sopaletras.solver.syllables import with_mended_cells
 
 
 def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, WordList]]:
-    """The grids that are word searches, by their looks and their words, each with its list."""
+    """The grids that are word searches, by their looks and their words, each with its list.
+
+    They come in the order of their printed numbers, where each has one.
+    """
     lists = [_own_list(reading, at, options) for at in range(len(reading.grids))]
     verdicts = are_puzzles(reading.grids, [(own.rules, [entry.text for entry in own.entries]) for own in lists])
-    return [(grid, own) for grid, own, verdict in zip(reading.grids, lists, verdicts, strict=True) if verdict]
+    puzzles = list(compress(zip(reading.grids, lists, strict=True), verdicts))
+    numbers = [number_of(grid, reading.lines, words.lines) for grid, words in puzzles if len(puzzles) > 1]
+    if None in numbers or len(set(numbers)) < len(puzzles):
+        return puzzles
+    return [puzzles[at] for at in np.argsort(numbers)]
 
 
 def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
@@ -34,7 +42,6 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     printed = WordList()
     if reading.width and reading.height:
         printed = read_list(grid, others, reading.lines, options.paths, (reading.width, reading.height))
-        printed = with_whole_words(printed, grid, is_word)
     if not (reading.written and (words := reading.written[at])):
         return printed
     written, seen = typed_list(grid, words, options.paths), {fold(entry.text): entry for entry in printed.entries}
@@ -54,7 +61,7 @@ def solve_grid(
     grid: Grid, words: WordList, options: SolveOptions, size: tuple[float, float] | None = None
 ) -> tuple[Puzzle, list[Notice]]:
     texts = [entry.text for entry in words.entries]
-    grid = with_mended_cells(settle_outline(grid, words.rules, texts), words.rules, texts)
+    grid = settle_outline(grid, words.rules, texts)
     placing = place_words(Board(grid, words.rules), words.entries)
     notices = [*grid.notices, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
     if guesses := [

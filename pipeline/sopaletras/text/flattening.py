@@ -7,7 +7,7 @@ import numpy as np
 
 from sopaletras.ink.glyphs import Neighbours, find_glyphs
 from sopaletras.ink.mask import find_ink, resized
-from sopaletras.model import Lattice
+from sopaletras.model import Flat, Lattice
 
 LONG_SIDE = (1300, 1900)  # pixels: the least and the most
 MIN_LETTER = 15  # pixels that the grid's letters should keep, even past that size
@@ -21,6 +21,18 @@ class FlatPage:
     grey: np.ndarray
     to_page: np.ndarray  # 3 x 3, from these pixels to those of Page.grey
     page_size: tuple[int, int]  # width, height
+    grid_letter: float | None = None  # the height of the grid's letters, in these pixels
+
+    def shows(self, point: tuple[float, float]) -> bool:
+        """Whether the picture reaches this point. Beyond it, the flattened page is only filled in."""
+        own = self.on_page(np.array(point))
+        return bool(((own > -1) & (own < self.page_size)).all())
+
+    def bounds_of(self, points: np.ndarray) -> Flat:
+        """The box round some points of the picture, once they are flattened."""
+        flat = self.on_flat(points).reshape(-1, 2).round(1)
+        (left, top), (right, bottom) = flat.min(0).tolist(), flat.max(0).tolist()
+        return left, top, right, bottom
 
     def on_page(self, points: np.ndarray) -> np.ndarray:
         return _mapped(points, self.to_page)
@@ -34,15 +46,21 @@ def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 
 def flatten_by_lattice(grey: np.ndarray, lattice: Lattice, cells: np.ndarray, pixel: tuple[float, float]) -> FlatPage:
+    """`pixel` is the width and the height of a pixel on paper."""
     pitch = [np.median(np.linalg.norm(step[lattice.seen] * pixel, axis=-1)) for step in lattice.steps]
-    ideal, real = np.argwhere(cells)[:, ::-1] * pitch, lattice.centres[cells]
+    ideal = np.argwhere(cells)[:, ::-1] * pitch
+    return flatten_by_cells(grey, ideal, lattice.centres[cells], lattice.letter_size[1])
+
+
+def flatten_by_cells(grey: np.ndarray, ideal: np.ndarray, real: np.ndarray, letter_height: float) -> FlatPage:
+    """The page, warped so that the cells' `real` centres come as near as they can to their `ideal` ones."""
     terms = np.column_stack([ideal, np.ones(len(ideal))])
     affine = np.linalg.lstsq(terms, real, rcond=None)[0]
     to_page = np.vstack([affine.T, [0, 0, 1]])
-    if np.percentile(np.linalg.norm(terms @ affine - real, axis=1), 90) > FLAT_TOLERANCE * lattice.letter_size[1]:
+    if np.percentile(np.linalg.norm(terms @ affine - real, axis=1), 90) > FLAT_TOLERANCE * letter_height:
         fitted = cv2.findHomography(ideal, real)[0]
         to_page = to_page if fitted is None else fitted
-    return _warp(grey, np.linalg.inv(to_page), real.mean(0), lattice.letter_size[1])
+    return _warp(grey, np.linalg.inv(to_page), real.mean(0), letter_height)
 
 
 def flatten_by_text(grey: np.ndarray) -> list[FlatPage]:
@@ -59,7 +77,7 @@ def flatten_by_text(grey: np.ndarray) -> list[FlatPage]:
     angle = float(np.degrees(np.angle(heading)) / 2)
     centre = np.array(grey.shape[::-1]) / 2
     turns = [np.vstack([cv2.getRotationMatrix2D((0, 0), angle + half, 1), [0, 0, 1]]) for half in (0, 180)]
-    return [_warp(grey, turn, centre, max(grey.shape)) for turn in turns]
+    return [_warp(grey, turn, centre, None) for turn in turns]
 
 
 def _framed_in_paper(grey: np.ndarray) -> np.ndarray:
@@ -71,14 +89,14 @@ def _framed_in_paper(grey: np.ndarray) -> np.ndarray:
     return framed
 
 
-def _warp(grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_height: float) -> FlatPage:
+def _warp(grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_height: float | None) -> FlatPage:
     height, width = grey.shape
     ticks = np.linspace(0, 1, 24)
     points = np.vstack([np.stack(np.meshgrid(ticks * width, ticks * height), -1).reshape(-1, 2), anchor])
     depth = (points @ to_flat[2, :2] + to_flat[2, 2]) / (anchor @ to_flat[2, :2] + to_flat[2, 2])
     flat = _mapped(points[depth > 1 / np.sqrt(MAX_STRETCH)], to_flat)
     corner, extent = flat.min(0), np.maximum(np.ptp(flat, axis=0), 8)
-    scale = max(np.clip(extent.max(), *LONG_SIDE) / extent.max(), min(MIN_LETTER / letter_height, 2))
+    scale = max(np.clip(extent.max(), *LONG_SIDE) / extent.max(), min(MIN_LETTER / (letter_height or np.inf), 2))
     scale = min(scale, np.sqrt(MAX_PIXELS / extent.prod()))
     to_pixels = np.array([[scale, 0, -corner[0] * scale], [0, scale, -corner[1] * scale], [0, 0, 1]]) @ to_flat
     shrink = 0.5 ** max(int(np.log2(1.25 / scale)), 0)  # sampling a much finer picture would alias
@@ -87,4 +105,4 @@ def _warp(grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_heig
     from_framed = np.array([[1, 0, -1], [0, 1, -1], [0, 0, 1]])
     framed = _framed_in_paper(resized(grey, shrink))
     level = cv2.warpPerspective(framed, to_pixels @ from_small @ from_framed, size, borderMode=cv2.BORDER_REPLICATE)
-    return FlatPage(level, np.linalg.inv(to_pixels), (width, height))
+    return FlatPage(level, np.linalg.inv(to_pixels), (width, height), letter_height and letter_height * scale)

@@ -1,150 +1,113 @@
 """Cut the lines of print outside the grids out straight, as many as there is time to read."""
 
-import math
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from sopaletras.ink.mask import percentiles
-from sopaletras.model import Lattice, Page, Spelling, Strip, TextLine
-from sopaletras.text.chains import Chain, find_chains, middle
+from sopaletras.model import Lattice, Strip
+from sopaletras.text.detection import Detection, detect_lines
 from sopaletras.text.flattening import FlatPage
+from sopaletras.text.proportions import BASELINE, END_MARGIN, STRIP_HEIGHT, stretch_for
 
-MARGINS = (0.45, 0.3)  # in line heights, at each end, and above and below
-MIN_GLYPH_WIDTH = 0.27  # in strip heights; a narrower font is stretched
-LONG_LINE = 22  # in line heights; so many longer lines make a page with no grid prose
-READING_BUDGET = 8000  # in line heights of print, a page: it bounds the time that a newspaper takes
-COARSE_GRAIN = 6  # grey levels between nearby pixels of paper, for which the smoothing is one pixel
-MIN_VISIBLE = 0.4  # of a line's height, where the picture's edge slices it
+LONG_LINE = 30  # in heights of a capital
+PROSE_LINES = 22  # with so many long lines, a page with no grid is prose, and they are not read
+READING_BUDGET = 6000  # in heights of a capital, for a page: it bounds the time that a newspaper takes
+MAX_COLUMNS = 16_000  # pixels, of a strip
+ALIASING_STEP = 1.3  # pixels of the page for one of a strip, from which the page is sampled twice as finely
 EDGE_MARGIN = 1.5  # pixels of the page
+LETTER_REACH = 0.65  # in letter sizes, from a border cell's centre to where the page's other print may begin
 
 
 def cell_corners(lattice: Lattice, cells: np.ndarray) -> np.ndarray:
     """Cells x 4 x 2. Toward the outside a cell ends just past its letter, since a list may stand close."""
-    padded, own = np.pad(cells, 1), np.minimum(0.65 * np.array(lattice.glyph), 0.5)
+    padded = np.pad(cells, 1)
+    outer = np.minimum(LETTER_REACH * np.array(lattice.glyph), 0.5)
     sides = ((padded[1:-1, :-2], 0), (padded[1:-1, 2:], 0), (padded[:-2, 1:-1], 1), (padded[2:, 1:-1], 1))
     left, right, up, down = (
-        np.where(beside[cells], 0.55, own[axis])[:, None] * lattice.steps[axis][cells] for beside, axis in sides
+        np.where(beside[cells], 0.55, outer[axis])[:, None] * lattice.steps[axis][cells] for beside, axis in sides
     )
     return lattice.centres[cells][:, None] + np.stack([-left - up, right - up, right + down, down - left], 1)
 
 
-def find_strips(page: FlatPage, grids: Sequence[np.ndarray], height: int) -> list[Strip]:
-    """`grids` are the corners of every cell, in pixels of the page. Each strip is `height` pixels high."""
+def find_strips(page: FlatPage, grids: Sequence[np.ndarray], rows: int) -> list[list[Strip]]:
+    """Each line, cut in every way that it may read: one way, or two if it is turned a quarter.
+
+    `grids` are the corners of every cell, in pixels of the page. Each strip is `rows` pixels high.
+    """
     outlines = [page.on_flat(corners) for corners in grids]
     outside = np.ones(page.grey.shape, np.uint8)
-    for cell in (cell for outline in outlines for cell in outline.astype(np.int32)):
-        cv2.fillConvexPoly(outside, cell, 0)
-    chains = _within_budget(find_chains(page.grey, outside, _smoothing(page.grey, outside)), outlines)
-    owners = _owners(page, chains)
-    cuts = [(chain, strip) for chain in chains if (strip := _cut(page, chain, height, owners))]
-    whole = [strip for _, strip in cuts if not strip.clipped]
-    strips = [
-        _cut(page, chain, height, owners, _height_near(strip, whole)) if strip.clipped else strip
-        for chain, strip in cuts
-    ]
-    return sorted(filter(None, strips), key=lambda strip: strip.flat[1::-1])
+    for outline in outlines:
+        for cell in outline.astype(np.int32):
+            cv2.fillConvexPoly(outside, cell, 0)
+    lines = [line for line in detect_lines(page.grey, outside, page.grid_letter) if page.shows(line.centre)]
+    lines = sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
+    return [[_cut(page, line, turn, rows) for turn in ((1, -1) if line.is_turned else (0,))] for line in lines]
 
 
-def _owners(page: FlatPage, chains: list[Chain]) -> np.ndarray:
-    """A number for each glyph of the lines, on the pixels of its box. A letter inside a frame keeps its own."""
-    owners = np.zeros(page.grey.shape, np.uint16)
-    boxes = sorted((box for chain in chains for box in chain.boxes.tolist()), key=lambda box: -box[3])
-    for number, (left, top, width, tall) in enumerate(boxes[: np.iinfo(owners.dtype).max], 1):
-        owners[max(top - 1, 0) : top + tall + 1, max(left - 1, 0) : left + width + 1] = number
-    return owners
-
-
-def _smoothing(grey: np.ndarray, outside: np.ndarray) -> float:
-    """On clean paper, smoothing only runs small print together. The table has a grain of its own: judge by the grid."""
-    levels, paper = grey[::3, ::3], outside[::3, 3::3] == 0
-    changes = cv2.absdiff(levels[:, 1:], levels[:, :-1])
-    return min(percentiles(changes[paper] if paper.any() else changes, 35)[0] / COARSE_GRAIN, 1.5) // 0.5 * 0.6
-
-
-def _height_near(strip: Strip, others: list[Strip]) -> float:
-    """The usual height of the lines round this one."""
-    nearest = sorted(others, key=lambda other: math.dist(other.flat[::3], strip.flat[::3]))[:3]
-    return float(np.median([other.flat[3] - other.flat[1] for other in nearest])) if nearest else 0.0
-
-
-def _within_budget(chains: list[Chain], outlines: list[np.ndarray]) -> list[Chain]:
+def _within_budget(lines: list[Detection], outlines: list[np.ndarray]) -> list[Detection]:
     """The nearest to a grid first."""
-    bounds = np.array([chain.bounds for chain in chains]).reshape(-1, 2, 2)
-    lengths = np.ptp(bounds[..., 0], axis=1) / [chain.boxes[:, 3].max() for chain in chains]
-    centres, away = bounds.mean(1), np.full(len(chains), np.inf)
+    lengths = np.array([line.length for line in lines])
+    centres = np.array([line.centre for line in lines]).reshape(-1, 2)
+    away = np.full(len(lines), np.inf)
     for outline in outlines:
         nearest = np.clip(centres, outline.min((0, 1)), outline.max((0, 1)))
         away = np.minimum(away, np.linalg.norm(centres - nearest, axis=1))
     order = np.argsort(away, kind="stable")
-    if not outlines and (lengths > LONG_LINE).sum() > LONG_LINE:
+    if not outlines and (lengths > LONG_LINE).sum() > PROSE_LINES:
         order = order[lengths[order] <= LONG_LINE]
-    return [chains[at] for at in order[np.cumsum(lengths[order] + 2) <= READING_BUDGET]]
+    spent = np.cumsum(lengths[order] + 2 * END_MARGIN)
+    return [lines[at] for at in order[spent <= READING_BUDGET]]
 
 
-def _cut(page: FlatPage, chain: Chain, rows: int, owners: np.ndarray, full_height: float = 0) -> Strip | None:
-    """A line that the picture's edge slices is given back its `full_height`, so that its letters keep their shape."""
-    (tops, feet), (left, _, right, _) = chain.levels, chain.bounds
-    top, bottom, drop = chain.accent_top(), feet.max(), float(chain.drop(np.array(right)))
-    height = bottom - top
-    box = page.on_page(np.array([(left, top), (right, top + drop), (right, bottom + drop), (left, bottom)]) - 0.5)
-    outside = np.maximum(EDGE_MARGIN - box, box + EDGE_MARGIN + 1 - page.page_size).max(1)
-    if outside.min() > height / 2 or height < MIN_VISIBLE * full_height:  # in the smear beyond the edge, or a sliver
-        return None
-    if height < full_height:
-        is_beheaded = outside[:2].max() > outside[2:].max()
-        top, height = (bottom - full_height if is_beheaded else top), full_height
+def _points(line: Detection, turn: int, shares: np.ndarray, drops: np.ndarray) -> np.ndarray:
+    """len(drops) x len(shares) x 2 points of the flattened page.
 
-    step, length = (1 + 2 * MARGINS[1]) * height / rows, right - left + 2 * MARGINS[0] * height
-    columns, fine = round(max(length / step, MIN_GLYPH_WIDTH * rows * (len(chain.boxes) + 2))), 1 + (step > 1.3)
-    x = left - MARGINS[0] * height - 0.5 + (np.arange(columns * fine) + 0.5) * length / (columns * fine)
-    level = top - MARGINS[1] * height - 0.5 + (np.arange(rows * fine)[:, None] + 0.5) * step / fine
-    y = (level + chain.drop(x)).astype(np.float32)
-    x = np.repeat(x[None].astype(np.float32), len(y), 0)
-    picture = cv2.remap(page.grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    picture = 255 - picture if chain.light else picture
-    dark, paper = percentiles(picture, 2, 80)
-    owner = np.asarray(cv2.remap(owners, x, y, cv2.INTER_NEAREST), np.uint16)
-    is_foreign = np.zeros(int(owner.max()) + 1, bool)  # the tails of a close line would read as accents
-    is_foreign[owner[[0, -1]]] = True
-    is_foreign[owner[np.abs(level - middle(tops + feet) / 2).argmin()]] = is_foreign[0] = False
-    picture[is_foreign[owner] & ((level < middle(tops) - 0.5) | (level > middle(feet) - 0.5))] = paper
-    picture = _stretched(cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA), dark, paper)
-
-    baseline, heights = middle(feet) + drop / 2, feet - tops
-    flat = (float(left), baseline - float(heights[heights > middle(heights) / 2].mean()), float(right), baseline)
-    return Strip(picture, box, flat, MARGINS[0] * height / length, chain.darkness, bool(outside.max() > 0))
+    `shares` run from 0 to 1 along the line as it is read. `drops` are in heights of a capital, below its middle.
+    """
+    along = line.start + (1 - shares if turn < 0 else shares) * (line.stop - line.start)
+    across = line.level(along) + (-1 if turn > 0 else 1) * line.height * drops[:, None]
+    along = np.broadcast_to(along, across.shape)
+    return np.stack([across, along] if turn else [along, across], -1) - 0.5
 
 
-def _stretched(picture: np.ndarray, dark: int, paper: int) -> np.ndarray:
-    return cv2.LUT(picture, np.clip((np.arange(256) - dark) * 255 / max(paper - dark, 1), 0, 255).astype(np.uint8))
+def _cut(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
+    margin = END_MARGIN / (line.length + 2 * END_MARGIN)
+    picture = _sampled(page.grey, line, turn, rows, margin)
+    darkest, lightest = percentiles(picture, 2, 98)
+    ground = percentiles(picture, 20 if line.is_light else 80)[0]
+    ink = lightest if line.is_light else darkest
+    contrast = max(abs(ground - ink), 1) * (-1 if line.is_light else 1)
+    levels = np.clip((np.arange(256) - ink) * 255 / contrast, 0, 255).astype(np.uint8)
+
+    corners = _points(line, turn, np.array([0, 1]), np.array([-0.5, 0.5])).reshape(4, 2)[[0, 1, 3, 2]]
+    box = page.on_page(corners)
+    is_clipped = (box < EDGE_MARGIN).any() or (box > np.subtract(page.page_size, EDGE_MARGIN + 1)).any()
+    x, y = line.centre
+    reach = np.array([line.stop - line.start, line.height])[:: -1 if turn else 1] / 2
+    left, top, right, bottom = np.round([x - reach[0], y - reach[1], x + reach[0], y + reach[1]], 1).tolist()
+    return Strip(
+        picture=cv2.LUT(picture, levels),
+        box=box,
+        flat=(left, top, right, bottom),
+        margin=margin,
+        clipped=bool(is_clipped),
+        ink=ink / 255,
+        ground=ground / 255,
+        turn=turn,
+        probability=line.probability,
+    )
 
 
-def along_ink(strip: Strip, spelling: Spelling) -> Spelling:
-    """With its positions counted along the ink, and not across the strip's picture."""
-    positions = np.clip((np.array(spelling.positions) - strip.margin) / (1 - 2 * strip.margin), 0, 1)
-    return replace(spelling, positions=tuple(positions.round(4).tolist()))
-
-
-def as_line(page: Page, strip: Strip, spelling: Spelling) -> TextLine:
-    box = tuple((x, y) for x, y in page.to_units(strip.box).round(1).tolist())
-    return TextLine(spelling, box, strip.flat, _stroke_widths(strip, spelling), strip.clipped, round(strip.darkness, 3))
-
-
-def _stroke_widths(strip: Strip, spelling: Spelling) -> tuple[float, ...]:
-    """For each character, that of its word, in pixels of the flattened page. It tells bold words from the rest."""
-    if not spelling.text:
-        return ()
-    rows, columns = strip.picture.shape
-    ink = np.clip(1.5 - strip.picture[rows // 6 : -rows // 6] / np.float32(127.5), 0, 1)
-    area, edges = ink.sum(0), np.hypot(*np.gradient(ink)).sum(0)
-    pixel = (strip.flat[2] - strip.flat[0]) / (columns * (1 - 2 * strip.margin))
-    places = (strip.margin + np.array(spelling.positions) * (1 - 2 * strip.margin)) * columns
-    widths = [0.0] * len(spelling.text)
-    for start, stop in (word.span() for word in re.finditer(r"\w+", spelling.text)):
-        own = slice(max(int(places[start]) - rows // 8, 0), int(places[stop - 1]) + rows // 8)
-        widths[start:stop] = [round(float(2 * pixel * area[own].sum() / max(edges[own].sum(), 1)), 2)] * (stop - start)
-    return tuple(widths)
+def _sampled(grey: np.ndarray, line: Detection, turn: int, rows: int, margin: float) -> np.ndarray:
+    step = STRIP_HEIGHT * line.height / rows
+    length = (line.length + 2 * END_MARGIN) * line.height
+    columns = min(round(length / step * stretch_for(line.pitch)), MAX_COLUMNS)
+    fineness = 2 if max(step, length / columns) > ALIASING_STEP else 1
+    across, down = ((np.arange(count * fineness) + 0.5) / (count * fineness) for count in (columns, rows))
+    shares = (across - margin) / (1 - 2 * margin)
+    drops = (down - BASELINE) * STRIP_HEIGHT + 0.5
+    points = _points(line, turn, shares, drops).astype(np.float32)
+    picture = cv2.remap(grey, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)

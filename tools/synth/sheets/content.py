@@ -10,7 +10,7 @@ from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.conventions import as_printed
 from tools.synth.puzzle import SHAPES, Truth, digraphs, make_puzzle, syllables
-from tools.synth.sheets.wording import twisted_words, with_slips
+from tools.synth.sheets.wording import rare_word, twisted_words, with_slips
 from tools.synth.words import DATA, OWN_LANGUAGES, SCRIPTS, common_words, pick, shuffled, themes, weighted
 
 VARIANTS = ("bent", "wildcards", "syllables", "digraphs")
@@ -81,6 +81,8 @@ def make_content(
         for lure in (*lures, *shuffled(rng, LURES)[:3])
         if is_plain and kind in ("", "round") and rng.random() < 0.15
     )
+    if "bonus" in twists and is_plain and not kind:  # words that are hidden and not listed
+        lures += tuple(rare_word(rng, lang) for _ in range(rng.integers(1, 6)))
     truth = make_puzzle(
         rng, size, [*(word for word, _ in pairs[:count]), *lures], lang, shape, filler, spell, neighbours
     )

@@ -8,11 +8,13 @@ from numpy.random import Generator
 
 from tools.synth.sheets.blocks import Block, Pen, Run, below, beside, framed, paragraph, table
 from tools.synth.sheets.grids import DEEPS, picture
+from tools.synth.sheets.riddles import DISGUISES, disguised
 from tools.synth.words import common_words, phrase, pick, weighted
 
 FORMS = {
     "columns": 30, "run-on": 8, "sentence": 6, "translations": 12, "table": 6, "definitions": 6, "answers": 5,
     "capitals": 5, "paragraph": 5, "captions": 5, "categories": 7, "long": 0.8, "single": 1.5, "none": 3, "clues": 1.5,
+    **dict.fromkeys(DISGUISES, 0),  # only on request
 }  # fmt: skip
 BULLETS = ("",) * 12 + (
     "• ",
@@ -72,7 +74,7 @@ def set_list(listing: Listing, form: str) -> Block:
         "run-on": _run_on, "sentence": _sentence, "translations": _pairs, "definitions": _pairs, "answers": _pairs,
         "capitals": _capitals, "table": _table, "paragraph": _paragraph, "captions": _captions,
         "categories": _categories,
-        "clues": _clues,
+        "clues": _clues, **dict.fromkeys(DISGUISES, _disguised),
     }  # fmt: skip
     return setters.get(form, _plain)(listing, form)
 
@@ -185,7 +187,7 @@ def _sentence(listing: Listing, _: str) -> Block:
     )
     lead, tail = (
         Run(text, listing.pen, "instruction")
-        for text in (phrase(rng, lang, "leads") + " ", ". " + phrase(rng, lang, "tails"))
+        for text in (phrase(rng, lang, "leads", n=len(listing.words)) + " ", ". " + phrase(rng, lang, "tails"))
     )
     return paragraph([lead, *runs, tail], listing.width, rng.uniform(1.6, 2.4), pick(rng, (0, 0, 0.5)))
 
@@ -360,3 +362,13 @@ def _clues(listing: Listing, _: str) -> Block:
         for note in _notes(listing, "answers")
     ]
     return below(_bulleted(listing, items, listing.width), 0.7 * listing.pen.size)
+
+
+def _disguised(listing: Listing, form: str) -> Block:
+    """Each word is one run, with its blanks."""
+    pen, blocks = listing.pen, []
+    bullet = pick(listing.rng, ("", "", "", "{n}. ", "{n}) ", "- "))
+    for number, text in enumerate(disguised(listing.rng, listing.words, form), 1):
+        text = bullet.format(n=number) + text
+        blocks.append(Block(pen.width(text), 1.4 * pen.size, [Run(text, pen, "clue", y=pen.size)]))
+    return _columns(listing, blocks, 0, most=4)

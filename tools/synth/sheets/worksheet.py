@@ -13,16 +13,17 @@ from tools.synth.sheets.blocks import BLACK, Block, Colour, Pen, Run, below, bes
 from tools.synth.sheets.content import Content, make_content
 from tools.synth.sheets.grids import DEEPS, LOOKALIKES, TINTS, WHITE, picture, set_grid, set_lookalike
 from tools.synth.sheets.lists import FORMS, Listing, set_list
+from tools.synth.sheets.riddles import DISGUISES
 from tools.synth.sheets.surroundings import Surroundings
 from tools.synth.words import OWN_LANGUAGES, SCRIPTS, phrase, pick, weighted
 
 WIDTH = 500.0  # points, of the print
-NO_LIST = ("none", "clues")
+NO_LIST = ("none", "clues", *DISGUISES)
 # What real pages do beyond the usual, each with the share of training pages that do it.
 TWISTS = {
     "rare words": 0.55, "phrases": 0.3, "slips": 0.12, "touching": 0.1, "glued": 0.08, "spaced": 0.06, "faded": 0.06,
     "pills": 0.05, "part hidden": 0.07, "wrapped": 0.08, "sideways": 0.04, "banner": 0.08, "exercises": 0.1,
-    "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2,
+    "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2, "bonus": 0.07,
 }  # fmt: skip
 
 
@@ -240,7 +241,7 @@ def _set_puzzle(
     )
     extras = [
         faces.text(
-            phrase(rng, lang, "instructions", word=pick(rng, content.words).lower()),
+            phrase(rng, lang, "instructions", word=pick(rng, content.words).lower(), n=len(content.words)),
             size * rng.uniform(0.8, 1.1),
             "instruction",
             0.1,

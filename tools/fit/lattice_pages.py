@@ -1,4 +1,4 @@
-"""Put synthetic pages through the product's own finder and readers, and keep what they make of them, with the truth."""
+"""Put synthetic pages through the product's own grid finder, and keep each lattice that it reads, with the truth."""
 
 import io
 from dataclasses import dataclass, replace
@@ -11,19 +11,16 @@ from PIL import Image
 
 from sopaletras.grid.channels import Channels
 from sopaletras.grid.judge.features import lattice_features
-from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.grid.lattices import Finder
 from sopaletras.grid.views import VIEWS
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
-from sopaletras.model import NO_CELL, Grid, LatticeReading, Page, TextLine
+from sopaletras.model import NO_CELL, LatticeReading, Page
 from sopaletras.model.pixels import turned
 from sopaletras.ocr.cells import read_lattice
-from sopaletras.ocr.engines import BuiltinReader
-from sopaletras.stages.pixels import read_grid, read_print
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.scenes import KINDS, make_scene
-from tools.synth.sheets.content import VARIANTS, Content
+from tools.synth.sheets.content import VARIANTS
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
 from tools.synth.sheets.worksheet import Recipe, make_worksheet
 from tools.synth.words import OTHER_LANGUAGES, pick, weighted
@@ -37,14 +34,6 @@ class GridSample:
     members: np.ndarray
     is_puzzle: bool
     is_whole: bool
-
-
-@dataclass(frozen=True)
-class ListSample:
-    grids: list[Grid]
-    lines: list[TextLine]
-    contents: list[Content]
-    printed: Printed
 
 
 @cache
@@ -95,9 +84,9 @@ def to_its_grid(printed: Printed, room: np.ndarray | float) -> Printed:
     return cropped(printed, centres.min((0, 1)) - room[0], centres.max((0, 1)) + room[1])
 
 
-def collect(seed: int) -> tuple[list[GridSample], ListSample | None]:
+def collect(seed: int) -> list[GridSample]:
     rng = np.random.default_rng([seed, 1])
-    views, contents = {0, int(rng.integers(1, len(VIEWS)))}, []
+    views = {0, int(rng.integers(1, len(VIEWS)))}
     if rng.random() < 0.1:
         printed = _scene(rng, seed)
     else:
@@ -105,12 +94,9 @@ def collect(seed: int) -> tuple[list[GridSample], ListSample | None]:
         if recipe.form == "prose" or (
             not recipe.lang and rng.random() < 0.06
         ):  # typewritten print makes lattices of its own
-            fonts = [font for font in fonts if any(part in font.family for part in ("mono", "cour", "cousine", "code"))]
+            fonts = [font for font in fonts if font.is_typewritten]
         sheet = make_worksheet(seed, fonts, recipe)
-        medium, contents = (
-            weighted(rng, {"pdf": 2, "screenshot": 3.5, "scan": 1, "photo": 2, "soft": 1.1, "tiny": 0.7}),
-            sheet.puzzles,
-        )
+        medium = weighted(rng, {"pdf": 2, "screenshot": 3.5, "scan": 1, "photo": 2, "soft": 1.1, "tiny": 0.7})
         if medium == "soft":
             shot = replace(
                 random_shot(rng, "photo", False),
@@ -119,7 +105,7 @@ def collect(seed: int) -> tuple[list[GridSample], ListSample | None]:
                 defocus=rng.uniform(0.1, 0.42),
                 mottle=rng.uniform(0, 0.04),
             )
-            printed, contents = print_sheet(sheet, rng, "photo", shot, rng.uniform(8, 12)), []
+            printed = print_sheet(sheet, rng, "photo", shot, rng.uniform(8, 12))
             views |= {at for at, view in enumerate(VIEWS) if view.glyphs == "smudges"}
         else:
             letter = rng.uniform(4, 7) if medium == "tiny" else rng.uniform(9, 15)
@@ -139,30 +125,21 @@ def collect(seed: int) -> tuple[list[GridSample], ListSample | None]:
             else set()
         )
         views |= {at for at, view in enumerate(VIEWS) if view.glyphs in wanted}
-    page = open_page(Source("page", printed.data), 1)
-    samples, best = _lattices(page, printed, views)
-    if not contents or not all(at in best for at in range(len(contents))):
-        return samples, None
-    candidates, reader = [best[at] for at in range(len(contents))], BuiltinReader()
-    grids, lines = read_print(page, candidates, [read_grid(page, each, reader) for each in candidates], reader)
-    return samples, ListSample(grids, lines, contents, replace(printed, data=b""))
+    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 
 
-def _lattices(page: Page, printed: Printed, views: set[int]) -> tuple[list[GridSample], dict[object, Candidate]]:
-    samples, best, channels = [], dict[object, Candidate](), Channels(page)
+def _lattices(page: Page, printed: Printed, views: set[int]) -> list[GridSample]:
+    samples, channels = list[GridSample](), Channels(page)
     for at in [*sorted(views), *{1} - views]:
-        if at not in views and (best or not printed.grids):
+        if at not in views and (any(sample.is_whole for sample in samples) or not printed.grids):
             break
         grey = channels.get(VIEWS[at].channel)
         for proposal in islice(Finder(grey, VIEWS[at]), MAX_LATTICES):
-            if not (reading := read_lattice(grey, proposal.lattice)):
-                continue
-            tag, members, is_whole = _truth_of(page, reading, printed)
-            samples.append(GridSample(lattice_features(reading).astype(np.float16), members, tag is not None, is_whole))
-            candidate = Candidate(reading, np.where(members, 12.0, -12.0), 9, 9)
-            if is_whole and (tag not in best or candidate.merit > best[tag].merit):
-                best[tag] = candidate
-    return samples, best
+            if reading := read_lattice(grey, proposal.lattice):
+                tag, members, is_whole = _truth_of(page, reading, printed)
+                features = lattice_features(reading).astype(np.float16)
+                samples.append(GridSample(features, members, tag is not None, is_whole))
+    return samples
 
 
 def _truth_of(page: Page, reading: LatticeReading, printed: Printed) -> tuple[object, np.ndarray, bool]:

@@ -1,0 +1,58 @@
+"""Tell the grids that show an earlier puzzle's answers from new puzzles."""
+
+from itertools import compress
+
+import numpy as np
+
+from sopaletras.book.repeats import GridIndex, Seen
+from sopaletras.entries.printed import WordList
+from sopaletras.entries.titles import speaks_of_solutions
+from sopaletras.model import Grid, Reading, Solution
+from sopaletras.solver.board import Rules
+from sopaletras.solver.outlines import settle_outline
+
+SOLUTION_AREA = 0.6  # of its puzzle's: a grid that is printed again smaller is a solution
+
+Puzzles = list[tuple[Grid, WordList]]
+
+
+def remember(source: str, reading: Reading, puzzles: Puzzles, index: GridIndex) -> None:
+    for grid, _ in puzzles:
+        index.add(_core(grid).rows, Seen(source, reading.number, _area(grid, reading)))
+
+
+def _core(grid: Grid) -> Grid:
+    return settle_outline(grid, Rules(), ())
+
+
+def _area(grid: Grid, reading: Reading) -> float:
+    """As a share of the page."""
+    size = (reading.width or 1) * (reading.height or 1)
+    return 1 if grid.centres is None else float(np.ptp(grid.centres, axis=(0, 1)).prod()) / size
+
+
+def without_solutions(
+    source: str, reading: Reading, puzzles: Puzzles, earlier: GridIndex
+) -> tuple[Puzzles, tuple[Solution, ...]]:
+    """A grid that was seen before is a solution if the page says so, prints it small, or gives it no list.
+
+    A lone grid in another file needs the page's word for it: it may be a second photo of one puzzle.
+    """
+    matches = [earlier.find(_core(grid).rows) if reading.unit else [] for grid, _ in puzzles]
+    is_said = any(matches) and speaks_of_solutions(reading.lines)
+    verdicts = []
+    for (grid, words), seen in zip(puzzles, matches, strict=True):
+        is_small = bool(seen) and _area(grid, reading) < SOLUTION_AREA * seen[0].area
+        is_near = bool(seen) and (len(puzzles) > 1 or seen[0].source == source)
+        verdicts.append(bool(seen) and (is_said or (is_near and (is_small or not words.entries))))
+    if (
+        any(verdicts) and reading.lines
+    ):  # among solutions, a grid with no list is one too, though its puzzle was not read
+        verdicts = [own or not words.held for own, (_, words) in zip(verdicts, puzzles, strict=True)]
+    solutions = tuple(map(_solution, compress(matches, verdicts)))
+    return [puzzle for puzzle, own in zip(puzzles, verdicts, strict=True) if not own], solutions
+
+
+def _solution(seen: list[Seen]) -> Solution:
+    source = seen[0].source if seen else None
+    return Solution(source, tuple(each.page for each in seen if each.source == source))

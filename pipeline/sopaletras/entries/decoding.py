@@ -1,0 +1,103 @@
+"""Walk the grid's strings through the reader's probabilities, as a lexicon decoder walks a trie."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sopaletras.model.letters import fold
+from sopaletras.model.lines import BLANK, Step
+from sopaletras.model.lookalikes import as_kind, confused_with, in_alphabet
+from sopaletras.solver.evidence import Evidence
+
+BEAM_WIDTH = 10
+BEAM_DEPTH = 7.0  # log odds below the best beam
+LEAST_ODDS = -12.0  # log odds against the likeliest text, below which a reading is given up
+LOOK_ALIKE_ODDS = math.log(0.05)  # that a reader took a character for one that looks like it
+MAX_LETTERS = 60
+
+
+class Beam(NamedTuple):
+    """One way to read the steps so far, whose letters begin some string of the grid."""
+
+    odds: float  # their log, against the likeliest text
+    key: str  # its letters, as the grid spells them
+    text: str  # as it is printed, with spaces and signs
+    last: str  # what the latest step read, which the next step may repeat
+
+
+class Option(NamedTuple):
+    """A character that may stand at a step."""
+
+    odds: float  # their log, against the likeliest one
+    printed: str
+    letters: str  # that the grid spells it with; none for a sign or a blank
+
+
+START = (Beam(0.0, "", "", BLANK),)
+
+
+class Decoder:
+    def __init__(self, evidence: Evidence) -> None:
+        self._board, self._strings = evidence.board, evidence.strings
+        self._meanings: dict[str, tuple[str, str]] = {}
+        self._known_options: dict[int, list[Option]] = {}
+
+    def read(self, beams: Sequence[Beam], steps: Sequence[Step]) -> Sequence[Beam]:
+        """The beams after these steps. There are none once the grid has no string that they could be."""
+        for step in steps:
+            if not beams:
+                break
+            if id(step) not in self._known_options:
+                self._known_options[id(step)] = self._options(step)
+            beams = self._advance(beams, self._known_options[id(step)])
+        return beams
+
+    def _options(self, step: Step) -> list[Option]:
+        """The likeliest first. Of characters that the grid spells alike, and of signs, only the best is kept."""
+        likeliest, most = next(iter(step.items()))
+        odds = {character: math.log(probability / most) for character, probability in step.items() if probability}
+        if most < 1:
+            for other in confused_with(likeliest):
+                odds[other] = max(odds.get(other, -math.inf), LOOK_ALIKE_ODDS)
+        options: dict[str | None, Option] = {}
+        for character in sorted(odds, key=odds.__getitem__, reverse=True):
+            printed, letters = self._meaning(character)
+            is_idle_sign = character != BLANK and not letters and None in options
+            if not is_idle_sign:
+                options.setdefault(None if character == BLANK else letters, Option(odds[character], printed, letters))
+        return list(options.values())
+
+    def _advance(self, beams: Sequence[Beam], options: list[Option]) -> list[Beam]:
+        """`beams` come best first, and so do the new ones."""
+        best: dict[tuple[str, str], Beam] = {}
+        floor = LEAST_ODDS
+        for beam in beams:
+            for cost, printed, letters in options:
+                odds = beam.odds + cost
+                if odds < floor:
+                    break
+                character = letters or printed
+                key, text = beam.key, beam.text
+                if character != beam.last:
+                    key, text = key + letters, text + printed
+                    if letters and (len(key) > MAX_LETTERS or not self._strings.begins(key)):
+                        continue
+                rival = best.get((key, character))
+                if rival is None or odds > rival.odds:
+                    best[key, character] = Beam(odds, key, text, character)
+                    floor = max(floor, odds - BEAM_DEPTH)
+        return sorted(best.values(), reverse=True)[:BEAM_WIDTH]
+
+    def _meaning(self, character: str) -> tuple[str, str]:
+        """The character in the grid's own alphabet, and the letters that the grid spells it with."""
+        if character not in self._meanings:
+            board = self._board
+            own = as_kind(character, "digits") if board.holds_digits and character.isalnum() else character
+            own = in_alphabet(own, board.grid.alphabet)
+            self._meanings[character] = (own, board.key(own) if fold(own) else "")
+        return self._meanings[character]
+
+
+def across_lines(beams: Sequence[Beam]) -> list[Beam]:
+    """The beams, ready for a span on another line. A hyphen at a line's end parts no words."""
+    return [beam._replace(text=beam.text + " " * (not beam.text.endswith("-")), last=BLANK) for beam in beams]

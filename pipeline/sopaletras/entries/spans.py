@@ -1,0 +1,158 @@
+"""The smallest stretches of a line that an entry can be made of: mostly, its words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sopaletras.model import Box, Flat, TextLine
+from sopaletras.model.lines import Step
+from sopaletras.model.lookalikes import in_one_case
+
+SAME_ROW = 0.6  # in heights of a capital, between baselines
+_WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
+_LETTER = re.compile(r"[^\W_]")
+# In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball, snowBALL and 12apple.
+_CHANGE_OF_KIND = re.compile(r"(?<=AA)(?=aaa)|(?<=aaa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})")
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """Characters `start` to `stop` of a line's likeliest text. A line with no word in it is one span with no text."""
+
+    line: TextLine
+    start: int
+    stop: int
+
+    @cached_property
+    def text(self) -> str:
+        return self.line.text[self.start : self.stop]
+
+    @property
+    def confidences(self) -> list[float]:
+        return self.line.transcript.confidences[self.start : self.stop] or [0.0]
+
+    @cached_property
+    def before(self) -> str:
+        """The spaces and signs that lead up to it."""
+        return _LETTER.split(self.line.text[: self.start])[-1]
+
+    @cached_property
+    def after(self) -> str:
+        """The spaces and signs that follow it."""
+        return _LETTER.split(self.line.text[self.stop :], maxsplit=1)[0]
+
+    @property
+    def is_first(self) -> bool:
+        return self.start == len(self.before)
+
+    @property
+    def is_last(self) -> bool:
+        return self.stop + len(self.after) == len(self.line.text)
+
+    @cached_property
+    def steps(self) -> range:
+        """Its steps of the line, out to the nearest spaces, since a sign or a blank beside it may be a letter."""
+        runs = self.line.transcript.runs
+        if not self.text:
+            return range(len(self.line.transcript.steps))
+        previous = self.start - len(self.before.rpartition(" ")[2]) - 1
+        following = self.stop + len(self.after.partition(" ")[0])
+        start = runs[previous].stop if previous >= 0 else 0
+        stop = runs[following].start if following < len(runs) else len(self.line.transcript.steps)
+        return range(start, stop)
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """Where it begins and ends, from 0 to 1 along the line."""
+        text, places = self.line.text, self.line.transcript.places
+        if not self.text:
+            return 0, 1
+        half_letter = (places[-1] - places[0]) / max(2 * (len(text) - 1), 1)
+        begins = max(places[self.start] - half_letter, 0) if text[: self.start].strip() else 0
+        ends = min(places[self.stop - 1] + half_letter, 1) if text[self.stop :].strip() else 1
+        return begins, ends
+
+    @cached_property
+    def flat(self) -> Flat:
+        left, top, right, bottom = self.line.flat
+        begins, ends = self.extent
+        if self.line.turn < 0:
+            begins, ends = 1 - ends, 1 - begins
+        if self.line.turn:
+            return left, top + begins * (bottom - top), right, top + ends * (bottom - top)
+        return left + begins * (right - left), top, left + ends * (right - left), bottom
+
+    @property
+    def baseline(self) -> float:
+        return self.flat[3]
+
+    @cached_property
+    def case(self) -> str:
+        letters = [character for character in in_one_case(self.text) if character.isalpha()]
+        if not letters:
+            return "none"
+        if 3 * sum(map(str.isupper, letters)) > 2 * len(letters):
+            return "upper"
+        return "title" if letters[0].isupper() else "lower"
+
+    @property
+    def box(self) -> Box:
+        top_left, top_right, bottom_right, bottom_left = np.array(self.line.box)
+        shares = np.array(self.extent)[:, None]
+        top = top_left + shares * (top_right - top_left)
+        bottom = bottom_left + shares * (bottom_right - bottom_left)
+        return tuple((x, y) for x, y in np.round([*top, *bottom[::-1]], 1).tolist())
+
+    def space_probability(self, cut: int) -> float:
+        """That a space stands before character `cut` of the line, though none was read."""
+        transcript = self.line.transcript
+        between = transcript.steps[transcript.runs[cut - 1].start : transcript.runs[cut].stop]
+        return max(step.get(" ", 0) for step in between)
+
+    def steps_after(self, previous: "Span | None") -> Sequence[Step]:
+        """The reader's probabilities up to its end, from the end of `previous` if that is on the same line."""
+        start = previous.steps.stop if previous and previous.line is self.line else self.steps.start
+        return self.line.transcript.steps[start : self.steps.stop]
+
+
+def words_of(line: TextLine) -> list[Span]:
+    spans = []
+    for word in _WORD.finditer(line.text):
+        shape = "".join("A" if own.isupper() else "0" if own.isdigit() else "a" for own in in_one_case(word[0]))
+        cuts = [word.start() + change.start() for change in _CHANGE_OF_KIND.finditer(shape)]
+        for start, stop in zip([word.start(), *cuts], [*cuts, word.end()], strict=True):
+            spans.append(Span(line, start, stop))
+    return spans or [Span(line, 0, 0)]
+
+
+def in_reading_order(spans: Sequence[Span]) -> list[Span]:
+    """Row by row, each from the left."""
+    rows: list[list[Span]] = []
+    for span in sorted(spans, key=lambda span: span.line.flat[3]):
+        if rows and span.line.flat[3] - rows[-1][-1].line.flat[3] < SAME_ROW * span.line.height:
+            rows[-1].append(span)
+        else:
+            rows.append([span])
+    return [span for row in rows for span in sorted(row, key=lambda span: (span.line.flat[0], span.start))]
+
+
+def text_of(spans: Sequence[Span]) -> str:
+    """The likeliest text of some spans in reading order, with the signs between them."""
+    text = spans[0].text if spans else ""
+    for previous, span in zip(spans, spans[1:], strict=False):
+        are_neighbours = span.line is previous.line and previous.stop + len(previous.after) == span.start
+        sign = previous.after.strip()[:1]
+        text += previous.after if are_neighbours else {"-": "-", ".": ". ", ",": ", "}.get(sign, " ")
+        text += span.text
+    return tidied(text)
+
+
+def tidied(text: str) -> str:
+    """Without the signs at its ends, but with its brackets closed. A word whose letters stand apart is made one."""
+    words = re.sub(r"^[\W_]+|[\W_]+$", "", text).split()
+    is_letter_spaced = len(words) > 2 and all(len(word) == 1 for word in words)
+    text = in_one_case(("" if is_letter_spaced else " ").join(words))
+    return text + ")" * (text.count("(") > text.count(")"))

@@ -1,0 +1,85 @@
+"""Lines of print, with all that the reader thought of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from sopaletras.model.results import Box
+
+Flat = tuple[float, float, float, float]
+Step = dict[str, float]  # the probability of each character, the likeliest first
+
+BLANK = ""  # a step at which no character is read
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A reader's probabilities along a line, as CTC defines them.
+
+    A text is read by taking one character at each step, merging repeats and dropping the blanks. A probability of
+    exactly 1 comes from a PDF's own text.
+    """
+
+    steps: tuple[Step, ...]
+    positions: tuple[float, ...]  # of each step, from 0 to 1 along the line
+
+    @staticmethod
+    def of_characters(characters: Sequence[Step], positions: Sequence[float]) -> Transcript:
+        """From a reader that gives a character at a time."""
+        steps = [step for character in characters for step in (character, {BLANK: 1.0})]
+        return Transcript(tuple(steps), tuple(position for position in positions for _ in range(2)))
+
+    @cached_property
+    def runs(self) -> list[range]:
+        """The steps of each character of the likeliest text."""
+        runs, start = [], 0
+        for character, repeats in groupby(next(iter(step)) for step in self.steps):
+            stop = start + len(list(repeats))
+            if character != BLANK:
+                runs.append(range(start, stop))
+            start = stop
+        return runs
+
+    @cached_property
+    def text(self) -> str:
+        """The likeliest text."""
+        return "".join(next(iter(self.steps[run.start])) for run in self.runs)
+
+    @cached_property
+    def confidences(self) -> list[float]:
+        """The probability of each character of that text."""
+        return [max(self.steps[at][own] for at in run) for own, run in zip(self.text, self.runs, strict=True)]
+
+    @cached_property
+    def places(self) -> list[float]:
+        """The middle of each character of that text, from 0 to 1 along the line."""
+        return [(self.positions[run[0]] + self.positions[run[-1]]) / 2 for run in self.runs]
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """Print outside the grids. Its text is empty where it could not be read."""
+
+    transcript: Transcript
+    box: Box
+    flat: Flat  # from the baseline to the height of a capital
+    weights: tuple[float, ...]  # for each character, the width of its word's strokes, in heights of a capital
+    underlines: tuple[float, ...]  # for each character, the share of its word that has a rule under it
+    clipped: bool = False  # the picture's edge touches it
+    ink: float = 0.0  # the shade of the print, from 0 for black to 1 for white
+    ground: float = 1.0  # and that of what it is printed on
+    turn: int = 0  # 1 where it reads downward, and -1 where upward
+    probability: float = 1.0  # that it is print, as the detector saw it
+
+    @property
+    def text(self) -> str:
+        return self.transcript.text
+
+    @property
+    def height(self) -> float:
+        """Of a capital, in the unit of `flat`."""
+        left, top, right, bottom = self.flat
+        return max(right - left if self.turn else bottom - top, 1)

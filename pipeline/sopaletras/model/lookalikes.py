@@ -1,0 +1,63 @@
+"""The one table of characters that look alike, and the ways in which the stages consult it."""
+
+import re
+from functools import cache
+from unicodedata import normalize
+
+# No picture tells these pairs apart, so the networks have one class for each, and the page's script decides.
+_TWINS = (
+    ("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοόΪ", "ABEZHIKMNOPTYXoóÏ"),
+    ("АВЕКМНОРСТХІЈГПФЁЇаеорсухіјёїк", "ABEKMHOPCTXIJΓΠΦËÏaeopcyxijëïκ"),
+    ("ŞşŢţÐẞ", "ȘșȚțĐß"),
+)
+# Many fonts draw each of these groups alike, or nearly, so a reader mixes them up even when it is sure.
+_CONFUSED = ("Il1|", "O0o", "NÑ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")
+_SAME_IN_BOTH_CASES = frozenset("cosuvwxz")
+# What a reader's character stands for in a place that can hold only capitals, only lower case, or only digits.
+_STANDS_FOR = {
+    "upper": ("|l1![]025$8(", "IIIIIIOZSSBC"),
+    "lower": ("|I109", "LLLOG"),
+    "digits": ("OoIlL|SB", "00111158"),
+}
+
+_LOOKS = str.maketrans(*("".join(side) for side in zip(*_TWINS, strict=True)))
+_TRANSLATIONS = {kind: str.maketrans(*sides) for kind, sides in _STANDS_FOR.items()}
+
+
+def look_of(text: str) -> str:
+    """The text with each letter as the twin that the networks know it by."""
+    return text.translate(_LOOKS)
+
+
+@cache
+def _twins_in(alphabet: str) -> dict[int, str]:
+    twins = {ord(look_of(letter)[0]): letter for letter in alphabet if letter > "ɏ"}
+    return twins | {ord(chr(latin).lower()): letter.lower() for latin, letter in twins.items()}
+
+
+def in_alphabet(text: str, alphabet: str) -> str:
+    """The text with each Latin letter as the Greek or Cyrillic one of that alphabet that looks like it."""
+    return normalize("NFC", normalize("NFD", text).translate(_twins_in(alphabet)))
+
+
+@cache
+def confused_with(character: str) -> str:
+    """The other characters that a reader may have seen, when it reads this one."""
+    others = (other for group in _CONFUSED if character in group for other in group)
+    return "".join(dict.fromkeys(other for other in others if other != character))
+
+
+def in_one_case(text: str) -> str:
+    """The text with each word in capitals whose only small letters are those that differ from a capital in size."""
+    return text if text.isupper() or text.islower() else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
+
+
+def _in_one_case(word: re.Match[str]) -> str:
+    small = [letter for letter in word[0] if letter.islower()]
+    has_capitals = any(letter.isupper() for letter in word[0][1:])
+    return word[0].upper() if has_capitals and _SAME_IN_BOTH_CASES.issuperset(small) else word[0]
+
+
+def as_kind(text: str, kind: str) -> str:
+    """The text as it must be meant where all the characters are of one kind: upper, lower or digits."""
+    return text.translate(_TRANSLATIONS[kind])

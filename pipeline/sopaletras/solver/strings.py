@@ -1,0 +1,69 @@
+"""The strings that a grid may spell, as a trie that a line's probabilities can be walked through.
+
+It is never built. A node is the set of cells at which some path that spells its letters ends, held as the bits of
+one integer, so that a step from a node to its child is a shift and a mask.
+"""
+
+import math
+
+import numpy as np
+
+from sopaletras.solver.walk import Walker
+
+LEAST_GAIN = math.log(0.05)  # a doubtful cell that fits a letter worse than this, against filler, does not spell it
+EVERY_CELL = -1  # as bits
+
+
+class GridStrings:
+    """A quick test that errs toward yes: a bent path may use a cell twice here. The walker has the last word."""
+
+    def __init__(self, walker: Walker) -> None:
+        self._likelihoods, self._several = walker.likelihoods, walker.board.several
+        self._masks: dict[str, int] = {}
+        self._ends: dict[str, int] = {}
+        self._begun: dict[str, bool] = {}
+        cells = np.arange(len(walker.board.codes))
+        if walker.board.rules.neighbours == "straight":  # every line of every direction, end to end
+            lines = [np.argsort(cells % abs(step), kind="stable")[:: np.sign(step)] for step in walker.steps]
+            self._order, self._shifts = np.concatenate(lines), [1]
+        else:
+            self._order, self._shifts = cells, walker.steps.tolist()
+
+    def begins(self, key: str) -> bool:
+        """Whether some string begins with these folded letters, which may stop in the middle of a cell."""
+        if key not in self._begun:
+            self._begun[key] = self.holds(key) or any(
+                self._following(key[:-cut]) & self._mask(token)
+                for token in self._several
+                for cut in range(1, min(len(token), len(key) + 1))
+                if token.startswith(key[-cut:])
+            )
+        return self._begun[key]
+
+    def holds(self, key: str) -> bool:
+        return bool(key) and self._ends_of(key) != 0
+
+    def _ends_of(self, key: str) -> int:
+        if key not in self._ends:
+            ends = 0
+            for width in range(1, min(self._likelihoods.widest, len(key)) + 1):
+                if following := self._following(key[:-width]):
+                    ends |= following & self._mask(key[-width:])
+            self._ends[key] = ends
+        return self._ends[key]
+
+    def _following(self, key: str) -> int:
+        """The cells that may come next after these letters."""
+        if not key:
+            return EVERY_CELL
+        ends, following = self._ends_of(key), 0
+        for shift in self._shifts:
+            following |= ends << shift if shift > 0 else ends >> -shift
+        return following
+
+    def _mask(self, text: str) -> int:
+        if text not in self._masks:
+            gains, exact = self._likelihoods.of_text(text)
+            bits = np.packbits((exact | (gains > LEAST_GAIN))[self._order], bitorder="little")
+            self._masks[text] = int.from_bytes(bits.tobytes(), "little")
+        return self._masks[text]

@@ -1,0 +1,113 @@
+"""Find the lines of print on a flattened page, with the text detector.
+
+The network marks a band along the middle of each line, so lines that touch still give bands that do not.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sopaletras.ink.mask import resized
+from sopaletras.runtime.networks import DETECTOR, sigmoid
+
+LONG_SIDE = 1120  # pixels, of the copy that the network is shown
+GRID_LETTER = (12, 22)  # pixels: the least and the most that the grid's letters are in that copy, whatever its size
+SMALL_PRINT = 7.5  # pixels: where a good part of the lines is smaller, the page is looked at closer
+SMALL_SHARE = 25  # percent of the lines
+CLOSE_PRINT = 11  # pixels that such lines are then given
+MAX_PIXELS = 5_000_000
+SIZE_STEP = 16  # pixels; the network halves its picture four times
+BAND_STEP, TRAIT_STEP = 2, 4  # pixels of that copy, for each one of the network's two maps
+BAND_PROBABILITY = 0.4
+MIN_LENGTH = 0.5  # in heights of a capital
+LENGTH_PER_BEND = 12  # in heights of a capital: a line this long may curve, as the page curls
+MAX_DEGREE = 3
+MIN_SLOPED_LENGTH = 2.5  # in heights of a capital
+
+
+@dataclass(frozen=True)
+class Detection:
+    """A line of print. It runs along x and is level across y or, if it is turned, along y and across x."""
+
+    start: float
+    stop: float
+    curve: np.ndarray  # the polynomial from the distance along it, since its start, to its middle's level
+    height: float  # of a capital
+    pitch: float  # from one character to the next, in heights of a capital
+    is_light: bool
+    is_turned: bool
+    probability: float
+
+    @property
+    def length(self) -> float:
+        """In heights of a capital."""
+        return (self.stop - self.start) / self.height
+
+    def level(self, along: np.ndarray) -> np.ndarray:
+        return np.polyval(self.curve, along - self.start)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        along = (self.start + self.stop) / 2
+        across = float(self.level(np.array(along)))
+        return (across, along) if self.is_turned else (along, across)
+
+
+def detect_lines(grey: np.ndarray, outside: np.ndarray, grid_letter: float | None) -> list[Detection]:
+    """The lines where `outside` is not 0. `grid_letter` is the height of the grid's letters, in pixels."""
+    largest = np.sqrt(MAX_PIXELS / grey.size)
+    scale = LONG_SIDE / max(grey.shape)
+    if grid_letter:
+        scale = np.clip(scale * grid_letter, *GRID_LETTER) / grid_letter
+    scale = min(scale, largest)
+    lines = _detect(grey, outside, scale)
+    heights = [line.height * scale for line in lines if line.length > MIN_SLOPED_LENGTH]
+    small = np.percentile(heights, SMALL_SHARE) if heights else SMALL_PRINT
+    if small < SMALL_PRINT and scale < largest:
+        return _detect(grey, outside, min(scale * CLOSE_PRINT / small, largest))
+    return lines
+
+
+def _detect(grey: np.ndarray, outside: np.ndarray, scale: float) -> list[Detection]:
+    small = resized(grey, scale)
+    rows, columns = small.shape
+    padded = np.pad(small, ((0, -rows % SIZE_STEP), (0, -columns % SIZE_STEP)), mode="edge")
+    core, traits = (output[0] for output in DETECTOR.run(grey=padded[None, None].astype(np.float32)))
+    bands = sigmoid(core[0, : -(-rows // BAND_STEP), : -(-columns // BAND_STEP)])
+    bands *= cv2.resize(outside, bands.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats((bands > BAND_PROBABILITY).view(np.uint8), connectivity=4)
+
+    lines = []
+    for label, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
+        y, x = np.nonzero(labels[top : top + height, left : left + width] == label)
+        line = _along_band(x + left, y + top, bands, traits, columns / grey.shape[1])
+        if line.length > MIN_LENGTH:
+            lines.append(line)
+    return lines
+
+
+def _along_band(x: np.ndarray, y: np.ndarray, bands: np.ndarray, traits: np.ndarray, scale: float) -> Detection:
+    """The line that one band's pixels stand for."""
+    weights = bands[y, x]
+    shrink = TRAIT_STEP // BAND_STEP
+    means = traits[:, y // shrink, x // shrink] @ weights / weights.sum()
+    own = dict(zip(DETECTOR.manifest["traits"], means.tolist(), strict=True))
+    is_turned = own["turned"] > 0
+    height = np.exp(own["log_height"]) / scale
+
+    pixel = BAND_STEP / scale
+    along, across = ((each + 0.5) * pixel for each in ((y, x) if is_turned else (x, y)))
+    start, stop = along.min() - pixel / 2, along.max() + pixel / 2
+    curve = _fitted_curve(along - start, across, weights, (stop - start) / height)
+    pitch = np.exp(own["log_pitch"])
+    return Detection(start, stop, curve, height, pitch, own["light"] > 0, is_turned, float(weights.mean()))
+
+
+def _fitted_curve(along: np.ndarray, across: np.ndarray, weights: np.ndarray, length: float) -> np.ndarray:
+    degree = min(int(length > MIN_SLOPED_LENGTH) + int(length / LENGTH_PER_BEND), MAX_DEGREE)
+    reach = along.max()
+    terms = np.vander(along / reach, degree + 1)
+    weighted = terms.T * weights
+    curve = np.linalg.solve(weighted @ terms + 1e-9 * np.eye(degree + 1), weighted @ across)
+    return curve / reach ** np.arange(degree, -1, -1)

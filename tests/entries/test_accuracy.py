@@ -1,0 +1,26 @@
+"""A floor under the share of whole pages that come out right. Any stage of the list that gets worse lowers it."""
+
+from collections import Counter
+
+import sopaletras
+from tests.support import rng
+from tools.evaluate.cases import label_of
+from tools.evaluate.scoring import score_page
+from tools.synth.fonts import bundled_fonts
+from tools.synth.sheets.output import print_sheet
+from tools.synth.sheets.worksheet import TWISTS, Recipe, make_worksheet
+
+MEDIA = ("thumbnail", "photo")
+
+
+def test_small_and_photographed_pages_of_every_twist_keep_their_score():
+    total = Counter()
+    for seed, (twist, medium) in enumerate((twist, medium) for twist in TWISTS for medium in MEDIA):
+        sheet = make_worksheet(seed, bundled_fonts(), Recipe("columns", twists=frozenset({twist})))
+        printed = print_sheet(sheet, rng(seed), medium, letter=6 if medium == "thumbnail" else 10)
+        (result,) = sopaletras.solve(printed.data)
+        total.update(score_page(list(map(label_of, sheet.puzzles)), result, None, False)[0])
+    assert total["pages"] == 36
+    assert total["pages right"] >= 31
+    assert total["silent"] <= 1
+    assert total["alarms"] <= 5

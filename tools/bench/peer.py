@@ -1,0 +1,68 @@
+"""Our detector and line reader beside PP-OCRv6 small, on labelled pictures, each on one thread."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+
+from sopaletras.grid.candidates import find_candidates
+from sopaletras.inputs.files import open_page
+from sopaletras.inputs.source import Source
+from sopaletras.model import Reading
+from sopaletras.model.letters import fold
+from sopaletras.model.options import SolveOptions
+from sopaletras.ocr.engines import BuiltinReader
+from sopaletras.stages.pixels import read_grid, read_round_grids
+from sopaletras.stages.solving import find_puzzles
+
+# For an environment with the rapidocr package, which holds a copy of the peer's models.
+PEER = """
+import json, sys, time
+from rapidocr import RapidOCR
+threads = {f"EngineConfig.onnxruntime.{name}_op_num_threads": 1 for name in ("intra", "inter")}
+engine = RapidOCR(params={"Det.limit_side_len": 960, "Det.limit_type": "max", "Global.log_level": "error", **threads})
+engine(sys.argv[1])
+for path in sys.argv[1:]:
+    start = time.process_time()
+    texts = engine(path).txts or ()
+    print(json.dumps([time.process_time() - start, list(texts)]))
+"""
+
+
+def _ours(path: Path) -> tuple[float, list[str], list[str]]:
+    """The seconds that its lines take once the grid is known, those lines, and the entries that are chosen."""
+    page, reader = open_page(Source(str(path)), 1), BuiltinReader()
+    candidates = find_candidates(page)
+    if not candidates:
+        return 0, [], []
+    grids = [read_grid(page, candidate, reader) for candidate in candidates]
+    start = time.process_time()
+    grids, lines = read_round_grids(page, candidates, grids, reader)
+    puzzles = find_puzzles(Reading(1, page.width, page.height, page.unit, tuple(grids), tuple(lines)), SolveOptions())
+    entries = [entry.text for _, words in puzzles for entry in words.entries]
+    return time.process_time() - start, [line.text for line in lines], entries
+
+
+def compare(python: Path, labels: Path) -> None:
+    """An entry counts as read if its letters stand in a row in the text that comes back."""
+    pages = {}
+    for path in sorted(labels.glob("*.json")):
+        label = json.loads(path.read_text("utf-8"))
+        words = [word for puzzle in label["puzzles"] if puzzle["words_printed"] for word in puzzle["words"]]
+        if words and not {"pdf", "hard"} & set(label["tags"]) and not label["file"].endswith(".pdf"):
+            pages[labels / label["file"]] = list(map(fold, words))
+    _ours(next(iter(pages)))  # to load the models
+    ours = [_ours(path) for path in pages]
+    theirs = list(map(json.loads, subprocess.check_output([python, "-c", PEER, *pages]).splitlines()))
+    results = {
+        "PP-OCRv6 small": theirs,
+        "ours, the lines alone": [(seconds, lines) for seconds, lines, _ in ours],
+        "ours, against the grid": [(seconds, entries) for seconds, _, entries in ours],
+    }
+    total = sum(map(len, pages.values()))
+    for name, own in results.items():
+        read = sum(
+            key in fold("".join(texts)) for keys, (_, texts) in zip(pages.values(), own, strict=True) for key in keys
+        )
+        seconds = sum(seconds for seconds, _ in own) / len(own)
+        print(f"{name}: {read} of {total} entries on {len(pages)} pages, {seconds:.2f} s of CPU a page")
