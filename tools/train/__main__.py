@@ -6,12 +6,17 @@ from pathlib import Path
 import cv2
 import torch
 
-from tools.train import cells, detector, lines
+from tools.train import cells, detector, lines, pen
 from tools.train.quantising import quantise
 
 PACKAGE, TRAINED = Path("pipeline/sopaletras"), Path("build/cells.onnx")
-SHIPPED = {"cells": "ocr/cells.onnx", "lines": "ocr/lines.onnx", "detector": "text/detector.onnx"}
-STEPS = {"cells": 50_000, "lines": 50_000, "detector": 11_000}
+SHIPPED = {
+    "cells": "ocr/cells.onnx",
+    "lines": "ocr/lines.onnx",
+    "detector": "text/detector.onnx",
+    "pen": "pen/pen.onnx",
+}
+STEPS = {"cells": 50_000, "lines": 50_000, "detector": 16_000, "pen": 9_000}
 
 
 def main() -> None:
@@ -20,7 +25,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="default: the file that the product ships")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--start", type=Path, help="a reader to go on from, in full precision")
+    parser.add_argument("--start", type=Path, help="a network to go on from, in full precision")
     parser.add_argument("--rate", type=float, default=2.5e-3, help="the highest learning rate")
     args = parser.parse_args()
     cv2.setNumThreads(0)
@@ -28,10 +33,9 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(args.seed)
     out, steps = args.out or PACKAGE / SHIPPED[args.network], args.steps or STEPS[args.network]
-    if args.network == "detector":
-        detector.train(out, steps, args.seed, args.rate)
-    elif args.network == "lines":
-        lines.train(out, steps, args.seed, args.rate, args.start)
+    if args.network != "cells":
+        trainer = {"detector": detector, "lines": lines, "pen": pen}[args.network]
+        trainer.train(out, steps, args.seed, args.rate, args.start)
     else:
         TRAINED.parent.mkdir(exist_ok=True)
         cells.train(TRAINED, steps, args.seed, args.rate, args.start)

@@ -1,9 +1,10 @@
-"""The networks of the text detector and the two readers."""
+"""The networks of the text detector, the two readers and the pen."""
 
 import torch
 from torch import nn
 from torch.nn.functional import interpolate, pixel_shuffle
 
+from sopaletras.model.pen import TRACES
 from tools.train.classes import CHARACTERS, MARKS, SHAPES, TURNS, parts
 
 CELL_FEATURES = 192
@@ -103,3 +104,27 @@ class DetectorNetwork(nn.Module):
         middle = self.to_middle(middle + interpolate(self.coarse(middle), scale_factor=2))
         maps = self.head(self.to_fine(fine + interpolate(middle, scale_factor=2)))
         return pixel_shuffle(maps[:, :4], 2), maps[:, 4:]
+
+
+class PenNetwork(nn.Module):
+    """N x 3 x H x W ink in, at 16 pixels a cell, with a margin of one cell. Out come logits of each cell's traces."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            _block(3, 16, 4, 2),
+            _block(16, 32, 4, 2),
+            _block(32, 32),
+            _block(32, 48, 4, 2),
+            _block(48, 48),
+            _block(48, 80, 4, 2),
+        )
+        self.context = nn.ModuleList(_block(80, 80) for _ in range(3))
+        self.head = nn.Conv2d(80, len(TRACES), 3)
+        self.head.bias.data -= 3
+
+    def forward(self, ink: torch.Tensor) -> torch.Tensor:
+        features = self.trunk(ink)
+        for block in self.context:
+            features = features + block(features)
+        return self.head(features)

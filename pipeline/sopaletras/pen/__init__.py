@@ -1,0 +1,1 @@
+"""Pixels become evidence of marks, with no knowledge of the list."""
