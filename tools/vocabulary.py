@@ -21,6 +21,8 @@ LENGTHS = range(3, 21)
 RAREST = 1.0  # Zipf value for a dictionary word that the corpus lacks
 COMMON = 3.4  # Zipf value from which a word that no dictionary has, such as a name, is taken
 INFLECTED = 1.0  # Zipf values taken off a form that is not a headword: setters prefer headwords
+RARE_FROM = {4: 2.8, 5: 2.1, 6: 1.6}  # the Zipf value that a rare word of so many letters needs
+RAREST_LONG = 1.25
 ENDINGS = ("", "S", "ES", "ED", "ING", "ER", "ERS", "Y")
 # Beyond the published lists: stems that no innocent word starts with, and whole words.
 BARRED_STEMS = """FUCK MOTHERFUCK SHIT BULLSHIT CUNT BITCH NIGG FAGG WHORE SLUT PORN MASTURB ORGASM PROSTITU WANK PISS
@@ -34,7 +36,7 @@ INNOCENT = {"MARTILLO", "ASNO", "TRIO", "INFIERNO", "SPICY", "SPICES", "SPICED",
 
 
 def _lines(path: Path) -> set[str]:
-    data = path.read_bytes()
+    data = path.read_bytes() if path.exists() else b""
     try:
         return set(data.decode().lower().split())
     except UnicodeDecodeError:
@@ -47,10 +49,11 @@ def _headwords(language: str, sizes: tuple[int, ...] = SCOWL_SIZES) -> set[str]:
     names = (
         f"{region}-{kind}.{size}" for region in ("english", "american") for kind in ("words", "upper") for size in sizes
     )
-    return {word for name in names if (path := DICTIONARIES / "scowl" / name).exists() for word in _lines(path)}
+    return {word for name in names for word in _lines(DICTIONARIES / "scowl" / name)}
 
 
-def build(language: str, barred: set[str]) -> str:
+def common(language: str) -> dict[str, float]:
+    """Each word's Zipf value."""
     headwords = _headwords(language)
     headwords |= {word for word in _headwords(language, RARE_SCOWL_SIZES) if len(word) >= LONG - 1}
     zipfs = {word: max(zipf_frequency(word, language), RAREST) for word in headwords}
@@ -61,6 +64,27 @@ def build(language: str, barred: set[str]) -> str:
         is_common = zipf >= (LONG_COMMON if len(word) >= LONG else COMMON)
         if word not in zipfs and (is_common or (language == "es" and any(stem in headwords for stem in stems))):
             zipfs[word] = max(zipf - INFLECTED, RAREST)
+    return zipfs
+
+
+def rare(language: str, known: set[str]) -> dict[str, float]:
+    """Names, inflections and rare words, beyond the `known` ones. Short ones would be spelt by chance too often."""
+    zipfs = {word: zipf_frequency(word, language) for word in top_n_list(language, 400_000)}
+    zipfs = {word: zipf for word, zipf in zipfs.items() if zipf >= RARE_FROM.get(len(word), RAREST_LONG)}
+    if language == "en":
+        names = (
+            word for size in (35, 50, 60, 70) for word in _lines(DICTIONARIES / f"scowl/english-proper-names.{size}")
+        )
+        zipfs = dict.fromkeys(names, RAREST) | zipfs
+    else:
+        headwords = _headwords(language)
+        plurals = (word + "s" if word[-1] in "aeo" else word + "es" for word in headwords if not word.endswith("r"))
+        zipfs = dict.fromkeys((word for word in plurals if zipf_frequency(word[:-1], language) > 1.5), RAREST) | zipfs
+    keys = set(map(fold, known))
+    return {word: zipf for word, zipf in zipfs.items() if len(word) > 3 and fold(word) not in keys}
+
+
+def as_text(zipfs: dict[str, float], barred: set[str]) -> str:
     bands = defaultdict(list)
     for word, zipf in zipfs.items():
         key = fold(word)
@@ -78,9 +102,11 @@ def main() -> None:
     roots = {fold(word).replace("Ñ", "N") for word in [*listed, *BARRED.split()]} - INNOCENT
     barred = {root + ending for root in roots for ending in ENDINGS} - INNOCENT
     for language in ("es", "en"):
-        text = build(language, barred)
-        (TARGET / f"{language}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
-        print(f"{language}: {len(text.split()) - len(text.splitlines())} words")
+        known = common(language)
+        for name, zipfs in ((language, known), (f"{language}-rare", rare(language, set(known)))):
+            text = as_text(zipfs, barred)
+            (TARGET / f"{name}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+            print(f"{name}: {len(text.split()) - len(text.splitlines())} words")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def _ours(path: Path) -> tuple[float, list[str], list[str]]:
         return 0, [], []
     grids = [read_grid(page, candidate, reader) for candidate in candidates]
     start = time.process_time()
-    grids, lines = read_round_grids(page, candidates, grids, reader)
+    grids, lines, _ = read_round_grids(page, candidates, grids, reader)
     puzzles = find_puzzles(Reading(1, page.width, page.height, page.unit, tuple(grids), tuple(lines)), SolveOptions())
     entries = [entry.text for _, words in puzzles for entry in words.entries]
     return time.process_time() - start, [line.text for line in lines], entries

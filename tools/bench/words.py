@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import sopaletras
-from sopaletras.inputs.vocabulary import load_vocabularies
+from sopaletras.inputs.vocabulary import common_words
 from sopaletras.model.letters import fold
 from tools.synth.scenes import make_scene
 
@@ -16,7 +16,7 @@ STRANGERS = 400  # unrelated words tried in each grid
 
 
 def _vocabulary(lang: str) -> list[str]:
-    return [word.upper() for word in list(load_vocabularies(lang)[0])[400:6000] if len(word) > 3]
+    return [word.upper() for word in common_words(lang)[400:6000] if len(word) > 3]
 
 
 def blots(pages: int) -> None:

@@ -16,8 +16,11 @@ from sopaletras.runtime.cores import THREAD_VARIABLES
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts its threads
 
 from tools.evaluate.cases import BANDS, Scored, Suite, score_damaged, score_labelled, score_worksheet  # noqa: E402
+from tools.evaluate.school import score_clue_sheet, score_pupil  # noqa: E402
 from tools.evaluate.scoring import summary  # noqa: E402
+from tools.synth.pen.hands import TOOLS  # noqa: E402
 from tools.synth.sheets.content import VARIANTS  # noqa: E402
+from tools.synth.sheets.riddles import DISGUISES  # noqa: E402
 from tools.synth.sheets.worksheet import Recipe  # noqa: E402
 from tools.synth.words import OTHER_LANGUAGES  # noqa: E402
 
@@ -29,6 +32,9 @@ PAGES = {
     "variants": 100,
     "languages": 30,
     "calibration": 200,
+    "pupils": 300,
+    "disguises": 32,
+    "clues": 32,
 }  # of each kind
 
 
@@ -79,6 +85,14 @@ def main() -> None:
                 path for path in sorted(Path(part).glob("*.json")) if _traits(path).isdisjoint(args.skip.split(","))
             ]
             _run(part, partial(score_labelled, typed=args.typed), paths, args)
+        elif part == "pupils":
+            tallies = [
+                _run(tool, partial(score_pupil, tool), seeds[at :: len(TOOLS)], args) for at, tool in enumerate(TOOLS)
+            ]
+            print(f"all tools: {summary(sum(tallies, Counter()))}")
+        elif part in ("disguises", "clues"):
+            for form in DISGUISES if part == "disguises" else ("clues", "themes"):
+                _run(form, partial(score_clue_sheet, form), seeds, args)
         elif part == "calibration":
             tally = _run(part, score_damaged, seeds, args)
             for low, high in pairwise(BANDS):

@@ -15,7 +15,7 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageEnhance, ImageFilter
 from playwright.sync_api import sync_playwright
 
-from sopaletras.inputs.vocabulary import load_vocabularies
+from sopaletras.inputs.vocabulary import common_words
 from sopaletras.model.letters import fold
 
 FAMILIES = ("Liberation Sans", "Liberation Serif", "Liberation Mono", "DejaVu Sans", "P052", "URW Gothic", "C059")
@@ -29,7 +29,7 @@ LIST_STYLES = (
     "ul{columns:4;list-style:none;text-align:center}",
     "ul{columns:3;list-style:decimal inside}",
     "ul{columns:3;list-style:square inside;letter-spacing:.25em;font-size:80%}",
-    "ul{display:flex;flex-wrap:wrap;gap:.5em;list-style:none}li{background:#e4e9f7;border-radius:1em;padding:.2em .8em}",
+    "ul{display:flex;flex-wrap:wrap;gap:.5em;list-style:none}li{background:#e4e9f7;border-radius:1em;padding:2px 1em}",
     "li{display:inline}li+li:before{content:', '}",
     "main{display:flex;gap:2em}ul{list-style:none;white-space:nowrap}",
     "ul{display:grid;grid-template-columns:1fr 1fr 1fr;list-style:none}li{border:1px solid #777;padding:.3em}",
@@ -46,7 +46,7 @@ CELL_STYLES = (
 
 def hide_words(dice: random.Random, lang: str, side: int) -> tuple[list[str], list[str]]:
     """The rows, and the words that they hold."""
-    vocabulary = [word for word in list(load_vocabularies(lang)[0])[300:9000] if 3 < len(word) <= side]
+    vocabulary = [word for word in common_words(lang)[300:9000] if 3 < len(word) <= side]
     cells, words = dict[tuple[int, int], str](), list[str]()
     for word in dice.sample(vocabulary, dice.randint(8, side + 4)):
         for _ in range(60):

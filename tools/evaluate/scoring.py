@@ -11,7 +11,8 @@ from tools.evaluate.stages import STAGES, faults_by_stage
 SHARES = {
     "shapes": "grids", "cells right": "cells", "entries read": "entries", "entries listed": "entries",
     "words placed": "words", "words placed or guessed": "words", "pages right": "pages",
-    "refused": "pages with no puzzle",
+    "refused": "pages with no puzzle", "marks right": "marks", "right where read": "words read",
+    "sheets right": "sheets", "strays right": "sheets",
 }  # fmt: skip
 COUNTS = ("wrong", "invented", "extra grids", "silent", "alarms", "taken for another kind", *STAGES)
 
@@ -114,4 +115,4 @@ def _score_words(label: Label, puzzle: Puzzle, typed: bool, tally: Counter[str])
 
 def summary(tally: Counter[str]) -> str:
     shares = [f"{name} {tally[name] / tally[of]:.2%} of {tally[of]}" for name, of in SHARES.items() if tally[of]]
-    return ", ".join([*shares, *(f"{name} {tally[name]}" for name in COUNTS)])
+    return ", ".join([*shares, *(f"{name} {tally[name]}" for name in COUNTS if name in tally)])

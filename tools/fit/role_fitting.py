@@ -16,6 +16,18 @@ RATE = 3e-3
 HELD_OUT_EVERY = 25
 PAGE_LOSS_SCALE = 6.0  # a page's loss grows ever more slowly past this, so that hopeless pages do not rule
 UNTRUSTED = ("lexicon", "is a word")  # span features that are blanked at random: other pages have other words
+# Strangers lay pages out in ways that we never draw, so the model must do without any of these groups of features.
+DISPENSABLE = (
+    ("grid left", "grid right", "grid offset", "grid closeness"),
+    ("height in cells",),
+    ("detection", "is certain"),
+    ("pitch",),
+    ("ink", "ground"),
+    ("unexplained words", "longest unexplained"),
+)
+BLANKED_SHARE = 0.3  # of pages, for each of those groups
+UNSTEADY = ("height", "weight", "ink", "ground", "pitch", "detection", "height in cells", "held strings")
+JITTER = 0.12  # the deviation of the noise that is added to those
 
 
 def _padded(arrays: Sequence[np.ndarray], filler: float) -> torch.Tensor:
@@ -71,7 +83,17 @@ def _losses(network: RoleModel, samples: list[RoleSample], rng: np.random.Genera
     for chosen in batches_by_size([len(each.roles) for each in samples], BATCH, rng):
         batch = _batch([samples[at] for at in chosen])
         batch["spans"][..., untrusted] *= torch.rand(*batch["roles"].shape, 1) > torch.rand(BATCH, 1, 1) ** 3
+        _unsettle(batch["spans"], names)
         yield _loss(network, batch)
+
+
+def _unsettle(spans: torch.Tensor, names: list[str]) -> None:
+    """Blank some features and shake others, in place, so that no page can be learnt by heart."""
+    unsteady = [names.index(name) for name in UNSTEADY]
+    by_page, by_span = torch.randn(BATCH, 1, len(unsteady)), torch.randn_like(spans[..., unsteady])
+    spans[..., unsteady] += JITTER * (by_page + by_span / 2)
+    for group in DISPENSABLE:
+        spans[..., [names.index(name) for name in group]] *= torch.rand(BATCH, 1, 1) > BLANKED_SHARE
 
 
 def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int) -> None:

@@ -12,6 +12,7 @@ PAIR_WIDTH = 16  # and for a pair of them
 HEADS = 4
 LAYERS = 4
 LABELS = ("rank", "line", "string", "key", "case", "signs before", "signs after")  # relations that are equal or not
+DROPOUT = 0.1
 FAR = 1e4  # a logit that rules a thing out
 ODDS_GAIN = 6.0  # so that the weights of the reader's and the grid's odds need not grow large
 
@@ -59,6 +60,7 @@ class _Layer(nn.Module):
         self.pair_bias = nn.Linear(PAIR_WIDTH, HEADS)
         self.merge = nn.Linear(WIDTH + HEADS * PAIR_WIDTH, WIDTH)
         self.feed_forward = _mlp(WIDTH, WIDTH)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, state: torch.Tensor, pairs: torch.Tensor, padding: torch.Tensor) -> torch.Tensor:
         pages, count, _ = state.shape
@@ -68,8 +70,8 @@ class _Layer(nn.Module):
         attention = (logits - FAR * padding[:, None, None]).softmax(3)
         of_spans = (attention @ value).transpose(1, 2).flatten(2)
         of_pairs = (attention.transpose(1, 2) @ pairs).flatten(2)
-        state = state + self.merge(torch.cat([of_spans, of_pairs], 2))
-        return state + self.feed_forward(self.norms[1](state))
+        state = state + self.dropout(self.merge(torch.cat([of_spans, of_pairs], 2)))
+        return state + self.dropout(self.feed_forward(self.norms[1](state)))
 
 
 class _Pointer(nn.Module):
@@ -85,7 +87,7 @@ class _Pointer(nn.Module):
 
 
 class RoleModel(nn.Module):
-    """Out come each hypothesis's score, and logits of each span's role, of the entry that owns it, and of its faults."""
+    """Out come each hypothesis's score, and logits of each span's role, of its owner, and of its faults."""
 
     def __init__(self, columns: dict[str, list[str]]) -> None:
         super().__init__()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sopaletras.model import Strip
-from sopaletras.text.strips import find_strips
+from sopaletras.text.strips import find_lines, first_cuts
 from tools.fit.list_pages import MEDIA, FlatSheet, flat_sheet
 from tools.synth.sheets.printed_lines import gap_between, is_print
 from tools.train.line_strips import HEIGHT
@@ -18,7 +18,7 @@ SPACE = 0.12  # in heights of a capital: a wider gap between two runs reads as a
 def cut_strips(seed: int) -> list[tuple[np.ndarray, list[int]]]:
     """One page's strips, with the codes of their characters. Those whose text is not plain to tell are left out."""
     sheet = flat_sheet(seed, MEDIA | {"pdf": 0})
-    strips = [strip for ways in find_strips(sheet.flat, sheet.cells, HEIGHT) for strip in ways]
+    strips = [strip for line in find_lines(sheet.flat, sheet.cells) for strip in first_cuts(sheet.flat, line, HEIGHT)]
     texts = [(strip, _text_on(strip, sheet)) for strip in strips if strip.picture.shape[1] <= MAX_COLUMNS]
     coded = [(strip.picture, codes_of(text)) for strip, text in texts if text]
     return [(picture, codes) for picture, codes in coded if codes and 5 * len(codes) < picture.shape[1]]

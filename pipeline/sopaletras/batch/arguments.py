@@ -5,21 +5,26 @@ from __future__ import annotations
 import inspect
 import os
 import sys
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import wraps
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, BinaryIO, ParamSpec, TextIO, TypeAlias, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, ParamSpec, Protocol, TextIO, TypeAlias, TypeVar, runtime_checkable
 
 import numpy as np
 
+from sopaletras.batch.inputs import READ_SUFFIXES
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source, from_path
 from sopaletras.inputs.text import split_words
 from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.inputs.vocabulary import load_vocabularies
-from sopaletras.model import SopaError
+from sopaletras.model import Notice, SopaError, say
 from sopaletras.model.letters import fold
-from sopaletras.model.options import SolveOptions, parse_pages
+from sopaletras.model.options import Meanings, SolveOptions, parse_pages
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,14 +38,22 @@ Pages: TypeAlias = str | int | Iterable[int]
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
 
+
+@runtime_checkable
+class _Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
 _PATH, _NONE = (str, os.PathLike), type(None)
 _TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(("style", "ocr", "alphabet", "lang", "paths", "paper"), (str,)),
-    **dict.fromkeys(("format", "password", "scheduler"), (str, _NONE)),
-    **dict.fromkeys(("out", "vocabulary"), (*_PATH, _NONE)),
+    **dict.fromkeys(("style", "ocr", "alphabet", "lang", "paths"), (str,)),
+    **dict.fromkeys(("format", "password", "scheduler", "paper", "gutter", "heading"), (str, _NONE)),
+    **dict.fromkeys(("vocabulary", "model", "grid", "report", "accepted"), (*_PATH, _NONE)),
+    "out": (*_PATH, _NONE, _Writable),
+    "first_page": (Integral, _NONE),
     **dict.fromkeys(("per_page", "min_letters"), (Integral,)),
     **dict.fromkeys(("words", "region"), (Iterable, _NONE)),
-    **dict.fromkeys(("rude", "allow"), (Iterable,)),
+    **dict.fromkeys(("rude", "allow", "kinds"), (Iterable,)),
     "pages": (Iterable, Integral, _NONE),
     "jobs": (Integral, _NONE),
     "page_timeout": (Real, _NONE),
@@ -88,6 +101,19 @@ def solve_options(
     return SolveOptions(typed, None, vocabularies, lang, paths)
 
 
+def open_meanings(
+    clues: bool,
+    folder: PathLike | None,
+    tell: Callable[[Notice], None] = lambda notice: warnings.warn(say(notice, "en"), stacklevel=2),
+) -> Meanings | None:
+    """The language model, if it is asked for. It is loaded when a clue first needs it."""
+    if not clues and folder is None:
+        return None
+    from sopaletras.meanings.loading import LazyModel
+
+    return LazyModel(None if folder is None else Path(folder), tell)
+
+
 def page_spans(pages: Pages | None) -> tuple[range, ...] | None:
     if pages is None or isinstance(pages, str):
         return pages if pages is None else parse_pages(pages)
@@ -99,6 +125,13 @@ def page_spans(pages: Pages | None) -> tuple[range, ...] | None:
 
 def _is_image(source: object) -> bool:
     return "PIL.Image" in sys.modules and isinstance(source, sys.modules["PIL.Image"].Image)
+
+
+def _names_a_file(row: object) -> bool:
+    """A row of letters may have dots in it too."""
+    if not isinstance(row, str):
+        return isinstance(row, os.PathLike | bytes)
+    return Path(row).suffix.lower() in READ_SUFFIXES and (Path(row).suffix.islower() or os.path.exists(row))
 
 
 def as_source(source: object, password: str | None) -> Source:
@@ -124,6 +157,8 @@ def as_source(source: object, password: str | None) -> Source:
         )
     if not isinstance(source, list | tuple) or not source:
         raise _wrong("source", source)
+    if all(map(_names_a_file, source)):
+        raise SopaError("several_files")
     if not all(isinstance(row, str | list | tuple) and all(isinstance(cell, str) for cell in row) for row in source):
         raise _wrong("source", source[0])
     rows = [row.split() if isinstance(row, str) and " " in row.strip() else row for row in source]
@@ -136,4 +171,8 @@ def as_sources(sources: object, password: str | None) -> list[Source]:
         sources, (*_PATH, bytes, bytearray, memoryview, np.ndarray)
     )
     own = list(sources) if isinstance(sources, Iterable) and is_several and not hasattr(sources, "read") else [sources]
-    return [as_source(source, password) for source in own]
+    names, found = Counter[str](), []
+    for source in (as_source(each, password) for each in own):
+        names[source.name] += source.data is not None
+        found.append(replace(source, name=f"{source.name}-{names[source.name]}") if names[source.name] > 1 else source)
+    return found

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sopaletras.batch.workers import Done, Pending, Task, Worker
-from sopaletras.inputs.files import excerpt
+from sopaletras.inputs.files import excerpt, page_label
 from sopaletras.model import Reading, SopaError
+from sopaletras.runtime.version import __version__
 
 CONNECT_SECONDS = 15
 POLL_SECONDS = 2
@@ -40,6 +41,25 @@ class Cluster:
         except (OSError, ValueError):
             raise SopaError("no_cluster", address=address) from None
         self.capacity = 4 * max(self._threads(), 2)
+        try:
+            self._check_releases()
+        except SopaError:
+            self.close()
+            raise
+
+    def _check_releases(self) -> None:
+        def release() -> str | None:  # a local function travels whole, so it runs where the package is missing
+            from importlib import import_module, util
+
+            if util.find_spec("sopaletras") is None:
+                return None
+            return getattr(import_module("sopaletras"), "__version__", "an earlier one")
+
+        for worker, theirs in self._client.run(release).items():
+            if theirs is None:
+                raise SopaError("no_package", worker=worker)
+            if theirs != __version__:
+                raise SopaError("other_release", worker=worker, theirs=theirs, ours=__version__)
 
     def _threads(self) -> int:
         return sum(self._client.nthreads().values())
@@ -47,7 +67,8 @@ class Cluster:
     def submit(self, task: Task) -> Pending:
         try:
             travelling = replace(task, source=excerpt(task.source, task.number), number=1, debug=None)
-            return _Remote(self, self._client.submit(_run_remotely, travelling, self._seconds, pure=False), task)
+            future = self._client.submit(_run_remotely, travelling, self._seconds, pure=False)
+            return _Remote(self, future, task, page_label(task.source, task.number))
         except SopaError as error:
             return Done(task.failure(error.notice.key, **error.notice.values))
         except Exception:  # Dask has many errors for a scheduler that is gone
@@ -73,13 +94,14 @@ class _Remote:
     cluster: Cluster
     future: Any
     task: Task
+    label: str | None  # a page that is cut out of its PDF loses this
 
     def result(self) -> Reading:
         try:
             while True:
                 try:
                     reading: Reading = self.future.result(timeout=POLL_SECONDS)
-                    return replace(reading, number=self.task.number)
+                    return replace(reading, number=self.task.number, label=self.label)
                 except TimeoutError:
                     self.cluster.check_connected()
                     if self.cluster.is_deserted():

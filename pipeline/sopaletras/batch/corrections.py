@@ -53,7 +53,8 @@ def correct(reading: Reading, document: Document, corrections: Path, lang: str) 
         read = grids[target]
         is_untouched = is_folder and np.array_equal(own.cells(), read.cells()[box])
         if not is_untouched:  # the user has checked these letters
-            grids[target] = replace(own, centres=None if read.centres is None else read.centres[box], flat=read.flat)
+            centres, pen = (None if array is None else array[box] for array in (read.centres, read.pen))
+            grids[target] = replace(own, centres=centres, flat=read.flat, pen=pen)
         written[target] = fixed.written[0]
     kept = reading.written or [None] * len(grids)
     return replace(

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -34,10 +34,13 @@ def from_json(text: bytes) -> Reading | None:
     lines = tuple(map(_line, stored["lines"]))
     size = (stored["width"], stored["height"], stored["unit"])
     notice = stored["notice"] and _notice(stored["notice"])
-    return Reading(stored["number"], *size, grids, lines, notice=notice, models=stored["models"])
+    reading = Reading(stored["number"], *size, grids, lines, notice=notice, models=stored["models"])
+    return replace(reading, label=stored.get("label"), name_line=base64.b64decode(stored.get("name_line", "")))
 
 
-def _pack(array: np.ndarray) -> Stored:
+def _pack(array: np.ndarray | bytes) -> Stored | str:
+    if isinstance(array, bytes):
+        return base64.b64encode(array).decode()
     return {"type": array.dtype.str, "shape": array.shape, "data": base64.b64encode(array.tobytes()).decode()}
 
 

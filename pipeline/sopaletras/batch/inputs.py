@@ -11,7 +11,7 @@ from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
 from sopaletras.model import Notice, SopaError
 
 READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
-OWN_OUTPUT = re.compile(r"\.(solved\.\w+|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)
+OWN_OUTPUT = re.compile(r"\.((solved|graded)\.\w+|key\.pdf|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)
 READINGS_FOLDER = ".readings"  # inside a folder that `sopa read` wrote
 
 
@@ -31,7 +31,7 @@ def natural_key(name: str) -> list[tuple[int, str]]:
     return [(int(part), part) if part.isdecimal() else (-1, part.casefold()) for part in re.split(r"(\d+)", name)]
 
 
-def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, skipped: set[Path], passed_over: list[Path]) -> Iterator[Path]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: (natural_key(entry.name), entry.name))
     except OSError:
@@ -43,21 +43,27 @@ def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
             continue
         if entry.is_dir(follow_symlinks=False):
             if not (path / READINGS_FOLDER).exists():
-                yield from _walk(path, skipped)
+                yield from _walk(path, skipped, passed_over)
         elif path.suffix.lower() in READ_SUFFIXES and entry.is_file():
             yield path
+        else:
+            passed_over.append(path)
 
 
 def list_documents(
     sources: Sequence[Source], pages: Sequence[range] | None, one_folder: bool, skipped: Iterable[Path] = ()
-) -> list[Document]:
-    """`one_folder` says that all outputs go under the same folder. Folders are walked without the `skipped` paths."""
+) -> tuple[list[Document], list[Path]]:
+    """The documents, and the folders' files of other kinds.
+
+    `one_folder` says that all outputs go under the same folder. Folders are walked without the `skipped` paths.
+    """
+    passed_over = list[Path]()
     found: list[tuple[Source, Path, Path]] = []
     skip = {Path(os.path.realpath(path)) for path in skipped}
     for source in sources:
         path = Path("stdin" if source.name == "-" else source.name)
         if source.data is None and os.path.isdir(path):
-            files = [file for file in _walk(path, skip) if file != path]
+            files = [file for file in _walk(path, skip, passed_over) if file != path]
             found += [(replace(source, name=str(file)), file.relative_to(path), path) for file in files]
             found += [] if files else [(source, Path(path.name or "folder"), path.parent)]
         else:
@@ -70,7 +76,7 @@ def list_documents(
             seen.add(identity)
             name = _unique_name(relative, Path() if one_folder else Path(os.path.realpath(home)), taken)
             documents.append(replace(_open(source, name, home, pages), is_named=id(source) in named))
-    return documents
+    return documents, passed_over
 
 
 def _unique_name(relative: Path, folder: Path, taken: set[str]) -> Path:
@@ -88,6 +94,7 @@ def _open(source: Source, name: Path, home: Path, spans: Sequence[range] | None)
     try:
         if source.data is None and os.path.isdir(source.name) and os.access(source.name, os.R_OK):
             raise SopaError("empty_folder")
+        source = source.stamped()
         count = page_count(source)
         pages = range(1, count + 1)
         chosen = [page for page in pages if any(page in span for span in spans)] if spans else pages

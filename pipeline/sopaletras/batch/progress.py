@@ -36,7 +36,9 @@ class Progress:
 
     def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
         region = options.region and [float(number) for number in options.region]
-        key = json.dumps([source.digest(), options.ocr, options.alphabet, region, options.lists])
+        key = json.dumps(
+            [source.digest(), options.ocr, options.alphabet, region, options.lists] + ["pen"] * options.pen
+        )
         self._folder = folder / hashlib.sha256(key.encode()).hexdigest()[:32]
 
     def _path(self, number: int) -> Path:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -11,12 +11,14 @@ from pathlib import Path
 from sopaletras.batch import progress as saved
 from sopaletras.batch.corrections import correct
 from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
-from sopaletras.batch.outputs import FILE_SUFFIXES, Protected, check_named_output, write_outputs
+from sopaletras.batch.outputs import FILE_SUFFIXES, Writer, check_named_output
+from sopaletras.batch.protection import Protected
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
-from sopaletras.book.pages import solve_pages
+from sopaletras.book.classes import share_readings
+from sopaletras.book.pages import OpenPage, listed_pages, solve_pages
 from sopaletras.book.repeats import GridIndex
 from sopaletras.inputs.source import Source
-from sopaletras.model import Notice, PageResult, Reading, SopaError
+from sopaletras.model import Notice, PageResult, Reading, SopaError, say
 from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions
 from sopaletras.runtime.cores import usable_cores
 from sopaletras.runtime.files import remove_abandoned
@@ -39,6 +41,7 @@ class RunOptions:
     corrections: Path | None = None  # a text puzzle, or a folder of them
     debug: Path | None = None
     other_inputs: tuple[Path, ...] = ()  # such as the words' file
+    blank: Source | None = None  # a sheet of the class's puzzle that nobody has written on
 
     def __post_init__(self) -> None:
         for name, number in (("jobs", self.jobs), ("page timeout", self.page_seconds)):
@@ -48,7 +51,8 @@ class RunOptions:
 
 def _passed_over(reading: Reading, document: Document) -> Reading:
     """A folder of scans may hold notes. One that starts as a puzzle and goes wrong is still an error."""
-    is_stray = not document.is_named and reading.notice and reading.notice.key in NO_PUZZLE_TEXT
+    is_note = not document.is_named and document.source.named_as_text()
+    is_stray = is_note and reading.notice and reading.notice.key in NO_PUZZLE_TEXT
     return replace(reading, notice=Notice("stray_text"), failed=False) if is_stray else reading
 
 
@@ -57,8 +61,9 @@ class Run:
         self._options = options
         out = options.draw.out
         others = [*options.other_inputs, *([options.corrections] if options.corrections else [])]
+        others += [Path(options.blank.name)] if options.blank and options.blank.data is None else []
         skipped = [*others, *([options.debug] if options.debug else [])]
-        self.documents = list_documents(sources, options.pages, out is not None, skipped)
+        self.documents, self.passed_over = list_documents(sources, options.pages, out is not None, skipped)
         self.page_count = sum(len(document.pages) for document in self.documents)
         self.protected = Protected(
             [*(each.source.name for each in self.documents if each.source.data is None), *others]
@@ -72,38 +77,79 @@ class Run:
         if options.corrections and (options.corrections / READINGS_FOLDER).is_dir():
             self._kept = options.corrections / READINGS_FOLDER
         self._stores: list[saved.Progress] = []
+        self._has_failed = False
+        self.writer = Writer(options.draw, self._named, self.protected, options.solve.lang)
 
     def keep_readings_in(self, folder: Path) -> None:
         self._kept = folder / READINGS_FOLDER
 
     def __iter__(self) -> Iterator[PageResult]:
-        return (result for _, result in self.pages())
+        yield from (result for _, result in self.pages())
+        self.finish()
 
-    def pages(self) -> Generator[tuple[Document, PageResult], None, None]:
-        options, failed = self._options, False
+    def claim(self, report: Path) -> Path:
+        """Keep a name for a report, and refuse at once if the marked file has it too."""
+        self.protected.claim(report)
+        if self._named and self._options.draw.out:
+            self.protected.check(self._options.draw.out)
+        return report
+
+    def pages(self, on_read: Callable[[], None] = lambda: None) -> Generator[tuple[Document, PageResult], None, None]:
+        """`on_read` is called for each page that has been read, which may be long before its result comes."""
+        options = self._options
         for folder in {self._output_folder(document) for document in self.documents if not options.executor}:
             remove_abandoned(folder)
-        lang, earlier = options.solve.lang, GridIndex()
         with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
-            stream = self._readings(executor)
-            for document in self.documents:
-                readings: Iterator[Reading] = islice(stream, len(document.pages))
-                if options.corrections:
-                    readings = self._corrected(readings, document, options.corrections)
-                results = solve_pages(document.source.name, readings, options.solve, earlier)
-                for result in write_outputs(document, results, options.draw, self._named, self.protected, lang):
-                    failed |= result.status == "error" and not document.problem
+            stream = self._readings(executor, on_read)
+            solved = self._graded(stream) if options.draw.show == "grades" else self._solved(stream)
+            for document, results in zip(self.documents, solved, strict=True):
+                for result in self.writer.write(document, results):
+                    self._has_failed |= result.status == "error" and not document.problem
                     yield document, result
-        if not failed and not self._kept:
+
+    def finish(self) -> None:
+        """Drop the saved progress. This is for when every output is in place."""
+        if not self._has_failed and not self._kept:
             for store in self._stores:
                 store.discard()
+
+    def _solved(self, stream: Iterator[Reading]) -> Iterator[Iterator[PageResult]]:
+        earlier = GridIndex()
+        for document in self.documents:
+            yield solve_pages(document.source.name, self._own(stream, document), self._options.solve, earlier)
+
+    def _graded(self, stream: Iterator[Reading]) -> Iterator[Iterator[PageResult]]:
+        """Every sheet is read before any is graded, since they help each other."""
+        options = self._options.solve
+        blanks = self._blank_pages()
+        piles = [
+            list(listed_pages(each.source.name, self._own(stream, each), options, None)) for each in self.documents
+        ]
+        share_readings([page for pile in piles for page in pile], blanks)
+        return (map(OpenPage.result, pile) for pile in piles)
+
+    def _blank_pages(self) -> list[OpenPage]:
+        blank, options = self._options.blank, self._options
+        if blank is None:
+            return []
+        (document, *_), _ = list_documents([blank], None, False)
+        tasks = [
+            Task(blank, number, replace(options.read, pen=False), document.page_count > 1) for number in document.pages
+        ]
+        pages = list(listed_pages(blank.name, map(Task.run, tasks), options.solve, None))
+        if not any(page.puzzles for page in pages):
+            cause = pages[0].reading.notice or Notice("blank_has_no_puzzle")
+            raise SopaError("in_file", path=blank.name, cause=say(cause, options.solve.lang))
+        return pages
 
     def _output_folder(self, document: Document) -> Path:
         out = self._options.draw.out
         return out.parent if out and self._named else ((out or document.home) / document.name).parent
 
-    def _corrected(self, readings: Iterator[Reading], document: Document, path: Path) -> Iterator[Reading]:
-        return (correct(reading, document, path, self._options.solve.lang) for reading in readings)
+    def _own(self, stream: Iterator[Reading], document: Document) -> Iterator[Reading]:
+        """The document's share of the readings, with the user's corrections."""
+        path, lang = self._options.corrections, self._options.solve.lang
+        return (correct(own, document, path, lang) if path else own for own in islice(stream, len(document.pages)))
 
     def _open_executor(self) -> PageExecutor:
         options = self._options
@@ -116,7 +162,7 @@ class Run:
             return InProcess()
         return Pool(min(options.jobs or usable_cores(), max(self.page_count, 1)), seconds)
 
-    def _readings(self, executor: PageExecutor) -> Iterator[Reading]:
+    def _readings(self, executor: PageExecutor, on_read: Callable[[], None]) -> Iterator[Reading]:
         """A bounded number of pages is under way at once, so memory stays flat."""
         under_way: deque[tuple[Pending, saved.Progress | None]] = deque()
         started = self._start(executor)
@@ -128,6 +174,7 @@ class Run:
             reading = pending.result()
             if store:
                 store.save(reading)
+            on_read()
             yield reading
 
     def _start(self, executor: PageExecutor) -> Iterator[tuple[Pending, saved.Progress | None]]:

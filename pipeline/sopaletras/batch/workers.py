@@ -6,6 +6,7 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from sopaletras.runtime.cores import THREAD_VARIABLES
 from sopaletras.stages.reading import read_page
 
 BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"  # one white pixel
+POLL_SECONDS = 0.05
 ATTEMPTS = 2  # a worker may have been killed from outside, through no fault of the page
 
 
@@ -35,6 +37,9 @@ class Task:
 
     def failure(self, key: str, **values: str | int) -> Reading:
         return Reading(self.number, notice=Notice(key, values), failed=True)
+
+
+WARMING = Task(Source("blank", BLANK_GIF), 1, ReadOptions(), False)
 
 
 class Pending(Protocol):
@@ -78,14 +83,13 @@ class Worker:
         self._retired = False
         self._lock = threading.Lock()
 
-    def run(self, task: Task, seconds: float) -> Reading:
+    def run(self, task: Task, seconds: float, abandoned: threading.Event | None = None) -> Reading:
+        """The process is killed once the time is up, or the task is `abandoned`."""
         for _ in range(ATTEMPTS):
             process = self._started()
             if process is None or process.stdin is None or process.stdout is None:
                 break
-            late = threading.Event()
-            timer = threading.Timer(seconds, _expire, (process, late))
-            timer.start()
+            watch = _Watch(process, seconds, abandoned or threading.Event())
             try:
                 pickle.dump(task, process.stdin)
                 process.stdin.flush()
@@ -93,10 +97,10 @@ class Worker:
                 return reading
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 self._stop()
-                if late.is_set():
+                if watch.has_killed:
                     return task.failure("timed_out", seconds=f"{seconds:g}")
             finally:
-                timer.cancel()
+                watch.end()
         return task.failure("worker_died")
 
     def _started(self) -> "subprocess.Popen[bytes] | None":
@@ -125,9 +129,23 @@ class Worker:
         self._stop()
 
 
-def _expire(process: "subprocess.Popen[bytes]", late: threading.Event) -> None:
-    late.set()
-    process.kill()
+class _Watch:
+    def __init__(self, process: "subprocess.Popen[bytes]", seconds: float, abandoned: threading.Event) -> None:
+        self.has_killed = False
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._watch, args=(process, time.monotonic() + seconds, abandoned))
+        self._thread.start()
+
+    def _watch(self, process: "subprocess.Popen[bytes]", deadline: float, abandoned: threading.Event) -> None:
+        while not self._ended.wait(POLL_SECONDS):
+            if abandoned.is_set() or time.monotonic() > deadline:
+                self.has_killed = True
+                process.kill()
+                return
+
+    def end(self) -> None:
+        self._ended.set()
+        self._thread.join()
 
 
 class Pool:
@@ -140,18 +158,18 @@ class Pool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(jobs)
 
-    def submit(self, task: Task) -> "Future[Reading]":
-        return self._threads.submit(self._run, task)
+    def submit(self, task: Task, abandoned: threading.Event | None = None) -> "Future[Reading]":
+        return self._threads.submit(self._run, task, abandoned)
 
     def warm_up(self) -> None:
         """Start every worker, so that the first pages do not wait for imports."""
         for _ in self._workers:
-            self.submit(Task(Source("blank", BLANK_GIF), 1, ReadOptions(), False))
+            self.submit(WARMING)
 
-    def _run(self, task: Task) -> Reading:
+    def _run(self, task: Task, abandoned: threading.Event | None) -> Reading:
         worker = self._idle.get()
         try:
-            return worker.run(task, self._seconds)
+            return worker.run(task, self._seconds, abandoned)
         finally:
             self._idle.put(worker)
 

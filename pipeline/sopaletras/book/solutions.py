@@ -6,12 +6,15 @@ import numpy as np
 
 from sopaletras.book.repeats import GridIndex, Seen
 from sopaletras.entries.printed import WordList
-from sopaletras.entries.titles import speaks_of_solutions
+from sopaletras.entries.titles import caption_of, speaks_of_solutions
 from sopaletras.model import Grid, Reading, Solution
-from sopaletras.solver.board import Rules
+from sopaletras.model.pen import as_cells
+from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.outlines import settle_outline
 
 SOLUTION_AREA = 0.6  # of its puzzle's: a grid that is printed again smaller is a solution
+
+BEYOND_DOUBT = 0.995  # the probability that a solution's letter needs to be held against the book
 
 Puzzles = list[tuple[Grid, WordList]]
 
@@ -49,10 +52,19 @@ def without_solutions(
         any(verdicts) and reading.lines
     ):  # among solutions, a grid with no list is one too, though its puzzle was not read
         verdicts = [own or not words.held for own, (_, words) in zip(verdicts, puzzles, strict=True)]
-    solutions = tuple(map(_solution, compress(matches, verdicts)))
+    solved = compress(zip(puzzles, matches, strict=True), verdicts)
+    solutions = tuple(_solution(_core(grid), reading, seen) for (grid, _), seen in solved)
     return [puzzle for puzzle, own in zip(puzzles, verdicts, strict=True) if not own], solutions
 
 
-def _solution(seen: list[Seen]) -> Solution:
-    source = seen[0].source if seen else None
-    return Solution(source, tuple(each.page for each in seen if each.source == source))
+def _solution(grid: Grid, reading: Reading, seen: list[Seen]) -> Solution:
+    source, board = seen[0].source if seen else None, Board(grid)
+    unsure = np.flatnonzero(board.sureness < BEYOND_DOUBT).tolist()
+    return Solution(
+        source=source,
+        pages=tuple(each.page for each in seen if each.source == source),
+        caption=caption_of(grid, reading.lines),
+        grid=grid.rows,
+        unsure=tuple(divmod(index, board.stride) for index in unsure),
+        pen=None if grid.pen is None else as_cells(grid.pen),
+    )

@@ -1,31 +1,35 @@
 """`sopa key`."""
 
 import argparse
-from dataclasses import replace
 
 from sopaletras.batch.keys import key_path, write_key
-from sopaletras.batch.run import Run
-from sopaletras.cli.arguments import open_source, run_options
-from sopaletras.cli.terminal import page_name, progress_bar, tell
+from sopaletras.cli.options import run_options, unmarked_run
+from sopaletras.cli.terminal import page_name, progress_bar, tell, tell_passed_over
 from sopaletras.model import text
-from sopaletras.model.options import DrawOptions, KeyOptions
+from sopaletras.model.options import OWN_PAPER, KeyOptions
 from sopaletras.report.summary import Summary
 
 
 def key(args: argparse.Namespace) -> int:
-    options, lang = replace(run_options(args), draw=DrawOptions(format="none")), args.lang
-    run = Run([open_source(name, args) for name in args.inputs], options)
-    path, is_written = key_path(run, args.out), False
+    paper = args.paper or (OWN_PAPER if args.append else "a4")
+    for_press = (args.gutter, args.heading, args.first_page, args.append)
+    key_options = KeyOptions(args.per_page, paper, args.key_style, args.numbers, *for_press)
+    options, lang = run_options(args), args.lang
+    run = unmarked_run(args, options)
+    path, is_written, is_too_small = key_path(run, args.out), False, False
     summary = Summary(options.solve.words is not None, lang)
     with progress_bar(run.page_count) as advance:
-        for document, result in write_key(
-            run, path, KeyOptions(args.per_page, args.paper, args.key_style, args.numbers), lang
-        ):
+        for document, result in write_key(run, path, key_options, lang, advance):
             summary.add(result)
             is_written |= bool(result.output)
+            is_too_small |= "key_too_small" in result.warnings
             if result.message and run.page_count == 1:
                 tell(f"{page_name(result, document.page_count > 1, lang)}: {result.message}")
-            advance()
-    for line in (*(summary.lines() if run.page_count > 1 else ()), *[text("saved", lang, path=str(path))] * is_written):
+    for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
+    tell_passed_over(run.passed_over, lang)
+    if is_too_small:
+        tell(text("key_too_small", lang))
+    if is_written:
+        tell(text("saved", lang, path=str(path)))
     return summary.exit_code()

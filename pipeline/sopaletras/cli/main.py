@@ -7,8 +7,11 @@ import os
 import sys
 from collections.abc import Sequence
 
+from sopaletras.batch.arguments import open_meanings
 from sopaletras.cli.arguments import build_parser
 from sopaletras.cli.check_command import check
+from sopaletras.cli.draw_command import draw
+from sopaletras.cli.grade_command import grade
 from sopaletras.cli.key_command import key
 from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
@@ -24,14 +27,18 @@ def _serve(args: argparse.Namespace) -> int:
         from sopaletras.web.server import serve
     except ImportError:
         raise SopaError("needs_extra", extra="web") from None
-    serve(args.port, args.lan, args.lang, args.new_key)
+    meanings = open_meanings(args.clues, args.model, lambda notice: tell(say(notice, args.lang)))
+    serve(args.port, args.lan, args.lang, args.new_key, meanings)
     return 0
+
+
+COMMANDS = {"solve": solve, "grade": grade, "read": read, "key": key, "check": check, "draw": draw, "serve": _serve}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
     try:
-        return {"solve": solve, "read": read, "key": key, "check": check, "serve": _serve}[args.command](args)
+        return COMMANDS[args.command](args)
     except SopaError as error:
         tell(f"sopa: {say(error.notice, args.lang)}")
         return 2
@@ -48,6 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an ASCII locale is one that nobody set, and cannot spell "año"
             stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sopaletras.batch.corrections import text_name
 from sopaletras.batch.run import Run
-from sopaletras.cli.arguments import open_source, run_options
-from sopaletras.cli.terminal import page_name, progress_bar, tell
+from sopaletras.cli.options import open_source, run_options
+from sopaletras.cli.terminal import page_name, progress_bar, tell, tell_passed_over
 from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.model import text
 from sopaletras.report.summary import Summary
@@ -25,20 +25,23 @@ def read(args: argparse.Namespace) -> int:
     if not named and (args.out or not one_page):
         run.keep_readings_in(folder)
     summary = Summary(shared_words=False, lang=lang)
-    with progress_bar(run.page_count) as advance, closing(run.pages()) as pages:
+    with progress_bar(run.page_count) as advance, closing(run.pages(advance)) as pages:
         for document, result in pages:
             summary.add(result)
             if result.message and (result.status != "no_puzzle" or document.page_count == 1):
                 tell(f"{page_name(result, document.page_count > 1, lang)}: {result.message}")
             for at, puzzle in enumerate(result.puzzles):
-                content = format_puzzle(puzzle.tokens or puzzle.grid, [word.word for word in puzzle.words])
+                content = format_puzzle(
+                    puzzle.tokens or puzzle.grid, [word.word for word in puzzle.words if word.word != word.clue]
+                )
                 path = folder / text_name(document, result.page, at)
                 if named:
                     path = args.out.with_stem(f"{args.out.stem}-{at + 1}") if at else args.out
                 if one_page and not args.out:
                     print(content, end="", flush=True)
                 _write(run.protected.check(path), content, lang)
-            advance()
+    run.finish()
+    tell_passed_over(run.passed_over, lang)
     return summary.exit_code(words_matter=False)
 
 

@@ -5,8 +5,8 @@ import json
 from contextlib import ExitStack, closing
 
 from sopaletras.batch.run import Run
-from sopaletras.cli.arguments import open_source, run_options
-from sopaletras.cli.terminal import page_name, progress_bar, show_answers, tell
+from sopaletras.cli.options import open_source, run_options
+from sopaletras.cli.terminal import page_name, progress_bar, show_answers, tell, tell_passed_over
 from sopaletras.model import text
 from sopaletras.report.summary import Summary
 from sopaletras.report.table import Table
@@ -18,10 +18,10 @@ def solve(args: argparse.Namespace) -> int:
     run = Run([open_source(name, args) for name in args.inputs], options)
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     with ExitStack() as stack:
-        table = Table(stack.enter_context(write_atomically(run.protected.check(args.report)))) if args.report else None
+        table = Table(stack.enter_context(write_atomically(run.claim(args.report)))) if args.report else None
         advance = stack.enter_context(progress_bar(run.page_count))
         has_puzzle = set()
-        for document, result in stack.enter_context(closing(run.pages())):
+        for document, result in stack.enter_context(closing(run.pages(advance))):
             summary.add(result)
             if table:
                 table.add(result)
@@ -40,7 +40,8 @@ def solve(args: argparse.Namespace) -> int:
                 tell(f"{name}: {result.message}")
             if result.output and not args.json and (is_last or not result.output.lower().endswith(".pdf")):
                 tell(text("saved", lang, path=result.output))
-            advance()
+    run.finish()
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
+    tell_passed_over(run.passed_over, lang)
     return summary.exit_code()

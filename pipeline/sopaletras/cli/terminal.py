@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 
 from sopaletras.model import NO_CELL, PageResult, Puzzle, text
@@ -20,6 +20,11 @@ def tell(line: str) -> None:
     print(printable(line), file=sys.stderr)
 
 
+def tell_passed_over(files: Sized, lang: str) -> None:
+    if len(files):
+        tell(text("passed_over", lang, count=len(files)))
+
+
 def page_name(result: PageResult, in_book: bool, lang: str) -> str:
     return text("page", lang, source=result.source, page=result.page) if in_book else result.source
 
@@ -34,10 +39,14 @@ def show_answers(result: PageResult, heading: str | None, lang: str, leftover: b
             print(_coloured_grid(puzzle, hint), end="\n\n")
         sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover, hint))
         sys.stdout.flush()
-        for word in (word for word in puzzle.words[:MAX_NOTICES] if word.others and not (hint or word.bent)):
+        for word in (
+            word for word in puzzle.words[:MAX_NOTICES] if word.others and not (hint or word.bent or word.marked)
+        ):
             tell(
                 text("second_place", lang, word=word.word, row=word.others[0].start[0], column=word.others[0].start[1])
             )
+        if puzzle.bending_inferred and "bending_inferred" not in result.warnings:
+            tell(text("bending_inferred", lang))
         if puzzle.unsure:
             cells = " ".join(f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS])
             tell(text("unsure", lang, cells=cells + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else "")))
@@ -54,7 +63,7 @@ def _coloured_grid(puzzle: Puzzle, hint: bool) -> str:
     ]
     for word, (red, green, blue) in zip(puzzle.words, choose_colours(puzzle.words), strict=True):
         ink = 30 if 0.3 * red + 0.59 * green + 0.11 * blue > LIGHT_GROUND else 97
-        for row, column in word.cells[: 1 if hint else None]:
+        for row, column in word.cells[: 0 if word.marked else 1 if hint else None]:
             letter = texts[row - 1][column - 1].ljust(width)
             cells[row - 1][column - 1] = letter if plain else f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
     return "\n".join(f"{number:3}  {''.join(row)}" for number, row in enumerate(cells, 1))

@@ -14,10 +14,13 @@ from sopaletras.entries.hypothesis_features import hypothesis_features
 from sopaletras.entries.span_features import CLEAR_ODDS, Columns, Setting, span_features, span_relations
 from sopaletras.entries.spans import Span, in_reading_order, words_of
 from sopaletras.model import TextLine
+from sopaletras.model.letters import fold
 from sopaletras.runtime.networks import ROLES, sigmoid, softmax
 
 MAX_WORDS = 400  # that the model relates at once
 NOTE_PROBABILITY = 0.5
+UNEXPLAINED_ODDS = 6.0  # log odds against chance
+UNEXPLAINED_DOUBT = 0.5  # the least that is given to such print, however sure the model is
 LISTED_SHARE = 0.3  # of a line's words: where the grid clearly holds so many, the line may be part of the list
 
 
@@ -72,6 +75,7 @@ def _choose(spans: list[Span], hypotheses: list[Hypothesis], setting: Setting) -
 
     chosen = select(hypotheses, scores)
     doubts = 1 - _probabilities(len(spans), hypotheses, scores, chosen) * (1 - misread)
+    doubts = np.maximum(doubts, UNEXPLAINED_DOUBT * _unexplained(len(spans), hypotheses, chosen))
     is_note = softmax(roles)[:, ROLES.manifest["roles"].index("note")] > NOTE_PROBABILITY
     items = _items(spans, [hypotheses[at] for at in chosen], is_note, owners)
     return Choice(items, dict(zip(spans, doubts.tolist(), strict=True)), dict(zip(spans, gaps.tolist(), strict=True)))
@@ -96,6 +100,18 @@ def _probabilities(count: int, hypotheses: Sequence[Hypothesis], scores: np.ndar
     for at in chosen:
         own[list(hypotheses[at].spans)] = weights[at]
     return own / totals
+
+
+def _unexplained(count: int, hypotheses: Sequence[Hypothesis], chosen: list[int]) -> np.ndarray:
+    """The spans that were left out though the grid holds them far beyond chance, and no entry accounts for that."""
+    taken = {at for each in chosen for at in hypotheses[each].spans}
+    entries = [fold(hypotheses[each].text) for each in chosen]
+    unexplained = np.zeros(count, bool)
+    for each in hypotheses:
+        if each.odds > UNEXPLAINED_ODDS and each.is_as_read and taken.isdisjoint(each.spans):
+            key = fold(each.text)
+            unexplained[list(each.spans)] |= not any(key in entry or key[::-1] in entry for entry in entries)
+    return unexplained
 
 
 def _items(spans: list[Span], chosen: list[Hypothesis], is_note: np.ndarray, owners: np.ndarray) -> list[Item]:

@@ -9,11 +9,12 @@ from sopaletras.model.lines import BLANK, Step
 from sopaletras.model.lookalikes import as_kind, confused_with, in_alphabet
 from sopaletras.solver.evidence import Evidence
 
-BEAM_WIDTH = 10
-BEAM_DEPTH = 7.0  # log odds below the best beam
-LEAST_ODDS = -12.0  # log odds against the likeliest text, below which a reading is given up
+BEAM_WIDTH = 7
+BEAM_DEPTH = 6.0  # log odds below the best beam
+LEAST_ODDS = -11.0  # log odds against the likeliest text, below which a reading is given up
 LOOK_ALIKE_ODDS = math.log(0.05)  # that a reader took a character for one that looks like it
-MAX_LETTERS = 60
+MAX_OPTIONS = 7  # at a step
+LEAST_RIVAL = 0.002  # against the likeliest character: a setter's misprint is commoner than so sure a misreading
 
 
 class Beam(NamedTuple):
@@ -55,7 +56,8 @@ class Decoder:
     def _options(self, step: Step) -> list[Option]:
         """The likeliest first. Of characters that the grid spells alike, and of signs, only the best is kept."""
         likeliest, most = next(iter(step.items()))
-        odds = {character: math.log(probability / most) for character, probability in step.items() if probability}
+        step = {character: probability for character, probability in step.items() if probability > LEAST_RIVAL * most}
+        odds = {character: math.log(probability / most) for character, probability in step.items()}
         if most < 1:
             for other in confused_with(likeliest):
                 odds[other] = max(odds.get(other, -math.inf), LOOK_ALIKE_ODDS)
@@ -65,28 +67,31 @@ class Decoder:
             is_idle_sign = character != BLANK and not letters and None in options
             if not is_idle_sign:
                 options.setdefault(None if character == BLANK else letters, Option(odds[character], printed, letters))
-        return list(options.values())
+        return list(options.values())[:MAX_OPTIONS]
 
     def _advance(self, beams: Sequence[Beam], options: list[Option]) -> list[Beam]:
-        """`beams` come best first, and so do the new ones."""
-        best: dict[tuple[str, str], Beam] = {}
+        """`beams` come best first, and so do the new ones. Most of the list's time is spent here."""
+        best: dict[tuple[str, str], tuple[float, str, str, str]] = {}
         floor = LEAST_ODDS
-        for beam in beams:
+        for before, key, text, last in beams:
+            onward = self._strings.onward(key)
             for cost, printed, letters in options:
-                odds = beam.odds + cost
+                odds = before + cost
                 if odds < floor:
                     break
                 character = letters or printed
-                key, text = beam.key, beam.text
-                if character != beam.last:
-                    key, text = key + letters, text + printed
-                    if letters and (len(key) > MAX_LETTERS or not self._strings.begins(key)):
-                        continue
-                rival = best.get((key, character))
-                if rival is None or odds > rival.odds:
-                    best[key, character] = Beam(odds, key, text, character)
-                    floor = max(floor, odds - BEAM_DEPTH)
-        return sorted(best.values(), reverse=True)[:BEAM_WIDTH]
+                if character == last:
+                    beam = (odds, key, text, character)
+                elif not letters or onward[letters]:
+                    beam = (odds, key + letters, text + printed, character)
+                else:
+                    continue
+                rival = best.get((beam[1], character))
+                if rival is None or odds > rival[0]:
+                    best[beam[1], character] = beam
+                    if odds - BEAM_DEPTH > floor:
+                        floor = odds - BEAM_DEPTH
+        return [Beam._make(beam) for beam in sorted(best.values(), reverse=True)[:BEAM_WIDTH] if beam[0] >= floor]
 
     def _meaning(self, character: str) -> tuple[str, str]:
         """The character in the grid's own alphabet, and the letters that the grid spells it with."""

@@ -1,14 +1,17 @@
 """Whether the picture's edge may have cut a list short."""
 
+import math
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
 from sopaletras.entries.spans import Span
-from sopaletras.model import Grid, Notice
+from sopaletras.model import Grid, Notice, TextLine
 
 SKEW = 0.01  # the slope from which lines are those of a photo, whose edges nobody chose
 NEXT_LINE = 1.15  # in line pitches: how far beyond an entry the next one would show
+SLICED_CONFIDENCE = 0.85  # the mean, under which a line at the edge may have lost part of its letters
 USUAL_PITCH = 1.7  # in heights of a capital, for a list of which only one row shows
 
 
@@ -32,7 +35,27 @@ def cut_off(entries: Sequence[Span], spans: Sequence[Span], grid: Grid, size: tu
     for step, near_side in ((down, boxes[:, :2]), (-down, boxes[:, 2:])):
         if is_photo or not _are_outside(everything - step, size).any():
             is_cut |= _are_outside(near_side.mean(1) + step, size)
+    for line in (span.line for span in spans if span.is_first and _is_sliced(span.line, size)):
+        is_cut |= np.array(
+            [
+                _is_next_to(line, entry.line, float(np.linalg.norm(down)) / math.dist(entry.box[0], entry.box[3]))
+                for entry in level
+            ]
+        )
     return [Notice("list_cut_off", box=level[at].box) for at in np.flatnonzero(is_cut).tolist()]
+
+
+def _is_sliced(line: TextLine, size: tuple[float, float]) -> bool:
+    """Whether it is illegible print at the picture's edge. What is left of its letters passes for a smaller line."""
+    box, room = np.array(line.box), math.dist(line.box[0], line.box[3])
+    is_at_edge = _are_outside(np.vstack([box - room, box + room]), size).any()
+    return bool(is_at_edge and line.text and fmean(line.transcript.confidences) < SLICED_CONFIDENCE)
+
+
+def _is_next_to(line: TextLine, entry: TextLine, pitch: float) -> bool:
+    """`pitch` is the list's, in heights of a capital."""
+    is_in_column = line.flat[0] < entry.flat[2] and entry.flat[0] < line.flat[2]
+    return is_in_column and 0.5 < abs(line.flat[3] - entry.flat[3]) / entry.height < NEXT_LINE * pitch
 
 
 def _line_pitch(entries: Sequence[Span], boxes: np.ndarray) -> float:

@@ -2,17 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.model import TextLine
 from sopaletras.model.letters import fold
-from sopaletras.solver.board import ABSENT, Board
+from sopaletras.solver.board import Board
+from sopaletras.solver.spelt import rays
 
 ASKED_RANGE = (2, 200)  # words
 VERB_REACH = 5  # words, from the verb that asks to the number
+MIN_BLANKS = 3
+_NUMBERED = re.compile(r"\W*(\d{1,2})(?!\d)")
 LONG_WORD = (7, 14)  # letters: filler seldom spells a word this long
 MAX_SEARCHED_CELLS = 1700
 
@@ -31,6 +34,11 @@ def _number_words() -> dict[str, int]:
 
 def asked_count(lines: Sequence[TextLine]) -> int | None:
     """The number in an instruction such as "Find the 12 words" or "Busca ocho frutas"."""
+    return next((number for _, number in instructions(lines)), None)
+
+
+def instructions(lines: Sequence[TextLine]) -> Iterator[tuple[TextLine, int]]:
+    """The lines that ask for a number of words, with that number."""
     for line in lines:
         words = [fold(word) for word in re.findall(r"[^\W_]+", line.text)]
         for at, word in enumerate(words[:-1]):
@@ -38,22 +46,34 @@ def asked_count(lines: Sequence[TextLine]) -> int | None:
             is_asked = any(verb in lexicon()["asking"] for verb in words[max(at - VERB_REACH, 0) : at])
             is_of_words = words[at + 1] not in lexicon()["measures"]
             if is_asked and is_of_words and ASKED_RANGE[0] <= number <= ASKED_RANGE[1]:
-                return number
-    return None
+                yield line, number
+
+
+def numbered_blanks(lines: Sequence[TextLine]) -> int | None:
+    """The count of a row of numbers from 1 up, most of which have nothing after them but room to write."""
+    matches = [match for line in lines if (match := _NUMBERED.match(line.text))]
+    numbers = {int(match[1]) for match in matches}
+    empty = {int(match[1]) for match in matches if not any(map(str.isalpha, match.string))}
+    is_ruled = any(re.search(r"[._)]", match.string) for match in matches)  # a grid's own labels have no sign
+    # The detector may miss one number, which is small.
+    fitting = [count for count in numbers if len(numbers & set(range(1, count + 1))) >= count - (count > 4)]
+    count = max(fitting, default=0)
+    return count if is_ruled and count >= MIN_BLANKS and 3 * sum(own <= count for own in empty) >= 2 * count else None
+
+
+def has_word_of(group: str, lines: Iterable[TextLine]) -> bool:
+    """Whether one of these lines has a word of this group of the lexicon."""
+    return any(fold(word) in lexicon()[group] for line in lines for word in re.findall(r"[^\W_]+", line.text))
 
 
 def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
     """The long Spanish and English words of a plain grid that have little in common with the `explained` keys."""
     if not board.is_plain or len(board.codes) > MAX_SEARCHED_CELLS:
         return []
-    letters = dict.fromkeys(range(ABSENT + 1), " ") | {
-        code: token for token, code in board.code_of.items() if code > ABSENT
-    }
-    forward = " ".join(board.lines).translate(letters)
     shortest, longest = LONG_WORD
     words = {
         ray[start:stop]
-        for ray in f"{forward} {forward[::-1]}".split()
+        for ray in rays(board)
         for start in range(len(ray) - shortest + 1)
         for stop in range(start + shortest, min(start + longest, len(ray)) + 1)
         if is_word(ray[start:stop])

@@ -68,7 +68,9 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
     """Every span has at least one hypothesis: itself alone, as it was read."""
     decoder, followers = Decoder(evidence), _followers(spans)
     hypotheses = list[Hypothesis]()
-    waiting = [((at,), decoder.read(START, span.steps_after(None)), True) for at, span in enumerate(spans)]
+    waiting: list[tuple[tuple[int, ...], Sequence[Beam], bool]] = [
+        ((at,), decoder.read(START, span.steps_after(None)), True) for at, span in enumerate(spans)
+    ]
     while waiting:
         run, beams, may_be_free = waiting.pop()
         hypotheses += _readings(run, [spans[at] for at in run], beams, may_be_free, evidence)

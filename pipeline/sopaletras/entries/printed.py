@@ -10,6 +10,7 @@ from sopaletras.entries.choice import Choice, Item, choose_entries
 from sopaletras.entries.edges import cut_off
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
 from sopaletras.entries.spans import Span, in_reading_order, text_of, words_of
+from sopaletras.entries.wording import worded
 from sopaletras.model import Box, Entry, Grid, Notice, TextLine
 from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
@@ -34,6 +35,7 @@ class WordList:
     notices: tuple[Notice, ...] = ()
     lines: tuple[TextLine, ...] = ()  # that it is printed on
     held: int = 0  # entries that the grid bears out
+    asked: int | None = None  # how many words the page says there are
 
 
 def read_list(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], paths: str, size: Size | None) -> WordList:
@@ -79,7 +81,12 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
     # An entry of which nothing can be made out has no text to report, so it is a warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
     notices = [_unread(item.spans) for item in items if item not in readable]
-    entries = [Entry(item.hypothesis.text, _box(item.spans), text_of(item.notes) or None) for item in readable]
+    entries = [
+        Entry(
+            worded(item.hypothesis.text, item.spans, "".join(grid.rows)), _box(item.spans), text_of(item.notes) or None
+        )
+        for item in readable
+    ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
     if size:
         notices += cut_off([item.spans[0] for item in items], list(choice.doubts), grid, size)

@@ -1,8 +1,8 @@
-"""What a page's other print says of a grid: its title, its number, and whether it is a solution."""
+"""What a page's other print says of a grid: its title, its number, its page's, and whether it is a solution."""
 
 import re
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from sopaletras.entries.printed import LEGIBLE
 from sopaletras.model import Flat, Grid, TextLine
@@ -10,6 +10,11 @@ from sopaletras.model import Flat, Grid, TextLine
 MAX_TITLE_WORDS = 8
 FADING = 0.25  # what a line's size counts for less, for each grid's height above the grid
 NUMBER_REACH = 0.35  # in grid heights: how far above a grid its number may stand
+CAPTION_REACH = 0.25  # in grid heights
+FOLIO_SIZE = 1.1  # of the page's usual print: a larger number at its top is the puzzle's
+_FOLIO = re.compile(
+    r"[\W_]*(?:(?i:page|p[aá]g(?:ina)?|p)\W+)?(\d{1,4}|[ivx]{2,6})(?:\s*(?:/|of|de)\s*\d+)?[-–—•|\])\s]*"
+)
 _SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
 
@@ -49,3 +54,39 @@ def number_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine])
 def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:
     """As a heading does. "Solution on page 12" is printed under puzzles."""
     return any(_SOLUTION.search(line.text) and len(line.text.split()) <= MAX_TITLE_WORDS for line in lines)
+
+
+def caption_of(grid: Grid, lines: Sequence[TextLine]) -> str | None:
+    """The nearest legible line right over a grid or, failing that, right under it."""
+    if grid.flat is None:
+        return None
+    left, top, right, bottom = grid.flat
+    legible = [line for line in lines if line.text.strip() and fmean(line.transcript.confidences) > LEGIBLE]
+    in_line = [line for line in legible if not line.turn and line.flat[0] < right and line.flat[2] > left]
+    reach = CAPTION_REACH * (bottom - top)
+    above = [line for line in in_line if 0 < top - line.flat[3] < reach]
+    below = [line for line in in_line if 0 < line.flat[1] - bottom < reach / 2]
+    nearest = max(above, key=lambda line: line.flat[3], default=min(below, key=lambda line: line.flat[1], default=None))
+    if nearest is None:
+        return None
+    row = [line for line in in_line if abs(line.flat[3] - nearest.flat[3]) < nearest.height / 2]
+    return " ".join(word for line in sorted(row, key=lambda line: line.flat[0]) for word in line.text.split())
+
+
+def folio_of(grids: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
+    """A number that stands alone in the page's last row of print or, if it is small, in its first."""
+    level = [line for line in lines if line.text.strip() and not line.turn]
+    if not level:
+        return None
+    places = [*(line.flat for line in level), *(grid.flat for grid in grids if grid.flat)]
+    top, bottom = min(place[1] for place in places), max(place[3] for place in places)
+    small = median(line.height for line in level) * FOLIO_SIZE
+    last_row = [line for line in level if bottom - line.flat[3] < line.height]
+    first_row = [line for line in level if line.flat[1] - top < line.height <= small]
+    used = set(map(id, listed))
+    for row in (last_row, first_row):
+        own = [line for line in row if id(line) not in used and fmean(line.transcript.confidences) > LEGIBLE]
+        numbers = [match[1] for line in own if (match := _FOLIO.fullmatch(line.text))]
+        if len(numbers) == 1:
+            return numbers[0]
+    return None

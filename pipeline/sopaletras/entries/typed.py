@@ -15,7 +15,8 @@ _NOTED = re.compile(r"(.+?)\s*(?:\s[-–—]+\s|-+>|=>|[:=→/(\[])\s*(.*\w.*?)[
 def typed_list(grid: Grid, words: Sequence[str], paths: str) -> WordList:
     pairs = {word: match.groups() for word in words if not word.isalpha() and (match := _NOTED.fullmatch(word))}
     parts = words[0].split() if len(words) == 1 else []
-    texts = [text for word in words for text in pairs.get(word, (word,))] if pairs else words
+    # One note that is repeated all down a list must not pass for many words that bend.
+    texts = list(dict.fromkeys(text for word in words for text in pairs.get(word, (word,)))) if pairs else words
     rules = choose_rules(grid, parts if len(parts) > 1 else texts, paths)
     headings = {word for word in words if word.endswith(":")}
     if not (pairs or headings or len(parts) > 1) or len(pairs) + len(headings) > MAX_JUDGED:

@@ -9,6 +9,7 @@ from sopaletras.grid.channels import Channels
 from sopaletras.grid.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
 from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
 from sopaletras.grid.views import View, views_for
+from sopaletras.inputs.limits import MAX_PICTURED_SIDE
 from sopaletras.model import SEVERAL, Page
 from sopaletras.model.pixels import turned, undoing
 from sopaletras.ocr.cells import holds_letters, read_lattice
@@ -18,10 +19,15 @@ SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which
 CELL_BUDGET = 20_000  # cells read, after which the search ends; far fewer once the grids are legible
 MAX_EXTENSIONS = 6
 LOGO_AREA = 0.02  # of the page: beside so small a grid, the puzzle itself may be yet to find
+LOGO_CELLS = 120  # a grid with more is no logo, however small
 MOSTLY = 0.5  # of a grid's cells
 PATCHY = 0.5  # blocks of four letters, for each letter
 
 Region = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+class TooManyCellsError(Exception):
+    """A lattice of letters runs past the limit, so there is no use in growing it or reading it."""
 
 
 def find_candidates(page: Page, region: Region | None = None, script: str | None = None) -> list[Candidate]:
@@ -34,6 +40,7 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
         wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
         is_legible = puzzles and all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
         is_main = sum(cv2.contourArea(each.hull) for each in puzzles) > LOGO_AREA * page.grey.size * (region is None)
+        is_main |= any(each.cells.sum() > LOGO_CELLS and _is_well_read(each) for each in puzzles)
         is_settled = is_main and not wanted and all(_is_settled(each, search.found) for each in puzzles)
         if is_settled or search.cells_read > CELL_BUDGET / (4 if is_legible else 1):
             break
@@ -110,6 +117,10 @@ class _Search:
         if proposal.unfinished:
             if not holds_letters(grey, proposal.lattice):
                 return None
+            if proposal.longest_line > MAX_PICTURED_SIDE:
+                if any(map(_is_well_read, self.found)):
+                    return None
+                raise TooManyCellsError
             proposal.extend(np.zeros_like(proposal.lattice.seen))
         candidate = None
         for _ in range(MAX_EXTENSIONS):

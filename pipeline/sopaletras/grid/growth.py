@@ -16,6 +16,7 @@ PIECE_GAP = 0.35  # in glyph sizes
 THIN_REACH = 8  # cells that a stem, one cell wide, is followed for
 CANDIDATES = 5
 MAX_SIDE = 204  # cells; growth stops just past the largest grid that is read
+FOLLOWED_LINES = 9
 TRIAL_CELLS = 40  # a patch must prove regular at this size before it grows on
 MAX_SCATTER = 0.11  # in steps: the median distance of glyphs from the fitted map
 SHEARS = ((1, 0, 0, 1), (1, 1, 0, 1), (1, -1, 0, 1), (1, 0, 1, 1), (1, 0, -1, 1))
@@ -89,6 +90,29 @@ class Patch:
         )
         is_piece = (gaps < PIECE_GAP * sizes) & (spans.max(2) < SIZE_RATIO * sizes) & (np.abs(steps).max(2) < SLACK)
         return np.column_stack([own, np.where(is_piece, near, own[:, None])])
+
+    def longest_line(self) -> int:
+        """About how many cells the grid's rows or columns have, by following a few of them to their ends."""
+        surface, known = self.surface(), np.argwhere(self.known)
+        starts = tuple(known[np.linspace(0, len(known) - 1, FOLLOWED_LINES).astype(int)].T)
+        lengths = []
+        for steps in (surface.across[starts], surface.down[starts]):
+            centres = surface.centres[starts]
+            lengths.append(1 + self._followed(centres, steps) + self._followed(centres, -steps))
+        return int(np.median(lengths, axis=1).max())
+
+    def _followed(self, centres: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """From each centre, how many cells on the last glyph stands."""
+        reach = np.zeros(len(centres), int)
+        for count in range(1, MAX_SIDE + 1):
+            predicted = centres + steps
+            misses = self.glyphs.centres[self._index.nearest(predicted, 1)[:, 0]] - predicted
+            is_hit = (np.linalg.norm(misses, axis=1) < SLACK * np.linalg.norm(steps, axis=1)) & (count - reach <= LEAP)
+            centres, steps = predicted + misses * is_hit[:, None] / 2, steps + misses * is_hit[:, None] / 10
+            reach[is_hit] = count
+            if (count - reach > LEAP).all():
+                break
+        return reach
 
     def claimed(self) -> np.ndarray:
         """The glyphs that need not seed another patch."""

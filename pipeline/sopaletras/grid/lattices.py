@@ -37,6 +37,10 @@ class Proposal:
         is_tiny = self.lattice.letter_size.max() * self._scale.max() < TINY_GLYPH
         return bool(is_tiny and self._scale.max() < 1 / SIZE_RATIO and self.lattice.seen.sum() > MEASURED_GLYPHS)
 
+    @property
+    def longest_line(self) -> int:
+        return self._patch.longest_line()
+
     def extend(self, letters: np.ndarray) -> None:
         """Grow on, from these cells too."""
         patch, self.unfinished = self._patch, False

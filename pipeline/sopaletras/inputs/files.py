@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class _Decoder(Protocol):
     def page_count(self, source: Source) -> int: ...
 
-    def load_page(self, source: Source, number: int) -> Page: ...
+    def load_page(self, source: Source, number: int, in_colour: bool = False) -> Page: ...
 
     def load_colour(self, source: Source, number: int, reduced: bool = False) -> Image.Image: ...
 
@@ -38,11 +39,12 @@ def page_count(source: Source) -> int:
     return 1 if source.kind() == "text" else _decoder(source).page_count(source)
 
 
-def open_page(source: Source, number: int) -> Page:
+def open_page(source: Source, number: int, in_colour: bool = False) -> Page:
+    """`in_colour` says that its colours will surely be needed."""
     decoder = _decoder(source)
-    return replace(
-        decoder.load_page(source, number), colour=lambda: np.asarray(decoder.load_colour(source, number, reduced=True))
-    )
+    page = decoder.load_page(source, number, in_colour)
+    colour = cache(lambda: np.asarray(decoder.load_colour(source, number, reduced=True)))
+    return replace(page, colour=page.colour or colour)
 
 
 def check_undamaged(source: Source, number: int) -> None:
@@ -60,3 +62,11 @@ def open_colour(source: Source, number: int) -> Image.Image:
 def excerpt(source: Source, number: int) -> Source:
     """One page as a file of its own, for a machine that cannot see this disk."""
     return Source(source.name, _decoder(source).excerpt(source, number))
+
+
+def page_label(source: Source, number: int) -> str | None:
+    if source.kind() != "pdf":
+        return None
+    from sopaletras.inputs import pdf
+
+    return pdf.page_label(source, number)

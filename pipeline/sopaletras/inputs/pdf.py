@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import BinaryIO
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -28,12 +29,7 @@ _PDFIUM = threading.RLock()  # PDFium is not thread-safe
 def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
     # Opened anew for each page: an open document keeps every picture that it has drawn.
     with _PDFIUM, source.open() as file:
-        try:
-            document = pdfium.PdfDocument(file, password=source.password)
-        except pdfium.PdfiumError as error:
-            if error.err_code == raw.FPDF_ERR_PASSWORD:
-                raise SopaError("wrong_password" if source.password else "needs_password") from None
-            raise SopaError("damaged_pdf") from None
+        document = _unlocked(file, source.password)
         try:
             document.init_forms()  # or a list that was typed into form fields is not drawn
             yield document
@@ -41,6 +37,17 @@ def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
             raise SopaError("damaged_page") from None
         finally:
             document.close()
+
+
+def _unlocked(file: BinaryIO, password: str | None) -> pdfium.PdfDocument:
+    """One password serves a whole run, and some of its files may need none."""
+    for attempt in dict.fromkeys((password, None)):
+        try:
+            return pdfium.PdfDocument(file, password=attempt)
+        except pdfium.PdfiumError as error:
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise SopaError("damaged_pdf") from None
+    raise SopaError("wrong_password" if password else "needs_password")
 
 
 def page_count(source: Source) -> int:
@@ -55,12 +62,22 @@ def _scale(page: pdfium.PdfPage) -> float:
     return float(min(wanted, math.sqrt(MAX_PIXELS / (width * height)), 8 * MIN_LONG_SIDE / max(width, height)))
 
 
-def load_page(source: Source, number: int) -> Page:
+def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
     with _opened(source) as document:
         page = document[number - 1]
         width, height = page.get_size()
-        grey = np.array(page.render(_scale(page), grayscale=True).to_numpy())
-        return Page(number, grey.reshape(grey.shape[:2]), round(width, 2), round(height, 2), "pt", _text_layer(page))
+        picture = page.render(_scale(page), grayscale=not in_colour).to_pil()
+        colour = np.asarray(picture.convert("RGB")) if in_colour else None
+        return Page(
+            number=number,
+            grey=np.asarray(picture.convert("L")),
+            width=round(width, 2),
+            height=round(height, 2),
+            unit="pt",
+            layer=_text_layer(page),
+            colour=None if colour is None else lambda: colour,
+            label=document.get_page_label(number - 1) or None,
+        )
 
 
 def check_pictures(source: Source, number: int) -> None:
@@ -82,10 +99,11 @@ def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Ima
         return image
 
 
-def to_user_space(source: Source, number: int) -> np.ndarray:
-    """The 2 x 3 map from displayed points to the coordinates that the page's content is drawn in."""
+def to_user_space(source: Source, number: int) -> tuple[np.ndarray, tuple[float, float]]:
+    """The 2 x 3 map from displayed points to the coordinates that the page's content is drawn in, and its size."""
     with _opened(source) as document:
-        return _user_space(document[number - 1])
+        page = document[number - 1]
+        return _user_space(page), page.get_size()
 
 
 def _user_space(page: pdfium.PdfPage) -> np.ndarray:
@@ -105,12 +123,17 @@ def _text_layer(page: pdfium.PdfPage) -> TextLayer | None:
     if not 0 < count <= MAX_LAYER_CHARACTERS:
         return None
     characters = "".join(chr(min(raw.FPDFText_GetUnicode(text, index), 0xD7FF)) for index in range(count))
-    centres = np.array([text.get_charbox(index) for index in range(count)]).reshape(-1, 2, 2).mean(1)
     to_user = _user_space(page)
+
+    def boxes(loose: bool) -> np.ndarray:
+        corners = np.array([text.get_charbox(index, loose) for index in range(count)]).reshape(-1, 2, 2)
+        return np.sort((corners - to_user[:, 2]) @ to_user[:, :2], axis=1).reshape(-1, 4)
+
     pictures = [found.get_bounds() for found in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
     scanned = covered > SCAN_COVER * math.prod(page.get_size())
-    return TextLayer(characters, (centres - to_user[:, 2]) @ to_user[:, :2], scanned)
+    inks = boxes(False)
+    return TextLayer(characters, (inks[:, :2] + inks[:, 2:]) / 2, scanned, inks, None if scanned else boxes(True))
 
 
 def excerpt(source: Source, number: int) -> bytes:
@@ -119,3 +142,8 @@ def excerpt(source: Source, number: int) -> bytes:
         buffer = io.BytesIO()
         single.save(buffer)
         return buffer.getvalue()
+
+
+def page_label(source: Source, number: int) -> str | None:
+    with _opened(source) as document:
+        return document.get_page_label(number - 1) or None

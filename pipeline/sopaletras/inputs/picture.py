@@ -130,7 +130,8 @@ def _reduced(image: Image.Image) -> Image.Image:
     return image.reduce(_shrinkage(image)) if _shrinkage(image) > 1 else image
 
 
-def load_page(source: Source, number: int) -> Page:
+def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
+    """Its greys decode faster alone, so `in_colour` changes nothing."""
     with _opened(source) as image:
         _go_to(image, number)
         full_size = image.size
@@ -223,7 +224,7 @@ def excerpt(source: Source, number: int) -> bytes:
 
 def encode(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "TIFF")
+    image.save(buffer, "TIFF", **({"dpi": image.info["dpi"]} if "dpi" in image.info else {}))  # a fax needs it
     return buffer.getvalue()
 
 

@@ -29,16 +29,27 @@ class Source:
     data: bytes | None = None
     password: str | None = None
     encoding: str | None = None  # of a text file, where the user names it
+    stamp: tuple[int, ...] | None = None  # of the file when the run began; one that has changed since does not open
 
     def open(self) -> BinaryIO:
         if self.data is not None:
             return io.BytesIO(self.data)
         try:
-            return open(self.name, "rb")
+            file = open(self.name, "rb")  # noqa: SIM115
         except FileNotFoundError:
             raise SopaError("missing_file") from None
         except (OSError, ValueError) as error:
             raise SopaError("unreadable_file", cause=getattr(error, "strerror", None) or str(error)) from None
+        if self.stamp and self.stamp != _stamp(os.fstat(file.fileno())):
+            file.close()
+            raise SopaError("changed_file")
+        return file
+
+    def stamped(self) -> "Source":
+        if self.data is not None:
+            return self
+        with self.open() as file:
+            return replace(self, stamp=_stamp(os.fstat(file.fileno())))
 
     def read(self, limit: int = limits.MAX_FILE_BYTES) -> bytes:
         with self.open() as file:
@@ -64,6 +75,10 @@ class Source:
     def digest(self) -> str:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def with_encoding(source: Source, encoding: str | None) -> Source:

@@ -10,28 +10,38 @@ _MARK = re.compile(r"\(?(\d{1,4}|[^\W\d]|[ivx]{1,4})?\W*")
 WORD_HEADERS = frozenset({"WORD", "WORDS", "PALABRA", "PALABRAS", "TERM", "TERMS", "TERMINO", "ANSWER", "RESPUESTA"})
 _HEADERS = WORD_HEADERS | {"", "N", "NO", "NUM", "NUMBER", "NUMERO", "ID"}
 _HEADERS |= {"CLUE", "CLUES", "HINT", "PISTA", "PISTAS", "DEFINITION", "DEFINICION"}
+_HEADERS |= {"POINTS", "PUNTOS", "SCORE", "LEVEL", "NIVEL", "LENGTH", "LETTERS", "LETRAS", "NOTES", "NOTAS"}
+_HEADERS |= {"CATEGORY", "CATEGORIA", "MEANING", "SIGNIFICADO", "TRANSLATION", "TRADUCCION"}
 MAX_TITLE_ROWS = 4
 
 
-def _is_header(row: list[str]) -> bool:
+def _is_header(row: list[str], numbered: int = 0) -> bool:
     names = [fold(field) for field in row]
-    return not WORD_HEADERS.isdisjoint(names) and sum(name not in _HEADERS for name in names) < len(names) - 1
+    return not WORD_HEADERS.isdisjoint(names) and sum(name not in _HEADERS for name in names) < len(names) - 1 + bool(
+        numbered
+    )
 
 
 def table_entries(lines: list[str]) -> list[str]:
     """Each with its clue as a note. None where the lines are no such table, though they may be columns of words."""
     filled = [f"{line}\n" for line in lines if line.strip()]
-    delimiter = next((each for each in "\t;," if filled and each in filled[-1]), "\t")
-    if len(filled) < 2 or delimiter not in filled[-1]:
+    sample = "".join(
+        filled[-1:] + [line for line in filled[: MAX_TITLE_ROWS + 1] if _is_header(re.split("[\t;,]", line))]
+    )
+    delimiter = next((each for line in sample.splitlines()[::-1] for each in "\t;," if each in line), None)
+    if len(filled) < 2 or delimiter is None:
         return []
     try:
         fields = csv.reader(filled, delimiter=delimiter, skipinitialspace=True)
         rows = [[" ".join(field.split()) for field in row] for row in fields]
     except csv.Error:  # a field past its limit is no table's
         return []
-    headers = [at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _is_header(row)]
+    numbered = sum(field.isdecimal() for field in rows[-1])  # columns of numbers, which may have any name
+    headers = [at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _is_header(row, numbered)]
     rows = rows[headers[-1] if headers else len(rows[0]) < len(rows[-1]) :]  # without its title
     names, has_header = [fold(field) for field in rows[0]], bool(headers)
+    if has_header:  # a spreadsheet may leave a row's last, empty fields out
+        rows = [row + [""] * (len(names) - len(row)) for row in rows]
     if len(set(map(len, rows))) > 1 or len(rows) < 2:
         return []
     columns = list(zip(*rows[has_header:], strict=True))

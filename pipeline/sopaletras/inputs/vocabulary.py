@@ -1,41 +1,61 @@
-"""The vocabularies that `--discover` draws on, and that tell a word from a piece of one."""
+"""The vocabularies that discovery and clues draw on, and that tell a word from a piece of one."""
 
 import gzip
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from unicodedata import normalize
 
 from sopaletras.inputs.source import from_path
 from sopaletras.inputs.word_files import read_word_file
+from sopaletras.model.vocabulary import Vocabulary, bare
 
 LANGUAGES = ("es", "en")
 
 
-def _text(language: str) -> str:
-    return gzip.decompress((Path(__file__).with_name("vocabularies") / f"{language}.txt.gz").read_bytes()).decode()
+def _text(name: str) -> str:
+    return gzip.decompress((Path(__file__).with_name("vocabularies") / f"{name}.txt.gz").read_bytes()).decode()
 
 
 @cache
-def _all_words() -> frozenset[str]:
-    """In capitals, with no accents."""
-    text = normalize("NFD", " ".join(map(_text, LANGUAGES))).encode("ascii", "ignore").upper().decode()
-    return frozenset(word for word in text.split() if word.isalpha())
+def _keys(language: str) -> frozenset[str]:
+    return frozenset(word for word in bare(_text(language)).split() if word.isalpha())
 
 
 def is_word(key: str) -> bool:
     """Whether these folded letters are a Spanish or an English word."""
-    return key.replace("Ñ", "N") in _all_words()
+    key = key.replace("Ñ", "N")
+    return key in _keys("es") or key in _keys("en")
+
+
+def _frequencies(name: str) -> dict[str, float]:
+    """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it."""
+    frequencies = dict[str, float]()
+    for line in _text(name).splitlines():
+        zipf, *words = line.split()
+        frequencies |= dict.fromkeys(words, 10 ** float(zipf))
+    return frequencies
 
 
 @cache
-def _shipped(language: str) -> dict[str, float]:
-    """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it."""
-    bands = (line.split() for line in _text(language).splitlines())
-    return {word: 10 ** float(zipf) for zipf, *words in bands for word in words}
+def common_words(language: str) -> list[str]:
+    """Without the names and rare inflections, and the commonest first."""
+    return list(_frequencies(language))
 
 
-def load_vocabularies(choice: str | None) -> tuple[dict[str, float], ...]:
+@cache
+def shipped_vocabulary(language: str) -> Vocabulary:
+    rare = _frequencies(f"{language}-rare")
+    return Vocabulary(_frequencies(language) | rare, language, rare.keys())
+
+
+def language_of(keys: Iterable[str]) -> str:
+    """The language that most of these folded words are in."""
+    keys = list(map(bare, keys))
+    return max(LANGUAGES[::-1], key=lambda language: sum(key in _keys(language) for key in keys))
+
+
+def load_vocabularies(choice: str | None) -> tuple[Vocabulary, ...]:
     """`choice` is a language, the user's own file of words, or None for both languages."""
     if choice is None or choice in LANGUAGES:
-        return tuple(_shipped(language) for language in LANGUAGES if choice in (None, language))
-    return (dict.fromkeys(read_word_file(from_path(choice)), 1.0),)
+        return tuple(shipped_vocabulary(language) for language in LANGUAGES if choice in (None, language))
+    return (Vocabulary(dict.fromkeys(read_word_file(from_path(choice)), 1.0)),)

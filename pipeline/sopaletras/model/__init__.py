@@ -24,6 +24,7 @@ from sopaletras.model.results import (
     Puzzle,
     Solution,
     Status,
+    Stray,
     Suggestion,
     Word,
 )
@@ -31,6 +32,6 @@ from sopaletras.model.results import (
 __all__ = [
     "DIRECTIONS", "NO_CELL", "SEVERAL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame",
     "Grid", "Lattice", "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle",
-    "Reading", "Solution", "SopaError", "Status", "Strip", "Suggestion", "TextLayer", "TextLine", "Transcript",
-    "Word", "say", "text",
+    "Reading", "Solution", "SopaError", "Status", "Stray", "Strip", "Suggestion", "TextLayer", "TextLine",
+    "Transcript", "Word", "say", "text",
 ]  # fmt: skip

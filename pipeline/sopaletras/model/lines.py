@@ -59,7 +59,7 @@ class Transcript:
         return [(self.positions[run[0]] + self.positions[run[-1]]) / 2 for run in self.runs]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextLine:
     """Print outside the grids. Its text is empty where it could not be read."""
 

@@ -11,7 +11,8 @@ _TWINS = (
     ("ŞşŢţÐẞ", "ȘșȚțĐß"),
 )
 # Many fonts draw each of these groups alike, or nearly, so a reader mixes them up even when it is sure.
-_CONFUSED = ("Il1|", "O0o", "NÑ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")
+_CONFUSED = ("Il1|", "O0o", "NÑ", "ÑŃŇ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")
+STRUCK = {"O": "Ø", "L": "Ł", "D": "Đ"}  # what a letter reads as with a stroke through it
 _SAME_IN_BOTH_CASES = frozenset("cosuvwxz")
 # What a reader's character stands for in a place that can hold only capitals, only lower case, or only digits.
 _STANDS_FOR = {

@@ -1,20 +1,29 @@
 """What a caller chooses, by the stage that it bears on."""
 
-from collections.abc import Mapping, Sized
+import re
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
+from typing import Literal, Protocol
+
+import numpy as np
 
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.lines import TextLine
 from sopaletras.model.notices import LANGUAGES, SopaError
+from sopaletras.model.vocabulary import Vocabulary
 
 ENGINES = ("builtin", "tesseract")
 FORMATS = ("pdf", "png", "jpg", "none")
 STYLES = ("colour", "bw")
 KEY_STYLES = (*STYLES, "answers")
 PER_PAGE = (1, 2, 4, 6, 9)
-PAPERS = ("a4", "letter")
+PAPERS = {"a4": (595.28, 841.89), "a5": (419.53, 595.28), "letter": (612.0, 792.0)}  # points
+OWN_PAPER = "book"
+PAPER_SIDES = (216, 1440)  # points: the least and the most
+POINTS_IN = {"": 72.0, "in": 72.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "pt": 1.0}
+MAX_GUTTER = 108  # points
 PATHS = ("auto", "straight", "bent")
 
 
@@ -31,6 +40,7 @@ class ReadOptions:
     alphabet: str = "latin"  # with this default, the built-in reader tells the alphabet from the page
     region: tuple[float, float, float, float] | None = None  # x, y, width, height, in the page's unit
     lists: bool = True
+    pen: bool = False
 
     def __post_init__(self) -> None:
         check_choice("ocr", self.ocr, ENGINES)
@@ -45,13 +55,20 @@ class ReadOptions:
             raise SopaError("bad_region")
 
 
+class Meanings(Protocol):
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+        """A unit vector for each text. Those of texts that mean the same lie close. None, if it cannot load."""
+
+
 @dataclass(frozen=True)
 class SolveOptions:
     words: tuple[str, ...] | None = None
     list_lines: tuple[TextLine, ...] | None = None  # a list on another picture
-    vocabularies: tuple[Mapping[str, float], ...] = ()  # to discover words from
+    vocabularies: tuple[Vocabulary, ...] = ()  # to discover words from
     lang: str = "en"
     paths: str = "auto"
+    marks: bool = False  # say which words a pen has marked
+    meanings: Meanings | None = None  # to answer clues with
 
     def __post_init__(self) -> None:
         check_choice("paths", self.paths, PATHS)
@@ -66,6 +83,7 @@ class DrawOptions:
     hint: bool = False
     numbers: bool = False  # tie each band to its entry
     only_pages: bool = False  # leave the pages that were not read out of a PDF
+    show: Literal["answers", "remaining", "grades"] = "answers"
 
     def __post_init__(self) -> None:
         check_choice("format", self.format, FORMATS)
@@ -78,11 +96,47 @@ class KeyOptions:
     paper: str = "a4"
     style: str = "colour"
     numbers: bool = False
+    gutter: str | None = None  # a length, added to the inner margin
+    heading: str | None = None
+    first_page: int | None = None  # with None, the sheets have no numbers
+    append: bool = False  # to a copy of the book
 
     def __post_init__(self) -> None:
         check_choice("per page", str(self.per_page), tuple(map(str, PER_PAGE)))
-        check_choice("paper", self.paper, PAPERS)
         check_choice("style", self.style, KEY_STYLES)
+        if self.paper != OWN_PAPER:
+            parse_paper(self.paper)
+        if self.gutter is not None:
+            parse_gutter(self.gutter)
+        if self.first_page is not None and self.first_page < 1:
+            raise SopaError("bad_number", name="first page")
+
+
+_NUMBER, _UNIT = r"(\d{1,4}(?:[.,]\d+)?)", r"(in|mm|cm|pt|)"
+
+
+def _points(number: str, unit: str) -> float:
+    return float(number.replace(",", ".")) * POINTS_IN[unit]
+
+
+def parse_paper(text: str) -> tuple[float, float]:
+    """The width and height, in points, of `a5`, `6x9` or `148x210mm`."""
+    text = text.lower().replace(" ", "")
+    if text in PAPERS:
+        return PAPERS[text]
+    if match := re.fullmatch(f"{_NUMBER}[x×]{_NUMBER}{_UNIT}", text):
+        size = _points(match[1], match[3]), _points(match[2], match[3])
+        if PAPER_SIDES[0] <= min(size) <= max(size) <= PAPER_SIDES[1]:
+            return size
+    raise SopaError("bad_paper", value=text)
+
+
+def parse_gutter(text: str) -> float:
+    """In points, from `0.375in` or `10mm`."""
+    match = re.fullmatch(_NUMBER + _UNIT, text.lower().replace(" ", ""))
+    if not match or _points(match[1], match[2]) > MAX_GUTTER:
+        raise SopaError("bad_gutter")
+    return _points(match[1], match[2])
 
 
 def parse_region(text: str) -> tuple[float, float, float, float]:

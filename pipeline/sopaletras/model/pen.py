@@ -7,10 +7,13 @@ filling. The others are that one stroke or loop takes in the cell and its neighb
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sopaletras.model.results import Cell
+import numpy as np
+
+from sopaletras.model.results import Cell, PenCells
 
 TRACES = ((0, 0), (0, 1), (1, 0), (1, 1), (1, -1))  # steps in rows and columns
 ALONE = 0
+FAINTEST = 0.03  # the probability of a trace that is worth storing
 
 Trace = tuple[int, int, int]  # an index into that array
 
@@ -27,3 +30,20 @@ def link_traces(cells: Sequence[Cell]) -> list[Trace]:
         (row, column), (next_row, next_column) = sorted(pair)
         traces.append((row - 1, column - 1, TRACES.index((next_row - row, next_column - column))))
     return traces
+
+
+def as_cells(pen: np.ndarray) -> PenCells:
+    """The array as results hold it."""
+    shown = np.argwhere(pen.max(2) > FAINTEST).tolist()
+    return tuple(
+        (row + 1, column + 1, tuple(pen[row, column].astype(float).round(2).tolist())) for row, column in shown
+    )
+
+
+def as_array(cells: PenCells, shape: tuple[int, int]) -> np.ndarray:
+    """The array again. What does not fit its shape is left out."""
+    pen = np.zeros((*shape, len(TRACES)), np.float32)
+    for row, column, traces in cells:
+        if 0 < row <= shape[0] and 0 < column <= shape[1] and len(traces) == len(TRACES):
+            pen[row - 1, column - 1] = traces
+    return pen

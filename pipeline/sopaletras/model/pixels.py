@@ -29,6 +29,8 @@ class TextLayer:
     characters: str
     centres: np.ndarray  # len(characters) x 2, in the page's unit
     scanned: bool  # a picture covers the page, so this text is some scanner's guess
+    inks: np.ndarray | None = None  # len(characters) x 4: the left, top, right and bottom of each one's glyph
+    bodies: np.ndarray | None = None  # the same, of the room that its font gives it
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Page:
     layer: TextLayer | None = None
     colour: Callable[[], np.ndarray] | None = None  # decodes it in RGB, at any size; most pages never need that
     pixel_shape: tuple[float, float] = (1, 1)  # its width and height on paper: a fax's is twice as tall
+    label: str | None = None  # that a PDF gives it
 
     @property
     def scale(self) -> float:

@@ -1,4 +1,4 @@
-"""What OCR made of a page. It holds no pixels, and solving needs nothing else."""
+"""What OCR made of a page. Solving needs nothing else."""
 
 from __future__ import annotations
 
@@ -31,6 +31,7 @@ class Grid:
     belonging: np.ndarray | None = None  # M x N log odds; a cell below 0 stays only if words bear it out
     looks: np.ndarray | None = None  # M x N x features, kept for hard pages: like cells hold one letter
     flat: Flat | None = None
+    pen: np.ndarray | None = None  # as model.pen describes it; None where nobody asked
 
     @staticmethod
     def of(cells: Sequence[Sequence[str]]) -> Grid:
@@ -59,6 +60,9 @@ class Entry:
     text: str
     box: Box | None = None
     note: str | None = None
+    clue: str | None = None  # what is printed in its place. Its text is then the answer, or empty if there is none.
+    sureness: float = 1.0  # the probability that this is the answer
+    candidates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,8 @@ class Reading:
     notice: Notice | None = None  # why there is no grid
     failed: bool = False
     models: str = ""  # the versions of the networks that read it
+    label: str | None = None  # that a PDF gives the page
+    name_line: bytes = b""  # of a sheet whose pen was read, as a JPEG
 
 
 def box_round(points: np.ndarray, reach: float) -> Box:

@@ -1,51 +1,144 @@
-"""The contract's JSON records, made of plain dictionaries and lists. A field that does not apply is left out."""
+"""Results as JSON records, and back. Their shape is that of the classes in `results`, but for the places.
 
+A place is written out as its `start`, `end`, `direction` and `cells`, and a word holds those of its own place.
+"""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from itertools import pairwise
 from typing import Any
 
+from sopaletras.model.notices import SopaError
+from sopaletras.model.reading import NO_CELL
+from sopaletras.model.results import DIRECTIONS, PageResult, Place, Puzzle, Word
+
 FORMAT = 1
+MAX_COORDINATE = 1e6
+_PLACE_FIELDS = {field.name for field in fields(Place)}
+
+Record = dict[str, Any]
 
 
-def _lists(value: Any) -> Any:
-    return [_lists(each) for each in value] if isinstance(value, tuple) else value
+def page_record(result: PageResult) -> Record:
+    return {"format": FORMAT} | to_record(result)
 
 
-def _fields(value: Any, always: tuple[str, ...], optional: tuple[str, ...] = ()) -> dict[str, Any]:
-    return {name: _lists(own) for name in always + optional if (own := getattr(value, name)) or name in always}
-
-
-def _place(place: Any, *more: str) -> dict[str, Any]:
-    cells = [list(cell) for cell in place.cells]
-    return {"start": cells[0][:], "end": cells[-1][:], "direction": place.direction, "cells": cells} | _fields(
-        place, (), ("bent", *more)
-    )
-
-
-def _word(word: Any) -> dict[str, Any]:
-    record = {"word": word.word, "found": word.found}
-    if word.place:
-        record |= _place(word.place) | {"confidence": word.confidence}
-    if word.others:
-        record["others"] = [_place(place) for place in word.others]
-    if word.suggestion:
-        record["suggestion"] = _place(word.suggestion, "text", "confidence")
-    return record | _fields(word, (), ("box", "discovered", "note", "repeats"))
-
-
-def puzzle_record(puzzle: Any) -> dict[str, Any]:
-    record = _fields(puzzle, ("grid", "centres", "unsure")) | {"words": list(map(_word, puzzle.words))}
-    return record | _fields(puzzle, ("leftover",), ("tokens", "filled", "title"))
-
-
-def page_record(result: Any) -> dict[str, Any]:
-    record = {"format": FORMAT} | _fields(
-        result, ("source", "page", "status", "message", "output", "width", "height", "unit")
-    )
-    record |= {"puzzles": list(map(puzzle_record, result.puzzles)), "warnings": list(result.warnings)}
-    record["frames"] = [_fields(frame, ("warning", "box")) for frame in result.frames]
-    if result.solutions:
-        record["solutions"] = [_fields(solution, ("source", "pages")) for solution in result.solutions]
-    if result.findings is not None:
-        record["findings"] = [
-            _fields(each, ("kind", "puzzle", "message"), ("word", "cells", "other_page")) for each in result.findings
-        ]
+def to_record(value: Any) -> Any:
+    """Any of those values, as dictionaries and lists."""
+    if isinstance(value, tuple):
+        return [to_record(each) for each in value]
+    if not is_dataclass(value):
+        return value
+    record = {}
+    for field in fields(Word if isinstance(value, Word) else value):
+        own = getattr(value, field.name)
+        if not field.name.startswith("_") and (own != field.default or field.metadata):
+            record[field.name] = to_record(own)
+    if isinstance(value, Word):
+        return {"word": value.word, "found": value.found} | record.pop("place", {}) | record
+    if isinstance(value, Place):
+        return _written_out(value) | {name: own for name, own in record.items() if name not in _PLACE_FIELDS}
     return record
+
+
+def _written_out(place: Place) -> Record:
+    cells = [list(cell) for cell in place.cells]
+    record = {"start": cells[0][:], "end": cells[-1][:], "direction": place.direction, "cells": cells}
+    return record | {"bent": True} if place.bent else record
+
+
+def page_of(record: Mapping[str, Any]) -> PageResult:
+    import msgspec
+
+    try:
+        if record.get("format", FORMAT) != FORMAT:
+            raise ValueError(f"format {record['format']} is unknown")
+        puzzles = [
+            {"centres": None, "unsure": [], "leftover": ""} | own | {"words": list(map(_word_fields, own["words"]))}
+            for own in record.get("puzzles", ())
+        ]
+        result = msgspec.convert({"source": "", "page": 1, **record, "puzzles": puzzles}, PageResult)
+        _check(result)
+    except KeyError as error:
+        raise SopaError("bad_record", cause=f"{error} is missing") from None
+    except (msgspec.ValidationError, ValueError, TypeError, AttributeError) as error:
+        raise SopaError("bad_record", cause=str(error)) from None
+    return result
+
+
+def _word_fields(record: Record) -> Record:
+    return record | {
+        "place": _place_fields(record) if record["found"] and record.get("cells") else None,
+        "others": list(map(_place_fields, record.get("others", ()))),
+        "suggestion": record.get("suggestion") and _place_fields(record["suggestion"]),
+    }
+
+
+def _place_fields(record: Record) -> Record:
+    return record | {"length": len(record["cells"]), "path": record["cells"] if record.get("bent") else []}
+
+
+def _check(result: PageResult) -> None:
+    """What types cannot say: that it can be drawn."""
+    boxes = [frame.box for frame in result.frames]
+    points = [(side, side) for side in (result.width, result.height) if side is not None]
+    if result.page < 1 or any(side < 1 for side, _ in points):
+        raise ValueError("page, width and height must be at least 1")
+    for puzzle in result.puzzles:
+        _check_puzzle(puzzle)
+        boxes += [word.box for word in puzzle.words if word.box]
+        points += [point for row in puzzle.centres or () for point in row if point]
+    if any(len(box) != 4 for box in boxes):
+        raise ValueError("a box must have four corners")
+    if not all(abs(number) <= MAX_COORDINATE for own in (points, *boxes) for point in own for number in point):
+        raise ValueError("a point lies too far off the page")
+    if any(len(set(map(len, each.grid))) > 1 for each in result.solutions):
+        raise ValueError("every row of a solution must have the same length")
+
+
+def _check_puzzle(puzzle: Puzzle) -> None:
+    check_shape(puzzle.grid, puzzle.centres, puzzle.tokens)
+    places = [place for word in puzzle.words for place in (word.place, word.suggestion, *word.others) if place]
+    if not all(place.direction in DIRECTIONS and place.length for place in places):
+        raise ValueError("a place needs a direction and cells")
+    runs = [*(place.cells for place in places), *(stray.cells for stray in puzzle.strays or ())]
+    steps = {(b[0] - a[0], b[1] - a[1]) for run in runs for a, b in pairwise(run)}
+    if not all(runs) or not steps <= set(DIRECTIONS.values()):
+        raise ValueError("a word's cells must touch")
+    for row, column in (*(cell for run in runs for cell in run), *(each[:2] for each in puzzle.filled), *puzzle.unsure):
+        is_inside = 0 < row <= len(puzzle.grid) and 0 < column <= len(puzzle.grid[0])
+        if not is_inside or puzzle.grid[row - 1][column - 1] == NO_CELL:
+            raise ValueError("a word runs off the grid")
+
+
+def check_shape(grid: Any, centres: Any, tokens: Any) -> None:
+    """Raises ValueError unless these are rectangles of one size, with a centre for every cell."""
+    widths = list(map(len, grid))
+    are_alike = all(rows is None or list(map(len, rows)) == widths for rows in (centres, tokens))
+    if len(set(widths)) != 1 or not widths[0] or not are_alike:
+        raise ValueError("every row of grid, centres and tokens must have the same length")
+    if not all(token for row in tokens or () for token in row):
+        raise ValueError("a token cannot be empty")
+    for letters, points in zip(grid, centres or (), strict=False):
+        if any(point is None and letter != NO_CELL for letter, point in zip(letters, points, strict=True)):
+            raise ValueError("only a '.' cell may have no centre")
+
+
+def json_schemas(reference: str) -> dict[str, Record]:
+    """The JSON Schema of each class. `reference` is the form of a link to one, with `{name}` in it."""
+    import msgspec
+
+    _, schemas = msgspec.json.schema_components([PageResult], ref_template=reference)
+    for schema in schemas.values():
+        schema["properties"] = {name: own for name, own in schema["properties"].items() if not name.startswith("_")}
+    cell, flag = schemas["Place"]["properties"]["start"], {"type": "boolean"}
+    place = {"start": cell, "end": cell, "direction": {"enum": list(DIRECTIONS)}, "bent": flag}
+    place["cells"] = {"type": "array", "items": cell}
+    for name in ("Place", "Suggestion", "Word"):
+        schema = schemas[name]
+        own = {field: kind for field, kind in schema["properties"].items() if field not in (*_PLACE_FIELDS, "place")}
+        schema["properties"] = place | own
+        schema["required"] = ["cells" if field == "length" else field for field in schema["required"]]
+    schemas["Word"]["properties"]["found"] = flag
+    schemas["PageResult"]["properties"]["format"] = {"const": FORMAT}
+    return schemas

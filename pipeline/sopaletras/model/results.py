@@ -1,16 +1,21 @@
-"""A page's answers. Programs hold these, so their fields only ever grow."""
+"""A page's answers. Programs hold these, so their fields only ever grow.
 
-from collections.abc import Sequence
+They are also the one declaration of the JSON, which `records` reads and writes. A field is left out of it where it has
+its default, unless it is marked ALWAYS, and where its name begins with an underscore.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Literal
-
-from sopaletras.model.records import page_record
 
 Point = tuple[float, float]
 Cell = tuple[int, int]
 Box = tuple[Point, ...]
 Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
+PenCells = tuple[tuple[int, int, tuple[float, ...]], ...]  # row, column and traces, of the cells that show any
+
+ALWAYS = {"always": True}
 
 DIRECTIONS = {
     "right": (0, 1),
@@ -77,6 +82,10 @@ class Word:
     discovered: bool = False
     note: str | None = None  # what is printed with the entry, and is not hidden
     repeats: int = 0  # how many more times the list has it
+    clue: str | None = None  # what is printed in its place
+    candidates: tuple[str, ...] = ()  # other answers to that clue, the likeliest first
+    marked: bool | None = None  # by a pen, in the grid; None where nobody asked
+    mark_doubtful: bool = False
 
     @property
     def found(self) -> bool:
@@ -104,6 +113,13 @@ class Word:
 
 
 @dataclass(frozen=True)
+class Stray:
+    """A pen's mark on no listed word."""
+
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
 class Puzzle:
     grid: tuple[str, ...]
     centres: tuple[tuple[Point | None, ...], ...] | None
@@ -113,8 +129,12 @@ class Puzzle:
     tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
     filled: tuple[tuple[int, int, str], ...] = ()  # row, column and letter of the wildcards that words fill
     title: str | None = None
-    # Row, column and the probability of each letter, for the doubtful cells of a picture. Not in the JSON.
+    # Row, column and the probability of each letter, for the doubtful cells of a picture.
     _doubts: tuple[tuple[int, int, dict[str, float]], ...] = field(default=(), repr=False, compare=False)
+    strays: tuple[Stray, ...] | None = None
+    asked: int | None = None  # how many words the page says there are
+    bending_inferred: bool = False  # nobody said that its words bend
+    _pen: PenCells | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -131,6 +151,10 @@ class Solution:
 
     source: str | None
     pages: tuple[int, ...]
+    caption: str | None = None
+    grid: tuple[str, ...] = ()
+    unsure: tuple[Cell, ...] = ()
+    pen: PenCells | None = None  # from proof-reading alone
 
 
 @dataclass(frozen=True)
@@ -143,6 +167,9 @@ class Finding:
     word: str | None = None
     cells: tuple[Cell, ...] = ()
     other_page: int | None = None
+    title: str | None = None  # of its puzzle
+    direction: str | None = None
+    _rank: int = field(default=0, repr=False, compare=False)  # among those of its kind, the gravest first
 
 
 @dataclass(frozen=True)
@@ -150,17 +177,30 @@ class PageResult:
     source: str
     page: int
     status: Status
-    message: str | None = None
-    output: str | None = None
-    width: float | None = None
-    height: float | None = None
-    unit: str | None = None
-    puzzles: tuple[Puzzle, ...] = ()
-    warnings: tuple[str, ...] = ()
-    frames: tuple[Frame, ...] = ()
+    message: str | None = field(default=None, metadata=ALWAYS)
+    output: str | None = field(default=None, metadata=ALWAYS)
+    width: float | None = field(default=None, metadata=ALWAYS)
+    height: float | None = field(default=None, metadata=ALWAYS)
+    unit: str | None = field(default=None, metadata=ALWAYS)
+    puzzles: tuple[Puzzle, ...] = field(default=(), metadata=ALWAYS)
+    warnings: tuple[str, ...] = field(default=(), metadata=ALWAYS)
+    frames: tuple[Frame, ...] = field(default=(), metadata=ALWAYS)
     solutions: tuple[Solution, ...] = ()
     findings: tuple[Finding, ...] | None = None  # from proof-reading alone
+    error: str | None = None  # a stable code for the cause
+    folio: str | None = None  # the page's own printed number or label
+    _print: tuple[Box, ...] = field(default=(), repr=False, compare=False)  # its lines, which a score must not cover
+    _name_line: bytes = field(default=b"", repr=False, compare=False)  # as a JPEG, of a sheet that was graded
 
     def to_dict(self) -> dict[str, Any]:
         """The page's JSON record."""
+        from sopaletras.model.records import page_record
+
         return page_record(self)
+
+    @staticmethod
+    def from_dict(record: Mapping[str, Any]) -> "PageResult":
+        """The result that a JSON record of any release stands for. A wrong one raises SopaError."""
+        from sopaletras.model.records import page_of
+
+        return page_of(record)

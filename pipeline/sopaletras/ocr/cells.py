@@ -104,6 +104,12 @@ def holds_letters(grey: np.ndarray, lattice: Lattice) -> bool:
     return set_upright(CellCutter(grey, lattice), lattice) is not None
 
 
+def read_some(grey: np.ndarray, lattice: Lattice, where: np.ndarray) -> Letters:
+    """These cells of an upright lattice of Latin letters."""
+    shapes, marks, _, looks = _run(CellCutter(grey, lattice).ink(lattice, where))
+    return spell(shapes, marks, looks, np.ones(len(shapes), bool), "latin")[0]
+
+
 def read_lattice(grey: np.ndarray, lattice: Lattice, script: str | None = None) -> LatticeReading | None:
     """With no `script`, the letters tell it."""
     cutter = CellCutter(grey, lattice)

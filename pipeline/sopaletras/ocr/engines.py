@@ -17,6 +17,8 @@ from sopaletras.runtime.networks import LINES, TEMPLATES
 class Reader(Protocol):
     """The built-in network settles where the cells are and which way is up; a reader says what they hold."""
 
+    looks_twice: bool  # it is quick enough to read a doubtful line again
+
     @property
     def line_height(self) -> int:
         """Of the strips that it reads, in pixels."""
@@ -28,6 +30,8 @@ class Reader(Protocol):
 
 
 class BuiltinReader:
+    looks_twice = True
+
     @property
     def line_height(self) -> int:
         return LINES.manifest["height"]

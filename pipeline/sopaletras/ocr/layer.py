@@ -12,6 +12,7 @@ from sopaletras.ocr.spelling import SURE
 
 MIN_AGREEMENT = 0.7  # of the cells, or of a line's characters
 MIN_SUPPORT = 1e-4  # the probability that the picture must leave for a born-digital letter
+MIN_WITNESS = 0.02  # the same, in a cell that speaks for all those with its letter
 SCANNER_ODDS = 4.0  # how much likelier a scanner's guess makes a letter
 CELL_REACH = 0.6  # in letter heights
 LINE_REACH = 0.7  # in heights of a capital, from a line's ends and from its middle, to a character's centre
@@ -44,6 +45,11 @@ def correct_cells(letters: Letters, centres: np.ndarray, height: float, layer: T
     return replace(letters, probabilities=probabilities, printed=printed)
 
 
+def supports(claim: str, seen: str, probability: float) -> bool:
+    """Whether a cell that reads as `seen`, and leaves the claim this probability, may hold the claimed letter."""
+    return probability >= MIN_WITNESS or _are_confused(claim, seen)
+
+
 def _are_confused(claim: str, seen: str) -> bool:
     return claim in capitals(confused_with(seen) + confused_with(seen.lower()))
 
@@ -53,7 +59,7 @@ def correct_lines(transcripts: list[Transcript], boxes: list[np.ndarray], layer:
     if layer.scanned or not boxes:
         return transcripts
     claims = [_as_transcript(layer, *inside) for inside in _characters_on(boxes, layer)]
-    shares = [_agreement(seen, claim) if claim else 0 for seen, claim in zip(transcripts, claims, strict=True)]
+    shares = [agreement(seen, claim) if claim else 0 for seen, claim in zip(transcripts, claims, strict=True)]
     is_sound = sum(shares) > MIN_AGREEMENT * sum(map(bool, claims))
     corrected = []
     for seen, claim, share in zip(transcripts, claims, shares, strict=True):
@@ -63,7 +69,7 @@ def correct_lines(transcripts: list[Transcript], boxes: list[np.ndarray], layer:
     return corrected
 
 
-def _agreement(seen: Transcript, claim: Transcript) -> float:
+def agreement(seen: Transcript, claim: Transcript) -> float:
     return SequenceMatcher(None, fold(seen.text), fold(claim.text), autojunk=False).ratio()
 
 
@@ -83,6 +89,11 @@ def _characters_on(boxes: list[np.ndarray], layer: TextLayer) -> list[tuple[np.n
     members = [np.flatnonzero(owners == line) for line in range(len(boxes))]
     ordered = [own[np.argsort(places[own], kind="stable")] for own in members]
     return [(own, places[own]) for own in ordered]
+
+
+def line_text(layer: TextLayer, numbers: np.ndarray, box: np.ndarray) -> Transcript | None:
+    """What these characters of a level line say."""
+    return _as_transcript(layer, numbers, (layer.centres[numbers, 0] - box[0, 0]) / (box[1, 0] - box[0, 0]))
 
 
 def _as_transcript(layer: TextLayer, numbers: np.ndarray, places: np.ndarray) -> Transcript | None:

@@ -14,7 +14,7 @@ import numpy as np
 from sopaletras.model import SEVERAL, WILDCARD, Letters
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.letters import DISTINCT, capital, fold
-from sopaletras.model.lookalikes import as_kind, look_of
+from sopaletras.model.lookalikes import as_kind, confused_with, look_of
 from sopaletras.runtime.networks import CELLS
 
 SURE = 0.9  # the probability from which a cell counts as read
@@ -141,6 +141,14 @@ def pool(probabilities: np.ndarray, looks: np.ndarray) -> np.ndarray:
     return pooled * readable / np.maximum(pooled.sum(1, keepdims=True), 1e-30)
 
 
+def _with_tildes(letters: np.ndarray, shares: np.ndarray, bare: np.ndarray) -> np.ndarray:
+    """Every language with another accent on its N has more letters of its own. With none of those, it is a tilde."""
+    others, spanish = np.isin(letters, list(confused_with("Ñ"))), np.isin(letters, list("ÑÁÉÍÓÚÜ"))
+    if "Ñ" not in letters or ((bare * shares)[:, ~others & ~spanish] > 0.5).any():
+        return shares
+    return shares * ~others + np.outer(shares[:, others].sum(1), letters == "Ñ")
+
+
 def _with_accents(name: str, probabilities: np.ndarray, marks: np.ndarray, typical: np.ndarray) -> Letters:
     script = _script(name)
     alphabet, best = script.alphabet, probabilities.argmax(1)
@@ -156,6 +164,7 @@ def _with_accents(name: str, probabilities: np.ndarray, marks: np.ndarray, typic
         counts = bare * shares
         others = counts.sum(0) - counts  # so that no cell vouches for itself
         odds = usual + (others + others.sum(1, keepdims=True) / len(letters)) / (bare.sum(0) - others + PRIOR_COUNT)
+    shares = _with_tildes(letters, shares, bare)
     for cell, at in np.argwhere((shares > 0.5) & (best[:, None] == columns)):
         printed[cell] = capital(str(letters[at]))
     for at in np.flatnonzero(np.isin(letters, list(DISTINCT))):

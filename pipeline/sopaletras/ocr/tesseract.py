@@ -35,6 +35,7 @@ Sighting = tuple[str, float, float, float]  # character, x, y, confidence
 
 
 class TesseractReader:
+    looks_twice = False
     line_height = CROP_SIDE
 
     def __init__(self, alphabet: str) -> None:

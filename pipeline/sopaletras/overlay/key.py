@@ -1,113 +1,118 @@
-"""An answer key to print: each grid set afresh, several to a sheet."""
+"""An answer key to print: each grid set afresh, several to a sheet.
 
-from dataclasses import dataclass, replace
+It keeps to what print-on-demand guides ask for: embedded fonts, no transparency, and a least size of type and line.
+"""
+
+from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, PageResult, Puzzle, text
+from sopaletras.model import NO_CELL, PageResult, Place, Puzzle, text
 from sopaletras.model.options import KeyOptions
+from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import choose_colours
-from sopaletras.overlay.marks import DASH, FLAG, CellMap
+from sopaletras.overlay.key_layout import FOLIO_SIZE, HEADING_SIZE, Sheet, Slot
+from sopaletras.overlay.marks import DASH, FLAG
 
 FONT = Path(__file__).with_name("fonts") / "key.ttf"
-PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # points
-LAYOUTS = {1: (1, 1), 2: (2, 1), 4: (2, 2), 6: (3, 2), 9: (3, 3)}  # rows and columns of puzzles
-MARGIN, GUTTER = 36.0, 22.0  # points
-MAX_CELL = 34.0  # points
-LETTER_SIZE = 0.62  # the font's size, in cells
+MIN_TYPE, MIN_LINE = 7.0, 0.75  # points
+MAX_CELL, MAX_TITLE = 34.0, 14.0  # points
+LETTER_SIZES = (0.62, 0.74)  # the font's size, in cells: the usual, and the most
+NUMBER_SIZES = (0.3, 0.42)  # the same, of a word's number
 CAP_HEIGHT = 0.73  # of the font's size
-TINT = 0.3  # the opacity of a band
-GREY = (0.5, 0.5, 0.5)
+TINT = 0.3  # how much of its colour a band is filled with
 MAX_CAPTION_LINES = 6
 
-
-@dataclass(frozen=True)
-class _Slot:
-    left: float
-    top: float  # from the sheet's bottom, as a PDF counts
-    width: float
-    height: float
+Ink = float | tuple[float, ...]  # a grey, which is printed with black alone, or red, green and blue
+BLACK, DARK, GREY = 0.0, 0.3, 0.5
 
 
 class KeyWriter:
-    def __init__(self, file: BinaryIO, options: KeyOptions, lang: str) -> None:
+    def __init__(self, file: BinaryIO, sheet: Sheet, options: KeyOptions, lang: str) -> None:
         from reportlab.pdfbase import pdfmetrics, ttfonts
         from reportlab.pdfgen.canvas import Canvas
 
         pdfmetrics.registerFont(ttfonts.TTFont("Key", str(FONT)))
-        self._canvas = Canvas(file, PAPERS[options.paper], invariant=True, initialFontName="Key")
-        self._canvas.setTitle(text("answers", lang))
-        self._options, self._lang, self.count = options, lang, 0
+        self._canvas = Canvas(file, sheet.size, invariant=True, initialFontName="Key")
+        self._canvas.setTitle(sheet.heading or text("answers", lang))
+        self._sheet, self._options, self._lang, self.count = sheet, options, lang, 0
+        self._smallest = MIN_TYPE
 
-    def add(self, result: PageResult, label: str) -> None:
-        """`label` says where the page's puzzles come from."""
+    def add(self, result: PageResult, label: str) -> bool:
+        """`label` says where the page's puzzles come from. Gives whether their type is large enough for a press."""
+        self._smallest = MIN_TYPE
         for puzzle in result.puzzles:
-            if self.count and not self.count % self._options.per_page:
-                self._canvas.showPage()
-            self._set(puzzle, label, self._slot(self.count % self._options.per_page))
+            if not self.count % self._sheet.per_page:
+                self._begin_sheet(self.count // self._sheet.per_page)
+            self._set(puzzle, label, self._sheet.slot(self.count))
             self.count += 1
+        return self._smallest >= MIN_TYPE
 
     def close(self) -> None:
         self._canvas.save()
 
-    def _slot(self, at: int) -> _Slot:
-        (rows, columns), (width, height) = LAYOUTS[self._options.per_page], PAPERS[self._options.paper]
-        across, down = (width - 2 * MARGIN + GUTTER) / columns, (height - 2 * MARGIN + GUTTER) / rows
-        return _Slot(
-            MARGIN + at % columns * across, height - MARGIN - at // columns * down, across - GUTTER, down - GUTTER
-        )
+    def _begin_sheet(self, number: int) -> None:
+        if number:
+            self._canvas.showPage()
+        sheet, frame = self._sheet, self._sheet.frame(number)
+        middle = frame.left + frame.width / 2
+        if sheet.heading:
+            heading = self._fitted(sheet.heading, HEADING_SIZE, frame.width)
+            self._write(middle, frame.top - HEADING_SIZE, heading, HEADING_SIZE, align=0.5)
+        if sheet.first_page:
+            self._write(middle, frame.top - frame.height + 1, str(sheet.first_page + number), FOLIO_SIZE, align=0.5)
 
-    def _set(self, puzzle: Puzzle, label: str, slot: _Slot) -> None:
-        from reportlab.lib.utils import simpleSplit
-
-        canvas, size = self._canvas, min(slot.width / 24, 14)
-        captions = [
-            (line, colour)
-            for whole, colour in self._captions(puzzle)
-            for line in simpleSplit(whole, "Key", 0.7 * size, slot.width)
-        ]
-        captions = captions if len(captions) <= MAX_CAPTION_LINES else [*captions[: MAX_CAPTION_LINES - 1], ("…", GREY)]
-        rows, columns, top = len(puzzle.grid), len(puzzle.grid[0]), slot.top - 2 * size
-        cell = min(slot.width / (columns + 0.5), (slot.height - size * (2.8 + len(captions))) / (rows + 0.5), MAX_CELL)
-        width, height = cell * (columns + 0.5), cell * (rows + 0.5)
+    def _set(self, puzzle: Puzzle, label: str, slot: Slot) -> None:
+        size = min(max(slot.width / 24, MIN_TYPE + 1), MAX_TITLE)
+        small = max(0.7 * size, MIN_TYPE)
+        captions = self._captions(puzzle, small, slot.width)
+        rows, columns, top = len(puzzle.grid), len(puzzle.grid[0]), slot.top - 1.7 * size
+        room = slot.height - 1.7 * size - 1.3 * small * (len(captions) + 0.5)
+        cell = max(min((slot.width - MIN_LINE) / (columns + 0.3), room / (rows + 0.3), MAX_CELL), 0.01)
+        width, height = cell * (columns + 0.3), cell * (rows + 0.3)
         left = slot.left + (slot.width - width) / 2
-        span = (left, left + width) if width > 0.7 * slot.width else (slot.left, slot.left + slot.width)
-        label = self._fitted(label, 0.75 * size, (span[1] - span[0]) * (0.45 if puzzle.title else 1))
-        self._write(
-            span[1] - canvas.stringWidth(label, "Key", 0.75 * size),
-            slot.top - size,
-            label,
-            0.75 * size,
-            (0.3, 0.3, 0.3),
-        )
-        room = span[1] - span[0] - canvas.stringWidth(label, "Key", 0.75 * size) - size
-        self._write(span[0], slot.top - size, self._fitted(puzzle.title or "", size, room), size)
-        canvas.setLineWidth(0.5)
-        canvas.setStrokeColorRGB(*GREY)
-        canvas.roundRect(left, top - height, width, height, cell / 4)
+        start, stop = (left, left + width) if width > 0.7 * slot.width else (slot.left, slot.left + slot.width)
+
+        label = self._fitted(label, small, (stop - start) * (0.45 if puzzle.title else 1))
+        self._write(stop, slot.top - size, label, small, DARK, align=1)
+        room = stop - start - self._canvas.stringWidth(label, "Key", small) - size
+        self._write(start, slot.top - size, self._fitted(puzzle.title or "", size, room), size)
+        self._stroke_with(GREY, MIN_LINE)
+        self._canvas.roundRect(left, top - height, width, height, cell / 4)
         centres = tuple(
-            tuple((left + cell * (c + 0.75), top - cell * (r + 0.75)) for c in range(columns)) for r in range(rows)
+            tuple((left + cell * (column + 0.65), top - cell * (row + 0.65)) for column in range(columns))
+            for row in range(rows)
         )
         self._mark(replace(puzzle, centres=centres), cell)
         self._letter(puzzle, np.array(centres), cell)
-        for at, (line, colour) in enumerate(captions):
-            self._write(span[0], top - height - size * (1.3 + at), line, 0.7 * size, colour)
+        for at, (line, ink) in enumerate(captions, 1):
+            self._write(slot.left, top - height - 1.3 * small * at, line, small, ink)
 
-    def _captions(self, puzzle: Puzzle) -> list[tuple[str, tuple[float, ...]]]:
-        red = tuple(np.divide(FLAG, 255)) if self._options.style == "colour" else (0, 0, 0)
-        missing = ", ".join(word.word for word in puzzle.words if not word.found)
-        numbered = "  ".join(
-            f"{at}\u00a0{word.word}" for at, word in enumerate(puzzle.words, 1) if word.found and self._options.numbers
-        )
-        captions = [
+    def _captions(self, puzzle: Puzzle, size: float, width: float) -> list[tuple[str, Ink]]:
+        """The lines under the grid."""
+        from reportlab.lib.utils import simpleSplit
+
+        red: Ink = tuple(np.divide(FLAG, 255)) if self._options.style == "colour" else BLACK
+        missing = ", ".join(word.clue or word.word for word in puzzle.words if not word.found)
+        found = [(at, word) for at, word in enumerate(puzzle.words, 1) if word.found]
+        numbered = "  ".join(f"{at}\u00a0{word.word}" for at, word in found if self._options.numbers)
+        clues = [f"{word.clue}: {word.word}" for _, word in found if word.clue]
+        captions: list[tuple[str, Ink]] = [
             (missing and text("missing_words", self._lang, words=missing), red),
             ("" if puzzle.words else text("key_no_words", self._lang), red),
-            (text("key_unsure", self._lang) * bool(puzzle.unsure), GREY),
-            (numbered, (0, 0, 0)),
+            (text("key_unsure", self._lang) * bool(puzzle.unsure), DARK),
+            (numbered, BLACK),
+            (" · ".join(clues), BLACK),
         ]
-        return [caption for caption in captions if caption[0]]
+        lines = [
+            (self._fitted(own, size, width), ink)
+            for whole, ink in captions
+            for own in simpleSplit(whole, "Key", size, width)
+        ]
+        most = MAX_CAPTION_LINES * (2 if clues or numbered else 1)
+        return lines if len(lines) <= most else [*lines[: most - 1], ("…", DARK)]
 
     def _fitted(self, line: str, size: float, room: float) -> str:
         whole = line
@@ -115,54 +120,70 @@ class KeyWriter:
             line = line[:-1]
         return line + "…" * (line != whole)
 
-    def _write(self, x: float, y: float, line: str, size: float, colour: tuple[float, ...] = (0, 0, 0)) -> None:
-        self._canvas.setFillColorRGB(*colour, alpha=1)
+    def _size(self, shares: tuple[float, float], cell: float) -> float:
+        """The usual size, or as much more as a press needs and the cell allows."""
+        size = min(max(shares[0] * cell, MIN_TYPE), shares[1] * cell)
+        self._smallest = min(self._smallest, size)
+        return size
+
+    def _fill_with(self, ink: Ink) -> None:
+        if isinstance(ink, tuple):
+            self._canvas.setFillColorRGB(*ink)
+        else:
+            self._canvas.setFillGray(ink)
+
+    def _stroke_with(self, ink: Ink, width: float, dash: float = 0) -> None:
+        if isinstance(ink, tuple):
+            self._canvas.setStrokeColorRGB(*ink)
+        else:
+            self._canvas.setStrokeGray(ink)
+        self._canvas.setLineWidth(max(width, MIN_LINE))
+        self._canvas.setLineJoin(1)
+        self._canvas.setDash([dash] * 2 if dash else [])
+
+    def _write(self, x: float, y: float, line: str, size: float, ink: Ink = BLACK, align: float = 0) -> None:
+        self._fill_with(ink)
         self._canvas.setFont("Key", size)
-        self._canvas.drawString(x, y, line)
+        self._canvas.drawString(x - align * self._canvas.stringWidth(line, "Key", size), y, line)
+
+    def _band(self, cells: CellMap, place: Place) -> Any:
+        path = self._canvas.beginPath()
+        first, *rest = cells.band(place).round(2).tolist()
+        path.moveTo(*first)
+        for point in rest:
+            path.lineTo(*point)
+        path.close()
+        return path
 
     def _mark(self, puzzle: Puzzle, cell: float) -> None:
-        canvas, cells, is_colour = self._canvas, CellMap(puzzle), self._options.style == "colour"
-        canvas.saveState()
-        canvas.setLineJoin(1)
-        for at, (word, own) in enumerate(zip(puzzle.words, choose_colours(puzzle.words), strict=True), 1):
-            if not (place := word.place or word.suggestion):
-                continue
-            colour, width, path = np.divide(own, 255).tolist() if is_colour else GREY, cell / 30, canvas.beginPath()
-            first, *rest = cells.band(place).round(2).tolist()
-            path.moveTo(*first)
-            for point in rest:
-                path.lineTo(*point)
-            path.close()
-            canvas.setFillColorRGB(*colour, alpha=TINT)
-            canvas.setStrokeColorRGB(*colour, alpha=0.55 if word.found else 1)
-            canvas.setLineWidth(width * (1 if word.found else 2))
-            canvas.setDash([] if word.found else [DASH * width] * 2)
-            canvas.drawPath(path, 1, int(is_colour and word.found))
-            if self._options.numbers and word.found:
-                x, y = cells.number_place(place) - (0.17 * cell, 0.1 * cell)
-                self._write(
-                    x,
-                    y,
-                    str(at),
-                    0.3 * cell,
-                    colour if is_colour else (0, 0, 0),
-                )
-        canvas.setStrokeColorRGB(0, 0, 0, alpha=1)
-        canvas.setLineWidth(cell / 30)
-        canvas.setDash([cell / 12] * 2)
+        """Every filling lies under every outline, so that none hides another word."""
+        cells, is_colour = CellMap(puzzle), self._options.style == "colour"
+        inks = [tuple(np.divide(colour, 255).tolist()) for colour in choose_colours(puzzle.words)]
+        for word, ink in zip(puzzle.words, inks, strict=True):
+            if word.place and is_colour:
+                self._fill_with(tuple(1 - TINT * (1 - level) for level in ink))
+                self._canvas.drawPath(self._band(cells, word.place), 0, 1)
+        for number, (word, ink) in enumerate(zip(puzzle.words, inks, strict=True), 1):
+            if place := word.place or word.suggestion:
+                width = cell / 30 * (1 if word.found else 2)
+                self._stroke_with(ink if is_colour else GREY, width, 0 if word.found else DASH * width / 2)
+                self._canvas.drawPath(self._band(cells, place), 1, 0)
+            if word.place and self._options.numbers:
+                size, (x, y) = self._size(NUMBER_SIZES, cell), cells.number_place(word.place)
+                self._write(x, y - size * CAP_HEIGHT / 2, str(number), size, ink if is_colour else BLACK, align=0.5)
+        self._stroke_with(BLACK, cell / 30, cell / 12)
         for unsure in puzzle.unsure:
-            canvas.rect(*cells.within(unsure, np.array([-0.45, 0.45])), 0.9 * cell, 0.9 * cell)
-        canvas.restoreState()
+            self._canvas.rect(*cells.within(unsure, np.array([-0.45, 0.45])), 0.9 * cell, 0.9 * cell)
 
     def _letter(self, puzzle: Puzzle, centres: np.ndarray, cell: float) -> None:
         used = {each for word in puzzle.words for each in word.cells}
         filled, pen = {(row, column): letter for row, column, letter in puzzle.filled}, self._canvas.beginText()
-        pen.setFillColorRGB(0, 0, 0, alpha=1)
+        pen.setFillGray(BLACK)
         for row, tokens in enumerate(puzzle.tokens or puzzle.grid, 1):
             for column, token in enumerate(tokens, 1):
                 if token != NO_CELL and ((row, column) in used or self._options.style != "answers"):
-                    token, size = filled.get((row, column), token), LETTER_SIZE * cell / len(token) ** 0.6
-                    x, y = centres[row - 1, column - 1]
+                    size = self._size(LETTER_SIZES, cell / len(token) ** 0.6)
+                    token, (x, y) = filled.get((row, column), token), centres[row - 1, column - 1]
                     pen.setFont("Key", size)
                     pen.setTextOrigin(x - self._canvas.stringWidth(token, "Key", size) / 2, y - size * CAP_HEIGHT / 2)
                     pen.textOut(token)

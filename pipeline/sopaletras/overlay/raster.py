@@ -130,6 +130,14 @@ def typeset(result: PageResult) -> tuple[Image.Image, PageResult]:
     return Image.fromarray(pixels), drawn
 
 
+def turned_upright(picture: Image.Image, result: PageResult) -> Image.Image:
+    """Turned by quarters, so that the rows of its first grid run to the right."""
+    rows = [[point for point in row if point] for puzzle in result.puzzles[:1] for row in puzzle.centres or ()]
+    row = max(rows, key=len, default=[])
+    across, down = np.subtract(row[-1], row[0]) if row else (1, 0)
+    return picture.rotate(90 * round(np.arctan2(down, across) / (np.pi / 2)), expand=True)
+
+
 def save(picture: Image.Image, file: BinaryIO, suffix: str) -> None:
     """With its colour profile and resolution, and no other metadata: a photo's EXIF tells where it was taken."""
     kind, settings = WRITERS[suffix]

@@ -4,7 +4,8 @@ import io
 import warnings
 import zlib
 from collections.abc import Container, Sequence
-from typing import BinaryIO
+from contextlib import suppress
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 import pikepdf
@@ -15,7 +16,8 @@ from sopaletras.overlay.marks import DASH, FILL_OPACITY, Mark
 
 DEFAULT_DPI = 150
 JPEG_QUALITY = 90
-PRINTED = 4  # an annotation's flag
+PRINTED, LOCKED = 4, 128  # an annotation's flags
+COVERING = (Name.Stamp, Name.Widget, Name.FreeText, Name.Square)  # kinds of annotation
 
 warnings.filterwarnings("ignore", "A password was provided")  # one password serves a whole run
 
@@ -37,7 +39,8 @@ class MarkedPdf:
         tint = Dictionary(ca=FILL_OPACITY, BM=Name.Multiply)
         self._resources = self._pdf.make_indirect(Dictionary(ExtGState=Dictionary(Tint=tint)))
 
-    def add_picture(self, picture: Image.Image, marks: Sequence[Mark]) -> None:
+    def add_picture(self, picture: Image.Image, marks: Sequence[Mark]) -> int:
+        """Gives the new page's number."""
         dpi = np.array(picture.info.get("dpi", (0, 0)), float)  # a fax has twice as many across as down
         across, down = 72 / dpi if 100 <= dpi.max() <= min(2400, 4 * dpi.min()) else [72 / DEFAULT_DPI] * 2
         width, height = float(picture.width * across), float(picture.height * down)
@@ -57,6 +60,7 @@ class MarkedPdf:
         name = page.add_resource(image, Name.XObject, Name.Page)
         page.Contents = self._pdf.make_stream(f"q {width:.3f} 0 0 {height:.3f} 0 0 cm {name} Do Q".encode())
         self.mark(len(self._pdf.pages), marks, np.array([[across, 0, 0], [0, -down, height]]))
+        return len(self._pdf.pages)
 
     def mark(self, number: int, marks: Sequence[Mark], to_user_space: np.ndarray) -> None:
         if not marks:
@@ -74,6 +78,9 @@ class MarkedPdf:
             Resources=self._resources,
             OC=self._layer,
         )
+        if _is_covered(page):
+            self._add_annotation(page, self._as_stamp(form, points, reach, to_user_space))
+            return
         # Pages may share their resources, and an answer key may be marked again.
         resources = Dictionary(page.obj.get(Name.Resources, Dictionary()))  # type: ignore[arg-type]
         forms = resources.XObject = Dictionary(resources.get(Name.XObject, Dictionary()))  # type: ignore[arg-type]
@@ -84,19 +91,32 @@ class MarkedPdf:
         page.contents_add(self._pdf.make_stream(b"q\n" * opened), prepend=True)
         page.contents_add(self._pdf.make_stream(b"\nQ" * closed + f"\nq {name} Do Q\n".encode()))
 
-    def annotate(self, number: int, note: str, points: np.ndarray, to_user_space: np.ndarray) -> None:
-        corners = points @ to_user_space[:, :2].T + to_user_space[:, 2]
-        (left, bottom), (right, top) = corners.min(0).tolist(), corners.max(0).tolist()
-        drawing = (
-            f"0.8 0.1 0.1 RG 1.5 w {left + 1:.1f} {bottom + 1:.1f} {right - left - 2:.1f} {top - bottom - 2:.1f} re S"
-        )
-        look = self._pdf.make_stream(drawing.encode(), Subtype=Name.Form, BBox=[left, bottom, right, top])
-        frame = Dictionary(
-            Type=Name.Annot, Subtype=Name.Square, Rect=[left, bottom, right, top], C=[0.8, 0.1, 0.1], F=PRINTED
-        )
-        frame.Contents, frame.T, frame.AP = pikepdf.String(note), pikepdf.String("sopaletras"), Dictionary(N=look)
-        page = self._pdf.pages[number - 1].obj
-        page.Annots = Array([*page.get(Name.Annots, Array()), self._pdf.make_indirect(frame)])
+    def _as_stamp(
+        self, form: pikepdf.Stream, points: np.ndarray, reach: float, to_user_space: np.ndarray
+    ) -> Dictionary:
+        corners = _mapped(np.array([points.min(0) - reach, points.max(0) + reach]), to_user_space)
+        rectangle = [*corners.min(0).tolist(), *corners.max(0).tolist()]
+        stamp = Dictionary(Type=Name.Annot, Subtype=Name.Stamp, Rect=rectangle, F=PRINTED | LOCKED, OC=self._layer)
+        stamp.AP = Dictionary(N=form)
+        return stamp
+
+    def annotate(self, number: int, note: str, outline: np.ndarray, to_user_space: np.ndarray) -> None:
+        points = _mapped(outline, to_user_space).round(1)
+        rectangle = [*(points.min(0) - 2).tolist(), *(points.max(0) + 2).tolist()]
+        drawing = f"0.8 0.1 0.1 RG 1.5 w 1 j {_path(points)} s"
+        look = self._pdf.make_stream(drawing.encode(), Subtype=Name.Form, BBox=rectangle)
+        frame = Dictionary(Type=Name.Annot, Subtype=Name.Polygon, Rect=rectangle, C=[0.8, 0.1, 0.1], F=PRINTED)
+        frame.Vertices, frame.AP = Array(points.ravel().tolist()), Dictionary(N=look)
+        frame.Contents, frame.T = pikepdf.String(note), pikepdf.String("sopaletras")
+        self._add_annotation(self._pdf.pages[number - 1], frame)
+
+    def _add_annotation(self, page: pikepdf.Page, annotation: Dictionary) -> None:
+        page.obj.Annots = Array([*page.obj.get(Name.Annots, Array()), self._pdf.make_indirect(annotation)])
+
+    def append(self, other: BinaryIO) -> None:
+        """The pages of another PDF, which must stay open until this one is saved."""
+        self._appended = pikepdf.open(other)
+        self._pdf.pages.extend(self._appended.pages)
 
     def keep_only(self, numbers: Container[int]) -> None:
         for number in range(len(self._pdf.pages), 0, -1):
@@ -104,25 +124,59 @@ class MarkedPdf:
                 del self._pdf.pages[number - 1]
 
     def save(self, file: BinaryIO) -> None:
-        encrypted = self._pdf.is_encrypted
         version = max(self._pdf.pdf_version, "1.5")  # layers need it
-        if encrypted:
-            self._pdf.save(file, encryption=True, min_version=version, compress_streams=False)
-        else:
-            level = pikepdf.StreamDecodeLevel.none
-            self._pdf.save(
-                file, min_version=version, compress_streams=False, stream_decode_level=level, deterministic_id=True
-            )
+        settings: dict[str, Any] = {"stream_decode_level": pikepdf.StreamDecodeLevel.none, "deterministic_id": True}
+        if self._pdf.is_encrypted:
+            settings = {"encryption": True}
+        guarded = _DeferredErrors(file)
+        self._pdf.save(cast(BinaryIO, guarded), min_version=version, compress_streams=False, **settings)
+        if guarded.error:
+            raise guarded.error
 
     def close(self) -> None:
         self._pdf.close()
 
 
+class _DeferredErrors(io.RawIOBase):
+    """An error that is raised while QPDF writes aborts the whole process, so it is kept for afterwards."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            if not self.error:
+                self._file.write(data)
+        except OSError as error:
+            self.error = error
+        return len(data)
+
+    def seekable(self) -> bool:
+        return True
+
+
 def _unlocked(original: BinaryIO, password: str) -> pikepdf.Pdf:
-    try:
-        return pikepdf.open(original, password=password)
-    except pikepdf.PasswordError:  # before AES-256, a password was kept as Latin-1
-        return pikepdf.open(original, password=password.encode("latin-1", "replace"))
+    # Before AES-256, a password was kept as Latin-1. And the run's password may be for its other files.
+    attempts: tuple[str | bytes, ...] = (password, password.encode("latin-1", "replace"))
+    for attempt in attempts:
+        with suppress(pikepdf.PasswordError):
+            return pikepdf.open(original, password=attempt)
+    return pikepdf.open(original)
+
+
+def _is_covered(page: pikepdf.Page) -> bool:
+    """Whether an annotation may paint over the page's content, and so over marks that are added to that."""
+    annotations = (each for each in page.obj.get(Name.Annots, Array()) if isinstance(each, Dictionary))
+    return any(each.get(Name.Subtype) in COVERING for each in annotations)
+
+
+def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return points @ matrix[:, :2].T + matrix[:, 2]
+
+
+def _path(points: np.ndarray) -> str:
+    return " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(points.tolist()))
 
 
 def _state_guards(page: pikepdf.Page) -> tuple[int, int]:
@@ -137,7 +191,7 @@ def _state_guards(page: pikepdf.Page) -> tuple[int, int]:
 def _drawing(marks: Sequence[Mark]) -> str:
     fills, strokes = ["q /Tint gs"], ["Q 1 j 1 J"]
     for mark in marks:
-        path = " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(mark.outline.tolist()))
+        path = _path(mark.outline)
         colour = " ".join(f"{level / 255:.3f}" for level in mark.colour)
         if mark.solid:
             strokes.append(f"{colour} rg {path} f*")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sopaletras.model import Place, Puzzle, text
+from sopaletras.model import Place, Puzzle, Word, text
 
 
 def _where(place: Place, lang: str) -> dict[str, str | int]:
@@ -11,23 +11,36 @@ def _where(place: Place, lang: str) -> dict[str, str | int]:
 
 
 def sentences(puzzle: Puzzle, lang: str, leftover: bool = False, hint: bool = False) -> Iterator[str]:
+    """The words that a pen has marked are only counted."""
     for word in puzzle.words:
-        if word.place:
-            yield text(
-                "hint" if hint else "found_bent" if word.bent else "found",
-                lang,
-                word=word.word,
-                **_where(word.place, lang),
-            )
-        elif word.suggestion and not hint:
-            guess = text(
-                "suggestion_bent" if word.suggestion.bent else "suggestion",
-                lang,
-                text=word.suggestion.text,
-                **_where(word.suggestion, lang),
-            )
-            yield f"{text('not_found', lang, word=word.word)} {guess}"
-        else:
-            yield text("not_found", lang, word=word.word)
+        if not word.marked:
+            yield _of_clue(word, lang, hint) if word.clue else _of_word(word, lang, hint)
+    if puzzle.strays is not None and puzzle.words:
+        yield text("remaining", lang, left=sum(not word.marked for word in puzzle.words), total=len(puzzle.words))
     if leftover:
         yield text("leftover", lang, letters=puzzle.leftover)
+
+
+def _of_word(word: Word, lang: str, hint: bool) -> str:
+    if word.place:
+        key = "hint" if hint else "found_bent" if word.bent else "found"
+        return text(key, lang, word=word.word, **_where(word.place, lang))
+    missing = text("not_found", lang, word=word.word)
+    return f"{missing} {_guess(word, lang)}" if word.suggestion and not hint else missing
+
+
+def _of_clue(word: Word, lang: str, hint: bool) -> str:
+    """A hint does not give the answer away."""
+    clue = word.clue or ""
+    if word.place and hint:
+        return text("clue_hint", lang, clue=clue, **_where(word.place, lang))
+    if word.place:
+        return text("clue", lang, clue=clue, answer=_of_word(word, lang, hint))
+    unsure = word.suggestion and not hint
+    return text("clue", lang, clue=clue, answer=_guess(word, lang) if unsure else text("no_answer", lang))
+
+
+def _guess(word: Word, lang: str) -> str:
+    assert word.suggestion
+    key = "suggestion_bent" if word.suggestion.bent else "suggestion"
+    return text(key, lang, text=word.suggestion.text, **_where(word.suggestion, lang))

@@ -10,15 +10,27 @@ from sopaletras.report.printable import printable
 
 COLUMNS = (
     *("source", "page", "status", "puzzle", "word", "found", "start_row", "start_column", "end_row", "end_column"),
-    *("direction", "confidence", "suggestion", "message", "note", "other_places", "warnings"),
+    *("direction", "confidence", "suggestion", "message", "note", "other_places", "warnings", "clue", "marked"),
 )
-FINDING_COLUMNS = ("source", "page", "puzzle", "kind", "word", "row", "column", "other_page", "message")
+FINDING_COLUMNS: tuple[str, ...] = (
+    "source",
+    "page",
+    "puzzle",
+    "kind",
+    "word",
+    "row",
+    "column",
+    "other_page",
+    "message",
+)
+FINDING_COLUMNS += ("title", "folio", "direction")
+_ANSWERS = {True: "yes", False: "no", None: None}
 # What a spreadsheet would run as a formula, or would change by taking it for a number.
 _NOT_PLAIN = re.compile(r"\s*[=+\-@＝＋－＠]|0\d+$|\d{12,}$")
 _FORMULA_AFTER_SEMICOLON = re.compile(r";(?=\s*[=+\-@])")  # where a Spanish spreadsheet would start a new cell
 
 
-def _as_text(value: str) -> str:
+def as_text(value: str) -> str:
     value = _FORMULA_AFTER_SEMICOLON.sub(";'", printable(value))
     return "'" + value if _NOT_PLAIN.match(value) else value
 
@@ -28,36 +40,32 @@ def _cells(word: Word) -> list[object]:
     return [word.word, "yes" if word.found else "no", *place, word.confidence, word.suggestion and word.suggestion.text]
 
 
-class _Rows:
+class Rows:
     def __init__(self, file: BinaryIO, columns: tuple[str, ...]) -> None:
         file.write(codecs.BOM_UTF8)  # or Excel garbles Ñ
         self._rows = csv.writer(codecs.getwriter("utf-8")(file))
-        self._rows.writerow(columns)
+        self.write(*columns)
 
     def write(self, *values: object) -> None:
-        self._rows.writerow([_as_text(value) if isinstance(value, str) else value for value in values])
+        self._rows.writerow([as_text(value) if isinstance(value, str) else value for value in values])
 
 
-class FindingsTable(_Rows):
+class FindingsTable(Rows):
     def __init__(self, file: BinaryIO) -> None:
         super().__init__(file, FINDING_COLUMNS)
 
     def add(self, result: PageResult, finding: Finding) -> None:
-        row, column = finding.cells[0] if finding.cells else (None, None)
-        self.write(
-            result.source,
-            result.page,
-            finding.puzzle,
-            finding.kind,
-            finding.word,
-            row,
-            column,
-            finding.other_page,
-            finding.message,
-        )
+        self.write(*finding_row(result, finding))
 
 
-class Table(_Rows):
+def finding_row(result: PageResult, finding: Finding) -> tuple[object, ...]:
+    """Its value for each of FINDING_COLUMNS."""
+    row, column = finding.cells[0] if finding.cells else (None, None)
+    what = (finding.puzzle, finding.kind, finding.word, row, column, finding.other_page, finding.message)
+    return result.source, result.page, *what, finding.title, result.folio, finding.direction
+
+
+class Table(Rows):
     def __init__(self, file: BinaryIO) -> None:
         super().__init__(file, COLUMNS)
 
@@ -67,6 +75,8 @@ class Table(_Rows):
         words = [(at, word) for at, puzzle in enumerate(result.puzzles, 1) for word in puzzle.words]
         for at, word in words:
             others = " ".join("({},{})".format(*place.start) + f" {place.direction}" for place in word.others)
-            self.write(*page, at, *_cells(word), result.message, word.note, others, warnings)
+            self.write(
+                *page, at, *_cells(word), result.message, word.note, others, warnings, word.clue, _ANSWERS[word.marked]
+            )
         if not words:
-            self.write(*page, *[None] * 10, result.message, None, None, warnings)
+            self.write(*page, *[None] * 10, result.message, None, None, warnings, None, None)

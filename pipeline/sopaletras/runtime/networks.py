@@ -43,14 +43,17 @@ CELLS = Network("ocr/cells")
 LINES = Network("ocr/lines")
 GRIDS = Network("grid/judge/grids")
 DETECTOR = Network("text/detector")
+PEN = Network("pen/pen")
 ROLES = Network("entries/roles")
+DISCOVERY = Network("solver/discovery")  # these two are a few weights, in a manifest alone
+CLUES = Network("entries/riddles/clues")
 TEMPLATES = Network("ocr/templates")  # a manifest and an array of letters, with no ONNX file
 
 
 @cache
 def reading_version() -> str:
     """Of the networks that a saved reading depends on."""
-    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR))
+    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR, PEN))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -1,98 +1,97 @@
-"""With no list, guess the hidden words from a vocabulary."""
+"""With no list, guess the hidden words from a vocabulary. A fitted model weighs each find against the others."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from sopaletras.model import DIRECTIONS, Place, Word
+import numpy as np
+
+from sopaletras.model import DIRECTIONS, Word
+from sopaletras.model.options import Meanings
+from sopaletras.model.vocabulary import Vocabulary
+from sopaletras.runtime.networks import DISCOVERY, sigmoid
 from sopaletras.solver.board import Board
-from sopaletras.solver.exact import find_exact
+from sopaletras.solver.spelt import CELLS_PER_WORD, Find, apart, best_language, line_cells
 
-CELLS_PER_WORD = 14  # how densely puzzles are filled
-FREQUENCY_POWER = 0.45  # setters pick common words, but far less than running text does
-LENGTH_SHARES = {3: 0.02, 4: 0.1, 5: 0.18, 6: 0.19, 7: 0.17, 8: 0.13, 9: 0.09, 10: 0.05}  # of hidden words
-LONG_SHARE = 0.02  # of each greater length
-COMPOUND_SHARE = 0.1  # of hidden entries: those made of two words, as "tree frog" is
-DERIVED_SHARE = 0.15  # setters list JUICE far more often than JUICED, which one letter of filler makes of it
-MAX_COMPOUND_PART = 6  # letters of its shorter word; two long words end to end are two entries
-MIN_STEM = 4  # letters
-MIN_ODDS = 2.0  # that the setter hid the word, against filler having spelt it
-SURE_ODDS = 20.0  # finds this likely show which directions the setter uses
+SURE_ODDS = 3.0  # their log: finds this likely show the setter's habits
+LEAST_ODDS = -6.0  # their log, below which a find is not looked at
+MOST_ODDS = 6.0  # their log, beyond which a find is taken to be no likelier
 DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
-MAX_SHARED = 1  # cells that two hidden words on one line may share
+THEME_WORDS = 3  # the nearest in meaning, of the sure finds, that a find is compared with
+MAX_THEME_FINDS = 400
 
-Vocabulary = Mapping[str, float]  # each word's frequency, on any scale
-
-
-@dataclass(frozen=True)
-class _Find:
-    text: str
-    key: str
-    place: Place
-    share: float  # the probability that a hidden word is this one
-    odds: float = 0.0  # their log
+Columns = dict[str, list[float]]
 
 
-def discover(board: Board, vocabularies: Sequence[Vocabulary]) -> list[Word]:
+def discover(board: Board, vocabularies: Sequence[Vocabulary], meanings: Meanings | None = None) -> list[Word]:
     """The likeliest first, from the vocabulary that explains the grid best."""
-    finds = max((_finds(board, each) for each in vocabularies), key=lambda found: sum(find.odds for find in found))
-    return [Word(f.text.upper(), f.place, round(1 / (1 + math.exp(-f.odds)), 4), discovered=True) for f in finds]
+    vocabulary, finds = best_language(board, vocabularies)
+    finds = [find for find in finds if find.odds > LEAST_ODDS]
+    if vocabulary.lang:  # a user's own words have no frequencies to weigh
+        finds = rescored(board, finds, meanings)
+    kept = apart(board, [find for find in finds if find.odds > 0])
+    return [Word(find.text, find.place, round(float(sigmoid(find.odds)), 4), discovered=True) for find in kept]
 
 
-def _finds(board: Board, vocabulary: Vocabulary) -> list[_Find]:
-    words = _occurrences(board, vocabulary)
-    hidden = math.prod(board.shape) / CELLS_PER_WORD
-    finds = [
-        replace(find, odds=math.log(find.share * hidden) + board.surprise(find.key))
-        for find in (*words, *_compounds(words))
-    ]
-    used = Counter(find.place.direction for find in _best_apart(board, finds, SURE_ODDS))
-    even = used.total() / len(DIRECTIONS) + DIRECTION_PRIOR
-    finds = [replace(f, odds=f.odds + math.log((used[f.place.direction] + DIRECTION_PRIOR) / even)) for f in finds]
-    return _best_apart(board, finds, MIN_ODDS)
+def rescored(board: Board, finds: Sequence[Find], meanings: Meanings | None = None) -> list[Find]:
+    """With the fitted model's log odds."""
+    if not finds:
+        return []
+    columns = find_features(board, finds, meanings)
+    weights = DISCOVERY.manifest["with meanings" if "theme" in columns else "alone"]
+    odds = sum(weight * np.array(columns[name], float) for name, weight in weights.items())
+    return [replace(find, odds=own) for find, own in zip(finds, np.asarray(odds).tolist(), strict=True)]
 
 
-def _occurrences(board: Board, vocabulary: Vocabulary) -> list[_Find]:
-    spellings: dict[str, str] = {}
-    totals: defaultdict[int, float] = defaultdict(float)
-    for word, frequency in vocabulary.items():
-        key = board.key(word)
-        if len(key) >= min(LENGTH_SHARES) and key not in spellings:
-            spellings[key] = word
-            totals[len(key)] += frequency**FREQUENCY_POWER
-
-    def share(key: str) -> float:
-        of_length = vocabulary[spellings[key]] ** FREQUENCY_POWER / totals[len(key)]
-        stems = (spellings.get(key[:-cut], "") for cut in (1, 2) if len(key) - cut >= MIN_STEM)
-        is_derived = any(vocabulary.get(stem, 0) > vocabulary[spellings[key]] for stem in stems)
-        return LENGTH_SHARES.get(len(key), LONG_SHARE) * of_length * (DERIVED_SHARE if is_derived else 1)
-
-    found = zip(spellings, find_exact(board, list(spellings)), strict=True)
-    return [_Find(spellings[key], key, place, share(key)) for key, places in found for place in places]
-
-
-def _compounds(words: list[_Find]) -> Iterator[_Find]:
-    starting = defaultdict(list)
-    for word in words:
-        starting[word.place.start, word.place.direction].append(word)
-    for first in words:
-        after = replace(first.place, length=first.place.length + 1).end
-        for second in starting.get((after, first.place.direction), ()):
-            place = replace(first.place, length=first.place.length + second.place.length)
-            share = COMPOUND_SHARE * first.share * second.share
-            if min(len(first.key), len(second.key)) <= MAX_COMPOUND_PART:
-                yield _Find(f"{first.text} {second.text}", first.key + second.key, place, share)
+def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None) -> Columns:
+    sure = apart(board, [find for find in finds if find.odds > SURE_ODDS])
+    used = Counter(find.place.direction for find in sure)
+    even = (len(sure) - 1) / len(DIRECTIONS) + DIRECTION_PRIOR
+    others = [used[find.place.direction] - (find in sure) for find in finds]
+    density = math.log((len(sure) + 1) * CELLS_PER_WORD / math.prod(board.shape))
+    leads = _leads(board, finds)
+    columns: Columns = {
+        "bias": [1] * len(finds),
+        "odds": [min(find.odds, MOST_ODDS) for find in finds],
+        "frequency": [find.frequency - 3 for find in finds],
+        "is very common": [max(find.frequency - 5, 0) for find in finds],
+        "is rare": [find.is_rare for find in finds],
+        "is derived": [find.is_derived for find in finds],
+        "is a plural": [find.is_derived and find.key.endswith("S") for find in finds],
+        "is compound": [find.is_compound for find in finds],
+        "is short": [len(find.key) < 5 for find in finds],
+        "direction": [math.log((count + DIRECTION_PRIOR) / even) for count in others],
+        "density": [density] * len(finds),
+        "lag": [max(min(lead, 0), -MOST_ODDS) for lead in leads],
+        "is behind": [lead < 0 for lead in leads],
+    }
+    if meanings and len(sure) > THEME_WORDS and len(finds) <= MAX_THEME_FINDS:
+        columns |= _theme(finds, sure, meanings)
+    return columns
 
 
-def _best_apart(board: Board, finds: list[_Find], min_odds: float) -> list[_Find]:
-    """The likeliest finds, less those that are a piece of a likelier one."""
-    taken: set[tuple[int, int]] = set()
-    kept: dict[str, _Find] = {}
-    for find in sorted((find for find in finds if find.odds > math.log(min_odds)), key=lambda find: -find.odds):
-        run = board.indices(find.place)
-        cells = {(abs(run[1] - run[0]), cell) for cell in run}
-        if len(cells & taken) <= MAX_SHARED and find.key not in kept:
-            taken |= cells
-            kept[find.key] = find
-    return list(kept.values())
+def _leads(board: Board, finds: Sequence[Find]) -> list[float]:
+    """Each find's log odds, less those of the likeliest other that shares a stretch of its line."""
+    at_cell = defaultdict(list)
+    for at, find in enumerate(finds):
+        for cell in line_cells(board, find):
+            at_cell[cell].append(at)
+    leads = []
+    for at, find in enumerate(finds):
+        shared = Counter(other for cell in line_cells(board, find) for other in at_cell[cell])
+        rivals = [finds[other].odds for other, count in shared.items() if count > 1 and other != at]
+        leads.append(find.odds - max(rivals, default=-math.inf))
+    return leads
+
+
+def _theme(finds: Sequence[Find], sure: Sequence[Find], meanings: Meanings) -> Columns:
+    """How near in meaning each find is to the sure ones, beyond how near it is to any word."""
+    vectors = meanings.vectors([find.text.lower() for find in finds])
+    if not len(vectors):
+        return {}
+    vectors = vectors - vectors.mean(0)
+    likeness = vectors @ vectors[[finds.index(find) for find in sure]].T
+    is_itself = np.array([[find.key in own.key or own.key in find.key for own in sure] for find in finds])
+    nearest = np.sort(np.where(is_itself, 0, likeness), axis=1)[:, -THEME_WORDS:]
+    return {"theme": (10 * nearest.mean(1)).tolist()}

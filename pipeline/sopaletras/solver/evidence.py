@@ -21,6 +21,7 @@ STRAIGHT_AMONG_BENT = 0.15  # the share of a bending puzzle's words that happen 
 ODD_RULE_COST = 5.0  # log odds against bending words, and against blanks or rings as vowels
 MISREAD_AS_VOWELS = 0.08  # the most of a grid's letters that read as vowels, where it prints none
 MAX_SCREENED_LETTERS = 60  # of a word that the quick test is tried on first
+MIN_BENT_CELLS, MIN_BENT_LETTERS = 12, 4  # of a grid, and of a word, that may show that words bend
 MAX_WITNESSES = 40  # words that the rules are chosen by
 
 
@@ -100,6 +101,8 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
         if not is_plainly_wild and (own < 0).sum() < 2:
             continue
         ahead = gains(rules, texts) - own
+        if rules.neighbours != usual.neighbours and paths == "auto" and not _shows_bending(grid, texts, ahead):
+            continue
         cost = -ODD_RULE_COST if is_plainly_wild else ODD_RULE_COST * (paths != "bent")
         if (lead := ahead.sum() - ahead.max() - cost) > margin:
             best, margin = rules, lead
@@ -107,6 +110,12 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
         other = replace(best, spelt_out=True)
         return other if gains(other, marked).sum() > gains(best, marked).sum() else best
     return best
+
+
+def _shows_bending(grid: Grid, texts: Sequence[str], gains: np.ndarray) -> bool:
+    """In a tiny grid most cells touch, and three letters make a bent path in any grid."""
+    telling = sum(gain > 0 and len(fold(text)) >= MIN_BENT_LETTERS for text, gain in zip(texts, gains, strict=True))
+    return len(grid.rows) * len(grid.rows[0]) >= MIN_BENT_CELLS and telling >= 2
 
 
 def _odd_rules(grid: Grid, usual: Rules, paths: str) -> Iterator[Rules]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sopaletras.model import Place
+from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import ABSENT, NAMES, WALL, Board
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -71,6 +72,7 @@ def find_exact(board: Board, keys: Sequence[str]) -> list[list[Place]]:
 
 def _as_substring(board: Board, key: str) -> list[Place] | None:
     """None where there are too many to tell which come first."""
+    stop_if_abandoned()
     forward, hits = board.as_line(key), list[tuple[int, int]]()
     if not key or chr(ABSENT) in forward or len(key) > max(board.shape):
         return []
@@ -97,6 +99,7 @@ def _by_hash(board: Board, keys: Sequence[str]) -> list[list[Place]]:
     room = np.full(len(keys), MAX_OCCURRENCES)
     directions = np.array([_direction_count(key) for key in keys])
     for first in range(0, len(board.codes) if levels else 0, CHUNK):
+        stop_if_abandoned()
         starts, ways, words = _search(board, levels, first)
         kept = np.flatnonzero((ways < directions[words]) & (room[words] > 0))
         kept = kept[np.lexsort((ways[kept], starts[kept]))]

@@ -4,12 +4,14 @@ import numpy as np
 
 from sopaletras.model import UNREADABLE
 from sopaletras.model.letters import fold, fold_cell
+from sopaletras.model.lookalikes import STRUCK
 from sopaletras.solver.board import ABSENT, VOWELS, WALL, WILD, Board
 from sopaletras.solver.conventions import is_needed
 
 CONFIDENT = 0.99  # a cell this sure is never overruled
 UNFORESEEN = 0.001  # of a cell's doubt: what is left to a letter that the reader never thought of
 ACCENT_SLIP = 0.01  # the probability that the reader missed an accent
+STRUCK_SLIP = 0.02  # the probability that a pen's stroke turned a letter into the one with a bar
 MAX_CELL_LETTERS = 4
 LIKE_READING_ODDS = 150.0  # that a misread cell of several letters holds one given text like the one that was read
 
@@ -68,6 +70,8 @@ class Likelihoods:
                 exact[cell] = board.cell_text(cell) == letter
             slip = 0 if board.grid.probabilities is None else ACCENT_SLIP
             ratios = np.where(exact | (doubts == 1), ratios, ratios * slip)
+        if bare in STRUCK and board.grid.probabilities is not None:
+            ratios[board.codes == board.code_of.get(STRUCK[bare], -1)] = STRUCK_SLIP / board.frequencies[code]
         wild = board.codes == WILD
         if wild.any() and (bare in VOWELS or bare == "Y" or not board.lacks_vowels):
             ratios[wild] = 1 / board.frequencies[WILD] if board.lacks_vowels else 1

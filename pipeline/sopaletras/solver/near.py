@@ -3,6 +3,7 @@
 import numpy as np
 
 from sopaletras.model import Suggestion
+from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import NAMES, UNKNOWN, WALL, Board
 
 MIN_LENGTH, MAX_LENGTH = 4, 40  # letters
@@ -12,6 +13,7 @@ MIN_ODDS = 4.0  # against filler coming as close
 
 
 def find_near(board: Board, key: str) -> Suggestion | None:
+    stop_if_abandoned()
     length = len(key)
     if not MIN_LENGTH <= length <= min(max(board.shape) + 1, MAX_LENGTH) or not board.is_plain:
         return None

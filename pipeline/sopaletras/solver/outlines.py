@@ -10,11 +10,14 @@ from sopaletras.model import NO_CELL, Grid, Notice, Word
 from sopaletras.model.reading import SIDES, box_round
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import LISTED, Evidence
+from sopaletras.solver.exact import find_exact
 from sopaletras.solver.walk import GaveUpError
 
 MAX_LOOK_ODDS = 12.0  # log odds that looks alone can give either way, so that three words outweigh them
 LOGO_SHARE = 0.4  # of the page's largest grid, in cells or in area: a smaller one needs words to be a puzzle
 MAX_WITNESSES = 200  # words
+NO_FILLER = 0.75  # the most of its box that a grid with no filler fills
+ALL_USED = 0.95  # of its letters, that its words then use
 RUN_OFF_ODDS = 4.5  # log odds that a word's beginning or end was hidden at the picture's edge
 
 
@@ -26,10 +29,17 @@ def are_puzzles(grids: Sequence[Grid], lists: Sequence[tuple[Rules, Sequence[str
         score = MAX_LOOK_ODDS if grid.score is None else max(grid.score, -MAX_LOOK_ODDS)
         if grid.score is not None and (size < LOGO_SHARE * sizes.max(0)).any():
             score = min(score, -MAX_LOOK_ODDS / 2)
+        if _is_sliced(grid) and any(not _is_sliced(other) and 2 * size[0] < _size(other)[0] for other in grids):
+            verdicts.append(False)  # a strip of the facing page
+            continue
         score += MAX_LOOK_ODDS / 2 * bool(rules.wild)  # its empty boxes are no crossword's, since the words fill them
         found = map(Evidence(Board(grid, rules)).exact, own[:MAX_WITNESSES]) if score <= 0 else ()
         verdicts.append(score + sum(max(odds, 0) for odds in found if odds) > 0)
     return verdicts
+
+
+def _is_sliced(grid: Grid) -> bool:
+    return any(notice.code == "grid_cut_off" for notice in grid.notices)
 
 
 def _size(grid: Grid) -> tuple[float, float]:
@@ -38,9 +48,34 @@ def _size(grid: Grid) -> tuple[float, float]:
 
 
 def settle_outline(grid: Grid, rules: Rules, texts: Sequence[str]) -> Grid:
-    """Without the doubtful cells round it, but for those that a word needs, and the ones in line with them."""
-    if grid.belonging is None:
+    """The grid's cells, once its words have had their say."""
+    return grid if grid.belonging is None else _without_idle_borders(_without_fringe(grid, rules, texts), rules, texts)
+
+
+def _without_idle_borders(grid: Grid, rules: Rules, texts: Sequence[str]) -> Grid:
+    """In a grid with no filler, every letter is some word's. An outer line that no word enters is other print."""
+    cells = grid.cells()
+    is_letter = cells != NO_CELL
+    if is_letter.mean() > NO_FILLER or not (board := Board(grid, rules)).is_plain:
         return grid
+    used, found = np.zeros_like(is_letter), find_exact(board, list({board.key(text) for text in texts} - {""}))
+    for place in (places[0] for places in found if places):
+        used[tuple(np.array(place.cells).T - 1)] = True
+    if not used.any() or not all(found):
+        return grid
+    rows, columns = np.nonzero(used)
+    inside = np.zeros_like(used)
+    inside[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
+    return (
+        grid.with_cells(np.where(inside, cells, NO_CELL))
+        if used.sum() > ALL_USED * (is_letter & inside).sum()
+        else grid
+    )
+
+
+def _without_fringe(grid: Grid, rules: Rules, texts: Sequence[str]) -> Grid:
+    """Without the doubtful cells round it, but for those that a word needs, and the ones in line with them."""
+    assert grid.belonging is not None
     cells = grid.cells()
     if not (fringe := (grid.belonging < 0) & (cells != NO_CELL)).any():
         return grid

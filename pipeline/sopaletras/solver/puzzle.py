@@ -7,18 +7,16 @@ import numpy as np
 from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Puzzle, Word
 from sopaletras.model.letters import fold, fold_cell
 from sopaletras.solver.board import UNSURE, Board, code_points
-from sopaletras.solver.discover import Vocabulary, discover
 from sopaletras.solver.likelihoods import CONFIDENT, UNFORESEEN
 from sopaletras.solver.placing import Placing
 
 MAX_DOUBTS = 2500  # cells
 
 
-def as_puzzle(placing: Placing, vocabularies: Sequence[Vocabulary] = ()) -> Puzzle:
-    """The grid with its unsure cells mended from the words that cross them, and any words that are discovered."""
+def as_puzzle(placing: Placing, discovered: Sequence[Word] = ()) -> Puzzle:
+    """The grid with its unsure cells mended from the words that cross them, and the `discovered` words that are new."""
     board, words, grid = placing.board, placing.words, placing.board.grid
-    if vocabularies:
-        words = words + [find for find in discover(board, vocabularies) if not _repeats(find, words)]
+    words = words + [find for find in discovered if not _repeats(find, words)]
     cells = np.pad(code_points("".join(grid.rows)).reshape(board.shape), 1, constant_values=ord(NO_CELL)).ravel()
     unsure, filled, mended = board.sureness < UNSURE, [], {}
     for cell, letter in sorted(placing.letters.items()):

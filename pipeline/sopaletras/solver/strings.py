@@ -5,6 +5,9 @@ one integer, so that a step from a node to its child is a shift and a mask.
 """
 
 import math
+from collections.abc import Callable, Mapping
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -12,6 +15,18 @@ from sopaletras.solver.walk import Walker
 
 LEAST_GAIN = math.log(0.05)  # a doubtful cell that fits a letter worse than this, against filler, does not spell it
 EVERY_CELL = -1  # as bits
+MAX_LETTERS = 60
+
+
+class _Onward(dict[str, bool]):
+    """A node's children, worked out as they are asked for."""
+
+    def __init__(self, key: str, begins: Callable[[str], bool]) -> None:
+        self._key, self._begins = key, begins
+
+    def __missing__(self, letters: str) -> bool:
+        self[letters] = self._begins(self._key + letters)
+        return self[letters]
 
 
 class GridStrings:
@@ -21,7 +36,8 @@ class GridStrings:
         self._likelihoods, self._several = walker.likelihoods, walker.board.several
         self._masks: dict[str, int] = {}
         self._ends: dict[str, int] = {}
-        self._begun: dict[str, bool] = {}
+        self._openings: dict[str, int] = {}
+        self._onward: dict[str, _Onward] = {}
         cells = np.arange(len(walker.board.codes))
         if walker.board.rules.neighbours == "straight":  # every line of every direction, end to end
             lines = [np.argsort(cells % abs(step), kind="stable")[:: np.sign(step)] for step in walker.steps]
@@ -29,16 +45,25 @@ class GridStrings:
         else:
             self._order, self._shifts = cells, walker.steps.tolist()
 
-    def begins(self, key: str) -> bool:
-        """Whether some string begins with these folded letters, which may stop in the middle of a cell."""
-        if key not in self._begun:
-            self._begun[key] = self.holds(key) or any(
-                self._following(key[:-cut]) & self._mask(token)
-                for token in self._several
-                for cut in range(1, min(len(token), len(key) + 1))
-                if token.startswith(key[-cut:])
-            )
-        return self._begun[key]
+    def onward(self, key: str) -> Mapping[str, bool]:
+        """For any letters, whether some string begins with this key and then those."""
+        if key not in self._onward:
+            self._onward[key] = _Onward(key, self._begins)
+        return self._onward[key]
+
+    def _begins(self, key: str) -> bool:
+        """The key may stop in the middle of a cell."""
+        if len(key) > MAX_LETTERS:
+            return False
+        cuts = range(1, min(self._likelihoods.widest, len(key) + 1))
+        return self.holds(key) or any(self._following(key[:-cut]) & self._opening_with(key[-cut:]) for cut in cuts)
+
+    def _opening_with(self, letters: str) -> int:
+        """The cells that hold these letters, and more after them."""
+        if letters not in self._openings:
+            masks = (self._mask(token) for token in self._several if token.startswith(letters) and token != letters)
+            self._openings[letters] = reduce(or_, masks, 0)
+        return self._openings[letters]
 
     def holds(self, key: str) -> bool:
         return bool(key) and self._ends_of(key) != 0

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import ABSENT, Board
 from sopaletras.solver.evidence import LISTED, Evidence
 from sopaletras.solver.walk import Match
@@ -55,6 +56,7 @@ def believe(evidence: Evidence, options: Sequence[list[Match]], listed: float) -
     alone = [[evidence.odds(match) for match in matches] for matches in options]
     order = sorted((word for word, odds in enumerate(alone) if odds), key=lambda word: -alone[word][0])
     for word in order * ROUNDS:
+        stop_if_abandoned()
         matches = options[word]
         for cell in {cell for match in matches for cell in match.cells}:
             claims[cell].pop(word, None)
@@ -102,6 +104,7 @@ def fit_paths(board: Board, options: Sequence[list[Match]]) -> list[int]:
         return SHARED_CELL_COST * shared - CHAIN_GAIN * (follows + leads) / 2 + TURN_COST * turns
 
     for word in sorted((word for word, own in enumerate(options) if own), key=lambda word: len(options[word])) * ROUNDS:
+        stop_if_abandoned()
         if word in chosen:
             used.subtract(chosen.pop(word).cells)
         chosen[word] = min(options[word], key=cost) if len(options[word]) > 1 else options[word][0]

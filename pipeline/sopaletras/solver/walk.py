@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from sopaletras.model.letters import fold
+from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import Board
 from sopaletras.solver.likelihoods import Likelihoods
 
@@ -65,6 +66,7 @@ class Walker:
 
     def walk(self, spelling: str, only_exact: bool = False) -> list[Match]:
         """The likeliest places of a word, best first. A path and its reverse count once."""
+        stop_if_abandoned()
         board, widest = self.board, self.likelihoods.widest
         room = max(board.shape) if self._straight else np.count_nonzero(board.codes)
         if not 0 < len(spelling) <= room * widest:
@@ -104,8 +106,10 @@ class Walker:
         headings, heads = np.nonzero(best[0].max(0) > -np.inf)
         none = np.zeros((len(heads), 0), int)
         paths = _Paths(none, none, headings, np.zeros(len(heads)), heads)
-        beam, was_cut_short, done = BEAMS[self.board.rules.neighbours], False, []
+        beam, was_cut_short = BEAMS[self.board.rules.neighbours], False
+        done: list[tuple[list[int], list[int]]] = []
         while len(paths.heads):
+            stop_if_abandoned()
             hopes = paths.scores[:, None] + best[paths.letters_done, :, paths.headings, paths.heads]
             kept = np.flatnonzero(hopes > hopes.max() - HOPELESS)
             was_cut_short |= len(kept) > beam

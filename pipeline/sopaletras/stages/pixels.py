@@ -1,54 +1,109 @@
 """From a pictured page to its reading: the stages that need pixels, in order."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from sopaletras.grid.candidates import Region, find_candidates
+from sopaletras.grid.candidates import Region, TooManyCellsError, find_candidates
 from sopaletras.grid.judge.grids import as_grid, illegible, with_fringe
 from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE
-from sopaletras.model import Grid, Notice, Page, Reading, SopaError, TextLine
+from sopaletras.model import Grid, Notice, Page, Reading, SopaError, Strip, TextLine, Transcript
 from sopaletras.model.options import ReadOptions
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader, open_reader
 from sopaletras.ocr.lines import legibility
+from sopaletras.pen.reading import with_pen
 from sopaletras.runtime.networks import reading_version
+from sopaletras.stages.typeset import TypesetPage
+from sopaletras.text.detection import Detection
 from sopaletras.text.flattening import FlatPage, flatten_by_lattice, flatten_by_text
-from sopaletras.text.strips import cell_corners, find_strips
+from sopaletras.text.name_line import cut_name_line
+from sopaletras.text.strips import cell_corners, find_lines, first_cuts, second_cuts
 from sopaletras.text.styles import along_ink, as_line
 
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
+TOO_MANY_CELLS = Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
+SECOND_LOOK_BELOW = 0.7  # the confidence in a line's worst character
+SECOND_LOOK_LEAD = 0.5  # sure characters that another cut must gain
+MAX_SECOND_LOOKS = 30
+ENTRY_LENGTHS = (2, 22)  # in heights of a capital
 UPRIGHT_LEGIBILITY = 4.0  # sure characters in a line, on average, from which a page is taken to be the right way up
+
+
+@dataclass(frozen=True)
+class _Seen:
+    grids: list[Grid]
+    lines: list[TextLine]
+    flat: FlatPage | None = None
+    notice: Notice | None = None
 
 
 def read_picture(page: Page, options: ReadOptions, in_book: bool, debug: Path | None = None) -> Reading:
     reader = open_reader(options.ocr, options.alphabet)
+    is_usual = options.ocr == "builtin" and options.alphabet == "latin" and options.region is None and not debug
+    seen = (is_usual and _from_own_text(page, options, in_book, reader)) or _from_pixels(
+        page, options, in_book, reader, debug
+    )
+    has_pen = options.pen and bool(seen.grids)
+    return Reading(
+        number=page.number,
+        width=page.width,
+        height=page.height,
+        unit=page.unit,
+        grids=tuple(with_pen(page, seen.grids) if has_pen else seen.grids),
+        lines=tuple(seen.lines),
+        notice=seen.notice,
+        models=reading_version(),
+        label=page.label,
+        name_line=cut_name_line(seen.flat, seen.lines) if has_pen and seen.flat else b"",
+    )
+
+
+def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Reader) -> _Seen | None:
+    if page.layer is None or page.layer.bodies is None:
+        return None
+    typeset = TypesetPage(page, page.layer)
+    grids = typeset.grids()
+    if grids is None:
+        return None
+    lines = typeset.lines(reader) if options.lists and (grids or in_book) else []
+    if lines is None and not grids:
+        return None
+    return _Seen(
+        grids,
+        read_print(page, typeset.flat, typeset.corners, reader, "latin") if lines is None else lines,
+        typeset.flat,
+    )
+
+
+def _from_pixels(page: Page, options: ReadOptions, in_book: bool, reader: Reader, debug: Path | None) -> _Seen:
     script = None if options.alphabet == "latin" else options.alphabet
-    found = find_candidates(page, _region(page, options), script)
+    try:
+        found = find_candidates(page, _region(page, options), script)
+    except TooManyCellsError:
+        return _Seen([], [], notice=TOO_MANY_CELLS)
     refusals = [_refusal(candidate, options) for candidate in found]
     candidates = [candidate for candidate, refusal in zip(found, refusals, strict=True) if not refusal]
-    grids = [read_grid(page, candidate, reader) for candidate in candidates]
-    lines = list[TextLine]()
-    if options.lists and grids:
-        grids, lines = read_round_grids(page, candidates, grids, reader)
+    seen = _Seen([read_grid(page, candidate, reader) for candidate in candidates], [])
+    if options.lists and seen.grids:
+        seen = _Seen(*read_round_grids(page, candidates, seen.grids, reader))
     elif options.lists and in_book:
-        lines = _read_without_grid(page, reader)
+        seen = _Seen([], _read_without_grid(page, reader))
     if debug:
         from sopaletras.stages.debug import save_stages
 
-        save_stages(debug, page, found, lines)
-    notice = next((refusal for refusal, each in zip(refusals, found, strict=True) if refusal and each.score > 0), None)
-    size = (page.width, page.height, page.unit)
-    return Reading(page.number, *size, tuple(grids), tuple(lines), notice=notice, models=reading_version())
+        save_stages(debug, page, found, seen.lines)
+    notices = (refusal for refusal, each in zip(refusals, found, strict=True) if refusal and each.score > 0)
+    return replace(seen, notice=next(notices, None))
 
 
 def _refusal(candidate: Candidate, options: ReadOptions) -> Notice | None:
     if max(candidate.cells.any(0).sum(), candidate.cells.any(1).sum()) > MAX_PICTURED_SIDE:
-        return Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
+        return TOO_MANY_CELLS
     script = candidate.reading.letters.script
     is_other = options.ocr == "tesseract" and script != options.alphabet
     return illegible(candidate) or (Notice("other_alphabet", {"alphabet": script}) if is_other else None)
@@ -78,13 +133,15 @@ def read_grid(page: Page, candidate: Candidate, reader: Reader) -> Grid:
 
 def read_round_grids(
     page: Page, candidates: Sequence[Candidate], grids: Sequence[Grid], reader: Reader
-) -> tuple[list[Grid], list[TextLine]]:
-    """The grids with their places on the flattened page, and the lines outside them."""
+) -> tuple[list[Grid], list[TextLine], FlatPage]:
+    """The grids with their places on the flattened page, the lines outside them, and that page."""
     largest = max(candidates, key=lambda each: each.merit)
     flat = flatten_by_lattice(page.grey, largest.reading.lattice, largest.cells, page.pixel_shape)
     corners = [cell_corners(each.reading.lattice, each.cells) for each in candidates]
     placed = [replace(grid, flat=flat.bounds_of(own)) for grid, own in zip(grids, corners, strict=True)]
-    return placed, read_print(page, flat, corners, reader, largest.reading.letters.script)
+    # A typewritten list may pass for a small grid, so it is read both ways, and its words settle which it is.
+    sure = [own for own, each in zip(corners, candidates, strict=True) if each is largest or not each.is_like_a_list]
+    return placed, read_print(page, flat, sure, reader, largest.reading.letters.script), flat
 
 
 def _read_without_grid(page: Page, reader: Reader) -> list[TextLine]:
@@ -104,13 +161,30 @@ def _legibility(lines: Sequence[TextLine]) -> float:
 def read_print(
     page: Page, flat: FlatPage, grids: Sequence[np.ndarray], reader: Reader, script: str | None
 ) -> list[TextLine]:
-    """The lines outside the cells of `grids`. One that is turned a quarter is kept the way that it reads better."""
-    lines = find_strips(flat, grids, reader.line_height)
-    read = iter(reader.read_lines([strip.picture for ways in lines for strip in ways], script))
-    options = [list(zip(ways, islice(read, len(ways)), strict=True)) for ways in lines]
-    chosen = [max(ways, key=lambda way: legibility(way[1])) for ways in options]
-    strips = [strip for strip, _ in chosen]
-    transcripts = [along_ink(strip, transcript) for strip, transcript in chosen]
+    """The lines outside the cells of `grids`. Of the ways to cut one, the reader's sureness chooses."""
+    lines, rows = find_lines(flat, grids), reader.line_height
+    read = _best_cuts([first_cuts(flat, line, rows) for line in lines], reader, script)
+    doubtful = [
+        at for at, line in enumerate(lines) if reader.looks_twice and _is_worth_a_second_look(line, read[at][1])
+    ]
+    doubtful = sorted(doubtful, key=lambda at: -lines[at].probability)[:MAX_SECOND_LOOKS]
+    again = _best_cuts([second_cuts(flat, lines[at], read[at][0].turn, rows) for at in doubtful], reader, script)
+    for at, other in zip(doubtful, again, strict=True):
+        if legibility(other[1]) > legibility(read[at][1]) + SECOND_LOOK_LEAD:
+            read[at] = other
+    strips = [strip for strip, _ in read]
+    transcripts = [along_ink(strip, transcript) for strip, transcript in read]
     if page.layer:
         transcripts = layer.correct_lines(transcripts, [page.to_units(strip.box) for strip in strips], page.layer)
     return [as_line(page, strip, transcript) for strip, transcript in zip(strips, transcripts, strict=True)]
+
+
+def _best_cuts(lines: Sequence[list[Strip]], reader: Reader, script: str | None) -> list[tuple[Strip, Transcript]]:
+    read = iter(reader.read_lines([strip.picture for ways in lines for strip in ways], script))
+    options = [list(zip(ways, islice(read, len(ways)), strict=True)) for ways in lines]
+    return [max(ways, key=lambda way: legibility(way[1])) for ways in options]
+
+
+def _is_worth_a_second_look(line: Detection, transcript: Transcript) -> bool:
+    is_doubtful = min(transcript.confidences, default=1) < SECOND_LOOK_BELOW
+    return is_doubtful and ENTRY_LENGTHS[0] < line.length < ENTRY_LENGTHS[1]

@@ -7,16 +7,24 @@ from itertools import compress
 import numpy as np
 
 from sopaletras.entries.printed import WordList, read_list
-from sopaletras.entries.titles import number_of, title_of
+from sopaletras.entries.riddles.answering import answer_page, answer_typed
+from sopaletras.entries.riddles.layout import lines_of
+from sopaletras.entries.riddles.results import clue_notices, with_clues
+from sopaletras.entries.titles import folio_of, number_of, title_of
 from sopaletras.entries.typed import typed_list
 from sopaletras.model import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine, say
 from sopaletras.model.letters import fold
 from sopaletras.model.options import SolveOptions
+from sopaletras.overlay.cell_map import CellMap
 from sopaletras.solver.board import Board
+from sopaletras.solver.discover import discover
 from sopaletras.solver.evidence import MAX_WALKED_CELLS
+from sopaletras.solver.marking import with_marks
 from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
+
+SURELY_BENDING = 4  # bent words; with fewer, the page is one to check
 
 
 def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, WordList]]:
@@ -27,90 +35,124 @@ def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, Wo
     lists = [_own_list(reading, at, options) for at in range(len(reading.grids))]
     verdicts = are_puzzles(reading.grids, [(own.rules, [entry.text for entry in own.entries]) for own in lists])
     puzzles = list(compress(zip(reading.grids, lists, strict=True), verdicts))
+    puzzles = [
+        own for own in puzzles if not any(_lies_on(own[0], words) for grid, words in puzzles if grid is not own[0])
+    ]
     numbers = [number_of(grid, reading.lines, words.lines) for grid, words in puzzles if len(puzzles) > 1]
     if None in numbers or len(set(numbers)) < len(puzzles):
         return puzzles
-    return [puzzles[at] for at in np.argsort(numbers)]
+    return [puzzles[at] for at in np.argsort(np.array(numbers))]
+
+
+def _lies_on(grid: Grid, words: WordList) -> bool:
+    """Whether what passed for a grid is the print of this list."""
+    left, top, right, bottom = grid.flat or (0, 0, 0, 0)
+    middles = [((line.flat[0] + line.flat[2]) / 2, (line.flat[1] + line.flat[3]) / 2) for line in words.lines]
+    return bool(words.held) and 2 * sum(left < x < right and top < y < bottom for x, y in middles) > len(grid.rows)
 
 
 def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     grid, others = reading.grids[at], reading.grids[:at] + reading.grids[at + 1 :]
     if options.words is not None:
-        return typed_list(grid, options.words, options.paths)
+        return given_list(grid, options.words, options)
     if options.list_lines is not None:
         return borrowed_list(grid, others, options.list_lines, options)
     printed = WordList()
     if reading.width and reading.height:
-        printed = read_list(grid, others, reading.lines, options.paths, (reading.width, reading.height))
+        plain = read_list(grid, others, reading.lines, options.paths, (reading.width, reading.height))
+        printed = answer_page(grid, plain, lines_of(grid, others, reading.lines), options.meanings)
     if not (reading.written and (words := reading.written[at])):
         return printed
-    written, seen = typed_list(grid, words, options.paths), {fold(entry.text): entry for entry in printed.entries}
-    entries = (
-        replace(seen[fold(e.text)], text=e.text) if seen and fold(e.text) in seen else e for e in written.entries
-    )
+    written, seen = given_list(grid, words, options), {fold(entry.text): entry for entry in printed.entries}
+    entries = (replace(seen.get(fold(own.text), own), text=own.text, sureness=own.sureness) for own in written.entries)
     return replace(written, entries=tuple(entries), lines=printed.lines, held=len(words))
+
+
+def given_list(grid: Grid, words: Sequence[str], options: SolveOptions) -> WordList:
+    """From words that were typed."""
+    return answer_typed(grid, typed_list(grid, words, options.paths), options.meanings)
 
 
 def borrowed_list(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], options: SolveOptions) -> WordList:
     """From another page. A huge text grid holds every short word by chance, and so can tell no list."""
-    is_huge = len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS
-    return WordList() if is_huge else read_list(grid, others, lines, options.paths, None)
+    if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
+        return WordList()
+    words = answer_page(grid, read_list(grid, others, lines, options.paths, None), lines, options.meanings, False)
+    entries = tuple(replace(entry, box=None) for entry in words.entries)
+    return replace(words, entries=entries) if words.held else WordList()
 
 
 def solve_grid(
     grid: Grid, words: WordList, options: SolveOptions, size: tuple[float, float] | None = None
 ) -> tuple[Puzzle, list[Notice]]:
-    texts = [entry.text for entry in words.entries]
-    grid = settle_outline(grid, words.rules, texts)
-    placing = place_words(Board(grid, words.rules), words.entries)
+    answered = [entry for entry in words.entries if entry.text]
+    grid = settle_outline(grid, words.rules, [entry.text for entry in answered])
+    placing = place_words(Board(grid, words.rules), answered)
     notices = [*grid.notices, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
-    if guesses := [
-        word.word for word in placing.words if word.suggestion and word.suggestion.confidence and grid.looks is not None
-    ]:
+    guesses = [word.word for word in placing.words if word.suggestion and word.suggestion.confidence]
+    if guesses and grid.looks is not None:
         notices.append(Notice("guesses", {"words": ", ".join(guesses)}))
+    bent = sum(word.bent for word in placing.words) * (options.paths == "auto")
+    if 0 < bent < SURELY_BENDING:
+        notices.append(Notice("bending_inferred"))
     if size:
         notices += run_off_edges(placing.board, placing.words, *size)
-    return as_puzzle(placing, options.vocabularies), notices
+    placing = replace(placing, words=with_clues(placing.words, words.entries))
+    found = discover(placing.board, options.vocabularies, options.meanings) if options.vocabularies else []
+    puzzle = replace(as_puzzle(placing, found), asked=words.asked, bending_inferred=bool(bent))
+    if options.marks and placing.board.grid.pen is not None:
+        puzzle = with_marks(puzzle, placing.board.grid.pen)
+    return puzzle, notices + clue_notices(puzzle) + _mark_notices(puzzle)
+
+
+def _mark_notices(puzzle: Puzzle) -> list[Notice]:
+    doubtful = {word.word: word.place for word in puzzle.words if word.mark_doubtful and word.place}
+    boxes = (CellMap(puzzle).box(place) if puzzle.centres else None for place in doubtful.values())
+    return [Notice("mark_doubtful", {"words": ", ".join(doubtful)}, box) for box in boxes]
 
 
 def solve_page(
     source: str, reading: Reading, listed: Sequence[tuple[Grid, WordList]], options: SolveOptions
 ) -> PageResult:
     size = (reading.width, reading.height) if reading.width and reading.height else None
-    solved = [solve_grid(grid, words, options, size) for grid, words in listed]
-    puzzles, warnings = (
-        tuple(
-            replace(puzzle, title=title_of(grid, reading.lines, words.lines))
-            for (puzzle, _), (grid, words) in zip(solved, listed, strict=True)
-        ),
-        [notice for _, own in solved for notice in own],
-    )
-    causes: list[Notice] = []
-    if reading.notice and reading.notice.key != "no_puzzle":
-        (causes if reading.failed or reading.notice.key == "stray_text" else warnings).append(reading.notice)
-    elif not puzzles:
-        causes.append(Notice("no_puzzle"))
-    if not all(puzzle.words for puzzle in puzzles):
-        causes.append(
-            Notice("nothing_discovered" if options.vocabularies else "no_words" if size else "no_words_in_text")
-        )
-    message = " ".join(dict.fromkeys(say(notice, options.lang) for notice in causes + warnings)) or None
-    status = "error" if reading.failed else _status(puzzles, options.words is not None)
-    codes = tuple(dict.fromkeys(notice.code for notice in warnings))
-    frames = tuple(dict.fromkeys(Frame(notice.code, notice.box) for notice in warnings if notice.box))
+    puzzles, warnings = list[Puzzle](), list[Notice]()
+    for grid, words in listed:
+        puzzle, notices = solve_grid(grid, words, options, size)
+        puzzles.append(replace(puzzle, title=title_of(grid, reading.lines, words.lines)))
+        warnings += notices
+    causes = _causes(reading, puzzles, options)
+    if reading.notice and reading.notice not in causes:
+        warnings.append(reading.notice)
+    list_lines = [line for _, words in listed for line in words.lines]
     return PageResult(
-        source,
-        reading.number,
-        status,
-        message,
-        None,
-        reading.width,
-        reading.height,
-        reading.unit,
-        puzzles,
-        codes,
-        frames,
+        source=source,
+        page=reading.number,
+        status="error" if reading.failed else _status(puzzles, options.words is not None),
+        message=" ".join(dict.fromkeys(say(notice, options.lang) for notice in causes + warnings)) or None,
+        width=reading.width,
+        height=reading.height,
+        unit=reading.unit,
+        puzzles=tuple(puzzles),
+        warnings=tuple(dict.fromkeys(notice.code for notice in warnings)),
+        frames=tuple(dict.fromkeys(Frame(notice.code, notice.box) for notice in warnings if notice.box)),
+        error=reading.notice.key if reading.failed and reading.notice else None,
+        folio=reading.label or folio_of(reading.grids, reading.lines, list_lines),
+        _print=tuple(line.box for line in reading.lines if options.marks),
+        _name_line=reading.name_line if options.marks else b"",
     )
+
+
+def _causes(reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions) -> list[Notice]:
+    """Why the page has no puzzle, or a puzzle no words."""
+    if reading.notice and (reading.failed or reading.notice.key in ("no_puzzle", "stray_text")):
+        return [reading.notice]
+    if not puzzles:
+        return [] if reading.notice else [Notice("no_puzzle")]
+    if all(puzzle.words for puzzle in puzzles):
+        return []
+    return [
+        Notice("nothing_discovered" if options.vocabularies else "no_words" if reading.unit else "no_words_in_text")
+    ]
 
 
 def _status(puzzles: Sequence[Puzzle], shared_words: bool) -> Status:

@@ -3,7 +3,7 @@
 The network marks a band along the middle of each line, so lines that touch still give bands that do not.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,8 +20,11 @@ MAX_PIXELS = 5_000_000
 SIZE_STEP = 16  # pixels; the network halves its picture four times
 BAND_STEP, TRAIT_STEP = 2, 4  # pixels of that copy, for each one of the network's two maps
 BAND_PROBABILITY = 0.4
+SURE_PROBABILITY = 0.7  # on average along a band
+GRAIN_CONTRAST = 40  # grey levels: a band that is fainter, and not sure, is the grain of the table or the paper
 MIN_LENGTH = 0.5  # in heights of a capital
 LENGTH_PER_BEND = 12  # in heights of a capital: a line this long may curve, as the page curls
+SAME_ENDS, OVERLAPPING = 2.0, 0.9  # in heights of a capital, between two lines' ends, and between their middles
 MAX_DEGREE = 3
 MIN_SLOPED_LENGTH = 2.5  # in heights of a capital
 
@@ -82,9 +85,28 @@ def _detect(grey: np.ndarray, outside: np.ndarray, scale: float) -> list[Detecti
     for label, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
         y, x = np.nonzero(labels[top : top + height, left : left + width] == label)
         line = _along_band(x + left, y + top, bands, traits, columns / grey.shape[1])
-        if line.length > MIN_LENGTH:
+        under = small[BAND_STEP * top : BAND_STEP * (top + height), BAND_STEP * left : BAND_STEP * (left + width)]
+        is_grain = line.probability < SURE_PROBABILITY and np.ptp(under) < GRAIN_CONTRAST
+        if line.length > MIN_LENGTH and not is_grain:
             lines.append(line)
-    return lines
+    return _without_halves(lines)
+
+
+def _without_halves(lines: list[Detection]) -> list[Detection]:
+    """A stroke through a line may cut its band in two. Two lines cannot overlap so far, so they are one."""
+    level = [line for line in lines if not line.is_turned and line.length > MIN_SLOPED_LENGTH]
+    table = np.array([(line.start, line.stop, line.centre[1], line.height) for line in level]).reshape(-1, 4)
+    merged = dict[int, Detection | None]()
+    for at, line in enumerate(level):
+        starts, stops, drops = np.abs(table[at + 1 :, :3] - table[at, :3]).T / line.height
+        for other in (at + 1 + np.flatnonzero((starts + stops < SAME_ENDS) & (drops < OVERLAPPING)))[:1].tolist():
+            shift = table[other, 2] - table[at, 2]
+            curve = np.polyadd(line.curve, [shift / 2])
+            merged |= {
+                id(line): replace(line, curve=curve, height=line.height + abs(shift) / 2),
+                id(level[other]): None,
+            }
+    return [own for line in lines if (own := merged.get(id(line), line))]
 
 
 def _along_band(x: np.ndarray, y: np.ndarray, bands: np.ndarray, traits: np.ndarray, scale: float) -> Detection:

@@ -1,6 +1,7 @@
 """Cut the lines of print outside the grids out straight, as many as there is time to read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ READING_BUDGET = 6000  # in heights of a capital, for a page: it bounds the time
 MAX_COLUMNS = 16_000  # pixels, of a strip
 ALIASING_STEP = 1.3  # pixels of the page for one of a strip, from which the page is sampled twice as finely
 EDGE_MARGIN = 1.5  # pixels of the page
+SECOND_SIZES = ((1.15, 1.15), (1.55, 0.8), (0.92, 0.85))  # factors on a line's height and on its pitch
 LETTER_REACH = 0.65  # in letter sizes, from a border cell's centre to where the page's other print may begin
 
 
@@ -31,19 +33,26 @@ def cell_corners(lattice: Lattice, cells: np.ndarray) -> np.ndarray:
     return lattice.centres[cells][:, None] + np.stack([-left - up, right - up, right + down, down - left], 1)
 
 
-def find_strips(page: FlatPage, grids: Sequence[np.ndarray], rows: int) -> list[list[Strip]]:
-    """Each line, cut in every way that it may read: one way, or two if it is turned a quarter.
-
-    `grids` are the corners of every cell, in pixels of the page. Each strip is `rows` pixels high.
-    """
+def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
+    """From the top. `grids` are the corners of every cell, in pixels of the page."""
     outlines = [page.on_flat(corners) for corners in grids]
     outside = np.ones(page.grey.shape, np.uint8)
     for outline in outlines:
         for cell in outline.astype(np.int32):
             cv2.fillConvexPoly(outside, cell, 0)
     lines = [line for line in detect_lines(page.grey, outside, page.grid_letter) if page.shows(line.centre)]
-    lines = sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
-    return [[_cut(page, line, turn, rows) for turn in ((1, -1) if line.is_turned else (0,))] for line in lines]
+    return sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
+
+
+def first_cuts(page: FlatPage, line: Detection, rows: int) -> list[Strip]:
+    """The line in every way that it may read: one way, or two if it is turned a quarter. A strip has `rows` pixels."""
+    return [cut_strip(page, line, turn, rows) for turn in ((1, -1) if line.is_turned else (0,))]
+
+
+def second_cuts(page: FlatPage, line: Detection, turn: int, rows: int) -> list[Strip]:
+    """Other ways to cut a line that read badly, since blur or a stroke through it misleads the detector on its size."""
+    others = (replace(line, height=line.height * height, pitch=line.pitch * pitch) for height, pitch in SECOND_SIZES)
+    return [cut_strip(page, other, turn, rows) for other in others]
 
 
 def _within_budget(lines: list[Detection], outlines: list[np.ndarray]) -> list[Detection]:
@@ -72,7 +81,7 @@ def _points(line: Detection, turn: int, shares: np.ndarray, drops: np.ndarray) -
     return np.stack([across, along] if turn else [along, across], -1) - 0.5
 
 
-def _cut(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
+def cut_strip(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
     margin = END_MARGIN / (line.length + 2 * END_MARGIN)
     picture = _sampled(page.grey, line, turn, rows, margin)
     darkest, lightest = percentiles(picture, 2, 98)

@@ -5,14 +5,15 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from starlette.requests import Request
 
-from sopaletras.batch.workers import Pool, Task
+from sopaletras.batch.workers import WARMING, Pool, Task
 from sopaletras.model import Reading, SopaError
+from sopaletras.runtime.stopping import STOP_CHECK
 
 Result = TypeVar("Result")
 
@@ -33,7 +34,10 @@ class Job:
 
     def submit(self, task: Task) -> "_Page":
         self.check()
-        self._futures = [*(future for future in self._futures if not future.done()), self._jobs.pool.submit(task)]
+        self._futures = [
+            *(future for future in self._futures if not future.done()),
+            self._jobs.pool.submit(task, self._stopped),
+        ]
         return _Page(self, self._futures[-1])
 
     def check(self) -> None:
@@ -43,10 +47,16 @@ class Job:
     def close(self) -> None:
         self._stopped.set()
         for future in self._futures:
-            future.cancel()
+            if not future.cancel() and not future.done():  # its worker is being killed, so have another ready
+                future.add_done_callback(lambda _: self._jobs.warm_one())
+        self._futures = []
+
+    def _stoppable(self, work: Callable[[], Result]) -> Result:
+        STOP_CHECK.set(self.check)
+        return work()
 
     async def run(self, work: Callable[[], Result]) -> Result:
-        done = asyncio.get_running_loop().run_in_executor(self._jobs.threads, work)
+        done = asyncio.get_running_loop().run_in_executor(self._jobs.threads, self._stoppable, work)
         done.add_done_callback(lambda future: future.cancelled() or future.exception())  # nobody may be waiting
         while not (await asyncio.wait([done], timeout=POLL_SECONDS))[0]:
             self.check()
@@ -73,6 +83,10 @@ class Jobs:
     def __init__(self, workers: int, threads: int, page_seconds: float) -> None:
         self.workers, self.pool, self.threads = workers, Pool(workers, page_seconds), ThreadPoolExecutor(threads)
         self.running: set[Job] = set()
+
+    def warm_one(self) -> None:
+        with suppress(RuntimeError):  # the server is stopping
+            self.pool.submit(WARMING)
 
     @asynccontextmanager
     async def serving(self, request: Request, job: Job | None = None) -> AsyncIterator[Job]:

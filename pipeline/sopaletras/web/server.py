@@ -12,6 +12,7 @@ import uvicorn
 
 from sopaletras.batch.progress import default_folder
 from sopaletras.model import SopaError, text
+from sopaletras.model.options import Meanings
 from sopaletras.runtime.files import write_atomically
 from sopaletras.web.app import create_app
 
@@ -46,7 +47,7 @@ def _lasting_key(renew: bool) -> str:
     return key
 
 
-def serve(port: int, lan: bool, lang: str, new_key: bool = False) -> None:
+def serve(port: int, lan: bool, lang: str, new_key: bool = False, meanings: Meanings | None = None) -> None:
     try:
         listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
     except (OSError, OverflowError) as error:
@@ -59,7 +60,8 @@ def serve(port: int, lan: bool, lang: str, new_key: bool = False) -> None:
     print(text("serving", lang, url=urls[0]), *urls[1:], sep="\n", flush=True)
     # No access log: it would hold the key.
     config = uvicorn.Config(
-        create_app(key),
+        create_app(key, meanings),
+        workers=1,  # or it takes WEB_CONCURRENCY for a number
         log_level="critical",
         access_log=False,
         server_header=False,

@@ -1,5 +1,6 @@
 """What the routes do, off the event loop: the command's own pipeline, on bytes."""
 
+import base64
 import io
 from collections.abc import Sequence
 from contextlib import closing
@@ -7,24 +8,27 @@ from dataclasses import replace
 from typing import Any
 
 from sopaletras.batch.arguments import solve_options
-from sopaletras.batch.outputs import PdfDrawing, default_suffix, draw_picture
+from sopaletras.batch.drawing import PdfDrawing, marked_picture
+from sopaletras.batch.outputs import default_suffix, format_of
 from sopaletras.book.proof.books import proofread
 from sopaletras.book.proof.findings import Proofreader, gravest_first
 from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.entries.printed import WordList
-from sopaletras.entries.typed import typed_list
 from sopaletras.inputs.files import open_colour, page_count
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
 from sopaletras.model import Entry, PageResult, Puzzle, SopaError, text
-from sopaletras.model.options import DrawOptions, KeyOptions
-from sopaletras.model.records import puzzle_record
+from sopaletras.model.options import PAPERS, DrawOptions, KeyOptions
+from sopaletras.model.records import to_record
+from sopaletras.overlay import raster
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key import KeyWriter
+from sopaletras.overlay.key_layout import Sheet
+from sopaletras.report.grades import write_grades
 from sopaletras.report.table import FindingsTable
 from sopaletras.solver.evidence import choose_rules
-from sopaletras.stages.solving import solve_grid
-from sopaletras.web.schema import MAX_WORDS, Placing
+from sopaletras.stages.solving import given_list, solve_grid
+from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
 
 PREVIEW_SIDE = 2600  # pixels
 PREVIEW_QUALITY = 85
@@ -32,38 +36,43 @@ PREVIEW_QUALITY = 85
 
 def _coloured(puzzle: Puzzle) -> dict[str, Any]:
     """The page draws what the server chose, so that the download has the screen's colours."""
-    record = puzzle_record(puzzle)
+    record = to_record(puzzle)
     for word, colour in zip(record["words"], choose_colours(puzzle.words), strict=True):
         word["colour"] = f"#{bytes(colour).hex()}"
     return record
 
 
 def for_the_page(result: PageResult) -> dict[str, Any]:
-    return result.to_dict() | {"puzzles": [_coloured(puzzle) | {"doubts": puzzle._doubts} for puzzle in result.puzzles]}
+    """With all that the page must send back, so that a correction or a download needs no new reading."""
+    puzzles = [_coloured(puzzle) | {"doubts": puzzle._doubts, "pen": puzzle._pen} for puzzle in result.puzzles]
+    layout = {"_print": result._print, "_name_line": base64.b64encode(result._name_line).decode()}
+    return result.to_dict() | {"puzzles": puzzles} | layout
 
 
 def place(request: Placing) -> dict[str, Any]:
-    options = solve_options(None, request.discover, None, "en")
-    grid, words = request.read(), [word.strip() for word in request.words]
-    added = [
-        entry
-        for word in split_words(request.add.splitlines())[:MAX_WORDS]
-        for entry in typed_list(grid, [word], request.paths).entries
-    ]
-    entries = (*map(Entry, words), *added)
+    options = replace(solve_options(None, request.discover, None, "en", request.paths), marks=request.pen is not None)
+    grid, typed = request.read(), split_words(request.add.splitlines())[:MAX_WORDS]
+    if any(len(word) > MAX_TEXT for word in typed):
+        raise SopaError("word_too_long", limit=MAX_TEXT)
+    added = [entry for word in typed for entry in given_list(grid, [word], options).entries]
+    entries = (*(Entry(word.strip()) for word in request.words), *added)
     listed = WordList(entries, choose_rules(grid, [entry.text for entry in entries], request.paths))
     puzzle, _ = solve_grid(grid, listed, options)
-    still = {
-        (row, column) for row, column in request.unsure if row <= len(puzzle.grid) and column <= len(puzzle.grid[0])
-    }
+    still = {cell for cell in request.unsure if cell[0] <= len(puzzle.grid) and cell[1] <= len(puzzle.grid[0])}
     return _coloured(replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure)))))
+
+
+def grades(results: Sequence[PageResult]) -> bytes:
+    file = io.BytesIO()
+    write_grades(file, results)
+    return file.getvalue()
 
 
 def key(results: Sequence[PageResult], lang: str) -> bytes:
     file = io.BytesIO()
-    writer = KeyWriter(file, KeyOptions(), lang)
+    writer = KeyWriter(file, Sheet(PAPERS["a4"], KeyOptions().per_page), KeyOptions(), lang)
     for result in results:
-        writer.add(result, text("key_page", lang, page=result.page))
+        writer.add(result, text("key_page", lang, page=result.folio or result.page))
     writer.close()
     return file.getvalue()
 
@@ -82,20 +91,23 @@ def _check_pages(source: Source, numbers: Sequence[int]) -> None:
         raise SopaError("no_such_pages", count=count)
 
 
-def draw(source: Source, results: Sequence[PageResult], options: DrawOptions) -> tuple[bytes, str]:
+def draw(
+    source: Source, results: Sequence[PageResult], options: DrawOptions, upright: bool, lang: str
+) -> tuple[bytes, str]:
     """The marked file and its suffix. Several pages make a PDF."""
     _check_pages(source, [result.page for result in results])
-    if source.kind() == "text" and not all(result.puzzles for result in results):
-        raise SopaError("no_text_grid")
     suffix = f".{options.format}" if options.format else ".pdf" if len(results) > 1 else default_suffix(source).lower()
     file = io.BytesIO()
     if suffix == ".pdf":
-        with closing(PdfDrawing(source, options, "en")) as drawing:
+        with closing(PdfDrawing(source, options, lang)) as drawing:
             for result in {result.page: result for result in results}.values():
                 drawing.add(result)
+            if options.show == "grades" and len(results) > 1:
+                drawing.add_class_list(results)
             drawing.save(file)
     else:
-        draw_picture(source, results[0], options, file, suffix)
+        picture = marked_picture(source, results[0], options)
+        raster.save(raster.turned_upright(picture, results[0]) if upright else picture, file, format_of(suffix))
     return file.getvalue(), suffix
 
 

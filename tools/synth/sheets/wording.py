@@ -4,7 +4,7 @@ from functools import cache
 
 from numpy.random import Generator
 
-from sopaletras.inputs.vocabulary import load_vocabularies
+from sopaletras.inputs.vocabulary import common_words as ranked_words
 from tools.synth.words import OWN_LANGUAGES, common_words, phrase, pick
 
 Pair = tuple[str, str]  # a word and its translation
@@ -15,9 +15,7 @@ COMMONEST_WORDS = 25_000
 
 @cache
 def _vocabulary(lang: str) -> list[str]:
-    (words,) = load_vocabularies(lang)
-    ranked = sorted(words, key=words.__getitem__, reverse=True)
-    return [word for word in ranked[100:COMMONEST_WORDS] if 3 <= len(word) <= 13]
+    return [word for word in ranked_words(lang)[100:COMMONEST_WORDS] if 3 <= len(word) <= 13]
 
 
 def rare_word(rng: Generator, lang: str, name_share: float = 0) -> str:

@@ -23,7 +23,7 @@ NO_LIST = ("none", "clues", *DISGUISES)
 TWISTS = {
     "rare words": 0.55, "phrases": 0.3, "slips": 0.12, "touching": 0.1, "glued": 0.08, "spaced": 0.06, "faded": 0.06,
     "pills": 0.05, "part hidden": 0.07, "wrapped": 0.08, "sideways": 0.04, "banner": 0.08, "exercises": 0.1,
-    "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2, "bonus": 0.07,
+    "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2, "bonus": 0.07, "small grid": 0.3,
 }  # fmt: skip
 
 
@@ -180,6 +180,8 @@ def _set_puzzle(
         width * rng.uniform(0.62, 0.95) * (0.75 if is_beside else 1) / columns / (3 if content.truth.tokens else 2.2),
         17,
     )
+    if "small grid" in recipe.twists:
+        letter *= rng.uniform(0.4, 0.8)
     worn = (recipe.worn or form == "none") and rng.random() < 0.75
     grid = set_grid(rng, content.truth, Pen(faces.any(), max(letter, 5.5), faces.ink), number, worn, tight)
     pen = Pen(
@@ -191,6 +193,8 @@ def _set_puzzle(
     if "spaced" in recipe.twists and not is_wordy:
         pen = replace(pen, tracking=rng.uniform(0.25, 0.9))
     room = size * rng.uniform(12, 24) if is_beside else max(grid.width, width * rng.uniform(0.7, 1))
+    if "small grid" in recipe.twists and not is_beside:
+        room = width * rng.uniform(0.9, 1.3)
     panel = pick(rng, (None,) * 14 + ("box", "box", "tint", "deep"))
     pen = replace(pen, colour={"tint": BLACK, "deep": WHITE}.get(panel or "", pen.colour))
     listing = Listing(

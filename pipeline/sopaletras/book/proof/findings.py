@@ -14,6 +14,7 @@ KINDS = (
     "absent",
     "misprint",
     "rude",
+    "wrong_solution",
     "no_solution",
     "repeated_puzzle",
     "only_inside",
@@ -53,6 +54,7 @@ class Proofreader:
         found = [word for word in puzzle.words if word.found]
         if (
             len(puzzle.words) >= MIN_LIST
+            and not any(word.clue for word in puzzle.words)
             and len(found) < MIN_OWN_SHARE * len(puzzle.words)
             and len(puzzle.unsure) < len(puzzle.words)
         ):
@@ -70,6 +72,8 @@ class Proofreader:
                 )
 
     def _missing(self, word: Word, puzzle: Puzzle, result: PageResult, at: int) -> Finding:
+        if word.clue:
+            return self.finding("doubt", at, word.clue, key="doubt_clue")
         guess = word.suggestion
         is_misread = any(word.box and frame.box[0] == word.box[0] for frame in result.frames)
         if guess:
@@ -101,7 +105,7 @@ class Proofreader:
 
 def gravest_first(results: Iterable[PageResult]) -> list[tuple[PageResult, Finding]]:
     pairs = [(result, finding) for result in results for finding in result.findings or ()]
-    return sorted(pairs, key=lambda pair: KINDS.index(pair[1].kind))
+    return sorted(pairs, key=lambda pair: (KINDS.index(pair[1].kind), pair[1]._rank))
 
 
 def _hosts(place: Place, words: Sequence[Word]) -> list[Word]:

@@ -3,13 +3,14 @@
 import numpy as np
 
 from sopaletras.grid.judge.scoring import Candidate
-from sopaletras.model import NO_CELL, SEVERAL, UNREADABLE, Grid, Letters, Notice, Page
+from sopaletras.model import NO_CELL, SEVERAL, UNREADABLE, WILDCARD, Grid, Letters, Notice, Page
 from sopaletras.model.reading import SIDES, box_round
 
 READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
 LEGIBLE, CLEAR = 0.28, 0.92  # the cells' mean sureness, for a grid to be solved at all, and to need no warning
 FRINGE_ODDS = -9.0  # log odds from which a letter outside the outline is kept, in case a word runs through it
 BLOBS = 0.8  # the share of cells that read as one character, where blur has left them all alike
+FEW_VOWELS = 0.06  # of the cells: so many may be misreadings, in a grid that prints none
 SMALL_LETTER = 9  # pixels high
 
 
@@ -36,6 +37,8 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
     probabilities[cells] = letters.probabilities
     texts = np.full(cells.shape, NO_CELL, object)
     texts[cells] = np.where(letters.probabilities.max(1) < READABLE, UNREADABLE, letters.printed)
+    covered = _covered(texts, lattice.seen)
+    texts[covered], probabilities[covered] = UNREADABLE, 0
     notices, looks = sliced_edges(page, candidate), None
     if probabilities[own & (texts != UNREADABLE)].max(1).mean(dtype=float) < CLEAR:
         notices.append(Notice("small_print" if lattice.letter_size[1] < SMALL_LETTER else "hard_to_read"))
@@ -48,6 +51,13 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
     centres = page.to_units(lattice.centres).round(1)
     whole = Grid((), centres, probabilities, letters.alphabet, tuple(notices), None, candidate.odds, belonging, looks)
     return whole.with_cells(texts)
+
+
+def _covered(texts: np.ndarray, is_lone: np.ndarray) -> np.ndarray:
+    """A blot of ink reads as a wildcard. But among vowels, a printed one stands alone, and a stroke runs on."""
+    has_vowels = np.isin(texts, list("AEIU")).sum() > FEW_VOWELS * (texts != NO_CELL).sum()
+    is_wild = texts == WILDCARD
+    return is_wild & (has_vowels and (is_wild & ~is_lone).sum() >= is_wild.sum() / 2)
 
 
 def sliced_edges(page: Page, candidate: Candidate) -> list[Notice]:

@@ -12,6 +12,8 @@ from sopaletras.model import WILDCARD, LatticeReading
 from sopaletras.runtime.networks import GRIDS, sigmoid
 
 RECTANGLE_ODDS = 7.0  # log odds for a full rectangle, against any one other outline
+FEW_HOLES = 0.06  # of a grid's cells
+PLAIN_LETTER = 0.5  # probability
 MIN_CELLS = 12
 WELL_READ = 0.96  # the cells' mean sureness
 WHOLE_WEIGHT = 0.15  # what being whole adds to a candidate's merit, as a share
@@ -61,6 +63,13 @@ class Candidate:
         firmness = min(abs(self.score), FIRM_ODDS) + np.clip(self.whole, 0, FIRM_ODDS)
         return float(np.log(self.merit) + FIRMNESS_WEIGHT * (firmness - is_foreign * FIRM_ODDS) + self.legibility)
 
+    @property
+    def is_like_a_list(self) -> bool:
+        """Its rows begin together, and end where they will."""
+        rows = self.cells[self.cells.any(1)]
+        starts, ends = rows.argmax(1), rows[:, ::-1].argmax(1)
+        return bool((starts == np.median(starts)).mean() > 3 / 4 and (ends == np.median(ends)).mean() < 3 / 4)
+
     @cached_property
     def hull(self) -> np.ndarray:
         return cv2.convexHull(self.reading.lattice.centres[self.cells].astype(np.float32))
@@ -72,7 +81,8 @@ class Candidate:
 def judge(reading: LatticeReading) -> Candidate | None:
     """None where too few of its cells belong together."""
     belonging, totals = GRIDS.run(features=lattice_features(reading)[None])
-    candidate = Candidate(reading, _without_false_borders(reading, belonging[0]), *totals[0].tolist())
+    belonging = _without_false_holes(reading, _without_false_borders(reading, belonging[0]))
+    candidate = Candidate(reading, belonging, *totals[0].tolist())
     cells = candidate.cells
     if min(cells.any(0).sum(), cells.any(1).sum()) < 3 or cells.sum() < MIN_CELLS:
         return None
@@ -94,6 +104,16 @@ def _without_false_borders(reading: LatticeReading, belonging: np.ndarray) -> np
                 if not (own.sum() ** 2 > 2 * MIN_CELLS and (wild > 3 / 4 or (ink < 3 / 4 and backward > 1 / 10))):
                     break
                 odds[own] = -2 * RECTANGLE_ODDS
+    return belonging
+
+
+def _without_false_holes(reading: LatticeReading, belonging: np.ndarray) -> np.ndarray:
+    """A rectangle that lacks only a few cells, each of which holds a plain letter, is whole."""
+    cells = choose_cells(belonging)
+    holes = np.outer(cells.any(1), cells.any(0)) & ~cells
+    is_letter = reading.letters.probabilities.max(1).reshape(cells.shape) > PLAIN_LETTER
+    if holes.sum() < FEW_HOLES * cells.sum() and is_letter[holes].all():
+        belonging[holes] = 1
     return belonging
 
 

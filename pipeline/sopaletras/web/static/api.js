@@ -3,7 +3,7 @@ import { language, text } from "./texts.js";
 
 const BUSY_TRIES = 8;
 
-/** The server could not be reached, so the same call may work later. */
+/** The server could not be reached, or wants a new key, so the same call may work later. */
 export class Offline extends Error {}
 
 /** @param {string} route @param {FormData | object} body @param {RequestInit & {accept?: string}} options */
@@ -14,8 +14,8 @@ async function post(route, body, { accept = "*/*", signal } = {}) {
     const reply = await fetch(`api/${route}`, { method: "POST", headers, signal, body: isForm ? body : JSON.stringify(body) }).catch(offline);
     if (reply.ok) return reply;
     if (reply.status !== 503 || tries === BUSY_TRIES) {
-      const detail = await reply.json().then((json) => json.detail, () => text("offline"));
-      throw new (reply.status >= 500 || reply.status === 403 ? Offline : Error)(detail);
+      const detail = await reply.json().then((json) => json.detail, () => text("serverFault"));
+      throw new (reply.status === 503 || reply.status === 403 ? Offline : Error)(detail);
     }
     await new Promise((resolve) => setTimeout(resolve, 1000 * Number(reply.headers.get("Retry-After"))));
   }
@@ -39,7 +39,8 @@ function form({ file, password }, fields) {
  * @returns {AsyncGenerator<Page>}
  */
 export async function* solve(session, fields, signal) {
-  const reply = await post("solve", form(session, { words: session.typed, ...fields }), { accept: "application/x-ndjson", signal });
+  const route = session.isGrading && !fields.region ? "grade" : "solve";
+  const reply = await post(route, form(session, { words: session.typed, marks: true, ...fields }), { accept: "application/x-ndjson", signal });
   const reader = /** @type {ReadableStream} */ (reply.body).pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let part; !(part = await reader.read().catch(offline)).done; ) {
@@ -56,7 +57,8 @@ export async function* solve(session, fields, signal) {
 export const place = async (request) => (await post("place", request)).json();
 /** @param {Session} session @param {number} page */
 export const preview = async (session, page) => (await post("preview", form(session, { page }))).blob();
-/** @param {Session} session @param {object[]} records */
-export const draw = async (session, records) => (await post("draw", form(session, { records: new Blob([JSON.stringify(records)]) }))).blob();
-/** @param {"key" | "check"} route @param {object[]} records */
+/** @param {Session} session @param {object[]} records @param {string} show */
+export const draw = async (session, records, show) =>
+  (await post("draw", form(session, { records: new Blob([JSON.stringify(records)]), show, upright: true }))).blob();
+/** @param {"key" | "check" | "scores"} route @param {object[]} records */
 export const report = async (route, records) => (await post(route, records)).blob();

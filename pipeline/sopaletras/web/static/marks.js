@@ -1,7 +1,7 @@
 // The vector layer: bands, hints, corrections and frames, in the page's units. The server chooses the colours.
 import { TEXT_CELL, cellsOf, centres, letterAt, pitch, uprightTurn } from "./cells.js";
+import { HINTS } from "./game.js";
 
-export const HINTS = { none: 0, letter: 1, direction: 2, word: 3 };
 const BAND_WIDTH = 0.76; // in cells
 
 /** @param {string} name @param {Record<string, any>} attributes */
@@ -17,6 +17,7 @@ function wordMarks(puzzle, word, level) {
   const cells = word.cells ?? (level === HINTS.word ? word.suggestion?.cells : null);
   if (!cells || level === HINTS.none) return [];
   const [points, width] = [centres(puzzle, cells), BAND_WIDTH * pitch(puzzle, cells[0])];
+  if (!points.length) return []; // an earlier release could save a word with another grid's cells
   const [[x, y], isHint] = [points[0], level < HINTS.word];
   const group = shape("g", { stroke: word.colour, fill: word.colour, "data-word": word.word });
   /** @param {string} name @param {Point[]} along @param {number} thickness */
@@ -37,6 +38,19 @@ function wordMarks(puzzle, word, level) {
 export function square(puzzle, cell, name) {
   const [[[x, y]], side] = [centres(puzzle, [cell]), 0.92 * pitch(puzzle, cell)];
   return shape("rect", { class: name, x: x - side / 2, y: y - side / 2, width: side, height: side, "stroke-width": side / 14 });
+}
+
+/** A graded sheet: a dashed line along each word that was missed, and a cross on each stray. @param {Puzzle} puzzle */
+export function gradeMarks(puzzle) {
+  const missed = puzzle.words.filter((word) => word.marked === false).map(({ word, cells = [] }) => {
+    const width = pitch(puzzle, cells[0]) / 8;
+    return shape("polyline", { class: "missed", "data-word": word, points: centres(puzzle, cells).join(" "), "stroke-width": width, "stroke-dasharray": 2 * width });
+  });
+  const strays = (puzzle.strays ?? []).map(({ cells }) => {
+    const [[[x, y]], reach] = [centres(puzzle, cells), pitch(puzzle, cells[0]) / 2];
+    return shape("path", { class: "missed", d: `M${x - reach} ${y - reach}l${2 * reach} ${2 * reach}m0 ${-2 * reach}l${-2 * reach} ${2 * reach}`, "stroke-width": reach / 4 });
+  });
+  return [...missed, ...strays];
 }
 
 /** @param {Page} page */

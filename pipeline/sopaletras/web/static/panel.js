@@ -1,6 +1,6 @@
 // The list of words, and the dialog that asks for one. Words are only ever set as text.
 import { letterAt } from "./cells.js";
-import { HINTS } from "./marks.js";
+import { HINTS } from "./game.js";
 import { text } from "./texts.js";
 
 const MAX_LISTED_CELLS = 30;
@@ -15,39 +15,81 @@ export function button(content, onclick, label = "", className = "") {
   return element;
 }
 
-/** @param {Word} word @param {number} level */
-function detail({ found, cells = [], suggestion, bent, direction = "", colour }, level) {
+/** @param {Word} word @param {number} level @param {Mode} mode */
+function detail({ found, cells = [], suggestion, bent, direction = "", colour, marked, mark_doubtful: isDoubtful }, level, mode) {
   if (!colour) return text("waiting");
   if (!found) return suggestion && level === HINTS.word ? text("perhaps", suggestion) : text("missing");
-  if (level === HINTS.none) return text("hidden");
+  if (mode === "grading") return text(marked ? "marked" : "unmarked") + (isDoubtful ? " ⚠" : "");
+  if (level === HINTS.none) return text(mode === "playing" ? "hidden" : "marked");
   const start = text("start", { row: cells[0][0], column: cells[0][1] });
   if (level === HINTS.letter) return start;
   return `${start}, ${bent && level === HINTS.word ? cells.slice(1).map((cell) => `(${cell})`).join(" ") : text(direction)}`;
 }
 
+/** An answer is not given away before its word is shown. @param {Word} word @param {number} level */
+export const nameOf = ({ word, clue, found }, level) => (!clue ? word : found && level === HINTS.word ? `${clue} → ${word}` : clue);
+
 /**
- * @param {Puzzle} puzzle @param {(word: Word) => number} levelOf @param {string | null} selected
- * @param {Record<"onTap" | "onEdit" | "onRemove", (word: Word) => void>} actions
+ * @typedef {Record<"onTap" | "onTick" | "onEdit" | "onRemove", (word: Word) => void>} Actions
+ * @param {Word} word @param {{mode: Mode, level: number, isDone: boolean, isSelected: boolean}} state @param {Actions} actions
  */
-export function showWords(puzzle, levelOf, selected, { onTap, onEdit, onRemove }) {
-  const focused = [...$("words").querySelectorAll("button")].indexOf(document.activeElement);
-  $("words").replaceChildren(...puzzle.words.map((word) => {
-    const main = button(word.word, () => onTap(word), "", word.found || !word.colour ? "word" : "word missing");
-    const small = [detail(word, levelOf(word)), word.note].filter(Boolean).join(" · ");
-    main.append(" ", Object.assign(document.createElement("small"), { textContent: small }));
-    main.setAttribute("aria-pressed", String(word.word === selected));
-    if (word.found) main.style.borderLeftColor = word.colour ?? "";
-    const item = document.createElement("li");
-    // The second click of a double one would land on the next word's button.
-    const remove = button("✕", (event) => event.detail < 2 && onRemove(word), text("remove", word), "tool");
-    item.append(main, button("✎", () => onEdit(word), text("edit", word), "tool"), remove);
-    return item;
-  }));
-  if (focused >= 0) {
-    const buttons = $("words").querySelectorAll("button");
-    buttons[Math.min(focused, buttons.length - 1)]?.focus({ preventScroll: true });
-  }
+function wordRow(word, { mode, level, isDone, isSelected }, { onTap, onTick, onEdit, onRemove }) {
+  // The second click of a double one would spend another hint, or land on the next word's button.
+  const once = (/** @type {(word: Word) => void} */ action) => (/** @type {MouseEvent} */ event) => event.detail < 2 && action(word);
+  const name = nameOf(word, level);
+  const main = button("", once(onTap), "", `word${word.found || !word.colour ? "" : " missing"}${isDone ? " done" : ""}`);
+  const small = [detail(word, level, mode), word.note].filter(Boolean).join(" · ");
+  main.append(element("span", name), " ", element("small", small));
+  main.setAttribute("aria-pressed", String(isSelected));
+  if (word.found) main.style.borderLeftColor = word.colour ?? "";
+  const tick = button(isDone ? "✓" : "○", once(onTick), text("tick", { word: name }), "tool tick");
+  tick.setAttribute("aria-pressed", String(isDone));
+  const tools = [button("✎", () => onEdit(word), text("edit", word), "tool"), button("✕", once(onRemove), text("remove", word), "tool")];
+  const item = document.createElement("li");
+  item.append(main, ...{ solving: tools, playing: word.found ? [tick] : [], grading: word.found ? [tick, tools[0]] : tools }[mode]);
+  return item;
+}
+
+/** @param {string} name @param {string} textContent */
+const element = (name, textContent) => Object.assign(document.createElement(name), { textContent });
+
+/** @returns {HTMLButtonElement[]} */
+const listButtons = () => [...$("words").querySelectorAll("button")];
+
+/** @param {Puzzle} puzzle @param {(word: Word) => Parameters<typeof wordRow>[1]} stateOf @param {Actions} actions */
+export function showWords(puzzle, stateOf, actions) {
+  const hadFocus = $("words").contains(document.activeElement);
+  const stop = Math.max(listButtons().findIndex((each) => each.tabIndex === 0), 0);
+  $("words").replaceChildren(...puzzle.words.map((word) => wordRow(word, stateOf(word), actions)));
+  const own = listButtons()[Math.min(stop, listButtons().length - 1)];
+  makeTabStop(own);
+  if (hadFocus) own?.focus({ preventScroll: true });
   $("leftover").textContent = puzzle.leftover;
+}
+
+/** The whole list is one stop of the Tab key. @param {EventTarget | null} stop */
+export function makeTabStop(stop) {
+  for (const each of listButtons()) each.tabIndex = each === stop ? 0 : -1;
+}
+
+/** Up and down go from word to word, and left and right among a word's buttons. @param {KeyboardEvent} event */
+export function moveInList(event) {
+  const own = /** @type {HTMLElement} */ (event.target);
+  const [row, rows] = [own.parentElement, $("words").children];
+  const column = [...(row?.children ?? [])].indexOf(own);
+  const inRow = (/** @type {Element | null | undefined} */ other) => other?.children[column] ?? other?.firstElementChild;
+  /** @type {Record<string, Element | null | undefined>} */
+  const targets = {
+    ArrowUp: inRow(row?.previousElementSibling),
+    ArrowDown: inRow(row?.nextElementSibling),
+    ArrowLeft: own.previousElementSibling,
+    ArrowRight: own.nextElementSibling,
+    Home: inRow(rows[0]),
+    End: inRow(rows[rows.length - 1]),
+  };
+  if (!(event.key in targets)) return;
+  event.preventDefault();
+  /** @type {HTMLElement | undefined} */ (targets[event.key])?.focus();
 }
 
 /** @param {string[]} words @param {(words: string[]) => void} onAccept */
@@ -72,14 +114,26 @@ export function showChoices(id, labels, chosen) {
   $(id).replaceChildren(...labels.map((label, index) => new Option(label, String(index), false, index === chosen)));
 }
 
-/** What was typed, or null if the dialog was dismissed. @param {string} label @param {string} value @returns {Promise<string | null>} */
-export function ask(label, value, pattern = ".*\\S.*", type = "text") {
+/**
+ * What was typed or picked, or null if the dialog was dismissed.
+ * @param {string} label @param {string} value @param {{pattern?: string, type?: string, choices?: string[]}} options
+ * @returns {Promise<string | null>}
+ */
+export function ask(label, value, { pattern = ".*\\S.*", type = "text", choices = [] } = {}) {
   $("editor-label").textContent = label;
   Object.assign($("editor-input"), { value, pattern, type });
-  $("editor").returnValue = "";
-  $("editor").showModal();
+  $("choices").replaceChildren(...choices.map((choice) => button(choice, () => {
+    $("editor-input").value = choice;
+    $("editor").close("save");
+  })));
+  const answered = closing($("editor"));
   $("editor-input").select();
-  return new Promise((resolve) => {
-    $("editor").onclose = () => resolve($("editor").returnValue === "save" ? $("editor-input").value.trim() : null);
-  });
+  return answered.then((answer) => (answer === "save" ? $("editor-input").value.trim() : null));
+}
+
+/** Show a dialog, and give the value of the button that closed it. @param {HTMLDialogElement} dialog @returns {Promise<string>} */
+export function closing(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
 }

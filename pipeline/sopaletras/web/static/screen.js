@@ -1,73 +1,110 @@
-// One session on the screen, and what each tap, drag and key does to it.
+// One session on the screen, and what each tap, drag and key does to it. All that must outlast a reload is in the session.
 import * as api from "./api.js";
 import { TEXT_CELL, cellAt, cellsOf, centre, centres, letterAt, pitch, uprightTurn } from "./cells.js";
 import { Editor } from "./editor.js";
-import { HINTS, puzzleMarks, shape, square, warningFrames } from "./marks.js";
-import { $, ask, describeCell, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
-import { text, warningText } from "./texts.js";
+import { HINTS, hintsOf, isDone, isTicked, levelOf, ticksOf, withLiveWarnings, wordBetween } from "./game.js";
+import { gradeMarks, puzzleMarks, shape, square, warningFrames } from "./marks.js";
+import { pendingOf, showPager, statusOf, warningsOf } from "./messages.js";
+import { $, ask, describeCell, nameOf, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
+import { showPicture } from "./picture.js";
+import { text } from "./texts.js";
 
 const ZOOM_STEP = 1.5;
+const SAVE_VIEW_MS = 150;
 /** @type {Record<string, number>} */
 const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-const isPlaying = () => $("spoiler").checked;
-
-/** @param {Page} page */
-export const needsChecking = (page) =>
-  page.status === "error" || page.warnings.length > 0 || page.puzzles.some(({ words }) => !words.length || words.some((word) => !word.found));
-
-/** @param {Puzzle} puzzle @param {Word} word */
-const hintLevel = (puzzle, word) => (isPlaying() ? (new Map(puzzle.hints).get(word.word) ?? HINTS.none) : HINTS.word);
-
 export class Screen {
-  /** @type {string | null} */
-  #selected = null;
   /** @type {Cell | null} */
   #cursor = null;
   #framed = "";
-  #error = "";
+  #pictured = 0;
+  /** Each cause has at most one message, which goes when that cause is over. @type {Map<string, string>} */
+  #errors = new Map();
+  #reply = ""; // to the player's last move
   #isBoxing = false;
-  isClosed = false;
+  #downloads = 0;
+  #savingView = 0;
 
   /** @param {Session} session @param {import("./viewport.js").Viewport} viewport */
   constructor(session, viewport) {
     this.session = session;
     this.viewport = viewport;
-    this.editor = new Editor(session, { onChange: () => this.render(), onError: (message) => this.fail(message) });
+    this.editor = new Editor(session, { onChange: () => this.render(), onError: (cause, message) => this.fail(message, cause) });
   }
 
-  /** @param {string} message */
-  fail(message) {
-    this.#error = message;
-    this.render();
+  /** @returns {Mode} */
+  get mode() {
+    return this.session.isGrading ? "grading" : $("spoiler").checked ? "playing" : "solving";
+  }
+
+  get #view() {
+    return (this.session.view ??= { subject: "", selected: null });
+  }
+
+  /** An empty message ends that cause's error. @param {string} message */
+  fail(message, cause = "action") {
+    if (message) this.#errors.set(cause, message);
+    else this.#errors.delete(cause);
+    this.#showMessages();
   }
 
   /** How much of a word is on the screen. @param {Puzzle} puzzle @param {Word} word */
   shown = (puzzle, word) => {
-    const isSingledOut = this.#selected !== null && !isPlaying() && this.editor.page.puzzles.includes(puzzle);
-    return isSingledOut && (puzzle !== this.editor.puzzle || word.word !== this.#selected) ? HINTS.none : hintLevel(puzzle, word);
+    const { selected } = this.#view;
+    const isSelected = puzzle === this.editor.puzzle && word.word === selected;
+    const isSingledOut = selected !== null && this.mode !== "playing" && this.editor.page.puzzles.includes(puzzle);
+    if (isSingledOut || this.mode === "grading") return isSelected ? HINTS.word : HINTS.none;
+    return levelOf(this.session, this.mode, puzzle, word);
   };
 
   render() {
-    if (this.isClosed) return;
-    const [{ page, puzzle }, { session }] = [this.editor, this];
-    this.#frame(page, puzzle);
-    if (!puzzle?.words.some((word) => word.word === this.#selected)) this.#selected = null;
-    $("marks").replaceChildren(...page.puzzles.flatMap((each) => puzzleMarks(each, (word) => this.shown(each, word))), ...warningFrames(page));
+    if (this.editor.isClosed) return;
+    const [{ page, puzzle }, { session, mode }] = [this.editor, this];
+    const isNew = this.#frame(page, puzzle);
+    if (!puzzle?.words.some((word) => word.word === this.#view.selected)) this.#view.selected = null;
+    $("marks").replaceChildren(
+      ...page.puzzles.flatMap((each) => puzzleMarks(each, (word) => this.shown(each, word))),
+      ...(mode === "grading" ? page.puzzles.flatMap(gradeMarks) : []),
+      ...warningFrames(withLiveWarnings(session, page)),
+    );
     $("pointer").replaceChildren(...(puzzle && this.#cursor && centre(puzzle, this.#cursor) ? [square(puzzle, this.#cursor, "cursor")] : []));
-    this.#showMessages(page);
-    this.#showPager(page);
-    this.viewport.isDragging = this.#isBoxing || isPlaying();
+    this.#showMessages();
+    showPager(session);
+    this.#showControls(page, puzzle);
+    if (puzzle) this.#showList(page, puzzle);
+    if (isNew) $("scroller").scrollTop = this.#view.scroll ?? 0;
+  }
+
+  /** @param {Page} page @param {Puzzle} [puzzle] */
+  #showControls(page, puzzle) {
+    const { session, mode } = this;
+    document.body.dataset.mode = mode;
+    this.viewport.isDragging = this.#isBoxing || mode === "playing";
     $("box").setAttribute("aria-pressed", this.#isBoxing);
     [$("undo").disabled, $("redo").disabled, $("download-text").disabled] = [!session.undo.length, !session.redo.length, !puzzle];
     [$("box").disabled, $("region").hidden, $("list").hidden] = [!page.unit, !this.#isBoxing, !puzzle];
-    [$("hint").hidden, $("play-help").hidden, $("puzzle").hidden] = [!isPlaying(), !isPlaying(), page.puzzles.length < 2];
-    if (!puzzle) return;
+    [$("puzzle").hidden, $("only-left").checked] = [page.puzzles.length < 2, Boolean(session.onlyLeft)];
+    $("left-choice").hidden = !session.onlyLeft && !puzzle?.words.some((word) => word.marked);
+    $("hint").disabled = !puzzle?.words.some((word) => word.found && !isDone(puzzle, word));
+    $("help").textContent = text(`${mode}Help`);
+  }
+
+  /** @param {Page} page @param {Puzzle} puzzle */
+  #showList(page, puzzle) {
+    const { session, mode } = this;
     showChoices("puzzle", page.puzzles.map((_, index) => text("puzzle", { number: index + 1 })), session.puzzleAt);
-    showWords(puzzle, (word) => hintLevel(puzzle, word), this.#selected, {
+    const stateOf = (/** @type {Word} */ word) => ({
+      mode,
+      level: levelOf(session, mode, puzzle, word),
+      isDone: mode === "playing" ? isTicked(puzzle, word) : Boolean(word.marked && (mode === "grading" || session.onlyLeft)),
+      isSelected: word.word === this.#view.selected,
+    });
+    showWords(puzzle, stateOf, {
       onTap: (word) => this.#tapWord(word),
+      onTick: (word) => (mode === "grading" ? this.#correctMark(word) : this.#tick(word, !isTicked(puzzle, word))),
       onEdit: (word) => this.#editWord(word),
       onRemove: (word) => this.editor.change((own) => (own.words = own.words.filter((other) => other.word !== word.word))),
     });
@@ -75,48 +112,48 @@ export class Screen {
     showUnsure(puzzle, (cell) => this.#fixCell(cell));
   }
 
-  /** A new page or grid is fitted afresh. Any other change leaves the view where it is. @param {Page} page @param {Puzzle} [puzzle] */
+  /** A new page or grid is fitted afresh, and one that is opened again is as it was left. @param {Page} page @param {Puzzle} [puzzle] */
   #frame(page, puzzle) {
     const cells = puzzle ? cellsOf(puzzle) : [];
     const subject = `${page.page} ${this.session.puzzleAt} ${puzzle?.grid.length} ${puzzle?.grid[0].length}`;
-    if (subject === this.#framed) return;
-    const isNewPage = !this.#framed.startsWith(`${page.page} `) || !$("photo").hasAttribute("href");
-    [this.#framed, this.#selected, this.#cursor, this.#isBoxing] = [subject, null, null, false];
+    if (subject === this.#framed) return false;
+    if (subject !== this.#view.subject) this.session.view = { subject, selected: null };
+    [this.#framed, this.#cursor, this.#isBoxing, this.#reply] = [subject, null, false, ""];
+    this.#errors.delete("action");
     const size = [page.width ?? ((puzzle?.grid[0].length ?? 0) + 1) * TEXT_CELL, page.height ?? ((puzzle?.grid.length ?? 0) + 1) * TEXT_CELL];
-    const frames = page.frames.flatMap(({ box }) => box);
-    this.viewport.open(size, puzzle ? uprightTurn(puzzle) : 0, puzzle ? [...centres(puzzle, cells), ...frames] : [], puzzle ? pitch(puzzle, cells[0]) : 0);
-    $("offers").open = !isPlaying();
-    if (isNewPage) this.#showPicture(page).catch((error) => this.fail(error.message));
+    const points = puzzle ? [...centres(puzzle, cells), ...withLiveWarnings(this.session, page).frames.flatMap(({ box }) => box)] : [];
+    this.viewport.open(size, puzzle ? uprightTurn(puzzle) : 0, points, puzzle ? pitch(puzzle, cells[0]) : 0, this.#view.box);
+    $("offers").open = this.mode === "solving";
+    if (this.#pictured !== page.page) {
+      this.#pictured = page.page;
+      showPicture(this.session, page, () => !this.editor.isClosed && this.#pictured === page.page, (message) => this.fail(message, "picture"));
+    }
+    return true;
   }
 
-  /** @param {Page} page */
-  async #showPicture(page) {
-    const photo = $("photo");
-    URL.revokeObjectURL(photo.getAttribute("href"));
-    photo.removeAttribute("href");
-    if (!page.unit) return;
-    const picture = (await isShowable(this.session.file, page)) ? this.session.file : await api.preview(this.session, page.page);
-    if (this.isClosed || page.page !== this.editor.page.page) return;
-    for (const [name, value] of Object.entries({ href: URL.createObjectURL(picture), width: page.width, height: page.height })) photo.setAttribute(name, value);
+  #showMessages() {
+    if (this.editor.isClosed) return;
+    const [{ page, pending }, { session, mode }] = [this.editor, this];
+    const reply = mode === "playing" ? this.#reply : "";
+    $("status").textContent = [statusOf(session, page, mode), reply, pendingOf(pending, this.#downloads > 0)].filter(Boolean).join(" ");
+    $("alert").textContent = [...new Set([...this.#errors.values(), ...warningsOf(session, page)])].join(" ");
   }
 
-  /** @param {Page} page */
-  #showMessages(page) {
-    const words = page.puzzles.flatMap((puzzle) => puzzle.words);
-    const found = words.filter((word) => word.found).length;
-    $("status").textContent = words.length ? text("count", { name: this.session.file.name, found, total: words.length }) : page.puzzles.length ? text("noWords") : "";
-    const empty = page.status === "error" ? page.message : page.puzzles.length ? "" : text(page.solutions ? "solutions" : "noPuzzle");
-    $("alert").textContent = this.#error || [...new Set(page.warnings.map(warningText))].join(" ") || empty;
+  /** Keep the zoom and the list's position. */
+  keepView() {
+    Object.assign(this.#view, { box: this.viewport.box, scroll: $("scroller").scrollTop });
+    clearTimeout(this.#savingView);
+    this.#savingView = setTimeout(() => this.editor.save(), SAVE_VIEW_MS);
   }
 
-  /** @param {Page} page */
-  #showPager(page) {
-    const { pages, pageAt } = this.session;
-    const [total, doubtful] = [pages[0].total, pages.filter(needsChecking).length];
-    $("pager").hidden = total < 2;
-    showChoices("page", pages.map((each) => text("pageOf", { number: each.page, total }) + (needsChecking(each) ? " ⚠" : "")), pages.indexOf(page));
-    [$("previous").disabled, $("next").disabled, $("to-check").disabled] = [!pageAt, pageAt === pages.length - 1, !doubtful];
-    $("to-check").textContent = text("toCheck", { count: doubtful });
+  /** It waits until every page is read and every change is placed. @param {() => unknown} take */
+  async download(take) {
+    this.#downloads++;
+    this.fail("");
+    const isReady = await this.editor.settled();
+    this.#downloads--;
+    this.#showMessages();
+    if (isReady) await take();
   }
 
   /** @param {string} typed */
@@ -127,39 +164,54 @@ export class Screen {
   /** The next hint on the word in hand, or else on the first that is still hidden. */
   hint() {
     const { puzzle } = this.editor;
-    const hidden = puzzle?.words.filter((word) => word.found && hintLevel(puzzle, word) < HINTS.word) ?? [];
-    if (hidden.length) this.#tapWord(hidden.find((word) => word.word === this.#selected) ?? hidden[0]);
+    const hidden = puzzle?.words.filter((word) => word.found && !isDone(puzzle, word)) ?? [];
+    if (!hidden.length) return;
+    this.#tapWord(hidden.find((word) => word.word === this.#view.selected) ?? hidden[0]);
+    $("words").querySelector(".word[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Word} word @param {number} level */
-  #reveal(word, level) {
-    this.#selected = word.word;
-    this.editor.change((puzzle) => (puzzle.hints = [...new Map(puzzle.hints).set(word.word, level)]), false);
+  /** @param {Word} word @param {boolean} isFound */
+  #tick(word, isFound) {
+    this.#reply = "";
+    this.editor.change((puzzle) => (puzzle.ticks = [...ticksOf(puzzle).filter((other) => other !== word.word), ...(isFound ? [word.word] : [])]), false);
+  }
+
+  /** @param {Word} word */
+  #correctMark({ word, marked }) {
+    this.editor.change((puzzle) => {
+      puzzle.verdicts = [...new Map(puzzle.verdicts).set(word, !marked)];
+      puzzle.words = puzzle.words.map((each) => (each.word === word ? { ...each, marked: !marked, mark_doubtful: false } : each));
+    }, false);
   }
 
   /** @param {Word} word */
   #tapWord(word) {
     const puzzle = /** @type {Puzzle} */ (this.editor.puzzle);
-    const level = hintLevel(puzzle, word);
-    if (level < HINTS.word) this.#reveal(word, word.found ? level + 1 : HINTS.word);
-    else this.#selected = this.#selected === word.word ? null : word.word;
-    this.render();
-    const cells = (word.cells ?? word.suggestion?.cells)?.slice(0, level + 1 < HINTS.word ? 1 : undefined);
-    if (!this.#selected || !cells) return;
+    const isHint = this.mode === "playing" && !isDone(puzzle, word);
+    const level = isHint && word.found ? hintsOf(puzzle, word) + 1 : HINTS.word;
+    this.#view.selected = isHint || this.#view.selected !== word.word ? word.word : null;
+    this.#reply = isHint ? text("hintFor", { word: nameOf(word, level) }) : "";
+    if (isHint) this.editor.change((own) => Object.assign(own, { ticks: ticksOf(own), hints: [...new Map(own.hints).set(word.word, level)] }), false);
+    else this.editor.touch();
+    const cells = (word.cells ?? word.suggestion?.cells)?.slice(0, level < HINTS.word ? 1 : undefined);
+    if (!this.#view.selected || !cells) return;
     this.viewport.reveal(centres(puzzle, cells), pitch(puzzle, cells[0]));
-    $("cursor").textContent = $("words").querySelector("[aria-pressed=true]").textContent;
+    $("cursor").textContent = $("words").querySelector(".word[aria-pressed=true]").textContent;
   }
 
-  /** @param {Word} word */
-  async #editWord({ word }) {
-    const typed = await ask(text("word"), word);
-    if (typed) this.editor.change((puzzle) => (puzzle.words = puzzle.words.map((each) => (each.word === word ? { word: typed, found: false } : each))));
+  /** It keeps its place in the printed list, and its clue. @param {Word} word */
+  async #editWord({ word, box, note, clue, candidates = [], found }) {
+    const guess = word === clue ? [] : [word];
+    const choices = clue ? [...(found ? [] : guess), ...candidates] : [];
+    const typed = await ask(clue ?? text("word"), guess.join(), { choices });
+    const others = clue ? [...guess, ...candidates].filter((each) => each !== typed) : undefined;
+    if (typed) this.editor.change((puzzle) => (puzzle.words = puzzle.words.map((each) => (each.word === word ? { word: typed, found: false, box, note, clue, candidates: others, isOwn: true } : each))));
   }
 
   /** @param {Cell} cell */
   async #fixCell([row, column]) {
     const old = letterAt(/** @type {Puzzle} */ (this.editor.puzzle), [row, column]);
-    const typed = await ask(text("cellLetter", { row, column }), old, "[\\p{L}\\p{N}]{1,4}|\\?|\\*");
+    const typed = await ask(text("cellLetter", { row, column }), old, { pattern: "[\\p{L}\\p{N}]{1,4}|\\?|\\*" });
     if (typed) this.editor.fix([row, column], typed);
   }
 
@@ -169,7 +221,7 @@ export class Screen {
     if (at < 0 || this.#isBoxing) return;
     const isSame = at === this.session.puzzleAt;
     this.session.puzzleAt = at;
-    this.#cursor = isPlaying() || !isSame ? null : cellAt(this.editor.page.puzzles[at], point);
+    this.#cursor = this.mode === "playing" || !isSame ? null : cellAt(this.editor.page.puzzles[at], point);
     this.editor.touch();
     if (this.#cursor) this.#fixCell(this.#cursor);
   }
@@ -181,14 +233,16 @@ export class Screen {
     if (!finished) return;
     if (this.#isBoxing) return this.readBox([x, y, width, height]);
     const { puzzle } = this.editor;
-    const ends = puzzle && [from, to].map((point) => String(cellAt(puzzle, point))).sort().join();
-    const word = puzzle?.words.find(({ cells }) => cells && [cells[0], cells[cells.length - 1]].map(String).sort().join() === ends);
-    return word ? this.#reveal(word, HINTS.word) : this.render();
+    const word = puzzle && wordBetween(puzzle, [cellAt(puzzle, from), cellAt(puzzle, to)]);
+    if (word) return this.#tick(word, true);
+    this.#reply = text("wrongDrag");
+    this.render();
   }
 
   toggleBoxing() {
     this.#isBoxing = !this.#isBoxing;
     this.viewport[this.#isBoxing ? "showWhole" : "fit"]();
+    this.#errors.delete("action");
     this.render();
   }
 
@@ -199,7 +253,7 @@ export class Screen {
       for await (const read of api.solve(this.session, { region: region.join(), pages: String(page) })) {
         if (page !== this.editor.page.page) return;
         if (!read.puzzles.length) return this.fail(text("boxMissed"));
-        [this.#error, this.#framed] = ["", `${page} `];
+        [this.#framed, this.session.view] = ["", undefined];
         this.editor.box(read);
       }
     } catch (error) {
@@ -212,7 +266,7 @@ export class Screen {
     const [{ puzzle }, cursor, step] = [this.editor, this.#cursor, ARROWS[event.key]];
     if (event.ctrlKey || event.metaKey) return;
     if (event.key in ZOOM_KEYS) this.viewport.zoom(ZOOM_KEYS[event.key], puzzle && cursor && centre(puzzle, cursor));
-    else if (event.key === "Enter" && cursor) this.#fixCell(cursor);
+    else if (event.key === "Enter" && cursor && this.mode !== "playing") this.#fixCell(cursor);
     else if (step && puzzle) {
       const next = cursor ? [cursor[0] + step[0], cursor[1] + step[1]] : cellsOf(puzzle)[0];
       if (!centre(puzzle, next)) return;
@@ -223,13 +277,4 @@ export class Screen {
     } else return;
     event.preventDefault();
   }
-}
-
-/** Only a JPEG is shown as it is: other formats may be transparent. Its type comes from its name, which may lie. @param {File} file @param {Page} page */
-async function isShowable(file, page) {
-  if (file.type !== "image/jpeg" || page.unit !== "px") return false;
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  const fits = bitmap?.width === page.width && bitmap?.height === page.height;
-  bitmap?.close();
-  return fits;
 }

@@ -1,5 +1,6 @@
 // Recent puzzles, kept in the browser. The file is written once, and the rest at every change.
 const MAX_RECENT = 6;
+const otherTabs = new BroadcastChannel("sopaletras");
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const answer = (request) =>
@@ -21,19 +22,42 @@ async function shelf(name) {
   return (await database).transaction(name, "readwrite").objectStore(name);
 }
 
-/** @param {Session} session */
-export async function add(session) {
-  const { name, type } = session.file;
-  const bytes = await session.file.arrayBuffer(); // some browsers will not store a File
-  await answer((await shelf("files")).put({ name, type, bytes }, session.id));
-  await save(session);
-  for (const { id } of (await recent()).slice(MAX_RECENT)) await forget(id);
+/** A file with no puzzle is not worth the place of a saved game. @param {Session} session */
+export async function save(session) {
+  if (!session.pages.some((page) => page.puzzles.length)) return;
+  const { file, password, ...work } = session; // a PDF's password is never stored
+  if (!(await answer((await shelf("files")).count(work.id)))) await addFile(session);
+  const kept = await shelf("work");
+  const pages = newest(session.pages, (await answer(kept.get(work.id)))?.pages ?? []);
+  await answer(kept.put({ ...work, pages, name: file.name, locked: Boolean(password) }, work.id));
+  otherTabs.postMessage(work.id);
+  const ids = await answer((await shelf("work")).getAllKeys());
+  for (const id of ids.slice(0, -MAX_RECENT)) if (id !== work.id) await forget(Number(id));
 }
 
-/** A PDF's password is never stored. @param {Session} session */
-export async function save({ file, password, ...work }) {
-  await answer((await shelf("work")).put({ ...work, name: file.name, locked: Boolean(password) }, work.id));
+/** @param {Session} session */
+async function addFile({ id, file }) {
+  const bytes = await file.arrayBuffer(); // some browsers will not store a File
+  await answer((await shelf("files")).put({ name: file.name, type: file.type, bytes }, id));
 }
+
+/** Of each page, the copy that was changed last. @param {Page[]} ours @param {Page[]} theirs */
+function newest(ours, theirs) {
+  const pages = ours.map((page, at) => ((theirs[at]?.changed ?? 0) > (page.changed ?? 0) ? theirs[at] : page));
+  return [...pages, ...theirs.slice(ours.length)];
+}
+
+/** Take in what other tabs have changed, and say whether there was anything. @param {Session} session */
+export async function refresh(session) {
+  const stored = await answer((await shelf("work")).get(session.id));
+  const pages = newest(session.pages, stored?.pages ?? []);
+  if (pages.every((page, at) => page === session.pages[at])) return false;
+  Object.assign(session, { pages, undo: [], redo: [] }); // undoing would erase the other tab's work
+  return true;
+}
+
+/** @param {(id: number) => void} listener */
+export const onSavedElsewhere = (listener) => otherTabs.addEventListener("message", (event) => listener(event.data));
 
 /** The newest first. @returns {Promise<{id: number, name: string}[]>} */
 export const recent = async () => (await answer((await shelf("work")).getAll())).reverse();

@@ -13,6 +13,12 @@ interface Word {
   colour?: string; // absent until the server has placed it
   repeats?: number;
   suggestion?: { cells: Cell[]; text: string; start: Cell };
+  others?: { cells: Cell[] }[];
+  clue?: string;
+  candidates?: string[];
+  marked?: boolean;
+  mark_doubtful?: boolean;
+  isOwn?: boolean; // the user typed it
 }
 
 interface Puzzle {
@@ -24,7 +30,12 @@ interface Puzzle {
   filled?: [number, number, string][];
   words: Word[];
   leftover: string;
+  asked?: number;
   hints?: [string, number][]; // how much of each word has been revealed
+  ticks?: string[]; // the words that the player has found; earlier releases kept them among the hints
+  strays?: { cells: Cell[] }[];
+  pen?: [number, number, number[]][] | null;
+  verdicts?: [string, boolean][]; // marks that the teacher has corrected
   fixes?: { cell: Cell; letter: string }[];
   offers?: string[];
   add?: string; // typed words that the server has not seen
@@ -43,7 +54,17 @@ interface Page {
   warnings: string[];
   frames: { warning: string; box: Point[] }[];
   solutions?: object[];
+  changed?: number; // when, so that of two tabs the later change wins
 }
+
+interface View {
+  subject: string; // the page and the grid that the rest is about
+  selected: string | null;
+  box?: number[];
+  scroll?: number;
+}
+
+type Mode = "solving" | "playing" | "grading";
 
 interface Session {
   id: number;
@@ -55,4 +76,7 @@ interface Session {
   puzzleAt: number;
   undo: Page[];
   redo: Page[];
+  isGrading?: boolean;
+  onlyLeft?: boolean;
+  view?: View;
 }

@@ -23,9 +23,10 @@ export class Viewport {
 
   /**
    * @param {SVGSVGElement} svg @param {SVGElement} page the group that holds the picture
-   * @param {{onTap: (point: Point) => void, onDrag: (from: Point, to: Point, finished: boolean) => void}} listeners
+   * @param {{onTap: (point: Point) => void, onDrag: (from: Point, to: Point, finished: boolean) => void, onMove: () => void}} listeners
    */
-  constructor(svg, page, { onTap, onDrag }) {
+  constructor(svg, page, { onTap, onDrag, onMove }) {
+    this.onMove = onMove;
     this.svg = svg;
     this.page = page;
     svg.onpointerdown = (event) => {
@@ -54,13 +55,18 @@ export class Viewport {
     }, { passive: false });
   }
 
-  /** @param {number[]} size of the page @param {number} turn in degrees @param {Point[]} points to fit, with `room` round them @param {number} room */
-  open([width, height], turn, points, room) {
+  /** @param {number[]} size of the page @param {number} turn in degrees @param {Point[]} points to fit, with `room` round them @param {number} room @param {number[]} [box] to show, in place of that fit */
+  open([width, height], turn, points, room, box) {
     this.#turn = new DOMMatrix().rotate(turn);
     this.page.setAttribute("transform", `rotate(${turn})`);
     this.#whole = this.#round([[0, 0], [width, height]], 0);
     this.#fitted = points.length ? this.#round(points, room) : this.#whole;
-    this.fit();
+    this.svg.setAttribute("viewBox", (box ?? this.#fitted).join(" "));
+  }
+
+  get box() {
+    const { x, y, width, height } = this.svg.viewBox.baseVal;
+    return [x, y, width, height];
   }
 
   fit() {
@@ -114,6 +120,7 @@ export class Viewport {
     const [left, top, across, down] = this.#whole;
     const corner = [Math.min(Math.max(x, left - width / 2), left + across - width / 2), Math.min(Math.max(y, top - height / 2), top + down - height / 2)];
     this.svg.setAttribute("viewBox", [...corner, width, height].join(" "));
+    this.onMove();
   }
 
   /** @param {MouseEvent} event @returns {Point} */

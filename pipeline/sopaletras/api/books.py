@@ -1,0 +1,84 @@
+"""Proof-reading, and the answer key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from sopaletras.api.runs import Output, into, run_options, stored_results
+from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked, typed_words
+from sopaletras.batch.drawing import annotate_pdf
+from sopaletras.batch.keys import key_path, write_key
+from sopaletras.batch.proofs import Proof, annotated_path, for_proofs
+from sopaletras.batch.run import Run, RunOptions
+from sopaletras.batch.stored import StoredRun, stored_run
+from sopaletras.book.proof.accepted import Accepted
+from sopaletras.book.proof.findings import Proofreader
+from sopaletras.book.proof.rude_words import MIN_LETTERS, rude_words
+from sopaletras.model import PageResult
+from sopaletras.model.options import OWN_PAPER, KeyOptions
+
+
+def _run(sources: object, password: str | None, options: RunOptions) -> Run | StoredRun:
+    if results := stored_results(sources):
+        return StoredRun(results, [], None, password, options.pages)
+    own = as_sources(sources, password)
+    return stored_run(own, options.pages, options.solve.lang) or Run(own, options)
+
+
+@checked
+def check(
+    sources: Input | Iterable[Input] | PageResult | Sequence[PageResult],
+    *,
+    out: Output | None = None,
+    rude: Words = (),
+    allow: Words = (),
+    min_letters: int = MIN_LETTERS,
+    kinds: str | Iterable[str] = (),
+    accepted: PathLike | None = None,
+    password: str | None = None,
+    lang: str = "en",
+    **reading: Any,
+) -> list[PageResult]:
+    """Proof-read a book, or its stored results: every page's result, with its `findings`.
+
+    `reading` takes keywords of `solve_all`.
+    """
+    run, results = _run(sources, password, for_proofs(run_options(lang=lang, **reading))), list[PageResult]()
+    reader = Proofreader(rude_words(typed_words(rude), typed_words(allow), min_letters), lang)
+    wanted = kinds.replace(" ", "").split(",") if isinstance(kinds, str) else list(kinds)
+    proof = Proof(run, reader, wanted, Accepted(None if accepted is None else Path(accepted)))
+    with into(out, ".pdf", results) as path:
+        path = path and annotated_path(run, path)
+        results += proof.results()
+        if path:
+            annotate_pdf(run.documents[0].source, results, path)
+    run.finish()
+    return results
+
+
+@checked
+def key(
+    sources: Input | Iterable[Input] | PageResult | Sequence[PageResult],
+    *,
+    out: Output | None = None,
+    per_page: int = 4,
+    paper: str | None = None,
+    style: str = "colour",
+    numbers: bool = False,
+    gutter: str | None = None,
+    heading: str | None = None,
+    first_page: int | None = None,
+    append: bool = False,
+    password: str | None = None,
+    lang: str = "en",
+    **reading: Any,
+) -> list[PageResult]:
+    """Write a compact answer key, and return every page's result. `sources` and `reading` are as for `check`."""
+    paper = paper or (OWN_PAPER if append else "a4")
+    options = KeyOptions(per_page, paper, style, numbers, gutter, heading, first_page, append)
+    run, results = _run(sources, password, run_options(lang=lang, **reading)), list[PageResult]()
+    with into(out, ".pdf", results) as path:
+        results += (result for _, result in write_key(run, key_path(run, path), options, lang))
+    return results

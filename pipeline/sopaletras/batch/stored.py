@@ -1,0 +1,92 @@
+"""Results from an earlier run, in place of a new one."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from sopaletras.batch.inputs import Document, list_documents
+from sopaletras.batch.outputs import FILE_SUFFIXES, Writer, check_named_output
+from sopaletras.batch.protection import Protected
+from sopaletras.inputs.source import Source, from_path
+from sopaletras.inputs.stored import holds_results, read_results
+from sopaletras.model import Notice, PageResult, SopaError, say
+from sopaletras.model.options import DrawOptions
+
+
+class StoredRun:
+    """It stands in for a Run. The files that the results came from are opened only to be drawn on."""
+
+    def __init__(
+        self,
+        results: Sequence[PageResult],
+        inputs: Sequence[Source],
+        original: Source | None,
+        password: str | None,
+        pages: Sequence[range] | None = None,
+    ) -> None:
+        """`inputs` are the files of results. `original` takes the place of the file that they name."""
+        chosen = (own for own in results if not pages or any(own.page in span for span in pages))
+        self._groups = [list(group) for _, group in groupby(chosen, lambda result: result.source)]
+        if not self._groups:
+            raise SopaError("needs_results")
+        if original and len(self._groups) > 1:
+            raise SopaError("one_original")
+        self._sources = [original or from_path(group[0].source, password) for group in self._groups]
+        self.documents = list(map(self._as_named, self._sources, self._groups))
+        self.page_count = sum(map(len, self._groups))
+        self.one_file = len(self._groups) == 1
+        self.first_input = Path(self._sources[0].name)
+        self.passed_over = list[Path]()
+        self.protected = Protected(source.name for source in (*inputs, *self._sources) if source.data is None)
+
+    @staticmethod
+    def _as_named(source: Source, results: Sequence[PageResult]) -> Document:
+        path, numbers = Path(source.name), [result.page for result in results]
+        return Document(source, Path(path.stem or "input"), path.parent, max(numbers), numbers)
+
+    def claim(self, report: Path) -> Path:
+        return self.protected.claim(report)
+
+    def pages(self, on_read: Callable[[], None] = lambda: None) -> Generator[tuple[Document, PageResult], None, None]:
+        for document, group in zip(self.documents, self._groups, strict=True):
+            for result in group:
+                on_read()
+                yield document, replace(result, output=None, findings=None)
+
+    def finish(self) -> None:
+        """There is no saved progress."""
+
+    def draw(self, options: DrawOptions, lang: str, is_named: bool = False) -> Iterator[PageResult]:
+        """Mark the files. `is_named` insists that `options.out` is a file."""
+        out = options.out
+        is_named |= bool(out and self.one_file and out.suffix.lower() in FILE_SUFFIXES and not out.is_dir())
+        if is_named:
+            check_named_output(options)
+        documents, _ = list_documents(self._sources, None, out is not None)
+        writer = Writer(options, is_named, self.protected, lang)
+        for source, group in zip(self._sources, self._groups, strict=True):
+            document = next((own for own in documents if own.source.name == source.name), None)
+            if document is None or document.problem:
+                cause = document.problem if document and document.problem else Notice("unknown_format")
+                raise SopaError("in_file", path=source.name, cause=say(cause, lang))
+            if max(result.page for result in group) > document.page_count:
+                raise SopaError("no_such_pages", count=document.page_count)
+            unique = {result.page: replace(result, output=None) for result in group}
+            yield from writer.write(replace(document, pages=list(unique)), iter(unique.values()))
+
+
+def stored_run(sources: Sequence[Source], pages: Sequence[range] | None, lang: str) -> StoredRun | None:
+    """None where none of the sources is a file of results. One other may be given: the file that they are of."""
+    files = [source for source in sources if holds_results(source)]
+    if not files:
+        return None
+    others, results = [source for source in sources if source not in files], list[PageResult]()
+    if len(others) > 1:
+        raise SopaError("one_original")
+    for file in files:
+        try:
+            results += read_results(file)
+        except SopaError as error:
+            raise SopaError("in_file", path=file.name, cause=say(error.notice, lang)) from None
+    return StoredRun(results, files, next(iter(others), None), files[0].password, pages)

@@ -1,0 +1,144 @@
+"""A class's sheets of one puzzle help each other: what one pupil has covered, the others show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sopaletras.book.pages import OpenPage
+from sopaletras.entries.printed import WordList
+from sopaletras.model import NO_CELL, UNREADABLE, Entry, Grid, Notice
+from sopaletras.model.letters import fold, fold_cell
+from sopaletras.solver.board import Board
+from sopaletras.solver.evidence import Evidence
+from sopaletras.solver.outlines import settle_outline
+
+SAME_PUZZLE = 0.55  # the share of the smaller grid's cells that are equal; chance gives under 0.15
+MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
+BLANK_VOTES = 1000.0  # a sheet that nobody has written on outweighs the class
+HOLE_VOTE = 0.4  # a cell that was lost under the ink must not outvote one that was read
+GRID_WARNINGS = ("hard_to_read", "small_print")
+
+
+@dataclass
+class _Sheet:
+    """One puzzle of one page."""
+
+    page: OpenPage
+    number: int
+    is_blank: bool
+
+    def __post_init__(self) -> None:
+        grid, self.words = self.page.puzzles[self.number]
+        self.grid = settle_outline(grid, self.words.rules, [entry.text for entry in self.words.entries])
+        self.letters = np.array([[fold_cell(letter) for letter in row] for row in self.grid.rows])
+
+    @property
+    def votes(self) -> float:
+        return BLANK_VOTES if self.is_blank else 1
+
+
+def share_readings(pages: Sequence[OpenPage], blanks: Sequence[OpenPage]) -> None:
+    """Give each page's puzzles the letters and the entries that the sheets of that puzzle agree on."""
+    versions = list[list[_Sheet]]()
+    for page in (*blanks, *pages):
+        for sheet in (_Sheet(page, number, page in blanks) for number in range(len(page.puzzles))):
+            if version := next((own for own in versions if _corner(sheet, own[0]) or _corner(own[0], sheet)), None):
+                version.append(sheet)
+            else:
+                versions.append([sheet])
+    for version in versions:
+        if len(version) > 1:
+            _share(version)
+
+
+def _corner(part: _Sheet, whole: _Sheet) -> tuple[int, int] | None:
+    """Where the one's first cell lies in the other, if it is all or part of it."""
+    spare = np.subtract(whole.letters.shape, part.letters.shape)
+    if spare.min() < 0 or 4 * part.letters.size < whole.letters.size or len(set(part.letters.flat)) < MIN_LETTERS:
+        return None
+    windows = np.lib.stride_tricks.sliding_window_view(whole.letters, part.letters.shape)
+    shares = (windows == part.letters)[:, :, part.letters != NO_CELL].mean(2)
+    row, column = np.unravel_index(shares.argmax(), shares.shape)
+    return (int(row), int(column)) if shares.max() >= SAME_PUZZLE else None
+
+
+def _share(version: list[_Sheet]) -> None:
+    shapes = defaultdict[tuple[int, ...], float](float)
+    for sheet in version:
+        shapes[sheet.letters.shape] += sheet.votes
+    shape = max(shapes, key=lambda own: (shapes[own], np.prod(own)))
+    whole = [sheet for sheet in version if sheet.letters.shape == shape]
+    letters = _agreed_letters(whole)
+    entries, is_settled = _agreed_entries(version, letters)
+    for sheet in version:
+        words = _with_entries(sheet.words, entries, is_settled)
+        sheet.page.puzzles[sheet.number] = (_with_letters(sheet, whole[0], letters), words)
+
+
+def _agreed_letters(sheets: Sequence[_Sheet]) -> Grid:
+    """Each sheet votes for its own letter, as surely as it read it."""
+    if len(sheets) == 1:
+        return sheets[0].grid
+    votes = [[defaultdict[str, float](float) for _ in row] for row in sheets[0].grid.rows]
+    for sheet in sheets:
+        board = Board(sheet.grid)
+        sureness = board.sureness.reshape(-1, board.stride)[1:-1, 1:-1]
+        for (row, column), text in np.ndenumerate(sheet.grid.cells()):
+            votes[row][column][text] += sheet.votes * (HOLE_VOTE if text == NO_CELL else sureness[row, column] ** 2)
+    agreed = Grid.of([[max(own, key=own.__getitem__) for own in row] for row in votes])
+    alphabet = "".join(sorted({letter for sheet in sheets for letter in sheet.grid.alphabet}))
+    if not alphabet:
+        return agreed
+    probabilities = np.zeros((*sheets[0].letters.shape, len(alphabet)), np.float32)
+    for sheet in sheets:
+        if sheet.grid.probabilities is not None:
+            own = sheet.grid.probabilities.astype(np.float32)
+            probabilities[..., list(map(alphabet.index, sheet.grid.alphabet))] += sheet.votes * own
+    sharpened = probabilities**3 / np.maximum((probabilities**3).sum(2, keepdims=True), 1e-9)
+    is_read = (agreed.cells() != UNREADABLE)[..., None]
+    return replace(agreed, probabilities=np.minimum(sharpened, 0.9999) * is_read, alphabet=alphabet)
+
+
+def _with_letters(sheet: _Sheet, model: _Sheet, agreed: Grid) -> Grid:
+    """The sheet's own places and marks, with the agreed letters. One that has lost rows keeps its own, and says so."""
+    corner, grid = _corner(model, sheet), sheet.grid
+    if corner is None:
+        return replace(grid, notices=(*grid.notices, Notice("other_grid")))
+    box = np.s_[corner[0] : corner[0] + len(agreed.rows), corner[1] : corner[1] + len(agreed.rows[0])]
+    centres, pen = (None if own is None else own[box] for own in (grid.centres, grid.pen))
+    notices = tuple(notice for notice in grid.notices if notice.key not in GRID_WARNINGS or agreed is grid)
+    return replace(agreed, centres=centres, pen=pen, flat=grid.flat, notices=notices, belonging=None, looks=None)
+
+
+def _agreed_entries(version: Sequence[_Sheet], letters: Grid) -> tuple[WordList, bool]:
+    """The list of this puzzle, and whether some sheet that gave no warning has just that list."""
+    listed = [sheet for sheet in version if sheet.words.entries]
+    if not listed:
+        return WordList(), False
+    votes, first_seen = defaultdict[str, float](float), dict[str, Entry]()
+    for sheet in sorted(listed, key=lambda own: (not own.is_blank, len(own.words.notices), -len(own.words.entries))):
+        for key, entry in {fold(entry.text): entry for entry in sheet.words.entries}.items():
+            votes[key] += sheet.votes
+            first_seen.setdefault(key, entry)
+    rules = Counter(sheet.words.rules for sheet in listed).most_common(1)[0][0]
+    evidence, total = Evidence(Board(letters, rules)), sum(sheet.votes for sheet in listed)
+    # A pen loses entries and garbles them, and seldom makes up a word that the grid holds.
+    held = {key for key in votes if evidence.likely(key) is not None and 4 * votes[key] >= total}
+    pieces = {
+        key for key in held for other in held if key in other and key != other and votes[key] + votes[other] <= total
+    }
+    kept = [key for key in first_seen if (key in held - pieces) or 2 * votes[key] > total]
+    is_settled = any(not own.words.notices and {fold(e.text) for e in own.words.entries} == set(kept) for own in listed)
+    return WordList(tuple(first_seen[key] for key in kept), rules), is_settled
+
+
+def _with_entries(own: WordList, agreed: WordList, is_settled: bool) -> WordList:
+    """A sheet with another list over the same grid, as for a pupil who gets fewer words, keeps its own."""
+    boxes = {fold(entry.text): entry.box for entry in own.entries}
+    shared = sum(fold(entry.text) in boxes for entry in agreed.entries)
+    if not agreed.entries or (own.held and not own.notices and 3 * shared < 2 * len(agreed.entries)):
+        return own
+    entries = tuple(replace(entry, box=boxes.get(fold(entry.text))) for entry in agreed.entries)
+    return replace(own, entries=entries, rules=agreed.rules, notices=() if is_settled else own.notices)

@@ -1,0 +1,41 @@
+"""`sopa grade`."""
+
+import argparse
+import json
+from dataclasses import replace
+
+from sopaletras.batch.grading import for_grading, grade_run
+from sopaletras.batch.run import Run
+from sopaletras.cli.options import open_source, run_options
+from sopaletras.cli.terminal import page_name, progress_bar, tell, tell_passed_over
+from sopaletras.model import text
+from sopaletras.report.grades import class_lines, score_line
+from sopaletras.report.printable import printable
+from sopaletras.report.summary import Summary
+
+
+def grade(args: argparse.Namespace) -> int:
+    options, lang = for_grading(run_options(args)), args.lang
+    options = replace(options, blank=open_source(args.blank, args) if args.blank else None)
+    run = Run([open_source(name, args) for name in args.inputs], options)
+    with progress_bar(run.page_count) as advance:
+        grading = grade_run(run, args.report, advance)
+    summary = Summary(shared_words=options.solve.words is not None, lang=lang)
+    books = {document.source.name for document in run.documents if document.page_count > 1}
+    for result in grading.results:
+        summary.add(result)
+        name = page_name(result, result.source in books, lang)
+        print(
+            json.dumps(result.to_dict()) if args.json else printable(f"{name}: {score_line(result, lang)}"), flush=True
+        )
+        if result.message and run.page_count == 1:
+            tell(f"{name}: {result.message}")
+    for line in class_lines(grading.results, lang) if not args.json else ():
+        print(printable(line), flush=True)
+    for line in summary.lines() if run.page_count > 1 else ():
+        tell(line)
+    tell_passed_over(run.passed_over, lang)
+    outputs = [*(result.output for result in grading.results), grading.class_list, args.report]
+    for path in dict.fromkeys(filter(None, outputs)) if not args.json else ():
+        tell(text("saved", lang, path=str(path)))
+    return summary.exit_code()

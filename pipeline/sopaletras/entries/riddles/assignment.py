@@ -1,0 +1,44 @@
+"""Give each piece of print an answer of its own, and say how sure that is."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sopaletras.entries.riddles.layout import Piece
+from sopaletras.model import Entry
+
+ROUNDS = 30
+LEAST_GUESS = 0.08  # the probability from which an answer is worth suggesting
+MAX_CANDIDATES = 4
+LEAST_CANDIDATE = 0.002  # probability
+
+Options = Mapping[str, float]  # each answer's text, and its log odds against the piece having none of them
+
+
+def marginals(odds: np.ndarray) -> np.ndarray:
+    """Pieces x answers: the probability of each pair, where no answer serves twice. This is belief propagation."""
+    weights = np.exp(np.clip(odds, -60, 30))
+    free = np.ones_like(weights)  # that the other pieces leave the answer alone
+    for _ in range(ROUNDS):
+        wanted = weights * free
+        claims = weights / (1 + np.maximum(wanted.sum(1, keepdims=True) - wanted, 0))
+        free = np.sqrt(free / (1 + np.maximum(claims.sum(0) - claims, 0)))
+    return weights * free / (1 + (weights * free).sum(1, keepdims=True))
+
+
+def assign(pieces: Sequence[Piece], options: Sequence[Options]) -> list[Entry]:
+    """An entry for each piece. One with no likely answer has no text."""
+    answers = list(dict.fromkeys(text for own in options for text in own))
+    odds = np.array([[own.get(text, -np.inf) for text in answers] for own in options]).reshape(len(pieces), -1)
+    shares = marginals(odds)
+    chosen = dict[int, int]()
+    for piece, answer in zip(*np.unravel_index(np.argsort(-shares, axis=None), shares.shape), strict=True):
+        if shares[piece, answer] >= LEAST_GUESS and piece not in chosen and answer not in chosen.values():
+            chosen[int(piece)] = int(answer)
+    entries = []
+    for at, piece in enumerate(pieces):
+        others = [own for own in np.argsort(-shares[at]) if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE]
+        text, sureness = (answers[chosen[at]], float(shares[at, chosen[at]])) if at in chosen else ("", 0.0)
+        candidates = tuple(answers[own] for own in others[:MAX_CANDIDATES])
+        entries.append(Entry(text, piece.box, None, piece.text, round(sureness, 4), candidates))
+    return entries

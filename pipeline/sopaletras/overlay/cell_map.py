@@ -1,0 +1,86 @@
+"""From a puzzle's cells to the page."""
+
+import numpy as np
+
+from sopaletras.model import DIRECTIONS, Box, Cell, Place, Puzzle
+
+BAND_RADIUS = 0.4  # in cells
+BENT_RADIUS = 0.32  # narrower, so that a path shows where it doubles back
+MAX_CELL_ASPECT = 1.6  # wider cells get a rounder band than their shape would give
+ARC_POINTS = 12
+NUMBER_SIZE = 0.3  # in cells
+
+
+class CellMap:
+    """The local steps round each cell, so that a band follows the page's perspective and curl."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._centres = np.array([[point or (np.nan, np.nan) for point in row] for row in puzzle.centres or ()], float)
+        steps = []
+        for axis in (1, 0):
+            changes = np.diff(self._centres, axis=axis, prepend=np.nan, append=np.nan)
+            known = changes[~np.isnan(changes).any(2)]
+            sides = np.stack([np.delete(changes, end, axis) for end in (0, -1)])
+            counts = (~np.isnan(sides)).sum(0)
+            usual = np.median(known, 0) if len(known) else np.zeros(2)
+            steps.append(np.where(counts, np.nansum(sides, 0) / np.maximum(counts, 1), usual))
+        across, down = steps  # a single row or column has one step; the other is square to it
+        across = across if across.any() else down[..., ::-1] * (1, -1) if down.any() else across + np.array([20, 0])
+        down = down if down.any() else across[..., ::-1] * (-1, 1)
+        self._axes = np.stack([across, down], 2)
+
+    def pitch(self, cell: Cell) -> float:
+        return float(np.linalg.norm(self._axes[cell[0] - 1, cell[1] - 1], axis=1).min())
+
+    def within(self, cell: Cell, shape: np.ndarray) -> np.ndarray:
+        """A shape that is given round (0, 0) in cells, upright in this cell."""
+        axes = self._axes[cell[0] - 1, cell[1] - 1]
+        return self._centres[cell[0] - 1, cell[1] - 1] + shape @ (
+            axes * self.pitch(cell) / np.linalg.norm(axes, axis=1)[:, None]
+        )
+
+    def arrow(self, place: Place) -> np.ndarray:
+        """A chevron just past the first letter."""
+        angles = np.arctan2(*DIRECTIONS[place.direction]) + np.array([0.4, 0, -0.4, 0])
+        reaches = 2 * BAND_RADIUS * np.array([0.72, 1, 0.72, 1])
+        return self.within(place.start, reaches[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1))
+
+    def number_place(self, place: Place) -> np.ndarray:
+        """Just behind its first letter, so that words from one cell keep their numbers apart."""
+        step = np.array(DIRECTIONS[place.direction][::-1])
+        return self.within(place.start, -(BAND_RADIUS + NUMBER_SIZE / 2) * step / np.linalg.norm(step))
+
+    def _bent_band(self, place: Place) -> np.ndarray:
+        """Out along one side and back along the other: round the outside of each turn, and mitred on its inside."""
+        there_and_back, points = [*place.cells, *place.cells[-2::-1]], []
+        steps = np.diff(there_and_back, axis=0)
+        headings = np.arctan2(*steps.T)
+        for cell, before, after in zip(there_and_back, np.roll(headings, 1), headings, strict=False):
+            turn = np.pi - (np.pi - after + before + 1e-6) % (2 * np.pi)
+            angles = before - np.pi / 2 + (np.linspace(0, turn, ARC_POINTS) if turn > 0 else np.array([turn / 2]))
+            radius = BENT_RADIUS / (1 if turn > 0 else np.cos(turn / 2))
+            points.append(self.within(cell, radius * np.stack([np.cos(angles), np.sin(angles)], 1)))
+        return np.concatenate(points)
+
+    def band(self, place: Place) -> np.ndarray:
+        if place.bent:
+            return self._bent_band(place)
+        rows, columns = (np.array(place.cells) - 1).T
+        centres, axes = self._centres[rows, columns], self._axes[rows, columns]
+        lengths = np.maximum(np.linalg.norm(axes, axis=2), 1e-6)
+        squeeze = np.minimum(MAX_CELL_ASPECT * lengths.min(1, keepdims=True) / lengths, 1)
+        down, across = np.array(DIRECTIONS[place.direction]) / squeeze.mean(0)[::-1]
+        angles = np.arctan2(down, across) + np.linspace(-np.pi / 2, np.pi / 2, ARC_POINTS)
+        arc = BAND_RADIUS * np.stack([np.cos(angles), np.sin(angles)], 1) @ (axes * squeeze[..., None])
+        parts = [centres + arc[:, 0], centres[-1] + arc[-1], (centres - arc[:, 0])[::-1], centres[0] - arc[0]]
+        return np.concatenate(parts)
+
+    def box(self, place: Place) -> Box:
+        """The tightest box round its band, along the line from its first cell to its last."""
+        outline = self.band(place) @ (1, 1j)
+        ends = [self.within(cell, np.zeros(2)) @ (1, 1j) for cell in (place.start, place.end)]
+        heading = np.exp(1j * np.angle(ends[1] - ends[0]))
+        along, across = (outline / heading).real, (outline / heading).imag
+        xs, ys = np.array([along.min(), along.max()]), np.array([across.min(), across.max()])
+        corners = (xs[[0, 1, 1, 0]] + 1j * ys[[0, 0, 1, 1]]) * heading
+        return tuple((round(corner.real, 1), round(corner.imag, 1)) for corner in corners.tolist())

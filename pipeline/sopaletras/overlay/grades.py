@@ -1,0 +1,90 @@
+"""The marks of a graded sheet: ticks, the missed words dashed, strays crossed, and the score."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from sopaletras.model import Box, Cell, PageResult, Puzzle, Word
+from sopaletras.overlay.cell_map import CellMap
+from sopaletras.overlay.colours import WHITE, Colour
+from sopaletras.overlay.lettering import letter_outline
+from sopaletras.overlay.marks import FLAG, LINE_WIDTH, START_LINE, Mark, warning_marks
+
+RIGHT: Colour = (0, 150, 60)
+TICK = np.array([(-0.3, 0), (-0.1, 0.28), (0.36, -0.36), (-0.1, 0.28)])  # in cells
+CROSS = np.array([(-0.4, -0.4), (0.4, 0.4), (0, 0), (0.4, -0.4), (-0.4, 0.4), (0, 0)])
+SCORE_HEIGHT = 0.065  # of the grid's longer side
+SCORE_ROOM = 0.35  # in the score's height, kept clear round it
+SEARCH_STEP = 0.5  # in the score's height
+
+
+def grade_marks(result: PageResult) -> list[Mark]:
+    marks = []
+    for puzzle in (own for own in result.puzzles if own.centres and own.strays is not None):
+        cells = CellMap(puzzle)
+        marks += [mark for word in puzzle.words if word.marked is not None for mark in _word_marks(word, cells)]
+        for stray in puzzle.strays or ():
+            marks += [_sign(CROSS, cells, cell, FLAG) for cell in {stray.cells[0], stray.cells[-1]}]
+        if any(word.found for word in puzzle.words):
+            marks += _score_marks(result, puzzle, cells)
+    return marks + warning_marks(result, is_plain=False)
+
+
+def _sign(shape: np.ndarray, cells: CellMap, cell: Cell, colour: Colour) -> Mark:
+    return Mark(cells.within(cell, shape), colour, START_LINE * LINE_WIDTH * cells.pitch(cell), False)
+
+
+def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
+    assert word.place
+    if not word.marked:
+        band, width = cells.band(word.place), 1.5 * LINE_WIDTH * cells.pitch(word.place.start)
+        yield Mark(band, WHITE, 1.6 * width, False)
+        yield Mark(band, FLAG, width, False, dashed=True)
+    elif not word.others or not word.box:  # of two places, it is not known here which one has the mark
+        yield _sign(TICK + np.array((0.35, -0.3)), cells, word.place.start, RIGHT)
+    if word.box:
+        yield _beside_entry(TICK if word.marked else 0.7 * CROSS, word.box, RIGHT if word.marked else FLAG)
+
+
+def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
+    corners = np.array(box)
+    height = max(math.dist(box[0], box[3]), 1e-6)
+    sides = corners[[1, 3]] - corners[0]
+    axes = sides * height / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
+    return Mark(corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes, colour, 0.2 * height, False)
+
+
+def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mark]:
+    found = [word for word in puzzle.words if word.found]
+    score = letter_outline(f"{sum(bool(word.marked) for word in found)}/{len(found)}")
+    anchor = found[0].cells[0]
+    origin, across, down = cells.within(anchor, np.array([(0, 0), (1, 0), (0, 1)]))
+    axes = np.array([across - origin, down - origin]) * SCORE_HEIGHT * max(len(puzzle.grid), len(puzzle.grid[0]))
+    reach = np.abs(score).max(0) + SCORE_ROOM
+    middle = _free_place(result, puzzle, axes, reach)
+    frame = middle + (reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])) @ axes
+    width = 0.06 * float(np.linalg.norm(axes[1]))
+    return [Mark(frame, FLAG, width, False), Mark(middle + score @ axes, FLAG, 0, False, solid=True)]
+
+
+def _free_place(result: PageResult, puzzle: Puzzle, axes: np.ndarray, reach: np.ndarray) -> np.ndarray:
+    """The nearest point to the grid's top right corner at which the score covers no print, and is on the page.
+
+    The search is in the score's own `axes`, where the page is upright and the score is 1 high.
+    """
+    upright = np.linalg.inv(axes)
+    grids = [np.array([point for row in own.centres or () for point in row if point]) for own in result.puzzles]
+    words = [word.box for own in result.puzzles for word in own.words if word.box]
+    printed = [points @ upright for points in (*grids, *map(np.array, (*result._print, *words))) if len(points)]
+    room = np.array([0.6] * len(grids) + [0.25] * (len(printed) - len(grids)))[:, None]
+    lows = np.array([points.min(0) for points in printed]) - room - reach
+    highs = np.array([points.max(0) for points in printed]) + room + reach
+    own = result.puzzles.index(puzzle)
+    goal = np.array([highs[own, 0] - 2 * reach[0], lows[own, 1]])
+    steps = np.mgrid[-30:31, -30:31].reshape(2, -1).T * SEARCH_STEP
+    places = goal + steps[np.argsort(np.linalg.norm(steps, axis=1), kind="stable")]
+    clashes = ((places[:, None] > lows) & (places[:, None] < highs)).all(2).sum(1)
+    corners = (places[:, None] + reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])) @ axes
+    is_off_page = ((corners < 0) | (corners > (result.width or 0, result.height or 0))).any((1, 2))
+    return places[np.argmin(clashes + 100 * is_off_page)] @ axes

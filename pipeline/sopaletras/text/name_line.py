@@ -1,0 +1,38 @@
+"""Cut out the line on which a pupil writes their name. Nobody reads it but the teacher."""
+
+import re
+from collections.abc import Sequence
+
+import cv2
+
+from sopaletras.model import Flat, TextLine
+from sopaletras.text.flattening import FlatPage
+
+REACH = (1, 3.2, 42, 1.8)  # in heights of a capital: left of the label, above its baseline, right of it, and below
+HEAD_SHARE = 0.16  # of the page's height: where a name is written if no label says where
+WIDTH = 900  # pixels
+_LABEL = re.compile(r"\W*(name|nombre|alumn[oa]|student|pupil|estudiante|apellidos?|nome?)\b", re.IGNORECASE)
+
+
+def cut_name_line(page: FlatPage, lines: Sequence[TextLine]) -> bytes:
+    """As a grey JPEG."""
+    left, top, right, bottom = (max(round(side), 0) for side in _place(page, lines))
+    crop = page.grey[top : max(bottom, top + 2), left : max(right, left + 2)]
+    if not crop.size:
+        return b""
+    size = (WIDTH, max(round(len(crop) * WIDTH / crop.shape[1]), 1))
+    return cv2.imencode(".jpg", cv2.resize(crop, size, interpolation=cv2.INTER_AREA))[1].tobytes()
+
+
+def _place(page: FlatPage, lines: Sequence[TextLine]) -> Flat:
+    labels = [line for line in lines if _LABEL.match(line.text) and not line.turn]
+    # NAME may be an entry too, but a label stands first on the page, or ends in a colon.
+    label = min(labels, key=lambda line: (":" not in line.text, line.flat[3]), default=None)
+    if label:
+        left, _, _, baseline = label.flat
+        before, above, after, below = (reach * label.height for reach in REACH)
+        return left - before, baseline - above, left + after, baseline + below
+    height, width = page.grey.shape
+    first = min((line.flat[3] for line in lines), default=0)
+    top = max(first - HEAD_SHARE * height * 2 / 3, 0)
+    return 0, top, width, top + HEAD_SHARE * height

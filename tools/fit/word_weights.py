@@ -1,0 +1,127 @@
+"""Fit the weights of discovery, of clues and of themes, on grids that hide model-written words. It needs no PyTorch."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from sopaletras.entries.riddles.candidates import Candidates
+from sopaletras.entries.riddles.clues import clue_features, likely_finds, theme_features
+from sopaletras.meanings.loading import LazyModel
+from sopaletras.model import Grid
+from sopaletras.model.options import Meanings
+from sopaletras.runtime.networks import CLUES, DISCOVERY, Network, softmax
+from sopaletras.solver.discover import LEAST_ODDS, find_features
+from tools.synth.sheets.clue_sheets import Text, hide_all, texts
+from tools.synth.words import OWN_LANGUAGES, pick, shuffled, themes
+
+GRIDS_PER_TEXT = 4
+RIDGE = 0.3
+NEWTON_STEPS = 40
+LONGEST_STEP = 0.25  # in any one weight; far from the best, a full step overshoots
+ABSENT_SHARE = 0.06  # of clues are fitted with their answer taken away, as if no vocabulary had it
+
+Choice = tuple[np.ndarray, int]  # options x features, and the right option; -1 stands for none, whose score is 0
+
+
+def fit_choices(choices: Sequence[Choice]) -> np.ndarray:
+    """The weights of a softmax over each choice's options, by Newton's method."""
+    count, most = choices[0][0].shape[1], max(len(options) for options, _ in choices) + 1
+    table = np.stack([np.pad(options, ((0, most - len(options)), (0, 0))) for options, _ in choices])
+    is_padding = np.array([(np.arange(most) >= len(options)) for options, _ in choices])
+    is_padding[:, -1] = False
+    right, weights = table[np.arange(len(table)), [at for _, at in choices]].sum(0), np.zeros(count)
+    for _ in range(NEWTON_STEPS):
+        shares = softmax(np.where(is_padding, -np.inf, table @ weights))
+        means = np.einsum("co,cof->cf", shares, table)
+        flat = table.reshape(-1, count)
+        curvature = (flat.T * shares.ravel()) @ flat - means.T @ means + RIDGE * np.eye(count)
+        step = np.linalg.solve(curvature, right - means.sum(0) - RIDGE * weights)
+        weights += step * min(1, LONGEST_STEP / np.abs(step).max())
+    return weights
+
+
+def _named(names: Sequence[str], weights: np.ndarray) -> dict[str, float]:
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
+
+
+def _write(network: Network, manifest: dict[str, dict[str, float]]) -> None:
+    network.path.with_suffix(".json").write_text(json.dumps(manifest, indent=1) + "\n")
+    print(manifest)
+
+
+def _themed_lists(rng: Generator) -> Iterator[Text]:
+    own = [
+        Text(lang, name, [word for word, _ in pairs], [])
+        for lang in OWN_LANGUAGES
+        for name, pairs in themes(lang).items()
+    ]
+    for text in [*texts("lists"), *texts("lists"), *texts("themes", False), *own]:
+        for _ in range(GRIDS_PER_TEXT):
+            words = [word for word in shuffled(rng, text.words) if word.replace(" ", "").isalpha()]
+            yield Text(text.lang, text.title, words[: pick(rng, (8, 12, 20))], [])
+
+
+def fit_discovery(rng: Generator, meanings: Meanings) -> None:
+    tables, labels = list[dict[str, list[float]]](), list[bool]()
+    for text in _themed_lists(rng):
+        truth = hide_all(rng, text, spare=7)
+        candidates = Candidates(Grid(truth.rows))
+        finds = [find for find in candidates.finds if find.odds > LEAST_ODDS]
+        columns = find_features(candidates.board, finds, meanings)
+        if "theme" in columns:
+            tables.append(columns)
+            labels += [find.place in truth.words.values() for find in finds]
+    manifest = {}
+    for kind, names in {
+        "alone": [name for name in tables[0] if name != "theme"],
+        "with meanings": list(tables[0]),
+    }.items():
+        rows = np.concatenate([np.array([table[name] for name in names], float).T for table in tables])
+        manifest[kind] = _named(
+            names, fit_choices([(row[None], is_right - 1) for row, is_right in zip(rows, labels, strict=True)])
+        )
+    _write(DISCOVERY, manifest)
+
+
+def fit_clues(rng: Generator, meanings: Meanings) -> None:
+    choices, names = {"clues": list[Choice](), "themes": list[Choice]()}, {}
+    for kind in choices:
+        for text in texts(kind, is_reported=False) * GRIDS_PER_TEXT:
+            candidates = Candidates(Grid(hide_all(rng, text, spare=4).rows))
+            finds, keys = likely_finds(candidates, len(text.words)), list(map(candidates.board.key, text.words))
+            features = (
+                clue_features(text.clues, finds, meanings)
+                if text.clues
+                else theme_features(text.title, [], finds, meanings)
+            )
+            names[kind], table = list(features), np.stack(list(features.values()), -1)
+            if not text.clues:
+                choices[kind] += [(row[None], (find.key in keys) - 1) for row, find in zip(table, finds, strict=True)]
+                continue
+            for key, rows in zip(keys, table, strict=True):
+                # The assignment keeps most of the other clues' answers away from this one.
+                gone = {other for other in keys if rng.random() < (ABSENT_SHARE if other == key else 0.5)}
+                kept = [at for at, find in enumerate(finds) if find.key not in gone]
+                own_keys = [finds[at].key for at in kept]
+                choices[kind].append((rows[kept], own_keys.index(key) if key in own_keys else -1))
+    _write(CLUES, {kind: _named(names[kind], fit_choices(own)) for kind, own in choices.items()})
+
+
+class _Remembering:
+    """Most words come up again and again."""
+
+    def __init__(self) -> None:
+        self._model, self._known = LazyModel(None, print), dict[str, np.ndarray]()
+
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._model.vectors(new), strict=True))
+        return np.array([self._known[text] for text in texts])
+
+
+if __name__ == "__main__":
+    remembering = _Remembering()
+    fit_discovery(np.random.default_rng(1), remembering)
+    fit_clues(np.random.default_rng(2), remembering)
