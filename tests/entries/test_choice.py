@@ -30,7 +30,7 @@ def chosen(*texts):
     lines = []
     for at, marked in enumerate([*OTHERS[:2], *texts, *OTHERS[2:]]):
         own = transcript(marked)
-        flat = left, top, right, foot = (50, 540 + 40 * at, 50 + 18 * len(own.text), 560 + 40 * at)
+        flat = left, top, right, foot = (50.0, 540 + 40 * at, 50 + 18 * len(own.text), 560 + 40 * at)
         box = ((left, top), (right, top), (right, foot), (left, foot))
         lines.append(TextLine(own, box, flat, (0.14,) * len(own.text), (0,) * len(own.text), probability=0.87))
     words = read_list(Grid(ROWS, flat=(50, 50, 500, 500)), [], lines, "auto", (600, 1100))

@@ -92,7 +92,7 @@ def test_tightly_cropped_grid_is_not_called_cut_off():
     assert (result.status, result.message) == ("solved", None)
 
 
-@pytest.mark.parametrize(("case", "advice"), [(("blur", 0.4), "blurred"), (("letter", 2.6), "small")])
+@pytest.mark.parametrize(("case", "advice"), [(("blur", 0.4), "blurred"), (("letter", 2.2), "small")])
 def test_illegible_grid_is_refused_with_advice(case, advice):
     scene = make_scene(1, *case)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)

@@ -144,3 +144,34 @@ def test_unfinished_file_of_a_killed_run_is_removed_by_the_next(sopa):
 def test_list_is_read_from_a_fax_whose_pixels_are_twice_as_tall_as_wide():
     fax = Image.fromarray(SHEET.pixels).resize((2 * SHEET.pixels.shape[1], len(SHEET.pixels)))
     assert found(solve_one(encoded(fax, "TIFF", dpi=(204, 98)))) == keys(TRUTH.words)
+
+
+def test_tracked_insertion_is_a_word(sopa):
+    document = docx.Document()
+    paragraphs = [document.add_paragraph(word) for word in WORDS]
+    insertion = docx.oxml.OxmlElement("w:ins")
+    insertion.append(paragraphs[1].runs[0]._r)
+    paragraphs[1]._p.append(insertion)
+    document.save("words.docx")
+    assert listed(sopa, "words.docx") == WORDS
+
+
+def test_sheets_stated_dimension_is_not_trusted(sopa):
+    workbook = openpyxl.Workbook()
+    for word, clue in zip(WORDS, ("being\nsafe", "breaking\tin", "what a spider makes"), strict=True):
+        workbook.active.append([word, clue])
+    workbook.active.calculate_dimension = lambda: "A1:B1"
+    workbook.save("words.xlsx")
+    assert listed(sopa, "words.xlsx") == WORDS
+
+
+def test_column_of_points_is_no_words(sopa):
+    Path("words.csv").write_text("SEGURIDAD,10\nHACKING,5\nWEB,2")
+    assert listed(sopa, "words.csv") == WORDS
+
+
+def test_pdf_with_only_an_owners_password_opens(tmp_path):
+    with pikepdf.open(SAMPLES / "book.pdf") as pdf:
+        pdf.save(tmp_path / "owned.pdf", encryption=pikepdf.Encryption(owner="secret", user=""))
+    (result,) = sopaletras.solve(tmp_path / "owned.pdf", pages="1", out=tmp_path / "out.pdf")
+    assert (result.status, (tmp_path / "out.pdf").exists()) == ("solved", True)

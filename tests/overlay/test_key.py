@@ -29,8 +29,8 @@ def test_key_is_read_back_as_the_same_grids(tmp_path, style):
 def test_key_lies_beside_its_book_with_each_title_and_page(sopa, tmp_path):
     (tmp_path / "book.pdf").write_bytes((SAMPLES / "book.pdf").read_bytes())
     assert sopa("key", "book.pdf", "--per-page", 1, "--paper", "Letter").code == 0
-    for number, text in enumerate(text_of("book.key.pdf"), 1):
-        assert "Word Search" in text and f"p. {number}" in text
+    for result, text in zip(sopaletras.solve("book.pdf"), text_of("book.key.pdf"), strict=True):
+        assert f"Word Search p. {int(result.folio)}" in text
     assert pypdfium2.PdfDocument("book.key.pdf")[0].get_size() == (612, 792)
 
 

@@ -69,7 +69,7 @@ def test_discover_takes_the_users_own_vocabulary(tmp_path):
 
 
 def test_vocabularies_hold_no_obscenities():
-    words = {word for vocabulary in load_vocabularies(None) for word in vocabulary}
+    words = {word for vocabulary in load_vocabularies(None) for word in vocabulary.frequencies}
     assert {"perro", "garden"} <= words
     assert not words & {"fuck", "fucking", "shit", "bitches", "puta", "putas", "mierda", "joder", "coño"}
 

@@ -138,3 +138,7 @@ def test_umlauts_are_spelt_out_or_dropped_for_the_whole_puzzle():
     spelt_out = solve_rows(["BARQZWJK", "MAEDCHEN", "LOEWEXVQ", "ZWJKBAER"], words)
     assert (found(spelt_out), spelt_out.words[0].start) == (keys(words), (4, 5))
     assert solve_rows(["BARQZWJK", "MADCHENX", "LOWEQXVQ", "ZWJKBAER"], words).words[0].start == (1, 1)
+
+
+def test_tiny_grid_is_no_evidence_that_words_bend():
+    assert found(solve_rows(["PQR", "STU"], "PTU,RTS,PQU,RQS")) == set()

@@ -14,6 +14,7 @@ from PIL import Image
 from sopaletras.web import server as serving
 from sopaletras.web.app import MAX_WORKERS, PLACES_PER_WORKER, create_app
 from tests.support import EXAMPLE, SAMPLES, wait_for
+from tools.bench.server import running_server
 
 PHOTO = (SAMPLES / "photo.jpg").read_bytes()
 
@@ -83,7 +84,7 @@ def test_book_arrives_page_by_page_and_gives_a_key_and_a_report(client):
 
 def test_openapi_lists_the_routes(client):
     assert set(client.get("/openapi.json").json()["paths"]) == {
-        f"/api/{route}" for route in ("solve", "place", "draw", "preview", "key", "check")
+        f"/api/{route}" for route in ("solve", "place", "draw", "preview", "key", "check", "grade", "scores")
     }
 
 
@@ -145,3 +146,16 @@ def test_lan_key_outlasts_a_restart_until_a_new_one_is_asked_for(monkeypatch, ca
         keys.append(shown.partition("?key=")[2].split()[0])
     assert [len(key) for key in keys] == [22] * 3
     assert keys[0] == keys[1] != keys[2]
+
+
+def test_empty_concurrency_variable_does_not_stop_the_server(monkeypatch):
+    monkeypatch.setenv("WEB_CONCURRENCY", "")
+    with running_server() as (url, _):
+        assert httpx.get(url, trust_env=False).status_code == 200
+
+
+def test_grade_gives_the_librarys_marks(client):
+    sheets = (SAMPLES / "class.pdf").read_bytes()
+    (record,) = client.post("/api/grade", files={"file": sheets}, data={"pages": "1"}).json()
+    due = (SAMPLES / "class.marks").read_text().splitlines()[0].split()
+    assert {word["word"] for word in record["puzzles"][0]["words"] if word["marked"]} == set(due)

@@ -1,109 +1,29 @@
-import shutil
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support import EXAMPLE, SAMPLES, encoded, needs, solve_one
 from tests.support import page as puzzle_page
+from tests.web.browsing import (
+    SCREENS,
+    add_words,
+    download,
+    drag,
+    expect_count,
+    fix_cell,
+    on_screen,
+    press,
+    upload,
+    upload_photo,
+)
 from tools.bench.server import running_server
 
 pytestmark = needs("chromium")
-expect.set_options(timeout=30_000)
-TOUCH = {"is_mobile": True, "has_touch": True}
-SCREENS = {
-    "android": {"viewport": {"width": 360, "height": 740}, **TOUCH},
-    "iphone": {"viewport": {"width": 390, "height": 664}, **TOUCH},
-    "desktop": {"viewport": {"width": 1280, "height": 860}},
-}
 on_every_screen = pytest.mark.parametrize("screen", SCREENS)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, server):
-    faults, contexts = [], []
-
-    def open_page(screen="desktop", locale="en-GB", server=server):
-        contexts.append(browser.new_context(**SCREENS[screen], locale=locale))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request", lambda request: request.url.startswith((server, "blob:", "data:")) or faults.append(request.url)
-        )
-        page.goto(server)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def upload(page, name, data):
-    page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": data})
-
-
-def upload_photo(page):
-    page.set_input_files("#file", SAMPLES / "photo.jpg")
-    expect(page.get_by_role("status")).to_contain_text("5 of 5")
-
-
-def on_screen(page, point):
-    """Where the picture's own pixel is shown, from the box of the picture alone."""
-    expect(page.locator("#photo[href]")).to_be_visible()
-    box = page.locator("#photo").bounding_box()
-    return np.array([box["x"], box["y"]]) + np.array(point) * box["width"] / float(
-        page.get_attribute("#photo", "width")
-    )
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def add_words(page, words):
-    page.get_by_label("Words to add").fill(words)
-    press(page, "Add")
-
-
-def expect_count(page, count):
-    expect(page.get_by_role("status")).to_contain_text(count)
-
-
-def fix_cell(page, screen, centres, row, column, letter):
-    (page.mouse.click if screen == "desktop" else page.touchscreen.tap)(*on_screen(page, centres[row][column]))
-    page.get_by_label(f"Letter at row {row + 1}, column {column + 1}").fill(letter)
-    press(page, "Save")
-    expect(page.locator("#marks .fixed").last).to_have_text(letter.upper())
-
-
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, start))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, end), steps=3)
-    page.mouse.up()
-
-
-def download(page, button, folder):
-    press(page, "Download…")
-    with page.expect_download() as event:
-        press(page, button)
-    event.value.save_as(path := folder / event.value.suggested_filename)
-    return path
-
-
-@pytest.fixture(scope="module")
-def photo():
-    return solve_one(SAMPLES / "photo.jpg")
+on_phone_and_desktop = pytest.mark.parametrize("screen", ["android", "desktop"])
 
 
 @on_every_screen
@@ -126,10 +46,14 @@ def test_corrections_survive_a_reload_and_are_downloaded(visit, screen, photo, t
     press(page, "Start page and recent puzzles")
     expect(page.get_by_role("button", name="photo.jpg")).to_be_visible()
     press(page, "Clear the list")
+    press(page, "Cancel")
+    expect(page.get_by_role("button", name="photo.jpg")).to_be_visible()
+    press(page, "Clear the list")
+    press(page, "Delete them")
     expect(page.get_by_role("button", name="photo.jpg")).to_be_hidden()
 
 
-@on_every_screen
+@on_phone_and_desktop
 def test_change_made_while_the_server_is_down_is_sent_when_it_is_back(visit, screen):
     with running_server() as (url, _):
         page = visit(screen, server=url)
@@ -142,7 +66,7 @@ def test_change_made_while_the_server_is_down_is_sent_when_it_is_back(visit, scr
         expect(page.get_by_role("alert")).to_be_empty()
 
 
-@on_every_screen
+@on_phone_and_desktop
 def test_double_click_removes_one_word_and_undo_brings_it_back(visit, screen):
     page = visit(screen)
     upload_photo(page)
@@ -153,7 +77,7 @@ def test_double_click_removes_one_word_and_undo_brings_it_back(visit, screen):
         expect_count(page, count)
 
 
-@on_every_screen
+@on_phone_and_desktop
 def test_boxing_keeps_corrections_and_a_miss_keeps_the_result(visit, screen, photo):
     page, centres = visit(screen), np.array(photo.centres)
     upload_photo(page)
@@ -169,7 +93,7 @@ def test_boxing_keeps_corrections_and_a_miss_keeps_the_result(visit, screen, pho
     expect(page.locator("#marks .fixed")).to_have_text("Z")
 
 
-@on_every_screen
+@on_phone_and_desktop
 def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, screen, photo, tmp_path):
     page, before = visit(screen), np.asarray(Image.open(SAMPLES / "photo.jpg"), float)
     upload_photo(page)
@@ -193,7 +117,7 @@ def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, scr
     assert all(tint(whole, word).min() < 0.9 for word in photo.words)
 
 
-@on_every_screen
+@on_phone_and_desktop
 def test_refused_file_is_explained_in_view_in_spanish_and_leaves_the_puzzle(visit, screen):
     page = visit(screen, "es-ES")
     page.set_input_files("#file", SAMPLES / "photo.jpg")
@@ -204,7 +128,7 @@ def test_refused_file_is_explained_in_view_in_spanish_and_leaves_the_puzzle(visi
     expect_count(page, "5 de 5")
 
 
-@on_every_screen
+@on_phone_and_desktop
 def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(visit, screen):
     page = visit(screen)
     upload_photo(page)

@@ -60,13 +60,13 @@ def _themed_lists(rng: Generator) -> Iterator[Text]:
     for text in [*texts("lists"), *texts("lists"), *texts("themes", False), *own]:
         for _ in range(GRIDS_PER_TEXT):
             words = [word for word in shuffled(rng, text.words) if word.replace(" ", "").isalpha()]
-            yield Text(text.lang, text.title, words[: pick(rng, (8, 12, 20))], [])
+            yield Text(text.lang, text.title, words[: pick(rng, (8, 12, 20, 30))], [])
 
 
 def fit_discovery(rng: Generator, meanings: Meanings) -> None:
     tables, labels = list[dict[str, list[float]]](), list[bool]()
     for text in _themed_lists(rng):
-        truth = hide_all(rng, text, spare=7)
+        truth = hide_all(rng, text, spare=pick(rng, (0, 2, 7)))
         candidates = Candidates(Grid(truth.rows))
         finds = [find for find in candidates.finds if find.odds > LEAST_ODDS]
         columns = find_features(candidates.board, finds, meanings)

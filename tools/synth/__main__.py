@@ -12,6 +12,7 @@ import sopaletras
 from tools.synth.book import as_jpeg, write_scanned_pdf
 from tools.synth.camera import Shot, photograph
 from tools.synth.page import FONTS, Style, typeset
+from tools.synth.pen.classes import class_sheet, worked_class
 from tools.synth.puzzle import Truth, make_puzzle
 
 SAMPLES = Path("samples")
@@ -19,6 +20,8 @@ EXAMPLE_ROWS = (
     "VVCKRXDWIJ ZANOAMIGGF MLADDLNQHQ OBAOAIRMFP ACOCKCOAWO SRUCUNSCEG ERALJAEABI MHOATRPSQP IFAUFOVOFS DADIRUGESE"
 )
 EXAMPLE_WORDS = "SEGURIDAD,HACKING,WEB,OCULTO,SCADA"
+PUPILS = 6
+PICTURE_HEIGHT = 720  # pixels
 ANIMALS = "ARAÑA,BALLENA,CABALLO,DELFÍN,ELEFANTE,JIRAFA,LEÓN,MARIPOSA,OSO POLAR,PINGÜINO,TORTUGA,ZORRO"
 
 
@@ -28,7 +31,21 @@ def label(name: str, kind: str, lang: str, pages: dict[int, Truth]) -> None:
     (SAMPLES / name).with_suffix(".json").write_text(json.dumps(record, ensure_ascii=False, indent=1) + "\n", "utf-8")
 
 
+def draw_class() -> None:
+    """Its label is no `.json`, since a pen may leave a letter unreadable."""
+    sheets = list(worked_class(class_sheet(), PUPILS))
+    write_scanned_pdf(SAMPLES / "class.pdf", (as_jpeg(sheet.pixels) for sheet in sheets), 130)
+    (SAMPLES / "class.marks").write_text("".join(" ".join(sheet.work.marked) + "\n" for sheet in sheets))
+    with tempfile.TemporaryDirectory() as scratch:
+        sopaletras.grade(SAMPLES / "class.pdf", out=(graded := Path(scratch, "graded.pdf")))
+        document = pdfium.PdfDocument(graded.read_bytes())
+        pages = [document[at].render(PICTURE_HEIGHT / document[at].get_height()).to_pil() for at in (0, 2, PUPILS)]
+    row = np.hstack([np.array(page.convert("RGB"))[:PICTURE_HEIGHT] for page in pages])
+    Image.fromarray(row).save("docs/graded.jpg", quality=82)
+
+
 def main() -> None:
+    draw_class()
     rng = np.random.default_rng(7)
     rows = tuple(EXAMPLE_ROWS.split())
     (SAMPLES / "example.txt").write_text("\n".join(["10 10", *rows, EXAMPLE_WORDS, ""]))

@@ -18,6 +18,9 @@ SHAPES = ("circle", "heart", "diamond", "hole", "corner", "apple", "tree", "cros
 _SYLLABLE = re.compile("(?:CH|LL|RR|QU|[BCFGP][LR]|[DT]R|[^AEIOU])?[AEIOU](?:[LMNRSZ](?![AEIOULR]))?|.")
 
 
+Step = tuple[int, int]  # rows down, and columns to the right
+
+
 @dataclass(frozen=True)
 class Truth:
     rows: tuple[str, ...]
@@ -65,6 +68,7 @@ def make_puzzle(
     filler: Sequence[str] | None = None,
     spell: Callable[[str], Sequence[str]] = fold,
     neighbours: str = "straight",
+    ways: Sequence[Step] = STEPS["touching"],
 ) -> Truth:
     """`words` is the words, or how many to pick. With no `filler`, half the puzzles use the words' own letters."""
     cells = np.where(outline(shape, *size, rng), "", NO_CELL).astype(object)
@@ -74,7 +78,8 @@ def make_puzzle(
     placed: dict[str, Place] = {}
     keys = set()
     for word in words:
-        if len(placed) < wanted and fold(word) not in keys and (place := _hide(cells, spell(word), neighbours, rng)):
+        is_wanted = len(placed) < wanted and fold(word) not in keys
+        if is_wanted and (place := _hide(cells, spell(word), neighbours, ways, rng)):
             placed[word] = place
             keys.add(fold(word))
     filler = filler or string.ascii_uppercase + (fold("".join(common_words(lang)[:40])) if rng.random() < 0.5 else "")
@@ -83,10 +88,12 @@ def make_puzzle(
     return Truth(grid.rows, placed, grid.tokens)
 
 
-def _hide(cells: np.ndarray, tokens: Sequence[str], neighbours: str, rng: Generator) -> Place | None:
+def _hide(
+    cells: np.ndarray, tokens: Sequence[str], neighbours: str, ways: Sequence[Step], rng: Generator
+) -> Place | None:
     rows, columns = cells.shape
     for row, column, way in rng.integers((rows, columns, len(DIRECTIONS)), size=(ATTEMPTS, 3)).tolist():
-        step, path = STEPS["touching"][way], []
+        step, path = ways[way % len(ways)], []
         for token in tokens:
             if (
                 not (0 <= row < rows and 0 <= column < columns)

@@ -17,6 +17,7 @@ from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
 from sopaletras.cli.terminal import tell
 from sopaletras.model import SopaError, say, text
+from sopaletras.runtime.cores import NO_SPINNING
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # the shell's codes for SIGINT and SIGPIPE
 YOUNG_OBJECTS = 100_000  # between collections; Python's default spends a third of a large solve collecting
@@ -55,6 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    os.environ.update(NO_SPINNING | os.environ)
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed before we started
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115

@@ -6,6 +6,8 @@ from pathlib import Path
 
 MAX_THREADS = 4  # one page gains nothing from more
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "MKL_NUM_THREADS")
+# By default an idle thread spins while it waits. On a busy machine it then burns the time that its partner needs.
+NO_SPINNING = {"OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER": "0", "OPENCV_THREAD_POOL_ACTIVE_WAIT_MAIN": "0"}
 
 
 def usable_cores() -> int:

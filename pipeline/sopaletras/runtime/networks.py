@@ -32,7 +32,7 @@ class Network:
         options.intra_op_num_threads = thread_count()
         options.log_severity_level = 3
         options.enable_cpu_mem_arena = False  # it would keep the memory of the largest page
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # OpenCV needs the cores between runs
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # see cores.NO_SPINNING
         return onnxruntime.InferenceSession(str(self.path), options, providers=["CPUExecutionProvider"])
 
     def run(self, **inputs: np.ndarray) -> list[np.ndarray]:

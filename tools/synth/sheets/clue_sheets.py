@@ -34,6 +34,10 @@ INSTRUCTIONS = {
 LABELS = {"en": "Name:", "es": "Nombre:"}
 
 
+# In the order that setters allow them. With few, hidden words often stand end to end.
+SETTERS_WAYS = ((0, 1), (1, 0), (1, 1), (-1, 1), (0, -1), (-1, 0), (-1, -1), (1, -1))
+
+
 @dataclass(frozen=True)
 class Text:
     lang: str
@@ -59,7 +63,8 @@ def hide_all(rng: Generator, text: Text, spare: int = 0) -> Truth:
     side = max(10, *(len(word) + 1 for word in text.words), round((9 * len(text.words)) ** 0.5)) + rng.integers(
         spare + 1
     )
-    while len((truth := make_puzzle(rng, (int(side),) * 2, text.words, text.lang)).words) < len(text.words):
+    ways = SETTERS_WAYS[: pick(rng, (2, 2, 3, 4, 8, 8))]
+    while len((truth := make_puzzle(rng, (int(side),) * 2, text.words, text.lang, ways=ways)).words) < len(text.words):
         side += 0.1
     return truth
 

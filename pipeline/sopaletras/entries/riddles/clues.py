@@ -37,8 +37,12 @@ Features = dict[str, np.ndarray]
 
 
 def likely_finds(candidates: Candidates, count: int) -> list[Find]:
-    """Each word once, with the fitted log odds that it was hidden on purpose."""
-    finds = rescored(candidates.board, [find for find in candidates.finds if find.odds > LEAST_ODDS - 1])
+    """Each word once, with the fitted log odds that it was hidden on purpose.
+
+    Pairs of words are left out: a pair means what its half means, so it would take that half's clue.
+    """
+    words = [find for find in candidates.finds if find.odds > LEAST_ODDS - 1 and not find.is_compound]
+    finds = rescored(candidates.board, words)
     best = {find.key: find for find in sorted(finds, key=lambda find: find.odds)}
     return sorted(best.values(), key=lambda find: -find.odds)[: min(8 * count + 20, MAX_FINDS + count)]
 

@@ -1,0 +1,75 @@
+"""Printed solutions, and the report that names their faults."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pikepdf
+import pytest
+
+import sopaletras
+from tests.support import rng
+from tools.synth.book import CELL, add_digital_page, show_text
+from tools.synth.puzzle import make_puzzle
+
+TRUTHS = [make_puzzle(rng(seed), (11, 11), 8) for seed in range(3)]
+WORD = max(TRUTHS[1].words, key=len)
+
+
+def add_solution(pdf, rows, places, caption):
+    page = pdf.add_blank_page(page_size=(595, 842))
+    for place in places:
+        (x0, y0), (x1, y1) = ((95 + CELL * (c - 1), 746 - CELL * (r - 1)) for r, c in (place.start, place.end))
+        page.contents_add(f"q 0.78 G 1 J 18 w {x0} {y0} m {x1} {y1} l S Q".encode())
+    cells = [(own, 90 + CELL * c, 740 - CELL * r) for r, row in enumerate(rows) for c, own in enumerate(row)]
+    show_text(page, [(caption, 90, 790), *cells], 16)
+
+
+def write_book(path, fault=None):
+    with pikepdf.new() as pdf:
+        for number, truth in enumerate(TRUTHS, 1):
+            page = add_digital_page(pdf, truth)
+            show_text(page, [(f"Puzzle {number}", 90, 790)], 20)
+            show_text(page, [(str(number + 10), 290, 30)], 10)
+        for number, truth in enumerate(TRUTHS, 1):
+            own = fault if number == 2 or fault == "dots" else None
+            cells = np.array([list(row) for row in truth.rows])
+            places = [place for word, place in truth.words.items() if (own, word) != ("unmarked", WORD)]
+            if own == "letter":
+                cells[0, 0] = "X" if cells[0, 0] != "X" else "H"
+            if own == "dots":
+                used = {cell for place in places for cell in place.cells}
+                cells = [[x if (r, c) in used else "." for c, x in enumerate(row, 1)] for r, row in enumerate(cells, 1)]
+            add_solution(pdf, cells, places * (own != "dots"), f"Solution {3 if own == 'caption' else number}")
+        pdf.save(path)
+    return path
+
+
+def about_solutions(path):
+    findings = [(result.page, each) for result in sopaletras.check(path, jobs=1) for each in result.findings]
+    return [(page, each) for page, each in findings if each.kind in ("wrong_solution", "no_solution", "doubt")]
+
+
+@pytest.mark.parametrize("fault", [None, "dots"])
+def test_sound_solutions_give_no_finding(tmp_path, fault):
+    assert about_solutions(write_book(tmp_path / "book.pdf", fault)) == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("caption", "caption of another"), ("letter", "at (1,1)"), ("unmarked", f"not mark {WORD}")]
+)
+def test_each_fault_of_a_solution_is_named_with_its_title(tmp_path, fault, cause):
+    ((page, finding),) = about_solutions(write_book(tmp_path / "book.pdf", fault))
+    assert (page, finding.kind, finding.other_page, finding.title) == (2, "wrong_solution", 5, "Puzzle 2")
+    assert cause in finding.message
+
+
+def test_report_counts_kinds_cites_the_folio_and_leaves_out_what_was_accepted(sopa):
+    write_book("book.pdf", "unmarked")
+    call = ("check", "book.pdf", "--kinds", "wrong_solution", "--accepted", "seen.csv", "--jobs", 1)
+    first = sopa(*call, "--accept", "--report", "findings.csv")
+    assert "wrong_solution" in first.out.splitlines()[0]
+    (row,) = csv.DictReader(Path("findings.csv").read_text("utf-8-sig").splitlines())
+    assert (row["folio"], row["title"], row["direction"]) == ("12", "Puzzle 2", TRUTHS[1].words[WORD].direction)
+    second = sopa(*call)
+    assert (first.code, second.code, WORD in second.out) == (1, 0, False)

@@ -1,0 +1,63 @@
+"""Gaps, masks, scrambles and counts, which need no language model."""
+
+import pytest
+
+import sopaletras
+from tests.support import found, keys, rng, solve_rows
+from tools.synth.fonts import bundled_fonts
+from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
+from tools.synth.sheets.output import print_sheet
+from tools.synth.sheets.riddles import DISGUISES
+
+ROWS = ["CABALLOXQ", "KBARCOZJW", "MESAXQWHO", "ZPERROKJV", "QXCONEJOZ"]
+
+
+def answers(words):
+    return [word.word if word.found else None for word in solve_rows(ROWS, words).words]
+
+
+def sheet(form, seed=0):
+    text = texts("themes" if form == "themes" else "clues")[seed]
+    return text, print_sheet(make_clue_sheet(rng(seed), bundled_fonts(), text, form), rng(seed), "scan").data
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["CA__ALLO", "__ARCO", "M?SA", "P_RR_"],
+        ["C••••••", "B _ _ _ _", "M***", "P____"],
+        ["LLOBACA", "COBAR", "SAME", "RORPE"],
+    ],
+)
+def test_typed_disguises_are_answered_with_whole_words(words):
+    puzzle = solve_rows(ROWS, words)
+    assert [(word.clue, word.word, word.found) for word in puzzle.words] == [
+        (clue, answer, True) for clue, answer in zip(words, ["CABALLO", "BARCO", "MESA", "PERRO"], strict=True)
+    ]
+
+
+def test_one_absent_word_is_not_unscrambled_and_a_question_is_found_as_it_is():
+    assert answers(["CABALLO", "PERRO", "CONEJO", "COBRA", "Who?"]) == ["CABALLO", "PERRO", "CONEJO", None, "Who?"]
+
+
+@pytest.mark.parametrize("form", DISGUISES)
+def test_printed_disguises_are_answered_with_no_flag(form):
+    text, data = sheet(form)
+    (result,) = sopaletras.solve(data)
+    assert found(result.puzzles[0]) == keys(text.words)
+
+
+def test_theme_with_no_flag_gives_its_count_and_says_what_would_help():
+    (result,) = sopaletras.solve(sheet("themes")[1])
+    assert (result.status, result.puzzles[0].asked, result.puzzles[0].words) == ("no_words", 8, ())
+    assert "--clues" in result.message
+
+
+def test_words_of_the_clues_own_text_are_never_marked():
+    (result,) = sopaletras.solve(sheet("clues")[1])
+    assert (found(result.puzzles[0]), "--clues" in result.message) == (set(), True)
+
+
+def test_discovery_finds_hidden_words_and_does_not_glue_two_together():
+    rows = ["CABALLOCONEJOX", "QZKWXJQVZKXWQJ", "XMARIPOSAZQKWV", "JQWZXKVQJZWXKQ", "TORTUGAKXBALLENA"[:14]]
+    assert found(solve_rows(rows, [], discover=True)) >= {"CABALLO", "CONEJO", "MARIPOSA", "TORTUGA"}

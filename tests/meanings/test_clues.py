@@ -1,0 +1,69 @@
+"""With the real model. Outside CI these skip where its hub cannot be reached."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import sopaletras
+from sopaletras.meanings.loading import LazyModel, _fetch
+from sopaletras.model import SopaError
+from sopaletras.model.letters import fold
+from tests.support import SAMPLES, found, keys, rng
+from tools.synth.fonts import bundled_fonts
+from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
+from tools.synth.sheets.output import print_sheet
+
+
+@pytest.fixture(scope="module")
+def model():
+    try:
+        return _fetch(print)
+    except (SopaError, ImportError) as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"the language model cannot be had: {error}")
+
+
+def sheet(form, at):
+    text = texts(form, is_reported=True)[at]
+    return text, print_sheet(make_clue_sheet(rng(at), bundled_fonts(), text, form), rng(at), "screenshot").data
+
+
+@pytest.mark.parametrize("form", ["clues", "themes"])
+def test_most_answers_are_right_and_an_unsure_one_is_never_called_solved(model, form):
+    right = wrong = total = 0
+    for at in (0, 1, -2, -1):
+        text, data = sheet(form, at)
+        (result,) = sopaletras.solve(data, clues=True, model=model)
+        (puzzle,), due = result.puzzles, keys(text.words)
+        right += len({fold(word.word) for word in puzzle.words if word.found or word.suggestion} & due)
+        wrong, total = wrong + len(found(puzzle) - due), total + len(due)
+        assert found(puzzle) == due or result.warnings
+        assert all(word.clue for word in puzzle.words)
+    assert right >= 0.8 * total
+    assert wrong <= 1
+
+
+def test_sentences_and_the_table_show_each_clue_with_its_answer(model, sopa):
+    text, data = sheet("clues", 0)
+    Path("sheet.bmp").write_bytes(data)
+    out = sopa("solve", "sheet.bmp", "--clues", "--model", model, "--report", "words.csv").out
+    assert any(
+        f"{clue.rstrip('.')}" in out and word.upper() in out for clue, word in zip(text.clues, text.words, strict=True)
+    )
+    assert text.clues[0][:12] in Path("words.csv").read_text("utf-8-sig")
+    assert "absent" not in sopa("check", "sheet.bmp", "--clues", "--model", model, "--json").out
+
+
+def test_plain_list_is_the_same_with_clues_and_loads_no_model(monkeypatch):
+    monkeypatch.setattr(LazyModel, "vectors", lambda *_: pytest.fail("the model was asked"))
+    assert sopaletras.solve(SAMPLES / "animales.jpg", clues=True) == sopaletras.solve(SAMPLES / "animales.jpg")
+
+
+def test_broken_model_is_one_line_and_the_run_goes_on(sopa):
+    Path("broken").mkdir()
+    Path("sheet.bmp").write_bytes(sheet("clues", 0)[1])
+    outcome = sopa("solve", "sheet.bmp", SAMPLES / "example.txt", "--clues", "--model", "broken", "--json")
+    assert outcome.err.count("incomplete or damaged") == 1
+    assert [record["status"] for record in outcome.records] == ["no_words", "solved"]

@@ -1,0 +1,84 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import SAMPLES, needs
+from tests.web.browsing import drag, expect_count, press, upload, upload_photo
+
+pytestmark = needs("chromium")
+CUT_OFF = """() => [...document.querySelectorAll("button, label, select, p, h2")]
+    .filter((each) => each.checkVisibility() && !each.matches(".unseen"))
+    .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > innerWidth + 1)
+    .map((each) => each.textContent)"""
+
+
+def start_playing(page):
+    upload_photo(page)
+    page.get_by_label("Spoiler-free").check()
+    expect_count(page, "You have found 0 of 5")
+
+
+def test_game_counts_the_players_words_answers_a_wrong_drag_and_ends(visit, photo):
+    page = visit("android")
+    start_playing(page)
+    expect(page.locator("#help")).to_contain_text("Drag along a word")
+    drag(page, photo.centres[0][0], photo.centres[0][3])
+    expect_count(page, "That is not a word of the list.")
+    for count, word in enumerate(photo.words, 1):
+        press(page, "Fit")
+        drag(page, *(photo.centres[row - 1][column - 1] for row, column in (word.start, word.end)))
+        expect(page.locator("#words .done")).to_have_count(count)
+    expect_count(page, "Finished! You found 5 of 5 yourself.")
+    expect(page.locator("#words .done span").first).to_have_css("text-decoration-line", "line-through")
+
+
+def test_either_place_of_a_word_counts(visit):
+    page = visit()
+    upload(page, "twice.txt", b"3 4\nGATO\nXQZK\nGATO\nGATO")
+    expect_count(page, "1 of 1")
+    page.get_by_label("Spoiler-free").check()
+    first, last = (page.locator("#marks text").nth(at).bounding_box() for at in (8, 11))
+    page.mouse.move(first["x"] + first["width"] / 2, first["y"] + first["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] / 2, last["y"] + last["height"] / 2, steps=3)
+    page.mouse.up()
+    expect_count(page, "Finished!")
+
+
+def test_double_click_spends_one_hint_and_a_reload_keeps_its_word_and_the_zoom(visit):
+    page = visit()
+    start_playing(page)
+    page.locator("#words .word", has_text="WEB").dblclick()
+    expect_count(page, "Hint for WEB.")
+    assert page.locator("#marks .arrow").count() == 0
+    page.locator("#view").press("+")
+    zoom = page.get_attribute("#view", "viewBox")
+    page.wait_for_timeout(1000)  # the view is saved once it is at rest
+    page.reload()
+    expect(page.locator("#view")).to_have_attribute("viewBox", zoom)
+    press(page, "Next hint")
+    expect_count(page, "Hint for WEB.")
+    expect(page.locator("#marks .arrow")).to_have_count(1)
+
+
+def test_list_is_one_tab_stop_and_the_keyboard_ticks_a_word(visit):
+    page = visit()
+    start_playing(page)
+    expect(page.locator("#words button[tabindex='0']")).to_have_count(1)
+    page.locator("#words button[tabindex='0']").focus()
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect_count(page, "You have found 1 of 5")
+    expect(page.locator("#words .tick").nth(1)).to_be_focused()
+    expect(page.locator("#words .tick").nth(1)).not_to_have_css("outline-style", "none")
+
+
+@pytest.mark.parametrize("locale", ["es-ES", "en-GB"])
+def test_nothing_is_cut_off_on_a_narrow_phone_in_a_wide_font(visit, locale):
+    page = visit("android", locale)
+    page.evaluate("document.body.style.fontFamily = 'DejaVu Sans'")
+    assert page.evaluate(CUT_OFF) == []
+    page.set_input_files("#file", SAMPLES / "book.pdf")
+    expect(page.locator("#page option")).to_have_count(2)
+    assert page.evaluate(CUT_OFF) == []
+    page.locator("#spoiler").check()
+    assert page.evaluate(CUT_OFF) == []

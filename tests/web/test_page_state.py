@@ -1,0 +1,175 @@
+"""What is drawn, what is saved and what is downloaded are one state."""
+
+import csv
+import io
+from urllib.parse import urlsplit
+
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support import SAMPLES, encoded, needs, write_book
+from tests.support import page as puzzle_page
+from tests.web.browsing import add_words, download, drag, expect_count, fix_cell, press, upload, upload_photo
+from tools.bench.server import running_server
+
+pytestmark = needs("chromium")
+TEXT_PUZZLE = (SAMPLES / "example.txt").read_bytes()
+HOME = "Start page and recent puzzles"
+
+
+def open_text(page):
+    upload(page, "example.txt", TEXT_PUZZLE)
+    expect_count(page, "5 of 5")
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    return write_book(tmp_path_factory.mktemp("book") / "book.pdf", [puzzle_page(seed)[1].pixels for seed in range(6)])
+
+
+def test_typed_words_are_for_one_photo_only(visit):
+    page = visit()
+    page.locator("#typed").fill("WEB, GATO")
+    page.set_input_files("#file", SAMPLES / "photo.jpg")
+    expect_count(page, "1 of 2")
+    page.set_input_files("#file", SAMPLES / "animales.jpg")
+    expect_count(page, "12 of 12")
+
+
+def test_download_waits_for_a_book_that_is_read_across_a_reload(visit, book, tmp_path):
+    page = visit()
+    page.set_input_files("#file", book)
+    expect_count(page, "6 of 6")
+    expect(page.locator("#photo[href]")).to_be_visible()
+    page.reload()
+    expect_count(page, "6 of 6")
+    key = pypdfium2.PdfDocument(download(page, "Compact answer key (PDF)", tmp_path).read_bytes())
+    text = "".join(sheet.get_textpage().get_text_range() for sheet in key)
+    assert [f"p. {number}" in text for number in range(1, 8)] == [True] * 6 + [False]
+
+
+def test_download_waits_for_words_that_were_just_added(visit, tmp_path):
+    page, held = visit(), []
+    open_text(page)
+    page.route("**/api/place", lambda route: held.append(route))
+    add_words(page, "GATO")
+    press(page, "Download…")
+    press(page, "Proof-reader's report (CSV)")
+    expect_count(page, "The download will start then.")
+    with page.expect_download() as event:
+        page.unroute("**/api/place")
+        for route in held:
+            route.continue_()
+    assert "GATO" in event.value.path().read_text("utf-8-sig")
+
+
+def test_box_round_one_of_two_touching_grids_gets_its_own_list(visit):
+    (_, left), (truth, right) = puzzle_page(0), puzzle_page(1)
+    height = min(len(left.pixels), len(right.pixels))
+    page, width = visit(), left.pixels.shape[1]
+    upload(page, "two.png", encoded(np.hstack([left.pixels[:height], right.pixels[:height]])))
+    press(page, "Box the grid")
+    drag(page, right.centres[0, 0] + (width - 30, -30), right.centres[-1, -1] + (width + 30, 30))
+    expect(page.locator("#region")).to_be_hidden()
+    expect(page.locator("#words .word span")).to_have_count(len(truth.words))
+    assert set(page.locator("#words .word span").all_inner_texts()) == set(truth.words)
+
+
+def test_script_error_is_told(browser, server):
+    with browser.new_page() as page:
+        page.goto(server)
+        page.evaluate("setTimeout(() => { throw new Error('boom'); })")
+        expect(page.get_by_role("alert")).to_contain_text("Something went wrong on this page")
+
+
+def test_failed_photos_push_no_game_out_and_get_advice(visit):
+    page = visit()
+    open_text(page)
+    for grey in range(7):
+        upload(page, f"{grey}.png", encoded(np.full((200, 200), 200 + grey, np.uint8)))
+        expect(page.get_by_role("alert")).to_contain_text("Take another photo")
+        page.go_back()
+        expect(page.locator("#welcome")).to_be_visible()
+    expect(page.locator("#recent-list button")).to_have_text(["example.txt"])
+
+
+def test_two_tabs_keep_each_others_ticks(visit, server):
+    older = visit()
+    open_text(older)
+    older.get_by_label("Spoiler-free").check()
+    newer = older.context.new_page()
+    newer.goto(server)
+    press(newer, "Tick WEB")
+    expect_count(older, "found 1 of 5")
+    press(older, "Tick SCADA")
+    expect_count(newer, "found 2 of 5")
+
+
+def test_download_is_upright_and_has_the_corrected_letter(visit, photo, tmp_path):
+    page, picture = visit(), Image.open(SAMPLES / "photo.jpg")
+    upload_photo(page)
+    before = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    fix_cell(page, "desktop", photo.centres, 0, 0, "z")
+    after = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    changed = np.argwhere(np.abs(after - before).max(2) > 60)
+    assert np.abs(changed.mean(0)[::-1] - photo.centres[0][0]).max() < 15
+
+    upload(page, "sideways.png", encoded(picture.transpose(Image.Transpose.ROTATE_90)))
+    expect_count(page, "sideways.png: 5 of 5")
+    assert Image.open(download(page, "Download what is shown", tmp_path)).size == picture.size
+
+
+def test_overlong_word_is_refused_and_breaks_nothing_later(visit):
+    page = visit()
+    open_text(page)
+    add_words(page, "A" * 5000)
+    expect(page.get_by_role("alert")).to_contain_text("limit")
+    add_words(page, "VVCK")
+    expect_count(page, "6 of 6")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_page_that_was_turned_to_with_the_server_down_gets_its_picture(visit):
+    with running_server() as (url, _):
+        page = visit(server=url)
+        page.set_input_files("#file", SAMPLES / "book.pdf")
+        expect(page.locator("#page option")).to_have_count(2)
+        expect(page.locator("#photo[href]")).to_be_visible()
+    press(page, "Next page")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    with running_server(urlsplit(url).port):
+        expect(page.locator("#photo[href]")).to_be_visible()
+        expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_replaced_key_is_not_called_a_dead_server(visit):
+    page = visit()
+    open_text(page)
+    page.route("**/api/place", lambda route: route.fulfill(status=403, json={"detail": "The key is wrong."}))
+    add_words(page, "GATO")
+    expect(page.get_by_role("alert")).to_contain_text("The key is wrong.")
+    expect(page.get_by_role("alert")).not_to_contain_text("does not answer")
+
+
+def test_class_is_graded_and_a_corrected_mark_is_downloaded(visit, tmp_path):
+    page, marked = visit(), (SAMPLES / "class.marks").read_text().splitlines()[0].split()
+    page.set_input_files("#sheets", SAMPLES / "class.pdf")
+    expect_count(page, f"Marked: {len(marked)} of 10")
+    page.locator("#words .tick[aria-pressed=true]").first.click()
+    expect_count(page, f"Marked: {len(marked) - 1} of 10")
+    rows = list(csv.DictReader(io.StringIO(download(page, "Scores (CSV)", tmp_path).read_text("utf-8-sig"))))
+    assert (len(rows), rows[0]["marked"]) == (6, str(len(marked) - 1))
+    assert len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes())) == 7
+
+
+def test_half_solved_photo_offers_what_is_left_and_play_starts_from_it(visit):
+    page, marked = visit(), (SAMPLES / "class.marks").read_text().splitlines()[0].split()
+    picture = pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil()
+    upload(page, "half.png", encoded(picture))
+    page.get_by_label("Only what is left").check()
+    expect(page.locator(".band")).to_have_count(10 - len(marked))
+    page.get_by_label("Spoiler-free").check()
+    expect_count(page, f"You have found {len(marked)} of 10")
