@@ -21,8 +21,7 @@ def test_book_that_is_replaced_during_its_run_gets_no_marks(tmp_path):
     results = sopaletras.solve_all(book, jobs=1)
     next(results)
     write_book(tmp_path / "other.pdf", [page(seed)[1].pixels for seed in range(3, 6)]).replace(book)
-    with pytest.raises(sopaletras.SopaError, match="was changed"):
-        list(results)
+    assert [result.error for result in results][-1] == "changed_file"
     assert os.listdir(tmp_path) == ["book.pdf"]
 
 

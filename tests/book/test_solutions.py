@@ -14,6 +14,7 @@ from tools.synth.puzzle import make_puzzle
 
 TRUTHS = [make_puzzle(rng(seed), (11, 11), 8) for seed in range(3)]
 WORD = max(TRUTHS[1].words, key=len)
+BARE = {"dots": ".", "blanks": " "}  # in place of the filler
 
 
 def add_solution(pdf, rows, places, caption):
@@ -26,21 +27,24 @@ def add_solution(pdf, rows, places, caption):
 
 
 def write_book(path, fault=None):
+    captions = (1, 3, 2) if fault == "caption" else (1, 2, 3)
     with pikepdf.new() as pdf:
         for number, truth in enumerate(TRUTHS, 1):
             page = add_digital_page(pdf, truth)
             show_text(page, [(f"Puzzle {number}", 90, 790)], 20)
             show_text(page, [(str(number + 10), 290, 30)], 10)
         for number, truth in enumerate(TRUTHS, 1):
-            own = fault if number == 2 or fault == "dots" else None
+            own = fault if number == 2 or fault in BARE else None
             cells = np.array([list(row) for row in truth.rows])
             places = [place for word, place in truth.words.items() if (own, word) != ("unmarked", WORD)]
             if own == "letter":
                 cells[0, 0] = "X" if cells[0, 0] != "X" else "H"
-            if own == "dots":
+            if own in BARE:
                 used = {cell for place in places for cell in place.cells}
-                cells = [[x if (r, c) in used else "." for c, x in enumerate(row, 1)] for r, row in enumerate(cells, 1)]
-            add_solution(pdf, cells, places * (own != "dots"), f"Solution {3 if own == 'caption' else number}")
+                cells = [
+                    [x if (r, c) in used else BARE[own] for c, x in enumerate(row, 1)] for r, row in enumerate(cells, 1)
+                ]
+            add_solution(pdf, cells, places * (own not in BARE), f"Solution {captions[number - 1]}")
         pdf.save(path)
     return path
 
@@ -50,7 +54,7 @@ def about_solutions(path):
     return [(page, each) for page, each in findings if each.kind in ("wrong_solution", "no_solution", "doubt")]
 
 
-@pytest.mark.parametrize("fault", [None, "dots"])
+@pytest.mark.parametrize("fault", [None, *BARE])
 def test_sound_solutions_give_no_finding(tmp_path, fault):
     assert about_solutions(write_book(tmp_path / "book.pdf", fault)) == []
 
@@ -59,7 +63,8 @@ def test_sound_solutions_give_no_finding(tmp_path, fault):
     ("fault", "cause"), [("caption", "caption of another"), ("letter", "at (1,1)"), ("unmarked", f"not mark {WORD}")]
 )
 def test_each_fault_of_a_solution_is_named_with_its_title(tmp_path, fault, cause):
-    ((page, finding),) = about_solutions(write_book(tmp_path / "book.pdf", fault))
+    (page, finding), *others = about_solutions(write_book(tmp_path / "book.pdf", fault))
+    assert [page for page, _ in others] == [3] * (fault == "caption")
     assert (page, finding.kind, finding.other_page, finding.title) == (2, "wrong_solution", 5, "Puzzle 2")
     assert cause in finding.message
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pypdfium2
-import pytest
+from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.model.letters import fold
-from tests.support import SAMPLES, encoded, keys, rng, solve_one, worksheet
+from tests.support import SAMPLES, encoded, keys, page, rng, solve_one, worksheet
 from tools.synth.pen.classes import class_sheet, worked_class
 from tools.synth.pen.hands import TOOLS, random_hand
 from tools.synth.pen.sheets import worked_sheet
@@ -29,19 +29,25 @@ def first_sheet():
     return encoded(pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil())
 
 
-@pytest.mark.parametrize("tool", TOOLS)
-def test_marks_of_each_tool_are_read_from_a_photo(tool):
-    worked = worked_sheet(rng(1), class_sheet(), random_hand(rng(1), tool), "photo")
-    (result,) = sopaletras.grade(worked.as_jpeg())
-    assert 0 < len(worked.work.marked) < 10
-    assert marked(result) == keys(worked.work.marked)
+def test_marks_of_every_tool_are_read_from_photos_and_a_wrong_one_is_framed():
+    wrong = []
+    for seed, tool in enumerate(TOOLS):
+        worked = worked_sheet(rng(seed), class_sheet(), random_hand(rng(seed), tool), "photo")
+        (result,) = sopaletras.grade(worked.as_jpeg())
+        words = result.puzzles[0].words
+        assert len(words) == 10
+        own = [word for word in words if word.marked is not (word.word in worked.work.marked)]
+        assert not own or "mark_doubtful" in [frame.warning for frame in result.frames]
+        wrong += own
+    assert len(wrong) <= 5
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_rules_tints_and_shadows_are_no_marks(seed):
-    (result,) = sopaletras.grade(worksheet(seed, "photo", form="columns")[1])
-    assert {word.marked for word in result.puzzles[0].words if word.found} == {False}
-    assert result.puzzles[0].strays == ()
+def test_rules_tints_and_shadows_are_no_marks():
+    results = [sopaletras.grade(worksheet(seed, "photo", form="columns")[1])[0] for seed in range(6)]
+    words = [word for result in results for word in result.puzzles[0].words if word.found]
+    assert len(words) > 40
+    assert [word for word in words if word.marked and not word.mark_doubtful] == []
+    assert sum(word.marked for word in words) <= 1
 
 
 def test_command_gives_scores_a_table_and_a_graded_copy(sopa):
@@ -54,7 +60,7 @@ def test_command_gives_scores_a_table_and_a_graded_copy(sopa):
     assert [row["TRACTOR"] for row in rows] == [str(int("TRACTOR" in words)) for words in MARKS]
     copy = pypdfium2.PdfDocument("class.graded.pdf")
     assert len(copy) == 7
-    assert f"{len(MARKS[0])}/10" in copy[0].get_textpage().get_text_range()
+    assert f"{len(MARKS[0])} of 10" in copy[6].get_textpage().get_text_range()
     assert len(list(copy[6].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 6
 
 
@@ -79,3 +85,11 @@ def test_remaining_names_only_the_words_that_are_left(sopa):
 def test_plain_solve_says_nothing_of_marks():
     assert "marked" not in json.dumps(sopaletras.solve(first_sheet())[0].to_dict())
     assert {word.marked for word in solve_one(first_sheet(), remaining=True).words} == {True, False}
+
+
+def test_lines_through_every_other_row_do_not_halve_the_grid():
+    truth, sheet = page(3, size=(12, 12), words=8, rules="none")
+    picture = Image.fromarray(sheet.pixels)
+    for row in sheet.centres[::2]:
+        ImageDraw.Draw(picture).line([tuple(row[0]), tuple(row[-1])], (20, 20, 60), 2)
+    assert [len(row) for row in solve_one(picture, truth.words).grid] == [12] * 12

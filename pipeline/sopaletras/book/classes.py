@@ -72,8 +72,10 @@ def _share(version: list[_Sheet]) -> None:
     whole = [sheet for sheet in version if sheet.letters.shape == shape]
     letters = _agreed_letters(whole)
     entries, is_settled = _agreed_entries(version, letters)
+    lists = Counter(_keys(sheet.words) for sheet in version)
     for sheet in version:
-        words = _with_entries(sheet.words, entries, is_settled)
+        is_own = _is_another_list(sheet.words, entries, lists[_keys(sheet.words)])
+        words = sheet.words if is_own else _with_entries(sheet.words, entries, is_settled)
         sheet.page.puzzles[sheet.number] = (_with_letters(sheet, whole[0], letters), words)
 
 
@@ -130,15 +132,22 @@ def _agreed_entries(version: Sequence[_Sheet], letters: Grid) -> tuple[WordList,
         key for key in held for other in held if key in other and key != other and votes[key] + votes[other] <= total
     }
     kept = [key for key in first_seen if (key in held - pieces) or 2 * votes[key] > total]
-    is_settled = any(not own.words.notices and {fold(e.text) for e in own.words.entries} == set(kept) for own in listed)
+    is_settled = any(not own.words.notices and _keys(own.words) == set(kept) for own in listed)
     return WordList(tuple(first_seen[key] for key in kept), rules), is_settled
 
 
+def _keys(words: WordList) -> frozenset[str]:
+    return frozenset(fold(entry.text) for entry in words.entries)
+
+
+def _is_another_list(own: WordList, agreed: WordList, copies: int) -> bool:
+    """Some pupils may get other words, or fewer, over the same grid. Fewer on one sheet alone were covered."""
+    is_unlike = 3 * len(_keys(own) & _keys(agreed)) < 2 * len(agreed.entries)
+    is_lone_part = copies == 1 and _keys(own) <= _keys(agreed)
+    return not agreed.entries or bool(own.held and not own.notices and is_unlike and not is_lone_part)
+
+
 def _with_entries(own: WordList, agreed: WordList, is_settled: bool) -> WordList:
-    """A sheet with another list over the same grid, as for a pupil who gets fewer words, keeps its own."""
     boxes = {fold(entry.text): entry.box for entry in own.entries}
-    shared = sum(fold(entry.text) in boxes for entry in agreed.entries)
-    if not agreed.entries or (own.held and not own.notices and 3 * shared < 2 * len(agreed.entries)):
-        return own
     entries = tuple(replace(entry, box=boxes.get(fold(entry.text))) for entry in agreed.entries)
     return replace(own, entries=entries, rules=agreed.rules, notices=() if is_settled else own.notices)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from sopaletras.grid.channels import Channels
+from sopaletras.grid.interleaving import interleaved
 from sopaletras.grid.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
 from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
 from sopaletras.grid.views import View, views_for
@@ -104,6 +105,8 @@ class _Search:
                 return self.look(grey, view)
             if candidate := self._read_whole(grey, proposal):
                 self.found.append(candidate)
+                if candidate.score > 0 and (denser := interleaved(candidate, self._script)):
+                    self.found.append(denser)
                 if candidate.whole > 0 and candidate.score > 0:
                     whole.append(candidate)
                     # The grids of a page are set alike, so beside a roomy one, close letters are only its list.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sopaletras.grid.typeset_sparse import EMPTY, lone_letters, sparse_tables
 from sopaletras.model import NO_CELL, Grid, Lattice, Page, TextLayer
 from sopaletras.model.letters import capital, fold
 
@@ -15,13 +16,14 @@ MIN_LETTERS = 10  # distinct ones
 SLACK = 0.06  # in cells, from a character to its place on the lattice
 MIN_PITCH = 1.15  # in the mean width of the characters: closer ones are a word
 MAX_ASPECT = 2.2  # of a cell, either way
+MIN_EMPTY = 0.25  # of the cells of a grid that prints no filler
 FILLER = "·.•-"  # that a solution may print in place of its filler letters
 LETTERS = string.ascii_uppercase + "Ñ"
 
 
 @dataclass(frozen=True)
 class TypesetGrid:
-    members: np.ndarray  # M x N: the number of each cell's character in the text layer
+    members: np.ndarray  # M x N: the number of each cell's character in the text layer, or EMPTY
     grid: Grid
     lattice: Lattice
 
@@ -36,7 +38,7 @@ def rows_of(layer: TextLayer, members: np.ndarray) -> list[np.ndarray]:
 
 
 def find_typeset_grids(page: Page, layer: TextLayer) -> list[TypesetGrid]:
-    """The full rectangles of evenly spaced Latin letters that look like word searches, in reading order."""
+    """The tables of evenly spaced Latin letters that look like word searches, in reading order."""
     assert layer.bodies is not None
     middles = (layer.bodies[:, :2] + layer.bodies[:, 2:]) / 2
     fitting = np.flatnonzero(
@@ -49,8 +51,26 @@ def find_typeset_grids(page: Page, layer: TextLayer) -> list[TypesetGrid]:
             stacks.append([run])
         else:
             stack.append(run)
-    grids = (_as_grid(page, layer, np.array(stack), middles) for stack in stacks if len(stack) >= MIN_SIDE)
+    tables = [(np.array(stack), middles[np.array(stack)]) for stack in stacks if len(stack) >= MIN_SIDE]
+    grids = (_as_grid(page, layer, *table) for table in tables or _sparse_tables(layer, fitting, middles))
     return [own for own in grids if _looks_like_a_puzzle(own.grid)]
+
+
+def _sparse_tables(layer: TextLayer, fitting: np.ndarray, middles: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Only where there are several, as on a page of solutions: one alone may be a puzzle with a shape, or a list."""
+    assert layer.bodies is not None
+    printed = np.flatnonzero([not own.isspace() for own in layer.characters])
+    lone = lone_letters(rows_of(layer, printed), layer.bodies)
+    tables = list(sparse_tables(lone[np.isin(lone, fitting)], middles))
+    are_sparse = all(min(own.shape) >= MIN_SIDE and (own == EMPTY).mean() > MIN_EMPTY for own, _ in tables)
+    return _in_reading_order(tables) if len(tables) > 1 and are_sparse else []
+
+
+def _in_reading_order(tables: list[tuple[np.ndarray, np.ndarray]]) -> list[tuple[np.ndarray, np.ndarray]]:
+    def place(places: np.ndarray) -> tuple[int, float]:
+        return sum(other[-1, -1, 1] < places[0, 0, 1] for _, other in tables), places[0, 0, 0]
+
+    return sorted(tables, key=lambda table: place(table[1]))
 
 
 def _even_runs(row: np.ndarray, bodies: np.ndarray) -> Iterator[np.ndarray]:
@@ -76,13 +96,15 @@ def _goes_under(stack: list[np.ndarray], run: np.ndarray, middles: np.ndarray) -
 
 
 def _as_grid(page: Page, layer: TextLayer, members: np.ndarray, middles: np.ndarray) -> TypesetGrid:
+    """`members` and `middles` are those of its cells."""
     assert layer.inks is not None
-    characters = [[layer.characters[at] for at in row] for row in members.tolist()]
+    characters = [[FILLER[0] if at == EMPTY else layer.characters[at] for at in row] for row in members.tolist()]
     rows = tuple("".join(NO_CELL if own in FILLER else capital(own) for own in row) for row in characters)
     keys = np.array([[fold(letter) for letter in row] for row in rows])
     is_letter = keys != ""
-    own = members[is_letter] if is_letter.any() else members.ravel()
-    centres = middles[members] + np.median(layer.centres[own] - middles[own], axis=0)
+    measured = is_letter if is_letter.any() else ~is_letter
+    own = members[measured]
+    centres = middles + np.median(layer.centres[own] - middles[measured], axis=0)
     probabilities = (keys[..., None] == np.array(list(LETTERS))).astype(np.float16)
 
     glyph = np.percentile(layer.inks[own, 2:] - layer.inks[own, :2], 75, axis=0) + page.scale

@@ -20,6 +20,8 @@ TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells,
 SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
 DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
 MAX_SMUDGES = 2  # so few cells that seem to hold several letters, and none of them a digraph, are only smudged
+USUAL_DIGRAPH = 3  # cells: so many of one digraph vouch for each other
+USUAL_SURENESS = 0.98  # the probability that they then have
 STRETCHES = (1.0, 1.4)  # no detector gives the pitch within a cell, so it is read at two widths
 UNSEEN = 0.02  # the probability of a letter that the reader never thought of
 
@@ -44,6 +46,8 @@ def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) ->
         if is_several[at] and token not in DIGRAPHS and (len(token) < 2 or (sureness < SURE and not are_syllables)):
             is_digraph = (is_pair or len(token) != 1) and digraph != token
             token, sureness = (digraph, SURE**2) if is_digraph else (token, SURE / 2)
+        if is_pair and token in DIGRAPHS and digraphs.count(token) >= USUAL_DIGRAPH:
+            sureness = max(sureness, USUAL_SURENESS)
         printed[at] = token or (UNREADABLE if is_several[at] else printed[at])
         if token and fold(token)[0] in letters.alphabet:
             probabilities[at] = 0

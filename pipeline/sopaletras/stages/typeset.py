@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sopaletras.grid.typeset import TypesetGrid, find_typeset_grids, rows_of
+from sopaletras.grid.typeset_sparse import EMPTY
 from sopaletras.model import NO_CELL, Grid, Page, TextLayer, TextLine
 from sopaletras.model.letters import fold
 from sopaletras.ocr import layer as layers
@@ -30,7 +31,7 @@ class TypesetPage:
         self._found = find_typeset_grids(page, layer)
         is_rest = ~np.array([own.isspace() or own < " " for own in layer.characters])
         for own in self._found:
-            is_rest[own.members] = False
+            is_rest[own.members[own.members != EMPTY]] = False
         self._is_shown = self._ink_map.shows(layer.inks)
         self._lines = typeset_lines(page, layer, rows_of(layer, np.flatnonzero(is_rest & self._is_shown)))
         self.flat = FlatPage(page.grey, np.eye(3), page.grey.shape[::-1], self._grid_letter)

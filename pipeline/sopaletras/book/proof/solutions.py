@@ -28,7 +28,7 @@ class Comparison:
     puzzle: Puzzle
     ours: np.ndarray
     theirs: np.ndarray
-    is_sure: np.ndarray
+    is_sure: np.ndarray  # false too where a cell lies beyond what was read
     pen: np.ndarray | None
 
     @staticmethod
@@ -94,7 +94,9 @@ class Comparison:
             yield reader.finding("doubt", at, key="doubt_letters", other=page)
             return
         for word in lacking:
-            yield reader.finding("wrong_solution", at, word.word, word.cells, "unmarked", other=page)
+            was_seen = self.is_sure[tuple(np.array(word.cells).T - 1)].all()
+            kind, key = ("wrong_solution", "unmarked") if was_seen else ("doubt", "doubt_mark")
+            yield reader.finding(kind, at, word.word, word.cells, key, other=page)
 
     def _of_marks(self, graded: Puzzle, reader: Proofreader, at: int, page: int) -> Iterator[Finding]:
         words = [word for word in graded.words if word.found]
