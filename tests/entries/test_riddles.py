@@ -58,6 +58,6 @@ def test_words_of_the_clues_own_text_are_never_marked():
     assert (found(result.puzzles[0]), "--clues" in result.message) == (set(), True)
 
 
-def test_discovery_finds_hidden_words_and_does_not_glue_two_together():
-    rows = ["CABALLOCONEJOX", "QZKWXJQVZKXWQJ", "XMARIPOSAZQKWV", "JQWZXKVQJZWXKQ", "TORTUGAKXBALLENA"[:14]]
-    assert found(solve_rows(rows, [], discover=True)) >= {"CABALLO", "CONEJO", "MARIPOSA", "TORTUGA"}
+def test_discovery_finds_inflections_and_names():
+    rows = ["CABALLOSXQKWZJ", "QZKWXJQVZKXWQJ", "XMARIPOSAZQKWV", "JQWZXKVQJZWXKQ", "KVALLADOLIDXZW", "WZQJKXCANTABAN"]
+    assert found(solve_rows(rows, [], discover=True)) == {"CABALLOS", "MARIPOSA", "VALLADOLID", "CANTABAN"}

@@ -28,7 +28,7 @@ def margins(page):
 @pytest.mark.parametrize(("paper", "size"), [("6x9", (432, 648)), ("8.5x11", (612, 792))])
 def test_key_in_black_can_go_to_press(tmp_path, paper, size):
     path = tmp_path / "key.pdf"
-    options = {"style": "bw", "numbers": True, "gutter": "0.4in", "heading": "Answers", "first_page": 87}
+    options = {"style": "bw", "gutter": "0.4in", "heading": "Answers", "first_page": 87}
     results = sopaletras.key(PUZZLES, out=path, paper=paper, jobs=1, **options)
     assert not any(result.warnings for result in results)
     with pikepdf.open(path) as pdf:

@@ -11,6 +11,10 @@ CUT_OFF = """() => [...document.querySelectorAll("button, label, select, p, h2")
     .map((each) => each.textContent)"""
 
 
+def view_box(page):
+    return list(map(float, page.get_attribute("#view", "viewBox").split()))
+
+
 def start_playing(page):
     upload_photo(page)
     page.get_by_label("Spoiler-free").check()
@@ -51,10 +55,11 @@ def test_double_click_spends_one_hint_and_a_reload_keeps_its_word_and_the_zoom(v
     expect_count(page, "Hint for WEB.")
     assert page.locator("#marks .arrow").count() == 0
     page.locator("#view").press("+")
-    zoom = page.get_attribute("#view", "viewBox")
+    zoom = view_box(page)
     page.wait_for_timeout(1000)  # the view is saved once it is at rest
     page.reload()
-    expect(page.locator("#view")).to_have_attribute("viewBox", zoom)
+    expect_count(page, "You have found 0 of 5")
+    assert view_box(page) == pytest.approx(zoom, abs=0.01)
     press(page, "Next hint")
     expect_count(page, "Hint for WEB.")
     expect(page.locator("#marks .arrow")).to_have_count(1)

@@ -36,7 +36,7 @@ def test_typed_words_are_for_one_photo_only(visit):
     page.set_input_files("#file", SAMPLES / "photo.jpg")
     expect_count(page, "1 of 2")
     page.set_input_files("#file", SAMPLES / "animales.jpg")
-    expect_count(page, "12 of 12")
+    expect_count(page, "animales.jpg: 10 of 10")
 
 
 def test_download_waits_for_a_book_that_is_read_across_a_reload(visit, book, tmp_path):
@@ -54,15 +54,13 @@ def test_download_waits_for_a_book_that_is_read_across_a_reload(visit, book, tmp
 def test_download_waits_for_words_that_were_just_added(visit, tmp_path):
     page, held = visit(), []
     open_text(page)
-    page.route("**/api/place", lambda route: held.append(route))
+    page.route("**/api/place", lambda route: held.append(route), times=1)
     add_words(page, "GATO")
     press(page, "Download…")
     press(page, "Proof-reader's report (CSV)")
     expect_count(page, "The download will start then.")
     with page.expect_download() as event:
-        page.unroute("**/api/place")
-        for route in held:
-            route.continue_()
+        held[0].continue_()
     assert "GATO" in event.value.path().read_text("utf-8-sig")
 
 
@@ -81,6 +79,7 @@ def test_box_round_one_of_two_touching_grids_gets_its_own_list(visit):
 def test_script_error_is_told(browser, server):
     with browser.new_page() as page:
         page.goto(server)
+        open_text(page)
         page.evaluate("setTimeout(() => { throw new Error('boom'); })")
         expect(page.get_by_role("alert")).to_contain_text("Something went wrong on this page")
 

@@ -5,12 +5,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import accuracy, peer, release, speed, web, words
+from tools.bench import accuracy, peer, release, school, speed, web, words
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    names = "photo large solver degenerate limits book proofs web abandoned release peer blots discover damage"
+    names = "photo large solver degenerate limits dense book proofs web abandoned release books peer grading clues"
+    names += " blots discover damage"
     parser.add_argument("parts", nargs="*", help=names)
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
@@ -18,10 +19,12 @@ def main() -> None:
         "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover, release and peer"
     )
     parser.add_argument("--release", type=Path, help="the Python of an environment that holds another release")
+    parser.add_argument("--books", type=Path, nargs="+", help="PDFs to solve beside that release")
     parser.add_argument("--peer", type=Path, help="the Python of an environment that holds rapidocr")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         os.environ["XDG_CACHE_HOME"] = scratch  # saved progress must not shorten a timed run
         parts = {
             "photo": lambda: speed.photo(folder),
@@ -34,6 +37,10 @@ def main() -> None:
             "large": speed.large,
             "degenerate": lambda: speed.degenerate(folder),
             "release": lambda: release.compare(folder, args.release, args.labels),
+            "books": lambda: release.compare_books(folder, args.release, args.books),
+            "grading": lambda: school.grading(folder),
+            "clues": lambda: school.clues(folder),
+            "dense": lambda: speed.dense(folder),
             "peer": lambda: peer.compare(args.peer, args.labels),
             "blots": lambda: words.blots(100),
             "discover": lambda: words.discovery(args.labels),

@@ -3,8 +3,11 @@
 import json
 import subprocess
 import sys
+import time
+from collections.abc import Sequence
 from pathlib import Path
 
+from sopaletras.model.letters import fold
 from tools.bench.timing import command_cost
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 
@@ -43,3 +46,23 @@ def compare(folder: Path, other: Path, labels: Path) -> None:
             f"{BOOK_PAGES} scanned pages, {name}: {command_cost('solve', book, runs=1, expect=(0, 1), python=python)}",
             flush=True,
         )
+
+
+def compare_books(folder: Path, other: Path, books: Sequence[Path]) -> None:
+    for book in books:
+        (before, theirs), (after, ours) = (_solved(python, book, folder) for python in (other, Path(sys.executable)))
+        print(
+            f"{book.name}: {before:.1f} s, now {after:.1f} s ({before / after:.2f} times as fast); "
+            f"{len(ours & theirs)} answers alike, {len(theirs - ours)} lost, {len(ours - theirs)} gained",
+            flush=True,
+        )
+
+
+def _solved(python: Path, book: Path, folder: Path) -> tuple[float, set[tuple[int, str, str]]]:
+    """The command's seconds, and the page, letters and cells of each word that it found."""
+    call = [python.with_name("sopa"), "solve", book, "--json", "--out", folder / "solved.pdf"]
+    start = time.perf_counter()
+    lines = subprocess.run(call, capture_output=True, check=False).stdout.splitlines()
+    seconds, pages = time.perf_counter() - start, map(json.loads, lines)
+    words = ((page["page"], word) for page in pages for puzzle in page["puzzles"] for word in puzzle["words"])
+    return seconds, {(number, fold(word["word"]), str(word["cells"])) for number, word in words if word["found"]}

@@ -156,15 +156,30 @@ def limits(folder: Path) -> None:
     print(f"3 GB, refused: {command_cost('solve', folder / '3gb.jpg', expect=(2,))}")
     write_scanned_pdf(folder / "long.pdf", [as_jpeg(np.zeros((16, 16), np.uint8))] * 10_001)
     print(f"10,001 pages, refused: {command_cost('solve', folder / 'long.pdf', expect=(2,))}")
-    y, x = np.ogrid[:3000, :4000]
-    pictures = {
-        "noise": np.random.default_rng(0).integers(0, 256, (3000, 4000), np.uint8),
-        "halftone": np.uint8(255)
-        * ((x % 22 - 11) ** 2 + (y % 22 - 11) ** 2 > 40 + 25 * np.sin(x / 300) * np.cos(y / 200)),
-    }
-    for name, pixels in pictures.items():
-        Image.fromarray(pixels).save(folder / f"{name}.jpg")
-        print(f"12 megapixels of {name}: {command_cost('solve', folder / f'{name}.jpg', runs=1, expect=(1,))}")
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (3000, 4000), np.uint8)).save(folder / "noise.jpg")
+    print(f"12 megapixels of noise: {command_cost('solve', folder / 'noise.jpg', runs=1, expect=(1,))}")
     words = ",".join(draw_photo(folder / "huge.jpg", (2048, 1536)).words)
     Image.open(folder / "huge.jpg").resize((16_320, 12_240)).save(folder / "huge.jpg")
     print(f"200 megapixels, solved: {command_cost('solve', folder / 'huge.jpg', '--words', words, runs=1)}")
+
+
+def draw_huge_grid(path: Path, side: int) -> None:
+    rng = np.random.default_rng(0)
+    truth = make_puzzle(rng, (side, side), 20)
+    Image.fromarray(typeset(truth, Style(letter=11, rules="none", furniture=False), rng).pixels).save(path)
+
+
+def dense(folder: Path) -> None:
+    """Pages with very many blots, against a plain photo."""
+    usual = command_cost("solve", "samples/animales.jpg", "--out", folder / "out.jpg", runs=3).seconds
+    draw_huge_grid(folder / "201.png", 201)
+    _draw_halftone(folder / "halftone.png")
+    for name in ("201.png", "halftone.png"):
+        cost = command_cost("solve", folder / name, runs=1, expect=(1, 2))
+        print(f"{name}: {cost}, {cost.seconds / usual:.1f} times a photo's {usual:.2f} s")
+
+
+def _draw_halftone(path: Path) -> None:
+    y, x = np.ogrid[:3000, :4000]
+    is_paper = (x % 22 - 11) ** 2 + (y % 22 - 11) ** 2 > 40 + 25 * np.sin(x / 300) * np.cos(y / 200)
+    Image.fromarray(np.uint8(255) * is_paper).save(path)

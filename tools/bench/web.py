@@ -12,7 +12,7 @@ import httpx
 import psutil
 
 from tools.bench.server import running_server
-from tools.bench.speed import draw_photo
+from tools.bench.speed import draw_huge_grid, draw_photo
 from tools.bench.timing import median_seconds, tree_megabytes
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 
@@ -70,11 +70,17 @@ def abandoned(folder: Path) -> None:
         long = {"file": book.read_bytes()}
         list(pool.map(lambda _: post("solve", 3, files=long), range(6)))
         solve_photo("after six abandoned books")
+        draw_huge_grid(huge := folder / "150.png", 150)
+        list(pool.map(lambda _: post("solve", 2, files={"file": huge.read_bytes()}), range(2)))
+        solve_photo("after two abandoned grids of 150 x 150")
+        words = [f"{'A' * (5 + at % 100)}B{'A' * (at // 100)}" for at in range(1000)]
+        hard = {"grid": ["A" * 200] * 200, "words": words}
+        list(pool.map(lambda _: post("place", 0.5, json=hard), range(2)))
+        solve_photo("after two abandoned placings")
         pool.submit(post, "solve", 60, files=long)
         time.sleep(1)
         solve_photo("beside a book")
-        words = [f"{'A' * (5 + at % 100)}B{'A' * (at // 100)}" for at in range(1000)]
-        pool.submit(post, "place", 60, json={"grid": ["A" * 200] * 200, "words": words})
+        pool.submit(post, "place", 60, json=hard)
         time.sleep(1)
         start, server = time.monotonic(), psutil.Process(pid)
         os.kill(pid, signal.SIGINT)

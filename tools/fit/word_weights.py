@@ -10,13 +10,17 @@ from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.clues import clue_features, likely_finds, theme_features
 from sopaletras.meanings.loading import LazyModel
 from sopaletras.model import Grid
+from sopaletras.model.letters import fold
 from sopaletras.model.options import Meanings
 from sopaletras.runtime.networks import CLUES, DISCOVERY, Network, softmax
 from sopaletras.solver.discover import LEAST_ODDS, find_features
 from tools.synth.sheets.clue_sheets import Text, hide_all, texts
+from tools.synth.sheets.wording import rare_word
 from tools.synth.words import OWN_LANGUAGES, pick, shuffled, themes
 
 GRIDS_PER_TEXT = 4
+RARE_SHARES = (0, 0.3, 0.6)  # of a list: real setters use far rarer words than our own lists have
+MIN_LETTERS, MAX_LETTERS = 3, 18
 RIDGE = 0.3
 NEWTON_STEPS = 40
 LONGEST_STEP = 0.25  # in any one weight; far from the best, a full step overshoots
@@ -60,7 +64,10 @@ def _themed_lists(rng: Generator) -> Iterator[Text]:
     for text in [*texts("lists"), *texts("lists"), *texts("themes", False), *own]:
         for _ in range(GRIDS_PER_TEXT):
             words = [word for word in shuffled(rng, text.words) if word.replace(" ", "").isalpha()]
-            yield Text(text.lang, text.title, words[: pick(rng, (8, 12, 20, 30))], [])
+            share = pick(rng, RARE_SHARES)
+            words = [rare_word(rng, text.lang) if rng.random() < share else word for word in words]
+            distinct = {fold(word): word for word in words if MIN_LETTERS <= len(fold(word)) <= MAX_LETTERS}
+            yield Text(text.lang, text.title, list(distinct.values())[: pick(rng, (8, 12, 20, 30))], [])
 
 
 def fit_discovery(rng: Generator, meanings: Meanings) -> None:
