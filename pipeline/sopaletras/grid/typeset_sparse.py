@@ -38,7 +38,7 @@ def sparse_tables(letters: np.ndarray, middles: np.ndarray) -> Iterator[tuple[np
         if own.sum() >= MIN_LETTERS and widest_gap <= MAX_EMPTY_LINES:
             members = np.full((rows.max() + 1, columns.max() + 1), EMPTY)
             members[rows, columns] = letters[own]
-            yield members, origin + np.stack(np.indices(members.shape)[::-1], 2) * pitch
+            yield members, origin + np.moveaxis(np.indices(members.shape)[::-1], 0, 2) * pitch
 
 
 def _pitch(points: np.ndarray, axis: int) -> float:

@@ -15,7 +15,6 @@ from sopaletras.solver.board import Board
 from sopaletras.solver.spelt import CELLS_PER_WORD, Find, apart, best_language, line_cells
 
 SURE_ODDS = 3.0  # their log: finds this likely show the setter's habits
-SHOWN_ODDS = math.log(2)  # a word that is marked in vain misleads more than one that is missed
 LEAST_ODDS = -6.0  # their log, below which a find is not looked at
 MOST_ODDS = 6.0  # their log, beyond which a find is taken to be no likelier
 DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
@@ -31,7 +30,7 @@ def discover(board: Board, vocabularies: Sequence[Vocabulary], meanings: Meaning
     finds = [find for find in finds if find.odds > LEAST_ODDS]
     if vocabulary.lang:  # a user's own words have no frequencies to weigh
         finds = rescored(board, finds, meanings)
-    kept = apart(board, [find for find in finds if find.odds > SHOWN_ODDS])
+    kept = apart(board, [find for find in finds if find.odds > 0])
     return [Word(find.text, find.place, round(float(sigmoid(find.odds)), 4), discovered=True) for find in kept]
 
 
