@@ -5,10 +5,12 @@ import re
 import numpy as np
 import pytest
 
+from sopaletras.entries.decoding import START, Decoder
 from sopaletras.entries.printed import read_list
 from sopaletras.model import Grid, TextLine, Transcript
 from sopaletras.ocr.tokens import _likeliest_digraphs
 from sopaletras.solver.board import Board
+from sopaletras.solver.evidence import Evidence
 from tests.support import rng
 from tools.synth.puzzle import make_puzzle
 
@@ -58,6 +60,11 @@ def test_grid_settles_what_the_reader_doubted(line, entries):
 @pytest.mark.parametrize("misprint", ["ESTRELL", "ESTRELLO", "ESTRELLLA", "UITARRA", "TIBURONES"])
 def test_what_was_plainly_read_is_kept(misprint):
     assert chosen(misprint) == [misprint]
+
+
+def test_gap_between_two_letters_is_no_look_alike_of_a_letter():
+    steps = [step for letter in "ESTRELLLA" for step in ({letter: 0.9999}, {"": 0.9999})]
+    assert Decoder(Evidence(Board(Grid(ROWS)))).read(START, steps) == []
 
 
 def test_entry_that_is_hyphenated_over_two_lines_is_one():

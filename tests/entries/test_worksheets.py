@@ -107,7 +107,7 @@ def test_smudged_entry_gets_a_warning_and_a_frame():
     area = np.s_[top - 8 : foot + 8, left - 10 : right + 10]
     pixels[area] = damage.blur(pixels[area], 5)
     (result,) = sopaletras.solve(pixels)
-    assert set(result.warnings) & {"list_unread", "list_doubtful"}
+    assert set(result.warnings) & {"list_unread", "list_doubtful", "list_gap"}
     (frame,) = (mark.outline for mark in page_marks(result) if mark.colour == WARNING)
     assert np.abs(frame.mean(0) - ((left + right) / 2, (top + foot) / 2)).max() < 12
 

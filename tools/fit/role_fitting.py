@@ -9,10 +9,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from tools.fit.labelling import FAULTS, IGNORED, ROLES, RoleSample
 from tools.fit.role_model import FAR, HEADS, RoleModel
-from tools.train.fitting import batches_by_size, export, fit
+from tools.train.fitting import batches_by_size, export, fit, restore_by_name
 
 BATCH = 8
-RATE = 3e-3
+RATE, RESUMED_RATE = 3e-3, 1e-3
 HELD_OUT_EVERY = 25
 PAGE_LOSS_SCALE = 6.0  # a page's loss grows ever more slowly past this, so that hopeless pages do not rule
 UNTRUSTED = ("lexicon", "is a word")  # span features that are blanked at random: other pages have other words
@@ -96,12 +96,14 @@ def _unsettle(spans: torch.Tensor, names: list[str]) -> None:
         spans[..., [names.index(name) for name in group]] *= torch.rand(BATCH, 1, 1) > BLANKED_SHARE
 
 
-def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int) -> None:
+def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int, start: Path | None) -> None:
     """`groups` are the pages that were read and those that were simulated."""
     held_out = {name: own[: len(own) // HELD_OUT_EVERY] for name, own in groups.items()}
     samples = [each for name, own in groups.items() for each in own[len(held_out[name]) :]]
     columns = samples[0].columns
     network = RoleModel(columns)
+    if start:
+        restore_by_name(network, start)
     example = _batch(samples[:1])
     axes = {
         "spans": {1: "spans"},
@@ -119,7 +121,14 @@ def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int)
         export(network, inputs, axes, out, **columns, roles=ROLES, faults=FAULTS)
 
     hidden = [each for each in network.layers.parameters() if each.dim() > 1 and len(each) > HEADS]
-    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, RATE, save, hidden)
+    fit(
+        network,
+        _losses(network, samples, np.random.default_rng(seed)),
+        steps,
+        RESUMED_RATE if start else RATE,
+        save,
+        hidden,
+    )
     for name, own in held_out.items():
         if own:
             right = np.mean([_is_right(network, sample) for sample in own])

@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,19 @@ def exported_layers(path: Path) -> list[list[torch.Tensor]]:
     graph = onnx.load(path).graph
     known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
     return [own for node in graph.node if (own := [known[name] for name in node.input if name in known])]
+
+
+def restore_by_name(network: nn.Module, path: Path) -> None:
+    """For a network of linear layers. Exporting turns their weights round, and leaves their names on the nodes."""
+    graph = onnx.load(path).graph
+    known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    for node in (node for node in graph.node if node.op_type == "MatMul" and node.input[1] in known):
+        steps = node.name.split("/")[1:-1]
+        module = ".".join(
+            step for step, inner in zip_longest(steps, steps[1:], fillvalue="") if f"{step}." not in inner
+        )
+        known[f"{module}.weight"] = known[node.input[1]].T
+    network.load_state_dict({name: known[name] for name in network.state_dict()})
 
 
 @torch.no_grad()

@@ -20,6 +20,7 @@ from sopaletras.runtime.networks import ROLES, sigmoid, softmax
 MAX_WORDS = 400  # that the model relates at once
 NOTE_PROBABILITY = 0.5
 UNEXPLAINED_ODDS = 6.0  # log odds against chance
+MAX_MENTIONS = 2  # of hidden words, in print that is no list
 UNEXPLAINED_DOUBT = 0.5  # the least that is given to such print, however sure the model is
 LISTED_SHARE = 0.3  # of a line's words: where the grid clearly holds so many, the line may be part of the list
 
@@ -75,7 +76,7 @@ def _choose(spans: list[Span], hypotheses: list[Hypothesis], setting: Setting) -
 
     chosen = select(hypotheses, scores)
     doubts = 1 - _probabilities(len(spans), hypotheses, scores, chosen) * (1 - misread)
-    doubts = np.maximum(doubts, UNEXPLAINED_DOUBT * _unexplained(len(spans), hypotheses, chosen))
+    doubts = np.maximum(doubts, UNEXPLAINED_DOUBT * _unexplained(spans, hypotheses, chosen))
     is_note = softmax(roles)[:, ROLES.manifest["roles"].index("note")] > NOTE_PROBABILITY
     items = _items(spans, [hypotheses[at] for at in chosen], is_note, owners)
     return Choice(items, dict(zip(spans, doubts.tolist(), strict=True)), dict(zip(spans, gaps.tolist(), strict=True)))
@@ -102,15 +103,19 @@ def _probabilities(count: int, hypotheses: Sequence[Hypothesis], scores: np.ndar
     return own / totals
 
 
-def _unexplained(count: int, hypotheses: Sequence[Hypothesis], chosen: list[int]) -> np.ndarray:
-    """The spans that were left out though the grid holds them far beyond chance, and no entry accounts for that."""
+def _unexplained(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], chosen: list[int]) -> np.ndarray:
+    """The spans that were left out though the grid holds them far beyond chance, and no entry accounts for that.
+
+    A title or an instruction may name a hidden word or two, so those count only where they stand alone on a line.
+    """
     taken = {at for each in chosen for at in hypotheses[each].spans}
-    entries = [fold(hypotheses[each].text) for each in chosen]
-    unexplained = np.zeros(count, bool)
-    for each in hypotheses:
-        if each.odds > UNEXPLAINED_ODDS and each.is_as_read and taken.isdisjoint(each.spans):
-            key = fold(each.text)
-            unexplained[list(each.spans)] |= not any(key in entry or key[::-1] in entry for entry in entries)
+    entries = " ".join(fold(hypotheses[each].text) for each in chosen)
+    held = (each for each in hypotheses if each.odds > UNEXPLAINED_ODDS and each.is_as_read)
+    left_out = [each for each in held if taken.isdisjoint(each.spans) and fold(each.text) not in entries]
+    are_many = len({fold(each.text) for each in left_out}) > MAX_MENTIONS
+    unexplained = np.zeros(len(spans), bool)
+    for each in left_out:
+        unexplained[list(each.spans)] |= are_many or (spans[each.spans[0]].is_first and spans[each.spans[-1]].is_last)
     return unexplained
 
 

@@ -58,7 +58,7 @@ class Decoder:
         likeliest, most = next(iter(step.items()))
         step = {character: probability for character, probability in step.items() if probability > LEAST_RIVAL * most}
         odds = {character: math.log(probability / most) for character, probability in step.items()}
-        if most < 1:
+        if most < 1 and likeliest != BLANK:
             for other in confused_with(likeliest):
                 odds[other] = max(odds.get(other, -math.inf), LOOK_ALIKE_ODDS)
         options: dict[str | None, Option] = {}

@@ -8,6 +8,7 @@ import numpy as np
 
 from sopaletras.entries.choice import Choice, Item, choose_entries
 from sopaletras.entries.edges import cut_off
+from sopaletras.entries.holes import holes
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
 from sopaletras.entries.spans import Span, in_reading_order, text_of, words_of
 from sopaletras.entries.wording import worded
@@ -88,12 +89,13 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
         for item in readable
     ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
+    lines = tuple(span.line for item in items for span in item.spans)
+    notices += holes(list({id(line): line for line in lines}.values()), [span.line for span in choice.doubts])
     if size:
         notices += cut_off([item.spans[0] for item in items], list(choice.doubts), grid, size)
     else:
         entries = [replace(entry, box=None) for entry in entries]
         notices = [replace(notice, box=None) for notice in notices]
-    lines = tuple(span.line for item in items for span in item.spans)
     return WordList(tuple(entries), rules, tuple(notices), lines, sum(map(_is_held, items)))
 
 

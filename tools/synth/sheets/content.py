@@ -161,10 +161,15 @@ def _with_faults(
             "most": 4,
             "misprint": 4,
             "all": 1.2 * (form == "columns"),
+            "column": 8 * (form == "columns"),
         },
     )
     if form == "single" or len(spare) < 6 or len(hidden) < 4:
         return hidden
+    if fault == "column":  # about one, at either end
+        height = int(rng.integers(3, 7))
+        parts = [hidden[: height * max(len(hidden) // height, 1)][: 4 * height], spare[:height]]
+        return [pair for part in parts[:: pick(rng, (1, 1, -1))] for pair in part]
     listed = {"most": hidden[:2], "all": []}.get(fault, hidden).copy()
     for pair in spare[
         : {"": 0, "misprint": 0, "several": 3, "end": 3, "most": rng.integers(3, 7), "all": 6}.get(fault, 1)
