@@ -1,4 +1,4 @@
-"""A place in a column of entries where one more would stand, and nothing was seen."""
+"""A place in a column of entries where one more would stand, and nothing was read."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ SLACK = 0.12  # in that pitch
 
 
 def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[Notice]:
-    """`entries` are the lines that the list is on, and `lines` all of the page's."""
+    """`entries` are the lines that the list is on, and `lines` all those of the page that can be read."""
     listed = set(map(id, entries))
     pairs = [(line, below) for line in entries if (below := _next_below(line, lines)) and id(below) in listed]
     steps = np.array([below.flat[3] - line.flat[3] for line, below in pairs])

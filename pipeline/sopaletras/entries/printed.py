@@ -22,7 +22,7 @@ MOSTLY_HELD = 0.7  # of the entries; with fewer, other rules are tried on all th
 LISTED_AMONG_PRINT = 0.3  # the share of a page's longer words that are hidden
 MIN_ENTRIES = 3  # of a list of which the grid holds none
 MIN_BORROWED_SHARE = 0.4  # of a list on another page, that the grid must hold
-DOUBT_TO_TELL = 0.2  # the probability of a wrong choice, from which the user is warned
+DOUBT_TO_TELL = 0.1  # the probability of a wrong choice, from which the user is warned
 GAP_TO_TELL = 0.4  # the probability that an entry went unseen, from which the user is warned
 LEGIBLE = 0.7  # the mean confidence in its characters that print needs, if the grid does not bear it out
 
@@ -90,7 +90,8 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
     ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
     lines = tuple(span.line for item in items for span in item.spans)
-    notices += holes(list({id(line): line for line in lines}.values()), [span.line for span in choice.doubts])
+    legible = [span.line for span in choice.doubts if _is_legible([span])]
+    notices += holes(list({id(line): line for line in lines}.values()), [*lines, *legible])
     if size:
         notices += cut_off([item.spans[0] for item in items], list(choice.doubts), grid, size)
     else:

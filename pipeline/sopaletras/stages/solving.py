@@ -17,8 +17,9 @@ from sopaletras.model.letters import fold
 from sopaletras.model.options import SolveOptions
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.solver.board import Board
+from sopaletras.solver.board import Board
 from sopaletras.solver.discover import discover
-from sopaletras.solver.evidence import MAX_WALKED_CELLS
+from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.marking import with_marks
 from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
@@ -32,23 +33,25 @@ def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, Wo
 
     They come in the order of their printed numbers, where each has one.
     """
+    if not reading.written:
+        reading = replace(reading, grids=tuple(grid for grid in reading.grids if not _is_a_list(grid, reading)))
     lists = [_own_list(reading, at, options) for at in range(len(reading.grids))]
     verdicts = are_puzzles(reading.grids, [(own.rules, [entry.text for entry in own.entries]) for own in lists])
     puzzles = list(compress(zip(reading.grids, lists, strict=True), verdicts))
-    puzzles = [
-        own for own in puzzles if not any(_lies_on(own[0], words) for grid, words in puzzles if grid is not own[0])
-    ]
     numbers = [number_of(grid, reading.lines, words.lines) for grid, words in puzzles if len(puzzles) > 1]
     if None in numbers or len(set(numbers)) < len(puzzles):
         return puzzles
     return [puzzles[at] for at in np.argsort(np.array(numbers))]
 
 
-def _lies_on(grid: Grid, words: WordList) -> bool:
-    """Whether what passed for a grid is the print of this list."""
+def _is_a_list(grid: Grid, reading: Reading) -> bool:
+    """Whether its rows were read as lines too, and another grid holds most of them. Typewritten lists look so."""
     left, top, right, bottom = grid.flat or (0, 0, 0, 0)
-    middles = [((line.flat[0] + line.flat[2]) / 2, (line.flat[1] + line.flat[3]) / 2) for line in words.lines]
-    return bool(words.held) and 2 * sum(left < x < right and top < y < bottom for x, y in middles) > len(grid.rows)
+    middles = (((line.flat[0] + line.flat[2]) / 2, (line.flat[1] + line.flat[3]) / 2) for line in reading.lines)
+    are_inside = (left < x < right and top < y < bottom for x, y in middles)
+    rows = [line.text for line in compress(reading.lines, are_inside) if len(line.text) > 2]
+    others = (Evidence(Board(other)) for other in reading.grids if other is not grid and rows)
+    return any(2 * sum(other.exact(row) is not None for row in rows) > len(grid.rows) for other in others)
 
 
 def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:

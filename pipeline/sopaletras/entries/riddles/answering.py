@@ -60,7 +60,7 @@ def answer_page(
     if not _is_plain(plain) or plain.held <= max(MAX_EXAMPLES, (asked or 0) / 2):
         if meanings and (answered := _by_meaning(grid, words, lines, candidates, meanings, is_same_page)):
             return answered
-        if plain.entries and not _is_plain(plain) and asks_for_others:
+        if 2 * plain.held < len(plain.entries) and asks_for_others:
             return replace(words, notices=(*words.notices, Notice("clues_unanswered")))
     return words
 
