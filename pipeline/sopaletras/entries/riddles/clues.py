@@ -147,7 +147,8 @@ def answer_theme(
 ) -> list[Entry]:
     """`count` more words of the theme or, with no count, as many as are likely."""
     given = list(map(fold, examples))
-    finds = [find for find in likely_finds(candidates, count or 10) if not any(find.key in own for own in given)]
+    finds = likely_finds(candidates, count or 10)
+    finds = [find for find in finds if not any(find.key in own or find.key.startswith(own) for own in given)]
     features = theme_features(theme, examples, finds, meanings) if finds else None
     if features is None:
         return []
