@@ -17,7 +17,6 @@ from sopaletras.model.letters import fold
 from sopaletras.model.options import SolveOptions
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.solver.board import Board
-from sopaletras.solver.board import Board
 from sopaletras.solver.discover import discover
 from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.marking import with_marks

@@ -25,6 +25,7 @@ from sopaletras.inputs.vocabulary import is_word
 from sopaletras.model import Entry, Grid, Notice, TextLine
 from sopaletras.model.letters import fold
 from sopaletras.model.options import Meanings
+from sopaletras.solver.board import Rules
 
 MIN_PIECES = 3  # that a page must answer in one way to be of that kind
 MIN_ANSWERED = 0.5  # the share of its pieces that it must answer so
@@ -32,6 +33,7 @@ PLAIN_SHARE = 0.7  # of a list's entries: one of which the grid holds so many is
 CLEAR_ODDS = 4.0  # their log, of an answer that speaks for a kind
 MAX_PIECE = 45  # characters of a disguised word
 MAX_PIECES = 150
+MAX_CHANCE_WORDS = 5
 MAX_EXAMPLES = 2
 
 Weigher = Callable[[Piece, Candidates], Options]
@@ -52,10 +54,15 @@ def answer_page(
     candidates, stated = Candidates(grid), next((number for _, number in instructions(lines)), None)
     asked = stated or (numbered_blanks(lines) if plain.held <= MAX_EXAMPLES else None)
     words = replace(plain, asked=asked)
-    if not candidates.is_searchable or plain.rules.neighbours != "straight" or plain.rules.wild:
+    # A few scrambles or fragments may pass for words that bend.
+    is_unusual = plain.rules.neighbours != "straight" or bool(plain.rules.wild)
+    if not candidates.is_searchable or (is_unusual and _is_plain(plain) and plain.held > MAX_CHANCE_WORDS):
         return words
-    if answered := _gapped(words, lines, candidates) or _reworded(words, lines, candidates):
+    straight = replace(words, rules=Rules(), held=0) if is_unusual else words
+    if answered := _gapped(straight, lines, candidates) or _reworded(straight, lines, candidates):
         return answered
+    if is_unusual:
+        return words
     asks_for_others = has_word_of("opposites", lines) or has_word_of("plurals", lines)
     if not _is_plain(plain) or plain.held <= max(MAX_EXAMPLES, (asked or 0) / 2):
         if meanings and (answered := _by_meaning(grid, words, lines, candidates, meanings, is_same_page)):

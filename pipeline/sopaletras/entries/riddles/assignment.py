@@ -38,7 +38,8 @@ def assign(pieces: Sequence[Piece], options: Sequence[Options]) -> list[Entry]:
     entries = []
     for at, piece in enumerate(pieces):
         others = [own for own in np.argsort(-shares[at]) if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE]
-        text, sureness = (answers[chosen[at]], float(shares[at, chosen[at]])) if at in chosen else ("", 0.0)
+        twins = [own.text == piece.text for own in pieces]  # it is all one which of two equal masks a word answers
+        text, sureness = (answers[chosen[at]], float(shares[twins, chosen[at]].sum())) if at in chosen else ("", 0.0)
         candidates = tuple(answers[own] for own in others[:MAX_CANDIDATES])
-        entries.append(Entry(text, piece.box, None, piece.text, round(sureness, 4), candidates))
+        entries.append(Entry(text, piece.box, None, piece.text, round(min(sureness, 1), 4), candidates))
     return entries

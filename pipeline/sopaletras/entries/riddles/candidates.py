@@ -65,7 +65,8 @@ class Candidates:
         for find, odds in weighed:
             cells, odds = line_cells(self.board, find), odds + COMPOUND_ODDS * find.is_compound
             # Half of a longer word is there for that word's sake, however unlikely it is by chance.
-            odds = min([odds, *(odds - host + INSIDE_ODDS for whole, host in hosts if cells < whole)])
+            likelier = (host for whole, host in hosts if cells < whole and host > odds + INSIDE_ODDS)
+            odds = min((odds - host + INSIDE_ODDS for host in likelier), default=odds)
             if find.key not in words or odds > words[find.key][1]:
                 words[find.key] = (find.text, odds)
         return words

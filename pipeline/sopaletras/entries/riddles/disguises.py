@@ -17,11 +17,12 @@ from sopaletras.model.letters import fold
 from sopaletras.model.lines import BLANK, Step
 
 SIGNS = "_•●○*?.·…-"  # that may stand for a letter
-GAP = re.compile(r"[_•●○*…]|\?(?=[^\W_]|\?)|\.\.|(?<=\b[^\W\d])(?: ?[-?]){2}")
-ANSWER_BLANK = re.compile(r"[^\W_]{3}[.:=→-]*\s+[_.]{4,}\W*$|:\s*_")
+GAP = re.compile(r"[_•●○*…]|\?(?=[^\W_]|\?)|\.\.|(?<=[^\W\d])\.(?=[^\W\d_])|(?<=\b[^\W\d])(?: ?[-?]){2}")
+ANSWER_BLANK = re.compile(r"[^\W_]{2}[.:=→-]*\s+[_.]{4,}\W*$|:\s*_")
 MISREAD = 3e-4  # the probability of a letter that the reader never thought of
 UNSEEN_BLANK = 0.02  # the probability that a blank at a word's end was not seen
 LOST_BLANK = 0.3  # the same, where it shows none though all the others do
+MOSTLY_DOTS = 0.6  # of the characters after a mask's first letter
 DOT_AS_LETTER = 0.003  # the probability of a sign, from which a small letter in a mask is taken for one
 MAX_RUN = 12  # letters that one blank stands for
 MAX_STRINGS = 60  # that are no known word, for one piece
@@ -44,15 +45,14 @@ def _is_whole(text: str) -> bool:
 
 
 def with_dots(piece: Piece) -> Piece:
-    """A mask's large dots may read as small round letters. After a capital, and among dots, they are dots."""
-    if not piece.steps or not re.fullmatch(r"[^\W\d_]{1,2}[eoac•.\s]+", piece.text) or not piece.text[0].isupper():
+    """A mask's dots and stars may read as small letters. Where most of a word's letters may be dots, they are."""
+    if not piece.steps or not piece.text[:1].isalpha():
         return piece
-    are_dots = [
-        at > 0 and own in "eoac" and step.get("•", 0) > DOT_AS_LETTER
-        for at, (own, step) in enumerate(zip(piece.text, piece.steps, strict=True))
-    ]
-    text = "".join("•" if is_dot else own for own, is_dot in zip(piece.text, are_dots, strict=True))
-    return replace(piece, text=text) if text.count("•") > 1 else piece
+    are_dots = [at > 0 and step.get("•", 0) > DOT_AS_LETTER for at, step in enumerate(piece.steps)]
+    if sum(are_dots) < max(MOSTLY_DOTS * (len(piece.text.replace(" ", "")) - 1), 2):
+        return piece
+    pairs = zip(piece.text, are_dots, strict=True)
+    return replace(piece, text="".join("•" if is_dot and own != " " else own for own, is_dot in pairs))
 
 
 def _letter_steps(piece: Piece, candidates: Candidates) -> list[Step]:
