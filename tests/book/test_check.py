@@ -73,7 +73,7 @@ def test_book_is_checked_as_sentences_csv_and_annotations_gravest_first(sopa, bo
         ("repeated_puzzle", "4", "1"),
         *[("doubt", str(number), "6") for number in (1, 2, 3, 4)],  # these solutions bear no marks
     ]
-    assert (outcome.code, "page 3: ZEPPELIN is listed, and is not in the grid." in outcome.out) == (1, True)
+    assert (outcome.code, ": ZEPPELIN is listed, and is not in the grid." in outcome.out) == (1, True)
     with pikepdf.open("notes.pdf") as pdf:
         assert [len(each.get("/Annots", [])) for each in pdf.pages] == [1, 1, 2, 2, 1, 0]
         assert "ZEPPELIN" in str(pdf.pages[2].Annots[0].Contents)

@@ -48,7 +48,7 @@ def chosen(*texts):
         ("ESTRELL[|A]", ["ESTRELLA"]),
         ("[O|•]VENTANA", ["VENTANA"]),
         ("VENTANA GUITARRA", ["VENTANA", "GUITARRA"]),
-        ("VENTANA[| ]GUITARRA", ["VENTANA", "GUITARRA"]),
+        ("VENTANA[ |]GUITARRA", ["VENTANA", "GUITARRA"]),
         ("OSO POLAR", ["OSO POLAR"]),
         ("V E N T A N A", ["VENTANA"]),
     ],

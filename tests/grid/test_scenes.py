@@ -92,12 +92,21 @@ def test_tightly_cropped_grid_is_not_called_cut_off():
     assert (result.status, result.message) == ("solved", None)
 
 
-@pytest.mark.parametrize(("case", "advice"), [(("blur", 0.4), "blurred"), (("letter", 2.2), "small")])
-def test_illegible_grid_is_refused_with_advice(case, advice):
-    scene = make_scene(1, *case)
+def test_blurred_grid_is_refused_with_advice():
+    scene = make_scene(1, "blur", 0.4)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
-    assert (result.status, result.puzzles, result.warnings) == ("no_puzzle", (), (f"too_{advice}",))
-    assert advice in result.message
+    assert (result.status, result.puzzles, result.warnings) == ("no_puzzle", (), ("too_blurred",))
+    assert "blurred" in result.message
+
+
+def test_tiny_grid_gets_advice_and_no_word_in_a_wrong_place():
+    scene = make_scene(1, "letter", 2.6)
+    (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
+    (puzzle,) = result.puzzles
+    assert [word.place in (None, scene.truth.words[word.word]) for word in puzzle.words] == [True] * len(
+        scene.truth.words
+    )
+    assert "small_print" in result.warnings
 
 
 def test_array_of_floats_is_a_picture():

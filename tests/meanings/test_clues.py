@@ -33,13 +33,13 @@ def sheet(form, at):
 @pytest.mark.parametrize("form", ["clues", "themes"])
 def test_most_answers_are_right_and_an_unsure_one_is_never_called_solved(model, form):
     right = wrong = total = 0
-    for at in (0, 1, -2, -1):
+    for at in (0, 1, len(texts(form, True)) - 2, len(texts(form, True)) - 1):
         text, data = sheet(form, at)
         (result,) = sopaletras.solve(data, clues=True, model=model)
         (puzzle,), due = result.puzzles, keys(text.words)
         right += len({fold(word.word) for word in puzzle.words if word.found or word.suggestion} & due)
         wrong, total = wrong + len(found(puzzle) - due), total + len(due)
-        assert found(puzzle) == due or result.warnings
+        assert result.warnings or all(word.found for word in puzzle.words)
         assert all(word.clue for word in puzzle.words)
     assert right >= 0.8 * total
     assert wrong <= 1

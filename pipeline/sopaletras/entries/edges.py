@@ -46,10 +46,11 @@ def cut_off(entries: Sequence[Span], spans: Sequence[Span], grid: Grid, size: tu
 
 
 def _is_sliced(line: TextLine, size: tuple[float, float]) -> bool:
-    """Whether it is illegible print at the picture's edge. What is left of its letters passes for a smaller line."""
+    """Whether the edge cuts it, or it is illegible and near the edge. What is left may pass for a smaller line."""
     box, room = np.array(line.box), math.dist(line.box[0], line.box[3])
     is_at_edge = _are_outside(np.vstack([box - room, box + room]), size).any()
-    return bool(is_at_edge and line.text and fmean(line.transcript.confidences) < SLICED_CONFIDENCE)
+    is_illegible = bool(line.text) and fmean(line.transcript.confidences) < SLICED_CONFIDENCE
+    return bool(line.text and line.clipped) or bool(is_at_edge and is_illegible)
 
 
 def _is_next_to(line: TextLine, entry: TextLine, pitch: float) -> bool:

@@ -111,8 +111,6 @@ def spell(
     elif shares.argmax() != 2 and not _any_sure(shapes[typical], "3479"):  # narrow O and I read as 0 and 1
         shares[2] = RARE
     shares[3] *= MIN_WILD < shares[3] < MAX_WILD
-    if all(_any_sure(shapes[typical], vowel) for vowel in "AE") and not _any_sure(shapes[typical], "O"):
-        shares[3] = 0  # its rings are its O
     prior = np.tensordot(shares, script.kinds, 1)
     by_letter, expected = likelihoods @ prior, prior.sum(0)
     credit = PRIOR_COUNT / expected[expected > 0].max() if expected[-1] < RARE_CASE else np.inf

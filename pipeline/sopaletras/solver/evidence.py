@@ -93,7 +93,8 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
             math.log(1 - listed), [-np.inf if each is None else math.log(listed) + each for each in odds]
         )
 
-    texts = [text for text in texts[:: len(texts) // MAX_WITNESSES + 1] if fold(text)]
+    # A word that is printed several times, as in captions, is one witness.
+    texts = list({key: text for text in texts[:: len(texts) // MAX_WITNESSES + 1] if (key := fold(text))}.values())
     own, best, margin = gains(usual, texts), usual, 0.0
     for rules in _odd_rules(grid, usual, paths) if texts else ():
         # A grid of many consonants and no vowel speaks for itself.

@@ -24,7 +24,12 @@ TWISTS = {
     "rare words": 0.55, "phrases": 0.3, "slips": 0.12, "touching": 0.1, "glued": 0.08, "spaced": 0.06, "faded": 0.06,
     "pills": 0.05, "part hidden": 0.07, "wrapped": 0.08, "sideways": 0.04, "banner": 0.08, "exercises": 0.1,
     "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2, "bonus": 0.07, "small grid": 0.3,
+    "plain heading": 0.1,
 }  # fmt: skip
+PLAIN_HEADINGS = {
+    "en": ("words", "words", "word list", "word bank", "vocabulary", "find", "clues", "hidden words"),
+    "es": ("palabras", "palabras", "vocabulario", "busca", "encuentra", "pistas", "lista", "palabras ocultas"),
+}
 
 
 @dataclass(frozen=True)
@@ -224,7 +229,9 @@ def _set_puzzle(
     if where in ("sides", "ends") and form in ("columns", "captions") and words.runs and not panel:
         first, words = _halves(words)
     heading = Block()
-    if form not in ("none", "sentence", "paragraph") and rng.random() < 0.4:
+    if "plain heading" in recipe.twists and form == "columns":
+        words = _under_plain_heading(rng, words, lang)
+    elif form not in ("none", "sentence", "paragraph") and rng.random() < 0.4:
         own = replace(
             pick(rng, (listing.bold, listing.bold, listing.bold, pen)), size=pen.size * pick(rng, (1, 1, 1.15, 1.4))
         )
@@ -271,6 +278,22 @@ def _set_puzzle(
         rng.random() < 0.9
     )
     return below([*heads, *above, whole, *under], size * rng.uniform(0.9, 2.6), align)
+
+
+def _under_plain_heading(rng: Generator, words: Block, lang: str) -> Block:
+    """The list under a heading that only its wording tells from one more entry."""
+    entries = [run for run in words.runs if run.role == "entry"]
+    levels = sorted({run.y for run in entries})
+    if len(levels) < 2:
+        return words
+    first = min(entries, key=lambda run: (run.y, run.x))
+    case = str.upper if first.text.isupper() else str.capitalize
+    heading = Run(
+        case(pick(rng, PLAIN_HEADINGS.get(lang, PLAIN_HEADINGS["en"]))), first.pen, "heading", None, first.x, first.y
+    )
+    block = Block(words.width, 0, [heading])
+    block.put(words, 0, levels[1] - levels[0])
+    return block
 
 
 def _halves(words: Block) -> tuple[Block, Block]:
