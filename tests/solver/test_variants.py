@@ -1,5 +1,7 @@
 """Bending words, wildcards, cells of several letters, and the spelling of other languages."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -142,3 +144,9 @@ def test_umlauts_are_spelt_out_or_dropped_for_the_whole_puzzle():
 
 def test_tiny_grid_is_no_evidence_that_words_bend():
     assert found(solve_rows(["PQR", "STU"], "PTU,RTS,PQU,RQS")) == set()
+
+
+def test_bending_that_was_inferred_is_told(sopa):
+    Path("bent.txt").write_text("5 6\nCABQZX\nKWALLO\nGUITJV\nARRAXQ\nZJKWXV\nCABALLO,GUITARRA")
+    outcome = sopa("solve", "bent.txt")
+    assert (outcome.code, "taken to bend" in outcome.err) == (0, True)
