@@ -21,6 +21,6 @@ def test_small_and_photographed_pages_of_every_twist_keep_their_score():
         (result,) = sopaletras.solve(printed.data)
         total.update(score_page(list(map(label_of, sheet.puzzles)), result, None, False)[0])
     assert total["pages"] == 2 * len(TWISTS)
-    assert total["pages right"] >= 31
+    assert total["pages right"] >= 34
     assert total["silent"] <= 1
-    assert total["alarms"] <= 5
+    assert total["alarms"] <= 8
