@@ -93,3 +93,8 @@ def test_lines_through_every_other_row_do_not_halve_the_grid():
     for row in sheet.centres[::2]:
         ImageDraw.Draw(picture).line([tuple(row[0]), tuple(row[-1])], (20, 20, 60), 2)
     assert [len(row) for row in solve_one(picture, truth.words).grid] == [12] * 12
+
+
+def test_near_miss_does_not_take_the_mark_of_the_word_that_is_there():
+    (result,) = sopaletras.grade(first_sheet(), ["RABBIT", "RABBIX", "FENCE"])
+    assert [word.marked for word in result.puzzles[0].words] == [True, None, True]

@@ -72,8 +72,9 @@ def test_box_round_one_of_two_touching_grids_gets_its_own_list(visit):
     press(page, "Box the grid")
     drag(page, right.centres[0, 0] + (width - 30, -30), right.centres[-1, -1] + (width + 30, 30))
     expect(page.locator("#region")).to_be_hidden()
-    expect(page.locator("#words .word span")).to_have_count(len(truth.words))
-    assert set(page.locator("#words .word span").all_inner_texts()) == set(truth.words)
+    found = page.locator("#words .word:not(.missing) span")
+    expect(found).to_have_count(len(truth.words))
+    assert set(found.all_inner_texts()) == set(truth.words)
 
 
 def test_script_error_is_told(browser, server):

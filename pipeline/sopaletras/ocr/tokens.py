@@ -16,7 +16,7 @@ from sopaletras.ocr.lines import legibility, read_lines
 from sopaletras.ocr.spelling import SURE
 from sopaletras.runtime.networks import LINES
 
-TOKEN_CROP = (0.96, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
+TOKEN_CROP = (0.88, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
 SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
 DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
 MAX_SMUDGES = 2  # so few cells that seem to hold several letters, and none of them a digraph, are only smudged

@@ -13,7 +13,7 @@ UNFORESEEN = 0.001  # of a cell's doubt: what is left to a letter that the reade
 ACCENT_SLIP = 0.01  # the probability that the reader missed an accent
 STRUCK_SLIP = 0.02  # the probability that a pen's stroke turned a letter into the one with a bar
 MAX_CELL_LETTERS = 4
-LIKE_READING_ODDS = 8.0  # that a misread cell of several letters holds one given text like the one that was read
+LIKE_READING_ODDS = 20.0  # that a misread cell of several letters holds one given text like the one that was read
 
 Fit = tuple[np.ndarray, np.ndarray]  # for each cell: the log of its likelihood ratio, and whether it reads so
 

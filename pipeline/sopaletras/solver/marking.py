@@ -32,7 +32,8 @@ class _Claim:
 def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
     """The puzzle with its strays, and with the verdict on each word that was found."""
     claims = [_claim(at, place) for at, word in enumerate(puzzle.words) for place in _places(word)]
-    standing = _standing(claims, pen)
+    # A near miss lies on the cells of some other word, and must not take that word's mark.
+    standing = _standing([claim for claim in claims if puzzle.words[claim.word].found], pen)
     cover = Counter(trace for claim in standing for trace in claim.traces)
     shares, are_hidden = np.zeros(len(puzzle.words)), np.zeros(len(puzzle.words), bool)
     for claim in claims:
