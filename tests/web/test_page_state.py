@@ -18,6 +18,17 @@ from tools.bench.server import running_server
 pytestmark = needs("chromium")
 TEXT_PUZZLE = (SAMPLES / "example.txt").read_bytes()
 HOME = "Start page and recent puzzles"
+UNTIL_STORED = """async () => {
+  const store = await import("./store.js");
+  while (!(await store.recent()).length);
+}"""
+KEEP_DATABASE_BUSY = """() => new Promise((resolve) => {
+  indexedDB.open("sopaletras").onsuccess = ({ target }) => {
+    const work = target.result.transaction("work", "readwrite").objectStore("work");
+    const again = () => { resolve(); work.count().onsuccess = again; };
+    work.count().onsuccess = again;
+  };
+})"""
 
 
 def open_text(page):
@@ -49,6 +60,27 @@ def test_download_waits_for_a_book_that_is_read_across_a_reload(visit, book, tmp
     key = pypdfium2.PdfDocument(download(page, "Compact answer key (PDF)", tmp_path).read_bytes())
     text = "".join(sheet.get_textpage().get_text_range() for sheet in key)
     assert [f"p. {number}" in text for number in range(1, 8)] == [True] * 6 + [False]
+
+
+def test_change_outlasts_a_reload_that_comes_before_the_database_has_it(visit):
+    page = visit()
+    open_text(page)
+    page.evaluate(UNTIL_STORED)
+    page.evaluate(KEEP_DATABASE_BUSY)
+    add_words(page, "VVCK")
+    expect_count(page, "6 of 6")
+    page.reload()
+    expect_count(page, "6 of 6")
+
+
+def test_reload_keeps_the_position_of_the_list(visit):
+    page = visit("android")
+    open_text(page)
+    add_words(page, ",".join(f"WORD{number}" for number in range(40)))
+    expect_count(page, "5 of 45")
+    page.locator("#scroller").evaluate("list => { list.scrollTop = 300; list.onscroll(); }")
+    page.reload()
+    expect(page.locator("#scroller")).to_have_js_property("scrollTop", 300)
 
 
 def test_download_waits_for_words_that_were_just_added(visit, tmp_path):

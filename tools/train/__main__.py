@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="default: the file that the product ships")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--start", type=Path, help="a network to go on from, in full precision")
+    parser.add_argument("--start", type=Path, help="a network to go on from")
     parser.add_argument("--rate", type=float, default=2.5e-3, help="the highest learning rate")
     args = parser.parse_args()
     cv2.setNumThreads(0)

@@ -7,15 +7,19 @@ import numpy as np
 from numpy.random import Generator
 
 from sopaletras.grid.lattices import TYPICAL_PERCENTILES
+from sopaletras.model import DIRECTIONS
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.ocr import crops
 from tools.synth import damage
+from tools.synth.pen.hands import Work, random_hand
+from tools.synth.pen.inking import Paper
 from tools.train.classes import MARKS, SHAPES, parts
 from tools.train.faces import CAP_HEIGHT, Face, Stamp, pick_face, press, symbols
 from tools.train.lens import change_weight, photograph
 
 SIDE = 5  # cells
 MARGIN = 40  # pixels
+WORKED_SHARE = 0.25  # of the sheets: a pupil has marked many of their cells
 SCRIPT_SHARES = {"latin": 0.72, "digits": 0.05, "greek": 0.07, "cyrillic": 0.09, "foreign": 0.03, "syllables": 0.04}
 FOREIGN = (
     "אבגדהזחטכלמנעפצקרשת",
@@ -56,10 +60,14 @@ def draw_sheet(rng: Generator, held_out: bool) -> tuple[np.ndarray, np.ndarray]:
         ends = np.array([ring[0] - along, ring[-1] + along]) + rng.uniform(-0.3, 0.3, 2) * pitch
         cv2.polylines(ink, [ends.astype(np.int32)], False, 255, int(rng.integers(1, 10)), cv2.LINE_AA)
     page = _print(ink, places, pitch, glyph, rng)
+    is_worked = rng.random() < WORKED_SHARE
+    if is_worked:
+        page = _worked(page, places[0], pitch, rng)
+        glyph = glyph * rng.uniform(1, 1.15, 2)  # the pen joins letters, which then measure larger
     for place in places[kinds == "blot"]:
         axes = (glyph * rng.uniform(0.5, 0.8, 2)).astype(int)
         cv2.ellipse(page, place.astype(int), axes, rng.uniform(0, 180), 0, 360, rng.uniform(0, 150), -1)
-    grey, scale, spread = photograph(page, rng, ruinous=0.3)
+    grey, scale, spread = photograph(page, rng, ruinous=0.08 if is_worked else 0.3)
     labels = np.array([_label(kind, text) for kind, text in cells])
     measured = glyph * scale + spread * rng.uniform(0.3, 2.2)  # blur makes the letters measure larger
     return _cut(grey, (centres + 0.5) * scale - 0.5, measured, ~np.isin(labels[:, 0], NOT_LETTERS), rng), labels
@@ -194,6 +202,18 @@ def _print(ink: np.ndarray, places: np.ndarray, pitch: np.ndarray, glyph: np.nda
     if rng.random() < 0.15:
         page *= 1 - rng.uniform(0.1, 0.4) * damage.clouds(ink.shape, rng, rng.uniform(4, 60))
     return page.astype(np.float32)
+
+
+def _worked(page: np.ndarray, origin: np.ndarray, pitch: np.ndarray, rng: Generator) -> np.ndarray:
+    """With one pupil's marks along runs that may begin and end beyond the sheet."""
+    runs = []
+    for _ in range(rng.integers(2, 7)):
+        down, across = list(DIRECTIONS.values())[rng.integers(len(DIRECTIONS))]
+        row, column = rng.integers(1, SIDE + 1, 2).tolist()
+        runs.append(tuple((row + down * at, column + across * at) for at in range(-rng.integers(3), rng.integers(2, 5))))
+    pixels = cv2.cvtColor(page, cv2.COLOR_GRAY2RGB)
+    Paper(pixels, origin, pitch, rng).mark(Work(runs=runs), random_hand(rng))
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
 def _cut(grey: np.ndarray, centres: np.ndarray, glyph: np.ndarray, letters: np.ndarray, rng: Generator) -> np.ndarray:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
@@ -10,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tools.synth.fonts import SYMBOLS, Font, fetched_fonts, postscript_fonts
 
 CAP_HEIGHT = 32  # pixels
+RESTYLED_SHARE = 0.16
 UNMAPPED = "\U0010fffd"  # draws a font's sign for a glyph that it lacks
 
 
@@ -69,6 +71,31 @@ class Face:
         return Stamp(ink, left, top, pen - tracking)
 
 
+class RestyledFace(Face):
+    """A face made narrower, and with its waist moved, so that each font stands for display and handwritten ones."""
+
+    def __init__(self, plain: Face, rng: Generator) -> None:
+        super().__init__(plain.font)
+        self._plain, self._rng = plain, rng
+        self._width = min(rng.uniform(0.45, 1.2), 1)
+        self._waist = rng.uniform(-0.17, 0.17)  # in heights of a capital, downward
+        self.has_lower_case = plain.has_lower_case
+
+    def stamp(self, character: str) -> Stamp | None:
+        if character not in self._stamps:
+            plain = self._plain.stamp(character)
+            self._stamps[character] = plain and self._restyled(plain)
+        return self._stamps[character]
+
+    def _restyled(self, stamp: Stamp) -> Stamp:
+        rows, columns = stamp.ink.shape
+        waist = (0.5 + np.clip(self._waist + self._rng.normal(0, 0.05), -0.2, 0.2)) * rows
+        taken = np.interp(np.arange(rows), (0, waist, rows), (0, rows / 2, rows))
+        ink = stamp.ink[np.minimum(taken.round().astype(int), rows - 1)] if rows > CAP_HEIGHT / 2 else stamp.ink
+        ink = cv2.resize(ink, (max(round(columns * self._width), 1), rows), interpolation=cv2.INTER_AREA)
+        return Stamp(ink, round(stamp.left * self._width), stamp.top, stamp.advance * self._width)
+
+
 def _render(font: ImageFont.FreeTypeFont, character: str) -> Stamp:
     left, top, right, bottom = font.getbbox(character, anchor="ls")
     picture = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
@@ -100,4 +127,5 @@ def pick_face(rng: Generator, held_out: bool, needs: str = "", style: str = "") 
     """A face that has these characters, and this word in its style; or else the symbol font."""
     faces, shares = _faces(held_out)
     chosen = (faces[at] for at in np.searchsorted(shares, rng.random(60)))
-    return next((face for face in chosen if style in face.font.style and face.has(needs)), symbols())
+    face = next((face for face in chosen if style in face.font.style and face.has(needs)), symbols())
+    return RestyledFace(face, rng) if not held_out and rng.random() < RESTYLED_SHARE else face

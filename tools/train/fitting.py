@@ -53,10 +53,26 @@ def fit(
 
 
 def exported_layers(path: Path) -> list[list[torch.Tensor]]:
-    """The weights of each of its layers that has any, in order."""
+    """The weights of each of its layers that has any, in order and in full precision."""
     graph = onnx.load(path).graph
     known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
-    return [own for node in graph.node if (own := [known[name] for name in node.input if name in known])]
+    layers = []
+    for node in graph.node:
+        own = [known[name] for name in node.input if name in known]
+        if node.op_type in ("QLinearConv", "QLinearMatMul", "QGemm"):
+            layers.append(_widened(own, node.op_type))
+        elif own and node.op_type not in ("QuantizeLinear", "DequantizeLinear"):
+            layers.append(own)
+    return layers
+
+
+def _widened(inputs: list[torch.Tensor], operation: str) -> list[torch.Tensor]:
+    """An 8-bit layer's weight and bias. Each output has a scale of its own."""
+    input_scale, _, weight, scales, _, *rest = inputs
+    biases = [each * scales * input_scale for each in rest if each.dtype == torch.int32]
+    if operation == "QLinearMatMul":
+        return [weight * scales]
+    return [weight * scales.reshape(-1, *[1] * (weight.dim() - 1)), *biases]
 
 
 def restore_by_name(network: nn.Module, path: Path) -> None:

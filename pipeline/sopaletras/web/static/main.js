@@ -142,6 +142,7 @@ translatePage();
 window.onerror = (message) => fail(text("scriptFault", { message }));
 window.onunhandledrejection = ({ reason }) => fail(text("scriptFault", { message: reason?.message ?? reason }));
 window.onpopstate = ({ state }) => (state?.id ? reopen(state.id) : show(null));
+window.onpagehide = () => screen && store.keepLastChanges(screen.session);
 store.onSavedElsewhere(takeInOtherTabs);
 document.onvisibilitychange = takeInOtherTabs;
 $("home").onclick = () => (history.state?.id ? history.back() : show(null));

@@ -1,5 +1,6 @@
 // Recent puzzles, kept in the browser. The file is written once, and the rest at every change.
 const MAX_RECENT = 6;
+const LAST_CHANGES = "last-changes";
 const otherTabs = new BroadcastChannel("sopaletras");
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -35,6 +36,21 @@ export async function save(session) {
   for (const id of ids.slice(0, -MAX_RECENT)) if (id !== work.id) await forget(Number(id));
 }
 
+/** For a page that is closing: that cuts the database's writes short, and this one is done at once. @param {Session} session */
+export function keepLastChanges({ id, pages, pageAt, puzzleAt, view, onlyLeft }) {
+  const changed = pages.map((page) => (page.changed ? page : null));
+  localStorage.setItem(LAST_CHANGES, JSON.stringify({ id, pages: changed, pageAt, puzzleAt, view, onlyLeft }));
+}
+
+/** @param {Session} work @returns {Partial<Session>} */
+function takeLastChanges(work) {
+  const last = JSON.parse(localStorage.getItem(LAST_CHANGES) ?? "{}");
+  if (last.id !== work.id) return {};
+  localStorage.removeItem(LAST_CHANGES);
+  const pages = newest(work.pages, last.pages.slice(0, work.pages.length));
+  return last.pageAt < pages.length ? { ...last, pages } : { pages };
+}
+
 /** @param {Session} session */
 async function addFile({ id, file }) {
   const bytes = await file.arrayBuffer(); // some browsers will not store a File
@@ -65,11 +81,13 @@ export const recent = async () => (await answer((await shelf("work")).getAll()))
 /** @param {number} id @returns {Promise<(Session & {locked: boolean}) | null>} */
 export async function load(id) {
   const [work, file] = [await answer((await shelf("work")).get(id)), await answer((await shelf("files")).get(id))];
-  return work && file ? { ...work, password: "", file: new File([file.bytes], file.name, { type: file.type }) } : null;
+  if (!work || !file) return null;
+  return { ...work, ...takeLastChanges(work), password: "", file: new File([file.bytes], file.name, { type: file.type }) };
 }
 
 /** @param {number} id */
 export async function forget(id) {
+  if (JSON.parse(localStorage.getItem(LAST_CHANGES) ?? "{}").id === id) localStorage.removeItem(LAST_CHANGES);
   await answer((await shelf("files")).delete(id));
   await answer((await shelf("work")).delete(id));
 }
