@@ -210,7 +210,9 @@ def _worked(page: np.ndarray, origin: np.ndarray, pitch: np.ndarray, rng: Genera
     for _ in range(rng.integers(2, 7)):
         down, across = list(DIRECTIONS.values())[rng.integers(len(DIRECTIONS))]
         row, column = rng.integers(1, SIDE + 1, 2).tolist()
-        runs.append(tuple((row + down * at, column + across * at) for at in range(-rng.integers(3), rng.integers(2, 5))))
+        runs.append(
+            tuple((row + down * at, column + across * at) for at in range(-rng.integers(3), rng.integers(2, 5)))
+        )
     pixels = cv2.cvtColor(page, cv2.COLOR_GRAY2RGB)
     Paper(pixels, origin, pitch, rng).mark(Work(runs=runs), random_hand(rng))
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)

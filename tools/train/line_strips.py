@@ -11,7 +11,7 @@ from sopaletras.text.proportions import BASELINE, END_MARGIN, STRIP_HEIGHT, stre
 from tools.synth.words import pick, weighted
 from tools.train.faces import CAP_HEIGHT, Face, Stamp, pick_face, press
 from tools.train.lens import change_weight, photograph
-from tools.train.line_texts import BULLETS, LANGUAGES, SCRIPTS, codes_of, line_text
+from tools.train.line_texts import BULLETS, LANGUAGES, SCRIPTS, codes_of, line_text, token_text
 
 HEIGHT = 32  # pixels
 ITALIC_SHARE = 0.1  # of the strips, beyond the fonts' own share; as many again are slanted by hand
@@ -52,6 +52,29 @@ def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
     return _cut(grey, scale, width, pitch, len(text), rng), codes_of(text) or []
 
 
+def draw_token(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
+    """A cell of several letters, as the product cuts it: by its ink and not its baseline, with scraps of its rules."""
+    face = pick_face(rng, held_out, "ñ")
+    text = token_text(rng, face.has_lower_case)
+    stamp = face.write(text, rng.uniform(-1, 1.5))
+    page = np.zeros((PAGE_ROWS, stamp.ink.shape[1] + 2 * SIDE_ROOM), np.uint8)
+    press(page, stamp.ink, SIDE_ROOM, (PAGE_ROWS - len(stamp.ink)) / 2 + rng.normal(0, 2))
+    page = change_weight(page, face, rng)
+    reach = CAP_HEIGHT * (rng.uniform(0.66, 0.85) if text.islower() else rng.uniform(0.78, 0.95))
+    top, bottom = round(PAGE_ROWS / 2 - reach), round(PAGE_ROWS / 2 + reach)
+    margin = round(reach / 2) + 1
+    if rng.random() < 0.2:
+        overhang = int(rng.integers(SIDE_ROOM - margin))
+        row = pick(rng, (top + rng.integers(3), bottom - rng.integers(2, 6)))
+        page[row : row + 2, SIDE_ROOM - overhang : overhang - SIDE_ROOM] = rng.integers(110, 256)
+        margin += overhang
+    cell = page[top:bottom, SIDE_ROOM - margin : margin - SIDE_ROOM]
+    grey, _, _ = photograph(255 - cell.astype(np.float32), rng, ruinous=0.03)
+    columns = round(cell.shape[1] * HEIGHT / len(cell) * rng.uniform(0.95, 1.5))
+    strip = cv2.resize(grey, (max(columns, 6 * len(text) + 8), HEIGHT), interpolation=cv2.INTER_AREA)
+    return _full_contrast(strip), codes_of(text) or []
+
+
 def _printable(text: str, face: Face) -> str:
     drawn = [character for character in text if face.has(character) or character in BULLETS + "→"]
     known = [character for character in drawn[:MAX_CHARACTERS] if codes_of(character)]
@@ -80,6 +103,10 @@ def _cut(grey: np.ndarray, scale: np.ndarray, width: int, pitch: float, length: 
     ]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     strip = cv2.warpAffine(grey, np.array(matrix), (columns, HEIGHT), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return _full_contrast(strip)
+
+
+def _full_contrast(strip: np.ndarray) -> np.ndarray:
     dark, paper = np.sort(strip, axis=None, kind="stable")[[strip.size // 50, strip.size * 4 // 5]].astype(np.float32)
     return np.clip((strip - dark) * (255 / max(paper - dark, 1)), 0, 255).astype(np.uint8)
 

@@ -8,6 +8,7 @@ from wordfreq import top_n_list
 
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.lookalikes import look_of
+from sopaletras.ocr.tokens import DIGRAPHS
 from tools.train.classes import BULLET, CHARACTERS
 
 LANGUAGES = (
@@ -37,6 +38,9 @@ JOINTS = (
     "'",
     " & ",
 )
+ONSETS = (*"bcdfghjlmnñprstvyz", "ch", "ll", "rr", "qu", "gu", "br", "cr", "dr", "gr", "pr", "tr", "bl", "cl", "pl", "")
+DOUBLED_SHARE = 0.06  # of words have a letter doubled, which the reader is apt to take for one
+GAPPED_SHARE = 0.06  # of lines
 SPELT_AS = str.maketrans({"–": "-", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(BULLETS, BULLET))
 CODES = {character: code for code, character in enumerate(CHARACTERS)}
 
@@ -60,6 +64,9 @@ def _word(rng: Generator, lang: str) -> str:
     draw, words = rng.random(), _words(lang)
     if draw < 0.04:
         return str(rng.integers(10 ** rng.integers(1, 7)))
+    if draw < 0.05:  # a code, which may begin with zeros
+        digits = _pick(rng, ("01", string.digits))
+        return "".join(_pick(rng, digits) for _ in range(rng.integers(2, 9)))
     if draw < 0.2:  # so that it reads what is printed, and not the word that it expects
         alphabet = ALPHABETS[SCRIPTS.get(lang, "latin")]
         letters = alphabet.lower if rng.random() < 0.3 else alphabet.basic.lower()
@@ -71,6 +78,9 @@ def _word(rng: Generator, lang: str) -> str:
     word = min(options, key=str.isascii)
     if lang in RARE_SPELLINGS and rng.random() < 0.25:
         word = _pick(rng, _rare_words(lang))
+    if rng.random() < DOUBLED_SHARE:
+        at = rng.integers(len(word))
+        word = word[: at + 1] + word[at:]
     return word[:-1] + "ς" if word.endswith("σ") else word
 
 
@@ -80,12 +90,19 @@ def _upper(word: str) -> str:
 
 def _gapped(rng: Generator, word: str) -> str:
     """With signs in place of some letters: CA__ALLO, B _ _ _ or C••••."""
-    sign = _pick(rng, "____•*?.")
-    hidden_share = rng.choice((0.25, 0.4, 1))
+    sign = _pick(rng, "_____•••●*?.")
+    hidden_share = rng.choice((0.25, 0.4, 1, 1))
     letters = [sign if at and rng.random() < hidden_share else letter for at, letter in enumerate(word)]
-    if sign == "_" and rng.random() < 0.5:
-        return "".join(letters).replace("_", " _ ")
+    if rng.random() < (0.5 if sign == "_" else 0.25):
+        return "".join(letters).replace(sign, f" {sign} ")
     return "".join(letters)
+
+
+def token_text(rng: Generator, has_lower_case: bool) -> str:
+    """What one cell of a grid of syllables or digraphs holds."""
+    syllable = _pick(rng, ONSETS) + _pick(rng, "aeiou") + _pick(rng, "nrslmzi") * (rng.random() < 0.3)
+    token = _pick(rng, (*DIGRAPHS, "LL", "IJ")) if rng.random() < 0.25 else syllable
+    return token.lower() if has_lower_case and rng.random() < 0.4 else token.upper()
 
 
 def line_text(rng: Generator, lang: str, has_lower_case: bool) -> str:
@@ -94,7 +111,7 @@ def line_text(rng: Generator, lang: str, has_lower_case: bool) -> str:
     words = [(str.upper if rng.random() < 0.06 else case)(word) for word in words]
     if lang == "tr" and rng.random() < 0.5:
         words = [word.replace("I", "İ") for word in words]
-    if rng.random() < 0.035:
+    if rng.random() < GAPPED_SHARE:
         words = [_gapped(rng, words[0])]
     if rng.random() < 0.07:
         words[-1] = _pick(rng, ("({})", "({})", "({})", "[{}]", '"{}"', "“{}”", "¿{}?", "¡{}!")).format(words[-1])

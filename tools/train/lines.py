@@ -11,12 +11,13 @@ from torch.nn.functional import ctc_loss
 from tools.train.classes import CHARACTERS
 from tools.train.cut_strips import cut_strips
 from tools.train.fitting import export, exported_layers, fit, restore_blocks
-from tools.train.line_strips import HEIGHT, draw_strip
+from tools.train.line_strips import HEIGHT, draw_strip, draw_token
 from tools.train.networks import LineNetwork
 
 BATCH = 32
 POOL = 6400  # strips drawn at a time, and batched by width
-CUT_SHARE = 0.25  # of a pool: strips that the detector has cut from whole pages
+CUT_SHARE = 0.2  # of a pool: strips that the detector has cut from whole pages
+TOKEN_SHARE = 0.08  # of a pool: cells of several letters
 PAGE_SEEDS = (100_000_000, 200_000_000)  # apart from those of every test
 USES = 2  # of each strip: drawing one takes as long as learning from it
 WIDTH_STEP = 16  # pixels; few distinct widths let the convolutions reuse their plans
@@ -27,6 +28,7 @@ def _batches(seed: list[int], held_out: bool = False, cut: float = 0) -> list[tu
     strips = []
     while len(strips) < cut * POOL:
         strips += cut_strips(int(rng.integers(*PAGE_SEEDS)))
+    strips += [draw_token(rng, held_out) for _ in range(int(TOKEN_SHARE * POOL))]
     strips += [draw_strip(rng, held_out) for _ in range(POOL - len(strips))]
     strips.sort(key=lambda strip: strip[0].shape[1])
     batches = []
