@@ -82,11 +82,9 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
     # An entry of which nothing can be made out has no text to report, so it is a warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
     notices = [_unread(item.spans) for item in items if item not in readable]
+    texts = worded([item.hypothesis.text for item in readable], [item.spans for item in readable], "".join(grid.rows))
     entries = [
-        Entry(
-            worded(item.hypothesis.text, item.spans, "".join(grid.rows)), _box(item.spans), text_of(item.notes) or None
-        )
-        for item in readable
+        Entry(text, _box(item.spans), text_of(item.notes) or None) for text, item in zip(texts, readable, strict=True)
     ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
     lines = tuple(span.line for item in items for span in item.spans)

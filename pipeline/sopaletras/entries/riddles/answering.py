@@ -35,6 +35,7 @@ MAX_PIECE = 45  # characters of a disguised word
 MAX_PIECES = 150
 MAX_CHANCE_WORDS = 5
 MAX_EXAMPLES = 2
+MAX_FRAGMENT = 3  # letters: so few prove nothing by being in the grid
 
 Weigher = Callable[[Piece, Candidates], Options]
 
@@ -61,11 +62,9 @@ def answer_page(
     straight = replace(words, rules=Rules(), held=0) if is_unusual else words
     if answered := _gapped(straight, lines, candidates) or _reworded(straight, lines, candidates):
         return answered
-    if is_unusual:
-        return words
     asks_for_others = has_word_of("opposites", lines) or has_word_of("plurals", lines)
     if not _is_plain(plain) or plain.held <= max(MAX_EXAMPLES, (asked or 0) / 2):
-        if meanings and (answered := _by_meaning(grid, words, lines, candidates, meanings, is_same_page)):
+        if meanings and (answered := _by_meaning(grid, straight, lines, candidates, meanings, is_same_page)):
             return answered
         if 2 * plain.held < len(plain.entries) and asks_for_others:
             return replace(words, notices=(*words.notices, Notice("clues_unanswered")))
@@ -94,9 +93,7 @@ def _gapped(words: WordList, lines: Sequence[TextLine], candidates: Candidates) 
     if len(telling) < MIN_PIECES - (words.held < len(telling)) or 3 * len(telling) < len(pieces):
         return None
     options = {piece: disguises.gap_options(piece, candidates) for piece in pieces}
-    is_new = {
-        piece: _is_clear(own) and fold(max(own, key=own.__getitem__)) not in listed for piece, own in options.items()
-    }
+    is_new = {piece: _fills_a_gap(piece, own, listed, candidates) for piece, own in options.items()}
     if sum(is_new.values()) < max(MIN_ANSWERED * len(pieces), 2):
         return None
     members = list(dict.fromkeys(piece.lines[0] for piece in pieces if is_new[piece]))
@@ -114,6 +111,16 @@ def _gapped(words: WordList, lines: Sequence[TextLine], candidates: Candidates) 
     answers = " ".join(fold(entry.text) + " " + fold(entry.clue or "") for entry in entries)
     kept = [own for own in words.entries if fold(own.text) not in answers and _is_hidden(own.text, candidates)]
     return _as_list(words, pieces, entries, kept)
+
+
+def _fills_a_gap(piece: Piece, options: Options, listed: set[str], candidates: Candidates) -> bool:
+    """A name after a line to tick, with the filler beside it in the grid, fits too. Only a known word beats it."""
+    if not _is_clear(options):
+        return False
+    answer = max(options, key=options.__getitem__)
+    is_known = candidates.board.key(answer) in candidates.words and " " not in answer
+    is_whole = len(fold(piece.text)) > MAX_FRAGMENT and candidates.board.spells(candidates.board.key(piece.text))
+    return fold(answer) not in listed and (is_known or not is_whole)
 
 
 def _is_hidden(text: str, candidates: Candidates) -> bool:

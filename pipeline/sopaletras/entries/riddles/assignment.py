@@ -35,10 +35,10 @@ def assign(pieces: Sequence[Piece], options: Sequence[Options]) -> list[Entry]:
     for piece, answer in zip(*np.unravel_index(np.argsort(-shares, axis=None), shares.shape), strict=True):
         if shares[piece, answer] >= LEAST_GUESS and piece not in chosen and answer not in chosen.values():
             chosen[int(piece)] = int(answer)
-    entries = []
+    entries, shapes = [], [piece.text.replace(" ", "").upper() for piece in pieces]
     for at, piece in enumerate(pieces):
         others = [own for own in np.argsort(-shares[at]) if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE]
-        twins = [own.text == piece.text for own in pieces]  # it is all one which of two equal masks a word answers
+        twins = [shape == shapes[at] for shape in shapes]  # it is all one which of two equal masks a word answers
         text, sureness = (answers[chosen[at]], float(shares[twins, chosen[at]].sum())) if at in chosen else ("", 0.0)
         candidates = tuple(answers[own] for own in others[:MAX_CANDIDATES])
         entries.append(Entry(text, piece.box, None, piece.text, round(min(sureness, 1), 4), candidates))

@@ -19,6 +19,7 @@ from sopaletras.model.lines import BLANK, Step
 SIGNS = "_•●○*?.·…-"  # that may stand for a letter
 GAP = re.compile(r"[_•●○*…]|\?(?=[^\W_]|\?)|\.\.|(?<=[^\W\d])\.(?=[^\W\d_])|(?<=\b[^\W\d])(?: ?[-?]){2}")
 ANSWER_BLANK = re.compile(r"[^\W_]{2}[.:=→-]*\s+[_.]{4,}\W*$|:\s*_")
+BARS = "Il"  # many fonts draw the two alike, and a disguise has no spelling to tell them by
 MISREAD = 3e-4  # the probability of a letter that the reader never thought of
 UNSEEN_BLANK = 0.02  # the probability that a blank at a word's end was not seen
 LOST_BLANK = 0.3  # the same, where it shows none though all the others do
@@ -62,6 +63,8 @@ def _letter_steps(piece: Piece, candidates: Candidates) -> list[Step]:
         own = defaultdict[str, float](float)
         for other, probability in (piece.steps[at] if piece.steps else {character: 1.0}).items():
             own[candidates.board.key(other) if other.isalpha() else BLANK] += probability
+        if piece.steps and character in BARS:
+            own["I"] = own["L"] = max(own["I"], own["L"])
         steps.append(dict(own))
     return steps
 

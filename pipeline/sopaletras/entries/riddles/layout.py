@@ -20,9 +20,11 @@ NEXT_ROW = 1.35  # in the usual step from one row to the next
 LONE_STEP = 3.0  # in heights of a capital: that step, where only one row shows
 WRAP_STEP = 2.3  # in heights of a capital: the furthest down that a clue goes on
 MIN_CLUES = 3
+# A number, a letter or a bullet. S and I are how a 5 and a 1 are misread.
 MARKER = re.compile(
-    r"\s*(?:\(?(\d{1,3})\s*[.):-]+|(\d{1,3})\s(?=\D)|\(?[a-zA-Z]\)|[a-z]\.(?=\s)|[-•→](?=\s*[^\W_]{2}|\s))\s*"
+    r"\s*(?:\(?(\d{1,3})\s*[.):-]+|(\d{1,3})\s(?=\D)|\(?[a-zA-Z]\)|[a-zSI]\.(?=\s)|[-•→](?=\s*[^\W_]{2}|\s))\s*"
 )
+ANSWER_LINE = re.compile(r"\s(?:[_.-]*_[\s_.:-]*|\.{4,})$")  # to write on; a faint one reads partly as dots
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,4 +218,4 @@ def _as_clue(row: Row) -> Piece:
     marker = MARKER.match(text)
     text = re.sub(r"_{4,}", "___", text[marker.end() if marker else 0 :]).strip()
     first = next(line for line in row if any(map(str.isalpha, line.text)))
-    return Piece(re.sub(r"[\s_]{2,}[.:]?$|\s_$", "", text) or text, tuple(row), first.box)
+    return Piece(ANSWER_LINE.sub("", text) or text, tuple(row), first.box)
