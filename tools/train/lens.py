@@ -7,6 +7,8 @@ from numpy.random import Generator
 from tools.synth import damage
 from tools.train.faces import CAP_HEIGHT, Face
 
+ALIASED_SHARE = 0.08  # of the pictures with small letters
+
 
 def change_weight(ink: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
     draw, style = rng.random(), face.font.style
@@ -33,6 +35,8 @@ def photograph(
     letter = rng.uniform(4.2, 8) if is_tiny else np.exp(rng.uniform(np.log(9 if is_soft else 7.5), np.log(26)))
     size = np.maximum(np.array(page.shape[::-1]) * letter / CAP_HEIGHT, 2).astype(int)
     scale = size / page.shape[::-1]
+    if ruin >= 1 and letter < 14 and rng.random() < ALIASED_SHARE:
+        return _aliased(page, size, rng), scale, 0
     page = cv2.resize(page, size, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.06 and letter > 14 and not is_soft:  # on a tint, through a copier
         page = damage.dither(page * rng.uniform(0.65, 0.95), rng)
@@ -58,6 +62,13 @@ def photograph(
         method = (cv2.INTER_NEAREST, cv2.INTER_LINEAR, cv2.INTER_CUBIC)[rng.integers(3)]
         page, scale, spread = cv2.resize(page, size * 3, interpolation=method), scale * 3, 3 * spread + 1
     return damage.to_bytes(page), scale, spread
+
+
+def _aliased(page: np.ndarray, size: np.ndarray, rng: Generator) -> np.ndarray:
+    """A screenshot that was shrunk by dropping rows and columns, and whole strokes with them."""
+    screen = cv2.resize(page, (size * rng.uniform(1.1, 1.7)).astype(int), interpolation=cv2.INTER_AREA)
+    screen = 255 * np.clip((screen / 255 - 0.5) * rng.uniform(1, 2) + 0.5, 0, 1)  # hinting makes strokes crisp
+    return damage.to_bytes(cv2.resize(screen, size, interpolation=cv2.INTER_NEAREST_EXACT))
 
 
 def _blur(page: np.ndarray, letter: float, is_soft: bool, rng: Generator) -> tuple[np.ndarray, float]:
