@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import asdict, replace
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ Stored = dict[str, Any]
 
 
 def to_json(reading: Reading) -> str:
-    return json.dumps({"format": FORMAT, **asdict(reading)}, default=_pack)
+    return json.dumps({"format": FORMAT, **_fields(reading)}, default=_pack)
 
 
 def from_json(text: bytes) -> Reading | None:
@@ -38,10 +38,17 @@ def from_json(text: bytes) -> Reading | None:
     return replace(reading, label=stored.get("label"), name_line=base64.b64decode(stored.get("name_line", "")))
 
 
-def _pack(array: np.ndarray | bytes) -> Stored | str:
-    if isinstance(array, bytes):
-        return base64.b64encode(array).decode()
-    return {"type": array.dtype.str, "shape": array.shape, "data": base64.b64encode(array.tobytes()).decode()}
+def _fields(value: Any) -> Stored:
+    """dataclasses.asdict would copy every step of every line."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def _pack(value: Any) -> Stored | str:
+    if is_dataclass(value):
+        return _fields(value)
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return {"type": value.dtype.str, "shape": value.shape, "data": base64.b64encode(value.tobytes()).decode()}
 
 
 def _unpack(packed: Stored) -> np.ndarray:
@@ -57,15 +64,15 @@ def _notice(stored: Stored) -> Notice:
 
 
 def _grid(stored: Stored) -> Grid:
-    fields: Stored = {name: _unpack(own) if isinstance(own, dict) else _tuples(own) for name, own in stored.items()}
-    fields["notices"] = tuple(map(_notice, stored["notices"]))
-    return Grid(**fields)
+    values: Stored = {name: _unpack(own) if isinstance(own, dict) else _tuples(own) for name, own in stored.items()}
+    values["notices"] = tuple(map(_notice, stored["notices"]))
+    return Grid(**values)
 
 
 def _line(stored: Stored) -> TextLine:
-    fields = {name: _tuples(value) for name, value in stored.items()}
-    fields["transcript"] = Transcript(**{name: _tuples(value) for name, value in stored["transcript"].items()})
-    return TextLine(**fields)
+    values = {name: _tuples(value) for name, value in stored.items()}
+    values["transcript"] = Transcript(**{name: _tuples(value) for name, value in stored["transcript"].items()})
+    return TextLine(**values)
 
 
 def _from_format_1(stored: Stored) -> Stored:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sopaletras.book.repeats import GridIndex
-from sopaletras.book.solutions import remember, without_solutions
+from sopaletras.book.solutions import is_key_page, remember, without_solutions
 from sopaletras.entries.overleaf import continued, may_go_on, shows_more
 from sopaletras.entries.printed import WordList
 from sopaletras.model import PageResult, Reading, Solution, text
@@ -18,7 +18,8 @@ class OpenPage:
     def __init__(self, source: str, reading: Reading, options: SolveOptions, earlier: GridIndex | None) -> None:
         """With no index of the `earlier` grids, none is taken for a solution."""
         self.source, self.reading, self._options = source, reading, options
-        self.puzzles = find_puzzles(reading, options)
+        is_key = earlier is not None and is_key_page(reading, earlier)
+        self.puzzles = find_puzzles(reading, replace(options, words=()) if is_key else options)
         self._solutions: tuple[Solution, ...] = ()
         if earlier:
             self.puzzles, self._solutions = without_solutions(source, reading, self.puzzles, earlier)

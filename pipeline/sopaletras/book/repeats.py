@@ -54,4 +54,5 @@ def _cells(rows: tuple[str, ...]) -> np.ndarray | None:
     """Code points, with 0 where there is no letter."""
     if len(rows) * len(rows[0]) > MAX_CELLS or len(set("".join(rows))) < MIN_LETTERS:
         return None
-    return np.array([[ord(fold_cell(c)[0]) * (c not in NO_CELL + UNREADABLE) for c in row] for row in rows], np.int32)
+    points = {own: ord(fold_cell(own)[0]) * (own not in NO_CELL + UNREADABLE) for own in set("".join(rows))}
+    return np.array([[points[own] for own in row] for row in rows], np.int32)

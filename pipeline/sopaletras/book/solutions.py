@@ -34,6 +34,12 @@ def _area(grid: Grid, reading: Reading) -> float:
     return 1 if grid.centres is None else float(np.ptp(grid.centres, axis=(0, 1)).prod()) / size
 
 
+def is_key_page(reading: Reading, earlier: GridIndex) -> bool:
+    """It says that it has solutions, and all its grids were seen before, so no list need be looked for."""
+    is_said = bool(reading.unit and reading.grids) and speaks_of_solutions(reading.lines)
+    return is_said and all(earlier.find(_core(grid).rows) for grid in reading.grids)
+
+
 def without_solutions(
     source: str, reading: Reading, puzzles: Puzzles, earlier: GridIndex
 ) -> tuple[Puzzles, tuple[Solution, ...]]:

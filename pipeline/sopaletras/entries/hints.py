@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from sopaletras.inputs.vocabulary import is_word
+from sopaletras.inputs.vocabulary import words_among
 from sopaletras.model import TextLine
 from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board
@@ -71,12 +71,11 @@ def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
     if not board.is_plain or len(board.codes) > MAX_SEARCHED_CELLS:
         return []
     shortest, longest = LONG_WORD
-    words = {
+    strings = {
         ray[start:stop]
-        for ray in rays(board)
+        for ray in " ".join(rays(board)).replace("Ñ", "N").split()
         for start in range(len(ray) - shortest + 1)
         for stop in range(start + shortest, min(start + longest, len(ray)) + 1)
-        if is_word(ray[start:stop])
     }
-    known = " ".join(explained)
-    return [word for word in words if word[1:5] not in known and word[-5:-1] not in known]
+    known = " ".join(explained).replace("Ñ", "N")
+    return [word for word in words_among(strings) if word[1:5] not in known and word[-5:-1] not in known]

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from sopaletras.model import Box, Flat, TextLine
 from sopaletras.model.lines import Step
 from sopaletras.model.lookalikes import in_one_case
@@ -98,13 +96,12 @@ class Span:
             return "upper"
         return "title" if letters[0].isupper() else "lower"
 
-    @property
+    @cached_property
     def box(self) -> Box:
-        top_left, top_right, bottom_right, bottom_left = np.array(self.line.box)
-        shares = np.array(self.extent)[:, None]
-        top = top_left + shares * (top_right - top_left)
-        bottom = bottom_left + shares * (bottom_right - bottom_left)
-        return tuple((x, y) for x, y in np.round([*top, *bottom[::-1]], 1).tolist())
+        top_left, top_right, bottom_right, bottom_left = (complex(*corner) for corner in self.line.box)
+        top = [top_left + share * (top_right - top_left) for share in self.extent]
+        bottom = [bottom_left + share * (bottom_right - bottom_left) for share in self.extent]
+        return tuple((round(corner.real, 1), round(corner.imag, 1)) for corner in (*top, *bottom[::-1]))
 
     def space_probability(self, cut: int) -> float:
         """That a space stands before character `cut` of the line, though none was read."""

@@ -66,7 +66,7 @@ def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
     with _opened(source) as document:
         page = document[number - 1]
         width, height = page.get_size()
-        picture = page.render(_scale(page), grayscale=not in_colour).to_pil()
+        picture = page.render(_scale(page)).to_pil()  # PDFium takes three times as long to draw a scan in grey
         colour = np.asarray(picture.convert("RGB")) if in_colour else None
         return Page(
             number=number,

@@ -27,6 +27,11 @@ def is_word(key: str) -> bool:
     return key in _keys("es") or key in _keys("en")
 
 
+def words_among(keys: set[str]) -> set[str]:
+    """The same test for many keys at once. It knows no Ñ."""
+    return (keys & _keys("es")) | (keys & _keys("en"))
+
+
 def _frequencies(name: str) -> dict[str, float]:
     """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it."""
     frequencies = dict[str, float]()

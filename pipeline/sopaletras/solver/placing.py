@@ -74,7 +74,7 @@ def _for_entry(entry: Entry, answer: Word, repeats: int) -> Word:
 
 
 def _is_sure(board: Board, places: list[Place]) -> bool:
-    return bool(places) and bool(board.sureness[list(board.indices(places[0]))].prod() > 1 - (1 - CONFIDENT) / 100)
+    return bool(places) and bool(board.sureness[list(board.indices(places[0]))].prod() > CONFIDENT)
 
 
 def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place]]:
