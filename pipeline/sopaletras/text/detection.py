@@ -18,6 +18,9 @@ SMALL_SHARE = 25  # percent of the lines
 CLOSE_PRINT = 11  # pixels that such lines are then given
 MAX_PIXELS = 5_000_000
 SIZE_STEP = 16  # pixels; the network halves its picture four times
+FRAME_REACH = 20  # pixels of that copy, from a grid's cells to the far side of its frame
+PAPER_RANGE = 12  # grey levels: a row that spans no more holds no print
+CONTEXT_STEPS = 2  # steps of rows that the network is shown on each side of print
 BAND_STEP, TRAIT_STEP = 2, 4  # pixels of that copy, for each one of the network's two maps
 BAND_PROBABILITY = 0.4
 SURE_PROBABILITY = 0.7  # on average along a band
@@ -76,8 +79,8 @@ def _detect(grey: np.ndarray, outside: np.ndarray, scale: float) -> list[Detecti
     small = resized(grey, scale)
     rows, columns = small.shape
     padded = np.pad(small, ((0, -rows % SIZE_STEP), (0, -columns % SIZE_STEP)), mode="edge")
-    core, traits = (output[0] for output in DETECTOR.run(grey=padded[None, None].astype(np.float32)))
-    bands = sigmoid(core[0, : -(-rows // BAND_STEP), : -(-columns // BAND_STEP)])
+    bands, traits = _maps(padded, _printed_rows(padded, cv2.resize(outside, (columns, rows))))
+    bands = bands[: -(-rows // BAND_STEP), : -(-columns // BAND_STEP)]
     bands *= cv2.resize(outside, bands.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats((bands > BAND_PROBABILITY).view(np.uint8), connectivity=4)
 
@@ -90,6 +93,27 @@ def _detect(grey: np.ndarray, outside: np.ndarray, scale: float) -> list[Detecti
         if line.length > MIN_LENGTH and not is_grain:
             lines.append(line)
     return _without_halves(lines)
+
+
+def _printed_rows(padded: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """Which rows are near some print, in whole steps. On a scan most hold only paper, or the grid and its frame."""
+    is_clear = cv2.erode(outside, np.ones((2 * FRAME_REACH + 1,) * 2, np.uint8)) > 0
+    shown = padded[: len(outside), : outside.shape[1]]
+    lightest, darkest = np.where(is_clear, shown, 0).max(1), np.where(is_clear, shown, 255).min(1)
+    steps = np.zeros((len(padded) // SIZE_STEP, 1), np.uint8)
+    steps[np.flatnonzero(lightest.astype(int) - darkest > PAPER_RANGE) // SIZE_STEP] = 1
+    return cv2.dilate(steps, np.ones((2 * CONTEXT_STEPS + 1, 1), np.uint8)).repeat(SIZE_STEP) > 0
+
+
+def _maps(padded: np.ndarray, is_wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The bands' probabilities and the traits. Only the wanted rows go through the network."""
+    bands = np.zeros(np.array(padded.shape) // BAND_STEP, np.float32)
+    traits = np.zeros((len(DETECTOR.manifest["traits"]), *np.array(padded.shape) // TRAIT_STEP), np.float32)
+    if is_wanted.any():
+        core, own_traits = DETECTOR.run(grey=padded[is_wanted][None, None].astype(np.float32))
+        bands[is_wanted[::BAND_STEP]] = sigmoid(core[0, 0])
+        traits[:, is_wanted[::TRAIT_STEP]] = own_traits[0]
+    return bands, traits
 
 
 def _without_halves(lines: list[Detection]) -> list[Detection]:
