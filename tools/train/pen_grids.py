@@ -11,7 +11,7 @@ from sopaletras.model import NO_CELL
 from sopaletras.model.pen import TRACES, cell_traces, link_traces
 from sopaletras.pen.pictures import grid_picture
 from tools.synth import damage
-from tools.synth.pen.hands import INKS, LETTER_TOOLS, PALES, TOOLS, Hand, Work, do_work, random_hand
+from tools.synth.pen.hands import INKS, LETTER_TOOLS, PALES, TOOLS, Hand, Run, Work, do_work, random_hand
 from tools.synth.pen.inking import Paper
 from tools.synth.puzzle import SHAPES, make_puzzle
 from tools.synth.words import pick, weighted
@@ -20,6 +20,7 @@ from tools.train.faces import CAP_HEIGHT, pick_face, press
 SIDE = 10  # cells
 BORDER = 1.7  # cells, from the picture's edge to the first centre
 UNMARKED_SHARE = 0.12
+PACKED_SHARE = 0.2
 
 
 def draw_grid(rng: Generator, held_out: bool = False) -> tuple[np.ndarray, np.ndarray]:
@@ -46,6 +47,8 @@ def draw_grid(rng: Generator, held_out: bool = False) -> tuple[np.ndarray, np.nd
 
 def _work(rng: Generator, hand: Hand) -> tuple[np.ndarray, Work]:
     """Which cells the grid has, and what was done to them."""
+    if hand.tool not in LETTER_TOOLS and rng.random() < PACKED_SHARE:
+        return np.ones((SIDE, SIDE), bool), Work(runs=_packed_runs(rng))
     count = int(pick(rng, (rng.integers(3, 10), rng.integers(6, 14), rng.integers(10, 22))))
     count = min(count, 8) if hand.tool in LETTER_TOOLS else count
     # Words of few letters cross and run side by side more often.
@@ -63,6 +66,19 @@ def _work(rng: Generator, hand: Hand) -> tuple[np.ndarray, Work]:
     if rng.random() < UNMARKED_SHARE:
         return cells, Work()
     return cells, do_work(rng, runs, cells, hand, pick(rng, (0.4, 0.8, 1)))
+
+
+def _packed_runs(rng: Generator) -> list[Run]:
+    """As a magazine's puzzle looks when it is finished: words side by side on many of its lines."""
+    numbers, runs = np.arange(SIDE**2).reshape(SIDE, SIDE), []
+    slants = [[np.diagonal(own, offset) for offset in range(4 - SIDE, SIDE - 3)] for own in (numbers, numbers[::-1])]
+    for lines, most in ((numbers, 0.5), (numbers.T, 0.5), (slants[0], 0.75), (slants[1], 0.75)):
+        share = rng.uniform(0.1, most)
+        for line in (line for line in lines if rng.random() < share):
+            length = rng.integers(4, min(len(line), 8) + 1)
+            start = rng.integers(len(line) - length + 1)
+            runs.append(tuple((at // SIDE + 1, at % SIDE + 1) for at in line[start : start + length].tolist()))
+    return runs
 
 
 def _printed(rng: Generator, cells: np.ndarray, pitch: np.ndarray, held_out: bool) -> np.ndarray:

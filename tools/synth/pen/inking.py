@@ -9,6 +9,8 @@ from tools.synth.pen.hands import Hand, Run, Work
 from tools.synth.words import pick
 
 SUBPIXEL_BITS = 4
+DARK_GROUND = 110  # grey level
+LIGHT_INK = 80  # grey levels above a dark ground, at the least
 FILLED = -1.0  # as a width
 
 
@@ -39,8 +41,11 @@ class Paper:
         strength = hand.opacity * min(abs(pixel_width) + 0.15, 1) * self._rng.uniform(0.85, 1)
         alpha = mask[where] * (strength / 255) * (1 - hand.grain * self._rng.random(len(where[0])) ** 1.5)
         under = area[where]
-        # On a dark ground a tint would not show, so games lay their bands behind the letters.
-        tinted = under * colour / 255 if self._ground.mean() > 110 else np.maximum(under, colour * 0.7)
+        if self._ground.mean() > DARK_GROUND:
+            tinted = under * colour / 255
+        else:  # a tint would not show, so the ink is a light one, and games lay their bands behind the letters
+            colour = np.minimum(0.7 * colour + max(self._ground.mean() + LIGHT_INK - 0.7 * colour.mean(), 0), 255)
+            tinted = np.maximum(under, colour)
         area[where] = under + alpha[:, None] * (tinted + cover * (colour - tinted) - under)
 
     def mark(self, work: Work, hand: Hand) -> None:
@@ -56,7 +61,7 @@ class Paper:
     def _mark_run(self, centres: np.ndarray, colour: np.ndarray, hand: Hand) -> None:
         rng = self._rng
         is_diagonal = abs(centres[1] - centres[0]) > 1.1
-        radius = hand.radius * (rng.uniform(0.75, 1) if is_diagonal else 1)
+        radius = hand.radius * (rng.uniform(0.65, 1) if is_diagonal else 1)
         if hand.tool in ("loop", "pencil"):
             laps = 1 + (hand.shake > 0 and hand.style > 0.9)
             paths = [strokes.loop(centres, rng, hand.shake, radius, hand.squareness) for _ in range(laps)]
