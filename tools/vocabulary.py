@@ -12,6 +12,9 @@ from sopaletras.model.letters import fold
 
 TARGET = Path("pipeline/sopaletras/inputs/vocabularies")
 DICTIONARIES = Path("/usr/share/dict")
+WORDNET_NOUNS = Path("/usr/share/wordnet/index.noun")
+PHRASE = 2.0  # Zipf values taken off a phrase's rarest word
+MOST_PHRASE = 3.0  # Zipf value
 SCOWL_SIZES = (10, 20, 35, 40, 50, 55, 60)
 RARE_SCOWL_SIZES = (70,)
 LONG = 7  # letters; filler hardly ever spells so many, so rarer words and names of this length are safe to take
@@ -84,12 +87,28 @@ def rare(language: str, known: set[str]) -> dict[str, float]:
     return {word: zipf for word, zipf in zipfs.items() if len(word) > 3 and fold(word) not in keys}
 
 
+def phrases(known: dict[str, float], barred: set[str]) -> dict[str, float]:
+    """English nouns of several `known` words, joined by underscores: tree_frog, maid_of_honor."""
+    zipfs, keys = {}, set(map(fold, known))
+    for line in WORDNET_NOUNS.read_text("utf-8").splitlines():
+        words = line.partition(" ")[0].replace("-", "_").split("_")
+        is_known = all(word in known and len(word) > 1 and _is_decent(word, barred) for word in words)
+        if len(words) > 1 and is_known and fold("".join(words)) not in keys and words[0] not in ("genus", "family"):
+            zipfs["_".join(words)] = min(max(min(map(known.__getitem__, words)) - PHRASE, RAREST), MOST_PHRASE)
+    return zipfs
+
+
+def _is_decent(word: str, barred: set[str]) -> bool:
+    key = fold(word)
+    return key.replace("Ñ", "N") not in barred and not key.startswith(tuple(BARRED_STEMS.split()))
+
+
 def as_text(zipfs: dict[str, float], barred: set[str]) -> str:
     bands = defaultdict(list)
     for word, zipf in zipfs.items():
         key = fold(word)
-        is_plain = word.isalpha() and len(word) in LENGTHS and set(key) <= set(LETTERS)
-        if is_plain and key.replace("Ñ", "N") not in barred and not key.startswith(tuple(BARRED_STEMS.split())):
+        is_plain = word.replace("_", "").isalpha() and len(key) in LENGTHS and set(key) <= set(LETTERS)
+        if is_plain and _is_decent(word, barred):
             bands[round(zipf * 4) / 4].append(word)
     return "".join(f"{zipf} {' '.join(sorted(bands[zipf]))}\n" for zipf in sorted(bands, reverse=True))
 
@@ -103,7 +122,9 @@ def main() -> None:
     barred = {root + ending for root in roots for ending in ENDINGS} - INNOCENT
     for language in ("es", "en"):
         known = common(language)
-        for name, zipfs in ((language, known), (f"{language}-rare", rare(language, set(known)))):
+        files = {language: known, f"{language}-rare": rare(language, set(known))}
+        files |= {"en-phrases": phrases(known, barred)} if language == "en" else {}
+        for name, zipfs in files.items():
             text = as_text(zipfs, barred)
             (TARGET / f"{name}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
             print(f"{name}: {len(text.split()) - len(text.splitlines())} words")

@@ -58,10 +58,12 @@ def discovery(labels: Path) -> None:
     for path in sorted(labels.glob("*.json")):
         label = json.loads(path.read_text("utf-8"))
         for truth in (puzzle for puzzle in label["puzzles"] if puzzle["words_printed"]):
+            rank = [own for own in label["puzzles"] if own.get("page") == truth.get("page")].index(truth)
             (result,) = sopaletras.solve(
                 path.with_name(label["file"]), [], discover=True, pages=str(truth.get("page", 1))
             )
-            got = {key for puzzle in result.puzzles for word in puzzle.words if len(key := fold(word.word)) >= 5}
+            words = [word for puzzle in result.puzzles[rank : rank + 1] for word in puzzle.words]
+            got = {key for word in words if len(key := fold(word.word)) >= 5}
             want = {
                 key
                 for word in truth["words"]

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.clues import clue_features, likely_finds, theme_features
+from sopaletras.inputs.vocabulary import shipped_vocabulary
 from sopaletras.meanings.loading import LazyModel
 from sopaletras.model import Grid
 from sopaletras.model.letters import fold
@@ -20,6 +21,7 @@ from tools.synth.words import OWN_LANGUAGES, pick, shuffled, themes
 
 GRIDS_PER_TEXT = 4
 RARE_SHARES = (0, 0.3, 0.6)  # of a list: real setters use far rarer words than our own lists have
+PLURAL_SHARES = (0, 0, 0, 0.5)  # of a list: a setter who likes plurals uses many
 MIN_LETTERS, MAX_LETTERS = 3, 18
 RIDGE = 0.3
 NEWTON_STEPS = 40
@@ -55,6 +57,10 @@ def _write(network: Network, manifest: dict[str, dict[str, float]]) -> None:
     print(manifest)
 
 
+def _plural(word: str, lang: str) -> str:
+    return next((own for own in (word + "s", word + "es") if own in shipped_vocabulary(lang).frequencies), word)
+
+
 def _themed_lists(rng: Generator) -> Iterator[Text]:
     own = [
         Text(lang, name, [word for word, _ in pairs], [])
@@ -66,6 +72,8 @@ def _themed_lists(rng: Generator) -> Iterator[Text]:
             words = [word for word in shuffled(rng, text.words) if word.replace(" ", "").isalpha()]
             share = pick(rng, RARE_SHARES)
             words = [rare_word(rng, text.lang) if rng.random() < share else word for word in words]
+            plural_share = pick(rng, PLURAL_SHARES)
+            words = [_plural(word, text.lang) if rng.random() < plural_share else word for word in words]
             distinct = {fold(word): word for word in words if MIN_LETTERS <= len(fold(word)) <= MAX_LETTERS}
             yield Text(text.lang, text.title, list(distinct.values())[: pick(rng, (8, 12, 20, 30))], [])
 

@@ -33,7 +33,10 @@ def words_among(keys: set[str]) -> set[str]:
 
 
 def _frequencies(name: str) -> dict[str, float]:
-    """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it."""
+    """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it.
+
+    A phrase's words are joined by underscores.
+    """
     frequencies = dict[str, float]()
     for line in _text(name).splitlines():
         zipf, *words = line.split()
@@ -50,7 +53,8 @@ def common_words(language: str) -> list[str]:
 @cache
 def shipped_vocabulary(language: str) -> Vocabulary:
     rare = _frequencies(f"{language}-rare")
-    return Vocabulary(_frequencies(language) | rare, language, rare.keys())
+    phrases = _frequencies("en-phrases") if language == "en" else {}
+    return Vocabulary(_frequencies(language) | phrases | rare, language, rare.keys())
 
 
 def language_of(keys: Iterable[str]) -> str:

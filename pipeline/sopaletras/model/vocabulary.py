@@ -30,7 +30,7 @@ class Vocabulary:
     def spellings(self) -> dict[str, str]:
         """The commonest word that each string of bare letters stands for."""
         words = list(self.frequencies)[::-1]
-        return dict(zip(bare("\n".join(words)).split("\n"), words, strict=True))
+        return dict(zip(bare("\n".join(words)).replace("_", "").split("\n"), words, strict=True))
 
     @cached_property
     def _totals(self) -> np.ndarray:

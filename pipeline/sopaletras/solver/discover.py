@@ -18,6 +18,7 @@ SURE_ODDS = 3.0  # their log: finds this likely show the setter's habits
 LEAST_ODDS = -6.0  # their log, below which a find is not looked at
 MOST_ODDS = 6.0  # their log, beyond which a find is taken to be no likelier
 DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
+CHANCE_PLURALS = 0.1  # the share of a list's words that stand before an S, where it has few plurals
 THEME_WORDS = 3  # the nearest in meaning, of the sure finds, that a find is compared with
 MAX_THEME_FINDS = 400
 
@@ -59,6 +60,8 @@ def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None
         "is rare": [find.is_rare for find in finds],
         "is derived": [find.is_derived for find in finds],
         "is a plural": [find.is_derived and find.key.endswith("S") for find in finds],
+        "is a phrase": [" " in find.text and not find.is_compound for find in finds],
+        "plurals": _plural_habit(board, finds),
         "is compound": [find.is_compound for find in finds],
         "is short": [len(find.key) < 5 for find in finds],
         "direction": [math.log((count + DIRECTION_PRIOR) / even) for count in others],
@@ -69,6 +72,27 @@ def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None
     if meanings and len(sure) > THEME_WORDS and len(finds) <= MAX_THEME_FINDS:
         columns |= _theme(finds, sure, meanings)
     return columns
+
+
+def _plural_habit(board: Board, finds: Sequence[Find]) -> list[float]:
+    """For a word that the grid spells with an S too: how many other likely words it spells so, beyond chance.
+
+    That speaks for the plural, and against the singular.
+    """
+    starts = {(find.key, find.place.start, find.place.direction): find for find in finds if not find.is_compound}
+    pairs = [
+        (singular, starts[key + ending, start, direction])
+        for (key, start, direction), singular in starts.items()
+        for ending in ("S", "ES")
+        if (key + ending, start, direction) in starts
+    ]
+    likely = {singular.key for singular, plural in pairs if max(singular.odds, plural.odds) > SURE_ODDS}
+    expected = CHANCE_PLURALS * len(apart(board, [find for find in finds if find.odds > SURE_ODDS]))
+    habits = dict[int, float]()
+    for singular, plural in pairs:
+        habit = math.log((len(likely - {singular.key}) + 1) / (expected + 1))
+        habits |= {id(singular): -habit, id(plural): habit}
+    return [habits.get(id(find), 0) for find in finds]
 
 
 def _leads(board: Board, finds: Sequence[Find]) -> list[float]:

@@ -13,7 +13,7 @@ from sopaletras.solver.exact import find_exact
 CELLS_PER_WORD = 14  # how densely puzzles are filled
 MAX_LISTED_CELLS = 5000  # of a grid whose strings are all listed; in a larger one, the vocabulary is searched for
 LONGEST = 20  # letters
-COMPOUND_SHARE = 0.1  # of hidden entries: those made of two words, as "tree frog" is
+COMPOUND_SHARE = 0.03  # of hidden entries: those of two words that no vocabulary lists together
 MAX_COMPOUND_PART = 7  # letters of its shorter word; two long words end to end are two entries
 DERIVED_SHARE = 0.15  # setters list JUICE far more often than JUICED, which one letter of filler makes of it
 RARE_SHARE = 0.3  # the same, for a name or a form that no dictionary has
@@ -77,12 +77,13 @@ def _spellings(board: Board, vocabulary: Vocabulary) -> dict[str, str]:
 
 
 def _find(board: Board, vocabulary: Vocabulary, word: str, key: str, place: Place) -> Find:
+    text = word.upper().replace("_", " ") if vocabulary.lang else word.upper()
     frequency, is_rare = vocabulary.frequencies[word], word in vocabulary.rare
     stems = (vocabulary.spellings.get(bare(key[:-cut]), "") for cut in (1, 2) if len(key) - cut >= MIN_STEM)
     is_derived = any(vocabulary.frequencies.get(stem, 0) > frequency for stem in stems)
     expected = _hidden_count(board) * (DERIVED_SHARE if is_derived else 1) * (RARE_SHARE if is_rare else 1)
     odds = vocabulary.log_share(word) + math.log(expected) + board.surprise(key)
-    return Find(word.upper(), key, place, odds, math.log10(frequency), is_rare, is_derived)
+    return Find(text, key, place, odds, math.log10(frequency), is_rare, is_derived)
 
 
 def _compounds(board: Board, words: Sequence[Find]) -> Iterator[Find]:
