@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pikepdf
+import pypdfium2
 import pytest
 
 import sopaletras
-from tests.support import rng
+from tests.support import encoded, rng
 from tools.synth.book import CELL, add_digital_page, show_text
 from tools.synth.puzzle import make_puzzle
 
@@ -67,6 +68,14 @@ def test_each_fault_of_a_solution_is_named_with_its_title(tmp_path, fault, cause
     assert [page for page, _ in others] == [3] * (fault == "caption")
     assert (page, finding.kind, finding.other_page, finding.title) == (2, "wrong_solution", 5, "Puzzle 2")
     assert cause in finding.message
+
+
+def test_scanned_page_keeps_a_folio_of_one_figure(tmp_path):
+    with pikepdf.new() as pdf:
+        show_text(add_digital_page(pdf, TRUTHS[0]), [("7", 290, 30)], 10)
+        pdf.save(tmp_path / "page.pdf")
+    scan = pypdfium2.PdfDocument(tmp_path / "page.pdf")[0].render(200 / 72).to_pil()
+    assert sopaletras.solve(encoded(scan))[0].folio == "7"
 
 
 def test_report_counts_kinds_cites_the_folio_and_leaves_out_what_was_accepted(sopa):

@@ -1,16 +1,17 @@
 """The choice among the grid's strings and free text, on lines whose probabilities are given."""
 
-import re
-
 import numpy as np
 import pytest
 
+from sopaletras.book.pages import solve_pages
 from sopaletras.entries.decoding import START, Decoder
 from sopaletras.entries.printed import read_list
-from sopaletras.model import Grid, TextLine, Transcript
+from sopaletras.model import Grid
+from sopaletras.model.options import SolveOptions
 from sopaletras.ocr.tokens import _likeliest_digraphs
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
+from tests.given_lines import column, reading_of, transcript
 from tests.support import rng
 from tools.synth.puzzle import make_puzzle
 
@@ -18,23 +19,14 @@ OTHERS = ["NUBE", "CAMIÓN", "PELOTA", "CONEJO"]
 ROWS = make_puzzle(rng(), (12, 12), [*OTHERS, "OSO POLAR", "VENTANA", "GUITARRA", "ESTRELLA", "APOLOII"]).rows
 
 
-def transcript(marked):
-    """`[H|I]` is a step that reads H, and may be I. Either side may be empty."""
-    steps = [
-        {sure: 0.9999} if sure else {first: 0.7, second: 0.3}
-        for first, second, sure in re.findall(r"\[(.?)\|(.?)\]|(.)", marked)
-    ]
-    return Transcript.of_characters(steps, (np.arange(len(steps)) + 0.5) / len(steps))
+def solved(rows, texts):
+    (result,) = solve_pages("page", [reading_of(rows, texts)], SolveOptions())
+    return [(word.word, word.found) for word in result.puzzles[0].words]
 
 
 def chosen(*texts):
     """The entries that these lines give, in a column with some plain ones."""
-    lines = []
-    for at, marked in enumerate([*OTHERS[:2], *texts, *OTHERS[2:]]):
-        own = transcript(marked)
-        flat = left, top, right, foot = (50.0, 540 + 40 * at, 50 + 18 * len(own.text), 560 + 40 * at)
-        box = ((left, top), (right, top), (right, foot), (left, foot))
-        lines.append(TextLine(own, box, flat, (0.14,) * len(own.text), (0,) * len(own.text), probability=0.87))
+    lines = column([*OTHERS[:2], *texts, *OTHERS[2:]])
     words = read_list(Grid(ROWS, flat=(50, 50, 500, 500)), [], lines, "auto", (600, 1100))
     return [entry.text for entry in words.entries if entry.text not in OTHERS]
 
@@ -69,6 +61,25 @@ def test_gap_between_two_letters_is_no_look_alike_of_a_letter():
 
 def test_entry_that_is_hyphenated_over_two_lines_is_one():
     assert [text.replace("-", "") for text in chosen("GUITA-", "RRA")] == ["GUITARRA"]
+
+
+@pytest.mark.parametrize("form", ["__ {}", "{} •"])
+def test_unknown_words_beside_a_tick_line_or_a_bullet_have_no_gaps(form):
+    words = ["jablko", "hruska", "podzim", "kvetina", "zahrada", "medved"]
+    rows = make_puzzle(rng(), (12, 12), words).rows
+    assert solved(rows, map(form.format, words)) == [(word, True) for word in words]
+
+
+@pytest.mark.parametrize(
+    ("words", "hidden"),
+    [
+        (["STRAßE", "FUßBALL", "SCHULE", "GARTEN"], ["STRASSE", "FUSSBALL", "SCHULE", "GARTEN"]),
+        (["Høne", "Køkken", "Søster", "Gulerod"], ["HOENE", "KOEKKEN", "SOESTER", "GULEROD"]),
+    ],
+)
+def test_letters_of_another_language_stay_as_printed(words, hidden):
+    listed = solved(make_puzzle(rng(), (11, 11), hidden).rows, words)
+    assert [(word.replace("ẞ", "ß"), is_found) for word, is_found in listed] == [(word, True) for word in words]
 
 
 def test_number_in_an_entry_matches_cells_that_read_as_letters_in_a_picture_alone():

@@ -5,6 +5,7 @@ import pytest
 import sopaletras
 from tests.support import found, keys, rng, solve_rows
 from tools.synth.fonts import bundled_fonts
+from tools.synth.puzzle import make_puzzle
 from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
 from tools.synth.sheets.output import print_sheet
 from tools.synth.sheets.riddles import DISGUISES
@@ -61,3 +62,19 @@ def test_words_of_the_clues_own_text_are_never_marked():
 def test_discovery_finds_inflections_and_names():
     rows = ["CABALLOSXQKWZJ", "QZKWXJQVZKXWQJ", "XMARIPOSAZQKWV", "JQWZXKVQJZWXKQ", "KVALLADOLIDXZW", "WZQJKXCANTABAN"]
     assert found(solve_rows(rows, [], discover=True)) == {"CABALLOS", "MARIPOSA", "VALLADOLID", "CANTABAN"}
+
+
+def test_discovery_finds_a_phrase_whole():
+    rows = ["QMAIDOFHONORZX", "QZKWXJQVZKXWQJ", "XKTREEFROGZQWV", "JQWZXKVQJZWXKQ", "ZWELEPHANTQXKJ"]
+    words = solve_rows(rows, [], discover=True).words
+    assert {word.word for word in words} == {"MAID OF HONOR", "TREE FROG", "ELEPHANT"}
+
+
+def test_discovery_takes_plurals_where_the_list_has_many():
+    words = ["ESTILOS", "PARRAFOS", "COLUMNAS", "CELDAS", "GRAFICAS", "VENTANAS"]
+    assert found(solve_rows(make_puzzle(rng(), (12, 12), words, filler="QXZKW").rows, [], discover=True)) == set(words)
+
+
+def test_equal_masks_share_their_answers_however_they_are_spaced():
+    puzzle = solve_rows(["SHIRTQXZ", "QZKWXJQV", "XSCARFZK"], ["s____", "s _ _ _ _"])
+    assert found(puzzle) == {"SHIRT", "SCARF"}

@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 import sopaletras
+from sopaletras.book.pages import solve_pages
 from sopaletras.meanings.loading import LazyModel, _fetch
 from sopaletras.model import SopaError
 from sopaletras.model.letters import fold
+from sopaletras.model.options import SolveOptions
+from tests.given_lines import reading_of
 from tests.support import SAMPLES, found, keys, rng
 from tools.synth.fonts import bundled_fonts
 from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
@@ -54,6 +57,16 @@ def test_sentences_and_the_table_show_each_clue_with_its_answer(model, sopa):
     )
     assert text.clues[0][:12] in Path("words.csv").read_text("utf-8-sig")
     assert "absent" not in sopa("check", "sheet.bmp", "--clues", "--model", model, "--json").out
+
+
+def test_clues_are_answered_though_some_of_their_words_bend_in_the_grid_by_chance(model):
+    clues = ["ventana", "queso", "caballo", "hermano", "calle", "flor"]
+    answers = ["WINDOW", "CHEESE", "HORSE", "BROTHER", "STREET", "FLOWER"]
+    bent = ("CALQXQUEZK", "ZELKWOSJXV", "FLQZXKWJVQ", "ROXWKZQVJX")
+    rows = (*bent, *(answer.ljust(10, "X") for answer in answers))
+    reading = reading_of(rows, [f"{number}. {clue}" for number, clue in enumerate(clues, 1)])
+    (result,) = solve_pages("page", [reading], SolveOptions(meanings=LazyModel(model, print)))
+    assert [word.word for word in result.puzzles[0].words] == answers
 
 
 def test_plain_list_is_the_same_with_clues_and_loads_no_model(monkeypatch):

@@ -2,6 +2,7 @@ import os
 import shutil
 
 import numpy as np
+import pikepdf
 import pypdfium2
 import pytest
 from PIL import Image
@@ -12,6 +13,7 @@ from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.colours import DISTANCES, FAR_ENOUGH, PALETTE, choose_colours
 from sopaletras.overlay.marks import FLAG, page_marks
 from tests.support import SAMPLES, page, rng, solve_one, solve_rows
+from tools.synth.book import add_digital_page
 from tools.synth.page import Style, typeset
 from tools.synth.puzzle import make_puzzle
 
@@ -112,3 +114,17 @@ def test_numbers_tie_each_band_to_its_entry():
     (result,) = sopaletras.solve(SHEET.pixels)
     marks = page_marks(result, DrawOptions(style="bw", numbers=True))
     assert sum(mark.solid for mark in marks) == 2 * len(TRUTH.words)
+
+
+def test_marks_show_over_a_grid_that_is_an_annotation(tmp_path):
+    with pikepdf.new() as pdf:
+        sheet = add_digital_page(pdf, TRUTH)
+        stamp = sheet.as_form_xobject()
+        stamp.write(b"q 1 g 0 0 595 842 re f Q " + stamp.read_bytes())
+        sheet.obj.Contents = pdf.make_stream(b"")
+        annotation = {"/Subtype": pikepdf.Name.Stamp, "/Rect": sheet.mediabox, "/AP": {"/N": stamp}, "/F": 4}
+        sheet.obj.Annots = [pdf.make_indirect(pikepdf.Dictionary(annotation))]
+        pdf.save(tmp_path / "stamp.pdf")
+    assert sopaletras.solve(tmp_path / "stamp.pdf", out=tmp_path / "out.pdf")[0].status == "solved"
+    pixels = np.asarray(pypdfium2.PdfDocument(tmp_path / "out.pdf")[0].render().to_pil().convert("RGB"), int)
+    assert (np.ptp(pixels, axis=2) > 30).sum() > 1000

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.book.test_solutions import write_book as write_book_with_solutions
 from tests.support import SAMPLES, encoded, needs, write_book
 from tests.support import page as puzzle_page
 from tests.web.browsing import add_words, download, drag, expect_count, fix_cell, press, upload, upload_photo
@@ -22,6 +23,14 @@ UNTIL_STORED = """async () => {
   const store = await import("./store.js");
   while (!(await store.recent()).length);
 }"""
+FORGET_SOLUTION_PAGES = """() => new Promise((resolve) => {
+  indexedDB.open("sopaletras").onsuccess = ({ target }) => {
+    target.result.transaction("work", "readwrite").objectStore("work").openCursor().onsuccess = (event) => {
+      const cursor = event.target.result;
+      cursor.update({ ...cursor.value, pages: cursor.value.pages.slice(0, 3) }).onsuccess = () => resolve();
+    };
+  };
+})"""
 KEEP_DATABASE_BUSY = """() => new Promise((resolve) => {
   indexedDB.open("sopaletras").onsuccess = ({ target }) => {
     const work = target.result.transaction("work", "readwrite").objectStore("work");
@@ -152,6 +161,32 @@ def test_download_is_upright_and_has_the_corrected_letter(visit, photo, tmp_path
     upload(page, "sideways.png", encoded(picture.transpose(Image.Transpose.ROTATE_90)))
     expect_count(page, "sideways.png: 5 of 5")
     assert Image.open(download(page, "Download what is shown", tmp_path)).size == picture.size
+
+
+def test_edited_entry_keeps_its_colour_in_the_download(visit, tmp_path):
+    page = visit()
+    upload_photo(page)
+    before = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    press(page, "Edit SCADA")
+    page.locator("#editor-input").fill("Scada")
+    press(page, "Save")
+    expect(page.locator('[data-word="Scada"] .band')).to_be_visible()
+    after = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    assert np.abs(after - before).max() == 0
+
+
+def test_book_that_was_left_half_read_keeps_its_solutions_apart(visit, tmp_path):
+    page = visit()
+    page.set_input_files("#file", write_book_with_solutions(tmp_path / "book.pdf"))
+    expect(page.locator("#page option")).to_have_count(6)
+    page.evaluate(UNTIL_STORED)
+    press(page, HOME)
+    expect(page.locator("#recent-list button")).to_be_visible()
+    page.evaluate(FORGET_SOLUTION_PAGES)
+    press(page, "book.pdf")
+    key = pypdfium2.PdfDocument(download(page, "Compact answer key (PDF)", tmp_path).read_bytes())
+    text = "".join(sheet.get_textpage().get_text_range() for sheet in key)
+    assert text.count("p. ") == 3
 
 
 def test_overlong_word_is_refused_and_breaks_nothing_later(visit):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean
 
 import numpy as np
 
@@ -35,13 +34,9 @@ def cut_off(entries: Sequence[Span], spans: Sequence[Span], grid: Grid, size: tu
     for step, near_side in ((down, boxes[:, :2]), (-down, boxes[:, 2:])):
         if is_photo or not _are_outside(everything - step, size).any():
             is_cut |= _are_outside(near_side.mean(1) + step, size)
+    pitches = np.linalg.norm(down) / np.linalg.norm(boxes[:, 3] - boxes[:, 0], axis=1).clip(1e-6)
     for line in (span.line for span in spans if span.is_first and _is_sliced(span.line, size)):
-        is_cut |= np.array(
-            [
-                _is_next_to(line, entry.line, float(np.linalg.norm(down)) / math.dist(entry.box[0], entry.box[3]))
-                for entry in level
-            ]
-        )
+        is_cut |= np.array([_is_next_to(line, entry.line, pitch) for entry, pitch in zip(level, pitches, strict=True)])
     return [Notice("list_cut_off", box=level[at].box) for at in np.flatnonzero(is_cut).tolist()]
 
 
@@ -49,14 +44,13 @@ def _is_sliced(line: TextLine, size: tuple[float, float]) -> bool:
     """Whether the edge cuts it, or it is illegible and near the edge. What is left may pass for a smaller line."""
     box, room = np.array(line.box), math.dist(line.box[0], line.box[3])
     is_at_edge = _are_outside(np.vstack([box - room, box + room]), size).any()
-    is_illegible = bool(line.text) and fmean(line.transcript.confidences) < SLICED_CONFIDENCE
+    is_illegible = bool(line.text) and line.transcript.mean_confidence < SLICED_CONFIDENCE
     return bool(line.text and line.clipped) or bool(is_at_edge and is_illegible)
 
 
 def _is_next_to(line: TextLine, entry: TextLine, pitch: float) -> bool:
     """`pitch` is the list's, in heights of a capital."""
-    is_in_column = line.flat[0] < entry.flat[2] and entry.flat[0] < line.flat[2]
-    return is_in_column and 0.5 < abs(line.flat[3] - entry.flat[3]) / entry.height < NEXT_LINE * pitch
+    return line.shares_column(entry) and 0.5 < abs(line.flat[3] - entry.flat[3]) / entry.height < NEXT_LINE * pitch
 
 
 def _line_pitch(entries: Sequence[Span], boxes: np.ndarray) -> float:

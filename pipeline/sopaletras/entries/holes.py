@@ -26,9 +26,8 @@ def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[No
 
 
 def _next_below(line: TextLine, lines: Sequence[TextLine]) -> TextLine | None:
-    left, _, right, baseline = line.flat
-    in_column = (own for own in lines if own.flat[0] < right and left < own.flat[2])
-    under = (own for own in in_column if own.flat[1] > baseline - line.height / 2)
+    middle = line.flat[3] - line.height / 2
+    under = (own for own in lines if own.flat[1] > middle and own.shares_column(line))
     return min(under, key=lambda own: own.flat[3], default=None)
 
 

@@ -89,7 +89,7 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
     lines = tuple(span.line for item in items for span in item.spans)
     legible = [span.line for span in choice.doubts if span.is_first and _is_legible(words_of(span.line))]
-    notices += holes(list({id(line): line for line in lines}.values()), [*lines, *legible])
+    notices += holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *legible])))
     if size:
         notices += cut_off([item.spans[0] for item in items], list(choice.doubts), grid, size)
     else:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from statistics import fmean, median
+from statistics import median
 
 from sopaletras.entries.printed import LEGIBLE
 from sopaletras.model import Flat, Grid, TextLine
@@ -24,7 +24,7 @@ def _legible_above(grid: Flat, lines: Sequence[TextLine], listed: Sequence[TextL
     used = set(map(id, listed))
     level = [line for line in lines if line.text.strip() and not line.turn and id(line) not in used]
     above = [line for line in level if line.flat[3] < top and line.flat[0] < right and line.flat[2] > 2 * left - right]
-    return [line for line in above if fmean(line.transcript.confidences) > LEGIBLE]
+    return [line for line in above if line.transcript.mean_confidence > LEGIBLE]
 
 
 def title_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
@@ -61,7 +61,7 @@ def caption_of(grid: Grid, lines: Sequence[TextLine]) -> str | None:
     if grid.flat is None:
         return None
     left, top, right, bottom = grid.flat
-    legible = [line for line in lines if line.text.strip() and fmean(line.transcript.confidences) > LEGIBLE]
+    legible = [line for line in lines if line.text.strip() and line.transcript.mean_confidence > LEGIBLE]
     in_line = [line for line in legible if not line.turn and line.flat[0] < right and line.flat[2] > left]
     reach = CAPTION_REACH * (bottom - top)
     above = [line for line in in_line if 0 < top - line.flat[3] < reach]
@@ -85,7 +85,7 @@ def folio_of(grids: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[
     first_row = [line for line in level if line.flat[1] - top < line.height <= small]
     used = set(map(id, listed))
     for row in (last_row, first_row):
-        own = [line for line in row if id(line) not in used and fmean(line.transcript.confidences) > LEGIBLE]
+        own = [line for line in row if id(line) not in used and line.transcript.mean_confidence > LEGIBLE]
         numbers = [match[1] for line in own if (match := _FOLIO.fullmatch(line.text))]
         if len(numbers) == 1:
             return numbers[0]

@@ -53,6 +53,11 @@ class Transcript:
         """The probability of each character of that text."""
         return [max(self.steps[at][own] for at in run) for own, run in zip(self.text, self.runs, strict=True)]
 
+    @property
+    def mean_confidence(self) -> float:
+        """0 where nothing was read."""
+        return sum(self.confidences) / max(len(self.confidences), 1)
+
     @cached_property
     def places(self) -> list[float]:
         """The middle of each character of that text, from 0 to 1 along the line."""
@@ -83,3 +88,6 @@ class TextLine:
         """Of a capital, in the unit of `flat`."""
         left, top, right, bottom = self.flat
         return max(right - left if self.turn else bottom - top, 1)
+
+    def shares_column(self, other: TextLine) -> bool:
+        return self.flat[0] < other.flat[2] and other.flat[0] < self.flat[2]

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import median
 
 from sopaletras.entries.hints import lexicon
 from sopaletras.entries.spans import SAME_ROW, Span
@@ -61,7 +61,7 @@ def piece_of(line: TextLine, start: int = 0, stop: int | None = None) -> Piece:
 
 
 def is_legible(line: TextLine) -> bool:
-    return any(map(str.isalpha, line.text)) and not line.turn and fmean(line.transcript.confidences) > LEGIBLE
+    return any(map(str.isalpha, line.text)) and not line.turn and line.transcript.mean_confidence > LEGIBLE
 
 
 def _is_same_size(first: float, second: float) -> bool:
