@@ -6,7 +6,7 @@ import pytest
 from sopaletras.book.pages import solve_pages
 from sopaletras.entries.decoding import START, Decoder
 from sopaletras.entries.printed import read_list
-from sopaletras.model import Grid
+from sopaletras.model import Flat, Grid
 from sopaletras.model.options import SolveOptions
 from sopaletras.ocr.tokens import _likeliest_digraphs
 from sopaletras.solver.board import Board
@@ -27,7 +27,7 @@ def solved(rows, texts):
 def chosen(*texts):
     """The entries that these lines give, in a column with some plain ones."""
     lines = column([*OTHERS[:2], *texts, *OTHERS[2:]])
-    words = read_list(Grid(ROWS, flat=(50, 50, 500, 500)), [], lines, "auto", (600, 1100))
+    words = read_list(Grid(ROWS, flat=Flat(50, 50, 500, 500)), [], lines, "auto", (600, 1100))
     return [entry.text for entry in words.entries if entry.text not in OTHERS]
 
 

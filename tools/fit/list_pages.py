@@ -89,7 +89,7 @@ def read_list_page(seed: int) -> ListSample:
 
 def as_read(rng: Generator, content: Content, place: Flat) -> Grid:
     """The puzzle's grid as a reader might give it. Most of the cells that it misreads, it doubts."""
-    grid = Grid(content.truth.rows, tokens=content.truth.tokens, flat=place)
+    grid = Grid(content.truth.rows, tokens=content.truth.tokens, flat=Flat(*place))
     cells = grid.cells()
     letters = np.vectorize(lambda text: fold_cell(text)[0], otypes=[object])(cells)
     alphabet = "".join(sorted({*letters.flat, *string.ascii_uppercase} - {"."}))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.model import TextLine, Transcript
+from sopaletras.model import Flat, TextLine, Transcript
 from sopaletras.model.lines import BLANK, Step
 from tools.fit.list_pages import ListSample, as_read, random_worksheet
 from tools.synth.sheets.blocks import Run
@@ -42,7 +42,7 @@ def simulate(seed: int) -> ListSample:
     chains = [[runs[at] for at in line] for line in printed_lines(runs, rng.uniform(0.9, 1.9))]
     lines = [_line(rng, chain, sheet, camera) for chain in chains]
     lines += [_junk(rng, sheet) for _ in range(pick(rng, (0, 0, 1, 3, 12)))]
-    lines.sort(key=lambda line: line.flat[1] + line.flat[3])
+    lines.sort(key=lambda line: line.flat.top + line.flat.bottom)
 
     grids = []
     centres = {shape.tag[0]: shape.points for shape in sheet.page.shapes if shape.kind == "centres"}
@@ -82,7 +82,7 @@ def _line(rng: Generator, chain: list[Run], sheet: Worksheet, camera: _Camera) -
     return TextLine(
         transcript=Transcript.of_characters(steps, shares),
         box=tuple(map(tuple, corners.tolist())),
-        flat=tuple(flat.tolist()),
+        flat=Flat(*flat.tolist()),
         weights=tuple(weights),
         underlines=tuple(underlines),
         ink=ink + rng.normal(0, 0.02),
@@ -122,7 +122,7 @@ def _junk(rng: Generator, sheet: Worksheet) -> TextLine:
     return TextLine(
         transcript=Transcript.of_characters(steps, np.linspace(0.2, 0.8, len(text))),
         box=((left, top), (right, top), (right, bottom), (left, bottom)),
-        flat=(left, top, right, bottom),
+        flat=Flat(left, top, right, bottom),
         weights=(rng.uniform(0.05, 0.3),) * len(text),
         underlines=(rng.random() ** 2,) * len(text),
         ink=rng.uniform(0, 0.6),

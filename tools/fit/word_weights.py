@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from sopaletras.entries.riddles.candidates import Candidates
-from sopaletras.entries.riddles.clues import clue_features, likely_finds, theme_features
+from sopaletras.entries.riddles.clues import clue_features, likely_finds
+from sopaletras.entries.riddles.themes import theme_features
 from sopaletras.inputs.vocabulary import shipped_vocabulary
 from sopaletras.meanings.loading import LazyModel
 from sopaletras.model import Grid

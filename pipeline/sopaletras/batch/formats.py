@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sopaletras.model import Grid, Notice, Reading, TextLine, Transcript
+from sopaletras.model import Flat, Grid, Notice, Reading, TextLine, Transcript
 from sopaletras.model.lines import BLANK, Step
 
 FORMAT = 3
@@ -66,12 +66,14 @@ def _notice(stored: Stored) -> Notice:
 def _grid(stored: Stored) -> Grid:
     values: Stored = {name: _unpack(own) if isinstance(own, dict) else _tuples(own) for name, own in stored.items()}
     values["notices"] = tuple(map(_notice, stored["notices"]))
+    values["flat"] = stored.get("flat") and Flat(*stored["flat"])
     return Grid(**values)
 
 
 def _line(stored: Stored) -> TextLine:
     values = {name: _tuples(value) for name, value in stored.items()}
     values["transcript"] = Transcript(**{name: _tuples(value) for name, value in stored["transcript"].items()})
+    values["flat"] = Flat(*stored["flat"])
     return TextLine(**values)
 
 

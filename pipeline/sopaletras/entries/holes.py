@@ -12,27 +12,31 @@ SLACK = 0.12  # in that pitch
 
 def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[Notice]:
     """`entries` are the lines that the list is on, and `lines` all those of the page that can be read."""
-    listed = set(map(id, entries))
-    pairs = [(line, below) for line in entries if (below := _next_below(line, lines)) and id(below) in listed]
-    steps = np.array([below.flat[3] - line.flat[3] for line, below in pairs])
-    if not len(steps):
+    listed = set(entries)
+    followed = ((line, _next_below(line, lines)) for line in entries)
+    pairs = [(line, below) for line, below in followed if below and below in listed]
+    if not pairs:
         return
+    steps = np.array([below.flat.bottom - line.flat.bottom for line, below in pairs])
     ratios = steps / np.percentile(steps, 50, method="lower")
-    if (np.abs(ratios - 1) < SLACK).sum() < MIN_STEPS:
+    if np.count_nonzero(np.abs(ratios - 1) < SLACK) < MIN_STEPS:
         return
     for (line, below), ratio in zip(pairs, ratios, strict=True):
-        if abs(ratio - 2) < SLACK and not _is_empty_row(line, below, entries):
-            yield Notice("list_gap", box=tuple(map(tuple, np.mean([line.box, below.box], 0).tolist())))
+        skips_one = abs(ratio - 2) < SLACK
+        if skips_one and not _is_empty_row(line, below, entries):
+            between = np.mean([line.box, below.box], 0)
+            yield Notice("list_gap", box=tuple(map(tuple, between.tolist())))
 
 
 def _next_below(line: TextLine, lines: Sequence[TextLine]) -> TextLine | None:
-    middle = line.flat[3] - line.height / 2
-    under = (own for own in lines if own.flat[1] > middle and own.shares_column(line))
-    return min(under, key=lambda own: own.flat[3], default=None)
+    middle = line.flat.bottom - line.height / 2
+    under = (other for other in lines if other.flat.top > middle and other.flat.shares_column(line.flat))
+    return min(under, key=lambda other: other.flat.bottom, default=None)
 
 
 def _is_empty_row(above: TextLine, below: TextLine, entries: Sequence[TextLine]) -> bool:
     """Whether the list has other columns, and they skip that row too."""
-    beside = [own for own in entries if own is not below and abs(own.flat[3] - below.flat[3]) < below.height / 2]
-    middle = (above.flat[3] + below.flat[3]) / 2
-    return bool(beside) and not any(abs(own.flat[3] - middle) < below.height for own in entries)
+    has_other_columns = any(entry is not below and entry.is_level_with(below) for entry in entries)
+    baseline = (above.flat.bottom + below.flat.bottom) / 2
+    is_row_used = any(abs(entry.flat.bottom - baseline) < below.height for entry in entries)
+    return has_other_columns and not is_row_used

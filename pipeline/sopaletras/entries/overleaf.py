@@ -16,7 +16,7 @@ MAX_SCREENED_WORDS = 300
 
 def may_go_on(grid: Grid, words: WordList) -> bool:
     """Whether the list ends below its grid."""
-    return grid.flat is not None and any(line.flat[3] > grid.flat[3] for line in words.lines)
+    return grid.flat is not None and any(line.flat.bottom > grid.flat.bottom for line in words.lines)
 
 
 def shows_more(grid: Grid, words: WordList, lines: Sequence[TextLine]) -> bool:

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-import numpy as np
-
 from sopaletras.entries.choice import Choice, Item, choose_entries
 from sopaletras.entries.edges import cut_off
 from sopaletras.entries.holes import holes
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
-from sopaletras.entries.spans import Span, in_reading_order, text_of, words_of
+from sopaletras.entries.spans import Span, column_numbers, in_reading_order, text_of, words_of
 from sopaletras.entries.wording import worded
 from sopaletras.model import Box, Entry, Grid, Notice, TextLine
 from sopaletras.model.letters import fold
@@ -125,10 +123,6 @@ def _in_list_order(items: Sequence[Item]) -> list[Item]:
     by_first = {item.spans[0]: item for item in items}
     firsts = in_reading_order(list(by_first))
     if 2 * len({id(span.line) for span in firsts}) > len(firsts):
-        right, count, columns = -np.inf, 0, dict[Span, int]()
-        for span in sorted(firsts, key=lambda span: span.line.flat[0]):
-            count += span.line.flat[0] > right
-            columns[span] = count
-            right = max(right, span.line.flat[2])
-        firsts.sort(key=columns.__getitem__)
+        columns = column_numbers([span.line for span in firsts])
+        firsts.sort(key=lambda span: columns[span.line])
     return [by_first[span] for span in firsts]

@@ -147,7 +147,7 @@ def _looks(spans: Sequence[Span], best: Sequence[Hypothesis | None]) -> Columns:
     """Each against that of the spans that the grid bears out, which are mostly entries."""
     says = [min(each.odds, ODDS_SCALE) if each and each.odds > 0 else 0 for each in best]
     says = [own + len(span.text) / 100 + 1e-6 for own, span in zip(says, spans, strict=True)]
-    lengths = [max(span.flat[2] - span.flat[0], span.flat[3] - span.flat[1]) for span in spans]
+    lengths = [max(span.flat.right - span.flat.left, span.flat.bottom - span.flat.top) for span in spans]
     pitches = [length / span.line.height / max(len(span.text), 4) for length, span in zip(lengths, spans, strict=True)]
     looks = {
         "height": np.log([span.line.height for span in spans]),
@@ -213,11 +213,11 @@ def span_relations(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> C
     best = best_held(len(spans), hypotheses)
     keys = [fold(span.text) for span in spans]
     return {
-        "left": [span.flat[0] for span in spans],
-        "right": [span.flat[2] for span in spans],
+        "left": [span.flat.left for span in spans],
+        "right": [span.flat.right for span in spans],
         "baseline": [span.baseline for span in spans],
         "height": [span.line.height for span in spans],
-        "line's left": [span.line.flat[0] for span in spans],
+        "line's left": [span.line.flat.left for span in spans],
         "weight": np.log([_weight(span) for span in spans]),
         "ink": [span.line.ink for span in spans],
         "ground": [span.line.ground for span in spans],

@@ -1,5 +1,6 @@
 """The smallest stretches of a line that an entry can be made of: mostly, its words."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -80,12 +81,12 @@ class Span:
         if self.line.turn < 0:
             begins, ends = 1 - ends, 1 - begins
         if self.line.turn:
-            return left, top + begins * (bottom - top), right, top + ends * (bottom - top)
-        return left + begins * (right - left), top, left + ends * (right - left), bottom
+            return Flat(left, top + begins * (bottom - top), right, top + ends * (bottom - top))
+        return Flat(left + begins * (right - left), top, left + ends * (right - left), bottom)
 
     @property
     def baseline(self) -> float:
-        return self.flat[3]
+        return self.flat.bottom
 
     @cached_property
     def case(self) -> str:
@@ -128,12 +129,23 @@ def words_of(line: TextLine) -> list[Span]:
 def in_reading_order(spans: Sequence[Span]) -> list[Span]:
     """Row by row, each from the left."""
     rows: list[list[Span]] = []
-    for span in sorted(spans, key=lambda span: span.line.flat[3]):
-        if rows and span.line.flat[3] - rows[-1][-1].line.flat[3] < SAME_ROW * span.line.height:
+    for span in sorted(spans, key=lambda span: span.line.flat.bottom):
+        if rows and span.line.flat.bottom - rows[-1][-1].line.flat.bottom < SAME_ROW * span.line.height:
             rows[-1].append(span)
         else:
             rows.append([span])
-    return [span for row in rows for span in sorted(row, key=lambda span: (span.line.flat[0], span.start))]
+    return [span for row in rows for span in sorted(row, key=lambda span: (span.line.flat.left, span.start))]
+
+
+def column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:
+    """The column that each line stands in, counted from the left. Lines that overlap sideways share one."""
+    columns = dict[TextLine, int]()
+    count, right = 0, -math.inf
+    for line in sorted(lines, key=lambda line: line.flat.left):
+        count += line.flat.left > right
+        columns[line] = count
+        right = max(right, line.flat.right)
+    return columns
 
 
 def text_of(spans: Sequence[Span]) -> str:

@@ -19,74 +19,94 @@ _SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(
 _NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
 
 
-def _legible_above(grid: Flat, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> list[TextLine]:
-    left, top, right, _ = grid
-    used = set(map(id, listed))
-    level = [line for line in lines if line.text.strip() and not line.turn and id(line) not in used]
-    above = [line for line in level if line.flat[3] < top and line.flat[0] < right and line.flat[2] > 2 * left - right]
-    return [line for line in above if line.transcript.mean_confidence > LEGIBLE]
+def _level(lines: Sequence[TextLine]) -> list[TextLine]:
+    return [line for line in lines if line.text.strip() and not line.turn]
+
+
+def _legible(lines: Sequence[TextLine], listed: Sequence[TextLine] = ()) -> list[TextLine]:
+    """The level lines that were read well, other than those of the list."""
+    used = set(listed)
+    return [line for line in _level(lines) if line not in used and line.transcript.mean_confidence > LEGIBLE]
+
+
+def _above(grid: Flat, lines: Sequence[TextLine]) -> list[TextLine]:
+    """A title may stand at the margin, as far to the left again as the grid is wide."""
+    column = grid._replace(left=grid.left - grid.width)
+    return [line for line in lines if line.flat.bottom < grid.top and line.flat.shares_column(column)]
+
+
+def _rise(line: TextLine, grid: Flat) -> float:
+    """How far above the grid it stands, in the grid's heights."""
+    return (grid.top - line.flat.bottom) / grid.height
+
+
+def _is_short(line: TextLine) -> bool:
+    return len(line.text.split()) <= MAX_TITLE_WORDS
 
 
 def title_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
     """The largest legible line over the grid, and the nearest of those alike."""
-    if grid.flat is None:
+    if (place := grid.flat) is None:
         return None
-    _, top, _, bottom = grid.flat
-    wordy = [line for line in _legible_above(grid.flat, lines, listed) if sum(map(str.isalnum, line.text)) > 2]
-    best = max(wordy, key=lambda line: line.height * (1 - FADING * (top - line.flat[3]) / (bottom - top)), default=None)
-    return " ".join(best.text.split()) if best else None
+    above = _above(place, _legible(lines, listed))
+    wordy = [line for line in above if sum(map(str.isalnum, line.text)) > 2]
+    if not wordy:
+        return None
+    best = max(wordy, key=lambda line: line.height * (1 - FADING * _rise(line, place)))
+    return " ".join(best.text.split())
 
 
 def number_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> int | None:
     """The number in the nearest short line that stands right over the grid and has one."""
-    if grid.flat is None:
+    if (place := grid.flat) is None:
         return None
-    left, top, _, bottom = grid.flat
-    reach = NUMBER_REACH * (bottom - top)
-    near = [line for line in _legible_above(grid.flat, lines, listed) if top - line.flat[3] < reach]
-    for line in sorted(near, key=lambda line: -line.flat[3]):
+    above = _above(place, _legible(lines, listed))
+    for line in sorted(above, key=lambda line: _rise(line, place)):
         numbers = _NUMBER.findall(line.text)
-        if len(numbers) == 1 and line.flat[2] > left - line.height and len(line.text.split()) <= MAX_TITLE_WORDS:
+        is_near = _rise(line, place) < NUMBER_REACH and line.flat.right > place.left - line.height
+        if is_near and _is_short(line) and len(numbers) == 1:
             return int(numbers[0])
     return None
 
 
 def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:
-    """As a heading does. "Solution on page 12" is printed under puzzles."""
-    return any(_SOLUTION.search(line.text) and len(line.text.split()) <= MAX_TITLE_WORDS for line in lines)
+    """Whether a heading does. "Solution on page 12" is printed under puzzles, and does not count."""
+    return any(_SOLUTION.search(line.text) and _is_short(line) for line in lines)
 
 
 def caption_of(grid: Grid, lines: Sequence[TextLine]) -> str | None:
-    """The nearest legible line right over a grid or, failing that, right under it."""
-    if grid.flat is None:
+    """The nearest legible row of print right over a grid or, failing that, right under it."""
+    if (place := grid.flat) is None:
         return None
-    left, top, right, bottom = grid.flat
-    legible = [line for line in lines if line.text.strip() and line.transcript.mean_confidence > LEGIBLE]
-    in_line = [line for line in legible if not line.turn and line.flat[0] < right and line.flat[2] > left]
-    reach = CAPTION_REACH * (bottom - top)
-    above = [line for line in in_line if 0 < top - line.flat[3] < reach]
-    below = [line for line in in_line if 0 < line.flat[1] - bottom < reach / 2]
-    nearest = max(above, key=lambda line: line.flat[3], default=min(below, key=lambda line: line.flat[1], default=None))
-    if nearest is None:
+    in_column = [line for line in _legible(lines) if line.flat.shares_column(place)]
+    above = [line for line in in_column if 0 < _rise(line, place) < CAPTION_REACH]
+    reach_below = CAPTION_REACH / 2 * place.height
+    below = [line for line in in_column if 0 < line.flat.top - place.bottom < reach_below]
+    if above:
+        nearest = max(above, key=lambda line: line.flat.bottom)
+    elif below:
+        nearest = min(below, key=lambda line: line.flat.top)
+    else:
         return None
-    row = [line for line in in_line if abs(line.flat[3] - nearest.flat[3]) < nearest.height / 2]
-    return " ".join(word for line in sorted(row, key=lambda line: line.flat[0]) for word in line.text.split())
+    row = [line for line in in_column if line.is_level_with(nearest)]
+    row.sort(key=lambda line: line.flat.left)
+    return " ".join(word for line in row for word in line.text.split())
 
 
 def folio_of(grids: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
     """A number that stands alone in the page's last row of print or, if it is small, in its first."""
-    level = [line for line in lines if line.text.strip() and not line.turn]
+    level = _level(lines)
     if not level:
         return None
-    places = [*(line.flat for line in level), *(grid.flat for grid in grids if grid.flat)]
-    top, bottom = min(place[1] for place in places), max(place[3] for place in places)
-    small = median(line.height for line in level) * FOLIO_SIZE
-    last_row = [line for line in level if bottom - line.flat[3] < line.height]
-    first_row = [line for line in level if line.flat[1] - top < line.height <= small]
-    used = set(map(id, listed))
+    places = [line.flat for line in level] + [grid.flat for grid in grids if grid.flat]
+    top = min(place.top for place in places)
+    bottom = max(place.bottom for place in places)
+    small = FOLIO_SIZE * median(line.height for line in level)
+    last_row = [line for line in level if bottom - line.flat.bottom < line.height]
+    first_row = [line for line in level if line.flat.top - top < line.height <= small]
     for row in (last_row, first_row):
-        own = [line for line in row if id(line) not in used and line.transcript.mean_confidence > LEGIBLE]
-        numbers = [match[1] for line in own if (match := _FOLIO.fullmatch(line.text))]
+        matches = (_FOLIO.fullmatch(line.text) for line in _legible(row, listed))
+        numbers = [match[1] for match in matches if match]
         if len(numbers) == 1:
             return numbers[0]
     return None

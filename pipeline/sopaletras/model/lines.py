@@ -6,13 +6,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from sopaletras.model.results import Box
 
-Flat = tuple[float, float, float, float]
 Step = dict[str, float]  # the probability of each character, the likeliest first
 
 BLANK = ""  # a step at which no character is read
+
+
+class Flat(NamedTuple):
+    """A level box, in pixels of the flattened page."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left < x < self.right and self.top < y < self.bottom
+
+    def shares_column(self, other: Flat) -> bool:
+        return self.left < other.right and other.left < self.right
 
 
 @dataclass(frozen=True)
@@ -53,6 +80,11 @@ class Transcript:
         """The probability of each character of that text."""
         return [max(self.steps[at][own] for at in run) for own, run in zip(self.text, self.runs, strict=True)]
 
+    def surest_step(self, character: int) -> Step:
+        """The step at which this character of that text is likeliest, with its rivals there."""
+        own = self.text[character]
+        return max((self.steps[at] for at in self.runs[character]), key=lambda step: step[own])
+
     @property
     def mean_confidence(self) -> float:
         """0 where nothing was read."""
@@ -86,8 +118,8 @@ class TextLine:
     @property
     def height(self) -> float:
         """Of a capital, in the unit of `flat`."""
-        left, top, right, bottom = self.flat
-        return max(right - left if self.turn else bottom - top, 1)
+        return max(self.flat.width if self.turn else self.flat.height, 1)
 
-    def shares_column(self, other: TextLine) -> bool:
-        return self.flat[0] < other.flat[2] and other.flat[0] < self.flat[2]
+    def is_level_with(self, other: TextLine) -> bool:
+        """Whether its baseline is within half a capital of the other's."""
+        return abs(self.flat.bottom - other.flat.bottom) < other.height / 2

@@ -16,10 +16,13 @@ from sopaletras.ocr.lines import legibility, read_lines
 from sopaletras.ocr.spelling import SURE
 from sopaletras.runtime.networks import LINES
 
-TOKEN_CROP = (0.88, 1.7)  # round a cell of several letters: its width in cells, and its height in letters
+TOKEN_REACH = (5, 1.7)  # in letters, across and down: what is cut out round a cell of several
+WITHIN_RULES = 0.88  # in cells: the most that is cut out, either way
 SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
 DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
 MAX_SMUDGES = 2  # so few cells that seem to hold several letters, and none of them a digraph, are only smudged
+DOUBTED = SURE / 2  # the least probability that a token is given
+SURE_AMONG_SYLLABLES = 0.99  # the probability from which a cell among syllables is taken to hold one letter
 USUAL_DIGRAPH = 3  # cells: so many of one digraph vouch for each other
 USUAL_SURENESS = 0.98  # the probability that they then have
 STRETCHES = (1.0, 1.4)  # no detector gives the pitch within a cell, so it is read at two widths
@@ -29,30 +32,45 @@ UNSEEN = 0.02  # the probability of a letter that the reader never thought of
 def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) -> Letters:
     """In place of the sign for several letters. A token's sureness is kept under its first letter."""
     probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
-    is_several, where = printed == SEVERAL, np.zeros_like(cells)
-    are_syllables = is_several.mean() > SYLLABLES
+    result = replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
+    is_several = printed == SEVERAL
+    are_syllables = bool(is_several.mean() > SYLLABLES)
+
     # Where some cells hold several letters, so may any that the network could not read as one.
-    least = 1 - (1 - SURE) ** 2 if are_syllables else SURE / 2
-    where[cells] = is_several | ((probabilities.max(1) < least) & (is_several.sum() > 1))
-    asked, transcripts = np.flatnonzero(where[cells]), _read(reading, where)
-    tokens = [_letters(each, letters.kind) for each in transcripts]
+    is_unsure = probabilities.max(1) < (SURE_AMONG_SYLLABLES if are_syllables else DOUBTED)
+    is_asked = is_several | (is_unsure & (is_several.sum() > 1))
+    where = np.zeros_like(cells)
+    where[cells] = is_asked
+    transcripts = _read(reading, where)
+    tokens = [_letters(transcript, letters.kind) for transcript in transcripts]
     if is_several.sum() <= MAX_SMUDGES and DIGRAPHS.keys().isdisjoint(tokens):
         printed[is_several] = UNREADABLE
-        return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
+        return result
+
     digraphs = tokens if are_syllables or letters.script != "latin" else _likeliest_digraphs(transcripts)
+    asked = np.flatnonzero(is_asked).tolist()
     for at, transcript, token, digraph in zip(asked, transcripts, tokens, digraphs, strict=True):
-        sureness = max(_sureness(transcript), SURE / 2)
-        is_pair = is_several[at] and letters.probabilities[at, -1] > SURE
-        if is_several[at] and token not in DIGRAPHS and (len(token) < 2 or (sureness < SURE and not are_syllables)):
-            is_digraph = (is_pair or len(token) != 1) and digraph != token
-            token, sureness = (digraph, SURE**2) if is_digraph else (token, SURE / 2)
-        if is_pair and token in DIGRAPHS and digraphs.count(token) >= USUAL_DIGRAPH:
+        sureness = max(_sureness(transcript), DOUBTED)
+        is_surely_several = is_several[at] and letters.probabilities[at, -1] > SURE
+        is_suspect = len(token) < 2 or (sureness < SURE and not are_syllables)
+        if is_several[at] and is_suspect and token not in DIGRAPHS:
+            is_digraph = (is_surely_several or len(token) != 1) and digraph != token
+            token, sureness = (digraph, SURE**2) if is_digraph else (token, DOUBTED)
+        if is_surely_several and token in DIGRAPHS and digraphs.count(token) >= USUAL_DIGRAPH:
             sureness = max(sureness, USUAL_SURENESS)
-        printed[at] = token or (UNREADABLE if is_several[at] else printed[at])
-        if token and fold(token)[0] in letters.alphabet:
-            probabilities[at] = 0
-            probabilities[at, letters.alphabet.index(fold(token)[0])] = sureness
-    return replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
+        if token:
+            _write_token(result, at, token, sureness)
+        elif is_several[at]:
+            printed[at] = UNREADABLE
+    return result
+
+
+def _write_token(letters: Letters, at: int, token: str, sureness: float) -> None:
+    letters.printed[at] = token
+    first = fold(token)[0]
+    if first in letters.alphabet:
+        letters.probabilities[at] = 0
+        letters.probabilities[at, letters.alphabet.index(first)] = sureness
 
 
 def _letters(transcript: Transcript, kind: str) -> str:
@@ -63,37 +81,55 @@ def _letters(transcript: Transcript, kind: str) -> str:
 
 def _sureness(transcript: Transcript) -> float:
     """The probability that its letters are right, and that none was missed between them."""
-    gaps = [step for step in transcript.steps if next(iter(step)) == BLANK]
-    missed = [share for step in gaps for name, share in step.items() if name.isalpha() and name not in transcript.text]
-    return math.prod(transcript.confidences) * math.prod(1 - share for share in missed)
+    sureness = math.prod(transcript.confidences)
+    for gap in (step for step in transcript.steps if next(iter(step)) == BLANK):
+        missed = (share for name, share in gap.items() if name.isalpha() and name not in transcript.text)
+        sureness *= math.prod(1 - share for share in missed)
+    return sureness
 
 
 def _likeliest_digraphs(transcripts: list[Transcript]) -> list[str]:
     """Each by the letters that were seen or nearly seen in it, and by the digraphs that the rest seem to be."""
-    likelihoods, usual = np.zeros((len(transcripts), len(DIGRAPHS))), np.array(list(DIGRAPHS.values()))
-    for row, transcript in zip(likelihoods, transcripts, strict=True):
-        seen = [pair for step in transcript.steps for pair in step.items()]
-        for at, digraph in enumerate(DIGRAPHS):
-            own_shares = [max([UNSEEN, *(share for text, share in seen if own in text.upper())]) for own in digraph]
-            row[at] = math.prod(own_shares) * (1 if digraph in transcript.text.upper() else 1 - SURE)
-    odds = usual
+    likelihoods = np.array([[_fit(transcript, digraph) for digraph in DIGRAPHS] for transcript in transcripts])
+    likelihoods = likelihoods.reshape(-1, len(DIGRAPHS))
+    usual = odds = np.array(list(DIGRAPHS.values()))
     for _ in range(3):
         shares = likelihoods * odds / (likelihoods * odds).sum(1, keepdims=True)
         odds = usual * (1 - SURE) + shares.sum(0) - shares  # no cell vouches for itself
     return [list(DIGRAPHS)[at] for at in (likelihoods * odds).argmax(1)]
 
 
+def _fit(transcript: Transcript, digraph: str) -> float:
+    """The likelihood of this reading, if the cell holds this digraph."""
+    likelihood = 1 if digraph in transcript.text.upper() else 1 - SURE
+    for letter in digraph:
+        shares = (share for step in transcript.steps for name, share in step.items() if letter in name.upper())
+        likelihood *= max([UNSEEN, *shares])
+    return likelihood
+
+
 def _read(reading: LatticeReading, where: np.ndarray) -> list[Transcript]:
+    """Each cell at the width at which it reads best."""
     if not where.any():
         return []
-    lattice, rows, script = reading.lattice, LINES.manifest["height"], reading.letters.script
-    span = np.minimum([5 * lattice.glyph[0], TOKEN_CROP[1] * lattice.glyph[1]], TOKEN_CROP[0])
+    strips = _strips(reading, where)
+    ways = []
+    for stretch in STRETCHES:
+        stretched = [cv2.resize(strip, None, fx=stretch, fy=1) for strip in strips]
+        ways.append(read_lines(stretched, reading.letters.script))
+    return [max(transcripts, key=legibility) for transcripts in zip(*ways, strict=True)]
+
+
+def _strips(reading: LatticeReading, where: np.ndarray) -> list[np.ndarray]:
+    """These cells, each cut out as a line of print."""
+    lattice, rows = reading.lattice, LINES.manifest["height"]
+    span = np.minimum(np.multiply(lattice.glyph, TOKEN_REACH), WITHIN_RULES)  # in cells, across and down
     wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
-    size = np.round(span * lattice.pitch * rows / (TOKEN_CROP[1] * lattice.letter_size[1])).clip(1, (8 * rows, rows))
-    squares = _wide_ink(CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)).clip(0, 1)
-    strips = [_as_strip(cv2.resize(ink, size.astype(int), interpolation=cv2.INTER_AREA), rows) for ink in squares]
-    widths = [[cv2.resize(strip, None, fx=stretch, fy=1) for strip in strips] for stretch in STRETCHES]
-    return [max(ways, key=legibility) for ways in zip(*(read_lines(own, script) for own in widths), strict=True)]
+    squares = CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)
+    scale = rows / (TOKEN_REACH[1] * lattice.letter_size[1])
+    size = np.round(span * lattice.pitch * scale).clip(1, (8 * rows, rows)).astype(int)
+    inks = (cv2.resize(ink, size, interpolation=cv2.INTER_AREA) for ink in _wide_ink(squares).clip(0, 1))
+    return [_as_strip(ink, rows) for ink in inks]
 
 
 def _wide_ink(squares: np.ndarray) -> np.ndarray:

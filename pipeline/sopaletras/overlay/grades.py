@@ -15,8 +15,13 @@ RIGHT: Colour = (0, 150, 60)
 TICK = np.array([(-0.3, 0), (-0.1, 0.28), (0.36, -0.36), (-0.1, 0.28)])  # in cells
 CROSS = np.array([(-0.4, -0.4), (0.4, 0.4), (0, 0), (0.4, -0.4), (-0.4, 0.4), (0, 0)])
 SCORE_HEIGHT = 0.065  # of the grid's longer side
-SCORE_ROOM = 0.35  # in the score's height, kept clear round it
-SEARCH_STEP = 0.5  # in the score's height
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+SEARCH_STEPS = 30  # each way, in the search for a free place
+# These lengths are in the score's height.
+SCORE_ROOM = 0.35  # between the score and its frame
+GRID_ROOM, PRINT_ROOM = 0.6, 0.25  # between that frame and a grid's outer centres, and other print
+FRAME_LINE = 0.06
+SEARCH_STEP = 0.5
 
 
 def grade_marks(result: PageResult) -> list[Mark]:
@@ -56,16 +61,20 @@ def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
 
 
 def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mark]:
+    """The score in a frame, upright as the grid is."""
     found = [word for word in puzzle.words if word.found]
-    score = letter_outline(f"{sum(bool(word.marked) for word in found)}/{len(found)}")
-    anchor = found[0].cells[0]
-    origin, across, down = cells.within(anchor, np.array([(0, 0), (1, 0), (0, 1)]))
-    axes = np.array([across - origin, down - origin]) * SCORE_HEIGHT * max(len(puzzle.grid), len(puzzle.grid[0]))
+    marked = sum(bool(word.marked) for word in found)
+    score = letter_outline(f"{marked}/{len(found)}")
+    origin, *steps = cells.within(found[0].cells[0], np.array([(0, 0), (1, 0), (0, 1)]))
+    side = max(len(puzzle.grid), len(puzzle.grid[0]))
+    axes = (np.array(steps) - origin) * SCORE_HEIGHT * side
     reach = np.abs(score).max(0) + SCORE_ROOM
     middle = _free_place(result, puzzle, axes, reach)
-    frame = middle + (reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])) @ axes
-    width = 0.06 * float(np.linalg.norm(axes[1]))
-    return [Mark(frame, FLAG, width, False), Mark(middle + score @ axes, FLAG, 0, False, solid=True)]
+    width = FRAME_LINE * float(np.linalg.norm(axes[1]))
+    return [
+        Mark(middle + (reach * CORNERS) @ axes, FLAG, width, False),
+        Mark(middle + score @ axes, FLAG, 0, False, solid=True),
+    ]
 
 
 def _free_place(result: PageResult, puzzle: Puzzle, axes: np.ndarray, reach: np.ndarray) -> np.ndarray:
@@ -74,17 +83,26 @@ def _free_place(result: PageResult, puzzle: Puzzle, axes: np.ndarray, reach: np.
     The search is in the score's own `axes`, where the page is upright and the score is 1 high.
     """
     upright = np.linalg.inv(axes)
-    grids = [np.array([point for row in own.centres or () for point in row if point]) for own in result.puzzles]
-    words = [word.box for own in result.puzzles for word in own.words if word.box]
-    printed = [points @ upright for points in (*grids, *map(np.array, (*result._print, *words))) if len(points)]
-    room = np.array([0.6] * len(grids) + [0.25] * (len(printed) - len(grids)))[:, None]
-    lows = np.array([points.min(0) for points in printed]) - room - reach
-    highs = np.array([points.max(0) for points in printed]) + room + reach
-    own = result.puzzles.index(puzzle)
-    goal = np.array([highs[own, 0] - 2 * reach[0], lows[own, 1]])
-    steps = np.mgrid[-30:31, -30:31].reshape(2, -1).T * SEARCH_STEP
-    places = goal + steps[np.argsort(np.linalg.norm(steps, axis=1), kind="stable")]
+    grids = [_bounds(_centres(own) @ upright, GRID_ROOM + reach) for own in result.puzzles if own.centres]
+    boxes = [*result._print, *(word.box for own in result.puzzles for word in own.words if word.box)]
+    lines = [_bounds(np.array(box) @ upright, PRINT_ROOM + reach) for box in boxes]
+    lows, highs = np.swapaxes(grids + lines, 0, 1)
+
+    (_, top), (right, _) = _bounds(_centres(puzzle) @ upright, GRID_ROOM + reach)
+    steps = SEARCH_STEP * np.mgrid[-SEARCH_STEPS : SEARCH_STEPS + 1, -SEARCH_STEPS : SEARCH_STEPS + 1].reshape(2, -1).T
+    nearest_first = np.argsort(np.linalg.norm(steps, axis=1), kind="stable")
+    places = (right - 2 * reach[0], top) + steps[nearest_first]
     clashes = ((places[:, None] > lows) & (places[:, None] < highs)).all(2).sum(1)
-    corners = (places[:, None] + reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])) @ axes
-    is_off_page = ((corners < 0) | (corners > (result.width or 0, result.height or 0))).any((1, 2))
-    return places[np.argmin(clashes + 100 * is_off_page)] @ axes
+    corners = (places[:, None] + reach * CORNERS) @ axes
+    size = (result.width or 0, result.height or 0)
+    is_off_page = ((corners < 0) | (corners > size)).any((1, 2))
+    return places[np.lexsort((clashes, is_off_page))[0]] @ axes
+
+
+def _centres(puzzle: Puzzle) -> np.ndarray:
+    return np.array([point for row in puzzle.centres or () for point in row if point])
+
+
+def _bounds(points: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """2 x 2: the lowest and the highest corner of the box round these points, with so much room."""
+    return np.array([points.min(0) - room, points.max(0) + room])

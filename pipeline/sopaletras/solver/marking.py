@@ -33,21 +33,31 @@ def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
     """The puzzle with its strays, and with the verdict on each word that was found."""
     claims = [_claim(at, place) for at, word in enumerate(puzzle.words) for place in _places(word)]
     # A near miss lies on the cells of some other word, and must not take that word's mark.
-    standing = _standing([claim for claim in claims if puzzle.words[claim.word].found], pen)
-    cover = Counter(trace for claim in standing for trace in claim.traces)
+    marks = _marks([claim for claim in claims if puzzle.words[claim.word].found], pen)
+    cover = _cover(marks)
     shares, are_hidden = np.zeros(len(puzzle.words)), np.zeros(len(puzzle.words), bool)
     for claim in claims:
-        is_standing = claim in standing
-        shares[claim.word] = max(shares[claim.word], _own_share(claim, pen, cover, is_standing))
-        are_hidden[claim.word] |= not is_standing and _is_hidden(claim, pen, cover)
-    words = list(puzzle.words)
-    for at, (word, share) in enumerate(zip(puzzle.words, shares.tolist(), strict=True)):
-        if word.found:
-            is_doubtful = DOUBTFUL[0] < share < DOUBTFUL[1] or (share < MARKED and bool(are_hidden[at]))
-            words[at] = replace(word, marked=share >= MARKED, mark_doubtful=is_doubtful)
-    doubted = (claim for claim in claims if words[claim.word].mark_doubtful or not words[claim.word].found)
-    strays = _strays(puzzle, pen, {*cover, *(trace for claim in doubted for trace in claim.traces)})
-    return replace(puzzle, words=tuple(words), strays=strays, _pen=as_cells(pen))
+        is_mark = claim in marks
+        shares[claim.word] = max(shares[claim.word], _own_share(claim, pen, cover, is_mark))
+        are_hidden[claim.word] |= not is_mark and _is_hidden(claim, pen, cover)
+    words = tuple(map(_with_verdict, puzzle.words, shares.tolist(), are_hidden.tolist()))
+
+    doubted = [claim for claim in claims if words[claim.word].mark_doubtful or not words[claim.word].found]
+    strays = _strays(puzzle, pen, explained=set(cover + _cover(doubted)))
+    return replace(puzzle, words=words, strays=strays, _pen=as_cells(pen))
+
+
+def _with_verdict(word: Word, share: float, is_hidden: bool) -> Word:
+    if not word.found:
+        return word
+    is_marked = share >= MARKED
+    is_doubtful = DOUBTFUL[0] < share < DOUBTFUL[1] or (is_hidden and not is_marked)
+    return replace(word, marked=is_marked, mark_doubtful=is_doubtful)
+
+
+def _cover(claims: Sequence[_Claim]) -> Counter[Trace]:
+    """How many of them lie on each trace."""
+    return Counter(trace for claim in claims for trace in claim.traces)
 
 
 def _places(word: Word) -> list[Place]:
@@ -62,38 +72,42 @@ def _mean(pen: np.ndarray, traces: Sequence[Trace]) -> float:
     return sum(float(pen[trace]) for trace in traces) / len(traces) if traces else 0
 
 
-def _own_share(claim: _Claim, pen: np.ndarray, cover: Counter[Trace], is_standing: bool) -> float:
+def _own_share(claim: _Claim, pen: np.ndarray, cover: Counter[Trace], is_in_cover: bool) -> float:
     """Of the traces that no other mark covers. A broad stroke may look half like a stroke and half like fillings."""
-    own = ([trace for trace in traces if cover[trace] <= is_standing] for traces in (claim.links, claim.cells))
-    return min(sum(_mean(pen, traces) for traces in own), 1)
+    own_count = int(is_in_cover)
+    links = [trace for trace in claim.links if cover[trace] <= own_count]
+    cells = [trace for trace in claim.cells if cover[trace] <= own_count]
+    return min(_mean(pen, links) + _mean(pen, cells), 1)
 
 
 def _is_hidden(claim: _Claim, pen: np.ndarray, cover: Counter[Trace]) -> bool:
     """Whether other marks cover all that its own would show, so that nobody can tell."""
-    return any(all(map(cover.get, traces)) and _mean(pen, traces) > MARKED for traces in (claim.links, claim.cells))
+    covered = (traces for traces in (claim.links, claim.cells) if all(map(cover.get, traces)))
+    return any(_mean(pen, traces) > MARKED for traces in covered)
 
 
-def _standing(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
-    """Those that show a mark, less, weakest first, those that only show the marks of the others."""
-    standing = [claim for claim in claims if _own_share(claim, pen, Counter(), False) >= MARKED]
-    cover = Counter(trace for claim in standing for trace in claim.traces)
-    while standing:
-        weakest = min(standing, key=lambda claim: (_own_share(claim, pen, cover, True), len(claim.cells)))
+def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
+    """The claims that show a mark. Those that only show the marks of the others are dropped, the weakest first."""
+    marks = [claim for claim in claims if _own_share(claim, pen, Counter(), False) >= MARKED]
+    cover = _cover(marks)
+    while marks:
+        weakest = min(marks, key=lambda claim: (_own_share(claim, pen, cover, True), len(claim.cells)))
         if _own_share(weakest, pen, cover, True) >= MARKED:
             break
-        standing.remove(weakest)
+        marks.remove(weakest)
         cover.subtract(weakest.traces)
-    return standing
+    return marks
 
 
 def _strays(puzzle: Puzzle, pen: np.ndarray, explained: set[Trace]) -> tuple[Stray, ...]:
+    """The straight runs that account for the other traces, each taken while it accounts for enough of its own."""
     seen = {(row, column, kind) for row, column, kind in np.argwhere(pen > SEEN).tolist()}
-    rows = enumerate(puzzle.grid, 1)
-    cells = {(row, column) for row, letters in rows for column, own in enumerate(letters, 1) if own != NO_CELL}
+    is_cell = np.array([list(row) for row in puzzle.grid]) != NO_CELL
+    cells = {(row, column) for row, column in (np.argwhere(is_cell) + 1).tolist()}
     runs = [(run, traces) for run, traces in _straight_runs(seen, explained) if cells.issuperset(run)]
     strays, unexplained = [], seen - explained
     while runs:
-        run, traces = max(runs, key=lambda own: len(unexplained.intersection(own[1])))
+        run, traces = max(runs, key=lambda pair: len(unexplained.intersection(pair[1])))
         if len(unexplained.intersection(traces)) < MIN_OWN_TRACES:
             break
         strays.append(Stray(run))
@@ -104,16 +118,20 @@ def _strays(puzzle: Puzzle, pen: np.ndarray, explained: set[Trace]) -> tuple[Str
 def _straight_runs(seen: set[Trace], explained: set[Trace]) -> Iterator[tuple[tuple[Cell, ...], list[Trace]]]:
     """Each stretch of unexplained strokes, and each row of cells that are marked on their own, with its traces."""
     for kind, step in list(enumerate(TRACES))[1:]:
-        linked = {(row + 1, column + 1) for row, column, own in seen - explained if own == kind}
-        for run in _chains(linked, step):
-            run = (*run, (run[-1][0] + step[0], run[-1][1] + step[1]))
+        for starts in _chains(_cells_with(seen - explained, kind), step):
+            row, column = starts[-1]
+            run = (*starts, (row + step[0], column + step[1]))
             yield run, link_traces(run)
-        alone = {(row + 1, column + 1) for row, column, own in seen if own == ALONE}
-        for run in _chains(alone, step):
+        for run in _chains(_cells_with(seen, ALONE), step):
             own = [at for at, trace in enumerate(cell_traces(run)) if trace not in explained]
-            if len(run) >= MIN_STRAY and own and 2 * len(own) > own[-1] - own[0]:
+            is_mostly_own = bool(own) and 2 * len(own) > own[-1] - own[0]
+            if len(run) >= MIN_STRAY and is_mostly_own:
                 run = run[own[0] : own[-1] + 1]
                 yield run, cell_traces(run)
+
+
+def _cells_with(traces: set[Trace], kind: int) -> set[Cell]:
+    return {(row + 1, column + 1) for row, column, own in traces if own == kind}
 
 
 def _chains(cells: set[Cell], step: tuple[int, int]) -> Iterable[tuple[Cell, ...]]:

@@ -7,9 +7,10 @@ from itertools import compress
 import numpy as np
 
 from sopaletras.entries.printed import WordList, read_list
-from sopaletras.entries.riddles.answering import answer_page, answer_typed
-from sopaletras.entries.riddles.layout import lines_of
+from sopaletras.entries.riddles.answering import answer_page
+from sopaletras.entries.riddles.pieces import lines_of
 from sopaletras.entries.riddles.results import clue_notices, with_clues
+from sopaletras.entries.riddles.typed import answer_typed
 from sopaletras.entries.titles import folio_of, number_of, title_of
 from sopaletras.entries.typed import typed_list
 from sopaletras.model import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine, say
@@ -45,12 +46,13 @@ def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, Wo
 
 def _is_a_list(grid: Grid, reading: Reading) -> bool:
     """Whether its rows were read as lines too, and another grid holds most of them. Typewritten lists look so."""
-    left, top, right, bottom = grid.flat or (0, 0, 0, 0)
-    middles = (((line.flat[0] + line.flat[2]) / 2, (line.flat[1] + line.flat[3]) / 2) for line in reading.lines)
-    are_inside = (left < x < right and top < y < bottom for x, y in middles)
-    rows = [line.text for line in compress(reading.lines, are_inside) if len(line.text) > 2]
-    others = (Evidence(Board(other)) for other in reading.grids if other is not grid and rows)
-    return any(2 * sum(other.exact(row) is not None for row in rows) > len(grid.rows) for other in others)
+    inside = [line for line in reading.lines if grid.flat and grid.flat.contains(*line.flat.middle)]
+    rows = [line.text for line in inside if len(line.text) > 2]
+    for other in (other for other in reading.grids if other is not grid and rows):
+        evidence = Evidence(Board(other))
+        if 2 * sum(evidence.exact(row) is not None for row in rows) > len(grid.rows):
+            return True
+    return False
 
 
 def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:

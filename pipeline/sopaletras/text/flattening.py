@@ -32,7 +32,7 @@ class FlatPage:
         """The box round some points of the picture, once they are flattened."""
         flat = self.on_flat(points).reshape(-1, 2).round(1)
         (left, top), (right, bottom) = flat.min(0).tolist(), flat.max(0).tolist()
-        return left, top, right, bottom
+        return Flat(left, top, right, bottom)
 
     def on_page(self, points: np.ndarray) -> np.ndarray:
         return _mapped(points, self.to_page)

@@ -27,12 +27,12 @@ def cut_name_line(page: FlatPage, lines: Sequence[TextLine]) -> bytes:
 def _place(page: FlatPage, lines: Sequence[TextLine]) -> Flat:
     labels = [line for line in lines if _LABEL.match(line.text) and not line.turn]
     # NAME may be an entry too, but a label stands first on the page, or ends in a colon.
-    label = min(labels, key=lambda line: (":" not in line.text, line.flat[3]), default=None)
+    label = min(labels, key=lambda line: (":" not in line.text, line.flat.bottom), default=None)
     if label:
         left, _, _, baseline = label.flat
         before, above, after, below = (reach * label.height for reach in REACH)
-        return left - before, baseline - above, left + after, baseline + below
+        return Flat(left - before, baseline - above, left + after, baseline + below)
     height, width = page.grey.shape
-    first = min((line.flat[3] for line in lines), default=0)
+    first = min((line.flat.bottom for line in lines), default=0)
     top = max(first - HEAD_SHARE * height * 2 / 3, 0)
-    return 0, top, width, top + HEAD_SHARE * height
+    return Flat(0, top, width, top + HEAD_SHARE * height)

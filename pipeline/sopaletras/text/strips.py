@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.mask import percentiles
-from sopaletras.model import Lattice, Strip
+from sopaletras.model import Flat, Lattice, Strip
 from sopaletras.text.detection import Detection, detect_lines
 from sopaletras.text.flattening import FlatPage
 from sopaletras.text.proportions import BASELINE, END_MARGIN, STRIP_HEIGHT, stretch_for
@@ -99,7 +99,7 @@ def cut_strip(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
     return Strip(
         picture=cv2.LUT(picture, levels),
         box=box,
-        flat=(left, top, right, bottom),
+        flat=Flat(left, top, right, bottom),
         margin=margin,
         clipped=bool(is_clipped),
         ink=ink / 255,

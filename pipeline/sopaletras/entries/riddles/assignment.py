@@ -1,10 +1,11 @@
 """Give each piece of print an answer of its own, and say how sure that is."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.entries.riddles.layout import Piece
+from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.model import Entry
 
 ROUNDS = 30
@@ -29,17 +30,30 @@ def marginals(odds: np.ndarray) -> np.ndarray:
 def assign(pieces: Sequence[Piece], options: Sequence[Options]) -> list[Entry]:
     """An entry for each piece. One with no likely answer has no text."""
     answers = list(dict.fromkeys(text for own in options for text in own))
-    odds = np.array([[own.get(text, -np.inf) for text in answers] for own in options]).reshape(len(pieces), -1)
-    shares = marginals(odds)
-    chosen = dict[int, int]()
-    for piece, answer in zip(*np.unravel_index(np.argsort(-shares, axis=None), shares.shape), strict=True):
-        if shares[piece, answer] >= LEAST_GUESS and piece not in chosen and answer not in chosen.values():
-            chosen[int(piece)] = int(answer)
-    entries, shapes = [], [piece.text.replace(" ", "").upper() for piece in pieces]
+    odds = np.array([[own.get(text, -np.inf) for text in answers] for own in options])
+    shares = marginals(odds.reshape(len(pieces), -1))
+    chosen = _one_each(shares)
+    shapes = np.array([piece.text.replace(" ", "").upper() for piece in pieces])
+    entries = []
     for at, piece in enumerate(pieces):
-        others = [own for own in np.argsort(-shares[at]) if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE]
-        twins = [shape == shapes[at] for shape in shapes]  # it is all one which of two equal masks a word answers
-        text, sureness = (answers[chosen[at]], float(shares[twins, chosen[at]].sum())) if at in chosen else ("", 0.0)
-        candidates = tuple(answers[own] for own in others[:MAX_CANDIDATES])
-        entries.append(Entry(text, piece.box, None, piece.text, round(min(sureness, 1), 4), candidates))
+        ranked = np.argsort(-shares[at])
+        others = [answers[own] for own in ranked if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE]
+        entry = Entry("", piece.box, clue=piece.text, sureness=0.0, candidates=tuple(others[:MAX_CANDIDATES]))
+        if at in chosen:
+            # It is all one which of two equal masks a word answers.
+            sureness = float(shares[shapes == shapes[at], chosen[at]].sum())
+            entry = replace(entry, text=answers[chosen[at]], sureness=round(min(sureness, 1), 4))
+        entries.append(entry)
     return entries
+
+
+def _one_each(shares: np.ndarray) -> dict[int, int]:
+    """Each piece's answer, by their numbers. The likeliest pairs are taken first."""
+    pieces, answers = np.unravel_index(np.argsort(-shares, axis=None), shares.shape)
+    chosen = dict[int, int]()
+    for piece, answer in zip(pieces.tolist(), answers.tolist(), strict=True):
+        if shares[piece, answer] < LEAST_GUESS:
+            break
+        if piece not in chosen and answer not in chosen.values():
+            chosen[piece] = answer
+    return chosen

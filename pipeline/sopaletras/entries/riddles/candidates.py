@@ -51,25 +51,37 @@ class Candidates:
     @cached_property
     def words(self) -> dict[str, tuple[str, float]]:
         """By its letters, each word's text, and the log odds that it was hidden on purpose."""
-        own, finds = self._language
-        foreign = [
-            find for other in load_vocabularies(None) if other is not own for find in spelt_words(self.board, other)
-        ]
-        weighed = [(find, find.odds + OTHER_LANGUAGE_ODDS) for find in foreign] + [(find, find.odds) for find in finds]
-        hosts = [
-            (line_cells(self.board, find), find.odds)
-            for find in finds
-            if find.odds > INSIDE_ODDS and not find.is_compound
-        ]
+        language, finds = self._language
+        others = [vocabulary for vocabulary in load_vocabularies(None) if vocabulary is not language]
+        foreign = [find for vocabulary in others for find in spelt_words(self.board, vocabulary)]
+        weighed = [(find, find.odds + OTHER_LANGUAGE_ODDS) for find in foreign]
+        weighed += [(find, find.odds) for find in finds]
         words = dict[str, tuple[str, float]]()
         for find, odds in weighed:
-            cells, odds = line_cells(self.board, find), odds + COMPOUND_ODDS * find.is_compound
-            # Half of a longer word is there for that word's sake, however unlikely it is by chance.
-            likelier = (host for whole, host in hosts if cells < whole and host > odds + INSIDE_ODDS)
-            odds = min((odds - host + INSIDE_ODDS for host in likelier), default=odds)
+            odds = self._beside_hosts(find, odds + COMPOUND_ODDS * find.is_compound)
             if find.key not in words or odds > words[find.key][1]:
                 words[find.key] = (find.text, odds)
         return words
+
+    @cached_property
+    def _hosts(self) -> list[tuple[set[tuple[int, int]], float]]:
+        """The cells and the log odds of each word that is likely enough to hide others."""
+        likely = (find for find in self.finds if find.odds > INSIDE_ODDS and not find.is_compound)
+        return [(line_cells(self.board, find), find.odds) for find in likely]
+
+    def _beside_hosts(self, find: Find, odds: float) -> float:
+        """Half of a longer word is there for that word's sake, however unlikely it is by chance."""
+        cells = line_cells(self.board, find)
+        likelier = [host for whole, host in self._hosts if cells < whole and host > odds + INSIDE_ODDS]
+        return odds - max(likelier) + INSIDE_ODDS if likelier else odds
+
+    def spells(self, text: str) -> bool:
+        """Whether a straight run of the grid does."""
+        return self.board.spells(self.board.key(text))
+
+    def is_hidden(self, text: str) -> bool:
+        """Whether the grid spells it, and more likely on purpose than by chance."""
+        return self.spells(text) and self.weigh(self.board.key(text))[1] > 0
 
     def weigh(self, key: str) -> tuple[str, float]:
         """The text and the log odds of any string of the grid, whether it is a known word or not."""

@@ -1,26 +1,28 @@
-"""How well each word of the grid answers a definition, a question or a theme. The weights are fitted."""
+"""How well each word of the grid answers a definition or a question. The weights are fitted."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from sopaletras.entries.hints import lexicon
-from sopaletras.entries.riddles.assignment import LEAST_GUESS, MAX_CANDIDATES, assign, marginals
+from sopaletras.entries.riddles.assignment import assign, marginals
 from sopaletras.entries.riddles.candidates import Candidates
-from sopaletras.entries.riddles.layout import Piece
+from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.model import Entry
 from sopaletras.model.letters import fold
 from sopaletras.model.options import Meanings
 from sopaletras.model.vocabulary import bare
-from sopaletras.runtime.networks import CLUES, sigmoid
+from sopaletras.runtime.networks import CLUES
 from sopaletras.solver.discover import LEAST_ODDS, MOST_ODDS, rescored
-from sopaletras.solver.spelt import Find, apart
+from sopaletras.solver.spelt import Find
 
-MAX_FINDS = 150  # and a few more for each clue
-HINT_ODDS = 6.0  # their log, against an answer that breaks a length or a first letter that is given
+LEAST_FINDS, FINDS_PER_CLUE, MAX_FINDS = 20, 8, 150  # that the language model is shown
+LIKENESS_SCALE = 10  # it makes a cosine's differences about 1
+USUAL_ANSWER, LONG_ANSWER = 6, 8  # letters
+KEPT_HINT_ODDS, BROKEN_HINT_ODDS = 2.0, -4.0  # their log, for a length or a first letter that is given
+AFTER_ALL_WORDS = "~"  # in alphabetical order
 ORDER_ODDS = 3.0  # their log, against one that breaks an alphabetical order that the others keep
 IN_ORDER = 0.85  # the share of neighbouring answers that must keep it
 MIN_ORDERED = 6  # clues, for the order to be told from chance
@@ -37,14 +39,15 @@ Features = dict[str, np.ndarray]
 
 
 def likely_finds(candidates: Candidates, count: int) -> list[Find]:
-    """Each word once, with the fitted log odds that it was hidden on purpose.
+    """Each word once, the likeliest first, with the fitted log odds that it was hidden on purpose.
 
-    Pairs of words are left out: a pair means what its half means, so it would take that half's clue.
+    Chance pairs of words are left out: a pair means what its half means, so it would take that half's clue.
     """
     words = [find for find in candidates.finds if find.odds > LEAST_ODDS - 1 and not find.is_compound]
-    finds = rescored(candidates.board, words)
-    best = {find.key: find for find in sorted(finds, key=lambda find: find.odds)}
-    return sorted(best.values(), key=lambda find: -find.odds)[: min(8 * count + 20, MAX_FINDS + count)]
+    finds = sorted(rescored(candidates.board, words), key=lambda find: find.odds)
+    best = {find.key: find for find in finds}
+    most = min(LEAST_FINDS + FINDS_PER_CLUE * count, MAX_FINDS + count)
+    return sorted(best.values(), key=lambda find: -find.odds)[:most]
 
 
 def _content_words(text: str) -> list[str]:
@@ -57,114 +60,82 @@ def _plain(text: str) -> str:
     return " ".join(_BLANK.sub(" ", _LENGTH.sub("", text)).split()).capitalize()
 
 
-def clue_features(clues: Sequence[str], finds: Sequence[Find], meanings: Meanings) -> Features | None:
-    """Each is clues x finds. None where the model cannot be had."""
-    own_words = [_content_words(_plain(clue)) or [clue.lower()] for clue in clues]
-    singles = list(dict.fromkeys(word for own in own_words for word in own))
-    vectors = meanings.vectors([*map(_plain, clues), *(find.text.lower() for find in finds), *singles])
-    if not len(vectors):
-        return None
-    of_clues, of_finds, of_singles = np.split(vectors, [len(clues), len(clues) + len(finds)])
-    likeness = of_clues @ of_finds.T
-    by_single = of_singles @ of_finds.T
-    by_single -= by_single.mean(0)
-    nearest_word = np.array([by_single[list(map(singles.index, own))].max(0) for own in own_words])
-    is_in_clue = [[find.key in map(fold, own) for find in finds] for own in own_words]
-    ones = np.ones_like(likeness)
+def word_features(finds: Sequence[Find], vectors: np.ndarray) -> Features:
+    """What speaks for each find, whatever is asked."""
+    likeness = vectors @ vectors.T
     return {
-        "bias": ones,
-        "likeness": 10 * (likeness - likeness.mean(1, keepdims=True)),
-        "likeness to all": ones * 10 * (likeness.mean(0) - likeness.mean()),
-        "likeness to any word": ones * 10 * ((of_finds @ of_finds.T).mean(0) - (of_finds @ of_finds.T).mean()),
-        "nearest word": 10 * (nearest_word - nearest_word.mean(1, keepdims=True)),
-        "is in the clue": np.array(is_in_clue, float),
-        "odds": ones * [min(find.odds, MOST_ODDS) for find in finds],
-        "length": ones * [min(len(find.key), 8) - 6 for find in finds],
+        "bias": np.ones(len(finds)),
+        "likeness to any word": LIKENESS_SCALE * (likeness.mean(0) - likeness.mean()),
+        "odds": np.minimum([find.odds for find in finds], MOST_ODDS),
     }
 
 
+def clue_features(clues: Sequence[str], finds: Sequence[Find], meanings: Meanings) -> Features | None:
+    """Each is clues x finds. None where the model cannot be had."""
+    sentences = list(map(_plain, clues))
+    clue_words = [_content_words(own) or [clue.lower()] for own, clue in zip(sentences, clues, strict=True)]
+    words = list(dict.fromkeys(word for own in clue_words for word in own))
+    vectors = meanings.vectors([*sentences, *(find.text.lower() for find in finds), *words])
+    if not len(vectors):
+        return None
+    of_clues, of_finds, of_words = np.split(vectors, [len(clues), len(clues) + len(finds)])
+    likeness = of_clues @ of_finds.T
+    word_likeness = of_words @ of_finds.T
+    word_likeness -= word_likeness.mean(0)
+    nearest_word = np.array([word_likeness[list(map(words.index, own))].max(0) for own in clue_words])
+    features = word_features(finds, of_finds) | {
+        "likeness": LIKENESS_SCALE * (likeness - likeness.mean(1, keepdims=True)),
+        "likeness to all": LIKENESS_SCALE * (likeness.mean(0) - likeness.mean()),
+        "nearest word": LIKENESS_SCALE * (nearest_word - nearest_word.mean(1, keepdims=True)),
+        "is in the clue": np.array([[find.key in map(fold, own) for find in finds] for own in clue_words], float),
+        "length": np.minimum([len(find.key) for find in finds], LONG_ANSWER) - USUAL_ANSWER,
+    }
+    return {name: np.broadcast_to(values, likeness.shape) for name, values in features.items()}
+
+
 def weighted(features: Features, kind: str) -> np.ndarray:
+    """The log odds that the fitted weights give. `kind` is clues or themes."""
     return np.asarray(sum(weight * features[name] for name, weight in CLUES.manifest[kind].items()))
-
-
-def _breaks_hint(clue: str, find: Find) -> bool:
-    length, initial = _LENGTH.search(clue), _INITIAL.search(clue)
-    is_other_length = length and sum(map(int, re.findall(r"\d+", length[1]))) != len(find.key)
-    return bool(is_other_length or (initial and bare(initial[initial.lastindex or 0]) != bare(find.key[0])))
 
 
 def answer_clues(pieces: Sequence[Piece], candidates: Candidates, meanings: Meanings, is_ordered: bool) -> list[Entry]:
     """`is_ordered` says that the page calls its answers alphabetical. None come back if the model cannot be had."""
-    finds, clues = likely_finds(candidates, len(pieces)), [piece.text for piece in pieces]
+    clues = [piece.text for piece in pieces]
+    finds = likely_finds(candidates, len(clues))
     features = clue_features(clues, finds, meanings) if finds else None
     if features is None:
         return []
-    odds = weighted(features, "clues")
-    are_hinted = np.array([bool(_LENGTH.search(clue) or _INITIAL.search(clue)) for clue in clues])[:, None]
-    odds += HINT_ODDS * (are_hinted / 3 - np.array([[_breaks_hint(clue, find) for find in finds] for clue in clues]))
-    odds -= ORDER_ODDS * _out_of_order(marginals(odds), [bare(find.key) for find in finds], is_ordered)
-    return assign(pieces, [dict(zip((find.text for find in finds), row, strict=True)) for row in odds.tolist()])
+    odds = weighted(features, "clues") + np.array([_hint_odds(clue, finds) for clue in clues])
+    keys = [bare(find.key) for find in finds]
+    odds -= ORDER_ODDS * _out_of_order(marginals(odds), keys, is_ordered)
+    texts = [find.text for find in finds]
+    return assign(pieces, [dict(zip(texts, row, strict=True)) for row in odds.tolist()])
+
+
+def _hint_odds(clue: str, finds: Sequence[Find]) -> np.ndarray:
+    """For each find, what the clue's length in brackets and its first letter say of it."""
+    length, initial = _LENGTH.search(clue), _INITIAL.search(clue)
+    fits = np.ones(len(finds), bool)
+    if length:
+        letters = sum(map(int, re.findall(r"\d+", length[1])))
+        fits &= [len(find.key) == letters for find in finds]
+    if initial:
+        letter = bare(initial[initial.lastindex or 0])
+        fits &= [bare(find.key[0]) == letter for find in finds]
+    return np.where(fits, KEPT_HINT_ODDS, BROKEN_HINT_ODDS) if length or initial else np.zeros(len(finds))
 
 
 def _out_of_order(shares: np.ndarray, keys: Sequence[str], is_ordered: bool) -> np.ndarray:
     """Clues x finds: which would break the order of the sure answers. None do unless those are in order."""
     sure = {clue: keys[row.argmax()] for clue, row in enumerate(shares) if row.max() > SURE}
-    kept = [first < second for first, second in pairwise(sure.values())]
+    are_in_order = [first < second for first, second in pairwise(sure.values())]
+    seems_ordered = len(sure) >= MIN_ORDERED and np.mean(are_in_order) >= IN_ORDER
     breaks = np.zeros(shares.shape, bool)
-    if is_ordered or (len(sure) >= MIN_ORDERED and np.mean(kept) >= IN_ORDER):
-        for clue in range(len(shares)):
-            before = next((sure[at] for at in reversed(range(clue)) if at in sure), "")
-            after = next((sure[at] for at in range(clue + 1, len(shares)) if at in sure), "~")
-            breaks[clue] = [before < after and not before <= key <= after for key in keys]
+    if not (is_ordered or seems_ordered):
+        return breaks
+    for clue in range(len(shares)):
+        before = next((sure[at] for at in reversed(sure) if at < clue), "")
+        after = next((sure[at] for at in sure if at > clue), AFTER_ALL_WORDS)
+        if before < after:
+            breaks[clue] = [not before <= key <= after for key in keys]
     return breaks
-
-
-def theme_features(theme: str, examples: Sequence[str], finds: Sequence[Find], meanings: Meanings) -> Features | None:
-    """Each has a value for every find."""
-    vectors = meanings.vectors([theme, *(text.lower() for text in (*examples, *(find.text for find in finds)))])
-    if not len(vectors):
-        return None
-    of_theme, of_examples, of_finds = np.split(vectors, [1, 1 + len(examples)])
-    odds = np.array([min(find.odds, MOST_ODDS) for find in finds])
-    likeness = (of_finds @ of_theme.T)[:, 0]
-    centred = np.vstack([of_finds, of_examples]) - of_finds.mean(0)
-    says = np.concatenate([sigmoid(odds), np.ones(len(examples))])
-    is_itself = np.array(
-        [[a.key in b or b in a.key for b in (*(own.key for own in finds), *map(fold, examples))] for a in finds]
-    )
-    kinship = np.where(is_itself, 0, centred[: len(finds)] @ centred.T) @ says / says.sum()
-    return {
-        "bias": np.ones(len(finds)),
-        "likeness": 10 * (likeness - likeness.mean()),
-        "likeness to any word": 10 * ((of_finds @ of_finds.T).mean(0) - (of_finds @ of_finds.T).mean()),
-        "kinship": 10 * kinship,
-        "odds": odds,
-    }
-
-
-def answer_theme(
-    theme: str, count: int | None, examples: Sequence[str], candidates: Candidates, meanings: Meanings
-) -> list[Entry]:
-    """`count` more words of the theme or, with no count, as many as are likely."""
-    given = list(map(fold, examples))
-    finds = likely_finds(candidates, count or 10)
-    finds = [find for find in finds if not any(find.key in own or find.key.startswith(own) for own in given)]
-    features = theme_features(theme, examples, finds, meanings) if finds else None
-    if features is None:
-        return []
-    odds = weighted(features, "themes")
-    finds = apart(candidates.board, [replace(find, odds=own) for find, own in zip(finds, odds.tolist(), strict=True)])
-    shares = _given_count(np.array([find.odds for find in finds]), count)
-    chosen = count or int((shares > 0.5).sum())
-    others = tuple(find.text for find in finds[chosen : chosen + MAX_CANDIDATES])
-    pairs = zip(finds[:chosen], shares.tolist(), strict=False)
-    return [
-        Entry(find.text, None, None, theme, round(share, 4), others) for find, share in pairs if share > LEAST_GUESS
-    ]
-
-
-def _given_count(odds: np.ndarray, count: int | None) -> np.ndarray:
-    """The probabilities, moved halfway toward adding up to the count: a word may be one that no vocabulary has."""
-    shifts = np.linspace(-4, 4, 81)
-    shift = shifts[np.abs(sigmoid(odds + shifts[:, None]).sum(1) - count).argmin()] if count else 0
-    return sigmoid(odds + shift / 2)

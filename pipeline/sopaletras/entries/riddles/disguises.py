@@ -6,12 +6,15 @@ Each function gives log odds: that the string was hidden and printed so, against
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import compress
+from typing import NamedTuple
 
 from sopaletras.entries.riddles.assignment import Options
 from sopaletras.entries.riddles.candidates import Candidates
-from sopaletras.entries.riddles.layout import Piece
+from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.model.letters import fold
 from sopaletras.model.lines import BLANK, Step
@@ -25,13 +28,24 @@ UNSEEN_BLANK = 0.02  # the probability that a blank at a word's end was not seen
 LOST_BLANK = 0.3  # the same, where it shows none though all the others do
 MOSTLY_DOTS = 0.6  # of the characters after a mask's first letter
 DOT_AS_LETTER = 0.003  # the probability of a sign, from which a small letter in a mask is taken for one
+LEAST_RATIO = 1e-6  # of likelihoods, below which a way to lay a piece over a string is given up
 MAX_RUN = 12  # letters that one blank stands for
 MAX_STRINGS = 60  # that are no known word, for one piece
 ANSWERED_ODDS = 3.0  # their log, beforehand, that the grid holds a piece's answer
 MOST_ODDS = 16.0  # their log
 PLURALS = (("", "S"), ("", "ES"), ("Z", "CES"), ("Y", "IES"), ("F", "VES"), ("FE", "VES"), ("MAN", "MEN"))
 
-Part = Step | tuple[int, bool]  # a letter; or so many signs, and whether they can be counted
+Weigher = Callable[[Piece, Candidates], Options]
+
+
+class Blank(NamedTuple):
+    """Signs in a row, which stand for some letters."""
+
+    signs: int
+    is_countable: bool  # underscores that touch are one line, of no sure length
+
+
+Part = Step | Blank  # a letter, or a blank
 
 
 def has_gaps(text: str) -> bool:
@@ -75,81 +89,118 @@ def _parts(piece: Piece, candidates: Candidates) -> list[Part]:
         signs = match[0].replace(" ", "")
         if match[0].isalnum():
             parts.append(steps[match.start()])
-        else:  # underscores that touch are one line, of no sure length
-            parts.append((len(signs), " " in match[0] or signs[0] not in "_.…"))
+        else:
+            parts.append(Blank(len(signs), is_countable=" " in match[0] or signs[0] not in "_.…"))
     return parts
 
 
 @cache
-def _run_probability(signs: int, is_counted: bool, letters: int) -> float:
-    """That so many letters are printed as so many signs."""
-    if letters == signs:
-        return 0.9 if is_counted else 0.6
-    if not letters:
+def _run_probability(blank: Blank, letters: int) -> float:
+    """That so many letters are printed as this blank."""
+    signs = blank.signs
+    miscount = abs(letters - signs)
+    if not miscount:
+        return 0.9 if blank.is_countable else 0.6
+    if not letters:  # a stray dot or a bullet
         return 0.003 if signs == 1 else 1e-5
-    if is_counted:
-        return 0.1 * 0.2 ** abs(letters - signs) * (4 if signs == 1 else 1)
-    return 0.4 if letters == 1 or signs in (2 * letters, 3 * letters) else 0.15 * 0.75 ** abs(letters - signs)
+    if blank.is_countable:
+        return (0.4 if signs == 1 else 0.1) * 0.2**miscount
+    is_a_line_a_letter = letters == 1 or signs in (2 * letters, 3 * letters)
+    return 0.4 if is_a_line_a_letter else 0.15 * 0.75**miscount
+
+
+def _ways(part: Part, rest: str, candidates: Candidates, is_printed: bool) -> dict[int, float]:
+    """For each number of these letters that the part may stand for, the likelihood ratio of that."""
+    if isinstance(part, Blank):
+        return {count: _run_probability(part, count) for count in range(min(MAX_RUN, len(rest)) + 1)}
+    ways = {0: part.get(BLANK, 0)}
+    if rest:
+        probability = part.get(rest[0], 0) + (MISREAD if is_printed else 0)
+        ways[1] = probability * math.exp(candidates.board.rarity(rest[0]))
+    return ways
 
 
 def _fit(parts: list[Part], key: str, candidates: Candidates, unseen: float) -> float:
-    """The likelihood ratio of the likeliest way to lay the parts over these letters."""
-    best = {0: 1.0} | {count: unseen / count**2 for count in range(1, len(key)) if unseen}
+    """The likelihood ratio of the likeliest way to lay the parts over these letters.
+
+    `unseen` is the probability that a blank at either end was not seen.
+    """
+    best = {0: 1.0}  # by the number of letters that are covered so far
+    if unseen:
+        best |= {count: unseen / count**2 for count in range(1, len(key))}
     for part in parts:
-        onward = dict[int, float]()
+        onward = defaultdict[int, float](float)
         for done, ratio in best.items():
-            if isinstance(part, tuple):
-                ways = {count: _run_probability(*part, count) for count in range(min(MAX_RUN, len(key) - done) + 1)}
-            else:
-                letter = key[done : done + 1]
-                seen = (part.get(letter, 0) + (MISREAD if unseen else 0)) * math.exp(candidates.board.rarity(letter))
-                ways = {0: part.get(BLANK, 0)} | ({1: seen} if letter else {})
-            for count, probability in ways.items():
-                onward[done + count] = max(onward.get(done + count, 0), ratio * probability)
-        best = {done: ratio for done, ratio in onward.items() if ratio > 1e-6}
-    return max((ratio * (unseen if done < len(key) else 1) for done, ratio in best.items()), default=0)
+            for count, factor in _ways(part, key[done:], candidates, is_printed=unseen > 0).items():
+                onward[done + count] = max(onward[done + count], ratio * factor)
+        best = {done: ratio for done, ratio in onward.items() if ratio > LEAST_RATIO}
+    ends = (ratio if done == len(key) else ratio * unseen for done, ratio in best.items())
+    return max(ends, default=0)
 
 
 def _odds(ratios: dict[str, float], candidates: Candidates) -> Options:
+    """From each string's likelihood ratio. Past the most odds they grow slowly, so that the order is kept."""
     options = {}
     for key, ratio in ratios.items():
         if ratio > 0:
             text, odds = candidates.weigh(key)
-            options[text] = min(odds + math.log(ratio) + ANSWERED_ODDS, MOST_ODDS + odds / 4 + math.log(ratio) / 4)
+            odds += math.log(ratio)
+            options[text] = min(odds + ANSWERED_ODDS, MOST_ODDS + odds / 4)
     return options
 
 
+def _likeliest(step: Step) -> str:
+    return max(step, key=step.__getitem__)
+
+
 def gap_options(piece: Piece, candidates: Candidates, must_have_gap: bool = False) -> Options:
+    """Of the known words that have nearly all its letters, and of other strings that fit it exactly."""
     parts = _parts(piece, candidates)
-    letters = [max(part, key=part.__getitem__) for part in parts if isinstance(part, dict)]
+    letters = Counter(_likeliest(part) for part in parts if not isinstance(part, Blank))
     if not letters or len(parts) > 2 * MAX_RUN:
         return {}
-    exact = "".join(
-        f".{{{own[0]}}}" if isinstance(own, tuple) else re.escape(max(own, key=own.__getitem__)) for own in parts
-    )
-    others = sorted({own for ray in candidates.rays for own in re.findall(f"(?=({exact}))", ray)})[:MAX_STRINGS]
-    needed = Counter(letters)
-    known = [key for key in candidates.words if (needed - Counter(key)).total() <= (len(letters) > 1)]
+    most_lacking = 1 if letters.total() > 1 else 0
+    known = [key for key in candidates.words if (letters - Counter(key)).total() <= most_lacking]
+    pattern = "".join(map(_pattern, parts))
+    others = sorted({key for ray in candidates.rays for key in re.findall(f"(?=({pattern}))", ray)})
     unseen = LOST_BLANK if must_have_gap else UNSEEN_BLANK if piece.steps else 0
-    return _odds({key: _fit(parts, key, candidates, unseen) for key in (*known, *others)}, candidates)
+    keys = (*known, *others[:MAX_STRINGS])
+    return _odds({key: _fit(parts, key, candidates, unseen) for key in keys}, candidates)
+
+
+def _pattern(part: Part) -> str:
+    return "." * part.signs if isinstance(part, Blank) else re.escape(_likeliest(part))
 
 
 def scramble_options(piece: Piece, candidates: Candidates) -> Options:
     """A scramble has no spelling to help its reader, so one of its letters may be misread."""
-    steps = [step for step, own in zip(_letter_steps(piece, candidates), piece.text, strict=True) if own.isalnum()]
-    read = [max(step, key=step.__getitem__) for step in steps]
-    size, letters = len(read), Counter(read)
-    keys = candidates.anagrams("".join(read))
-    ratios = {}
-    for key in keys | {key for key in candidates.words if abs(len(key) - size) <= 1 and piece.steps}:
-        missing, extra = list((Counter(key) - letters).elements()), list((letters - Counter(key)).elements())
-        if max(len(missing), len(extra)) <= 1 and size > 2:
-            meant = "".join(missing)
-            doubts = (step.get(meant, 0) for step, own in zip(steps, read, strict=True) if own in extra)
-            slip = max(doubts, default=0) + MISREAD if missing or extra else 1
-            orders = math.factorial(len(key)) / math.prod(map(math.factorial, Counter(key).values()))
-            ratios[key] = slip * math.exp(candidates.board.rarity("".join(read))) / orders
-    return _odds(ratios, candidates)
+    steps = list(compress(_letter_steps(piece, candidates), map(str.isalnum, piece.text)))
+    if len(steps) <= 2:
+        return {}
+    read = "".join(map(_likeliest, steps))
+    keys = candidates.anagrams(read)
+    if piece.steps:
+        keys |= {key for key in candidates.words if abs(len(key) - len(steps)) <= 1}
+    chance = math.exp(-candidates.board.rarity(read))
+    return _odds({key: _reading_probability(steps, key) / _orders(key) / chance for key in keys}, candidates)
+
+
+def _reading_probability(steps: list[Step], key: str) -> float:
+    """That this word's letters, in some order, were read as these steps."""
+    read = Counter(map(_likeliest, steps))
+    missing, extra = Counter(key) - read, read - Counter(key)
+    if not missing and not extra:
+        return 1
+    if max(missing.total(), extra.total()) > 1:
+        return 0
+    meant = "".join(missing)
+    doubts = (step.get(meant, 0) for step in steps if _likeliest(step) in extra)
+    return max(doubts, default=0) + MISREAD
+
+
+def _orders(key: str) -> float:
+    """How many scrambles a word has."""
+    return math.factorial(len(key)) / math.prod(map(math.factorial, Counter(key).values()))
 
 
 def is_backwards(key: str) -> bool:
@@ -157,13 +208,17 @@ def is_backwards(key: str) -> bool:
 
 
 def backward_options(piece: Piece, candidates: Candidates) -> Options:
-    key = candidates.board.key(piece.text)[::-1]
-    return _odds({key: math.exp(candidates.board.rarity(key))}, candidates) if candidates.board.spells(key) else {}
+    key = candidates.board.key(piece.text)
+    return _of_forms(key, [key[::-1]], candidates)
 
 
 def plural_options(piece: Piece, candidates: Candidates) -> Options:
     key = candidates.board.key(piece.text)
-    forms = (key.removesuffix(old) + new for old, new in PLURALS if key.endswith(old))
-    return _odds(
-        {form: math.exp(candidates.board.rarity(key)) for form in forms if candidates.board.spells(form)}, candidates
-    )
+    plurals = [key.removesuffix(old) + new for old, new in PLURALS if key.endswith(old)]
+    return _of_forms(key, plurals, candidates)
+
+
+def _of_forms(key: str, forms: list[str], candidates: Candidates) -> Options:
+    """Of those that the grid spells. Each would be printed as this very key."""
+    ratio = math.exp(candidates.board.rarity(key))
+    return _odds(dict.fromkeys(filter(candidates.board.spells, forms), ratio), candidates)

@@ -1,0 +1,45 @@
+"""What every kind of riddle asks of a list, and how its answers become one."""
+
+from collections.abc import Sequence
+
+from sopaletras.entries.printed import WordList
+from sopaletras.entries.riddles.assignment import Options
+from sopaletras.entries.riddles.pieces import Piece
+from sopaletras.entries.riddles.results import SURE_ANSWER
+from sopaletras.model import Entry
+
+MIN_PIECES = 3  # that a page must answer in one way to be of that kind
+MAX_PIECES = 150
+MIN_ANSWERED = 0.5  # the share of its pieces that it must answer so
+PLAIN_SHARE = 0.7  # of a list's entries: one of which the grid holds so many is a plain list
+CLEAR_ANSWER = 4.0  # log odds, of an answer that speaks for a kind
+
+
+def is_plain(words: WordList) -> bool:
+    """Whether the grid holds most of the entries as they are printed."""
+    return words.held >= max(PLAIN_SHARE * len(words.entries), 1)
+
+
+def has_usual_rules(words: WordList) -> bool:
+    """Whether the words run straight, over no wildcards."""
+    return words.rules.neighbours == "straight" and not words.rules.wild
+
+
+def has_clear_answer(options: Options) -> bool:
+    return max(options.values(), default=0) > CLEAR_ANSWER
+
+
+def answered_list(
+    words: WordList, pieces: Sequence[Piece], answers: Sequence[Entry], kept: Sequence[Entry] = ()
+) -> WordList:
+    """The list of these answers. `kept` are those of its entries that are printed plainly beside the pieces."""
+    lines = tuple(line for piece in pieces for line in piece.lines)
+    sure_answers = sum(answer.sureness >= SURE_ANSWER for answer in answers)
+    return WordList(
+        entries=(*kept, *answers),
+        rules=words.rules,
+        notices=tuple(notice for notice in words.notices if notice.key == "list_cut_off"),
+        lines=lines + words.lines if kept else lines,
+        held=len(kept) + sure_answers,
+        asked=words.asked,
+    )
