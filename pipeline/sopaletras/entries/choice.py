@@ -4,6 +4,7 @@ One score adds the reader's, the grid's and the layout's log odds, with fitted w
 that cover it compete with each other and with its being no entry, which gives the margin of what was chosen.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -115,7 +116,8 @@ def _unexplained(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], chosen
     are_many = len({fold(each.text) for each in left_out}) > MAX_MENTIONS
     unexplained = np.zeros(len(spans), bool)
     for each in left_out:
-        unexplained[list(each.spans)] |= are_many or (spans[each.spans[0]].is_first and spans[each.spans[-1]].is_last)
+        stands_alone = spans[each.spans[0]].is_first and spans[each.spans[-1]].is_last
+        unexplained[list(each.spans)] |= are_many or stands_alone
     return unexplained
 
 
@@ -137,13 +139,18 @@ def _bands(lines: Sequence[TextLine], setting: Setting) -> list[list[TextLine]]:
     counts = np.array([len(own) for own in words])
     if counts.sum() <= MAX_WORDS:
         return [list(lines)] if lines else []
-    held = np.array([sum((setting.evidence.exact(word.text) or 0) > CLEAR_ODDS for word in own) for own in words])
+    held = np.array([_held_words(own, setting) for own in words])
     is_listed = held > LISTED_SHARE * counts
-    centres = np.array([line.flat for line in lines]).reshape(-1, 2, 2).mean(1)
-    anchors = centres[is_listed] if is_listed.any() else centres[:1]
-    distances = np.array([np.linalg.norm(anchors - centre, axis=1).min() for centre in centres])
+    middles = np.array([line.flat.middle for line in lines])
+    anchors = middles[is_listed] if is_listed.any() else middles[:1]
+    distances = [np.linalg.norm(anchors - middle, axis=1).min() for middle in middles]
     nearest = np.argsort(distances, kind="stable")
     room = max(MAX_WORDS, 2 * counts[is_listed].sum())
     kept = np.sort(nearest[np.cumsum(counts[nearest]) <= room])
-    band_count = -(-counts[kept].sum() // MAX_WORDS)
-    return [[lines[at] for at in band] for band in np.array_split(kept, max(band_count, 1)) if len(band)]
+    band_count = max(math.ceil(counts[kept].sum() / MAX_WORDS), 1)
+    return [[lines[at] for at in band] for band in np.array_split(kept, band_count) if len(band)]
+
+
+def _held_words(words: Sequence[Span], setting: Setting) -> int:
+    """How many of them the grid clearly holds."""
+    return sum((setting.evidence.exact(word.text) or 0) > CLEAR_ODDS for word in words)

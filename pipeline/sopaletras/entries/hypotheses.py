@@ -116,13 +116,17 @@ def _followers(spans: Sequence[Span]) -> list[list[tuple[int, bool]]]:
     can_begin = np.array([span.is_first and bool(span.text) and not span.line.turn for span in spans])
     followers = list[list[tuple[int, bool]]]()
     for at, span in enumerate(spans):
-        if not span.is_last or not span.text or span.line.turn:
-            followers.append([(at + 1, True)] * (bool(span.text) and not span.is_last))
-            continue
-        down = (baseline - baseline[at]) / span.line.height
-        gap = (left - right[at]) / span.line.height
-        beside = np.flatnonzero(can_begin & (np.abs(down) < SAME_ROW) & (left > left[at]) & (gap < WORD_SPACE))
-        below = np.flatnonzero(can_begin & (down > SAME_ROW) & (down < WORD_SPACE) & (gap < 0))
-        own = [(int(other), True) for other in beside[np.argsort(left[beside])[:1]]]
-        followers.append(own + [(int(other), bool(right[other] > left[at])) for other in below])
+        if span.text and not span.is_last:
+            followers.append([(at + 1, True)])
+        elif not span.text or span.line.turn:
+            followers.append([])
+        else:
+            down = (baseline - baseline[at]) / span.line.height
+            gap = (left - right[at]) / span.line.height
+            is_beside = (np.abs(down) < SAME_ROW) & (left > left[at]) & (gap < WORD_SPACE)
+            is_below = (down > SAME_ROW) & (down < WORD_SPACE) & (gap < 0)
+            beside = sorted(np.flatnonzero(can_begin & is_beside).tolist(), key=left.__getitem__)
+            below = np.flatnonzero(can_begin & is_below).tolist()
+            own = [(other, True) for other in beside[:1]]
+            followers.append(own + [(other, bool(right[other] > left[at])) for other in below])
     return followers

@@ -10,6 +10,8 @@ from sopaletras.solver.conventions import PLAIN
 
 SURE = 0.9  # the confidence in a character from which it stays as it was read
 KNOWN_SHARE = 0.6  # of a list's entries: with fewer known words, it is in neither Spanish nor English
+MIN_CASED_LETTERS = 4  # of an entry whose case is evened out
+_SIGN_IN_WORD = re.compile(r"(?<=\w)[|_•](?=\w)")
 SPANISH = "ÁÉÍÓÚÜÑáéíóúüñ"
 
 
@@ -21,26 +23,39 @@ def worded(texts: Sequence[str], spans: Sequence[Sequence[Span]], printed: Conta
 
 
 def _worded(text: str, spans: Sequence[Span], printed: Container[str], is_foreign: bool) -> str:
-    doubted = {
-        character
-        for span in spans
-        for character, confidence in zip(span.line.text, span.line.transcript.confidences, strict=True)
-        if confidence < SURE
-    }
+    doubted = _doubted_characters(spans)
     if not doubted and text.isascii():
         return text
-    if " " in doubted and is_word(fold(text)) and not all(is_word(fold(word)) for word in text.split()):
+    is_one_word_split = is_word(fold(text)) and not _are_words(text)
+    if " " in doubted and is_one_word_split:
         text = text.replace(" ", "")
-    text = re.sub(r"(?<=\w)[|_•](?=\w)", "", text)
-    plain = "".join(
-        own if own in SPANISH or fold(own) in printed and fold(own) in PLAIN else _bare(own) for own in text
-    )
+    text = _SIGN_IN_WORD.sub("", text)
+
     # A stroke through L or O makes a letter of another language.
-    if not is_foreign and all(is_word(fold(word)) for word in plain.split()):
-        text = "".join(
-            new if old in doubted or fold(old) != fold(new) else old for old, new in zip(text, plain, strict=True)
-        )
-    return capitals(text) if 2 * sum(map(str.isupper, text)) > sum(map(str.isalpha, text)) > 3 else text
+    plain = "".join(own if _is_expected(own, printed) else _bare(own) for own in text)
+    if not is_foreign and _are_words(plain):
+        pairs = zip(text, plain, strict=True)
+        text = "".join(new if old in doubted or fold(old) != fold(new) else old for old, new in pairs)
+
+    letters = sum(map(str.isalpha, text))
+    is_mostly_capitals = letters >= MIN_CASED_LETTERS and 2 * sum(map(str.isupper, text)) > letters
+    return capitals(text) if is_mostly_capitals else text
+
+
+def _doubted_characters(spans: Sequence[Span]) -> set[str]:
+    """Those that were read unsurely somewhere on these spans' lines."""
+    transcripts = (span.line.transcript for span in spans)
+    pairs = (pair for own in transcripts for pair in zip(own.text, own.confidences, strict=True))
+    return {character for character, confidence in pairs if confidence < SURE}
+
+
+def _are_words(text: str) -> bool:
+    return all(is_word(fold(word)) for word in text.split())
+
+
+def _is_expected(character: str, printed: Container[str]) -> bool:
+    """Whether it is a letter of Spanish, or a special one that the grid prints too."""
+    return character in SPANISH or (fold(character) in PLAIN and fold(character) in printed)
 
 
 def _bare(character: str) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +18,8 @@ SURE_ODDS = 3.0  # their log: finds this likely show the setter's habits
 LEAST_ODDS = -6.0  # their log, below which a find is not looked at
 MOST_ODDS = 6.0  # their log, beyond which a find is taken to be no likelier
 DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
+USUAL_FREQUENCY, VERY_COMMON = 3, 5  # Zipf values
+SHORT_WORD = 4  # letters
 CHANCE_PLURALS = 0.1  # the share of a list's words that stand before an S, where it has few plurals
 THEME_WORDS = 3  # the nearest in meaning, of the sure finds, that a find is compared with
 MAX_THEME_FINDS = 400
@@ -46,25 +48,23 @@ def rescored(board: Board, finds: Sequence[Find], meanings: Meanings | None = No
 
 
 def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None) -> Columns:
+    """What the fitted model is shown of each find."""
     sure = apart(board, [find for find in finds if find.odds > SURE_ODDS])
-    used = Counter(find.place.direction for find in sure)
-    even = (len(sure) - 1) / len(DIRECTIONS) + DIRECTION_PRIOR
-    others = [used[find.place.direction] - (find in sure) for find in finds]
     density = math.log((len(sure) + 1) * CELLS_PER_WORD / math.prod(board.shape))
     leads = _leads(board, finds)
     columns: Columns = {
         "bias": [1] * len(finds),
         "odds": [min(find.odds, MOST_ODDS) for find in finds],
-        "frequency": [find.frequency - 3 for find in finds],
-        "is very common": [max(find.frequency - 5, 0) for find in finds],
+        "frequency": [find.frequency - USUAL_FREQUENCY for find in finds],
+        "is very common": [max(find.frequency - VERY_COMMON, 0) for find in finds],
         "is rare": [find.is_rare for find in finds],
         "is derived": [find.is_derived for find in finds],
         "is a plural": [find.is_derived and find.key.endswith("S") for find in finds],
         "is a phrase": [" " in find.text and not find.is_compound for find in finds],
-        "plurals": _plural_habit(board, finds),
+        "plurals": _plural_habit(finds, sure),
         "is compound": [find.is_compound for find in finds],
-        "is short": [len(find.key) < 5 for find in finds],
-        "direction": [math.log((count + DIRECTION_PRIOR) / even) for count in others],
+        "is short": [len(find.key) <= SHORT_WORD for find in finds],
+        "direction": _direction_habit(finds, sure),
         "density": [density] * len(finds),
         "lag": [max(min(lead, 0), -MOST_ODDS) for lead in leads],
         "is behind": [lead < 0 for lead in leads],
@@ -74,25 +74,37 @@ def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None
     return columns
 
 
-def _plural_habit(board: Board, finds: Sequence[Find]) -> list[float]:
+def _direction_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
+    """For each find, the log of how much more often than evenly the other sure finds run its way."""
+    used = Counter(find.place.direction for find in sure)
+    even = (len(sure) - 1) / len(DIRECTIONS) + DIRECTION_PRIOR
+    counts = (used[find.place.direction] - (find in sure) for find in finds)
+    return [math.log((count + DIRECTION_PRIOR) / even) for count in counts]
+
+
+def _plural_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
     """For a word that the grid spells with an S too: how many other likely words it spells so, beyond chance.
 
     That speaks for the plural, and against the singular.
     """
-    starts = {(find.key, find.place.start, find.place.direction): find for find in finds if not find.is_compound}
-    pairs = [
-        (singular, starts[key + ending, start, direction])
-        for (key, start, direction), singular in starts.items()
-        for ending in ("S", "ES")
-        if (key + ending, start, direction) in starts
-    ]
+    pairs = list(_with_plurals(finds))
     likely = {singular.key for singular, plural in pairs if max(singular.odds, plural.odds) > SURE_ODDS}
-    expected = CHANCE_PLURALS * len(apart(board, [find for find in finds if find.odds > SURE_ODDS]))
-    habits = dict[int, float]()
+    expected = CHANCE_PLURALS * len(sure)
+    habits = dict[Find, float]()
     for singular, plural in pairs:
-        habit = math.log((len(likely - {singular.key}) + 1) / (expected + 1))
-        habits |= {id(singular): -habit, id(plural): habit}
-    return [habits.get(id(find), 0) for find in finds]
+        others = len(likely - {singular.key})
+        habits[plural] = math.log((others + 1) / (expected + 1))
+        habits[singular] = -habits[plural]
+    return [habits.get(find, 0) for find in finds]
+
+
+def _with_plurals(finds: Sequence[Find]) -> Iterator[tuple[Find, Find]]:
+    """Each word whose plural begins where it does, with that plural."""
+    words = {(find.key, find.place.start, find.place.direction): find for find in finds if not find.is_compound}
+    for (key, start, direction), singular in words.items():
+        for ending in ("S", "ES"):
+            if plural := words.get((key + ending, start, direction)):
+                yield singular, plural
 
 
 def _leads(board: Board, finds: Sequence[Find]) -> list[float]:

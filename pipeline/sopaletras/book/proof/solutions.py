@@ -33,21 +33,26 @@ class Comparison:
 
     @staticmethod
     def of(puzzle: Puzzle, solution: Solution) -> "Comparison":
-        ours, theirs = (np.array([list(map(fold_cell, row)) for row in own.grid]) for own in (puzzle, solution))
+        """Laid where the most letters agree, since a reading may have gained or lost border lines."""
+        ours, theirs = _letters(puzzle.grid), _letters(solution.grid)
         is_sure = np.ones(theirs.shape, bool)
         for row, column in solution.unsure:
             is_sure[row - 1 : row, column - 1 : column] = False
         pen = as_array(solution.pen or (), (len(theirs), theirs.shape[1]))
+
         spare = np.maximum(np.subtract(ours.shape, theirs.shape), 0) + MAX_SHIFT
         margins = [(side, side) for side in spare.tolist()]
-        theirs = np.pad(theirs, margins, constant_values=NO_CELL)
-        windows = np.lib.stride_tricks.sliding_window_view(theirs, ours.shape)
+        padded = np.pad(theirs, margins, constant_values=NO_CELL)
+        windows = np.lib.stride_tricks.sliding_window_view(padded, ours.shape)
         equal = ((windows == ours) & (ours != NO_CELL)).sum((2, 3))
         top, left = np.unravel_index(equal.argmax(), equal.shape)
         box = np.s_[top : top + len(ours), left : left + ours.shape[1]]
-        pen = np.pad(pen, [*margins, (0, 0)])[box]
         return Comparison(
-            puzzle, ours, theirs[box], np.pad(is_sure, margins)[box], None if solution.pen is None else pen
+            puzzle=puzzle,
+            ours=ours,
+            theirs=padded[box],
+            is_sure=np.pad(is_sure, margins)[box],
+            pen=None if solution.pen is None else np.pad(pen, [*margins, (0, 0)])[box],
         )
 
     @property
@@ -103,14 +108,22 @@ class Comparison:
         if sum(bool(word.marked) for word in words) < MIN_MARKED_SHARE * len(words):
             yield reader.finding("doubt", at, key="doubt_marks", other=page)
             return
-        for word in (word for word in words if not word.marked and not _is_inside_another(word, words)):
-            strays = [stray.cells for stray in graded.strays or () if _is_near(stray.cells, word.cells)]
-            if word.mark_doubtful and not strays:
-                yield reader.finding("doubt", at, word.word, word.cells, "doubt_mark", other=page)
+        for word in words:
+            if word.marked or _is_inside_another(word, words):
                 continue
-            nearest = min((strays[0][0], strays[0][-1]), key=partial(math.dist, word.cells[0])) if strays else None
-            key, second = ("marked_elsewhere", "({},{})".format(*nearest)) if nearest else ("unmarked", "")
-            yield reader.finding("wrong_solution", at, word.word, word.cells, key, other=page, second=second)
+            near = [stray.cells for stray in graded.strays or () if _is_near(stray.cells, word.cells)]
+            fault = partial(reader.finding, puzzle=at, word=word.word, cells=word.cells, other=page)
+            if near:
+                row, column = min((near[0][0], near[0][-1]), key=partial(math.dist, word.cells[0]))
+                yield fault("wrong_solution", key="marked_elsewhere", second=f"({row},{column})")
+            elif word.mark_doubtful:
+                yield fault("doubt", key="doubt_mark")
+            else:
+                yield fault("wrong_solution", key="unmarked")
+
+
+def _letters(rows: tuple[str, ...]) -> np.ndarray:
+    return np.array([list(map(fold_cell, row)) for row in rows])
 
 
 def _is_inside_another(word: Word, words: list[Word]) -> bool:

@@ -9,12 +9,24 @@ export class Offline extends Error {}
 /** @param {string} route @param {FormData | object} body @param {RequestInit & {accept?: string}} options */
 async function post(route, body, { accept = "*/*", signal } = {}) {
   const isForm = body instanceof FormData;
-  const headers = { "Accept-Language": language, Accept: accept, ...(isForm ? {} : { "Content-Type": "application/json" }) };
+  const headers = {
+    "Accept-Language": language,
+    Accept: accept,
+    ...(isForm ? {} : { "Content-Type": "application/json" }),
+  };
   for (let tries = 1; ; tries++) {
-    const reply = await fetch(`api/${route}`, { method: "POST", headers, signal, body: isForm ? body : JSON.stringify(body) }).catch(offline);
+    const reply = await fetch(`api/${route}`, {
+      method: "POST",
+      headers,
+      signal,
+      body: isForm ? body : JSON.stringify(body),
+    }).catch(offline);
     if (reply.ok) return reply;
     if (reply.status !== 503 || tries === BUSY_TRIES) {
-      const detail = await reply.json().then((json) => json.detail, () => text("serverFault"));
+      const detail = await reply.json().then(
+        (json) => json.detail,
+        () => text("serverFault"),
+      );
       throw new (reply.status === 503 || reply.status === 403 ? Offline : Error)(detail);
     }
     await new Promise((resolve) => setTimeout(resolve, 1000 * Number(reply.headers.get("Retry-After"))));
@@ -40,10 +52,13 @@ function form({ file, password }, fields) {
  */
 export async function* solve(session, fields, signal) {
   const route = session.isGrading && !fields.region ? "grade" : "solve";
-  const reply = await post(route, form(session, { words: session.typed, marks: true, ...fields }), { accept: "application/x-ndjson", signal });
+  const reply = await post(route, form(session, { words: session.typed, marks: true, ...fields }), {
+    accept: "application/x-ndjson",
+    signal,
+  });
   const reader = /** @type {ReadableStream} */ (reply.body).pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let part; !(part = await reader.read().catch(offline)).done; ) {
+  for (let part; !(part = await reader.read().catch(offline)).done;) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop() ?? "";
     for (const record of lines.map((line) => JSON.parse(line))) {

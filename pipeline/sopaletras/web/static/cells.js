@@ -1,9 +1,19 @@
 // Where a puzzle's cells are, in the page's units.
 export const TEXT_CELL = 40; // units a cell, for a text puzzle, which has no picture
-const NEAR = [[0, 1], [1, 0], [0, -1], [-1, 0], [1, 1], [-1, -1], [1, -1], [-1, 1]];
+const NEAR = [
+  [0, 1],
+  [1, 0],
+  [0, -1],
+  [-1, 0],
+  [1, 1],
+  [-1, -1],
+  [1, -1],
+  [-1, 1],
+];
 
 /** @param {Puzzle} puzzle @param {Cell} cell */
-export const letterAt = (puzzle, [row, column]) => puzzle.tokens?.[row - 1]?.[column - 1] ?? [...(puzzle.grid[row - 1] ?? "")][column - 1] ?? ".";
+export const letterAt = (puzzle, [row, column]) =>
+  puzzle.tokens?.[row - 1]?.[column - 1] ?? [...(puzzle.grid[row - 1] ?? "")][column - 1] ?? ".";
 
 /** @param {Puzzle} puzzle @param {Cell} cell @returns {Point | null} */
 export function centre(puzzle, [row, column]) {
@@ -15,7 +25,8 @@ export function centre(puzzle, [row, column]) {
 export const centres = (puzzle, cells) => cells.map((cell) => centre(puzzle, cell)).filter((point) => point !== null);
 
 /** @param {Puzzle} puzzle @returns {Cell[]} */
-export const cellsOf = (puzzle) => puzzle.grid.flatMap((row, r) => [...row].flatMap((letter, c) => (letter === "." ? [] : [[r + 1, c + 1]])));
+export const cellsOf = (puzzle) =>
+  puzzle.grid.flatMap((row, r) => [...row].flatMap((letter, c) => (letter === "." ? [] : [[r + 1, c + 1]])));
 
 /** @param {Point} a @param {Point} b */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -23,7 +34,10 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** @param {Puzzle} puzzle @param {Cell} cell */
 export function pitch(puzzle, [row, column]) {
   const own = centre(puzzle, [row, column]);
-  const near = centres(puzzle, NEAR.map(([down, across]) => [row + down, column + across]));
+  const near = centres(
+    puzzle,
+    NEAR.map(([down, across]) => [row + down, column + across]),
+  );
   return own && near.length ? Math.min(...near.map((point) => distance(point, own))) : TEXT_CELL;
 }
 
@@ -36,7 +50,11 @@ export function cellAt(puzzle, point) {
 
 /** The degrees, in quarter turns, by which the page must turn for its rows to run to the right. @param {Puzzle} puzzle */
 export function uprightTurn(puzzle) {
-  const row = centres(puzzle, cellsOf(puzzle).filter(([own]) => own === (puzzle.grid.length + 1) >> 1));
-  const [first, last] = [row[0], row[row.length - 1]];
+  const row = centres(
+    puzzle,
+    cellsOf(puzzle).filter(([own]) => own === (puzzle.grid.length + 1) >> 1),
+  );
+  const first = row[0];
+  const last = row[row.length - 1];
   return row.length > 1 ? -90 * Math.round(Math.atan2(last[1] - first[1], last[0] - first[0]) / (Math.PI / 2)) : 0;
 }

@@ -21,20 +21,26 @@ const asRecords = (session, pages) => pages.map((page) => withLiveWarnings(sessi
 
 /** @param {Session} session @param {(puzzle: Puzzle, word: Word) => number} levelOf how much of each word to draw */
 export async function marked(session, levelOf, show = "answers") {
-  const shown = (/** @type {Puzzle} */ puzzle) => ({ ...puzzle, words: puzzle.words.map((word) => ({ ...word, shown: levelOf(puzzle, word) })) });
+  const shown = (/** @type {Puzzle} */ puzzle) => ({
+    ...puzzle,
+    words: puzzle.words.map((word) => ({ ...word, shown: levelOf(puzzle, word) })),
+  });
   const records = asRecords(session, readPages(session)).map((page) => ({ ...page, puzzles: page.puzzles.map(shown) }));
   const blob = await api.draw(session, records, show);
   saveFile(session, blob, `${show === "grades" ? "graded" : "solved"}.${SUFFIXES[blob.type]}`);
 }
 
 /** @param {Session} session */
-export const key = async (session) => saveFile(session, await api.report("key", asRecords(session, readPages(session))), "key.pdf");
+export const key = async (session) =>
+  saveFile(session, await api.report("key", asRecords(session, readPages(session))), "key.pdf");
 
 /** @param {Session} session */
-export const findings = async (session) => saveFile(session, await api.report("check", asRecords(session, readPages(session))), "findings.csv");
+export const findings = async (session) =>
+  saveFile(session, await api.report("check", asRecords(session, readPages(session))), "findings.csv");
 
 /** @param {Session} session */
-export const scores = async (session) => saveFile(session, await api.report("scores", asRecords(session, session.pages)), "scores.csv");
+export const scores = async (session) =>
+  saveFile(session, await api.report("scores", asRecords(session, session.pages)), "scores.csv");
 
 /** @param {Session} session @param {Puzzle} puzzle */
 export function asText(session, { grid, tokens, words }) {

@@ -35,7 +35,10 @@ export class Editor {
   /** What the session still waits for: pages to be read, and changes to be placed. */
   get pending() {
     const { pages } = this.session;
-    return { pages: pages[0].total - pages.length, changes: pages.flatMap((page) => page.puzzles).filter((puzzle) => puzzle.stale).length };
+    return {
+      pages: pages[0].total - pages.length,
+      changes: pages.flatMap((page) => page.puzzles).filter((puzzle) => puzzle.stale).length,
+    };
   }
 
   /** Whether nothing was pending any more before the session was closed. */
@@ -47,7 +50,10 @@ export class Editor {
   /** The puzzle that has words is the one selected. @param {number} at */
   goTo(at) {
     this.session.pageAt = at;
-    this.session.puzzleAt = Math.max(this.page.puzzles.findIndex((puzzle) => puzzle.words.length), 0);
+    this.session.puzzleAt = Math.max(
+      this.page.puzzles.findIndex((puzzle) => puzzle.words.length),
+      0,
+    );
     this.touch();
   }
 
@@ -72,7 +78,9 @@ export class Editor {
         const covered = page.puzzles.filter((old) => cellAt(fresh, middleOf(old)) || cellAt(old, middleOf(fresh)));
         const hasList = fresh.words.length > 0;
         for (const old of covered) {
-          const carried = old.words.filter((word) => (word.isOwn || !hasList) && !fresh.words.some((own) => own.word === word.word));
+          const carried = old.words.filter(
+            (word) => (word.isOwn || !hasList) && !fresh.words.some((own) => own.word === word.word),
+          );
           fresh.words.push(...carried.map(({ word, isOwn }) => ({ word, isOwn, found: false }))); // their cells were another grid's
           Object.assign(fresh, { hints: old.hints, ticks: old.ticks, stale: fresh.stale || carried.length > 0 });
           for (const { cell, letter } of old.fixes ?? []) {
@@ -89,7 +97,8 @@ export class Editor {
 
   /** @param {"undo" | "redo"} way */
   step(way) {
-    const [session, page] = [this.session, this.session[way].pop()];
+    const session = this.session;
+    const page = this.session[way].pop();
     if (!page) return;
     session.pageAt = session.pages.findIndex((each) => each.page === page.page);
     session[way === "undo" ? "redo" : "undo"].push(this.page);
@@ -111,7 +120,8 @@ export class Editor {
 
   /** The page is replaced and never edited, so that a reply about the old one is plainly out of date. @param {(page: Page) => void} edit */
   #changePage(edit) {
-    const [session, page] = [this.session, structuredClone(this.page)];
+    const session = this.session;
+    const page = structuredClone(this.page);
     edit(page);
     session.undo = [...session.undo.slice(1 - MAX_UNDO), this.page];
     session.redo = [];
@@ -122,7 +132,9 @@ export class Editor {
 
   async #send() {
     const stalePage = this.session.pages.find((page) => page.puzzles.some((puzzle) => puzzle.stale));
-    const puzzle = stalePage?.puzzles.find((each) => each.stale) ?? this.page.puzzles.find((each) => !each.offers && !each.words.length);
+    const puzzle =
+      stalePage?.puzzles.find((each) => each.stale) ??
+      this.page.puzzles.find((each) => !each.offers && !each.words.length);
     if (!puzzle || this.#isSending || this.isClosed) return;
     this.#isSending = true;
     try {
@@ -136,7 +148,12 @@ export class Editor {
         await pause(RETRY_MS);
       } else {
         // What the server refuses is dropped, or it would spoil every later request.
-        Object.assign(puzzle, { stale: false, add: "", offers: [], words: puzzle.words.filter((word) => word.colour && word.word.length <= MAX_WORD) });
+        Object.assign(puzzle, {
+          stale: false,
+          add: "",
+          offers: [],
+          words: puzzle.words.filter((word) => word.colour && word.word.length <= MAX_WORD),
+        });
         this.onError("action", message);
       }
     }
@@ -171,13 +188,30 @@ function setLetter(puzzle, [row, column], typed) {
 async function place(puzzle) {
   const { grid, tokens, centres, unsure, doubts, add, pen } = puzzle;
   const isOpen = (/** @type {Word} */ word) => Boolean(word.clue && word.colour && !word.found);
-  const placed = await api.place({ grid, tokens, centres, unsure, doubts, add, pen, words: puzzle.words.filter((word) => !isOpen(word)).map(({ word }) => word) });
+  const placed = await api.place({
+    grid,
+    tokens,
+    centres,
+    unsure,
+    doubts,
+    add,
+    pen,
+    words: puzzle.words.filter((word) => !isOpen(word)).map(({ word }) => word),
+  });
   const verdicts = new Map(puzzle.verdicts);
   for (const word of placed.words) {
     const old = puzzle.words.find((each) => each.word === word.word);
-    const { box, note = word.note, repeats = 0, clue = word.clue, candidates = word.candidates, isOwn = !old } = old ?? {};
+    const {
+      box,
+      note = word.note,
+      repeats = 0,
+      clue = word.clue,
+      candidates = word.candidates,
+      isOwn = !old,
+    } = old ?? {};
     Object.assign(word, { box, note, repeats, clue, candidates, isOwn });
-    if (word.found && verdicts.has(word.word)) Object.assign(word, { marked: verdicts.get(word.word), mark_doubtful: false });
+    if (word.found && verdicts.has(word.word))
+      Object.assign(word, { marked: verdicts.get(word.word), mark_doubtful: false });
   }
   puzzle.words.forEach((word, at) => isOpen(word) && placed.words.splice(at, 0, word));
   Object.assign(puzzle, { filled: [] }, placed, { add: "", stale: false });

@@ -7,7 +7,8 @@ export const hintsOf = (puzzle, word) => new Map(puzzle.hints).get(word.word) ??
 
 /** A game begins with the words that a pen has marked, or that an earlier release kept as revealed. @param {Puzzle} puzzle */
 export const ticksOf = (puzzle) =>
-  puzzle.ticks ?? puzzle.words.filter((word) => word.marked || hintsOf(puzzle, word) === HINTS.word).map(({ word }) => word);
+  puzzle.ticks ??
+  puzzle.words.filter((word) => word.marked || hintsOf(puzzle, word) === HINTS.word).map(({ word }) => word);
 
 /** @param {Puzzle} puzzle @param {Word} word */
 export const isTicked = (puzzle, word) => ticksOf(puzzle).includes(word.word);
@@ -23,13 +24,18 @@ export function levelOf(session, mode, puzzle, word) {
 
 /** The word that has these two cells for its ends, at either of its places. @param {Puzzle} puzzle @param {(Cell | null)[]} ends */
 export function wordBetween(puzzle, ends) {
-  const name = (/** @type {(Cell | null)[]} */ cells) => [cells[0], cells[cells.length - 1]].map(String).sort().join(" ");
-  return puzzle.words.find((word) => word.found && [word, ...(word.others ?? [])].some(({ cells = [] }) => name(cells) === name(ends)));
+  const name = (/** @type {(Cell | null)[]} */ cells) =>
+    [cells[0], cells[cells.length - 1]].map(String).sort().join(" ");
+  return puzzle.words.find(
+    (word) => word.found && [word, ...(word.others ?? [])].some(({ cells = [] }) => name(cells) === name(ends)),
+  );
 }
 
 /** @param {Page} page */
 export function gameScore(page) {
-  const words = page.puzzles.flatMap((puzzle) => puzzle.words.filter((word) => word.found).map((word) => ({ puzzle, word })));
+  const words = page.puzzles.flatMap((puzzle) =>
+    puzzle.words.filter((word) => word.found).map((word) => ({ puzzle, word })),
+  );
   const count = (/** @type {typeof isDone} */ test) => words.filter(({ puzzle, word }) => test(puzzle, word)).length;
   return { found: count(isTicked), total: words.length, isOver: words.length > 0 && count(isDone) === words.length };
 }
@@ -51,9 +57,11 @@ export function withLiveWarnings(session, page) {
     guesses: words.some((word) => word.suggestion),
     fewer_than_asked: page.puzzles.some((puzzle) => puzzle.words.length < (puzzle.asked ?? 0)),
   };
-  const isLive = (/** @type {string} */ code) => (stands[code] ?? true) && (session.isGrading || session.onlyLeft || !MARK_WARNINGS.includes(code));
+  const isLive = (/** @type {string} */ code) =>
+    (stands[code] ?? true) && (session.isGrading || session.onlyLeft || !MARK_WARNINGS.includes(code));
   const warnings = page.warnings.filter(isLive);
-  const status = words.length && page.status !== "error" ? (words.every((word) => word.found) ? "solved" : "partial") : page.status;
+  const status =
+    words.length && page.status !== "error" ? (words.every((word) => word.found) ? "solved" : "partial") : page.status;
   const message = status === "solved" && !warnings.length ? null : page.message;
   return { ...page, status, message, warnings, frames: page.frames.filter(({ warning }) => isLive(warning)) };
 }

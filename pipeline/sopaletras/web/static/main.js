@@ -14,7 +14,8 @@ const RETRY_MS = 2000;
 
 /** @type {Screen | null} */
 let screen = null;
-let [opening, reading] = [new AbortController(), new AbortController()];
+let opening = new AbortController();
+let reading = new AbortController();
 const viewport = new Viewport($("view"), $("turned"), {
   onTap: (point) => screen?.tap(point),
   onDrag: (...drag) => screen?.drag(...drag),
@@ -55,9 +56,21 @@ async function open(file, isGrading = false, password = "") {
   const own = (opening = new AbortController());
   const typed = screen ? "" : $("typed").value; // only words that are in view count, and only for this file
   /** @type {Session} */
-  const session = { id: Date.now(), file, password, typed, pages: [], pageAt: 0, puzzleAt: 0, undo: [], redo: [], isGrading };
+  const session = {
+    id: Date.now(),
+    file,
+    password,
+    typed,
+    pages: [],
+    pageAt: 0,
+    puzzleAt: 0,
+    undo: [],
+    redo: [],
+    isGrading,
+  };
   fail("");
-  [$("progress").hidden, $("status").textContent] = [false, text("reading", file)];
+  $("progress").hidden = false;
+  $("status").textContent = text("reading", file);
   try {
     const pages = api.solve(session, {}, own.signal);
     const { value: first } = await pages.next();
@@ -65,7 +78,8 @@ async function open(file, isGrading = false, password = "") {
     session.pages.push(first);
     show(session);
     if (first.puzzles.length) $("typed").value = "";
-    [reading, opening] = [own, new AbortController()];
+    reading = own;
+    opening = new AbortController();
     screen?.editor.goTo(0);
     readOn(session, pages, own.signal);
   } catch (error) {
@@ -127,7 +141,9 @@ async function takeInOtherTabs() {
 
 /** @param {string} id @param {(open: Screen, event: any) => unknown} action */
 function onPress(id, action) {
-  $(id)[$(id).tagName === "FORM" ? "onsubmit" : $(id).tagName === "SELECT" ? "onchange" : "onclick"] = async (/** @type {Event} */ event) => {
+  $(id)[$(id).tagName === "FORM" ? "onsubmit" : $(id).tagName === "SELECT" ? "onchange" : "onclick"] = async (
+    /** @type {Event} */ event,
+  ) => {
     event.preventDefault();
     if ($("downloads").contains(event.target)) $("downloads").close();
     try {
@@ -164,7 +180,8 @@ document.ondrop = (event) => {
 document.onpaste = ({ clipboardData }) => clipboardData?.getData("text/plain") || open(clipboardData?.files[0]);
 document.onkeydown = (event) => {
   const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-  if (isUndo && !document.activeElement?.matches("input, textarea")) screen?.editor.step(event.shiftKey ? "redo" : "undo");
+  if (isUndo && !document.activeElement?.matches("input, textarea"))
+    screen?.editor.step(event.shiftKey ? "redo" : "undo");
 };
 $("forget").onclick = async () => {
   if ((await closing($("sure"))) !== "yes") return;
@@ -204,7 +221,9 @@ onPress("puzzle", ({ editor, session }) => {
 });
 onPress("region", (open) => {
   const { width, height } = open.editor.page;
-  return open.readBox([...new FormData($("region")).values()].map((share, at) => (Number(share) / 100) * Number(at % 2 ? height : width)));
+  return open.readBox(
+    [...new FormData($("region")).values()].map((share, at) => (Number(share) / 100) * Number(at % 2 ? height : width)),
+  );
 });
 onPress("add", (open) => {
   open.add($("new-words").value);

@@ -16,62 +16,121 @@ export function shape(name, attributes, content = "") {
 function wordMarks(puzzle, word, level) {
   const cells = word.cells ?? (level === HINTS.word ? word.suggestion?.cells : null);
   if (!cells || level === HINTS.none) return [];
-  const [points, width] = [centres(puzzle, cells), BAND_WIDTH * pitch(puzzle, cells[0])];
+  const points = centres(puzzle, cells);
+  const width = BAND_WIDTH * pitch(puzzle, cells[0]);
   if (!points.length) return []; // an earlier release could save a word with another grid's cells
-  const [[x, y], isHint] = [points[0], level < HINTS.word];
+  const [x, y] = points[0];
+  const isHint = level < HINTS.word;
   const group = shape("g", { stroke: word.colour, fill: word.colour, "data-word": word.word });
   /** @param {string} name @param {Point[]} along @param {number} thickness */
   const line = (name, along, thickness, more = {}) =>
     group.append(shape("polyline", { class: name, points: along.join(" "), "stroke-width": thickness, ...more }));
-  if (word.found) group.append(shape("circle", { class: isHint ? "start hint" : "start", cx: x, cy: y, r: width / (isHint ? 1.5 : 2), "stroke-width": width / (isHint ? 5 : 8) }));
+  if (word.found)
+    group.append(
+      shape("circle", {
+        class: isHint ? "start hint" : "start",
+        cx: x,
+        cy: y,
+        r: width / (isHint ? 1.5 : 2),
+        "stroke-width": width / (isHint ? 5 : 8),
+      }),
+    );
   else line("guess", points, width / 5, { "stroke-dasharray": width / 3 });
   if (word.found && !isHint) line("band", points, width);
   if (level === HINTS.direction && points.length > 1) {
     const angle = Math.atan2(points[1][1] - y, points[1][0] - x);
-    const corners = [[1, 0.4], [1.45, 0], [1, -0.4]];
-    line("arrow", corners.map(([reach, turn]) => [x + reach * width * Math.cos(angle + turn), y + reach * width * Math.sin(angle + turn)]), width / 4);
+    const corners = [
+      [1, 0.4],
+      [1.45, 0],
+      [1, -0.4],
+    ];
+    line(
+      "arrow",
+      corners.map(([reach, turn]) => [
+        x + reach * width * Math.cos(angle + turn),
+        y + reach * width * Math.sin(angle + turn),
+      ]),
+      width / 4,
+    );
   }
   return [group];
 }
 
 /** @param {Puzzle} puzzle @param {Cell} cell @param {string} name */
 export function square(puzzle, cell, name) {
-  const [[[x, y]], side] = [centres(puzzle, [cell]), 0.92 * pitch(puzzle, cell)];
-  return shape("rect", { class: name, x: x - side / 2, y: y - side / 2, width: side, height: side, "stroke-width": side / 14 });
+  const [[x, y]] = centres(puzzle, [cell]);
+  const side = 0.92 * pitch(puzzle, cell);
+  return shape("rect", {
+    class: name,
+    x: x - side / 2,
+    y: y - side / 2,
+    width: side,
+    height: side,
+    "stroke-width": side / 14,
+  });
 }
 
 /** A graded sheet: a dashed line along each word that was missed, and a cross on each stray. @param {Puzzle} puzzle */
 export function gradeMarks(puzzle) {
-  const missed = puzzle.words.filter((word) => word.marked === false).map(({ word, cells = [] }) => {
-    const width = pitch(puzzle, cells[0]) / 8;
-    return shape("polyline", { class: "missed", "data-word": word, points: centres(puzzle, cells).join(" "), "stroke-width": width, "stroke-dasharray": 2 * width });
-  });
+  const missed = puzzle.words
+    .filter((word) => word.marked === false)
+    .map(({ word, cells = [] }) => {
+      const width = pitch(puzzle, cells[0]) / 8;
+      return shape("polyline", {
+        class: "missed",
+        "data-word": word,
+        points: centres(puzzle, cells).join(" "),
+        "stroke-width": width,
+        "stroke-dasharray": 2 * width,
+      });
+    });
   const strays = (puzzle.strays ?? []).map(({ cells }) => {
-    const [[[x, y]], reach] = [centres(puzzle, cells), pitch(puzzle, cells[0]) / 2];
-    return shape("path", { class: "missed", d: `M${x - reach} ${y - reach}l${2 * reach} ${2 * reach}m0 ${-2 * reach}l${-2 * reach} ${2 * reach}`, "stroke-width": reach / 4 });
+    const [[x, y]] = centres(puzzle, cells);
+    const reach = pitch(puzzle, cells[0]) / 2;
+    return shape("path", {
+      class: "missed",
+      d: `M${x - reach} ${y - reach}l${2 * reach} ${2 * reach}m0 ${-2 * reach}l${-2 * reach} ${2 * reach}`,
+      "stroke-width": reach / 4,
+    });
   });
   return [...missed, ...strays];
 }
 
 /** @param {Page} page */
-export const warningFrames = (page) => page.frames.map(({ box }) => shape("polygon", { class: "warning", points: box.join(" ") }));
+export const warningFrames = (page) =>
+  page.frames.map(({ box }) => shape("polygon", { class: "warning", points: box.join(" ") }));
 
 /** @param {Puzzle} puzzle @param {(word: Word) => number} levelOf how much of each word to show */
 export function puzzleMarks(puzzle, levelOf) {
   const turn = uprightTurn(puzzle);
   /** @param {Cell} cell @param {string} token @param {string} name */
   const letter = (cell, token, name) => {
-    const [[[x, y]], side] = [centres(puzzle, [cell]), puzzle.centres ? pitch(puzzle, cell) : TEXT_CELL];
-    return shape("text", { class: name, x, y, "font-size": (0.65 * side) / Math.sqrt(token.length), transform: `rotate(${-turn} ${x} ${y})` }, token);
+    const [[x, y]] = centres(puzzle, [cell]);
+    const side = puzzle.centres ? pitch(puzzle, cell) : TEXT_CELL;
+    return shape(
+      "text",
+      {
+        class: name,
+        x,
+        y,
+        "font-size": (0.65 * side) / Math.sqrt(token.length),
+        transform: `rotate(${-turn} ${x} ${y})`,
+      },
+      token,
+    );
   };
-  const revealed = new Set(puzzle.words.filter((word) => levelOf(word) === HINTS.word).flatMap((word) => (word.cells ?? []).map(String)));
+  const revealed = new Set(
+    puzzle.words.filter((word) => levelOf(word) === HINTS.word).flatMap((word) => (word.cells ?? []).map(String)),
+  );
   const fixes = puzzle.centres ? (puzzle.fixes ?? []) : [];
   return [
     ...fixes.map(({ cell }) => square(puzzle, cell, "patch")),
     ...puzzle.words.flatMap((word) => wordMarks(puzzle, word, levelOf(word))),
     ...(puzzle.centres ? [] : cellsOf(puzzle).map((cell) => letter(cell, letterAt(puzzle, cell), "typed"))),
     ...fixes.map(({ cell }) => letter(cell, letterAt(puzzle, cell), "fixed")),
-    ...(puzzle.filled ?? []).filter(([row, column]) => revealed.has(`${row},${column}`)).map(([row, column, own]) => letter([row, column], own, "written")),
+    ...(puzzle.filled ?? [])
+      .filter(([row, column]) => revealed.has(`${row},${column}`))
+      .map(([row, column, own]) => letter([row, column], own, "written")),
     ...puzzle.unsure.map((cell) => square(puzzle, cell, "unsure")),
   ];
 }

@@ -9,9 +9,16 @@ export function statusOf(session, page, mode) {
   if (!words.length) return page.puzzles.length ? text("noWords") : "";
   if (mode === "grading") return text("pupilScore", pupilScore(page));
   if (mode === "playing") return text(gameScore(page).isOver ? "gameOver" : "gameScore", gameScore(page));
-  if (session.onlyLeft) return text("leftCount", { left: words.filter((word) => !word.marked).length, total: words.length });
-  const count = text("count", { name: session.file.name, found: words.filter((word) => word.found).length, total: words.length });
-  return words.some((word) => word.bent) && !page.warnings.includes("bending_inferred") ? `${count} ${text("bending_inferred")}` : count;
+  if (session.onlyLeft)
+    return text("leftCount", { left: words.filter((word) => !word.marked).length, total: words.length });
+  const count = text("count", {
+    name: session.file.name,
+    found: words.filter((word) => word.found).length,
+    total: words.length,
+  });
+  return words.some((word) => word.bent) && !page.warnings.includes("bending_inferred")
+    ? `${count} ${text("bending_inferred")}`
+    : count;
 }
 
 /** @param {{pages: number, changes: number}} pending @param {boolean} isDownloading */
@@ -31,13 +38,20 @@ export function warningsOf(session, page) {
 /** @param {Session} session */
 export function showPager(session) {
   const { pages, pageAt } = session;
-  const [total, doubtful] = [pages[0].total, pages.filter((page) => needsChecking(session, page)).length];
+  const total = pages[0].total;
+  const doubtful = pages.filter((page) => needsChecking(session, page)).length;
   const label = (/** @type {Page} */ page) => {
     const { marked, total: words } = pupilScore(page);
-    return text("pageOf", { number: page.page, total }) + (session.isGrading && words ? ` (${marked}/${words})` : "") + (needsChecking(session, page) ? " ⚠" : "");
+    return (
+      text("pageOf", { number: page.page, total }) +
+      (session.isGrading && words ? ` (${marked}/${words})` : "") +
+      (needsChecking(session, page) ? " ⚠" : "")
+    );
   };
   $("pager").hidden = total < 2;
   showChoices("page", pages.map(label), pageAt);
-  [$("previous").disabled, $("next").disabled, $("to-check").disabled] = [!pageAt, pageAt === pages.length - 1, !doubtful];
+  $("previous").disabled = !pageAt;
+  $("next").disabled = pageAt === pages.length - 1;
+  $("to-check").disabled = !doubtful;
   $("to-check").textContent = text("toCheck", { count: doubtful });
 }

@@ -10,24 +10,41 @@ export const $ = (id) => document.getElementById(id);
 
 /** @param {string} content @param {(event: MouseEvent) => void} onclick */
 export function button(content, onclick, label = "", className = "") {
-  const element = Object.assign(document.createElement("button"), { type: "button", textContent: content, onclick, className });
+  const element = Object.assign(document.createElement("button"), {
+    type: "button",
+    textContent: content,
+    onclick,
+    className,
+  });
   if (label) element.setAttribute("aria-label", label);
   return element;
 }
 
 /** @param {Word} word @param {number} level @param {Mode} mode */
-function detail({ found, cells = [], suggestion, bent, direction = "", colour, marked, mark_doubtful: isDoubtful }, level, mode) {
+function detail(
+  { found, cells = [], suggestion, bent, direction = "", colour, marked, mark_doubtful: isDoubtful },
+  level,
+  mode,
+) {
   if (!colour) return text("waiting");
   if (!found) return suggestion && level === HINTS.word ? text("perhaps", suggestion) : text("missing");
   if (mode === "grading") return text(marked ? "marked" : "unmarked") + (isDoubtful ? " ⚠" : "");
   if (level === HINTS.none) return text(mode === "playing" ? "hidden" : "marked");
   const start = text("start", { row: cells[0][0], column: cells[0][1] });
   if (level === HINTS.letter) return start;
-  return `${start}, ${bent && level === HINTS.word ? cells.slice(1).map((cell) => `(${cell})`).join(" ") : text(direction)}`;
+  return `${start}, ${
+    bent && level === HINTS.word
+      ? cells
+          .slice(1)
+          .map((cell) => `(${cell})`)
+          .join(" ")
+      : text(direction)
+  }`;
 }
 
 /** An answer is not given away before its word is shown. @param {Word} word @param {number} level */
-export const nameOf = ({ word, clue, found }, level) => (!clue ? word : found && level === HINTS.word ? `${clue} → ${word}` : clue);
+export const nameOf = ({ word, clue, found }, level) =>
+  !clue ? word : found && level === HINTS.word ? `${clue} → ${word}` : clue;
 
 /**
  * @typedef {Record<"onTap" | "onTick" | "onEdit" | "onRemove", (word: Word) => void>} Actions
@@ -35,18 +52,30 @@ export const nameOf = ({ word, clue, found }, level) => (!clue ? word : found &&
  */
 function wordRow(word, { mode, level, isDone, isSelected }, { onTap, onTick, onEdit, onRemove }) {
   // The second click of a double one would spend another hint, or land on the next word's button.
-  const once = (/** @type {(word: Word) => void} */ action) => (/** @type {MouseEvent} */ event) => event.detail < 2 && action(word);
+  const once = (/** @type {(word: Word) => void} */ action) => (/** @type {MouseEvent} */ event) =>
+    event.detail < 2 && action(word);
   const name = nameOf(word, level);
-  const main = button("", once(onTap), "", `word${word.found || !word.colour ? "" : " missing"}${isDone ? " done" : ""}`);
+  const main = button(
+    "",
+    once(onTap),
+    "",
+    `word${word.found || !word.colour ? "" : " missing"}${isDone ? " done" : ""}`,
+  );
   const small = [detail(word, level, mode), word.note].filter(Boolean).join(" · ");
   main.append(element("span", name), " ", element("small", small));
   main.setAttribute("aria-pressed", String(isSelected));
   if (word.found) main.style.borderLeftColor = word.colour ?? "";
   const tick = button(isDone ? "✓" : "○", once(onTick), text("tick", { word: name }), "tool tick");
   tick.setAttribute("aria-pressed", String(isDone));
-  const tools = [button("✎", () => onEdit(word), text("edit", word), "tool"), button("✕", once(onRemove), text("remove", word), "tool")];
+  const tools = [
+    button("✎", () => onEdit(word), text("edit", word), "tool"),
+    button("✕", once(onRemove), text("remove", word), "tool"),
+  ];
   const item = document.createElement("li");
-  item.append(main, ...{ solving: tools, playing: word.found ? [tick] : [], grading: word.found ? [tick, tools[0]] : tools }[mode]);
+  item.append(
+    main,
+    ...{ solving: tools, playing: word.found ? [tick] : [], grading: word.found ? [tick, tools[0]] : tools }[mode],
+  );
   return item;
 }
 
@@ -59,7 +88,10 @@ const listButtons = () => [...$("words").querySelectorAll("button")];
 /** @param {Puzzle} puzzle @param {(word: Word) => Parameters<typeof wordRow>[1]} stateOf @param {Actions} actions */
 export function showWords(puzzle, stateOf, actions) {
   const hadFocus = $("words").contains(document.activeElement);
-  const stop = Math.max(listButtons().findIndex((each) => each.tabIndex === 0), 0);
+  const stop = Math.max(
+    listButtons().findIndex((each) => each.tabIndex === 0),
+    0,
+  );
   $("words").replaceChildren(...puzzle.words.map((word) => wordRow(word, stateOf(word), actions)));
   const own = listButtons()[Math.min(stop, listButtons().length - 1)];
   makeTabStop(own);
@@ -75,9 +107,11 @@ export function makeTabStop(stop) {
 /** Up and down go from word to word, and left and right among a word's buttons. @param {KeyboardEvent} event */
 export function moveInList(event) {
   const own = /** @type {HTMLElement} */ (event.target);
-  const [row, rows] = [own.parentElement, $("words").children];
+  const row = own.parentElement;
+  const rows = $("words").children;
   const column = [...(row?.children ?? [])].indexOf(own);
-  const inRow = (/** @type {Element | null | undefined} */ other) => other?.children[column] ?? other?.firstElementChild;
+  const inRow = (/** @type {Element | null | undefined} */ other) =>
+    other?.children[column] ?? other?.firstElementChild;
   /** @type {Record<string, Element | null | undefined>} */
   const targets = {
     ArrowUp: inRow(row?.previousElementSibling),
@@ -95,18 +129,24 @@ export function moveInList(event) {
 /** @param {string[]} words @param {(words: string[]) => void} onAccept */
 export function showOffers(words, onAccept) {
   $("offers").hidden = !words.length;
-  $("offered").replaceChildren(...words.map((word) => button(`+ ${word}`, () => onAccept([word]), text("accept", { word }))));
+  $("offered").replaceChildren(
+    ...words.map((word) => button(`+ ${word}`, () => onAccept([word]), text("accept", { word }))),
+  );
   $("accept-all").onclick = () => onAccept(words);
 }
 
 /** @param {Puzzle} puzzle @param {Cell} cell */
-export const describeCell = (puzzle, cell) => text("cell", { row: cell[0], column: cell[1], letter: letterAt(puzzle, cell) });
+export const describeCell = (puzzle, cell) =>
+  text("cell", { row: cell[0], column: cell[1], letter: letterAt(puzzle, cell) });
 
 /** @param {Puzzle} puzzle @param {(cell: Cell) => void} onFix */
 export function showUnsure(puzzle, onFix) {
   $("doubts").hidden = !puzzle.unsure.length;
-  $("unsure").replaceChildren(...puzzle.unsure.slice(0, MAX_LISTED_CELLS).map((cell) =>
-    button(`${letterAt(puzzle, cell)} (${cell})`, () => onFix(cell), describeCell(puzzle, cell))));
+  $("unsure").replaceChildren(
+    ...puzzle.unsure
+      .slice(0, MAX_LISTED_CELLS)
+      .map((cell) => button(`${letterAt(puzzle, cell)} (${cell})`, () => onFix(cell), describeCell(puzzle, cell))),
+  );
 }
 
 /** @param {string} id @param {string[]} labels @param {number} chosen */
@@ -122,10 +162,14 @@ export function showChoices(id, labels, chosen) {
 export function ask(label, value, { pattern = ".*\\S.*", type = "text", choices = [] } = {}) {
   $("editor-label").textContent = label;
   Object.assign($("editor-input"), { value, pattern, type });
-  $("choices").replaceChildren(...choices.map((choice) => button(choice, () => {
-    $("editor-input").value = choice;
-    $("editor").close("save");
-  })));
+  $("choices").replaceChildren(
+    ...choices.map((choice) =>
+      button(choice, () => {
+        $("editor-input").value = choice;
+        $("editor").close("save");
+      }),
+    ),
+  );
   const answered = closing($("editor"));
   $("editor-input").select();
   return answered.then((answer) => (answer === "save" ? $("editor-input").value.trim() : null));

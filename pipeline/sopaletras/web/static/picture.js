@@ -18,7 +18,12 @@ export async function showPicture(session, page, isWanted, tell) {
     try {
       const picture = (await isShowable(session.file, page)) ? session.file : await api.preview(session, page.page);
       if (!isWanted()) return;
-      for (const [name, value] of Object.entries({ href: URL.createObjectURL(picture), width: page.width, height: page.height })) photo.setAttribute(name, value);
+      for (const [name, value] of Object.entries({
+        href: URL.createObjectURL(picture),
+        width: page.width,
+        height: page.height,
+      }))
+        photo.setAttribute(name, value);
       return tell("");
     } catch (error) {
       if (isWanted()) tell(/** @type {Error} */ (error).message);

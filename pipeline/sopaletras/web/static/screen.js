@@ -1,11 +1,12 @@
 // One session on the screen, and what each tap, drag and key does to it. All that must outlast a reload is in the session.
 import * as api from "./api.js";
-import { TEXT_CELL, cellAt, cellsOf, centre, centres, letterAt, pitch, uprightTurn } from "./cells.js";
+import { TEXT_CELL, cellAt, cellsOf, centre, centres, pitch, uprightTurn } from "./cells.js";
+import { correctMark, editWord, fixCell } from "./corrections.js";
 import { Editor } from "./editor.js";
 import { HINTS, hintsOf, isDone, isTicked, levelOf, ticksOf, withLiveWarnings, wordBetween } from "./game.js";
 import { gradeMarks, puzzleMarks, shape, square, warningFrames } from "./marks.js";
 import { pendingOf, showPager, statusOf, warningsOf } from "./messages.js";
-import { $, ask, describeCell, nameOf, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
+import { $, describeCell, nameOf, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
 import { showPicture } from "./picture.js";
 import { text } from "./texts.js";
 
@@ -32,7 +33,10 @@ export class Screen {
   constructor(session, viewport) {
     this.session = session;
     this.viewport = viewport;
-    this.editor = new Editor(session, { onChange: () => this.render(), onError: (cause, message) => this.fail(message, cause) });
+    this.editor = new Editor(session, {
+      onChange: () => this.render(),
+      onError: (cause, message) => this.fail(message, cause),
+    });
   }
 
   /** @returns {Mode} */
@@ -62,7 +66,8 @@ export class Screen {
 
   render() {
     if (this.editor.isClosed) return;
-    const [{ page, puzzle }, { session, mode }] = [this.editor, this];
+    const { page, puzzle } = this.editor;
+    const { session, mode } = this;
     const isNew = this.#frame(page, puzzle);
     if (!puzzle?.words.some((word) => word.word === this.#view.selected)) this.#view.selected = null;
     $("marks").replaceChildren(
@@ -70,7 +75,9 @@ export class Screen {
       ...(mode === "grading" ? page.puzzles.flatMap(gradeMarks) : []),
       ...warningFrames(withLiveWarnings(session, page)),
     );
-    $("pointer").replaceChildren(...(puzzle && this.#cursor && centre(puzzle, this.#cursor) ? [square(puzzle, this.#cursor, "cursor")] : []));
+    $("pointer").replaceChildren(
+      ...(puzzle && this.#cursor && centre(puzzle, this.#cursor) ? [square(puzzle, this.#cursor, "cursor")] : []),
+    );
     this.#showMessages();
     showPager(session);
     this.#showControls(page, puzzle);
@@ -84,9 +91,14 @@ export class Screen {
     document.body.dataset.mode = mode;
     this.viewport.isDragging = this.#isBoxing || mode === "playing";
     $("box").setAttribute("aria-pressed", this.#isBoxing);
-    [$("undo").disabled, $("redo").disabled, $("download-text").disabled] = [!session.undo.length, !session.redo.length, !puzzle];
-    [$("box").disabled, $("region").hidden, $("list").hidden] = [!page.unit, !this.#isBoxing, !puzzle];
-    [$("puzzle").hidden, $("only-left").checked] = [page.puzzles.length < 2, Boolean(session.onlyLeft)];
+    $("undo").disabled = !session.undo.length;
+    $("redo").disabled = !session.redo.length;
+    $("download-text").disabled = !puzzle;
+    $("box").disabled = !page.unit;
+    $("region").hidden = !this.#isBoxing;
+    $("list").hidden = !puzzle;
+    $("puzzle").hidden = page.puzzles.length < 2;
+    $("only-left").checked = Boolean(session.onlyLeft);
     $("left-choice").hidden = !session.onlyLeft && !puzzle?.words.some((word) => word.marked);
     $("hint").disabled = !puzzle?.words.some((word) => word.found && !isDone(puzzle, word));
     $("help").textContent = text(`${mode}Help`);
@@ -95,21 +107,31 @@ export class Screen {
   /** @param {Page} page @param {Puzzle} puzzle */
   #showList(page, puzzle) {
     const { session, mode } = this;
-    showChoices("puzzle", page.puzzles.map((_, index) => text("puzzle", { number: index + 1 })), session.puzzleAt);
+    showChoices(
+      "puzzle",
+      page.puzzles.map((_, index) => text("puzzle", { number: index + 1 })),
+      session.puzzleAt,
+    );
     const stateOf = (/** @type {Word} */ word) => ({
       mode,
       level: levelOf(session, mode, puzzle, word),
-      isDone: mode === "playing" ? isTicked(puzzle, word) : Boolean(word.marked && (mode === "grading" || session.onlyLeft)),
+      isDone:
+        mode === "playing" ? isTicked(puzzle, word) : Boolean(word.marked && (mode === "grading" || session.onlyLeft)),
       isSelected: word.word === this.#view.selected,
     });
     showWords(puzzle, stateOf, {
       onTap: (word) => this.#tapWord(word),
-      onTick: (word) => (mode === "grading" ? this.#correctMark(word) : this.#tick(word, !isTicked(puzzle, word))),
-      onEdit: (word) => this.#editWord(word),
-      onRemove: (word) => this.editor.change((own) => (own.words = own.words.filter((other) => other.word !== word.word))),
+      onTick: (word) =>
+        mode === "grading" ? correctMark(this.editor, word) : this.#tick(word, !isTicked(puzzle, word)),
+      onEdit: (word) => editWord(this.editor, word),
+      onRemove: (word) =>
+        this.editor.change((own) => (own.words = own.words.filter((other) => other.word !== word.word))),
     });
-    showOffers((puzzle.offers ?? []).filter((offer) => !puzzle.words.some(({ word }) => word === offer)), (words) => this.add(words.join("\n")));
-    showUnsure(puzzle, (cell) => this.#fixCell(cell));
+    showOffers(
+      (puzzle.offers ?? []).filter((offer) => !puzzle.words.some(({ word }) => word === offer)),
+      (words) => this.add(words.join("\n")),
+    );
+    showUnsure(puzzle, (cell) => fixCell(this.editor, cell));
   }
 
   /** A new page or grid is fitted afresh, and one that is opened again is as it was left. @param {Page} page @param {Puzzle} [puzzle] */
@@ -118,24 +140,46 @@ export class Screen {
     const subject = `${page.page} ${this.session.puzzleAt} ${puzzle?.grid.length} ${puzzle?.grid[0].length}`;
     if (subject === this.#framed) return false;
     if (subject !== this.#view.subject) this.session.view = { subject, selected: null };
-    [this.#framed, this.#cursor, this.#isBoxing, this.#reply] = [subject, null, false, ""];
+    this.#framed = subject;
+    this.#cursor = null;
+    this.#isBoxing = false;
+    this.#reply = "";
     this.#errors.delete("action");
-    const size = [page.width ?? ((puzzle?.grid[0].length ?? 0) + 1) * TEXT_CELL, page.height ?? ((puzzle?.grid.length ?? 0) + 1) * TEXT_CELL];
-    const points = puzzle ? [...centres(puzzle, cells), ...withLiveWarnings(this.session, page).frames.flatMap(({ box }) => box)] : [];
-    this.viewport.open(size, puzzle ? uprightTurn(puzzle) : 0, points, puzzle ? pitch(puzzle, cells[0]) : 0, this.#view.box);
+    const size = [
+      page.width ?? ((puzzle?.grid[0].length ?? 0) + 1) * TEXT_CELL,
+      page.height ?? ((puzzle?.grid.length ?? 0) + 1) * TEXT_CELL,
+    ];
+    const points = puzzle
+      ? [...centres(puzzle, cells), ...withLiveWarnings(this.session, page).frames.flatMap(({ box }) => box)]
+      : [];
+    this.viewport.open(
+      size,
+      puzzle ? uprightTurn(puzzle) : 0,
+      points,
+      puzzle ? pitch(puzzle, cells[0]) : 0,
+      this.#view.box,
+    );
     $("offers").open = this.mode === "solving";
     if (this.#pictured !== page.page) {
       this.#pictured = page.page;
-      showPicture(this.session, page, () => !this.editor.isClosed && this.#pictured === page.page, (message) => this.fail(message, "picture"));
+      showPicture(
+        this.session,
+        page,
+        () => !this.editor.isClosed && this.#pictured === page.page,
+        (message) => this.fail(message, "picture"),
+      );
     }
     return true;
   }
 
   #showMessages() {
     if (this.editor.isClosed) return;
-    const [{ page, pending }, { session, mode }] = [this.editor, this];
+    const { page, pending } = this.editor;
+    const { session, mode } = this;
     const reply = mode === "playing" ? this.#reply : "";
-    $("status").textContent = [statusOf(session, page, mode), reply, pendingOf(pending, this.#downloads > 0)].filter(Boolean).join(" ");
+    $("status").textContent = [statusOf(session, page, mode), reply, pendingOf(pending, this.#downloads > 0)]
+      .filter(Boolean)
+      .join(" ");
     $("alert").textContent = [...new Set([...this.#errors.values(), ...warningsOf(session, page)])].join(" ");
   }
 
@@ -173,15 +217,11 @@ export class Screen {
   /** @param {Word} word @param {boolean} isFound */
   #tick(word, isFound) {
     this.#reply = "";
-    this.editor.change((puzzle) => (puzzle.ticks = [...ticksOf(puzzle).filter((other) => other !== word.word), ...(isFound ? [word.word] : [])]), false);
-  }
-
-  /** @param {Word} word */
-  #correctMark({ word, marked }) {
-    this.editor.change((puzzle) => {
-      puzzle.verdicts = [...new Map(puzzle.verdicts).set(word, !marked)];
-      puzzle.words = puzzle.words.map((each) => (each.word === word ? { ...each, marked: !marked, mark_doubtful: false } : each));
-    }, false);
+    this.editor.change(
+      (puzzle) =>
+        (puzzle.ticks = [...ticksOf(puzzle).filter((other) => other !== word.word), ...(isFound ? [word.word] : [])]),
+      false,
+    );
   }
 
   /** @param {Word} word */
@@ -191,28 +231,16 @@ export class Screen {
     const level = isHint && word.found ? hintsOf(puzzle, word) + 1 : HINTS.word;
     this.#view.selected = isHint || this.#view.selected !== word.word ? word.word : null;
     this.#reply = isHint ? text("hintFor", { word: nameOf(word, level) }) : "";
-    if (isHint) this.editor.change((own) => Object.assign(own, { ticks: ticksOf(own), hints: [...new Map(own.hints).set(word.word, level)] }), false);
+    if (isHint)
+      this.editor.change(
+        (own) => Object.assign(own, { ticks: ticksOf(own), hints: [...new Map(own.hints).set(word.word, level)] }),
+        false,
+      );
     else this.editor.touch();
     const cells = (word.cells ?? word.suggestion?.cells)?.slice(0, level < HINTS.word ? 1 : undefined);
     if (!this.#view.selected || !cells) return;
     this.viewport.reveal(centres(puzzle, cells), pitch(puzzle, cells[0]));
     $("cursor").textContent = $("words").querySelector(".word[aria-pressed=true]").textContent;
-  }
-
-  /** It keeps its place in the printed list, and its clue. @param {Word} word */
-  async #editWord({ word, box, note, clue, candidates = [], found }) {
-    const guess = word === clue ? [] : [word];
-    const choices = clue ? [...(found ? [] : guess), ...candidates] : [];
-    const typed = await ask(clue ?? text("word"), guess.join(), { choices });
-    const others = clue ? [...guess, ...candidates].filter((each) => each !== typed) : undefined;
-    if (typed) this.editor.change((puzzle) => (puzzle.words = puzzle.words.map((each) => (each.word === word ? { word: typed, found: false, box, note, clue, candidates: others, isOwn: true } : each))));
-  }
-
-  /** @param {Cell} cell */
-  async #fixCell([row, column]) {
-    const old = letterAt(/** @type {Puzzle} */ (this.editor.puzzle), [row, column]);
-    const typed = await ask(text("cellLetter", { row, column }), old, { pattern: "[\\p{L}\\p{N}]{1,4}|\\?|\\*" });
-    if (typed) this.editor.fix([row, column], typed);
   }
 
   /** @param {Point} point */
@@ -223,13 +251,25 @@ export class Screen {
     this.session.puzzleAt = at;
     this.#cursor = this.mode === "playing" || !isSame ? null : cellAt(this.editor.page.puzzles[at], point);
     this.editor.touch();
-    if (this.#cursor) this.#fixCell(this.#cursor);
+    if (this.#cursor) fixCell(this.editor, this.#cursor);
   }
 
   /** @param {Point} from @param {Point} to @param {boolean} finished */
   drag(from, to, finished) {
-    const [x, y, width, height] = [Math.min(from[0], to[0]), Math.min(from[1], to[1]), Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1])];
-    $("pointer").replaceChildren(shape(this.#isBoxing ? "rect" : "polyline", { class: "cursor", x, y, width, height, points: [from, to].join(" ") }));
+    const x = Math.min(from[0], to[0]);
+    const y = Math.min(from[1], to[1]);
+    const width = Math.abs(to[0] - from[0]);
+    const height = Math.abs(to[1] - from[1]);
+    $("pointer").replaceChildren(
+      shape(this.#isBoxing ? "rect" : "polyline", {
+        class: "cursor",
+        x,
+        y,
+        width,
+        height,
+        points: [from, to].join(" "),
+      }),
+    );
     if (!finished) return;
     if (this.#isBoxing) return this.readBox([x, y, width, height]);
     const { puzzle } = this.editor;
@@ -253,7 +293,8 @@ export class Screen {
       for await (const read of api.solve(this.session, { region: region.join(), pages: String(page) })) {
         if (page !== this.editor.page.page) return;
         if (!read.puzzles.length) return this.fail(text("boxMissed"));
-        [this.#framed, this.session.view] = ["", undefined];
+        this.#framed = "";
+        this.session.view = undefined;
         this.editor.box(read);
       }
     } catch (error) {
@@ -263,10 +304,12 @@ export class Screen {
 
   /** @param {KeyboardEvent} event */
   pressKey(event) {
-    const [{ puzzle }, cursor, step] = [this.editor, this.#cursor, ARROWS[event.key]];
+    const { puzzle } = this.editor;
+    const cursor = this.#cursor;
+    const step = ARROWS[event.key];
     if (event.ctrlKey || event.metaKey) return;
     if (event.key in ZOOM_KEYS) this.viewport.zoom(ZOOM_KEYS[event.key], puzzle && cursor && centre(puzzle, cursor));
-    else if (event.key === "Enter" && cursor && this.mode !== "playing") this.#fixCell(cursor);
+    else if (event.key === "Enter" && cursor && this.mode !== "playing") fixCell(this.editor, cursor);
     else if (step && puzzle) {
       const next = cursor ? [cursor[0] + step[0], cursor[1] + step[1]] : cellsOf(puzzle)[0];
       if (!centre(puzzle, next)) return;

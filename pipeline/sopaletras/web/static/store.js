@@ -80,9 +80,15 @@ export const recent = async () => (await answer((await shelf("work")).getAll()))
 
 /** @param {number} id @returns {Promise<(Session & {locked: boolean}) | null>} */
 export async function load(id) {
-  const [work, file] = [await answer((await shelf("work")).get(id)), await answer((await shelf("files")).get(id))];
+  const work = await answer((await shelf("work")).get(id));
+  const file = await answer((await shelf("files")).get(id));
   if (!work || !file) return null;
-  return { ...work, ...takeLastChanges(work), password: "", file: new File([file.bytes], file.name, { type: file.type }) };
+  return {
+    ...work,
+    ...takeLastChanges(work),
+    password: "",
+    file: new File([file.bytes], file.name, { type: file.type }),
+  };
 }
 
 /** @param {number} id */

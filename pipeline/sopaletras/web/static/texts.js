@@ -8,7 +8,10 @@ const TEXTS = {
     "Get the whole grid and its word list in the picture. You can also drop or paste a picture or a PDF here.",
     "Encuadra toda la cuadrícula y su lista de palabras. También puedes soltar o pegar aquí una imagen o un PDF.",
   ],
-  typed: ["Words to find, only if the list is not in the picture", "Palabras que buscar, solo si la lista no sale en la imagen"],
+  typed: [
+    "Words to find, only if the list is not in the picture",
+    "Palabras que buscar, solo si la lista no sale en la imagen",
+  ],
   progress: ["Progress", "Progreso"],
   reading: ["Reading {name}…", "Leyendo {name}…"],
   count: ["{name}: {found} of {total} words found.", "{name}: {found} de {total} palabras encontradas."],
@@ -20,21 +23,33 @@ const TEXTS = {
     "No word list was found. Add the words, or accept some likely ones.",
     "No se ha encontrado una lista. Añade las palabras o acepta algunas probables.",
   ],
-  offline: ["The server does not answer. Start it again, and try once more.", "El servidor no responde. Arráncalo de nuevo y vuelve a probar."],
+  offline: [
+    "The server does not answer. Start it again, and try once more.",
+    "El servidor no responde. Arráncalo de nuevo y vuelve a probar.",
+  ],
   tooLarge: ["The file is larger than the limit of 50 MB.", "El archivo supera el límite de 50 MB."],
   password: ["The PDF's password", "Contraseña del PDF"],
   needsPassword: ["The PDF is encrypted. Type its password.", "El PDF está cifrado. Escribe su contraseña."],
-  picture: ["The puzzle. Arrows move, Enter fixes a cell, + and − zoom", "La sopa. Las flechas mueven, Intro corrige una casilla, + y − acercan y alejan"],
+  picture: [
+    "The puzzle. Arrows move, Enter fixes a cell, + and − zoom",
+    "La sopa. Las flechas mueven, Intro corrige una casilla, + y − acercan y alejan",
+  ],
   pageChoice: ["Page", "Página"],
   puzzleChoice: ["Puzzle", "Sopa"],
   puzzle: ["Puzzle {number}", "Sopa {number}"],
   fit: ["Fit", "Ajustar"],
   box: ["Box the grid", "Recuadrar"],
-  boxHelp: ["Drag a box round the grid, or type its place.", "Arrastra un recuadro sobre la cuadrícula o escribe su posición."],
+  boxHelp: [
+    "Drag a box round the grid, or type its place.",
+    "Arrastra un recuadro sobre la cuadrícula o escribe su posición.",
+  ],
   width: ["Width", "Ancho"],
   height: ["Height", "Alto"],
   readBox: ["Read this box", "Leer este recuadro"],
-  solvingHelp: ["Tap a word to see it alone, or a cell to fix it.", "Toca una palabra para verla sola o una casilla para corregirla."],
+  solvingHelp: [
+    "Tap a word to see it alone, or a cell to fix it.",
+    "Toca una palabra para verla sola o una casilla para corregirla.",
+  ],
   playingHelp: ["Drag along a word to tick it off.", "Arrastra sobre una palabra para tacharla."],
   gradingHelp: ["Tap ✓ or ○ to correct a mark.", "Toca ✓ o ○ para corregir una marca."],
   cell: ["Row {row}, column {column}: {letter}", "Fila {row}, columna {column}: {letter}"],
@@ -76,18 +91,27 @@ const TEXTS = {
   spoilerShort: ["Spoiler-free", "Solo pistas"],
   kept: ["Your change is kept, and will be sent later.", "Tu cambio se conserva y se enviará más tarde."],
   serverFault: ["The server failed on this request.", "El servidor ha fallado con esta petición."],
-  scriptFault: ["Something went wrong on this page: {message}. Reload it; your work is kept.", "Algo ha fallado en esta página: {message}. Recárgala; tu trabajo se conserva."],
+  scriptFault: [
+    "Something went wrong on this page: {message}. Reload it; your work is kept.",
+    "Algo ha fallado en esta página: {message}. Recárgala; tu trabajo se conserva.",
+  ],
   pagesPending: ["Pages still to read: {pages}.", "Páginas por leer: {pages}."],
   changesPending: ["Your changes are being placed.", "Se están colocando tus cambios."],
   downloadWaits: ["The download will start then.", "La descarga empezará después."],
-  forgetSure: ["Delete all the recent puzzles, with their games and corrections?", "¿Borrar todas las sopas recientes, con sus partidas y correcciones?"],
+  forgetSure: [
+    "Delete all the recent puzzles, with their games and corrections?",
+    "¿Borrar todas las sopas recientes, con sus partidas y correcciones?",
+  ],
   forgetYes: ["Delete them", "Borrarlas"],
   noPuzzleInPhoto: [
     "No word search was found. Take another photo: closer, in focus, in good light, and with the whole grid. Or use “Box the grid”.",
     "No se ha encontrado una sopa de letras. Haz otra foto: más cerca, enfocada, con buena luz y con toda la cuadrícula. O usa «Recuadrar».",
   ],
   gameScore: ["You have found {found} of {total}.", "Has encontrado {found} de {total}."],
-  gameOver: ["Finished! You found {found} of {total} yourself.", "¡Terminada! Has encontrado {found} de {total} por tu cuenta."],
+  gameOver: [
+    "Finished! You found {found} of {total} yourself.",
+    "¡Terminada! Has encontrado {found} de {total} por tu cuenta.",
+  ],
   wrongDrag: ["That is not a word of the list.", "Esa no es una palabra de la lista."],
   hintFor: ["Hint for {word}.", "Pista para {word}."],
   tick: ["Tick {word}", "Marcar {word}"],
@@ -132,11 +156,26 @@ const TEXTS = {
     "Many cells are hard to read. Check the framed ones, or take a sharper photo.",
     "Muchas casillas se leen mal. Revisa las recuadradas o haz una foto más nítida.",
   ],
-  mark_doubtful: ["It is unclear whether the framed words are marked.", "No está claro si las palabras recuadradas están marcadas."],
-  other_grid: ["Part of the grid was not seen, so marks may be missing.", "No se ha visto parte de la cuadrícula y pueden faltar marcas."],
-  clue_doubtful: ["Some clues have no sure answer. Tap ✎ to pick one.", "Algunas pistas no tienen una respuesta segura. Toca ✎ para elegir una."],
-  clues_unanswered: ["The page seems to ask for other words than it prints. Add them.", "La página parece pedir otras palabras que las impresas. Añádelas."],
-  fewer_than_asked: ["The page asks for more words than these. Add the rest.", "La página pide más palabras que estas. Añade las demás."],
+  mark_doubtful: [
+    "It is unclear whether the framed words are marked.",
+    "No está claro si las palabras recuadradas están marcadas.",
+  ],
+  other_grid: [
+    "Part of the grid was not seen, so marks may be missing.",
+    "No se ha visto parte de la cuadrícula y pueden faltar marcas.",
+  ],
+  clue_doubtful: [
+    "Some clues have no sure answer. Tap ✎ to pick one.",
+    "Algunas pistas no tienen una respuesta segura. Toca ✎ para elegir una.",
+  ],
+  clues_unanswered: [
+    "The page seems to ask for other words than it prints. Add them.",
+    "La página parece pedir otras palabras que las impresas. Añádelas.",
+  ],
+  fewer_than_asked: [
+    "The page asks for more words than these. Add the rest.",
+    "La página pide más palabras que estas. Añade las demás.",
+  ],
   bending_inferred: ["The words seem to bend.", "Parece que las palabras serpentean."],
   guesses: ["Dashed answers are guesses.", "Las respuestas en línea discontinua son conjeturas."],
   too_blurred: [
@@ -169,7 +208,8 @@ const TEXTS = {
   "down-left": ["down and left", "abajo a la izquierda"],
 };
 
-export const language = navigator.languages.map((name) => name.slice(0, 2)).find((code) => code === "es" || code === "en") ?? "en";
+export const language =
+  navigator.languages.map((name) => name.slice(0, 2)).find((code) => code === "es" || code === "en") ?? "en";
 
 /** @param {string} key @param {Record<string, any>} values */
 export function text(key, values = {}) {
@@ -181,7 +221,8 @@ export const warningText = (code) => text(code in TEXTS ? code : "hard_to_read")
 
 export function translatePage() {
   document.documentElement.lang = language;
-  for (const element of document.querySelectorAll("[data-text]")) element.textContent = text(element.getAttribute("data-text") ?? "");
+  for (const element of document.querySelectorAll("[data-text]"))
+    element.textContent = text(element.getAttribute("data-text") ?? "");
   for (const element of document.querySelectorAll("[data-label]")) {
     const label = text(element.getAttribute("data-label") ?? "");
     element.setAttribute("aria-label", label);

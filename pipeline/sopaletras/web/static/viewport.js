@@ -49,17 +49,27 @@ export class Viewport {
       else if (this.isDragging && this.#press) onDrag(this.#onPage(this.#press), this.#onPage(event), true);
     };
     svg.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
-    svg.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.zoom(Math.exp(-event.deltaY / WHEEL_PIXELS), this.#onPage(event));
-    }, { passive: false });
+    svg.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.zoom(Math.exp(-event.deltaY / WHEEL_PIXELS), this.#onPage(event));
+      },
+      { passive: false },
+    );
   }
 
   /** @param {number[]} size of the page @param {number} turn in degrees @param {Point[]} points to fit, with `room` round them @param {number} room @param {number[]} [box] to show, in place of that fit */
   open([width, height], turn, points, room, box) {
     this.#turn = new DOMMatrix().rotate(turn);
     this.page.setAttribute("transform", `rotate(${turn})`);
-    this.#whole = this.#round([[0, 0], [width, height]], 0);
+    this.#whole = this.#round(
+      [
+        [0, 0],
+        [width, height],
+      ],
+      0,
+    );
     this.#fitted = points.length ? this.#round(points, room) : this.#whole;
     this.svg.setAttribute("viewBox", (box ?? this.#fitted).join(" "));
   }
@@ -88,10 +98,16 @@ export class Viewport {
 
   /** Move, and zoom out if need be, until all these are in view. @param {Point[]} points @param {number} room */
   reveal(points, room) {
-    const [{ x, y, width, height }, [left, top, across, down]] = [this.svg.viewBox.baseVal, this.#round(points, room)];
+    const { x, y, width, height } = this.svg.viewBox.baseVal;
+    const [left, top, across, down] = this.#round(points, room);
     if (left >= x && top >= y && left + across <= x + width && top + down <= y + height) return;
     const growth = Math.max(across / width, down / height, 1);
-    this.#show([left + (across - width * growth) / 2, top + (down - height * growth) / 2, width * growth, height * growth]);
+    this.#show([
+      left + (across - width * growth) / 2,
+      top + (down - height * growth) / 2,
+      width * growth,
+      height * growth,
+    ]);
   }
 
   /** A tap waits a moment, in case it is the first of two. @param {Point} point @param {(point: Point) => void} onTap */
@@ -110,22 +126,29 @@ export class Viewport {
   /** The upright box round some points. @param {Point[]} points @param {number} room */
   #round(points, room) {
     const turned = points.map(([x, y]) => this.#turn.transformPoint({ x, y }));
-    const [xs, ys] = [turned.map(({ x }) => x), turned.map(({ y }) => y)];
-    const [left, top] = [Math.min(...xs) - room, Math.min(...ys) - room];
+    const xs = turned.map(({ x }) => x);
+    const ys = turned.map(({ y }) => y);
+    const left = Math.min(...xs) - room;
+    const top = Math.min(...ys) - room;
     return [left, top, Math.max(...xs) + room - left, Math.max(...ys) + room - top];
   }
 
   /** Its middle stays on the page. @param {number[]} box */
   #show([x, y, width, height]) {
     const [left, top, across, down] = this.#whole;
-    const corner = [Math.min(Math.max(x, left - width / 2), left + across - width / 2), Math.min(Math.max(y, top - height / 2), top + down - height / 2)];
+    const corner = [
+      Math.min(Math.max(x, left - width / 2), left + across - width / 2),
+      Math.min(Math.max(y, top - height / 2), top + down - height / 2),
+    ];
     this.svg.setAttribute("viewBox", [...corner, width, height].join(" "));
     this.onMove();
   }
 
   /** @param {MouseEvent} event @returns {Point} */
   #onPage(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM()?.inverse()).matrixTransform(this.#turn.inverse());
+    const { x, y } = new DOMPoint(event.clientX, event.clientY)
+      .matrixTransform(this.svg.getScreenCTM()?.inverse())
+      .matrixTransform(this.#turn.inverse());
     return [x, y];
   }
 
@@ -134,7 +157,13 @@ export class Viewport {
     const before = this.#pointers.get(event.pointerId) ?? event;
     const other = [...this.#pointers.values()].find((pointer) => pointer.pointerId !== event.pointerId);
     if (other) this.zoom(apart(event, other) / (apart(before, other) || 1), this.#onPage(other));
-    const [{ x, y, width, height }, scale] = [this.svg.viewBox.baseVal, (this.svg.getScreenCTM()?.a ?? 1) * this.#pointers.size];
-    this.#show([x + (before.clientX - event.clientX) / scale, y + (before.clientY - event.clientY) / scale, width, height]);
+    const { x, y, width, height } = this.svg.viewBox.baseVal;
+    const scale = (this.svg.getScreenCTM()?.a ?? 1) * this.#pointers.size;
+    this.#show([
+      x + (before.clientX - event.clientX) / scale,
+      y + (before.clientY - event.clientY) / scale,
+      width,
+      height,
+    ]);
   }
 }
