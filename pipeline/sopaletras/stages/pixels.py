@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,26 +10,22 @@ from sopaletras.grid.candidates import Region, TooManyCellsError, find_candidate
 from sopaletras.grid.judge.grids import as_grid, illegible, with_fringe
 from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE
-from sopaletras.model import Grid, Notice, Page, Reading, SopaError, Strip, TextLine, Transcript
+from sopaletras.model import Grid, Notice, Page, Reading, SopaError, TextLine
 from sopaletras.model.options import ReadOptions
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader, open_reader
 from sopaletras.ocr.lines import legibility
 from sopaletras.pen.reading import with_pen
 from sopaletras.runtime.networks import reading_version
+from sopaletras.stages.second_look import read_lines_twice
 from sopaletras.stages.typeset import TypesetPage
-from sopaletras.text.detection import Detection
 from sopaletras.text.flattening import FlatPage, flatten_by_lattice, flatten_by_text
 from sopaletras.text.name_line import cut_name_line
-from sopaletras.text.strips import cell_corners, find_lines, first_cuts, second_cuts
+from sopaletras.text.strips import cell_corners, find_lines
 from sopaletras.text.styles import along_ink, as_line
 
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
 TOO_MANY_CELLS = Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
-SECOND_LOOK_BELOW = 0.7  # the confidence in a line's worst character
-SECOND_LOOK_LEAD = 0.5  # sure characters that another cut must gain
-MAX_SECOND_LOOKS = 30
-ENTRY_LENGTHS = (2, 22)  # in heights of a capital
 UPRIGHT_LEGIBILITY = 4.0  # sure characters in a line, on average, from which a page is taken to be the right way up
 
 
@@ -161,30 +156,10 @@ def _legibility(lines: Sequence[TextLine]) -> float:
 def read_print(
     page: Page, flat: FlatPage, grids: Sequence[np.ndarray], reader: Reader, script: str | None
 ) -> list[TextLine]:
-    """The lines outside the cells of `grids`. Of the ways to cut one, the reader's sureness chooses."""
-    lines, rows = find_lines(flat, grids), reader.line_height
-    read = _best_cuts([first_cuts(flat, line, rows) for line in lines], reader, script)
-    doubtful = [
-        at for at, line in enumerate(lines) if reader.looks_twice and _is_worth_a_second_look(line, read[at][1])
-    ]
-    doubtful = sorted(doubtful, key=lambda at: -lines[at].probability)[:MAX_SECOND_LOOKS]
-    again = _best_cuts([second_cuts(flat, lines[at], read[at][0].turn, rows) for at in doubtful], reader, script)
-    for at, other in zip(doubtful, again, strict=True):
-        if legibility(other[1]) > legibility(read[at][1]) + SECOND_LOOK_LEAD:
-            read[at] = other
+    """The lines outside the cells of `grids`."""
+    read = read_lines_twice(flat, find_lines(flat, grids), reader, script)
     strips = [strip for strip, _ in read]
     transcripts = [along_ink(strip, transcript) for strip, transcript in read]
     if page.layer:
         transcripts = layer.correct_lines(transcripts, [page.to_units(strip.box) for strip in strips], page.layer)
     return [as_line(page, strip, transcript) for strip, transcript in zip(strips, transcripts, strict=True)]
-
-
-def _best_cuts(lines: Sequence[list[Strip]], reader: Reader, script: str | None) -> list[tuple[Strip, Transcript]]:
-    read = iter(reader.read_lines([strip.picture for ways in lines for strip in ways], script))
-    options = [list(zip(ways, islice(read, len(ways)), strict=True)) for ways in lines]
-    return [max(ways, key=lambda way: legibility(way[1])) for ways in options]
-
-
-def _is_worth_a_second_look(line: Detection, transcript: Transcript) -> bool:
-    is_doubtful = min(transcript.confidences, default=1) < SECOND_LOOK_BELOW
-    return is_doubtful and ENTRY_LENGTHS[0] < line.length < ENTRY_LENGTHS[1]

@@ -18,7 +18,7 @@ READING_BUDGET = 6000  # in heights of a capital, for a page: it bounds the time
 MAX_COLUMNS = 16_000  # pixels, of a strip
 ALIASING_STEP = 1.3  # pixels of the page for one of a strip, from which the page is sampled twice as finely
 EDGE_MARGIN = 1.5  # pixels of the page
-SECOND_SIZES = ((1.15, 1.15), (1.55, 0.8), (0.92, 0.85))  # factors on a line's height and on its pitch
+SECOND_SIZES = ((1.15, 1.15), (1.55, 0.8), (0.92, 0.85), (0.75, 1.25))  # factors on a line's height and on its pitch
 LETTER_REACH = 0.65  # in letter sizes, from a border cell's centre to where the page's other print may begin
 
 
