@@ -33,8 +33,9 @@ def trimmed(rows):
         (make_puzzle(rng(), (9, 9), ["1011001", "1001110", "1110001"], filler="01"), PLAIN),
         (make_puzzle(rng(), (6, 6), 4), replace(PLAIN, pitch=(1.3, 1.45))),
         (make_puzzle(rng(), (11, 12), 10, filler="."), replace(PLAIN, rules="frame")),
+        (make_puzzle(rng(), (13, 13), ["SATURN"], shape="diamond"), PLAIN),
     ],
-    ids=["stem", "round letters", "three letters", "binary", "tight", "no filler"],
+    ids=["stem", "round letters", "three letters", "binary", "tight", "no filler", "one word in a shape"],
 )
 def test_unusual_grid_is_kept_whole(truth, style):
     puzzle = solve_one(typeset(truth, style, rng()).pixels)

@@ -12,7 +12,7 @@ from sopaletras.book.pages import solve_pages
 from sopaletras.inputs.files import page_count
 from sopaletras.inputs.picture import from_array
 from sopaletras.inputs.source import Source
-from sopaletras.model import PageResult, Reading
+from sopaletras.model import NO_CELL, PageResult, Reading
 from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.stages.reading import read_page
 from tools.evaluate.scoring import Label, score_page
@@ -48,11 +48,17 @@ def _solve(source: Source, number: int, words: list[str] | None) -> tuple[Readin
 
 
 def label_of(content: Content, is_plain: bool = False) -> Label:
+    """Without the outer lines that a grid with no filler leaves empty, since nothing on the page shows them."""
     truth = content.truth
-    places = {word: [place.cells] for word, place in truth.words.items()}
-    return Label(
-        truth.tokens or truth.rows, content.words, [w for w in content.words if w not in places], places, True, is_plain
-    )
+    cells = np.array([list(row) for row in truth.tokens or truth.rows], object)
+    rows, columns = np.nonzero(cells != NO_CELL)
+    top, left = int(rows.min()), int(columns.min())
+    places = {
+        word: [tuple((row - top, column - left) for row, column in place.cells)] for word, place in truth.words.items()
+    }
+    absent = [word for word in content.words if word not in places]
+    letters = cells[top : rows.max() + 1, left : columns.max() + 1].tolist()
+    return Label(letters, content.words, absent, places, True, is_plain)
 
 
 def score_worksheet(suite: Suite, seed: int) -> list[Scored]:

@@ -93,11 +93,17 @@ def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | N
         if not turn and lattice is not tried[0][0]:
             lattice, turn, sample = _upright(cutter, lattice, sample)
     shapes = sample[0]
-    is_pattern = np.delete(shapes, CELLS.manifest["shapes"].index("several"), 1)
-    is_pattern[:, CELLS.manifest["shapes"].index("foreign")] = 0
-    if _letterness(shapes).mean() < MIN_LETTERNESS or is_pattern.mean(0).max() > MAX_COMMONEST:
+    if _letterness(shapes).mean() < MIN_LETTERNESS or _is_pattern(shapes):
         return None
     return lattice, turn
+
+
+def _is_pattern(shapes: np.ndarray) -> bool:
+    """Whether nearly all the cells show one shape. A halftone's dots read partly as wildcards and partly as junk."""
+    shares = dict(zip(CELLS.manifest["shapes"], shapes.mean(0).tolist(), strict=True))
+    shares["wild"] += shares["junk"]
+    del shares["several"], shares["foreign"]  # each stands for many shapes
+    return bool(max(shares.values()) > MAX_COMMONEST)
 
 
 def holds_letters(grey: np.ndarray, lattice: Lattice) -> bool:

@@ -18,6 +18,7 @@ LOGO_SHARE = 0.4  # of the page's largest grid, in cells or in area: a smaller o
 MAX_WITNESSES = 200  # words
 NO_FILLER = 0.75  # the most of its box that a grid with no filler fills
 ALL_USED = 0.95  # of its letters, that its words then use
+MOSTLY_USED = 0.5  # of all that was read as its letters, other print included
 RUN_OFF_ODDS = 4.5  # log odds that a word's beginning or end was hidden at the picture's edge
 
 
@@ -66,11 +67,9 @@ def _without_idle_borders(grid: Grid, rules: Rules, texts: Sequence[str]) -> Gri
     rows, columns = np.nonzero(used)
     inside = np.zeros_like(used)
     inside[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
-    return (
-        grid.with_cells(np.where(inside, cells, NO_CELL))
-        if used.sum() > ALL_USED * (is_letter & inside).sum()
-        else grid
-    )
+    uses_all_inside = used.sum() > ALL_USED * (is_letter & inside).sum()
+    uses_most = used.sum() > MOSTLY_USED * is_letter.sum()  # one word in a shaped grid uses all of its own box too
+    return grid.with_cells(np.where(inside, cells, NO_CELL)) if uses_all_inside and uses_most else grid
 
 
 def _without_fringe(grid: Grid, rules: Rules, texts: Sequence[str]) -> Grid:
