@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.book.repeats import GridIndex, Seen
+from sopaletras.grid.lattices import Proposal
 from sopaletras.model import Grid
 from sopaletras.solver.board import Rules
 from sopaletras.solver.outlines import are_puzzles, settle_outline
@@ -117,3 +118,24 @@ def test_grid_of_tiny_letters_in_a_large_picture_is_read_whole():
     pixels = typeset(truth, replace(PLAIN, letter=14, rules="cells", pitch=(2.4, 2.4)), rng()).pixels
     page = np.pad(pixels[..., 0], ((0, 4000 - len(pixels)), (0, 0)), constant_values=255)
     assert solve_one(page, truth.words).grid == truth.rows
+
+
+def test_small_syllables_in_large_ruled_boxes_are_read():
+    rows = ["TO DA MU PE LO TA", "VEN TA NA FI RO SU", "BE MI CA SO LE DU"]
+    rows += ["PA LO MI NU GA RE", "ZO FE SA TRI BA LLO", "DI GU PO NE CU JA"]
+    picture = Image.new("L", (900, 900), 255)
+    draw = ImageDraw.Draw(picture)
+    for row, tokens in enumerate(rows, 1):
+        for column, token in enumerate(tokens.split(), 1):
+            x, y = 125 * column, 125 * row
+            draw.rectangle([x - 62, y - 62, x + 63, y + 63], None, 0, 2)
+            draw.text((x, y), token, 0, font_of(FONTS[0], 31), "mm")
+    puzzle = solve_one(np.asarray(picture), ["PELOTA", "VENTANA", "CAMISA"])
+    assert [" ".join(tokens) for tokens in puzzle.tokens] == rows
+
+
+def test_halftone_dots_are_refused_before_their_lattice_is_grown(monkeypatch):
+    monkeypatch.setattr(Proposal, "extend", lambda *_: pytest.fail("the lattice was grown"))
+    y, x = np.ogrid[:1200, :1600]
+    is_paper = (x % 22 - 11) ** 2 + (y % 22 - 11) ** 2 > 40 + 25 * np.sin(x / 300) * np.cos(y / 200)
+    assert sopaletras.solve(np.uint8(255) * is_paper)[0].status == "no_puzzle"

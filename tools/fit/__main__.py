@@ -64,7 +64,7 @@ def main() -> None:
     add("--read", type=int, default=5000, help="pages for the role model that are drawn and read")
     add("--simulated", type=int, default=9000, help="pages for the role model that are only laid out")
     add("--steps", type=int)
-    add("--start", type=Path, help="a judge or a role model to go on from")
+    add("--start", type=Path, help="a role model to go on from")
     add("--jobs", type=int)
     add("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -80,7 +80,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     if lattices:
         torch.manual_seed(args.seed)
-        grid_judge.train(lattices, GRIDS.path, args.steps or 10_000, args.seed, args.start)
+        grid_judge.train(lattices, GRIDS.path, args.steps or 10_000, args.seed)
     if lists:
         torch.manual_seed(args.seed)
         role_fitting.train(lists, ROLES.path, args.steps or 18_000, args.seed, args.start)

@@ -18,6 +18,8 @@ from sopaletras.runtime.networks import LINES
 
 TOKEN_REACH = (5, 1.7)  # in letters, across and down: what is cut out round a cell of several
 WITHIN_RULES = 0.88  # in cells: the most that is cut out, either way
+CLEAR_OF_RULES = 0.75  # in cells: the middle of one, where its letters are measured
+LEAST_LETTER = 0.15  # in cells
 SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
 DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
 MAX_SMUDGES = 2  # so few cells that seem to hold several letters, and none of them a digraph, are only smudged
@@ -123,13 +125,28 @@ def _read(reading: LatticeReading, where: np.ndarray) -> list[Transcript]:
 def _strips(reading: LatticeReading, where: np.ndarray) -> list[np.ndarray]:
     """These cells, each cut out as a line of print."""
     lattice, rows = reading.lattice, LINES.manifest["height"]
-    span = np.minimum(np.multiply(lattice.glyph, TOKEN_REACH), WITHIN_RULES)  # in cells, across and down
-    wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
-    squares = CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)
+    if lattice.from_boxes:
+        lattice = replace(lattice, glyph=(lattice.glyph[0], _letter_height(reading, where)))
+    span = np.minimum(np.multiply(lattice.glyph, TOKEN_REACH), WITHIN_RULES)
     scale = rows / (TOKEN_REACH[1] * lattice.letter_size[1])
     size = np.round(span * lattice.pitch * scale).clip(1, (8 * rows, rows)).astype(int)
-    inks = (cv2.resize(ink, size, interpolation=cv2.INTER_AREA) for ink in _wide_ink(squares).clip(0, 1))
+    inks = (cv2.resize(ink, size, interpolation=cv2.INTER_AREA) for ink in _inks(reading, where, span))
     return [_as_strip(ink, rows) for ink in inks]
+
+
+def _inks(reading: LatticeReading, where: np.ndarray, span: np.ndarray) -> np.ndarray:
+    """A square for each of these cells, from 0 to 1. `span` is how much of a cell it shows, across and down."""
+    lattice = reading.lattice
+    wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
+    squares = CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)
+    return _wide_ink(squares).clip(0, 1)
+
+
+def _letter_height(reading: LatticeReading, where: np.ndarray) -> float:
+    """In cells. A lattice that was found by its boxes has not measured its letters."""
+    inks = _inks(reading, where, np.full(2, CLEAR_OF_RULES))
+    inked_shares = (inks.max(2) > 0.5).mean(1)
+    return max(CLEAR_OF_RULES * float(np.median(inked_shares)), LEAST_LETTER)
 
 
 def _wide_ink(squares: np.ndarray) -> np.ndarray:

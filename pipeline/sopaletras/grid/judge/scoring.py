@@ -1,7 +1,7 @@
 """Score each lattice that was read, and keep the best account of each part of the page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -86,9 +86,9 @@ def judge(reading: LatticeReading) -> Candidate | None:
     cells = candidate.cells
     if min(cells.any(0).sum(), cells.any(1).sum()) < 3 or cells.sum() < MIN_CELLS:
         return None
-    is_block = np.isin(reading.letters.printed[cells.ravel()], list("IOD"))
+    is_block = np.isin(reading.letters.printed[cells.ravel()], ["I", "O", "D", WILDCARD])
     if is_block.mean() > 2 / 3 and min(reading.lattice.glyph) > 2 / 3 and candidate.legibility < WELL_READ:
-        return replace(candidate, score=-RECTANGLE_ODDS)  # dark tiles, which read as bars and rings
+        return None  # tiles, or the boxes of a ruled grid in the wrong shade, which read as bars and rings
     return candidate
 
 
