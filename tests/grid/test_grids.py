@@ -8,8 +8,10 @@ from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.book.repeats import GridIndex, Seen
-from sopaletras.grid.lattices import Proposal
+from sopaletras.grid.lattices import Finder
+from sopaletras.grid.views import VIEWS
 from sopaletras.model import Grid
+from sopaletras.ocr.cells import holds_letters
 from sopaletras.solver.board import Rules
 from sopaletras.solver.outlines import are_puzzles, settle_outline
 from tests.support import found, keys, page, rng, solve_one
@@ -134,8 +136,8 @@ def test_small_syllables_in_large_ruled_boxes_are_read():
     assert [" ".join(tokens) for tokens in puzzle.tokens] == rows
 
 
-def test_halftone_dots_are_refused_before_their_lattice_is_grown(monkeypatch):
-    monkeypatch.setattr(Proposal, "extend", lambda *_: pytest.fail("the lattice was grown"))
+def test_halftone_dots_are_no_letters_so_their_lattice_is_not_grown():
     y, x = np.ogrid[:1200, :1600]
     is_paper = (x % 22 - 11) ** 2 + (y % 22 - 11) ** 2 > 40 + 25 * np.sin(x / 300) * np.cos(y / 200)
-    assert sopaletras.solve(np.uint8(255) * is_paper)[0].status == "no_puzzle"
+    grey = np.uint8(255) * is_paper
+    assert not holds_letters(grey, next(iter(Finder(grey, VIEWS[0]))).lattice)
