@@ -3,6 +3,9 @@
 import pytest
 
 import sopaletras
+from sopaletras.book.pages import solve_pages
+from sopaletras.model.options import SolveOptions
+from tests.given_lines import reading_of
 from tests.support import found, keys, rng, solve_rows
 from tools.synth.fonts import bundled_fonts
 from tools.synth.puzzle import make_puzzle
@@ -46,6 +49,17 @@ def test_printed_disguises_are_answered_with_no_flag(form):
     text, data = sheet(form)
     (result,) = sopaletras.solve(data)
     assert found(result.puzzles[0]) == keys(text.words)
+
+
+def test_prose_with_a_few_chance_anagrams_is_no_list_of_scrambles():
+    rows = make_puzzle(rng(), (10, 10), ["CARTERO", "MONJA", "RATONES", "CABALLO"]).rows
+    prose = [
+        "Hoy vamos a recorta papel verde con tijeras",
+        "luego comemos jamon con queso y mucho pan",
+        "para que tensora suene bien dentro del cuento",
+    ]
+    (result,) = solve_pages("page", [reading_of(rows, prose)], SolveOptions())
+    assert not any(word.clue for word in result.puzzles[0].words)
 
 
 def test_theme_with_no_flag_gives_its_count_and_says_what_would_help():

@@ -51,8 +51,10 @@ def answer_reworded(words: WordList, lines: Sequence[TextLine], candidates: Cand
     members = list(dict.fromkeys(piece.lines[0] for piece in answered))
     own_lines = {*members, *siblings(members, lines)}
     pieces = in_list_order(_single_words([line for line in lines if line in own_lines]))
-    answers = assign(pieces, [weigh(piece, candidates) for piece in pieces])
-    return answered_list(words, pieces, answers)
+    options = [weigh(piece, candidates) for piece in pieces]
+    if sum(map(has_clear_answer, options)) < MIN_ANSWERED * len(pieces):
+        return None  # prose, a few of whose words fit by chance
+    return answered_list(words, pieces, assign(pieces, options))
 
 
 def are_backwards(texts: Sequence[str]) -> bool:
