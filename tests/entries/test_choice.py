@@ -82,6 +82,13 @@ def test_letters_of_another_language_stay_as_printed(words, hidden):
     assert [(word.replace("ẞ", "ß"), is_found) for word, is_found in listed] == [(word, True) for word in words]
 
 
+@pytest.mark.parametrize(("line", "warnings"), [("Palabras:", ()), ("Pal[a|e]bras:", ("list_gap",))])
+def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(line, warnings):
+    texts = ["NUBE", "CAMIÓN", "PELOTA", line, "CONEJO", "VENTANA", "GUITARRA"]
+    (result,) = solve_pages("page", [reading_of(ROWS, texts)], SolveOptions())
+    assert result.warnings == warnings
+
+
 def test_number_in_an_entry_matches_cells_that_read_as_letters_in_a_picture_alone():
     pictured = Grid(ROWS, probabilities=np.ones((12, 12, 1), np.float32), alphabet="A")
     assert [Board(grid).key("Apolo 11") for grid in (pictured, Grid(ROWS))] == ["APOLOII", "APOLO11"]

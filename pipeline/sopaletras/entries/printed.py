@@ -68,6 +68,11 @@ def _is_legible(spans: Sequence[Span]) -> bool:
     return len(confidences) > 1 and fmean(confidences) >= LEGIBLE
 
 
+def _is_read_surely(line: TextLine) -> bool:
+    confidences = [confidence for word in words_of(line) for confidence in word.confidences]
+    return len(confidences) > 1 and min(confidences) > LEGIBLE
+
+
 def _is_held(item: Item) -> bool:
     odds = item.hypothesis.grid_odds
     if odds is None or len(fold(item.hypothesis.text)) < MIN_LETTERS:
@@ -86,8 +91,9 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
     ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
     lines = tuple(span.line for item in items for span in item.spans)
-    legible = [span.line for span in choice.doubts if span.is_first and _is_legible(words_of(span.line))]
-    notices += holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *legible])))
+    # Print that was read surely and left out is a heading or a note. Any other may be an entry.
+    sure = [span.line for span in choice.doubts if span.is_first and _is_read_surely(span.line)]
+    notices += holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *sure])))
     if size:
         notices += cut_off([item.spans[0] for item in items], list(choice.doubts), grid, size)
     else:
