@@ -83,7 +83,8 @@ def test_letters_of_another_language_stay_as_printed(words, hidden):
 
 
 @pytest.mark.parametrize(("line", "warnings"), [("Palabras:", ()), ("Pal[a|e]bras:", ("list_gap",))])
-def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(line, warnings):
+def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(line, warnings, monkeypatch):
+    monkeypatch.setattr("sopaletras.entries.printed.DOUBT_TO_TELL", 1)  # as where the role model has no doubt
     texts = ["NUBE", "CAMIÓN", "PELOTA", line, "CONEJO", "VENTANA", "GUITARRA"]
     (result,) = solve_pages("page", [reading_of(ROWS, texts)], SolveOptions())
     assert result.warnings == warnings
