@@ -33,7 +33,7 @@ def trimmed(rows):
         (make_puzzle(rng(), (15, 15), 8, shape="apple"), PLAIN),
         (Truth(ROUND, dict.fromkeys(["VOODOO", "MAGIC", "SPELL"])), PLAIN),
         (make_puzzle(rng(), (8, 11), ["FOX"], filler="FOX"), PLAIN),
-        (make_puzzle(rng(), (9, 9), ["1011001", "1001110", "1110001"], filler="01"), PLAIN),
+        (make_puzzle(rng(), (9, 9), ["1011001", "0010110", "1110001"], filler="01"), PLAIN),
         (make_puzzle(rng(), (6, 6), 4), replace(PLAIN, pitch=(1.3, 1.45))),
         (make_puzzle(rng(), (11, 12), 10, filler="."), replace(PLAIN, rules="frame")),
         (make_puzzle(rng(), (13, 13), ["SATURN"], shape="diamond"), PLAIN),
