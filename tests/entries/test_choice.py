@@ -82,7 +82,7 @@ def test_letters_of_another_language_stay_as_printed(words, hidden):
     assert [(word.replace("ẞ", "ß"), is_found) for word, is_found in listed] == [(word, True) for word in words]
 
 
-@pytest.mark.parametrize(("line", "warnings"), [("Nombre: ____", ()), ("No[m|n]bre: ____", ("list_gap",))])
+@pytest.mark.parametrize(("line", "warnings"), [("Nombre: ____", ()), ("No[m|n]bre: ____", ("list_unread",))])
 def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(line, warnings, monkeypatch):
     monkeypatch.setattr("sopaletras.entries.printed.DOUBT_TO_TELL", 1)  # as where the role model has no doubt
     texts = ["NUBE", "CAMIÓN", "PELOTA", line, "CONEJO", "VENTANA", "GUITARRA"]

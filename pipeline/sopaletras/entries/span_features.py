@@ -16,6 +16,7 @@ from sopaletras.entries.spans import Span
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.model import Flat
 from sopaletras.model.letters import fold
+from sopaletras.model.lookalikes import as_likely_word
 from sopaletras.solver.board import UNSURE, Board
 from sopaletras.solver.evidence import Evidence
 
@@ -65,7 +66,7 @@ def span_features(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], setti
 
 
 def _wording(spans: Sequence[Span]) -> Columns:
-    keys = [fold(span.text) for span in spans]
+    keys = [fold(as_likely_word(span.text)) for span in spans]
     counts = Counter(keys)
     columns: Columns = {f"lexicon {group}": [key in lexicon()[group] for key in keys] for group in WORD_GROUPS}
     columns |= {f"case {case}": [span.case == case for span in spans] for case in CASES}

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sopaletras.model import Box, Flat, TextLine
 from sopaletras.model.lines import Step
-from sopaletras.model.lookalikes import in_one_case
+from sopaletras.model.lookalikes import as_likely_word, in_one_case
 
 SAME_ROW = 0.6  # in heights of a capital, between baselines
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
@@ -90,7 +90,7 @@ class Span:
 
     @cached_property
     def case(self) -> str:
-        letters = [character for character in in_one_case(self.text) if character.isalpha()]
+        letters = [character for character in in_one_case(as_likely_word(self.text)) if character.isalpha()]
         if not letters:
             return "none"
         if 3 * sum(map(str.isupper, letters)) > 2 * len(letters):

@@ -53,6 +53,11 @@ def in_one_case(text: str) -> str:
     return text if text.isupper() or text.islower() else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
 
 
+def as_likely_word(word: str) -> str:
+    """Many fonts draw I and l alike, and Spanish begins more sentences with El than any list has an EI."""
+    return "El" if word == "EI" else word
+
+
 def _in_one_case(word: re.Match[str]) -> str:
     small = [letter for letter in word[0] if letter.islower()]
     has_capitals = any(letter.isupper() for letter in word[0][1:])

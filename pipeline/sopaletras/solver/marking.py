@@ -10,7 +10,7 @@ from sopaletras.model import NO_CELL, Cell, Place, Puzzle, Stray, Word
 from sopaletras.model.pen import ALONE, TRACES, Trace, as_cells, cell_traces, link_traces
 
 MARKED = 0.5  # the share of its own traces that a marked word shows
-DOUBTFUL = (0.25, 0.66)  # between these shares, the verdict is one to check by eye
+DOUBTFUL = (0.1, 0.66)  # between these shares, the verdict is one to check by eye
 SEEN = 0.5  # the probability from which a trace that no word explains counts toward a stray
 MIN_STRAY = 3  # cells
 MIN_OWN_TRACES = 2  # of a stray: one more is only a mark that ran on

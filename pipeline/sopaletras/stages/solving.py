@@ -35,9 +35,12 @@ def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, Wo
     """
     if not reading.written:
         reading = replace(reading, grids=tuple(grid for grid in reading.grids if not _is_a_list(grid, reading)))
-    lists = [_own_list(reading, at, options) for at in range(len(reading.grids))]
+    lists = _own_lists(reading, options)
     verdicts = are_puzzles(reading.grids, [(own.rules, [entry.text for entry in own.entries]) for own in lists])
-    puzzles = list(compress(zip(reading.grids, lists, strict=True), verdicts))
+    if not all(verdicts):  # a logo is no rival for the list
+        reading = replace(reading, grids=tuple(compress(reading.grids, verdicts)))
+        lists = list(compress(lists, verdicts)) if reading.written else _own_lists(reading, options)
+    puzzles = list(zip(reading.grids, lists, strict=True))
     numbers = [number_of(grid, reading.lines, words.lines) for grid, words in puzzles if len(puzzles) > 1]
     if None in numbers or len(set(numbers)) < len(puzzles):
         return puzzles
@@ -53,6 +56,10 @@ def _is_a_list(grid: Grid, reading: Reading) -> bool:
         if 2 * sum(evidence.exact(row) is not None for row in rows) > len(grid.rows):
             return True
     return False
+
+
+def _own_lists(reading: Reading, options: SolveOptions) -> list[WordList]:
+    return [_own_list(reading, at, options) for at in range(len(reading.grids))]
 
 
 def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
