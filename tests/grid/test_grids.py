@@ -15,6 +15,7 @@ from sopaletras.ocr.cells import holds_letters
 from sopaletras.solver.board import Rules
 from sopaletras.solver.outlines import are_puzzles, settle_outline
 from tests.support import found, keys, page, rng, solve_one
+from tools.bench.speed import draw_huge_grid
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.smudges import smudged
@@ -134,6 +135,12 @@ def test_small_syllables_in_large_ruled_boxes_are_read():
             draw.text((x, y), token, 0, font_of(FONTS[0], 31), "mm")
     puzzle = solve_one(np.asarray(picture), ["PELOTA", "VENTANA", "CAMISA"])
     assert [" ".join(tokens) for tokens in puzzle.tokens] == rows
+
+
+def test_piece_of_a_grid_that_is_past_the_limit_is_not_solved(tmp_path):
+    draw_huge_grid(tmp_path / "201.png", 201)
+    (result,) = sopaletras.solve(tmp_path / "201.png")
+    assert (result.puzzles, "past the limit" in result.message) == ((), True)
 
 
 def test_halftone_dots_are_no_letters_so_their_lattice_is_not_grown():

@@ -121,8 +121,8 @@ class _Search:
             if not holds_letters(grey, proposal.lattice):
                 return None
             if proposal.longest_line > MAX_PICTURED_SIDE:
-                if any(map(_is_well_read, self.found)):
-                    return None
+                if any(_is_well_read(each) and each.whole > 0 for each in self.found):
+                    return None  # a texture beside the puzzle; but a grid that is not whole is a piece of this one
                 raise TooManyCellsError
             proposal.extend(np.zeros_like(proposal.lattice.seen))
         candidate = None
