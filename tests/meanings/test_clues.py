@@ -14,6 +14,7 @@ from sopaletras.model.options import SolveOptions
 from tests.given_lines import reading_of
 from tests.support import SAMPLES, found, keys, rng
 from tools.synth.fonts import bundled_fonts
+from tools.synth.puzzle import make_puzzle
 from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
 from tools.synth.sheets.output import print_sheet
 
@@ -72,6 +73,13 @@ def test_clues_are_answered_though_some_of_their_words_bend_in_the_grid_by_chanc
 def test_plain_list_is_the_same_with_clues_and_loads_no_model(monkeypatch):
     monkeypatch.setattr(LazyModel, "vectors", lambda *_: pytest.fail("the model was asked"))
     assert sopaletras.solve(SAMPLES / "animales.jpg", clues=True) == sopaletras.solve(SAMPLES / "animales.jpg")
+
+
+def test_plain_list_of_which_the_grid_holds_half_is_not_taken_for_clues(model):
+    words = ["CORRIENTE", "DIODO", "INDUCTOR", "VOLTAJE", "CIRCUITO", "RESISTENCIA", "SOLDADOR", "TRANSISTOR"]
+    reading = reading_of(make_puzzle(rng(), (12, 12), [*words[:4], "RESISTE", "CIRCULO"]).rows, words)
+    (result,) = solve_pages("page", [reading], SolveOptions(meanings=LazyModel(model, print)))
+    assert [(word.word, word.clue) for word in result.puzzles[0].words] == [(word, None) for word in words]
 
 
 def test_broken_model_is_one_line_and_the_run_goes_on(sopa):

@@ -36,7 +36,7 @@ def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, Wo
     if not reading.written:
         reading = replace(reading, grids=tuple(grid for grid in reading.grids if not _is_a_list(grid, reading)))
     lists = _own_lists(reading, options)
-    verdicts = are_puzzles(reading.grids, [(own.rules, [entry.text for entry in own.entries]) for own in lists])
+    verdicts = are_puzzles(reading.grids, [(own.rules, _printed_words(own)) for own in lists])
     if not all(verdicts):  # a logo is no rival for the list
         reading = replace(reading, grids=tuple(compress(reading.grids, verdicts)))
         lists = list(compress(lists, verdicts)) if reading.written else _own_lists(reading, options)
@@ -45,6 +45,11 @@ def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, Wo
     if None in numbers or len(set(numbers)) < len(puzzles):
         return puzzles
     return [puzzles[at] for at in np.argsort(np.array(numbers))]
+
+
+def _printed_words(words: WordList) -> list[str]:
+    """Words that were only guessed from a title are the grid's own, and no evidence on it."""
+    return [entry.text for entry in words.entries if words.held or not entry.clue]
 
 
 def _is_a_list(grid: Grid, reading: Reading) -> bool:

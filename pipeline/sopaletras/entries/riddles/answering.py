@@ -15,6 +15,7 @@ from sopaletras.model.options import Meanings
 from sopaletras.solver.board import Rules
 
 MAX_CHANCE_WORDS = 5  # scrambles or fragments that may pass for words that bend
+PARTLY_HELD = 1 / 3  # of its entries: such a list is a plain one over a grid that is cut or misread
 MAX_EXAMPLES = 2  # answers that a sheet prints, to show how it is done
 
 
@@ -35,7 +36,8 @@ def answer_page(
         return disguised
 
     are_only_examples = words.held <= max(MAX_EXAMPLES, (words.asked or 0) / 2)
-    if is_plain(words) and not are_only_examples:
+    is_partly_held = straight.held >= PARTLY_HELD * len(words.entries)
+    if (is_plain(words) or is_partly_held) and not are_only_examples:
         return words
     if meanings and (answered := answer_by_meaning(straight, lines, candidates, meanings, is_same_page)):
         return answered
