@@ -73,9 +73,9 @@ def make_content(
     elif variant == "syllables":
         size = (int(rng.integers(6, 10)),) * 2
     pairs = [pair for pair in pairs[: 2 * count + 60] if variant != "syllables" or len(spell(pair[0])) > 2]
-    pairs = list(
-        {fold(word): (word, other) for word, other in pairs if len(fold(word)) > 2 or rng.random() < 0.3}.values()
-    )[: count + 6]
+    short_share = 1 if "small words" in twists else 0.3
+    pairs = [pair for pair in pairs if len(fold(pair[0])) > 2 or rng.random() < short_share]
+    pairs = list({fold(word): (word, other) for word, other in pairs}.values())[: count + 6]
     lures = tuple(
         lure
         for lure in (*lures, *shuffled(rng, LURES)[:3])

@@ -11,6 +11,11 @@ Pair = tuple[str, str]  # a word and its translation
 
 RARE_WORDS = 140  # more than the longest list
 COMMONEST_WORDS = 25_000
+# Lists for young readers hold the words that elsewhere join entries, or fill a sentence.
+SMALL_WORDS = {
+    "en": "and and and the or in on to up go ox we me he it is at my by no so you for",
+    "es": "el la los las un una de del en con por que yo tu mi no si sin ir pi fe",
+}
 
 
 @cache
@@ -36,6 +41,10 @@ def twisted_words(rng: Generator, lang: str, pairs: list[Pair], twists: frozense
         name_share = pick(rng, (0, 0, 0.1, 0.3, 0.9))
         rare = [(rare_word(rng, lang, name_share), other) for _, other in pairs[:RARE_WORDS]]
         pairs = rare + pairs[RARE_WORDS:]
+    if "small words" in twists:
+        pairs = pairs.copy()
+        for at in rng.integers(10, size=pick(rng, (1, 1, 2, 4))):
+            pairs[at] = (pick(rng, SMALL_WORDS[lang].split()), pairs[at][1])
     if "phrases" in twists:
         share = pick(rng, (0.1, 0.25, 0.5, 0.9))
         phrased = [(_phrase(rng, lang, word), other) for word, other in pairs[:RARE_WORDS]]

@@ -24,11 +24,15 @@ TWISTS = {
     "rare words": 0.55, "phrases": 0.3, "slips": 0.12, "touching": 0.1, "glued": 0.08, "spaced": 0.06, "faded": 0.06,
     "pills": 0.05, "part hidden": 0.07, "wrapped": 0.08, "sideways": 0.04, "banner": 0.08, "exercises": 0.1,
     "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2, "bonus": 0.07, "small grid": 0.3,
-    "plain heading": 0.1,
+    "plain heading": 0.1, "small words": 0.12, "farewell": 0.12,
 }  # fmt: skip
 PLAIN_HEADINGS = {
     "en": ("words", "words", "word list", "word bank", "vocabulary", "find", "clues", "hidden words"),
     "es": ("palabras", "palabras", "vocabulario", "busca", "encuentra", "pistas", "lista", "palabras ocultas"),
+}
+FAREWELLS = {
+    "en": ("Good luck!", "Good luck", "Have fun!", "Enjoy!", "Well done!", "Happy hunting", "You can do it!"),
+    "es": ("¡Suerte!", "Buena suerte", "¡Ánimo!", "¡Diviértete!", "¡Muy bien!", "¡A buscar!", "Tú puedes"),
 }
 
 
@@ -241,6 +245,10 @@ def _set_puzzle(
     if "banner" in recipe.twists and words.height:
         heading = banner(listing, content.theme, words.width)
     words = below([heading, words], size * rng.uniform(0.6, 2), pick(rng, (0, 0.5)))
+    if "farewell" in recipe.twists and words.height and lang in FAREWELLS:
+        wish = pick(rng, (str, str, str.upper))(pick(rng, FAREWELLS[lang]))
+        farewell = paragraph([Run(wish, pick(rng, (pen, pen, listing.bold)), "instruction")])
+        words = below([words, farewell], size * rng.uniform(0.7, 3), pick(rng, (0, 0.5, 1)))
     if panel and words.height:
         fill = {"tint": pick(rng, TINTS), "deep": pick(rng, DEEPS)}.get(panel)
         words = framed(
