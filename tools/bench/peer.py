@@ -12,7 +12,9 @@ from sopaletras.model import Reading
 from sopaletras.model.letters import fold
 from sopaletras.model.options import SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
-from sopaletras.stages.pixels import read_grid, read_round_grids
+from sopaletras.sheets.outlines import Outline
+from sopaletras.sheets.seen import SeenSheet
+from sopaletras.stages.sheet import read_grid, read_round_grids
 from sopaletras.stages.solving import find_puzzles
 
 # For an environment with the rapidocr package, which holds a copy of the peer's models.
@@ -37,7 +39,8 @@ def _ours(path: Path) -> tuple[float, list[str], list[str]]:
         return 0, [], []
     grids = [read_grid(page, candidate, reader) for candidate in candidates]
     start = time.process_time()
-    grids, lines, _ = read_round_grids(page, candidates, grids, reader)
+    sheet = read_round_grids(page, SeenSheet(Outline.whole(page.grey.shape), grids), candidates, reader)
+    grids, lines = sheet.grids, sheet.lines
     puzzles = find_puzzles(Reading(1, page.width, page.height, page.unit, tuple(grids), tuple(lines)), SolveOptions())
     entries = [entry.text for _, words in puzzles for entry in words.entries]
     return time.process_time() - start, [line.text for line in lines], entries

@@ -20,8 +20,10 @@ from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
-from sopaletras.stages.pixels import read_grid, read_round_grids
+from sopaletras.sheets.outlines import Outline
+from sopaletras.sheets.seen import SeenSheet
 from sopaletras.stages.reading import read_page
+from sopaletras.stages.sheet import read_grid, read_round_grids
 from sopaletras.stages.solving import find_puzzles, solve_page
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
@@ -73,11 +75,12 @@ def _stages(path: Path) -> dict[str, float]:
     source, reader, options = Source(str(path)), BuiltinReader(), SolveOptions()
     page, picture, reading = open_page(source, 1), open_colour(source, 1), read_page(source, 1, ReadOptions())
     found, listed = find_candidates(page), find_puzzles(reading, options)
+    sheet = SeenSheet(Outline.whole(page.grey.shape), reading.grids)
     result = solve_page("", reading, listed, options)
     return {
         "decode": median_seconds(lambda: (open_page(source, 1), open_colour(source, 1))),
         "grid and cells": median_seconds(lambda: read_grid(page, find_candidates(page)[0], reader)),
-        "lines": median_seconds(lambda: read_round_grids(page, found, list(reading.grids), reader)),
+        "lines": median_seconds(lambda: read_round_grids(page, sheet, found, reader)),
         "roles": median_seconds(lambda: find_puzzles(reading, options)),
         "solve": median_seconds(lambda: solve_page("", reading, listed, options)),
         "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),

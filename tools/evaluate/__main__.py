@@ -18,6 +18,7 @@ os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts i
 from tools.evaluate.cases import BANDS, Scored, Suite, score_damaged, score_labelled, score_worksheet  # noqa: E402
 from tools.evaluate.school import score_clue_sheet, score_pupil  # noqa: E402
 from tools.evaluate.scoring import summary  # noqa: E402
+from tools.evaluate.several_sheets import score_several  # noqa: E402
 from tools.synth.pen.hands import TOOLS  # noqa: E402
 from tools.synth.sheets.content import VARIANTS  # noqa: E402
 from tools.synth.sheets.riddles import DISGUISES  # noqa: E402
@@ -33,6 +34,7 @@ PAGES = {
     "languages": 30,
     "calibration": 200,
     "pupils": 300,
+    "several": 200,
     "disguises": 32,
     "clues": 32,
 }  # of each kind
@@ -90,6 +92,8 @@ def main() -> None:
                 _run(tool, partial(score_pupil, tool), seeds[at :: len(TOOLS)], args) for at, tool in enumerate(TOOLS)
             ]
             print(f"all tools: {summary(sum(tallies, Counter()))}")
+        elif part == "several":
+            _run(part, partial(score_several, args.keep), seeds, args)
         elif part in ("disguises", "clues"):
             for form in DISGUISES if part == "disguises" else ("clues", "themes"):
                 _run(form, partial(score_clue_sheet, form), seeds, args)

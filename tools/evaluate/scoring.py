@@ -12,7 +12,8 @@ SHARES = {
     "shapes": "grids", "cells right": "cells", "entries read": "entries", "entries listed": "entries",
     "words placed": "words", "words placed or guessed": "words", "pages right": "pages",
     "refused": "pages with no puzzle", "marks right": "marks", "right where read": "words read",
-    "sheets right": "sheets", "strays right": "sheets",
+    "sheets right": "sheets", "strays right": "sheets", "parted": "pictures", "right together": "sheets in view",
+    "right alone": "sheets in view", "folios": "sheets in view",
 }  # fmt: skip
 COUNTS = ("wrong", "invented", "extra grids", "silent", "alarms", "taken for another kind", *STAGES)
 

@@ -14,7 +14,7 @@ from sopaletras.inputs.source import Source
 from sopaletras.model import Flat, Grid, Lattice, Page, TextLine
 from sopaletras.model.letters import fold_cell
 from sopaletras.ocr.engines import BuiltinReader
-from sopaletras.stages.pixels import read_print
+from sopaletras.stages.sheet import read_print
 from sopaletras.text.flattening import FlatPage, flatten_by_lattice
 from sopaletras.text.strips import cell_corners
 from tools.fit.lattice_pages import fitting_fonts, random_recipe

@@ -29,6 +29,7 @@ def run_options(
     alphabet: str = "latin",
     region: Region | None = None,
     pages: Pages | None = None,
+    sheets: int | None = None,
     paths: str = "auto",
     discover: bool = False,
     vocabulary: PathLike | None = None,
@@ -45,7 +46,7 @@ def run_options(
         raise SopaError("in_file", path=os.fspath(grid), cause=str(SopaError("missing_file")))
     solving = solve_options(words, discover, vocabulary, lang, paths)
     return RunOptions(
-        read=ReadOptions(ocr, alphabet, region, lists=words is None, pen=remaining),
+        read=ReadOptions(ocr, alphabet, region, lists=words is None, pen=remaining, sheets=sheets),
         solve=replace(solving, marks=remaining, meanings=open_meanings(clues, model)),
         draw=DrawOptions(format="none"),
         pages=page_spans(pages),

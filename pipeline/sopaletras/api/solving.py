@@ -56,6 +56,7 @@ def solve(
     clues: bool = False,
     model: PathLike | None = None,
     grid: PathLike | None = None,
+    sheets: int | None = None,
 ) -> list[PageResult]:
     """Solve a picture, a PDF or a text puzzle, in this process.
 
@@ -65,7 +66,7 @@ def solve(
     """
     options = run_options(
         lang=lang, words=words, ocr=ocr, alphabet=alphabet, region=region, pages=pages, paths=paths, grid=grid,
-        discover=discover, vocabulary=vocabulary, clues=clues, model=model, remaining=remaining,
+        discover=discover, vocabulary=vocabulary, clues=clues, model=model, remaining=remaining, sheets=sheets,
     )  # fmt: skip
     own, results = as_source(source, password), list[PageResult]()
     with into(out, "" if out is None else _suffix(own, format), results) as path:
@@ -101,6 +102,7 @@ def solve_all(
     clues: bool = False,
     model: PathLike | None = None,
     grid: PathLike | None = None,
+    sheets: int | None = None,
 ) -> Iterator[PageResult]:
     """The run of `sopa solve` as an iterator: files and folders, read by workers, resumable, in order.
 
@@ -108,7 +110,7 @@ def solve_all(
     """
     options = run_options(
         lang=lang, words=words, ocr=ocr, alphabet=alphabet, region=region, pages=pages, paths=paths, grid=grid,
-        discover=discover, vocabulary=vocabulary, clues=clues, model=model, remaining=remaining,
+        discover=discover, vocabulary=vocabulary, clues=clues, model=model, remaining=remaining, sheets=sheets,
         jobs=jobs, page_timeout=page_timeout, scheduler=scheduler,
     )  # fmt: skip
     drawing = _showing(DrawOptions(as_path(out), format, style, hint, numbers, only_pages), remaining)

@@ -50,7 +50,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("format", "password", "scheduler", "paper", "gutter", "heading"), (str, _NONE)),
     **dict.fromkeys(("vocabulary", "model", "grid", "report", "accepted"), (*_PATH, _NONE)),
     "out": (*_PATH, _NONE, _Writable),
-    "first_page": (Integral, _NONE),
+    **dict.fromkeys(("first_page", "sheets"), (Integral, _NONE)),
     **dict.fromkeys(("per_page", "min_letters"), (Integral,)),
     **dict.fromkeys(("words", "region"), (Iterable, _NONE)),
     **dict.fromkeys(("rude", "allow", "kinds"), (Iterable,)),

@@ -1,6 +1,8 @@
 """Text puzzles that `sopa read` writes and a user corrects."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +23,7 @@ def text_name(document: Document, page: int, puzzle: int) -> Path:
 
 def correct(reading: Reading, document: Document, corrections: Path, lang: str) -> Reading:
     """`corrections` is one text puzzle, or a folder of them."""
-    grids = list(reading.grids)
+    grids = [grid for part in reading.parts for grid in part.grids]
     written: list[tuple[str, ...] | None] = [None] * len(grids)
     is_folder = corrections.is_dir()
     paths = (
@@ -56,12 +58,14 @@ def correct(reading: Reading, document: Document, corrections: Path, lang: str) 
             centres, pen = (None if array is None else array[box] for array in (read.centres, read.pen))
             grids[target] = replace(own, centres=centres, flat=read.flat, pen=pen)
         written[target] = fixed.written[0]
-    kept = reading.written or [None] * len(grids)
-    return replace(
-        reading,
-        grids=tuple(grids),
-        written=tuple(old if new is None else new for new, old in zip(written, kept, strict=True)),
-    )
+    corrected = iter(zip(grids, written, strict=True))
+    return reading.with_parts([_with_grids(part, list(islice(corrected, len(part.grids)))) for part in reading.parts])
+
+
+def _with_grids(sheet: Reading, corrected: Sequence[tuple[Grid, tuple[str, ...] | None]]) -> Reading:
+    kept = sheet.written or [None] * len(corrected)
+    written = (old if new is None else new for (_, new), old in zip(corrected, kept, strict=True))
+    return replace(sheet, grids=tuple(grid for grid, _ in corrected), written=tuple(written))
 
 
 def _best_fit(own: Grid, read: Grid) -> tuple[float, tuple[slice, slice]]:
@@ -79,4 +83,4 @@ def _best_fit(own: Grid, read: Grid) -> tuple[float, tuple[slice, slice]]:
 
 
 def _failed(reading: Reading, key: str, **values: str | int) -> Reading:
-    return replace(reading, grids=(), written=(), notice=Notice(key, values), failed=True)
+    return replace(reading, grids=(), written=(), sheets=(), notice=Notice(key, values), failed=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -13,7 +14,8 @@ from sopaletras.model import PageResult, SopaError, text
 from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark, finding_outlines, page_marks
-from sopaletras.report.grades import graded_words, needs_checking, score_line
+from sopaletras.report.grades import needs_checking, score_line, sheets_of, why_set_aside
+from sopaletras.report.places import place_name
 from sopaletras.runtime.files import write_atomically
 
 if TYPE_CHECKING:
@@ -96,11 +98,14 @@ class PdfDrawing:
         """Last pages, with each sheet's name line beside its score."""
         from sopaletras.overlay.class_list import Row, class_list_pages
 
-        lang, rows = self._lang, []
-        for result in (own for own in results if graded_words(own) or needs_checking(own)):
-            sheet = text("page", lang, source=Path(result.source).name, page=result.page)
-            rows.append(Row(result._name_line, sheet, score_line(result, lang), needs_checking(result)))
-        for picture in class_list_pages(rows, text("class_list", lang), text("check_by_eye", lang)):
+        lang, rows, others = self._lang, [], []
+        for sheet in (own for own in sheets_of(results) if not own.back):
+            name = place_name(replace(sheet, source=Path(sheet.source).name), lang)
+            if reason := why_set_aside(sheet, lang):
+                others.append(f"{name}: {reason}")
+            else:
+                rows.append(Row(sheet._name_line, name, score_line(sheet, lang), needs_checking(sheet)))
+        for picture in class_list_pages(rows, others, lang):
             self._pages.add(self._pdf.add_picture(picture, []))
 
     def save(self, file: BinaryIO) -> None:

@@ -2,15 +2,15 @@
 
 import base64
 import json
-from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from sopaletras.model import Flat, Grid, Notice, Reading, TextLine, Transcript
+from sopaletras.model import Reading
 from sopaletras.model.lines import BLANK, Step
 
-FORMAT = 3
+FORMAT = 4
 FORMAT_1_RIVAL = 0.01  # the least probability that its rivals had
 # A line of formats 1 and 2 was as tall as its letters, on average. These have no tall stroke.
 SHORT_LETTERS = "aceimnorsuvwxzáéíóúüñ"
@@ -20,61 +20,27 @@ Stored = dict[str, Any]
 
 
 def to_json(reading: Reading) -> str:
-    return json.dumps({"format": FORMAT, **_fields(reading)}, default=_pack)
+    return json.dumps({"format": FORMAT} | msgspec.to_builtins(reading, enc_hook=_packed))
 
 
 def from_json(text: bytes) -> Reading | None:
     """None for a format that a later release wrote."""
     stored = json.loads(text)
-    for migrate in (_from_format_1, _from_format_2)[stored["format"] - 1 :]:
+    for migrate in (_from_format_1, _from_format_2, _from_format_3)[stored["format"] - 1 :]:
         stored = migrate(stored)
-    if stored["format"] != FORMAT:
+    return msgspec.convert(stored, Reading, dec_hook=_unpacked) if stored["format"] == FORMAT else None
+
+
+def _packed(value: np.ndarray | np.generic) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    return {"type": value.dtype.str, "shape": value.shape, "data": value.tobytes()}
+
+
+def _unpacked(_: type, packed: Stored | None) -> np.ndarray | None:
+    if packed is None:
         return None
-    grids = tuple(map(_grid, stored["grids"]))
-    lines = tuple(map(_line, stored["lines"]))
-    size = (stored["width"], stored["height"], stored["unit"])
-    notice = stored["notice"] and _notice(stored["notice"])
-    reading = Reading(stored["number"], *size, grids, lines, notice=notice, models=stored["models"])
-    return replace(reading, label=stored.get("label"), name_line=base64.b64decode(stored.get("name_line", "")))
-
-
-def _fields(value: Any) -> Stored:
-    """dataclasses.asdict would copy every step of every line."""
-    return {field.name: getattr(value, field.name) for field in fields(value)}
-
-
-def _pack(value: Any) -> Stored | str:
-    if is_dataclass(value):
-        return _fields(value)
-    if isinstance(value, bytes):
-        return base64.b64encode(value).decode()
-    return {"type": value.dtype.str, "shape": value.shape, "data": base64.b64encode(value.tobytes()).decode()}
-
-
-def _unpack(packed: Stored) -> np.ndarray:
     return np.frombuffer(base64.b64decode(packed["data"]), packed["type"]).reshape(packed["shape"])
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
-
-
-def _notice(stored: Stored) -> Notice:
-    return Notice(stored["key"], stored["values"], _tuples(stored.get("box")))
-
-
-def _grid(stored: Stored) -> Grid:
-    values: Stored = {name: _unpack(own) if isinstance(own, dict) else _tuples(own) for name, own in stored.items()}
-    values["notices"] = tuple(map(_notice, stored["notices"]))
-    values["flat"] = stored.get("flat") and Flat(*stored["flat"])
-    return Grid(**values)
-
-
-def _line(stored: Stored) -> TextLine:
-    values = {name: _tuples(value) for name, value in stored.items()}
-    values["transcript"] = Transcript(**{name: _tuples(value) for name, value in stored["transcript"].items()})
-    values["flat"] = Flat(*stored["flat"])
-    return TextLine(**values)
 
 
 def _from_format_1(stored: Stored) -> Stored:
@@ -117,3 +83,8 @@ def _steps_from_format_2(character: str, confidence: float, rivals: Step) -> lis
     others = {text: min(share, confidence) for text, share in rivals.items() if len(text) < 2 and text != character}
     missed = {text[1]: min(share, 0.5) for text, share in rivals.items() if len(text) == 2 and text[0] == character}
     return [{character: confidence, **others}, {BLANK: 1.0}, {BLANK: 1 - max(missed.values(), default=0), **missed}]
+
+
+def _from_format_3(stored: Stored) -> Stored:
+    """Each page was one sheet, and what is new has defaults."""
+    return stored | {"format": 4}

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,10 +14,11 @@ from sopaletras.batch.run import Run
 from sopaletras.batch.stored import StoredRun
 from sopaletras.inputs.files import page_count, page_label
 from sopaletras.inputs.source import Source
-from sopaletras.model import PageResult, SopaError, text
+from sopaletras.model import PageResult, SopaError
 from sopaletras.model.options import OWN_PAPER, KeyOptions, parse_paper
 from sopaletras.overlay.key import KeyWriter
-from sopaletras.overlay.key_layout import Sheet
+from sopaletras.overlay.key_layout import KeySheet
+from sopaletras.report.places import key_label
 from sopaletras.runtime.files import write_atomically
 
 OFFICE_PAPERS = ("a4", "letter")
@@ -42,9 +44,8 @@ def write_key(
     writer = KeyWriter(key, _sheet(run, options), options, lang)
     with closing(run.pages(on_read)) as pages:
         for document, result in pages:
-            parts = [document.name.name] * (len(run.documents) > 1 or document.page_count == 1)
-            parts += [text("key_page", lang, page=result.folio or result.page)] * (document.page_count > 1)
-            if not writer.add(result, ", ".join(parts)):
+            labels = ((sheet, _label(sheet, document, len(run.documents), lang)) for sheet in result.by_sheet())
+            if not all(list(starmap(writer.add, labels))):
                 result = replace(result, warnings=(*result.warnings, "key_too_small"))
             yield document, replace(result, output=str(path) if result.puzzles else None)
     if writer.count:
@@ -57,6 +58,14 @@ def write_key(
     run.finish()
 
 
+def _label(sheet: PageResult, document: Document, documents: int, lang: str) -> str:
+    """Where its puzzles come from: the file, unless it is the one book, and the printed page."""
+    parts = [document.name.name] * (documents > 1 or document.page_count == 1)
+    if sheet.folio or document.page_count > 1:
+        parts.append(key_label(sheet, lang))
+    return ", ".join(parts)
+
+
 def _book(run: Run | StoredRun, flag: str) -> Source:
     first = run.documents[0]
     if first.problem:
@@ -66,7 +75,7 @@ def _book(run: Run | StoredRun, flag: str) -> Source:
     return first.source
 
 
-def _sheet(run: Run | StoredRun, options: KeyOptions) -> Sheet:
+def _sheet(run: Run | StoredRun, options: KeyOptions) -> KeySheet:
     """A key that is appended goes on from the book's last page, in its number and in its side of the leaf."""
     from sopaletras.inputs.pdf import to_user_space
 
@@ -81,7 +90,7 @@ def _sheet(run: Run | StoredRun, options: KeyOptions) -> Sheet:
     else:
         size = parse_paper(options.paper)
     is_bound = options.append or options.paper not in OFFICE_PAPERS
-    return Sheet.of(size, options, options.gutter or BOUND_GUTTER * is_bound, first_page, is_recto)
+    return KeySheet.of(size, options, options.gutter or BOUND_GUTTER * is_bound, first_page, is_recto)
 
 
 def _append(book: Source, key: BinaryIO, file: BinaryIO) -> None:

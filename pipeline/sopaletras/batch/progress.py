@@ -10,7 +10,6 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from sopaletras.batch.formats import from_json, to_json
 from sopaletras.inputs.source import Source
 from sopaletras.model import Reading, SopaError
 from sopaletras.model.options import ReadOptions
@@ -36,9 +35,9 @@ class Progress:
 
     def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
         region = options.region and [float(number) for number in options.region]
-        key = json.dumps(
-            [source.digest(), options.ocr, options.alphabet, region, options.lists] + ["pen"] * options.pen
-        )
+        usual = [source.digest(), options.ocr, options.alphabet, region, options.lists]
+        chosen = ["pen"] * options.pen + ["pile"] * options.pile + [options.sheets] * bool(options.sheets)
+        key = json.dumps(usual + chosen)
         self._folder = folder / hashlib.sha256(key.encode()).hexdigest()[:32]
 
     def _path(self, number: int) -> Path:
@@ -46,6 +45,8 @@ class Progress:
 
     def load(self, number: int) -> Reading | None:
         """None for a page that was not finished, or whose file is damaged or from a later release."""
+        from sopaletras.batch.formats import from_json
+
         try:
             return from_json(gzip.decompress(self._path(number).read_bytes()))
         except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error):
@@ -53,6 +54,8 @@ class Progress:
 
     def save(self, reading: Reading) -> None:
         """A failed page is tried again next time. A cache that cannot be written does not stop the run."""
+        from sopaletras.batch.formats import to_json
+
         if not reading.failed:
             with suppress(SopaError), write_atomically(self._path(reading.number)) as file:
                 file.write(gzip.compress(to_json(reading).encode(), 1))

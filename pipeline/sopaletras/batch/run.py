@@ -14,7 +14,7 @@ from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
 from sopaletras.batch.outputs import FILE_SUFFIXES, Writer, check_named_output
 from sopaletras.batch.protection import Protected
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
-from sopaletras.book.classes import share_readings
+from sopaletras.book.backs import without_backs
 from sopaletras.book.pages import OpenPage, listed_pages, solve_pages
 from sopaletras.book.repeats import GridIndex
 from sopaletras.inputs.source import Source
@@ -100,7 +100,7 @@ class Run:
         for folder in {self._output_folder(document) for document in self.documents if not options.executor}:
             remove_abandoned(folder)
         with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
-            stream = self._readings(executor, on_read)
+            stream = without_backs(self._readings(executor, on_read))
             solved = self._graded(stream) if options.draw.show == "grades" else self._solved(stream)
             for document, results in zip(self.documents, solved, strict=True):
                 for result in self.writer.write(document, results):
@@ -119,14 +119,15 @@ class Run:
             yield solve_pages(document.source.name, self._own(stream, document), self._options.solve, earlier)
 
     def _graded(self, stream: Iterator[Reading]) -> Iterator[Iterator[PageResult]]:
-        """Every sheet is read before any is graded, since they help each other."""
+        from sopaletras.book.pile.grading import Pile
+
         options = self._options.solve
         blanks = self._blank_pages()
-        piles = [
+        documents = [
             list(listed_pages(each.source.name, self._own(stream, each), options, None)) for each in self.documents
         ]
-        share_readings([page for pile in piles for page in pile], blanks)
-        return (map(OpenPage.result, pile) for pile in piles)
+        pile = Pile([page for pages in documents for page in pages], blanks, options.lang)
+        return (map(pile.result, pages) for pages in documents)
 
     def _blank_pages(self) -> list[OpenPage]:
         blank, options = self._options.blank, self._options
@@ -134,11 +135,12 @@ class Run:
             return []
         (document, *_), _ = list_documents([blank], None, False)
         tasks = [
-            Task(blank, number, replace(options.read, pen=False), document.page_count > 1) for number in document.pages
+            Task(blank, number, replace(options.read, pen=False, pile=False), document.page_count > 1)
+            for number in document.pages
         ]
         pages = list(listed_pages(blank.name, map(Task.run, tasks), options.solve, None))
-        if not any(page.puzzles for page in pages):
-            cause = pages[0].reading.notice or Notice("blank_has_no_puzzle")
+        if not any(sheet.puzzles for page in pages for sheet in page.sheets):
+            cause = pages[0].sheets[0].reading.notice or Notice("blank_has_no_puzzle")
             raise SopaError("in_file", path=blank.name, cause=say(cause, options.solve.lang))
         return pages
 

@@ -20,6 +20,7 @@ class Seen:
     source: str
     page: int
     area: float  # as a share of its page
+    sheet: int | None = None
 
 
 class GridIndex:

@@ -19,9 +19,9 @@ BEYOND_DOUBT = 0.995  # the probability that a solution's letter needs to be hel
 Puzzles = list[tuple[Grid, WordList]]
 
 
-def remember(source: str, reading: Reading, puzzles: Puzzles, index: GridIndex) -> None:
+def remember(source: str, reading: Reading, sheet: int | None, puzzles: Puzzles, index: GridIndex) -> None:
     for grid, _ in puzzles:
-        index.add(_core(grid).rows, Seen(source, reading.number, _area(grid, reading)))
+        index.add(_core(grid).rows, Seen(source, reading.number, _area(grid, reading), sheet))
 
 
 def _core(grid: Grid) -> Grid:
@@ -66,9 +66,12 @@ def without_solutions(
 def _solution(grid: Grid, reading: Reading, seen: list[Seen]) -> Solution:
     source, board = seen[0].source if seen else None, Board(grid)
     unsure = np.flatnonzero(board.sureness < BEYOND_DOUBT).tolist()
+    own = [each for each in seen if each.source == source]
+    sheets = tuple(each.sheet or 0 for each in own)
     return Solution(
         source=source,
-        pages=tuple(each.page for each in seen if each.source == source),
+        pages=tuple(each.page for each in own),
+        sheets=sheets if any(sheets) else (),
         caption=caption_of(grid, reading.lines),
         grid=grid.rows,
         unsure=tuple(divmod(index, board.stride) for index in unsure),

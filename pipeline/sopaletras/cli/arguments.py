@@ -12,7 +12,7 @@ from sopaletras.book.proof.findings import KINDS
 from sopaletras.book.proof.rude_words import MIN_LETTERS
 from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.model.notices import LANGUAGES
-from sopaletras.model.options import ENGINES, FORMATS, KEY_STYLES, PATHS, PER_PAGE, STYLES
+from sopaletras.model.options import ENGINES, FORMATS, KEY_STYLES, PATHS, PER_PAGE, SHEETS, STYLES
 from sopaletras.report.printable import printable
 from sopaletras.runtime.version import __version__
 
@@ -79,6 +79,7 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
         "--alphabet", choices=tuple(ALPHABETS), default="latin", help="default: told from the page; latin for tesseract"
     )
     add("--paths", choices=PATHS, default="auto", help="whether words bend; default: told from the puzzle")
+    add("--sheets", type=int, choices=SHEETS, help="in each picture, as 2 for an open book; default: told from it")
     add("--region", metavar="X,Y,W,H", help="where the grid is, in pixels, or in points for a PDF")
     add("--pages", metavar="3-10,15", help="the pages to read")
     add("--password", help="of an encrypted PDF")

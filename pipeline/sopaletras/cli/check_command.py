@@ -15,6 +15,7 @@ from sopaletras.cli.options import naming, read_words, run_options, unmarked_run
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
 from sopaletras.inputs.text import split_words
 from sopaletras.model import Finding, PageResult, SopaError, text
+from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
 from sopaletras.report.table import FindingsTable
 from sopaletras.runtime.files import write_atomically
@@ -40,7 +41,7 @@ def check(args: argparse.Namespace) -> int:
             for result in proof.results(advance):
                 puzzles, failed = puzzles + len(result.puzzles), failed or result.status == "error"
                 if result.status == "error":
-                    tell(f"{text('page', lang, source=result.source, page=result.page)}: {result.message}")
+                    tell(f"{place_name(result, lang)}: {result.message}")
                 if args.json:
                     print(json.dumps(result.to_dict()), flush=True)
                 if result.findings:
@@ -67,10 +68,8 @@ def check(args: argparse.Namespace) -> int:
 
 
 def _sentence(page: PageResult, finding: Finding, lang: str) -> str:
-    where = text("page", lang, source=page.source, page=page.page)
-    if page.folio and page.folio != str(page.page):
-        where += f" ({text('printed_as', lang, folio=page.folio)})"
-    if finding.puzzle > 1:
+    where = place_name(replace(page, sheets=(), sheet=finding.sheet, folio=finding.folio), lang)
+    if finding.puzzle > 1 and not finding.sheet:
         where += f", {text('puzzle', lang, number=finding.puzzle).lower()}"
     if finding.title:
         where += f', "{finding.title}"'

@@ -7,9 +7,10 @@ from dataclasses import replace
 from sopaletras.batch.grading import for_grading, grade_run
 from sopaletras.batch.run import Run
 from sopaletras.cli.options import open_source, run_options
-from sopaletras.cli.terminal import page_name, progress_bar, tell, tell_passed_over
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
 from sopaletras.model import text
-from sopaletras.report.grades import class_lines, score_line
+from sopaletras.report.grades import class_lines, score_line, sheets_of
+from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
 from sopaletras.report.summary import Summary
 
@@ -24,13 +25,15 @@ def grade(args: argparse.Namespace) -> int:
     books = {document.source.name for document in run.documents if document.page_count > 1}
     for result in grading.results:
         summary.add(result)
-        name = page_name(result, result.source in books, lang)
-        print(
-            json.dumps(result.to_dict()) if args.json else printable(f"{name}: {score_line(result, lang)}"), flush=True
-        )
-        if result.message and run.page_count == 1:
-            tell(f"{name}: {result.message}")
-    for line in class_lines(grading.results, lang) if not args.json else ():
+        if args.json:
+            print(json.dumps(result.to_dict()), flush=True)
+        for sheet in result.by_sheet():
+            name = place_name(sheet, lang, in_book=result.source in books)
+            if not args.json:
+                print(printable(f"{name}: {score_line(sheet, lang)}"), flush=True)
+            if sheet.message and run.page_count == 1:
+                tell(f"{name}: {sheet.message}")
+    for line in class_lines(sheets_of(grading.results), lang) if not args.json else ():
         print(printable(line), flush=True)
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)

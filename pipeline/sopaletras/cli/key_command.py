@@ -4,9 +4,10 @@ import argparse
 
 from sopaletras.batch.keys import key_path, write_key
 from sopaletras.cli.options import run_options, unmarked_run
-from sopaletras.cli.terminal import page_name, progress_bar, tell, tell_passed_over
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
 from sopaletras.model import text
 from sopaletras.model.options import OWN_PAPER, KeyOptions
+from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
 
 
@@ -24,7 +25,7 @@ def key(args: argparse.Namespace) -> int:
             is_written |= bool(result.output)
             is_too_small |= "key_too_small" in result.warnings
             if result.message and run.page_count == 1:
-                tell(f"{page_name(result, document.page_count > 1, lang)}: {result.message}")
+                tell(f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}")
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
     tell_passed_over(run.passed_over, lang)

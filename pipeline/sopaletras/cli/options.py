@@ -41,7 +41,7 @@ def read_words(path: Path, args: argparse.Namespace) -> list[str]:
 def run_options(args: argparse.Namespace) -> RunOptions:
     region = None if args.region is None else parse_region(args.region)
     is_typed = args.words is not None or args.words_file is not None
-    read = ReadOptions(args.ocr, args.alphabet, region, lists=not is_typed, pen=args.remaining)
+    read = ReadOptions(args.ocr, args.alphabet, region, lists=not is_typed, pen=args.remaining, sheets=args.sheets)
     if args.ocr == "tesseract" and not args.scheduler:
         from sopaletras.ocr.engines import open_reader
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from sopaletras.batch.corrections import text_name
 from sopaletras.batch.run import Run
 from sopaletras.cli.options import open_source, run_options
-from sopaletras.cli.terminal import page_name, progress_bar, tell, tell_passed_over
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
 from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.model import text
+from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
 from sopaletras.runtime.files import write_atomically
 
@@ -29,7 +30,7 @@ def read(args: argparse.Namespace) -> int:
         for document, result in pages:
             summary.add(result)
             if result.message and (result.status != "no_puzzle" or document.page_count == 1):
-                tell(f"{page_name(result, document.page_count > 1, lang)}: {result.message}")
+                tell(f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}")
             for at, puzzle in enumerate(result.puzzles):
                 content = format_puzzle(
                     puzzle.tokens or puzzle.grid, [word.word for word in puzzle.words if word.word != word.clue]

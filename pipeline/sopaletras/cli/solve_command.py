@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 
 from sopaletras.batch.run import Run
 from sopaletras.cli.options import open_source, run_options
-from sopaletras.cli.terminal import page_name, progress_bar, show_answers, tell, tell_passed_over
+from sopaletras.cli.terminal import progress_bar, show_answers, tell, tell_passed_over
 from sopaletras.model import text
+from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
 from sopaletras.report.table import Table
 from sopaletras.runtime.files import write_atomically
@@ -25,7 +26,7 @@ def solve(args: argparse.Namespace) -> int:
             summary.add(result)
             if table:
                 table.add(result)
-            name = page_name(result, document.page_count > 1, lang)
+            name = place_name(result, lang, in_book=document.page_count > 1)
             if args.json:
                 print(json.dumps(result.to_dict()), flush=True)
             else:

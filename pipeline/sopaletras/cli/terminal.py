@@ -25,16 +25,12 @@ def tell_passed_over(files: Sized, lang: str) -> None:
         tell(text("passed_over", lang, count=len(files)))
 
 
-def page_name(result: PageResult, in_book: bool, lang: str) -> str:
-    return text("page", lang, source=result.source, page=result.page) if in_book else result.source
-
-
 def show_answers(result: PageResult, heading: str | None, lang: str, leftover: bool, hint: bool) -> None:
     if heading and result.puzzles:
         print(printable(f"== {heading}"))
     for number, puzzle in enumerate(result.puzzles, 1):
-        if len(result.puzzles) > 1:
-            print(f"-- {text('puzzle', lang, number=number)}")
+        if len(result.puzzles) > 1 or result.sheets:
+            print(printable(f"-- {_puzzle_name(puzzle, number, lang)}"))
         if sys.stdout.isatty() and max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE:
             print(_coloured_grid(puzzle, hint), end="\n\n")
         sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover, hint))
@@ -50,6 +46,13 @@ def show_answers(result: PageResult, heading: str | None, lang: str, leftover: b
         if puzzle.unsure:
             cells = " ".join(f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS])
             tell(text("unsure", lang, cells=cells + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else "")))
+
+
+def _puzzle_name(puzzle: Puzzle, number: int, lang: str) -> str:
+    name = text("puzzle", lang, number=number)
+    if puzzle.sheet and puzzle.folio:
+        name += f", {text('printed_page', lang, folio=puzzle.folio)}"
+    return f"{name}: {puzzle.title}" if puzzle.sheet and puzzle.title else name
 
 
 def _coloured_grid(puzzle: Puzzle, hint: bool) -> str:

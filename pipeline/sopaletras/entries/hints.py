@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from sopaletras.inputs.vocabulary import words_among
@@ -14,6 +15,7 @@ from sopaletras.solver.spelt import rays
 
 ASKED_RANGE = (2, 200)  # words
 VERB_REACH = 5  # words, from the verb that asks to the number
+NOUN_REACH = 5  # words, from the number to what it counts, as in "80 large print word search puzzles"
 MIN_BLANKS = 3
 _NUMBERED = re.compile(r"\W*(\d{1,2})(?!\d)")
 LONG_WORD = (7, 14)  # letters: filler seldom spells a word this long
@@ -44,7 +46,8 @@ def instructions(lines: Sequence[TextLine]) -> Iterator[tuple[TextLine, int]]:
         for at, word in enumerate(words[:-1]):
             number = int(word) if word.isdecimal() and len(word) < 4 else _number_words().get(word, 0)
             is_asked = any(verb in lexicon()["asking"] for verb in words[max(at - VERB_REACH, 0) : at])
-            is_of_words = words[at + 1] not in lexicon()["measures"]
+            counted = takewhile(lambda own: own not in lexicon()["small"], words[at + 1 : at + 1 + NOUN_REACH])
+            is_of_words = words[at + 1] not in lexicon()["measures"] and set(counted).isdisjoint(lexicon()["contents"])
             if is_asked and is_of_words and ASKED_RANGE[0] <= number <= ASKED_RANGE[1]:
                 yield line, number
 

@@ -8,8 +8,9 @@ from sopaletras.entries.choice import Choice, Item, choose_entries
 from sopaletras.entries.edges import cut_off
 from sopaletras.entries.holes import holes
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
-from sopaletras.entries.spans import Span, column_numbers, in_reading_order, text_of, words_of
+from sopaletras.entries.spans import Span, column_numbers, hidden_ends, in_reading_order, text_of, words_of
 from sopaletras.entries.wording import worded
+from sopaletras.inputs.vocabulary import is_word
 from sopaletras.model import Box, Entry, Grid, Notice, TextLine
 from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
@@ -37,18 +38,26 @@ class WordList:
     asked: int | None = None  # how many words the page says there are
 
 
-def read_list(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], paths: str, size: Size | None) -> WordList:
-    """`size` is the page's, or None where the lines are on another page than the grid."""
+def read_list(
+    grid: Grid,
+    others: Sequence[Grid],
+    lines: Sequence[TextLine],
+    paths: str,
+    size: Size | None,
+    *,
+    is_borrowed: bool = False,
+) -> WordList:
+    """`size` is the page's, or None where the lines are on another page. A borrowed list is on another sheet."""
     rivals = [Evidence(Board(other)) for other in others]
     usual = Rules("touching" if paths == "bent" else "straight")
-    setting = Setting(Evidence(Board(grid, usual)), rivals, size is not None)
+    setting = Setting(Evidence(Board(grid, usual)), rivals, not is_borrowed)
     choice = choose_entries(lines, setting)
     words = [word.text for line in lines for word in words_of(line)]
     rules = _rules_of(grid, choice, words, paths, usual)
     if rules != usual:
         choice = choose_entries(lines, replace(setting, evidence=Evidence(Board(grid, rules))))
     found = _as_list(choice, grid, rules, size)
-    if size is None:
+    if is_borrowed:
         least = max(MIN_BORROWED_SHARE * len(found.entries), 1 + (len(words) > MIN_ENTRIES))
         return found if found.held >= least else WordList()
     long_entries = sum(len(fold(entry.text)) >= MIN_LETTERS for entry in found.entries)
@@ -90,6 +99,7 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
         Entry(text, _box(item.spans), text_of(item.notes) or None) for text, item in zip(texts, readable, strict=True)
     ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
+    notices += [Notice("list_in_fold", box=_box(item.spans)) for item in readable if _may_lack_an_end(item)]
     lines = tuple(span.line for item in items for span in item.spans)
     # Print that was read surely and left out is a heading or a note. Any other may be an entry.
     sure = [span.line for span in choice.doubts if span.is_first and _is_read_surely(span.line)]
@@ -100,6 +110,14 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
         entries = [replace(entry, box=None) for entry in entries]
         notices = [replace(notice, box=None) for notice in notices]
     return WordList(tuple(entries), rules, tuple(notices), lines, sum(map(_is_held, items)))
+
+
+def _may_lack_an_end(item: Item) -> bool:
+    """Whether it runs into a fold, and is not a whole word of the grid as it was read."""
+    is_whole = (
+        _is_held(item) and item.hypothesis.is_as_read and all(map(is_word, map(fold, item.hypothesis.text.split())))
+    )
+    return any(hidden_ends(item.spans)) and not is_whole
 
 
 def _unread(spans: Sequence[Span]) -> Notice:

@@ -165,3 +165,9 @@ def tidied(text: str) -> str:
     is_letter_spaced = len(words) > 2 and all(len(word) == 1 for word in words)
     text = in_one_case(("" if is_letter_spaced else " ").join(words))
     return text + ")" * (text.count("(") > text.count(")"))
+
+
+def hidden_ends(spans: Sequence[Span]) -> tuple[bool, bool]:
+    """Whether a fold may hide something before a run of spans, and after it."""
+    first, last = spans[0], spans[-1]
+    return first.is_first and first.line.hidden_ends[0], last.is_last and last.line.hidden_ends[1]

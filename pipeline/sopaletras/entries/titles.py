@@ -16,6 +16,7 @@ _FOLIO = re.compile(
     r"[\W_]*(?:(?i:page|p[aá]g(?:ina)?|p)\W+)?(\d{1,4}|[ivx]{2,6})(?:\s*(?:/|of|de)\s*\d+)?[-–—•|\])\s]*"
 )
 _SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))", re.IGNORECASE)
+_KEY = re.compile(r"(^|[-–—:(]|teacher'?s?)\s*(key|clave)\W*$|\bsolucionario\b", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
 
 
@@ -44,11 +45,27 @@ def _is_short(line: TextLine) -> bool:
     return len(line.text.split()) <= MAX_TITLE_WORDS
 
 
-def title_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
+def _not_over_others(grid: Flat, others: Sequence[Grid], lines: Sequence[TextLine]) -> list[TextLine]:
+    """Without the lines that stand over a grid beside this one, and not over this one too."""
+    places = [other.flat for other in others if other.flat]
+    beside = [place for place in places if place.top < grid.bottom and grid.top < place.bottom]
+    return [line for line in lines if line.flat.shares_column(grid) or not any(map(line.flat.shares_column, beside))]
+
+
+def key_heading(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> bool:
+    """Whether a heading says that this grid shows the answers. On a sheet of several, only its own title can."""
+    headings = (
+        [title_of(grid, others, lines, listed) or ""] if others else [line.text for line in _legible(lines, listed)]
+    )
+    short = (text for text in headings if len(text.split()) <= MAX_TITLE_WORDS)
+    return any(_SOLUTION.search(text) or _KEY.search(text) for text in short)
+
+
+def title_of(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
     """The largest legible line over the grid, and the nearest of those alike."""
     if (place := grid.flat) is None:
         return None
-    above = _above(place, _legible(lines, listed))
+    above = _above(place, _not_over_others(place, others, _legible(lines, listed)))
     wordy = [line for line in above if sum(map(str.isalnum, line.text)) > 2]
     if not wordy:
         return None

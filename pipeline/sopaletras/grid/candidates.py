@@ -55,6 +55,11 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
     return in_reading_order([each for each in best if each.odds > 0] or best[:1])
 
 
+def is_sound(candidate: Candidate) -> bool:
+    """Whether it is whole and well read, so that no other view is worth trying."""
+    return candidate.whole > SETTLED_ODDS and _is_well_read(candidate)
+
+
 def _is_well_read(candidate: Candidate) -> bool:
     is_known = candidate.reading.letters.script != "foreign"
     return bool(is_known and candidate.legibility > WELL_READ and candidate.score > SETTLED_ODDS)

@@ -22,6 +22,7 @@ from sopaletras.model.results import (
     Place,
     Point,
     Puzzle,
+    Sheet,
     Solution,
     Status,
     Stray,
@@ -32,6 +33,6 @@ from sopaletras.model.results import (
 __all__ = [
     "DIRECTIONS", "NO_CELL", "SEVERAL", "UNREADABLE", "WILDCARD", "Box", "Cell", "Entry", "Finding", "Flat", "Frame",
     "Grid", "Lattice", "LatticeReading", "Letters", "Notice", "Page", "PageResult", "Place", "Point", "Puzzle",
-    "Reading", "Solution", "SopaError", "Status", "Stray", "Strip", "Suggestion", "TextLayer", "TextLine",
+    "Reading", "Sheet", "Solution", "SopaError", "Status", "Stray", "Strip", "Suggestion", "TextLayer", "TextLine",
     "Transcript", "Word", "say", "text",
 ]  # fmt: skip

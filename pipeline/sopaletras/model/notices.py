@@ -21,9 +21,9 @@ class Notice:
     @property
     def code(self) -> str:
         """Its stable name among a page's warnings."""
-        if self.key.startswith("cut_off_"):
+        if self.key.startswith("cut_off_") or self.key == "grid_in_fold":
             return "grid_cut_off"
-        return "list_unread" if self.key == "list_gap" else self.key
+        return {"list_gap": "list_unread", "list_in_fold": "list_cut_off"}.get(self.key, self.key)
 
 
 class SopaError(ValueError):

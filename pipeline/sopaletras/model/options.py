@@ -24,6 +24,7 @@ OWN_PAPER = "book"
 PAPER_SIDES = (216, 1440)  # points: the least and the most
 POINTS_IN = {"": 72.0, "in": 72.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "pt": 1.0}
 MAX_GUTTER = 108  # points
+SHEETS = (1, 2)
 PATHS = ("auto", "straight", "bent")
 
 
@@ -41,10 +42,13 @@ class ReadOptions:
     region: tuple[float, float, float, float] | None = None  # x, y, width, height, in the page's unit
     lists: bool = True
     pen: bool = False
+    pile: bool = False  # keep what tells a class's sheets apart: the name line, and the ink
+    sheets: int | None = None  # in each picture; with None, the picture tells
 
     def __post_init__(self) -> None:
         check_choice("ocr", self.ocr, ENGINES)
         check_choice("alphabet", self.alphabet, tuple(ALPHABETS))
+        check_choice("sheets", None if self.sheets is None else str(self.sheets), tuple(map(str, SHEETS)))
         region = self.region
         is_numbers = (
             region is not None

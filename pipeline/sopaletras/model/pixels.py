@@ -11,15 +11,16 @@ import numpy as np
 from sopaletras.model.lines import Flat
 
 SEVERAL = "+"  # stands for a cell of several letters, until the line reader has read it
+FIRST_MIRROR = 4  # of the eight turns
 
 
 def turned(array: np.ndarray, turn: int, axes: tuple[int, int] = (0, 1)) -> np.ndarray:
     """One of the eight turns: a mirror where `turn` is 4 or more, then quarter turns anticlockwise."""
-    return np.rot90(np.flip(array, axes[1]) if turn >= 4 else array, turn % 4, axes)
+    return np.rot90(np.flip(array, axes[1]) if turn >= FIRST_MIRROR else array, turn % 4, axes)
 
 
 def undoing(turn: int) -> int:
-    return turn if turn >= 4 else -turn % 4
+    return turn if turn >= FIRST_MIRROR else -turn % 4
 
 
 @dataclass(frozen=True)

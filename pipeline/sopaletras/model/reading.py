@@ -32,6 +32,9 @@ class Grid:
     looks: np.ndarray | None = None  # M x N x features, kept for hard pages: like cells hold one letter
     flat: Flat | None = None
     pen: np.ndarray | None = None  # as model.pen describes it; None where nobody asked
+    contrast: float | None = None  # of its letters, from 0 to 1, where it was read from pixels
+    is_mirrored: bool = False
+    ink: bytes = b""  # of a sheet in a pile: its squared-up picture, as pen.ink makes it
 
     @staticmethod
     def of(cells: Sequence[Sequence[str]]) -> Grid:
@@ -67,7 +70,9 @@ class Entry:
 
 @dataclass(frozen=True)
 class Reading:
-    number: int
+    """Of a page, or of one sheet of a page. A page of several has nothing but its `sheets`."""
+
+    number: int  # of the page
     width: float | None = None
     height: float | None = None
     unit: str | None = None
@@ -79,6 +84,23 @@ class Reading:
     models: str = ""  # the versions of the networks that read it
     label: str | None = None  # that a PDF gives the page
     name_line: bytes = b""  # of a sheet whose pen was read, as a JPEG
+    ink: bytes = b""  # of a sheet in a pile: a coarse picture of the page, as pen.ink makes it
+    contrast: float | None = None  # of its print, where it has no legible grid
+    is_strip: bool = False  # only the edge of a facing page, which may lend a list
+    sheets: tuple[Reading, ...] = ()
+
+    @property
+    def size(self) -> tuple[float, float] | None:
+        """The page's width and height. A text puzzle has none."""
+        return (self.width, self.height) if self.width and self.height else None
+
+    @property
+    def parts(self) -> tuple[Reading, ...]:
+        """Its sheets, or itself."""
+        return self.sheets or (self,)
+
+    def with_parts(self, parts: Sequence[Reading]) -> Reading:
+        return replace(self, sheets=tuple(parts)) if self.sheets else parts[0]
 
 
 def box_round(points: np.ndarray, reach: float) -> Box:

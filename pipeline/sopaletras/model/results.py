@@ -5,7 +5,7 @@ its default, unless it is marked ALWAYS, and where its name begins with an under
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ Point = tuple[float, float]
 Cell = tuple[int, int]
 Box = tuple[Point, ...]
 Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
+SetAside = Literal["answer_key", "duplicate"]
 PenCells = tuple[tuple[int, int, tuple[float, ...]], ...]  # row, column and traces, of the cells that show any
 
 ALWAYS = {"always": True}
@@ -135,6 +136,10 @@ class Puzzle:
     asked: int | None = None  # how many words the page says there are
     bending_inferred: bool = False  # nobody said that its words bend
     _pen: PenCells | None = field(default=None, repr=False, compare=False)
+    sheet: int | None = None  # of its page, from 1, where the page has several
+    folio: str | None = None  # its own sheet's printed number
+    set_aside: SetAside | None = None  # why it has no score
+    copy_of: str | None = None  # names the earlier scan of a duplicate
 
 
 @dataclass(frozen=True)
@@ -155,6 +160,8 @@ class Solution:
     grid: tuple[str, ...] = ()
     unsure: tuple[Cell, ...] = ()
     pen: PenCells | None = None  # from proof-reading alone
+    sheets: tuple[int, ...] = ()  # for each of `pages`, the puzzle's sheet there, or 0; empty if all are 0
+    sheet: int | None = None  # its own
 
 
 @dataclass(frozen=True)
@@ -169,7 +176,22 @@ class Finding:
     other_page: int | None = None
     title: str | None = None  # of its puzzle
     direction: str | None = None
+    sheet: int | None = None  # of its page, where that has several
+    folio: str | None = None  # that sheet's printed number
     _rank: int = field(default=0, repr=False, compare=False)  # among those of its kind, the gravest first
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What a page of several sheets says of each. The fields mean what the page's own do."""
+
+    sheet: int  # from 1
+    status: Status
+    message: str | None = None
+    warnings: tuple[str, ...] = ()
+    folio: str | None = None
+    back: bool = False
+    _name_line: bytes = field(default=b"", repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -191,6 +213,24 @@ class PageResult:
     folio: str | None = None  # the page's own printed number or label
     _print: tuple[Box, ...] = field(default=(), repr=False, compare=False)  # its lines, which a score must not cover
     _name_line: bytes = field(default=b"", repr=False, compare=False)  # as a JPEG, of a sheet that was graded
+    back: bool = False  # it is the blank back of a sheet, through which the front shows
+    sheets: tuple[Sheet, ...] = ()  # where it has several
+    sheet: int | None = None  # only in what `by_sheet` gives
+
+    def by_sheet(self) -> tuple["PageResult", ...]:
+        """A result for each of its sheets, with that one's puzzles, number and warnings."""
+        if not self.sheets or self.status == "error":
+            return (self,)
+        return tuple(
+            replace(
+                self,
+                **vars(sheet),
+                sheets=(),
+                puzzles=tuple(own for own in self.puzzles if (own.sheet or 1) == sheet.sheet),
+                solutions=tuple(own for own in self.solutions if (own.sheet or 1) == sheet.sheet),
+            )
+            for sheet in self.sheets
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The page's JSON record."""

@@ -26,7 +26,7 @@ SEARCH_STEP = 0.5
 
 def grade_marks(result: PageResult) -> list[Mark]:
     marks = []
-    for puzzle in (own for own in result.puzzles if own.centres and own.strays is not None):
+    for puzzle in (own for own in result.puzzles if own.centres and own.strays is not None and not own.set_aside):
         cells = CellMap(puzzle)
         marks += [mark for word in puzzle.words if word.marked is not None for mark in _word_marks(word, cells)]
         for stray in puzzle.strays or ():

@@ -13,7 +13,7 @@ from sopaletras.model import NO_CELL, PageResult, Place, Puzzle, text
 from sopaletras.model.options import KeyOptions
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import choose_colours
-from sopaletras.overlay.key_layout import FOLIO_SIZE, HEADING_SIZE, Sheet, Slot
+from sopaletras.overlay.key_layout import FOLIO_SIZE, HEADING_SIZE, KeySheet, Slot
 from sopaletras.overlay.marks import DASH, FLAG
 
 FONT = Path(__file__).with_name("fonts") / "key.ttf"
@@ -30,7 +30,7 @@ BLACK, DARK, GREY = 0.0, 0.3, 0.5
 
 
 class KeyWriter:
-    def __init__(self, file: BinaryIO, sheet: Sheet, options: KeyOptions, lang: str) -> None:
+    def __init__(self, file: BinaryIO, sheet: KeySheet, options: KeyOptions, lang: str) -> None:
         from reportlab.pdfbase import pdfmetrics, ttfonts
         from reportlab.pdfgen.canvas import Canvas
 

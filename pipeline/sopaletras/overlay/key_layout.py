@@ -19,7 +19,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class KeySheet:
     size: tuple[float, float]
     per_page: int
     gutter: float = 0  # added to the margin on the side of the spine
@@ -30,8 +30,10 @@ class Sheet:
     @staticmethod
     def of(
         size: tuple[float, float], options: KeyOptions, gutter: str, first_page: int | None, is_recto: bool
-    ) -> "Sheet":
-        return Sheet(size, options.per_page, parse_gutter(gutter or "0"), options.heading or "", first_page, is_recto)
+    ) -> "KeySheet":
+        return KeySheet(
+            size, options.per_page, parse_gutter(gutter or "0"), options.heading or "", first_page, is_recto
+        )
 
     def frame(self, sheet: int) -> Slot:
         """All that lies within the margins of a sheet, which counts from 0. A right-hand page has its spine left."""

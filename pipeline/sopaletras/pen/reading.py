@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sopaletras.model import NO_CELL, Grid, Page
+from sopaletras.pen.ink import grid_ink
 from sopaletras.pen.pictures import grid_picture
 from sopaletras.runtime.networks import PEN, sigmoid
 
@@ -13,13 +14,13 @@ BAND_ROWS = 40  # of a large grid, read at a time to keep memory low
 OVERLAP = 5  # rows, as far as the network looks
 
 
-def with_pen(page: Page, grids: Sequence[Grid]) -> list[Grid]:
+def with_pen(page: Page, grids: Sequence[Grid], keeps_ink: bool) -> list[Grid]:
     """The grids with their traces, as model.pen describes them."""
     colour = page.colour() if page.colour else np.dstack([page.grey] * 3)
-    return [replace(grid, pen=_traces(page, colour, grid)) for grid in grids]
+    return [_with_traces(page, colour, grid, keeps_ink) for grid in grids]
 
 
-def _traces(page: Page, colour: np.ndarray, grid: Grid) -> np.ndarray:
+def _with_traces(page: Page, colour: np.ndarray, grid: Grid, keeps_ink: bool) -> Grid:
     assert grid.centres is not None
     centres = grid.centres * colour.shape[1] / page.width - 0.5
     bands = []
@@ -28,5 +29,7 @@ def _traces(page: Page, colour: np.ndarray, grid: Grid) -> np.ndarray:
         ink = grid_picture(colour, centres[top : first + BAND_ROWS + OVERLAP])
         logits = PEN.run(ink=np.ascontiguousarray(ink[None], np.float32))[0][0]
         bands.append(logits.transpose(1, 2, 0)[first - top :][:BAND_ROWS])
+        if keeps_ink and not first:
+            grid = replace(grid, ink=grid_ink(ink))
     is_cell = grid.cells() != NO_CELL
-    return (sigmoid(np.concatenate(bands)) * is_cell[..., None]).astype(np.float16)
+    return replace(grid, pen=(sigmoid(np.concatenate(bands)) * is_cell[..., None]).astype(np.float16))

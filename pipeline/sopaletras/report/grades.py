@@ -1,55 +1,98 @@
-"""A class's results in words, and as a table."""
+"""A class's results in words, and as a table. Each function takes results of one sheet each, unless it says so."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from sopaletras.model import PageResult, Word, text
+from sopaletras.model import PageResult, Puzzle, Word, text
 from sopaletras.model.letters import fold
 from sopaletras.report.table import Rows
 
-COLUMNS = ("source", "page", "status", "marked", "total", "strays", "check", "doubtful_marks", "message")
+COLUMNS = (
+    *("source", "page", "status", "marked", "total", "strays", "check", "doubtful_marks", "message"),
+    *("sheet", "name", "title", "folio"),
+)
 MOST_MISSED = 5  # words
+NAMING_WORDS = 3  # of an exercise's list
 
 
-def graded_words(result: PageResult) -> list[Word]:
+def sheets_of(pages: Sequence[PageResult]) -> list[PageResult]:
+    return [sheet for page in pages for sheet in page.by_sheet()]
+
+
+def _graded(sheet: PageResult) -> list[Puzzle]:
+    return [puzzle for puzzle in sheet.puzzles if not puzzle.set_aside]
+
+
+def graded_words(sheet: PageResult) -> list[Word]:
     """A word that the grid lacks counts neither for a pupil nor against."""
-    return [word for puzzle in result.puzzles for word in puzzle.words if word.marked is not None]
+    return [word for puzzle in _graded(sheet) for word in puzzle.words if word.marked is not None]
 
 
-def _marked(result: PageResult) -> int:
-    return sum(bool(word.marked) for word in graded_words(result))
+def _marked(sheet: PageResult) -> int:
+    return sum(bool(word.marked) for word in graded_words(sheet))
 
 
-def _strays(result: PageResult) -> int:
-    return sum(len(puzzle.strays or ()) for puzzle in result.puzzles)
+def _strays(sheet: PageResult) -> int:
+    return sum(len(puzzle.strays or ()) for puzzle in _graded(sheet))
 
 
-def needs_checking(result: PageResult) -> bool:
-    return bool(result.warnings) or result.status != "solved"
+def why_set_aside(sheet: PageResult, lang: str) -> str | None:
+    """None for a pupil's sheet, and for one that may be but could not be read."""
+    if sheet.puzzles and not _graded(sheet):
+        first = sheet.puzzles[0]
+        return text(f"set_aside_{first.set_aside}", lang, original=first.copy_of or "")
+    if sheet.back:
+        return text("blank_back", lang)
+    is_plain_page = sheet.status == "no_puzzle" and not sheet.warnings
+    return text("set_aside_no_puzzle", lang) if is_plain_page else None
 
 
-def score_line(result: PageResult, lang: str) -> str:
+def needs_checking(sheet: PageResult) -> bool:
+    """A page with no puzzle may be a pupil's, whose grid was not found."""
+    if sheet.back or (sheet.puzzles and not _graded(sheet)):
+        return False
+    return bool(sheet.warnings) or sheet.status != "solved"
+
+
+def score_line(sheet: PageResult, lang: str) -> str:
     """Such as "7 of 10, 1 stray"."""
-    if not graded_words(result):
-        return text("not_graded", lang)
-    score, strays = text("score", lang, marked=_marked(result), total=len(graded_words(result))), _strays(result)
+    if not graded_words(sheet):
+        return why_set_aside(sheet, lang) or text("not_graded", lang)
+    score, strays = text("score", lang, marked=_marked(sheet), total=len(graded_words(sheet))), _strays(sheet)
     return f"{score}, {text('stray' if strays == 1 else 'strays', lang, count=strays)}" if strays else score
 
 
-def class_lines(results: Sequence[PageResult], lang: str) -> Iterator[str]:
-    """The mean, and the words that most pupils missed."""
-    sheets = [result for result in results if graded_words(result)]
-    if len(sheets) < 2:
+def exercises(sheets: Sequence[PageResult]) -> list[list[PageResult]]:
+    """The pupils' sheets, grouped by their lists."""
+    groups = defaultdict[frozenset[str], list[PageResult]](list)
+    for sheet in filter(graded_words, sheets):
+        groups[frozenset(fold(word.word) for puzzle in _graded(sheet) for word in puzzle.words)].append(sheet)
+    return list(groups.values())
+
+
+def class_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
+    """For each exercise, the mean and the words that most pupils missed."""
+    groups = exercises(sheets)
+    if sum(map(len, groups)) < 2:
         return
+    for number, group in enumerate(groups, 1):
+        if len(groups) > 1:
+            words = [word.word for word in graded_words(group[0])]
+            name = _graded(group[0])[0].title or ", ".join(words[:NAMING_WORDS])
+            yield text("exercise", lang, number=number, name=name, count=len(words))
+        yield from _exercise_lines(group, lang)
+
+
+def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
     marked = sum(map(_marked, sheets)) / len(sheets)
     total = sum(len(graded_words(sheet)) for sheet in sheets) / len(sheets)
     figures = {"marked": f"{marked:.1f}", "total": f"{round(total, 1):g}", "share": f"{marked / total:.0%}"}
-    yield text("class_mean", lang, sheets=len(sheets), **figures)
+    yield text("class_mean" if len(sheets) > 1 else "lone_score", lang, sheets=len(sheets), **figures)
     words = [word for sheet in sheets for word in graded_words(sheet)]
     names, counts = _names(words), Counter(fold(word.word) for word in words)
     missed = Counter(fold(word.word) for word in words if not word.marked).most_common(MOST_MISSED)
-    if missed:
+    if missed and len(sheets) > 1:
         parts = (f"{names[key]} ({text('score', lang, marked=count, total=counts[key])})" for key, count in missed)
         yield text("most_missed", lang, words=", ".join(parts))
 
@@ -62,12 +105,10 @@ def _names(words: Sequence[Word]) -> dict[str, str]:
     return names
 
 
-def write_grades(file: BinaryIO, results: Sequence[PageResult]) -> None:
+def write_grades(file: BinaryIO, sheets: Sequence[PageResult], lang: str) -> None:
     """A row a sheet. Each word of a puzzle that sheets share has a column, with 1 where it is marked and 0 if not."""
-    sheets = [result for result in results if result.status != "no_puzzle" or not result.solutions]
-    lists = [frozenset(fold(word.word) for word in graded_words(sheet)) for sheet in sheets]
-    copies = Counter(lists)
-    shared = (sheet for sheet, own in zip(sheets, lists, strict=True) if copies[own] > 1 or len(sheets) == 1)
+    groups = exercises(sheets)
+    shared = [group[0] for group in groups if len(group) > 1 or len(groups) == 1]
     names = _names([word for sheet in shared for word in graded_words(sheet)])
     rows = Rows(file, (*COLUMNS, *names.values()))
     for sheet in sheets:
@@ -75,5 +116,7 @@ def write_grades(file: BinaryIO, results: Sequence[PageResult]) -> None:
         marks = {fold(word.word): int(bool(word.marked)) for word in words}
         score = (_marked(sheet), len(words), _strays(sheet)) if words else (None,) * 3
         doubtful = ", ".join(word.word for word in words if word.mark_doubtful)
-        notes = ("yes" if needs_checking(sheet) else "no", doubtful, sheet.message)
-        rows.write(sheet.source, sheet.page, sheet.status, *score, *notes, *map(marks.get, names))
+        notes = ("yes" if needs_checking(sheet) else "no", doubtful, why_set_aside(sheet, lang) or sheet.message)
+        title = sheet.puzzles[0].title if sheet.puzzles else None
+        names_of_sheet = (sheet.sheet, None, title, sheet.folio)
+        rows.write(sheet.source, sheet.page, sheet.status, *score, *notes, *names_of_sheet, *map(marks.get, names))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sopaletras.model import PageResult, text
+from sopaletras.report.places import place_name
 
 DOUBTFUL_WORD = 0.95  # a found word with less confidence is worth a look
 MAX_NAMED = 8  # words, in one reason
@@ -18,22 +19,27 @@ class Summary:
         self._has_puzzle: dict[str, bool] = {}
         self._found: set[str] = set()
         self._missing: set[str] = set()
-        self._to_check: list[tuple[str, int, str]] = []
+        self._to_check: list[tuple[str, str]] = []  # each sheet's name, and the reason
 
     def add(self, result: PageResult) -> None:
         self._statuses[result.status] += 1
         is_stray = result.status == "no_puzzle" and result.unit is None  # notes in a folder of scans
         self._has_puzzle[result.source] = (
-            is_stray or self._has_puzzle.get(result.source, False) or bool(result.puzzles or result.solutions)
+            is_stray
+            or self._has_puzzle.get(result.source, False)
+            or bool(result.puzzles or result.solutions or result.back)
         )
         words = [word for puzzle in result.puzzles for word in puzzle.words]
         if self._shared_words:
             self._found.update(word.word for word in words if word.found)
             self._missing.update(word.word for word in words if not word.found)
-        if result.status == "no_puzzle" and not result.warnings:
+        sheets = (sheet for sheet in result.by_sheet() if sheet.status != "no_puzzle" or sheet.warnings)
+        reasons = {place_name(sheet, self._lang): _reasons(sheet, self._lang) for sheet in sheets}
+        self._to_check += [(name, " ".join(own)) for name, own in reasons.items() if own]
+        if not reasons:
             self._counts["skipped"] += 1
-        elif reasons := _reasons(result, self._lang):
-            self._to_check.append((result.source, result.page, " ".join(reasons)))
+        elif any(reasons.values()):
+            self._counts["doubtful"] += 1
         else:
             self._counts["solved"] += 1
 
@@ -51,10 +57,10 @@ class Summary:
 
     def lines(self) -> Iterator[str]:
         """Each page is counted once: as solved, as having no puzzle, or as one to check."""
-        counts = {"solved": self._counts["solved"], "skipped": self._counts["skipped"], "doubtful": len(self._to_check)}
+        counts = {name: self._counts[name] for name in ("solved", "skipped", "doubtful")}
         yield text("summary", self._lang, pages=self.pages, **counts)
-        for source, page, reason in self._to_check:
-            yield text("check", self._lang, page=text("page", self._lang, source=source, page=page), reason=reason)
+        for name, reason in self._to_check:
+            yield text("check", self._lang, page=name, reason=reason)
 
 
 def _reasons(result: PageResult, lang: str) -> list[str]:

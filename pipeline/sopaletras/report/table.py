@@ -11,19 +11,12 @@ from sopaletras.report.printable import printable
 COLUMNS = (
     *("source", "page", "status", "puzzle", "word", "found", "start_row", "start_column", "end_row", "end_column"),
     *("direction", "confidence", "suggestion", "message", "note", "other_places", "warnings", "clue", "marked"),
+    *("sheet", "title", "folio"),
 )
-FINDING_COLUMNS: tuple[str, ...] = (
-    "source",
-    "page",
-    "puzzle",
-    "kind",
-    "word",
-    "row",
-    "column",
-    "other_page",
-    "message",
+FINDING_COLUMNS = (
+    *("source", "page", "puzzle", "kind", "word", "row", "column", "other_page", "message"),
+    *("title", "folio", "direction", "sheet"),
 )
-FINDING_COLUMNS += ("title", "folio", "direction")
 _ANSWERS = {True: "yes", False: "no", None: None}
 # What a spreadsheet would run as a formula, or would change by taking it for a number.
 _NOT_PLAIN = re.compile(r"\s*[=+\-@＝＋－＠]|0\d+$|\d{12,}$")
@@ -62,7 +55,7 @@ def finding_row(result: PageResult, finding: Finding) -> tuple[object, ...]:
     """Its value for each of FINDING_COLUMNS."""
     row, column = finding.cells[0] if finding.cells else (None, None)
     what = (finding.puzzle, finding.kind, finding.word, row, column, finding.other_page, finding.message)
-    return result.source, result.page, *what, finding.title, result.folio, finding.direction
+    return result.source, result.page, *what, finding.title, finding.folio, finding.direction, finding.sheet
 
 
 class Table(Rows):
@@ -70,13 +63,15 @@ class Table(Rows):
         super().__init__(file, COLUMNS)
 
     def add(self, result: PageResult) -> None:
-        """A page with no words has one row, so that none goes missing from the report."""
-        page, warnings = (result.source, result.page, result.status), " ".join(result.warnings)
-        words = [(at, word) for at, puzzle in enumerate(result.puzzles, 1) for word in puzzle.words]
-        for at, word in words:
-            others = " ".join("({},{})".format(*place.start) + f" {place.direction}" for place in word.others)
-            self.write(
-                *page, at, *_cells(word), result.message, word.note, others, warnings, word.clue, _ANSWERS[word.marked]
-            )
-        if not words:
-            self.write(*page, *[None] * 10, result.message, None, None, warnings, None, None)
+        """A sheet with no words has one row, so that none goes missing from the report."""
+        numbers = {id(puzzle): at for at, puzzle in enumerate(result.puzzles, 1)}
+        for sheet in result.by_sheet():
+            page, warnings = (sheet.source, sheet.page, sheet.status), " ".join(sheet.warnings)
+            words = [(puzzle, word) for puzzle in sheet.puzzles for word in puzzle.words]
+            for puzzle, word in words:
+                others = " ".join("({},{})".format(*place.start) + f" {place.direction}" for place in word.others)
+                notes = (sheet.message, word.note, others, warnings, word.clue, _ANSWERS[word.marked])
+                self.write(*page, numbers[id(puzzle)], *_cells(word), *notes, sheet.sheet, puzzle.title, sheet.folio)
+            if not words:
+                reasons = (sheet.message, None, None, warnings, None, None)
+                self.write(*page, *[None] * 10, *reasons, sheet.sheet, None, sheet.folio)

@@ -12,6 +12,8 @@ from sopaletras.runtime.cores import thread_count
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
 
+STAGES_VERSION = "2"  # it rises when the same networks come to read a page otherwise
+
 
 class Network:
     """Loaded on first use, once a process."""
@@ -52,8 +54,9 @@ TEMPLATES = Network("ocr/templates")  # a manifest and an array of letters, with
 
 @cache
 def reading_version() -> str:
-    """Of the networks that a saved reading depends on."""
-    return "-".join(network.manifest["version"] for network in (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR, PEN))
+    """Of the stages and the networks that a saved reading depends on."""
+    networks = (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR, PEN)
+    return "-".join([STAGES_VERSION, *(network.manifest["version"] for network in networks)])
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

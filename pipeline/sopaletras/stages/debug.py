@@ -8,20 +8,21 @@ import numpy as np
 
 from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.grid.views import VIEWS, view_glyphs
-from sopaletras.model import Page, TextLine
+from sopaletras.model import Page
 from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 from sopaletras.runtime.files import write_atomically
+from sopaletras.sheets.seen import SeenSheet
 
 GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 
 
-def save_stages(stem: Path, page: Page, candidates: Sequence[Candidate], lines: Sequence[TextLine]) -> None:
+def save_stages(stem: Path, page: Page, candidates: Sequence[Candidate], sheets: Sequence[SeenSheet]) -> None:
     stages = {
         "1-page": page.grey,
         "2-ink": np.uint8(255) * (view_glyphs(page.grey, VIEWS[0]).labels == 0),
         "3-lattice": _lattices(page, candidates),
         **{f"4-cells-{at}": _cells(candidate) for at, candidate in enumerate(candidates, 1)},
-        "5-lines": _lines(page, lines),
+        "5-lines": _lines(page, sheets),
     }
     for name, picture in stages.items():
         with write_atomically(stem.with_name(f"{stem.name}.debug.{name}.png")) as file:
@@ -55,9 +56,11 @@ def _cells(candidate: Candidate) -> np.ndarray:
     return picture
 
 
-def _lines(page: Page, lines: Sequence[TextLine]) -> np.ndarray:
+def _lines(page: Page, sheets: Sequence[SeenSheet]) -> np.ndarray:
+    """Each line with its text, and each sheet's outline in amber."""
     picture, font = cv2.cvtColor(page.grey // 2 + 127, cv2.COLOR_GRAY2BGR), cv2.FontFace("sans")
-    for line in lines:
+    cv2.polylines(picture, [sheet.outline.corners.astype(np.int32) for sheet in sheets], True, AMBER, 3)
+    for line in (line for sheet in sheets for line in sheet.lines):
         box = (np.array(line.box) / page.scale).astype(np.int32)
         cv2.polylines(picture, [box], True, GREEN, 1, cv2.LINE_AA)
         size = int(np.clip(0.7 * np.linalg.norm(box[3] - box[0]), 10, 40))

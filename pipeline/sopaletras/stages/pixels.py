@@ -1,64 +1,65 @@
 """From a pictured page to its reading: the stages that need pixels, in order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from sopaletras.grid.candidates import Region, TooManyCellsError, find_candidates
-from sopaletras.grid.judge.grids import as_grid, illegible, with_fringe
-from sopaletras.grid.judge.scoring import Candidate
-from sopaletras.inputs.limits import MAX_PICTURED_SIDE
-from sopaletras.model import Grid, Notice, Page, Reading, SopaError, TextLine
+from sopaletras.model import Page, Reading, SopaError
 from sopaletras.model.options import ReadOptions
-from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader, open_reader
-from sopaletras.ocr.lines import legibility
+from sopaletras.pen.ink import page_ink
 from sopaletras.pen.reading import with_pen
 from sopaletras.runtime.networks import reading_version
-from sopaletras.stages.second_look import read_lines_twice
+from sopaletras.sheets.binding import with_binding
+from sopaletras.sheets.copies import pages_of_copy
+from sopaletras.sheets.outlines import Outline, find_outlines, halved, main_grids, upright_axes
+from sopaletras.sheets.seen import SeenSheet, in_reading_order
+from sopaletras.sheets.sketch import Sketch
+from sopaletras.stages.sheet import TOO_MANY_CELLS, SheetReader, read_print
 from sopaletras.stages.typeset import TypesetPage
-from sopaletras.text.flattening import FlatPage, flatten_by_lattice, flatten_by_text
 from sopaletras.text.name_line import cut_name_line
-from sopaletras.text.strips import cell_corners, find_lines
-from sopaletras.text.styles import along_ink, as_line
 
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
-TOO_MANY_CELLS = Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
-UPRIGHT_LEGIBILITY = 4.0  # sure characters in a line, on average, from which a page is taken to be the right way up
-
-
-@dataclass(frozen=True)
-class _Seen:
-    grids: list[Grid]
-    lines: list[TextLine]
-    flat: FlatPage | None = None
-    notice: Notice | None = None
 
 
 def read_picture(page: Page, options: ReadOptions, in_book: bool, debug: Path | None = None) -> Reading:
     reader = open_reader(options.ocr, options.alphabet)
-    is_usual = options.ocr == "builtin" and options.alphabet == "latin" and options.region is None and not debug
-    seen = (is_usual and _from_own_text(page, options, in_book, reader)) or _from_pixels(
-        page, options, in_book, reader, debug
-    )
-    has_pen = options.pen and bool(seen.grids)
-    return Reading(
-        number=page.number,
-        width=page.width,
-        height=page.height,
-        unit=page.unit,
-        grids=tuple(with_pen(page, seen.grids) if has_pen else seen.grids),
-        lines=tuple(seen.lines),
-        notice=seen.notice,
-        models=reading_version(),
-        label=page.label,
-        name_line=cut_name_line(seen.flat, seen.lines) if has_pen and seen.flat else b"",
-    )
+    is_usual = options.ocr == "builtin" and options.alphabet == "latin"
+    sheets = None
+    if is_usual and options.region is None and not debug:
+        sheets = _from_own_text(page, options, in_book, reader)
+    if sheets is None:
+        sheets = _from_pixels(SheetReader(page, options, in_book, reader), debug)
+    whole = Reading(page.number, page.width, page.height, page.unit, models=reading_version())
+    if sum(not sheet.outline.is_strip for sheet in sheets) == 1:
+        whole = replace(whole, label=page.label)
+    if len(sheets) == 1:
+        return _as_reading(whole, sheets[0], page, options)
+    return replace(whole, sheets=tuple(_as_reading(whole, each, page, options) for each in sheets))
 
 
-def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Reader) -> _Seen | None:
+def _as_reading(whole: Reading, sheet: SeenSheet, page: Page, options: ReadOptions) -> Reading:
+    reading = replace(
+        whole,
+        grids=tuple(sheet.grids),
+        lines=tuple(sheet.lines),
+        notice=sheet.notice,
+        contrast=sheet.contrast,
+        is_strip=sheet.outline.is_strip,
+    )
+    if not (options.pen and sheet.grids):
+        return reading
+    reading = replace(reading, grids=tuple(with_pen(page, sheet.grids, options.pile)))
+    if not (options.pile and sheet.flat):
+        return reading
+    name_line = cut_name_line(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners))
+    return replace(reading, name_line=name_line, ink=page_ink(page.grey))
+
+
+def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Reader) -> list[SeenSheet] | None:
     if page.layer is None or page.layer.bodies is None:
         return None
     typeset = TypesetPage(page, page.layer)
@@ -68,40 +69,49 @@ def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Read
     lines = typeset.lines(reader) if options.lists and (grids or in_book) else []
     if lines is None and not grids:
         return None
-    return _Seen(
-        grids,
-        read_print(page, typeset.flat, typeset.corners, reader, "latin") if lines is None else lines,
-        typeset.flat,
-    )
+    if lines is None:
+        lines = read_print(page, typeset.flat, typeset.corners, reader, "latin")
+    whole = SeenSheet(Outline.whole(page.grey.shape), grids, lines, typeset.flat)
+    sheets = [whole] if options.sheets == 1 else pages_of_copy(whole)
+    if options.sheets == 2 and len(sheets) != 2:
+        return None
+    return in_reading_order(sheets, np.eye(2))
 
 
-def _from_pixels(page: Page, options: ReadOptions, in_book: bool, reader: Reader, debug: Path | None) -> _Seen:
-    script = None if options.alphabet == "latin" else options.alphabet
+def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
+    """The grids are found first, since they say which way is up, and a seam may cross none."""
+    page, options, sketch = reader.page, reader.options, Sketch(reader.page.grey)
+    whole = Outline.whole(sketch.shape)
     try:
-        found = find_candidates(page, _region(page, options), script)
+        found = find_candidates(page, _region(page, options), reader.script)
     except TooManyCellsError:
-        return _Seen([], [], notice=TOO_MANY_CELLS)
-    refusals = [_refusal(candidate, options) for candidate in found]
-    candidates = [candidate for candidate, refusal in zip(found, refusals, strict=True) if not refusal]
-    seen = _Seen([read_grid(page, candidate, reader) for candidate in candidates], [])
-    if options.lists and seen.grids:
-        seen = _Seen(*read_round_grids(page, candidates, seen.grids, reader))
-    elif options.lists and in_book:
-        seen = _Seen([], _read_without_grid(page, reader))
+        return [SeenSheet(whole, notice=TOO_MANY_CELLS)]
+    grids = main_grids(found)
+    outlines = [whole] if options.sheets == 1 else find_outlines(sketch, grids)
+    if options.sheets == 2:
+        outlines = [replace(each, is_strip=False) for each in outlines] if len(outlines) == 2 else halved(sketch)
+
+    if len(outlines) == 1:
+        sheets = [reader.read_whole(whole, found)]
+        if not sheets[0].grids and not sheets[0].notice:
+            sheets = [replace(sheets[0], contrast=sketch.contrast)]
+    else:
+        sheets = [reader.read_part(outline, found) for outline in outlines]
+    if options.sheets is None:
+        sheets = [each for sheet in sheets for each in reader.completed(pages_of_copy(sheet), found)]
+        sheets = _printed(sheets)
     if debug:
         from sopaletras.stages.debug import save_stages
 
-        save_stages(debug, page, found, seen.lines)
-    notices = (refusal for refusal, each in zip(refusals, found, strict=True) if refusal and each.score > 0)
-    return replace(seen, notice=next(notices, None))
+        save_stages(debug, page, found, sheets)
+    sheets = [with_binding(sheet, page, sketch) for sheet in sheets]
+    return in_reading_order(sheets, upright_axes(grids[0]) if grids else np.eye(2))
 
 
-def _refusal(candidate: Candidate, options: ReadOptions) -> Notice | None:
-    if max(candidate.cells.any(0).sum(), candidate.cells.any(1).sum()) > MAX_PICTURED_SIDE:
-        return TOO_MANY_CELLS
-    script = candidate.reading.letters.script
-    is_other = options.ocr == "tesseract" and script != options.alphabet
-    return illegible(candidate) or (Notice("other_alphabet", {"alphabet": script}) if is_other else None)
+def _printed(sheets: Sequence[SeenSheet]) -> list[SeenSheet]:
+    """Without the parts that show nothing: a blank page, or the desk beyond a shadow."""
+    shown = [sheet for sheet in sheets if sheet.grids or sheet.notice or sheet.has_print]
+    return shown if any(not sheet.outline.is_strip for sheet in shown) else list(sheets)
 
 
 def _region(page: Page, options: ReadOptions) -> Region | None:
@@ -114,52 +124,3 @@ def _region(page: Page, options: ReadOptions) -> Region | None:
     if right - left < 2 or bottom - top < 2:
         raise SopaError("region_outside", width=round(page.width), height=round(page.height))
     return left, top, right, bottom
-
-
-def read_grid(page: Page, candidate: Candidate, reader: Reader) -> Grid:
-    lattice, cells = candidate.reading.lattice, with_fringe(candidate)
-    letters = reader.read_cells(candidate.reading, cells)
-    if page.layer:
-        letters = layer.correct_cells(
-            letters, page.to_units(lattice.centres[cells]), lattice.letter_size[1] * page.scale, page.layer
-        )
-    return as_grid(page, candidate, cells, letters)
-
-
-def read_round_grids(
-    page: Page, candidates: Sequence[Candidate], grids: Sequence[Grid], reader: Reader
-) -> tuple[list[Grid], list[TextLine], FlatPage]:
-    """The grids with their places on the flattened page, the lines outside them, and that page."""
-    largest = max(candidates, key=lambda each: each.merit)
-    flat = flatten_by_lattice(page.grey, largest.reading.lattice, largest.cells, page.pixel_shape)
-    corners = [cell_corners(each.reading.lattice, each.cells) for each in candidates]
-    placed = [replace(grid, flat=flat.bounds_of(own)) for grid, own in zip(grids, corners, strict=True)]
-    # A typewritten list may pass for a small grid, so it is read both ways, and its words settle which it is.
-    sure = [own for own, each in zip(corners, candidates, strict=True) if each is largest or not each.is_like_a_list]
-    return placed, read_print(page, flat, sure, reader, largest.reading.letters.script), flat
-
-
-def _read_without_grid(page: Page, reader: Reader) -> list[TextLine]:
-    """Nothing says which end is up, so the other way is read too unless the first reads well."""
-    ways = []
-    for flat in flatten_by_text(page.grey):
-        ways.append(lines := read_print(page, flat, [], reader, None))
-        if _legibility(lines) > UPRIGHT_LEGIBILITY * len(lines):
-            break
-    return max(ways, key=_legibility, default=[])
-
-
-def _legibility(lines: Sequence[TextLine]) -> float:
-    return sum(legibility(line.transcript) for line in lines)
-
-
-def read_print(
-    page: Page, flat: FlatPage, grids: Sequence[np.ndarray], reader: Reader, script: str | None
-) -> list[TextLine]:
-    """The lines outside the cells of `grids`."""
-    read = read_lines_twice(flat, find_lines(flat, grids), reader, script)
-    strips = [strip for strip, _ in read]
-    transcripts = [along_ink(strip, transcript) for strip, transcript in read]
-    if page.layer:
-        transcripts = layer.correct_lines(transcripts, [page.to_units(strip.box) for strip in strips], page.layer)
-    return [as_line(page, strip, transcript) for strip, transcript in zip(strips, transcripts, strict=True)]

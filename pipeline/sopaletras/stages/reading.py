@@ -21,7 +21,7 @@ def read_page(
         from sopaletras.stages.pixels import read_picture  # only now, so that a text puzzle starts without OpenCV
 
         reading = read_picture(open_page(source, number, options.pen), options, in_book, debug)
-        if not reading.grids:
+        if not any(part.grids for part in reading.parts):
             check_undamaged(source, number)
         return reading
     except SopaError as error:
@@ -44,7 +44,7 @@ def read_text(source: Source) -> Reading:
 
 
 def read_list_picture(source: Source, options: ReadOptions) -> tuple[TextLine, ...]:
-    reading = read_page(source, 1, replace(options, region=None, lists=True, pen=False), in_book=True)
+    reading = read_page(source, 1, replace(options, region=None, lists=True, pen=False, sheets=1), in_book=True)
     if reading.failed and reading.notice:
         raise SopaError(reading.notice.key, **reading.notice.values)
     return reading.lines

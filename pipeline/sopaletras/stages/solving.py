@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from sopaletras.entries.printed import WordList, read_list
+from sopaletras.entries.printed import Size, WordList, read_list
 from sopaletras.entries.riddles.answering import answer_page
 from sopaletras.entries.riddles.pieces import lines_of
 from sopaletras.entries.riddles.results import clue_notices, with_clues
@@ -74,8 +74,8 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     if options.list_lines is not None:
         return borrowed_list(grid, others, options.list_lines, options)
     printed = WordList()
-    if reading.width and reading.height:
-        plain = read_list(grid, others, reading.lines, options.paths, (reading.width, reading.height))
+    if reading.size:
+        plain = read_list(grid, others, reading.lines, options.paths, reading.size)
         printed = answer_page(grid, plain, lines_of(grid, others, reading.lines), options.meanings)
     if not (reading.written and (words := reading.written[at])):
         return printed
@@ -89,12 +89,16 @@ def given_list(grid: Grid, words: Sequence[str], options: SolveOptions) -> WordL
     return answer_typed(grid, typed_list(grid, words, options.paths), options.meanings)
 
 
-def borrowed_list(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], options: SolveOptions) -> WordList:
-    """From another page. A huge text grid holds every short word by chance, and so can tell no list."""
+def borrowed_list(
+    grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], options: SolveOptions, size: Size | None = None
+) -> WordList:
+    """From another sheet. `size` is the page's, where both are on one."""
+    # A huge text grid holds every short word by chance, and so can tell no list.
     if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
         return WordList()
-    words = answer_page(grid, read_list(grid, others, lines, options.paths, None), lines, options.meanings, False)
-    entries = tuple(replace(entry, box=None) for entry in words.entries)
+    plain = read_list(grid, others, lines, options.paths, size, is_borrowed=True)
+    words = answer_page(grid, plain, lines, options.meanings, False)
+    entries = words.entries if size else tuple(replace(entry, box=None) for entry in words.entries)
     return replace(words, entries=entries) if words.held else WordList()
 
 
@@ -130,20 +134,21 @@ def _mark_notices(puzzle: Puzzle) -> list[Notice]:
 def solve_page(
     source: str, reading: Reading, listed: Sequence[tuple[Grid, WordList]], options: SolveOptions
 ) -> PageResult:
-    size = (reading.width, reading.height) if reading.width and reading.height else None
+    list_lines = [line for _, words in listed for line in words.lines]
+    folio = reading.label or folio_of(reading.grids, reading.lines, list_lines)
     puzzles, warnings = list[Puzzle](), list[Notice]()
     for grid, words in listed:
-        puzzle, notices = solve_grid(grid, words, options, size)
-        puzzles.append(replace(puzzle, title=title_of(grid, reading.lines, words.lines)))
+        puzzle, notices = solve_grid(grid, words, options, reading.size)
+        others = [other for other, _ in listed if other is not grid]
+        puzzles.append(replace(puzzle, title=title_of(grid, others, reading.lines, words.lines), folio=folio))
         warnings += notices
     causes = _causes(reading, puzzles, options)
     if reading.notice and reading.notice not in causes:
         warnings.append(reading.notice)
-    list_lines = [line for _, words in listed for line in words.lines]
     return PageResult(
         source=source,
         page=reading.number,
-        status="error" if reading.failed else _status(puzzles, options.words is not None),
+        status="error" if reading.failed else status_of(puzzles, options.words is not None),
         message=" ".join(dict.fromkeys(say(notice, options.lang) for notice in causes + warnings)) or None,
         width=reading.width,
         height=reading.height,
@@ -152,7 +157,8 @@ def solve_page(
         warnings=tuple(dict.fromkeys(notice.code for notice in warnings)),
         frames=tuple(dict.fromkeys(Frame(notice.code, notice.box) for notice in warnings if notice.box)),
         error=reading.notice.key if reading.failed and reading.notice else None,
-        folio=reading.label or folio_of(reading.grids, reading.lines, list_lines),
+        folio=folio,
+        back=reading.notice == Notice("blank_back"),
         _print=tuple(line.box for line in reading.lines if options.marks),
         _name_line=reading.name_line if options.marks else b"",
     )
@@ -160,7 +166,7 @@ def solve_page(
 
 def _causes(reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions) -> list[Notice]:
     """Why the page has no puzzle, or a puzzle no words."""
-    if reading.notice and (reading.failed or reading.notice.key in ("no_puzzle", "stray_text")):
+    if reading.notice and (reading.failed or reading.notice.key in ("no_puzzle", "stray_text", "blank_back")):
         return [reading.notice]
     if not puzzles:
         return [] if reading.notice else [Notice("no_puzzle")]
@@ -171,7 +177,7 @@ def _causes(reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions) 
     ]
 
 
-def _status(puzzles: Sequence[Puzzle], shared_words: bool) -> Status:
+def status_of(puzzles: Sequence[Puzzle], shared_words: bool) -> Status:
     """`shared_words` were tried in every grid, and count as found if any holds them."""
     words = [word for puzzle in puzzles for word in puzzle.words]
     if not words:

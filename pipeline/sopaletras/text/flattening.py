@@ -22,6 +22,16 @@ class FlatPage:
     to_page: np.ndarray  # 3 x 3, from these pixels to those of Page.grey
     page_size: tuple[int, int]  # width, height
     grid_letter: float | None = None  # the height of the grid's letters, in these pixels
+    outline: np.ndarray | None = None  # N x 2, in pixels of Page.grey, where it is one sheet of several
+
+    def own_pixels(self) -> np.ndarray:
+        """1 for each pixel of this sheet, and 0 for those of another."""
+        if self.outline is None:
+            return np.ones(self.grey.shape, np.uint8)
+        others = np.ones(self.page_size[::-1], np.uint8)
+        cv2.fillConvexPoly(others, self.outline.round().astype(np.int32), 0)
+        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        return 1 - cv2.warpPerspective(others, self.to_page, self.grey.shape[::-1], flags=flags)
 
     def shows(self, point: tuple[float, float]) -> bool:
         """Whether the picture reaches this point. Beyond it, the flattened page is only filled in."""
@@ -45,25 +55,28 @@ def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     return cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(float), matrix).reshape(points.shape)
 
 
-def flatten_by_lattice(grey: np.ndarray, lattice: Lattice, cells: np.ndarray, pixel: tuple[float, float]) -> FlatPage:
-    """`pixel` is the width and the height of a pixel on paper."""
+def flatten_by_lattice(
+    grey: np.ndarray, lattice: Lattice, cells: np.ndarray, pixel: tuple[float, float], outline: np.ndarray | None = None
+) -> FlatPage:
+    """`pixel` is the width and the height of a pixel on paper. With an `outline`, only that sheet is flattened."""
     pitch = [np.median(np.linalg.norm(step[lattice.seen] * pixel, axis=-1)) for step in lattice.steps]
     ideal = np.argwhere(cells)[:, ::-1] * pitch
-    return flatten_by_cells(grey, ideal, lattice.centres[cells], lattice.letter_size[1])
+    real, letter_height = lattice.centres[cells], lattice.letter_size[1]
+    return _warp(grey, _to_flat(ideal, real, letter_height), real.mean(0), letter_height, outline)
 
 
-def flatten_by_cells(grey: np.ndarray, ideal: np.ndarray, real: np.ndarray, letter_height: float) -> FlatPage:
-    """The page, warped so that the cells' `real` centres come as near as they can to their `ideal` ones."""
+def _to_flat(ideal: np.ndarray, real: np.ndarray, letter_height: float) -> np.ndarray:
+    """The map that brings the cells' `real` centres as near as it can to their `ideal` ones."""
     terms = np.column_stack([ideal, np.ones(len(ideal))])
     affine = np.linalg.lstsq(terms, real, rcond=None)[0]
     to_page = np.vstack([affine.T, [0, 0, 1]])
     if np.percentile(np.linalg.norm(terms @ affine - real, axis=1), 90) > FLAT_TOLERANCE * letter_height:
         fitted = cv2.findHomography(ideal, real)[0]
         to_page = to_page if fitted is None else fitted
-    return _warp(grey, np.linalg.inv(to_page), real.mean(0), letter_height)
+    return np.linalg.inv(to_page)
 
 
-def flatten_by_text(grey: np.ndarray) -> list[FlatPage]:
+def flatten_by_text(grey: np.ndarray, outline: np.ndarray | None = None) -> list[FlatPage]:
     """With no grid to go by, letters' nearest neighbours give the lines' slope, but not which end is up."""
     glyphs = find_glyphs(find_ink(resized(grey, min(LONG_SIDE[0] / max(grey.shape), MAX_STRETCH)))[0])
     if len(glyphs) < 6:
@@ -77,7 +90,7 @@ def flatten_by_text(grey: np.ndarray) -> list[FlatPage]:
     angle = float(np.degrees(np.angle(heading)) / 2)
     centre = np.array(grey.shape[::-1]) / 2
     turns = [np.vstack([cv2.getRotationMatrix2D((0, 0), angle + half, 1), [0, 0, 1]]) for half in (0, 180)]
-    return [_warp(grey, turn, centre, None) for turn in turns]
+    return [_warp(grey, turn, centre, None, outline) for turn in turns]
 
 
 def _framed_in_paper(grey: np.ndarray) -> np.ndarray:
@@ -89,12 +102,20 @@ def _framed_in_paper(grey: np.ndarray) -> np.ndarray:
     return framed
 
 
-def _warp(grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_height: float | None) -> FlatPage:
+def _warp(
+    grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_height: float | None, outline: np.ndarray | None
+) -> FlatPage:
     height, width = grey.shape
     ticks = np.linspace(0, 1, 24)
-    points = np.vstack([np.stack(np.meshgrid(ticks * width, ticks * height), -1).reshape(-1, 2), anchor])
+    if outline is None:
+        points = np.stack(np.meshgrid(ticks * width, ticks * height), -1).reshape(-1, 2)
+        points = np.vstack([points, anchor])
+    else:
+        middle = outline.mean(0)
+        points = (middle + ticks[:, None, None] * (outline - middle)).reshape(-1, 2)
     depth = (points @ to_flat[2, :2] + to_flat[2, 2]) / (anchor @ to_flat[2, :2] + to_flat[2, 2])
-    flat = _mapped(points[depth > 1 / np.sqrt(MAX_STRETCH)], to_flat)
+    is_trusted = depth > 1 / np.sqrt(MAX_STRETCH)
+    flat = _mapped(points[is_trusted] if is_trusted.any() else anchor[None], to_flat)
     corner, extent = flat.min(0), np.maximum(np.ptp(flat, axis=0), 8)
     scale = max(np.clip(extent.max(), *LONG_SIDE) / extent.max(), min(MIN_LETTER / (letter_height or np.inf), 2))
     scale = min(scale, np.sqrt(MAX_PIXELS / extent.prod()))
@@ -105,4 +126,4 @@ def _warp(grey: np.ndarray, to_flat: np.ndarray, anchor: np.ndarray, letter_heig
     from_framed = np.array([[1, 0, -1], [0, 1, -1], [0, 0, 1]])
     framed = _framed_in_paper(resized(grey, shrink))
     level = cv2.warpPerspective(framed, to_pixels @ from_small @ from_framed, size, borderMode=cv2.BORDER_REPLICATE)
-    return FlatPage(level, np.linalg.inv(to_pixels), (width, height), letter_height and letter_height * scale)
+    return FlatPage(level, np.linalg.inv(to_pixels), (width, height), letter_height and letter_height * scale, outline)

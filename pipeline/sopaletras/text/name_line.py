@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import cv2
+import numpy as np
 
 from sopaletras.model import Flat, TextLine
 from sopaletras.text.flattening import FlatPage
@@ -14,9 +15,18 @@ WIDTH = 900  # pixels
 _LABEL = re.compile(r"\W*(name|nombre|alumn[oa]|student|pupil|estudiante|apellidos?|nome?)\b", re.IGNORECASE)
 
 
-def cut_name_line(page: FlatPage, lines: Sequence[TextLine]) -> bytes:
-    """As a grey JPEG."""
-    left, top, right, bottom = (max(round(side), 0) for side in _place(page, lines))
+def name_labels(lines: Sequence[TextLine]) -> list[TextLine]:
+    """The lines that ask for a name."""
+    return [line for line in lines if _LABEL.match(line.text) and not line.turn]
+
+
+def cut_name_line(page: FlatPage, lines: Sequence[TextLine], sheet: Flat) -> bytes:
+    """As a grey JPEG. `sheet` is the part of the page that is this pupil's."""
+    height, width = page.grey.shape
+    low = np.maximum(sheet[:2], 0)
+    high = np.minimum(sheet[2:], (width, height))
+    place = np.reshape(_place(lines, Flat(*low, *high)), (2, 2))
+    left, top, right, bottom = np.clip(place, low, high).round().astype(int).ravel().tolist()
     crop = page.grey[top : max(bottom, top + 2), left : max(right, left + 2)]
     if not crop.size:
         return b""
@@ -24,15 +34,13 @@ def cut_name_line(page: FlatPage, lines: Sequence[TextLine]) -> bytes:
     return cv2.imencode(".jpg", cv2.resize(crop, size, interpolation=cv2.INTER_AREA))[1].tobytes()
 
 
-def _place(page: FlatPage, lines: Sequence[TextLine]) -> Flat:
-    labels = [line for line in lines if _LABEL.match(line.text) and not line.turn]
+def _place(lines: Sequence[TextLine], sheet: Flat) -> Flat:
     # NAME may be an entry too, but a label stands first on the page, or ends in a colon.
-    label = min(labels, key=lambda line: (":" not in line.text, line.flat.bottom), default=None)
+    label = min(name_labels(lines), key=lambda line: (":" not in line.text, line.flat.bottom), default=None)
     if label:
         left, _, _, baseline = label.flat
         before, above, after, below = (reach * label.height for reach in REACH)
         return Flat(left - before, baseline - above, left + after, baseline + below)
-    height, width = page.grey.shape
-    first = min((line.flat.bottom for line in lines), default=0)
-    top = max(first - HEAD_SHARE * height * 2 / 3, 0)
-    return Flat(0, top, width, top + HEAD_SHARE * height)
+    first = min((line.flat.bottom for line in lines), default=sheet.top)
+    top = max(first - HEAD_SHARE * sheet.height * 2 / 3, sheet.top)
+    return Flat(sheet.left, top, sheet.right, top + HEAD_SHARE * sheet.height)

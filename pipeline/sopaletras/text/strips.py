@@ -36,7 +36,7 @@ def cell_corners(lattice: Lattice, cells: np.ndarray) -> np.ndarray:
 def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
     """From the top. `grids` are the corners of every cell, in pixels of the page."""
     outlines = [page.on_flat(corners) for corners in grids]
-    outside = np.ones(page.grey.shape, np.uint8)
+    outside = page.own_pixels()
     for outline in outlines:
         for cell in outline.astype(np.int32):
             cv2.fillConvexPoly(outside, cell, 0)

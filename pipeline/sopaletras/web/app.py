@@ -176,7 +176,8 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
     @app.post("/api/scores", response_class=Response, openapi_extra=TAKES_PAGES)
     async def scores(request: Request, records: Records) -> Response:
         """The scores of these graded page records, as CSV."""
-        return Response(await off_loop(request, lambda: work.grades(_results(records))), media_type="text/csv")
+        content = await off_loop(request, lambda: work.grades(_results(records), language(request)))
+        return Response(content, media_type="text/csv")
 
     @app.post("/api/draw", response_class=Response)
     async def draw(

@@ -17,14 +17,15 @@ from sopaletras.entries.printed import WordList
 from sopaletras.inputs.files import open_colour, page_count
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
-from sopaletras.model import Entry, PageResult, Puzzle, SopaError, text
+from sopaletras.model import Entry, PageResult, Puzzle, Sheet, SopaError
 from sopaletras.model.options import PAPERS, DrawOptions, KeyOptions
 from sopaletras.model.records import to_record
 from sopaletras.overlay import raster
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key import KeyWriter
-from sopaletras.overlay.key_layout import Sheet
-from sopaletras.report.grades import write_grades
+from sopaletras.overlay.key_layout import KeySheet
+from sopaletras.report.grades import sheets_of, write_grades
+from sopaletras.report.places import key_label
 from sopaletras.report.table import FindingsTable
 from sopaletras.solver.evidence import choose_rules
 from sopaletras.stages.solving import given_list, solve_grid
@@ -45,8 +46,14 @@ def _coloured(puzzle: Puzzle) -> dict[str, Any]:
 def for_the_page(result: PageResult) -> dict[str, Any]:
     """With all that the page must send back, so that a correction or a download needs no new reading."""
     puzzles = [_coloured(puzzle) | {"doubts": puzzle._doubts, "pen": puzzle._pen} for puzzle in result.puzzles]
-    layout = {"_print": result._print, "_name_line": base64.b64encode(result._name_line).decode()}
-    return result.to_dict() | {"puzzles": puzzles} | layout
+    record = result.to_dict() | {"puzzles": puzzles, "_print": result._print} | _name_line(result)
+    if result.sheets:
+        record["sheets"] = [to_record(sheet) | _name_line(sheet) for sheet in result.sheets]
+    return record
+
+
+def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
+    return {"_name_line": base64.b64encode(sheet._name_line).decode()}
 
 
 def place(request: Placing) -> dict[str, Any]:
@@ -62,17 +69,17 @@ def place(request: Placing) -> dict[str, Any]:
     return _coloured(replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure)))))
 
 
-def grades(results: Sequence[PageResult]) -> bytes:
+def grades(results: Sequence[PageResult], lang: str) -> bytes:
     file = io.BytesIO()
-    write_grades(file, results)
+    write_grades(file, sheets_of(results), lang)
     return file.getvalue()
 
 
 def key(results: Sequence[PageResult], lang: str) -> bytes:
     file = io.BytesIO()
-    writer = KeyWriter(file, Sheet(PAPERS["a4"], KeyOptions().per_page), KeyOptions(), lang)
-    for result in results:
-        writer.add(result, text("key_page", lang, page=result.folio or result.page))
+    writer = KeyWriter(file, KeySheet(PAPERS["a4"], KeyOptions().per_page), KeyOptions(), lang)
+    for sheet in sheets_of(results):
+        writer.add(sheet, key_label(sheet, lang))
     writer.close()
     return file.getvalue()
 
@@ -102,7 +109,7 @@ def draw(
         with closing(PdfDrawing(source, options, lang)) as drawing:
             for result in {result.page: result for result in results}.values():
                 drawing.add(result)
-            if options.show == "grades" and len(results) > 1:
+            if options.show == "grades" and len(sheets_of(results)) > 1:
                 drawing.add_class_list(results)
             drawing.save(file)
     else:

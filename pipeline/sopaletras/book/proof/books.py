@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from sopaletras.book.proof.captions import names
 from sopaletras.book.proof.findings import KINDS, Proofreader
@@ -14,39 +15,47 @@ from sopaletras.book.repeats import SAME_GRID, GridIndex, Seen
 from sopaletras.inputs.vocabulary import language_of
 from sopaletras.model import Finding, PageResult, Place, Puzzle, Solution
 from sopaletras.model.letters import fold
+from sopaletras.report.places import PrintedPage
 
 SAME_PUZZLE = 0.95  # the share of equal cells
 
-Where = tuple[str, int]  # a source and a page
+Where = tuple[str, int, int]  # a source, a page, and a sheet of it or 0
+
+
+def _where(sheet: PageResult) -> Where:
+    return sheet.source, sheet.page, sheet.sheet or 0
 
 
 class _Book:
-    """What is remembered of all the pages. It is small beside the pages themselves."""
+    """What is remembered of all the sheets. It is small beside the sheets themselves."""
 
     def __init__(self, reader: Proofreader) -> None:
         self._reader, self._index = reader, GridIndex()
-        self._puzzle_pages = list[Where]()
-        self._titles = list[tuple[str | None, str]]()  # of each puzzle, with its page's printed number
+        self._printed = dict[Where, PrintedPage]()
+        self._puzzle_sheets = list[Where]()
+        self._titles = list[tuple[str | None, str]]()  # of each puzzle, with its sheet's printed number
         self._solutions = defaultdict[Where, list[tuple[Where, Solution]]](list)
-        self._slots = Counter[Where]()  # how many solutions each page has
+        self._slots = Counter[Where]()  # how many solutions each sheet has
         self._languages = Counter[str]()
 
-    def add(self, result: PageResult) -> list[Finding]:
-        """Gives the page's puzzles that repeat an earlier one."""
-        here, findings = (result.source, result.page), []
-        for at, puzzle in enumerate(result.puzzles, 1):
+    def add(self, sheet: PageResult) -> list[Finding]:
+        """Gives the sheet's puzzles that repeat an earlier one."""
+        here, findings = _where(sheet), []
+        self._printed[here] = PrintedPage.of(sheet)
+        for at, puzzle in enumerate(sheet.puzzles, 1):
             for seen in self._index.find(puzzle.grid, SAME_PUZZLE)[:1]:
-                findings.append(self._reader.finding("repeated_puzzle", at, other=seen.page, source=seen.source))
-        for puzzle in result.puzzles:
-            self._index.add(puzzle.grid, Seen(*here, 1))
-            self._titles.append((puzzle.title, _printed_number(result)))
+                other = self._printed[seen.source, seen.page, seen.sheet or 0]
+                findings.append(self._reader.finding("repeated_puzzle", at, other=other, source=seen.source))
+        for puzzle in sheet.puzzles:
+            self._index.add(puzzle.grid, Seen(sheet.source, sheet.page, 1, sheet.sheet))
+            self._titles.append((puzzle.title, self._printed[here].number))
             self._languages[language_of(fold(word.word) for word in puzzle.words)] += len(puzzle.words)
-        if any(puzzle.words for puzzle in result.puzzles):
-            self._puzzle_pages.append(here)
-        for solution in result.solutions:
+        if any(puzzle.words for puzzle in sheet.puzzles):
+            self._puzzle_sheets.append(here)
+        for solution in sheet.solutions:
             self._slots[here] += 1
-            for page in dict.fromkeys(solution.pages):
-                self._solutions[str(solution.source), page].append((here, solution))
+            for page, number in dict.fromkeys(zip_longest(solution.pages, solution.sheets, fillvalue=0)):
+                self._solutions[str(solution.source), page, number].append((here, solution))
         return findings
 
     @property
@@ -54,23 +63,24 @@ class _Book:
         return max(self._languages, key=self._languages.__getitem__, default="en")
 
     def missing_solution(self, here: Where) -> list[Finding]:
-        """Where a page of solutions came out short of the usual count, we may have failed to read the missing one."""
-        pages, slots = self._puzzle_pages, self._slots
-        if here in self._solutions or here not in pages or 2 * len(self._solutions) < len(pages):
+        """Where a sheet of solutions came out short of the usual count, we may have failed to read the missing one."""
+        sheets, slots = self._puzzle_sheets, self._slots
+        if here in self._solutions or here not in sheets or 2 * len(self._solutions) < len(sheets):
             return []
-        usual, last, at = Counter(slots.values()).most_common(1)[0][0], list(slots)[-1], pages.index(here)
-        near = [self._solutions.get(other) for other in pages[max(at - 1, 0) : at + 2] if other != here]
+        usual, last, at = Counter(slots.values()).most_common(1)[0][0], list(slots)[-1], sheets.index(here)
+        near = [self._solutions.get(other) for other in sheets[max(at - 1, 0) : at + 2] if other != here]
         are_full = all(own and (slots[own[-1][0]] >= usual or own[-1][0] == last) for own in near)
-        if slots.total() >= len(pages) or are_full:
+        if slots.total() >= len(sheets) or are_full:
             return [self._reader.finding("no_solution", 1)]
         return [self._reader.finding("doubt", 1, key="doubt_solution")]
 
-    def wrong_solutions(self, result: PageResult, puzzle: Puzzle, at: int) -> Iterator[Finding]:
+    def wrong_solutions(self, here: Where, puzzle: Puzzle, at: int) -> Iterator[Finding]:
         """Of several solutions with this grid, the one that has its caption is its own."""
-        folio, options = _printed_number(result), []
-        for (_, page), solution in self._solutions.get((result.source, result.page), ()):
+        folio, options = self._printed[here].number, []
+        for there, solution in self._solutions.get(here, ()):
             if solution.grid and (comparison := Comparison.of(puzzle, solution)).agreement >= SAME_GRID:
-                options.append((names(solution.caption, puzzle.title, folio), page, solution.caption, comparison))
+                is_named = names(solution.caption, puzzle.title, folio)
+                options.append((is_named, self._printed[there], solution.caption, comparison))
         if not options:
             return
         is_named, page, caption, comparison = max(options, key=lambda option: option[0])
@@ -82,29 +92,34 @@ class _Book:
         yield from comparison.findings(self._reader, at, page)
 
 
-def _printed_number(result: PageResult) -> str:
-    return result.folio or str(result.page)
-
-
 def proofread(results: Iterable[PageResult], reader: Proofreader) -> Iterator[PageResult]:
     """The results with their findings, once the last is in. Until then they wait on disk, so memory stays flat."""
     book, count = _Book(reader), 0
     with tempfile.TemporaryFile() as waiting:
         for result in results:
-            pickle.dump((result, reader.page(result) + book.add(result)), waiting)
+            pickle.dump((result, [reader.page(sheet) + book.add(sheet) for sheet in result.by_sheet()]), waiting)
             count += 1
         waiting.seek(0)
         for _ in range(count):
-            result, findings = pickle.load(waiting)
-            findings += book.missing_solution((result.source, result.page))
-            for at, puzzle in enumerate(result.puzzles, 1):
-                findings += book.wrong_solutions(result, puzzle, at)
-            described = (_described(finding, result, book.language) for finding in findings)
-            yield replace(result, findings=tuple(sorted(described, key=lambda own: (KINDS.index(own.kind), own._rank))))
+            result, early = pickle.load(waiting)
+            pairs = zip(result.by_sheet(), early, strict=True)
+            findings = [each for sheet, own in pairs for each in _findings(book, result, sheet, own)]
+            yield replace(result, findings=tuple(sorted(findings, key=lambda own: (KINDS.index(own.kind), own._rank))))
 
 
-def _described(finding: Finding, result: PageResult, language: str) -> Finding:
-    title = result.puzzles[finding.puzzle - 1].title if result.puzzles else None
-    direction = Place.through(finding.cells[:2]).direction if len(finding.cells) > 1 else None
-    rank = gravity(finding.word or "", language) if finding.kind == "rude" else 0
-    return replace(finding, title=title, direction=direction, _rank=rank)
+def _findings(book: _Book, page: PageResult, sheet: PageResult, early: list[Finding]) -> Iterator[Finding]:
+    """All those of one sheet, described, and with their puzzles counted through its page."""
+    findings = early + book.missing_solution(_where(sheet))
+    for at, puzzle in enumerate(sheet.puzzles, 1):
+        findings += book.wrong_solutions(_where(sheet), puzzle, at)
+    for finding in findings:
+        own = sheet.puzzles[finding.puzzle - 1] if sheet.puzzles else None
+        yield replace(
+            finding,
+            puzzle=next((at for at, other in enumerate(page.puzzles, 1) if other is own), 1),
+            title=own.title if own else None,
+            direction=Place.through(finding.cells[:2]).direction if len(finding.cells) > 1 else None,
+            sheet=sheet.sheet,
+            folio=sheet.folio,
+            _rank=gravity(finding.word or "", book.language) if finding.kind == "rude" else 0,
+        )

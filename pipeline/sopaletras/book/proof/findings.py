@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sopaletras.model import Cell, Finding, Grid, PageResult, Place, Puzzle, Word, text
 from sopaletras.model.letters import fold
+from sopaletras.report.places import PrintedPage
 from sopaletras.solver.board import Board
 from sopaletras.solver.exact import find_exact
 
@@ -38,11 +39,13 @@ class Proofreader:
         word: str | None = None,
         cells: tuple[Cell, ...] = (),
         key: str = "",
+        other: PrintedPage | None = None,
         **values: str | int,
     ) -> Finding:
         places = {"row": cells[0][0], "column": cells[0][1]} if cells else {}
-        message = text(f"finding_{key or kind}", self.lang, word=word or "", **places, **values)
-        return Finding(kind, puzzle, message, word, cells, int(values["other"]) if "other" in values else None)
+        values |= {"word": word or "", "other": other.number if other else ""}
+        message = text(f"finding_{key or kind}", self.lang, **places, **values)
+        return Finding(kind, puzzle, message, word, cells, other.page if other else None)
 
     def page(self, result: PageResult) -> list[Finding]:
         findings = [each for at, puzzle in enumerate(result.puzzles, 1) for each in self._puzzle(result, puzzle, at)]
@@ -57,11 +60,17 @@ class Proofreader:
             and not any(word.clue for word in puzzle.words)
             and len(found) < MIN_OWN_SHARE * len(puzzle.words)
             and len(puzzle.unsure) < len(puzzle.words)
+            and "grid_cut_off" not in result.warnings
         ):
             yield self.finding("wrong_list", at, found=len(found), total=len(puzzle.words))
         else:
             for word in puzzle.words:
-                yield from self._placed(word, found, at) if word.found else [self._missing(word, puzzle, result, at)]
+                is_cut = "grid_cut_off" in result.warnings or _is_framed(word, result)
+                yield from (
+                    self._placed(word, found, at, is_cut=is_cut)
+                    if word.found
+                    else [self._missing(word, puzzle, result, at)]
+                )
         yield from (self.finding("listed_twice", at, word.word) for word in puzzle.words if word.repeats)
         board = Board(Grid(puzzle.grid, tokens=puzzle.tokens))
         for rude, places in sorted(zip(self.rude, find_exact(board, self.rude), strict=True), key=lambda pair: pair[0]):
@@ -75,7 +84,7 @@ class Proofreader:
         if word.clue:
             return self.finding("doubt", at, word.clue, key="doubt_clue")
         guess = word.suggestion
-        is_misread = any(word.box and frame.box[0] == word.box[0] for frame in result.frames)
+        is_misread = _is_framed(word, result)
         if guess:
             differing = {
                 cell
@@ -91,16 +100,26 @@ class Proofreader:
             else self.finding("absent", at, word.word)
         )
 
-    def _placed(self, word: Word, found: list[Word], at: int) -> Iterator[Finding]:
+    def _placed(self, word: Word, found: list[Word], at: int, *, is_cut: bool) -> Iterator[Finding]:
+        """`is_cut` says that the picture may have lost part of the grid, or of an entry."""
         others = [other for other in found if other is not word and len(other.cells) > len(word.cells)]
         places = [place for place in (word.place, *word.others) if place]
         own = [place for place in places if not _hosts(place, others)]
-        if not own:
+        if not own and is_cut:
+            yield self.finding("doubt", at, word.word, word.cells, key="doubt_word")
+        elif not own:
             yield self.finding("only_inside", at, word.word, word.cells, host=_hosts(places[0], others)[0].word)
         # A bent word that swaps one cell for its like neighbour is hidden once.
-        elif apart := [place for place in own[1:] if not word.bent or set(place.cells).isdisjoint(own[0].cells)]:
+        elif not is_cut and (
+            apart := [place for place in own[1:] if not word.bent or set(place.cells).isdisjoint(own[0].cells)]
+        ):
             second = "({},{})".format(*apart[0].start)
             yield self.finding("hidden_twice", at, word.word, own[0].cells + apart[0].cells, second=second)
+
+
+def _is_framed(word: Word, result: PageResult) -> bool:
+    """Whether a warning speaks of its entry."""
+    return any(word.box and frame.box[0] == word.box[0] for frame in result.frames)
 
 
 def gravest_first(results: Iterable[PageResult]) -> list[tuple[PageResult, Finding]]:

@@ -11,6 +11,7 @@ from sopaletras.book.proof.findings import Proofreader
 from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Cell, Finding, Puzzle, Solution, Word
 from sopaletras.model.letters import fold_cell
 from sopaletras.model.pen import as_array
+from sopaletras.report.places import PrintedPage
 from sopaletras.solver.marking import with_marks
 
 MAX_SHIFT = 2  # rows or columns that a reading may have gained
@@ -67,7 +68,7 @@ class Comparison:
     def _is_bare(self) -> bool:
         return bool((~self._has_letter)[self.ours != NO_CELL].mean() > BARE_SHARE)
 
-    def findings(self, reader: Proofreader, at: int, page: int) -> Iterator[Finding]:
+    def findings(self, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
         """`at` is the puzzle's number on its page, and `page` that of the solution."""
         yield from self._of_letters(reader, at, page)
         if self._is_bare:
@@ -75,7 +76,7 @@ class Comparison:
         elif self.pen is not None:
             yield from self._of_marks(with_marks(self.puzzle, self.pen), reader, at, page)
 
-    def _of_letters(self, reader: Proofreader, at: int, page: int) -> Iterator[Finding]:
+    def _of_letters(self, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
         differs = (self.ours != self.theirs) & self._has_letter & self.is_sure & ~np.isin(self.ours, NO_LETTERS)
         cells = [(row, column) for row, column in (np.argwhere(differs) + 1).tolist()]
         cells = [cell for cell in cells if cell not in self.puzzle.unsure]
@@ -91,7 +92,7 @@ class Comparison:
         places = (np.array(place.cells).T - 1 for place in (word.place, *word.others) if place)
         return max(float(self._has_letter[rows, columns].mean()) for rows, columns in places)
 
-    def _of_missing_letters(self, reader: Proofreader, at: int, page: int) -> Iterator[Finding]:
+    def _of_missing_letters(self, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
         """With no filler, a word is marked by being there. A lone letter that is missing may be our own slip."""
         words = [word for word in self.puzzle.words if word.found]
         lacking = [word for word in words if self._shown_share(word) <= 0.5]
@@ -103,7 +104,7 @@ class Comparison:
             kind, key = ("wrong_solution", "unmarked") if was_seen else ("doubt", "doubt_mark")
             yield reader.finding(kind, at, word.word, word.cells, key, other=page)
 
-    def _of_marks(self, graded: Puzzle, reader: Proofreader, at: int, page: int) -> Iterator[Finding]:
+    def _of_marks(self, graded: Puzzle, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
         words = [word for word in graded.words if word.found]
         if sum(bool(word.marked) for word in words) < MIN_MARKED_SHARE * len(words):
             yield reader.finding("doubt", at, key="doubt_marks", other=page)

@@ -1,9 +1,12 @@
 """A candidate and its letters become a grid."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.model import NO_CELL, SEVERAL, UNREADABLE, WILDCARD, Grid, Letters, Notice, Page
+from sopaletras.model.pixels import FIRST_MIRROR
 from sopaletras.model.reading import SIDES, box_round
 
 READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
@@ -12,6 +15,7 @@ FRINGE_ODDS = -9.0  # log odds from which a letter outside the outline is kept, 
 BLOBS = 0.8  # the share of cells that read as one character, where blur has left them all alike
 FEW_VOWELS = 0.06  # of the cells: so many may be misreadings, in a grid that prints none
 SMALL_LETTER = 9  # pixels high
+SAMPLED_LETTERS = 30  # whose contrast is measured
 
 
 def with_fringe(candidate: Candidate) -> np.ndarray:
@@ -28,6 +32,19 @@ def illegible(candidate: Candidate) -> Notice | None:
     counts = np.unique(printed[printed != SEVERAL], return_counts=True)[1]
     is_legible = candidate.legibility >= LEGIBLE and counts.max(initial=0) < BLOBS * len(printed)
     return None if is_legible else Notice("too_small" if is_small else "too_blurred")
+
+
+def letter_contrast(candidate: Candidate) -> float:
+    """How far its letters' ink is from their paper, as a share of the lighter one's light."""
+    lattice, grey = candidate.reading.lattice, candidate.reading.grey
+    middles = (lattice.centres + lattice.offsets)[candidate.cells]
+    middles = middles[:: len(middles) // SAMPLED_LETTERS + 1]
+    reach = np.linspace(-0.7, 0.7, 15) * lattice.letter_size.max()
+    x, y = (middles[:, axis, None] + reach for axis in (0, 1))
+    rows, columns = y.astype(int).clip(0, len(grey) - 1), x.astype(int).clip(0, grey.shape[1] - 1)
+    levels = grey[rows[:, :, None], columns[:, None]].reshape(len(middles), -1)
+    dark, light = np.percentile(levels, (2, 98), axis=1)
+    return round(float(np.median(1 - (dark + 1) / (light + 1))), 3)
 
 
 def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letters) -> Grid:
@@ -50,7 +67,8 @@ def as_grid(page: Page, candidate: Candidate, cells: np.ndarray, letters: Letter
     )
     centres = page.to_units(lattice.centres).round(1)
     whole = Grid((), centres, probabilities, letters.alphabet, tuple(notices), None, candidate.odds, belonging, looks)
-    return whole.with_cells(texts)
+    is_mirrored = candidate.reading.turn >= FIRST_MIRROR
+    return replace(whole, contrast=letter_contrast(candidate), is_mirrored=is_mirrored).with_cells(texts)
 
 
 def _covered(texts: np.ndarray, is_lone: np.ndarray) -> np.ndarray:

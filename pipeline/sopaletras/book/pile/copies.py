@@ -1,0 +1,66 @@
+"""Each sheet's copy of a puzzle, and which copies are of one grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sopaletras.book.pages import OpenSheet
+from sopaletras.model import NO_CELL
+from sopaletras.model.letters import fold, fold_cell
+from sopaletras.solver.outlines import settle_outline
+
+SAME_PUZZLE = 0.55  # the share of the smaller grid's cells that are equal; chance gives under 0.15
+MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
+MIN_PART = 0.25  # of a grid's cells: a smaller piece is not known for that puzzle
+BLANK_VOTES = 1000.0  # a sheet that nobody has written on outweighs the class
+
+
+@dataclass(eq=False)
+class Copy:
+    """One puzzle of one sheet, as that sheet alone shows it."""
+
+    sheet: OpenSheet
+    number: int  # among the sheet's puzzles, from 0
+    is_blank: bool
+
+    def __post_init__(self) -> None:
+        self.as_read, self.words = self.sheet.puzzles[self.number]
+        texts = [entry.text for entry in self.words.entries]
+        self.grid = settle_outline(self.as_read, self.words.rules, texts)
+        self.letters = np.array([[fold_cell(letter) for letter in row] for row in self.grid.rows])
+        self.entries = {fold(entry.text or entry.clue or ""): entry for entry in self.words.entries}
+
+    @property
+    def votes(self) -> float:
+        return BLANK_VOTES if self.is_blank else 1
+
+
+def versions_of(sheets: Sequence[OpenSheet], blanks: Sequence[OpenSheet]) -> list[list[Copy]]:
+    """The copies, grouped by their grids, the blanks' first. The lists of one group may differ."""
+    versions = list[list[Copy]]()
+    for sheet in (*blanks, *sheets):
+        for number in range(len(sheet.puzzles)):
+            copy = Copy(sheet, number, sheet in blanks)
+            version = next((own for own in versions if _are_one_grid(copy, own[0])), None)
+            if version is None:
+                versions.append([copy])
+            else:
+                version.append(copy)
+    return versions
+
+
+def _are_one_grid(first: Copy, second: Copy) -> bool:
+    return bool(corner_in(first, second) or corner_in(second, first))
+
+
+def corner_in(part: Copy, whole: Copy) -> tuple[int, int] | None:
+    """Where the one's first cell lies in the other, if it is all or part of it."""
+    spare = np.subtract(whole.letters.shape, part.letters.shape)
+    is_large = part.letters.size >= MIN_PART * whole.letters.size
+    if spare.min() < 0 or not is_large or len(set(part.letters.flat)) < MIN_LETTERS:
+        return None
+    windows = np.lib.stride_tricks.sliding_window_view(whole.letters, part.letters.shape)
+    shares = (windows == part.letters)[:, :, part.letters != NO_CELL].mean(2)
+    row, column = np.unravel_index(shares.argmax(), shares.shape)
+    return (int(row), int(column)) if shares.max() >= SAME_PUZZLE else None

@@ -1,0 +1,124 @@
+"""From a pile's pages to their results."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sopaletras.book.pages import OpenPage, OpenSheet
+from sopaletras.book.pile.copies import Copy, versions_of
+from sopaletras.book.pile.ink import is_second_scan
+from sopaletras.book.pile.letters import agreed_letters, with_letters
+from sopaletras.book.pile.lists import printed_lists
+from sopaletras.entries.titles import key_heading
+from sopaletras.model import Notice, PageResult, Puzzle, SopaError, say
+from sopaletras.model.letters import fold
+from sopaletras.report.places import place_name
+
+KEY_SHARE = 0.9  # of its words, that a key has marked
+MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of one sheet
+
+
+class Pile:
+    """Every sheet is read before any is graded, since they help each other."""
+
+    def __init__(self, pages: Sequence[OpenPage], blanks: Sequence[OpenPage], lang: str) -> None:
+        self._lang = lang
+        sheets = [sheet for page in pages for sheet in page.sheets]
+        versions = versions_of(sheets, [sheet for page in blanks for sheet in page.sheets])
+        pupils = [[copy for copy in version if not copy.is_blank] for version in versions]
+        is_blank_used = any(version[0].is_blank and own for version, own in zip(versions, pupils, strict=True))
+        if blanks and any(pupils) and not is_blank_used:
+            raise SopaError("blank_matches_nothing", path=blanks[0].sheets[0].source)
+        for version in versions:
+            _share(version)
+        self._results = {sheet: sheet.result() for sheet in sheets}
+        for copies in pupils:
+            self._set_keys_aside(copies)
+            self._set_second_scans_aside(copies)
+            self._warn_of_lone_short_lists(copies)
+        self._warn_if_unmarked([copy for copies in pupils for copy in copies])
+
+    def result(self, page: OpenPage) -> PageResult:
+        return page.result([self._results[sheet] for sheet in page.sheets])
+
+    def _puzzle(self, copy: Copy) -> Puzzle:
+        return self._results[copy.sheet].puzzles[copy.number]
+
+    def _graded(self, copies: Sequence[Copy]) -> list[Copy]:
+        return [copy for copy in copies if self._puzzle(copy).words and not self._puzzle(copy).set_aside]
+
+    def _put(self, copy: Copy, puzzle: Puzzle) -> None:
+        result = self._results[copy.sheet]
+        puzzles = list(result.puzzles)
+        puzzles[copy.number] = puzzle
+        self._results[copy.sheet] = replace(result, puzzles=tuple(puzzles))
+
+    def _warn(self, sheet: OpenSheet, notice: Notice) -> None:
+        result = self._results[sheet]
+        if notice.code not in result.warnings:
+            message = " ".join(filter(None, [result.message, say(notice, self._lang)]))
+            self._results[sheet] = replace(result, message=message, warnings=(*result.warnings, notice.code))
+
+    def _set_keys_aside(self, copies: Sequence[Copy]) -> None:
+        """A key says that it is one. A heading that most of the sheets have is the worksheet's own."""
+        headed = [copy for copy in copies if _has_key_heading(copy)]
+        is_rare = 2 * len(headed) <= len(copies)
+        are_all_solved = all(_marked_share(self._puzzle(copy)) >= KEY_SHARE for copy in headed)
+        for copy in headed if is_rare or are_all_solved else ():
+            self._put(copy, replace(self._puzzle(copy), set_aside="answer_key"))
+
+    def _set_second_scans_aside(self, copies: Sequence[Copy]) -> None:
+        """Two copies in one picture are two sheets."""
+        kept = list[tuple[Copy, set[str]]]()
+        for copy in self._graded(copies):
+            marked = _marked(self._puzzle(copy))
+            alike = (other for other, theirs in kept if len(marked ^ theirs) <= MAX_MISREAD_MARKS)
+            others = (other for other in alike if _page_of(other) != _page_of(copy))
+            first = next((other for other in others if is_second_scan(other, copy)), None)
+            if first:
+                name = place_name(replace(self._results[first.sheet], sheet=first.sheet.number), self._lang)
+                self._put(copy, replace(self._puzzle(copy), set_aside="duplicate", copy_of=name))
+            else:
+                kept.append((copy, marked))
+
+    def _warn_of_lone_short_lists(self, copies: Sequence[Copy]) -> None:
+        """A sticker on the end of a list looks like a shorter list."""
+        lists = defaultdict[frozenset[str], list[Copy]](list)
+        for copy in self._graded(copies):
+            lists[frozenset(fold(word.word) for word in self._puzzle(copy).words)].append(copy)
+        for keys, (copy, *others) in lists.items():
+            if not others and any(keys < longer for longer in lists):
+                self._warn(copy.sheet, Notice("list_shorter"))
+
+    def _warn_if_unmarked(self, copies: Sequence[Copy]) -> None:
+        pupils = self._graded(copies)
+        puzzles = list(map(self._puzzle, pupils))
+        is_class = len({copy.sheet for copy in pupils}) > 1
+        if is_class and not any(_marked(puzzle) or puzzle.strays for puzzle in puzzles):
+            for copy in pupils:
+                self._warn(copy.sheet, Notice("no_marks"))
+
+
+def _share(version: Sequence[Copy]) -> None:
+    """Give each copy the letters and the entries that the copies agree on."""
+    for printed in printed_lists(version) if len(version) > 1 else ():
+        letters, whole = agreed_letters(printed.copies, version)
+        for copy, words in zip(printed.copies, printed.word_lists(letters), strict=True):
+            copy.sheet.puzzles[copy.number] = (with_letters(copy, letters, whole), words)
+
+
+def _has_key_heading(copy: Copy) -> bool:
+    others = [grid for at, (grid, _) in enumerate(copy.sheet.puzzles) if at != copy.number]
+    return key_heading(copy.grid, others, copy.sheet.reading.lines, copy.words.lines)
+
+
+def _page_of(copy: Copy) -> tuple[str, int]:
+    return copy.sheet.source, copy.sheet.reading.number
+
+
+def _marked(puzzle: Puzzle) -> set[str]:
+    return {fold(word.word) for word in puzzle.words if word.marked}
+
+
+def _marked_share(puzzle: Puzzle) -> float:
+    return len(_marked(puzzle)) / max(sum(word.found for word in puzzle.words), 1)

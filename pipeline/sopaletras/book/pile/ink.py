@@ -1,0 +1,55 @@
+"""Tell a second scan of one sheet from another pupil's. No two hands draw a mark alike."""
+
+import cv2
+import numpy as np
+
+from sopaletras.book.pile.copies import Copy
+from sopaletras.model import NO_CELL
+from sopaletras.pen.ink import LETTER_LEVEL, decoded
+from sopaletras.pen.pictures import CELL, MARGIN
+
+MIN_MARKED_CELLS = 3
+SEEN = 0.5  # the probability of a trace, from which its cell is marked
+SLIP = 3  # pixels: the side of the square within which two scans may put the same ink
+GRAIN = 0.1  # of a letter's ink: so much may differ between two scans, anywhere
+FADING = 1.6  # times darker that one scan may show the same ink
+OTHER_HAND = 0.12  # pixels of a letter's ink in a marked cell, that only one of two sheets has
+
+
+def unshared_ink(first: Copy, second: Copy) -> float:
+    """How much ink only one of them has, for each marked cell. It is infinite where there is none to compare."""
+    pair = (first, second)
+    if not all(copy.as_read.ink for copy in pair) or first.letters.shape != second.letters.shape:
+        return np.inf
+    one, other = map(_ink, pair)
+    marked = np.logical_or(*map(_marked_cells, pair))
+    if one.shape != other.shape or marked.sum() < MIN_MARKED_CELLS:
+        return np.inf
+    unshared = _beyond(one, other) + _beyond(other, one)
+    near = cv2.dilate(np.pad(marked, MARGIN).astype(np.uint8), np.ones((3, 3), np.uint8))
+    is_near = near.repeat(CELL, 0).repeat(CELL, 1)[: len(one)] > 0
+    return float(unshared[is_near].sum() / marked.sum())
+
+
+def is_second_scan(first: Copy, second: Copy) -> bool:
+    return unshared_ink(first, second) < OTHER_HAND
+
+
+def _ink(copy: Copy) -> np.ndarray:
+    """The picture of its settled grid, in a letter's ink, without the doubtful lines that were read round it."""
+    whole, centres = copy.as_read.centres, copy.grid.centres
+    assert whole is not None and centres is not None
+    top, left = np.argwhere((whole == centres[0, 0]).all(2))[0] * CELL
+    height, width = (np.array(centres.shape[:2]) + 2 * MARGIN) * CELL
+    return decoded(copy.as_read.ink)[top : top + height, left : left + width] / LETTER_LEVEL
+
+
+def _marked_cells(copy: Copy) -> np.ndarray:
+    assert copy.grid.pen is not None
+    return (copy.grid.pen.max(2) > SEEN) & (copy.grid.cells() != NO_CELL)
+
+
+def _beyond(ink: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The ink of the one that the other has nothing to match, nearby."""
+    nearby = cv2.dilate(other, np.ones((SLIP, SLIP), np.uint8))
+    return np.maximum(ink - FADING * nearby - GRAIN, 0)

@@ -1,0 +1,1 @@
+"""A picture becomes sheets: the pages of an open book, of a copy, or on a desk."""

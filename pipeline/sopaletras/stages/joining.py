@@ -1,0 +1,43 @@
+"""The results of a page's sheets become the page's one result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sopaletras.model import PageResult, Sheet
+from sopaletras.model.options import SolveOptions
+from sopaletras.report.places import sheet_name
+from sopaletras.stages.solving import status_of
+
+
+def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
+    """`PageResult.by_sheet` gives them back."""
+    if len(sheets) == 1:
+        return sheets[0]
+    numbered = [replace(own, sheet=number) for number, own in enumerate(sheets, 1)]
+    puzzles = tuple(replace(puzzle, sheet=own.sheet) for own in numbered for puzzle in own.puzzles)
+    return replace(
+        sheets[0],
+        status=status_of(puzzles, options.words is not None),
+        message=_message(numbered, options.lang),
+        puzzles=puzzles,
+        warnings=tuple(dict.fromkeys(code for own in sheets for code in own.warnings)),
+        frames=tuple(frame for own in sheets for frame in own.frames),
+        solutions=tuple(replace(each, sheet=own.sheet) for own in numbered for each in own.solutions),
+        back=all(own.back for own in sheets),
+        sheets=tuple(_summary(own, number) for number, own in enumerate(sheets, 1)),
+        _print=tuple(box for own in sheets for box in own._print),
+        _name_line=b"",
+    )
+
+
+def _summary(own: PageResult, number: int) -> Sheet:
+    return Sheet(number, own.status, own.message, own.warnings, own.folio, own.back, own._name_line)
+
+
+def _message(sheets: Sequence[PageResult], lang: str) -> str | None:
+    """Each sheet's, under its name. That a facing page has no puzzle is no news."""
+    telling = [own for own in sheets if own.puzzles or own.warnings]
+    if not telling:
+        return next((own for own in sheets if own.solutions), sheets[0]).message
+    named = [(sheet_name(own, lang), own.message) for own in telling if own.message]
+    return " ".join(f"{name.capitalize()}: {message}" for name, message in named) or None
