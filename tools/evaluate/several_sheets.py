@@ -53,7 +53,9 @@ def score_several(keep: Path | None, seed: int) -> list[Scored]:
         tally["right together"] += not own
         tally["right alone"] += not own_alone
         tally["folios"] += part.folio == str(folio)
-        tally["silent"] += "SILENT" in own and not own_alone
+        is_silent = "SILENT" in own and not own_alone
+        tally["silent"] += is_silent
+        tally["silent and not parted"] += is_silent and not is_parted
         if not own_alone:
             faults += own
     if faults and keep:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sopaletras.entries.completions import completions
 from sopaletras.entries.decoding import START, Beam, Decoder, across_lines
 from sopaletras.entries.spans import SAME_ROW, Span, text_of, tidied, words_of
 from sopaletras.model import TextLine
@@ -18,6 +19,7 @@ MAX_RIVALS = 3  # strings of the grid, for one run of spans
 RIVAL_ODDS = -2.0  # the reader's log odds and the grid's together, from which another text is worth proposing
 WORD_SPACE = 3.0  # in heights of a capital: the widest, and the furthest down that an entry wraps
 UNSEEN_SPACE = 0.002  # the probability of a space where the reader saw none at all
+HIDDEN_END_ODDS = -0.5  # their log: that a line which runs into a fold has lost letters there
 MIN_PART = 3  # letters of a string that is cut from a longer word
 
 
@@ -98,6 +100,9 @@ def _readings(
     odds = evidence.likely(text) if is_worth_a_search else evidence.exact(text) if may_be_free else None
     if may_be_free or odds is not None:
         yield Hypothesis(run, text, 0.0, odds, True)
+    for longer in completions(text, spans, evidence):
+        if (odds := evidence.exact(longer)) is not None:
+            yield Hypothesis(run, longer, HIDDEN_END_ODDS, odds, False)
 
     rivals = {beam.key: beam for beam in sorted(beams) if beam.key != key and evidence.strings.holds(beam.key)}
     merits = {own: beam.odds + evidence.board.surprise(own) for own, beam in rivals.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from sopaletras.entries.choice import Choice, Item, choose_entries
+from sopaletras.entries.completions import completions
 from sopaletras.entries.edges import cut_off
 from sopaletras.entries.holes import holes
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
@@ -55,8 +56,9 @@ def read_list(
     words = [word.text for line in lines for word in words_of(line)]
     rules = _rules_of(grid, choice, words, paths, usual)
     if rules != usual:
-        choice = choose_entries(lines, replace(setting, evidence=Evidence(Board(grid, rules))))
-    found = _as_list(choice, grid, rules, size)
+        setting = replace(setting, evidence=Evidence(Board(grid, rules)))
+        choice = choose_entries(lines, setting)
+    found = _as_list(choice, grid, setting.evidence, size)
     if is_borrowed:
         least = max(MIN_BORROWED_SHARE * len(found.entries), 1 + (len(words) > MIN_ENTRIES))
         return found if found.held >= least else WordList()
@@ -89,7 +91,7 @@ def _is_held(item: Item) -> bool:
     return odds > CLEAR_ODDS or _is_legible(item.spans)
 
 
-def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> WordList:
+def _as_list(choice: Choice, grid: Grid, evidence: Evidence, size: Size | None) -> WordList:
     items = _in_list_order(choice.items)
     # An entry of which nothing can be made out has no text to report, so it is a warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
@@ -99,7 +101,7 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
         Entry(text, _box(item.spans), text_of(item.notes) or None) for text, item in zip(texts, readable, strict=True)
     ]
     notices += _doubts(choice, readable, {span for item in items for span in item.spans})
-    notices += [Notice("list_in_fold", box=_box(item.spans)) for item in readable if _may_lack_an_end(item)]
+    notices += [Notice("list_in_fold", box=_box(item.spans)) for item in readable if _may_lack_an_end(item, evidence)]
     lines = tuple(span.line for item in items for span in item.spans)
     # Print that was read surely and left out is a heading or a note. Any other may be an entry.
     sure = [span.line for span in choice.doubts if span.is_first and _is_read_surely(span.line)]
@@ -109,15 +111,16 @@ def _as_list(choice: Choice, grid: Grid, rules: Rules, size: Size | None) -> Wor
     else:
         entries = [replace(entry, box=None) for entry in entries]
         notices = [replace(notice, box=None) for notice in notices]
-    return WordList(tuple(entries), rules, tuple(notices), lines, sum(map(_is_held, items)))
+    return WordList(tuple(entries), evidence.board.rules, tuple(notices), lines, sum(map(_is_held, items)))
 
 
-def _may_lack_an_end(item: Item) -> bool:
-    """Whether it runs into a fold, and is not a whole word of the grid as it was read."""
-    is_whole = (
-        _is_held(item) and item.hypothesis.is_as_read and all(map(is_word, map(fold, item.hypothesis.text.split())))
-    )
-    return any(hidden_ends(item.spans)) and not is_whole
+def _may_lack_an_end(item: Item, evidence: Evidence) -> bool:
+    """Whether it runs into a fold, unless it was read as whole words that the grid holds and cannot lengthen."""
+    if not any(hidden_ends(item.spans)):
+        return False
+    text = item.hypothesis.text
+    is_whole = _is_held(item) and item.hypothesis.is_as_read and all(is_word(fold(word)) for word in text.split())
+    return not is_whole or any(completions(text, item.spans, evidence))
 
 
 def _unread(spans: Sequence[Span]) -> Notice:

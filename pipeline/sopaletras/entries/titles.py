@@ -11,12 +11,14 @@ MAX_TITLE_WORDS = 8
 FADING = 0.25  # what a line's size counts for less, for each grid's height above the grid
 NUMBER_REACH = 0.35  # in grid heights: how far above a grid its number may stand
 CAPTION_REACH = 0.25  # in grid heights
+FAINT_PRINT = 0.55  # the mean confidence under which a line may be the edge of the paper
 FOLIO_SIZE = 1.1  # of the page's usual print: a larger number at its top is the puzzle's
 _FOLIO = re.compile(
     r"[\W_]*(?:(?i:page|p[aá]g(?:ina)?|p)\W+)?(\d{1,4}|[ivx]{2,6})(?:\s*(?:/|of|de)\s*\d+)?[-–—•|\])\s]*"
 )
 _SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))", re.IGNORECASE)
 _KEY = re.compile(r"(^|[-–—:(]|teacher'?s?)\s*(key|clave)\W*$|\bsolucionario\b", re.IGNORECASE)
+_GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=\d+$)")  # the reader often misses the space before a 1
 _NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
 
 
@@ -70,7 +72,8 @@ def title_of(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], list
     if not wordy:
         return None
     best = max(wordy, key=lambda line: line.height * (1 - FADING * _rise(line, place)))
-    return " ".join(best.text.split())
+    is_own_text = best.transcript.mean_confidence == 1
+    return " ".join((best.text if is_own_text else _GLUED_NUMBER.sub(" ", best.text)).split())
 
 
 def number_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> int | None:
@@ -112,7 +115,7 @@ def caption_of(grid: Grid, lines: Sequence[TextLine]) -> str | None:
 
 def folio_of(grids: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
     """A number that stands alone in the page's last row of print or, if it is small, in its first."""
-    level = _level(lines)
+    level = [line for line in _level(lines) if line.transcript.mean_confidence > FAINT_PRINT]
     if not level:
         return None
     places = [line.flat for line in level] + [grid.flat for grid in grids if grid.flat]

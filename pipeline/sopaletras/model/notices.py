@@ -21,7 +21,7 @@ class Notice:
     @property
     def code(self) -> str:
         """Its stable name among a page's warnings."""
-        if self.key.startswith("cut_off_") or self.key == "grid_in_fold":
+        if self.key.startswith("cut_off_") or self.key in ("grid_in_fold", "grid_near_fold"):
             return "grid_cut_off"
         return {"list_gap": "list_unread", "list_in_fold": "list_cut_off"}.get(self.key, self.key)
 

@@ -10,10 +10,13 @@ from sopaletras.sheets.seams import Seam
 from sopaletras.sheets.seen import SeenSheet
 from sopaletras.sheets.sketch import Sketch
 
-COLUMN_REACH = 1.25  # in cells, from the last column to the far side of one more
+IN_FOLD, NEAR_FOLD = 0.8, 2.0  # in cells, from the last column: one more would be hidden, or squeezed
 LETTER_REACH = 1.2  # in heights of a capital, from a line's end to the far side of one more letter
-DEEP_SHADE = 0.55  # of the light on the rest of the grid, or of the line
-DUSK = 0.85  # the same, for a last column: shade that comes on slowly is no printed panel
+FOLD_RUN = (-5, 0, 5)  # in heights of a capital, above and below a line: a fold's shade runs on past it
+DEEP_SHADE = 0.6  # of the light on the rest of the grid, or of the line
+DUSK = 0.88  # the same, for a last column: shade that comes on slowly is no printed panel
+SHADE_WIDTH = 10  # in letters' reaches, from a line's end back to paper that is in the light
+MOST_ROWS = 0.8  # of a grid's
 
 
 def with_binding(sheet: SeenSheet, page: Page, sketch: Sketch) -> SeenSheet:
@@ -24,9 +27,7 @@ def with_binding(sheet: SeenSheet, page: Page, sketch: Sketch) -> SeenSheet:
     return replace(sheet, grids=grids, lines=lines)
 
 
-def _is_past(fold: Seam | None, inside: np.ndarray, beyond: np.ndarray) -> np.ndarray:
-    if fold is None:
-        return np.zeros(len(inside), bool)
+def _is_past(fold: Seam, inside: np.ndarray, beyond: np.ndarray) -> np.ndarray:
     return fold.offsets(inside) * fold.offsets(beyond) <= 0
 
 
@@ -36,16 +37,25 @@ def _grid_with_binding(grid: Grid, page: Page, sketch: Sketch, fold: Seam | None
     centres = grid.centres[:, is_column] / page.scale
     if centres.shape[1] < 2:
         return grid
-    paper = np.median(sketch.paper_at(centres))
     notices = list(grid.notices)
-    for last, inner in ((centres[:, 0], centres[:, 1]), (centres[:, -1], centres[:, -2])):
-        beyond = last + COLUMN_REACH * (last - inner)
-        at_last, at_beyond = np.median(sketch.paper_at(np.array([last, beyond])), axis=1) / paper
-        sinks = 0 < at_beyond < DEEP_SHADE and at_beyond < at_last * DUSK and at_last < DUSK
-        if sinks or _is_past(fold, centres.mean(1), beyond).mean() > 0.5:
-            pitch = float(np.linalg.norm(last - inner, axis=1).mean()) * page.scale
-            notices.append(Notice("grid_in_fold", box=box_round(last * page.scale, pitch)))
+    for inward in (centres, centres[:, ::-1]):
+        last, step = inward[:, 0], inward[:, 0] - inward[:, 1]
+        reaches = [reach for reach in (IN_FOLD, NEAR_FOLD) if _sinks(inward, last + reach * step, sketch, fold)]
+        if reaches:
+            pitch = float(np.linalg.norm(step, axis=1).mean()) * page.scale
+            key = "grid_in_fold" if IN_FOLD in reaches else "grid_near_fold"
+            notices.append(Notice(key, box=box_round(last * page.scale, pitch)))
     return replace(grid, notices=tuple(notices))
+
+
+def _sinks(inward: np.ndarray, beyond: np.ndarray, sketch: Sketch, fold: Seam | None) -> bool:
+    """Whether most rows run into the fold, or into its shade. `inward` are the cells' centres, from that side."""
+    middle = inward[:, inward.shape[1] // 2]
+    if fold:
+        return bool(_is_past(fold, middle, beyond).mean() > 1 - MOST_ROWS)
+    lit, inner, last, outer = sketch.paper_at(np.array([middle, inward[:, 1], inward[:, 0], beyond]))
+    is_fading = (last < DUSK * lit) & (last < inner) & (inner < lit)
+    return bool((is_fading & (outer > 0) & (outer < DEEP_SHADE * lit)).mean() > MOST_ROWS)
 
 
 def _line_with_binding(line: TextLine, page: Page, sketch: Sketch, fold: Seam | None) -> TextLine:
@@ -56,7 +66,12 @@ def _line_with_binding(line: TextLine, page: Page, sketch: Sketch, fold: Seam | 
     heading = (ends[1] - ends[0]) / max(np.linalg.norm(ends[1] - ends[0]), 1)
     step = LETTER_REACH * np.linalg.norm(bottom_left - top_left) * heading
     beyond = ends + [-step, step]
-    at_ends, at_beyond = sketch.paper_at(np.array([ends, beyond]))
-    sinks = (at_beyond < DEEP_SHADE * at_ends[::-1]) & (at_ends < DUSK * at_ends[::-1]) & (at_beyond > 0)
-    start, end = (sinks | _is_past(fold, ends[::-1], beyond)).tolist()
+    if fold:
+        is_hidden = _is_past(fold, ends[::-1], beyond)
+    else:
+        rows = np.multiply.outer(FOLD_RUN, bottom_left - top_left)[:, None]
+        at_ends, outer = sketch.paper_at(ends + rows), sketch.paper_at(beyond + rows)
+        lit = sketch.paper_at(ends - SHADE_WIDTH * np.array([-step, step]) + rows)
+        is_hidden = ((at_ends < DUSK * lit) & (outer > 0) & (outer < DEEP_SHADE * lit)).all(0)
+    start, end = is_hidden.tolist()
     return replace(line, hidden_ends=(start, end)) if start or end else line

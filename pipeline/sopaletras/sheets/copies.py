@@ -6,6 +6,7 @@ side has something that a sheet has once: a printed number, or a line for a name
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -17,47 +18,48 @@ from sopaletras.text.name_line import name_labels
 
 SMALLEST_SHARE = 0.3  # of the copy's width or height, that a page takes
 MAX_STRIPS = 3  # that are tried each way, the nearest to the middle first
+SAME_ROWS = 0.3  # the share of equal rows, from which two grids are one puzzle
 ACROSS, DOWN = 0, 1
 
 
-def pages_of_copy(sheet: SeenSheet) -> list[SeenSheet]:
-    """Its two or four pages, or else the sheet itself."""
+def pages_of_copy(sheet: SeenSheet, *, is_pile: bool) -> list[SeenSheet]:
+    """Its two or four pages, or else the sheet itself. In a pile, each name line is another pupil's."""
     if sheet.flat is None:
         return [sheet]
     for halves in _halvings(sheet, ACROSS):
-        if quarters := _quarters(halves):
-            return quarters
-        if _are_pages(halves):
+        columns = [_stacked_pages(half, is_pile=is_pile) for half in halves]
+        are_whole = all(len(own) > 1 or own[0].grids or _folio(own[0]) for own in columns)
+        if are_whole and (max(map(len, columns)) > 1 or _are_pages(halves, is_pile=is_pile)):
+            return [page for column in columns for page in column]
+    return _stacked_pages(sheet, is_pile=is_pile)
+
+
+def _stacked_pages(sheet: SeenSheet, *, is_pile: bool) -> list[SeenSheet]:
+    """Two pages one above the other, or else the sheet. Of four to a sheet, the lower one's number is two on."""
+    for halves in _halvings(sheet, DOWN):
+        has_grids = all(half.grids for half in halves)
+        if (has_grids and _are_pages(halves, is_pile=is_pile)) or _folio_step(halves) == 2:
             return halves
-    # Pages that lie one above the other are told by a grid each, since a list may end in a number.
-    stacked = (halves for halves in _halvings(sheet, DOWN) if all(half.grids for half in halves))
-    return next(filter(_are_pages, stacked), [sheet])
+    return [sheet]
 
 
-def _quarters(halves: Sequence[SeenSheet]) -> list[SeenSheet] | None:
-    columns = [next(filter(_are_stacked_pages, _halvings(half, DOWN)), None) for half in halves]
-    if not any(columns):
-        return None
-    pages = (column or [half] for column, half in zip(columns, halves, strict=True))
-    return [page for column in pages for page in column]
-
-
-def _are_stacked_pages(halves: Sequence[SeenSheet]) -> bool:
-    """Of four pages to a sheet, the lower one's number is two on, or one if they run downward."""
-    has_grids = all(half.grids for half in halves)
-    return (has_grids and _are_pages(halves)) or _folio_step(halves) == 2
-
-
-def _are_pages(halves: Sequence[SeenSheet]) -> bool:
+def _are_pages(halves: Sequence[SeenSheet], *, is_pile: bool) -> bool:
+    """A handout that is printed twice, to be cut in two, is one sheet until pupils have had it."""
     step = _folio_step(halves)
     if not all(half.grids for half in halves):
         return step == 1
-    return bool(step) or all(name_labels(half.lines) for half in halves)
+    first, second = (half.grids[0].rows for half in halves)
+    is_handout = SequenceMatcher(None, first, second).ratio() > SAME_ROWS and not is_pile
+    return bool(step) or (all(name_labels(half.lines) for half in halves) and not is_handout)
+
+
+def _folio(sheet: SeenSheet) -> str:
+    return folio_of(sheet.grids, sheet.lines, ()) or ""
 
 
 def _folio_step(halves: Sequence[SeenSheet]) -> int | None:
     """How far apart their printed numbers are, if each has one."""
-    first, second = (folio_of(half.grids, half.lines, ()) or "" for half in halves)
+    first, second = map(_folio, halves)
     return abs(int(second) - int(first)) if first.isdecimal() and second.isdecimal() else None
 
 

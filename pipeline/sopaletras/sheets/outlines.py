@@ -27,6 +27,7 @@ FOLD_REACH = 0.7  # in the grid's heights, from its middle: the fold must run th
 FOLD_SHARE = 0.8  # of that stretch, that must lie in shadow
 GAP_SHARE = 0.93  # of the stretch with paper on both sides, that must show the desk
 MAX_PRINTED = 0.03  # the share of a seam that may cross print
+DARKEST_PAPER = 60  # grey levels: on darker paper, grain passes for shadow
 JOINED_GRIDS = 1.5  # width over height, from which a grid across a fold may be two
 JOINED_DEPTH = 0.3  # the share of the light that such a fold must lose
 ASKEW = 2.5  # degrees, between two grids that are not on one sheet
@@ -92,7 +93,7 @@ def find_outlines(sketch: Sketch, grids: Sequence[Candidate]) -> list[Outline]:
     if not grids:
         return [whole]
     if fold := _fold(sketch, grids):
-        return _pages(whole, fold, grids)
+        return _pages(sketch, fold, grids)
     return _loose_sheets(sketch, whole, grids)
 
 
@@ -112,7 +113,7 @@ def _fold(sketch: Sketch, grids: Sequence[Candidate]) -> Seam | None:
     paper = _paper_level(sketch, grid)
     for valley in valleys(sketch, Seam(middle_of(grid), down)):
         is_beside = np.abs(valley.distances) < FOLD_REACH * height
-        is_shadow = (valley.depths > SHALLOWEST) & (valley.rims > PAPER_LIGHT * paper)
+        is_shadow = (valley.depths > SHALLOWEST) & (valley.rims > max(PAPER_LIGHT * paper, DARKEST_PAPER))
         if is_beside.sum() < 3 or is_shadow[is_beside].mean() < FOLD_SHARE:
             continue
         stretch = valley.distances[is_shadow]
@@ -135,9 +136,14 @@ def crosses(seam: Seam, grid: Candidate) -> bool:
     return bool(min(offsets.max(), -offsets.min()) > grid.reading.lattice.pitch.max())
 
 
-def _pages(whole: Outline, fold: Seam, grids: Sequence[Candidate]) -> list[Outline]:
-    """The two sides of a fold. A narrow side with no whole grid is only a strip."""
+def _pages(sketch: Sketch, fold: Seam, grids: Sequence[Candidate]) -> list[Outline]:
+    """The two sides of a fold, if both are printed. A narrow side with no whole grid is only a strip."""
+    whole = Outline.whole(sketch.shape)
     pages = whole.halves(fold)
+    facing = min(pages, key=lambda page: page.holds(middle_of(grids[0])))
+    has_grid = any(facing.holds(middle_of(each)) for each in grids)
+    if not has_grid and not sketch.shows_print(facing.corners, PAPER_LIGHT * _paper_level(sketch, grids[0])):
+        return [replace(whole, fold=fold)]
     widths = [np.abs(fold.offsets(page.corners)).max() for page in pages]
     whole_grids = [middle_of(each) for each in grids if not each.reading.lattice.clipped.any()]
     for at, page in enumerate(pages):

@@ -7,6 +7,8 @@ import numpy as np
 
 LONG_SIDE = 640  # pixels, at most
 PRINT_WIDTH = 7  # pixels of the sketch: anything narrower is print, and not shade
+INK = 0.35  # the share of its paper's light that print takes
+LEAST_PRINT = 0.003  # of the picture
 DARKEST_PRINT = 99.9  # the percentile of the pixels
 
 
@@ -28,8 +30,18 @@ class Sketch:
     @property
     def contrast(self) -> float:
         """Of the darkest print, as a share of its paper's light."""
-        small = self._grey[:: self.step, :: self.step]
-        return round(float(np.percentile(1 - (small + 1.0) / (self._paper + 1.0), DARKEST_PRINT)), 3)
+        return round(float(np.percentile(self._ink, DARKEST_PRINT)), 3)
+
+    @cached_property
+    def _ink(self) -> np.ndarray:
+        return 1 - (self._grey[:: self.step, :: self.step] + 1.0) / (self._paper + 1.0)
+
+    def shows_print(self, corners: np.ndarray, least_light: float) -> bool:
+        """Whether this convex part has ink on paper of that grey level or lighter."""
+        inside = np.zeros(self._paper.shape, np.uint8)
+        cv2.fillConvexPoly(inside, (corners / self.step).astype(np.int32), 1)
+        is_ink = (self._ink > INK) & (self._paper > least_light)
+        return bool(np.count_nonzero(is_ink & (inside > 0)) > LEAST_PRINT * inside.size)
 
     def paper_at(self, points: np.ndarray) -> np.ndarray:
         """The grey levels there, with the print closed out."""

@@ -72,7 +72,7 @@ def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Read
     if lines is None:
         lines = read_print(page, typeset.flat, typeset.corners, reader, "latin")
     whole = SeenSheet(Outline.whole(page.grey.shape), grids, lines, typeset.flat)
-    sheets = [whole] if options.sheets == 1 else pages_of_copy(whole)
+    sheets = [whole] if options.sheets == 1 else pages_of_copy(whole, is_pile=options.pile)
     if options.sheets == 2 and len(sheets) != 2:
         return None
     return in_reading_order(sheets, np.eye(2))
@@ -92,13 +92,13 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
         outlines = [replace(each, is_strip=False) for each in outlines] if len(outlines) == 2 else halved(sketch)
 
     if len(outlines) == 1:
-        sheets = [reader.read_whole(whole, found)]
+        sheets = [reader.read_whole(outlines[0], found)]
         if not sheets[0].grids and not sheets[0].notice:
             sheets = [replace(sheets[0], contrast=sketch.contrast)]
     else:
         sheets = [reader.read_part(outline, found) for outline in outlines]
     if options.sheets is None:
-        sheets = [each for sheet in sheets for each in reader.completed(pages_of_copy(sheet), found)]
+        sheets = [each for sheet in sheets for each in reader.pages_of(sheet, found)]
         sheets = _printed(sheets)
     if debug:
         from sopaletras.stages.debug import save_stages

@@ -14,6 +14,7 @@ from sopaletras.model.options import ReadOptions
 from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader
 from sopaletras.ocr.lines import legibility
+from sopaletras.sheets.copies import pages_of_copy
 from sopaletras.sheets.outlines import Outline, crosses, main_grids, middle_of
 from sopaletras.sheets.seen import SeenSheet
 from sopaletras.stages.second_look import read_lines_twice
@@ -22,6 +23,7 @@ from sopaletras.text.strips import cell_corners, find_lines
 from sopaletras.text.styles import along_ink, as_line
 
 TOO_MANY_CELLS = Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
+SMALL_LETTER = 0.0055  # of the whole picture's longer side
 UPRIGHT_LEGIBILITY = 4.0  # sure characters in a line, on average, from which a page is taken to be the right way up
 
 
@@ -60,8 +62,9 @@ class SheetReader:
             flats = flatten_by_text(self.page.grey, outline.corners)
         return self._with_lines_alone(sheet, flats)
 
-    def completed(self, pages: Sequence[SeenSheet], found: Sequence[Candidate]) -> list[SeenSheet]:
-        """The pages of a copy. One whose grid was missed, or read badly, is read again alone."""
+    def pages_of(self, sheet: SeenSheet, found: Sequence[Candidate]) -> list[SeenSheet]:
+        """The pages that it may be a copy of. One whose grid was missed, or read badly, is read again alone."""
+        pages = pages_of_copy(sheet, is_pile=self.options.pile)
         if len(pages) == 1 or not main_grids(found):
             return list(pages)
         return [
@@ -119,8 +122,10 @@ def _within(outline: Outline, found: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _are_sound(candidates: Sequence[Candidate]) -> bool:
+    """Whether they need no search of their own sheet, in which their letters would be larger."""
     grids = main_grids(candidates)
-    return bool(grids) and all(map(is_sound, grids))
+    sizes = (grid.reading.lattice.letter_size[1] / max(grid.reading.grey.shape) for grid in grids)
+    return bool(grids) and all(map(is_sound, grids)) and min(sizes) > SMALL_LETTER
 
 
 def _legibility(sheet: SeenSheet) -> float:

@@ -108,7 +108,9 @@ def solve_grid(
     answered = [entry for entry in words.entries if entry.text]
     grid = settle_outline(grid, words.rules, [entry.text for entry in answered])
     placing = place_words(Board(grid, words.rules), answered)
-    notices = [*grid.notices, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
+    is_complete = all(word.found for word in placing.words)
+    of_grid = [notice for notice in grid.notices if not (is_complete and notice.key == "grid_near_fold")]
+    notices = [*of_grid, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
     guesses = [word.word for word in placing.words if word.suggestion and word.suggestion.confidence]
     if guesses and grid.looks is not None:
         notices.append(Notice("guesses", {"words": ", ".join(guesses)}))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sopaletras.book.pages import OpenPage, OpenSheet
 from sopaletras.book.pile.copies import Copy, versions_of
-from sopaletras.book.pile.ink import is_second_scan
+from sopaletras.book.pile.ink import unshared_ink
 from sopaletras.book.pile.letters import agreed_letters, with_letters
 from sopaletras.book.pile.lists import printed_lists
 from sopaletras.entries.titles import key_heading
@@ -15,6 +15,8 @@ from sopaletras.model.letters import fold
 from sopaletras.report.places import place_name
 
 KEY_SHARE = 0.9  # of its words, that a key has marked
+# Unshared ink: under the first, two scans are of one sheet, and under the second they may be.
+SAME_INK, LIKE_INK = 0.05, 0.25
 MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of one sheet
 
 
@@ -74,12 +76,17 @@ class Pile:
             marked = _marked(self._puzzle(copy))
             alike = (other for other, theirs in kept if len(marked ^ theirs) <= MAX_MISREAD_MARKS)
             others = (other for other in alike if _page_of(other) != _page_of(copy))
-            first = next((other for other in others if is_second_scan(other, copy)), None)
-            if first:
-                name = place_name(replace(self._results[first.sheet], sheet=first.sheet.number), self._lang)
-                self._put(copy, replace(self._puzzle(copy), set_aside="duplicate", copy_of=name))
-            else:
-                kept.append((copy, marked))
+            unshared = {other: unshared_ink(other, copy) for other in others}
+            nearest = min(unshared, key=unshared.__getitem__, default=None)
+            if nearest and unshared[nearest] < SAME_INK:
+                self._put(copy, replace(self._puzzle(copy), set_aside="duplicate", copy_of=self._name(nearest)))
+                continue
+            if nearest and unshared[nearest] < LIKE_INK:
+                self._warn(copy.sheet, Notice("may_be_duplicate", {"original": self._name(nearest)}))
+            kept.append((copy, marked))
+
+    def _name(self, copy: Copy) -> str:
+        return place_name(replace(self._results[copy.sheet], sheet=copy.sheet.number), self._lang)
 
     def _warn_of_lone_short_lists(self, copies: Sequence[Copy]) -> None:
         """A sticker on the end of a list looks like a shorter list."""

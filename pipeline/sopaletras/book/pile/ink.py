@@ -10,14 +10,18 @@ from sopaletras.pen.pictures import CELL, MARGIN
 
 MIN_MARKED_CELLS = 3
 SEEN = 0.5  # the probability of a trace, from which its cell is marked
-SLIP = 3  # pixels: the side of the square within which two scans may put the same ink
-GRAIN = 0.1  # of a letter's ink: so much may differ between two scans, anywhere
-FADING = 1.6  # times darker that one scan may show the same ink
-OTHER_HAND = 0.12  # pixels of a letter's ink in a marked cell, that only one of two sheets has
+ALIGNING_WINDOW = 3 * CELL  # pixels: so wide that the print sets two pictures over each other, and not the pen
+SOFTENING = 0.7  # pixels: a Gaussian's sigma
+SLIP = 0.3  # pixels, by which two scans may still misplace the same ink
+GRAIN = 0.04  # of a letter's ink: so much may differ between two scans, anywhere
+FADING = 1.2  # times darker that one scan may show the same ink
 
 
 def unshared_ink(first: Copy, second: Copy) -> float:
-    """How much ink only one of them has, for each marked cell. It is infinite where there is none to compare."""
+    """The ink that only one of them has, in pixels of a letter's ink for each marked cell.
+
+    It is infinite where there are no marks to compare.
+    """
     pair = (first, second)
     if not all(copy.as_read.ink for copy in pair) or first.letters.shape != second.letters.shape:
         return np.inf
@@ -25,14 +29,21 @@ def unshared_ink(first: Copy, second: Copy) -> float:
     marked = np.logical_or(*map(_marked_cells, pair))
     if one.shape != other.shape or marked.sum() < MIN_MARKED_CELLS:
         return np.inf
+    one, other = (cv2.GaussianBlur(own, (0, 0), SOFTENING) for own in (one, _aligned(other, one)))
+    other *= one.sum() / max(other.sum(), 1)
     unshared = _beyond(one, other) + _beyond(other, one)
     near = cv2.dilate(np.pad(marked, MARGIN).astype(np.uint8), np.ones((3, 3), np.uint8))
     is_near = near.repeat(CELL, 0).repeat(CELL, 1)[: len(one)] > 0
     return float(unshared[is_near].sum() / marked.sum())
 
 
-def is_second_scan(first: Copy, second: Copy) -> bool:
-    return unshared_ink(first, second) < OTHER_HAND
+def _aligned(ink: np.ndarray, model: np.ndarray) -> np.ndarray:
+    """Bent a little onto the model, since no two readings place the cells quite alike."""
+    still = np.zeros((*ink.shape, 2), np.float32)
+    levels = model * LETTER_LEVEL, ink * LETTER_LEVEL
+    flow = cv2.calcOpticalFlowFarneback(*levels, still, 0.5, 1, ALIGNING_WINDOW, 3, 5, 1.1, 0)
+    rows, columns = np.indices(ink.shape, np.float32)
+    return cv2.remap(ink, columns + flow[..., 0], rows + flow[..., 1], cv2.INTER_LINEAR)
 
 
 def _ink(copy: Copy) -> np.ndarray:
@@ -51,5 +62,5 @@ def _marked_cells(copy: Copy) -> np.ndarray:
 
 def _beyond(ink: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The ink of the one that the other has nothing to match, nearby."""
-    nearby = cv2.dilate(other, np.ones((SLIP, SLIP), np.uint8))
+    nearby = other + SLIP * (cv2.dilate(other, np.ones((3, 3), np.uint8)) - other)
     return np.maximum(ink - FADING * nearby - GRAIN, 0)

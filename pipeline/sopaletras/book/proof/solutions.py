@@ -124,7 +124,8 @@ class Comparison:
 
 
 def _letters(rows: tuple[str, ...]) -> np.ndarray:
-    return np.array([list(map(fold_cell, row)) for row in rows])
+    """With N for Ñ: a scan of a solution's small print loses the tilde, and the reader is sure of the N."""
+    return np.array([[fold_cell(letter).replace("Ñ", "N") for letter in row] for row in rows])
 
 
 def _is_inside_another(word: Word, words: list[Word]) -> bool:

@@ -33,7 +33,7 @@ def answer_by_meaning(
             return answered_list(words, pieces, answers)
 
     if not theme and not pieces:
-        theme = title_of(candidates.board.grid, lines, words.lines)
+        theme = title_of(candidates.board.grid, (), lines, words.lines)
     has_own_list = words.held and not words.asked
     if not theme or not is_same_page or has_own_list:
         return None
