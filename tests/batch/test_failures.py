@@ -63,7 +63,7 @@ def test_stopped_run_goes_on_from_its_finished_pages(book, unbroken, tmp_path, m
 
 
 def test_full_disk_leaves_no_output_and_keeps_the_progress(book, sopa, monkeypatch):
-    def fill_up(_, file):
+    def fill_up(_, file, *__):
         file.write(b"%PDF")
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 

@@ -1,6 +1,7 @@
 """Printed solutions, and the report that names their faults."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from tools.synth.puzzle import make_puzzle
 
 TRUTHS = [make_puzzle(rng(seed), (11, 11), 8) for seed in range(3)]
 WORD = max(TRUTHS[1].words, key=len)
+MOVABLE = next(word for word, place in TRUTHS[1].words.items() if all(1 < at < 11 for at in place.end))
 BARE = {"dots": ".", "blanks": " "}  # in place of the filler
 
 
@@ -25,6 +27,10 @@ def add_solution(pdf, rows, places, caption):
         page.contents_add(f"q 0.78 G 1 J 18 w {x0} {y0} m {x1} {y1} l S Q".encode())
     cells = [(own, 90 + CELL * c, 740 - CELL * r) for r, row in enumerate(rows) for c, own in enumerate(row)]
     show_text(page, [(caption, 90, 790), *cells], 16)
+
+
+def shifted(place):
+    return replace(place, start=place.cells[1])
 
 
 def write_book(path, fault=None):
@@ -38,6 +44,8 @@ def write_book(path, fault=None):
             own = fault if number == 2 or fault in BARE else None
             cells = np.array([list(row) for row in truth.rows])
             places = [place for word, place in truth.words.items() if (own, word) != ("unmarked", WORD)]
+            if own == "shifted":
+                places = [shifted(place) if place == truth.words[MOVABLE] else place for place in places]
             if own == "letter":
                 cells[0, 0] = "X" if cells[0, 0] != "X" else "H"
             if own in BARE:
@@ -61,7 +69,13 @@ def test_sound_solutions_give_no_finding(tmp_path, fault):
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"), [("caption", "caption of another"), ("letter", "at (1,1)"), ("unmarked", f"not mark {WORD}")]
+    ("fault", "cause"),
+    [
+        ("caption", "caption of another"),
+        ("letter", "at (1,1)"),
+        ("unmarked", f"not mark {WORD}"),
+        ("shifted", f"marks {MOVABLE} from"),
+    ],
 )
 def test_each_fault_of_a_solution_is_named_with_its_title(tmp_path, fault, cause):
     (page, finding), *others = about_solutions(write_book(tmp_path / "book.pdf", fault))

@@ -1,3 +1,4 @@
+import hashlib
 import os
 import pty
 import shutil
@@ -47,6 +48,7 @@ def test_photo_is_solved_beside_itself_with_the_contracts_record(sopa):
         "unit": "px",
         "warnings": [],
         "frames": [],
+        "digest": hashlib.sha256(PHOTO).hexdigest(),
     }
     assert puzzle["grid"] == EXAMPLE["grid"]
     assert puzzle["words"][0].pop("confidence") > 0.99

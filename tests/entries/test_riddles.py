@@ -1,5 +1,7 @@
 """Gaps, masks, scrambles and counts, which need no language model."""
 
+from dataclasses import replace
+
 import pytest
 
 import sopaletras
@@ -92,3 +94,20 @@ def test_discovery_takes_plurals_where_the_list_has_many():
 def test_equal_masks_share_their_answers_however_they_are_spaced():
     puzzle = solve_rows(["SHIRTQXZ", "QZKWXJQV", "XSCARFZK"], ["s____", "s _ _ _ _"])
     assert found(puzzle) == {"SHIRT", "SCARF"}
+
+
+def test_grain_that_reads_as_gapped_words_is_no_list():
+    rows = make_puzzle(rng(), (10, 10), ["CARTERO", "MONJA", "RATONES", "CABALLO"]).rows
+    specks = ["[C|o][_|.][R|n][_|.][_|.][R|n][O|e]", "[M|n][_|.][N|u][_|.][A|e]", "[R|n][_|.][T|i][_|.][_|.][E|c][S|e]"]
+    reading = reading_of(rows, specks)
+    grain = replace(reading, lines=tuple(replace(line, probability=0.55) for line in reading.lines))
+    printed, grainy = (next(solve_pages("page", [own], SolveOptions())) for own in (reading, grain))
+    assert printed.puzzles[0].words and grainy.status == "no_words"
+
+
+def test_half_held_list_of_opposites_says_that_it_asks_for_other_words():
+    held = ["WINTER", "STRONG", "BRIGHT", "NARROW"]
+    rows = make_puzzle(rng(), (10, 10), held).rows
+    listed = ["Find the opposites", *held, "HAPPY", "EMPTY", "YOUNG", "HEAVY", "CLEAN"]
+    (result,) = solve_pages("page", [reading_of(rows, listed)], SolveOptions())
+    assert "clues_unanswered" in result.warnings

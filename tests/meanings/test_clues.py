@@ -7,7 +7,7 @@ import pytest
 
 import sopaletras
 from sopaletras.book.pages import solve_pages
-from sopaletras.meanings.loading import LazyModel, _fetch
+from sopaletras.meanings.loading import LazyModel, _download
 from sopaletras.model import SopaError
 from sopaletras.model.letters import fold
 from sopaletras.model.options import SolveOptions
@@ -22,7 +22,7 @@ from tools.synth.sheets.output import print_sheet
 @pytest.fixture(scope="module")
 def model():
     try:
-        return _fetch(print)
+        return _download(is_afresh=False)
     except (SopaError, ImportError) as error:
         if os.environ.get("CI"):
             raise

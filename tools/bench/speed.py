@@ -84,7 +84,7 @@ def _stages(path: Path) -> dict[str, float]:
         "roles": median_seconds(lambda: find_puzzles(reading, options)),
         "solve": median_seconds(lambda: solve_page("", reading, listed, options)),
         "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),
-        "encode": median_seconds(lambda: raster.save(picture, io.BytesIO(), ".jpg")),
+        "encode": median_seconds(lambda: raster.save(picture, io.BytesIO(), ".jpg", "")),
     }
 
 

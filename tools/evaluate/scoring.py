@@ -15,7 +15,16 @@ SHARES = {
     "sheets right": "sheets", "strays right": "sheets", "parted": "pictures", "right together": "sheets in view",
     "right alone": "sheets in view", "folios": "sheets in view",
 }  # fmt: skip
-COUNTS = ("wrong", "invented", "extra grids", "silent", "silent and not parted", "alarms", "taken for another kind", *STAGES)
+COUNTS = (
+    "wrong",
+    "invented",
+    "extra grids",
+    "silent",
+    "silent and not parted",
+    "alarms",
+    "taken for another kind",
+    *STAGES,
+)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from tools.synth.camera import Shot, photograph
 from tools.synth.page import FONTS, Style, typeset
 from tools.synth.pen.classes import class_sheet, worked_class
 from tools.synth.puzzle import Truth, make_puzzle
+from tools.synth.spreads import Binding, open_book, plain_page, taken
 
 SAMPLES = Path("samples")
 EXAMPLE_ROWS = (
@@ -25,8 +27,8 @@ PICTURE_HEIGHT = 720  # pixels
 ANIMALS = "ARAÑA,BALLENA,CABALLO,DELFÍN,ELEFANTE,JIRAFA,LEÓN,MARIPOSA,OSO POLAR,PINGÜINO,TORTUGA,ZORRO"
 
 
-def label(name: str, kind: str, lang: str, pages: dict[int, Truth]) -> None:
-    puzzles = [{"page": n, "grid": t.rows, "words": list(t.words), "words_printed": True} for n, t in pages.items()]
+def label(name: str, kind: str, lang: str, pages: Iterable[tuple[int, Truth]]) -> None:
+    puzzles = [{"page": n, "grid": t.rows, "words": list(t.words), "words_printed": True} for n, t in pages]
     record = {"file": name, "kind": kind, "lang": lang, "tags": [], "puzzles": puzzles}
     (SAMPLES / name).with_suffix(".json").write_text(json.dumps(record, ensure_ascii=False, indent=1) + "\n", "utf-8")
 
@@ -44,8 +46,20 @@ def draw_class() -> None:
     Image.fromarray(row).save("docs/graded.jpg", quality=82)
 
 
+def draw_open_book() -> None:
+    rng = np.random.default_rng(11)
+    truths = [make_puzzle(rng, (10, 10), 9, "en") for _ in range(2)]
+    pages = [plain_page(truth, f"Puzzle {at}", 2 + at, rng) for at, truth in enumerate(truths, 2)]
+    photo = taken(open_book(*pages, Binding()), Shot(turn=2, tilt=12), rng)
+    picture = Image.fromarray(photo)
+    picture.thumbnail((1800, 1800))
+    picture.save(SAMPLES / "open-book.jpg", quality=75)
+    label("open-book.jpg", "photo", "en", [(1, truth) for truth in truths])
+
+
 def main() -> None:
     draw_class()
+    draw_open_book()
     rng = np.random.default_rng(7)
     rows = tuple(EXAMPLE_ROWS.split())
     (SAMPLES / "example.txt").write_text("\n".join(["10 10", *rows, EXAMPLE_WORDS, ""]))
@@ -82,13 +96,13 @@ def main() -> None:
         Image.fromarray((photograph(sheet, style.letter, shot, rng) if shot else sheet).pixels).save(
             SAMPLES / name, quality=80
         )
-        label(name, "photo" if shot else "digital", lang, {1: truth})
+        label(name, "photo" if shot else "digital", lang, [(1, truth)])
 
     book = {number: make_puzzle(rng, (12, 12), 10, "en") for number in (1, 2)}
     write_scanned_pdf(
         SAMPLES / "book.pdf", (as_jpeg(typeset(t, Style(letter=22), rng).pixels) for t in book.values()), 100
     )
-    label("book.pdf", "scan", "en", book)
+    label("book.pdf", "scan", "en", book.items())
 
     solved = Path("docs/before-after.jpg")
     sopaletras.solve(SAMPLES / "animales.jpg", out=solved)

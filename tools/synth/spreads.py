@@ -11,7 +11,8 @@ from PIL import Image, ImageDraw
 
 from tools.synth import damage
 from tools.synth.camera import TABLE, Shot, photograph
-from tools.synth.page import FONTS, Sheet, font_of
+from tools.synth.page import FONTS, Sheet, Style, font_of, typeset
+from tools.synth.puzzle import Truth
 from tools.synth.sheets.output import as_pdf, random_shot
 from tools.synth.sheets.worksheet import Worksheet
 from tools.synth.words import pick
@@ -42,10 +43,20 @@ def book_page(sheet: Worksheet, folio: int | None) -> np.ndarray:
     scale = min(width / sheet.page.width, (height - FOOT) / sheet.page.height)
     with pypdfium2.PdfDocument(as_pdf(sheet)) as document:
         printed = document[0].render(scale).to_pil().convert("RGB")
+    return _numbered(printed.crop((0, 0, printed.width - 1, printed.height - 1)), folio)
+
+
+def plain_page(truth: Truth, title: str, folio: int | None, rng: Generator, **style: object) -> np.ndarray:
+    """The same, of one puzzle under its title. `style` has fields of a Style."""
+    chosen = replace(Style(letter=38, title=title, furniture=False, list_size=0.6), **style)
+    return _numbered(Image.fromarray(typeset(truth, chosen, rng).pixels), folio)
+
+
+def _numbered(printed: Image.Image, folio: int | None) -> np.ndarray:
+    width, height = PAGE_SIZE
     paper = printed.getpixel((1, 1))
     page = Image.new("RGB", PAGE_SIZE, paper)
-    whole_pixels = printed.crop((0, 0, printed.width - 1, printed.height - 1))
-    page.paste(whole_pixels, ((width - printed.width) // 2, 0))
+    page.paste(printed, ((width - printed.width) // 2, 0))
     if folio is not None:
         ink = "black" if np.mean(paper) > 128 else "white"
         place = (width / 2, height - FOOT / 2)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sopaletras.api.runs import Output, into, run_options, stored_results
 from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked, typed_words
 from sopaletras.batch.drawing import annotate_pdf
-from sopaletras.batch.keys import key_path, write_key
+from sopaletras.batch.keys import key_target, write_key
 from sopaletras.batch.proofs import Proof, annotated_path, for_proofs
 from sopaletras.batch.run import Run, RunOptions
 from sopaletras.batch.stored import StoredRun, stored_run
@@ -20,11 +22,12 @@ from sopaletras.model import PageResult
 from sopaletras.model.options import OWN_PAPER, KeyOptions
 
 
-def _run(sources: object, password: str | None, options: RunOptions) -> Run | StoredRun:
+def _run(sources: object, password: str | None, options: RunOptions, out: Output | None) -> Run | StoredRun:
     if results := stored_results(sources):
         return StoredRun(results, [], None, password, options.pages)
+    output = Path(out) if isinstance(out, str | os.PathLike) else None
     own = as_sources(sources, password)
-    return stored_run(own, options.pages, options.solve.lang) or Run(own, options)
+    return stored_run(own, options.pages, options.solve.lang) or Run(own, replace(options, output=output))
 
 
 @checked
@@ -45,7 +48,7 @@ def check(
 
     `reading` takes keywords of `solve_all`.
     """
-    run, results = _run(sources, password, for_proofs(run_options(lang=lang, **reading))), list[PageResult]()
+    run, results = _run(sources, password, for_proofs(run_options(lang=lang, **reading)), out), list[PageResult]()
     reader = Proofreader(rude_words(typed_words(rude), typed_words(allow), min_letters), lang)
     wanted = kinds.replace(" ", "").split(",") if isinstance(kinds, str) else list(kinds)
     proof = Proof(run, reader, wanted, Accepted(None if accepted is None else Path(accepted)))
@@ -53,7 +56,7 @@ def check(
         path = path and annotated_path(run, path)
         results += proof.results()
         if path:
-            annotate_pdf(run.documents[0].source, results, path)
+            annotate_pdf(run.documents[0].source, results, path, run.protected)
     run.finish()
     return results
 
@@ -78,7 +81,7 @@ def key(
     """Write a compact answer key, and return every page's result. `sources` and `reading` are as for `check`."""
     paper = paper or (OWN_PAPER if append else "a4")
     options = KeyOptions(per_page, paper, style, numbers, gutter, heading, first_page, append)
-    run, results = _run(sources, password, run_options(lang=lang, **reading)), list[PageResult]()
+    run, results = _run(sources, password, run_options(lang=lang, **reading), out), list[PageResult]()
     with into(out, ".pdf", results) as path:
-        results += (result for _, result in write_key(run, key_path(run, path), options, lang))
+        results += (result for _, result in write_key(run, key_target(run, path), options, lang))
     return results

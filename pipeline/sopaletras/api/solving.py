@@ -135,9 +135,9 @@ def grade(
     """
     own, results = as_sources(sources, password), list[PageResult]()
     options = replace(run_options(words=words, **reading), blank=None if blank is None else as_source(blank, password))
-    with into(out if len(own) == 1 else as_path(out), _suffix(own[0], format) if own else "", results) as path:
+    with into(out, _suffix(own[0], format) if len(own) == 1 else ".pdf", results) as path:
         run = Run(own, for_grading(replace(options, draw=DrawOptions(path, format if path else "none"))))
-        results += grade_run(run, None if report is None else Path(report)).results
+        results += grade_run(run, None if report is None else Path(report))
     return results
 
 
@@ -164,5 +164,6 @@ def draw(
         )
     run = StoredRun(stored, [], own, password)
     with into(out, _suffix(own, format), drawn) as path:
-        drawn += run.draw(_showing(DrawOptions(path, format, style, hint, numbers, only_pages), remaining), lang, True)
+        drawing = _showing(DrawOptions(path, format, style, hint, numbers, only_pages), remaining)
+        drawn += run.draw(run.writer(drawing, lang, is_named=True))
     return drawn

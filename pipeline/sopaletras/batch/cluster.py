@@ -101,7 +101,9 @@ class _Remote:
             while True:
                 try:
                     reading: Reading = self.future.result(timeout=POLL_SECONDS)
-                    return replace(reading, number=self.task.number, label=self.label)
+                    label = self.label if sum(not part.is_strip for part in reading.parts) == 1 else None
+                    parts = [replace(part, number=self.task.number, label=label) for part in reading.parts]
+                    return replace(reading.with_parts(parts), number=self.task.number)
                 except TimeoutError:
                     self.cluster.check_connected()
                     if self.cluster.is_deserted():

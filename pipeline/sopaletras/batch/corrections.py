@@ -8,9 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from sopaletras.batch.inputs import Document
+from sopaletras.batch.read_folders import Origins
 from sopaletras.inputs.source import from_path
 from sopaletras.model import Grid, Notice, Reading, SopaError, say
+from sopaletras.model.options import SolveOptions
 from sopaletras.stages.reading import read_text
+from sopaletras.stages.solving import given_list, solve_grid
 
 MIN_AGREEMENT = 0.5  # of the cells, for one corrected file to be matched with one grid among several
 
@@ -21,7 +24,7 @@ def text_name(document: Document, page: int, puzzle: int) -> Path:
     return document.name.with_name(f"{document.name.name}{page_part}.read{f'-{puzzle + 1}' if puzzle else ''}.txt")
 
 
-def correct(reading: Reading, document: Document, corrections: Path, lang: str) -> Reading:
+def correct(reading: Reading, document: Document, corrections: Path, origins: Origins, lang: str) -> Reading:
     """`corrections` is one text puzzle, or a folder of them."""
     grids = [grid for part in reading.parts for grid in part.grids]
     written: list[tuple[str, ...] | None] = [None] * len(grids)
@@ -32,7 +35,7 @@ def correct(reading: Reading, document: Document, corrections: Path, lang: str) 
         else [corrections]
     )
     for path in paths if grids else ():
-        if is_folder and not path.exists():
+        if is_folder and (not path.exists() or origins.is_unedited(path.relative_to(corrections))):
             continue
         try:
             fixed = read_text(from_path(path))
@@ -53,13 +56,22 @@ def correct(reading: Reading, document: Document, corrections: Path, lang: str) 
                 reading, "wrong_grid", path=str(path), rows=len(own.rows), columns=len(own.rows[0]), shapes=shapes
             )
         read = grids[target]
-        is_untouched = is_folder and np.array_equal(own.cells(), read.cells()[box])
-        if not is_untouched:  # the user has checked these letters
+        if agreement < MIN_AGREEMENT and read.probabilities is not None and not read.notices:
+            return _failed(reading, "stale_grid", path=str(path))
+        if not _is_as_written(own, read, fixed.written[0] or ()):  # the user has checked these letters
             centres, pen = (None if array is None else array[box] for array in (read.centres, read.pen))
-            grids[target] = replace(own, centres=centres, flat=read.flat, pen=pen)
+            cuts = tuple(notice for notice in read.notices if notice.code == "grid_cut_off")
+            grids[target] = replace(own, centres=centres, flat=read.flat, pen=pen, notices=cuts)
         written[target] = fixed.written[0]
     corrected = iter(zip(grids, written, strict=True))
     return reading.with_parts([_with_grids(part, list(islice(corrected, len(part.grids)))) for part in reading.parts])
+
+
+def _is_as_written(own: Grid, read: Grid, words: Sequence[str]) -> bool:
+    """Whether these are the letters that `sopa read` gives, once its words have mended them."""
+    options = SolveOptions()
+    puzzle, _ = solve_grid(read, given_list(read, words, options), options)
+    return (puzzle.grid, puzzle.tokens) == (own.rows, own.tokens)
 
 
 def _with_grids(sheet: Reading, corrected: Sequence[tuple[Grid, tuple[str, ...] | None]]) -> Reading:

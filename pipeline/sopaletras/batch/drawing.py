@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from sopaletras.batch.protection import Protected
+from sopaletras.batch.signatures import NO_JOB, signature
 from sopaletras.inputs.files import open_colour
 from sopaletras.inputs.source import Source
 from sopaletras.model import PageResult, SopaError, text
@@ -16,10 +19,11 @@ from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark, finding_outlines, page_marks
 from sopaletras.report.grades import needs_checking, score_line, sheets_of, why_set_aside
 from sopaletras.report.places import place_name
-from sopaletras.runtime.files import write_atomically
 
 if TYPE_CHECKING:
     from PIL import Image
+
+    from sopaletras.overlay.vector import MarkedPdf
 
     Decoded = Callable[[], Image.Image]
 
@@ -32,6 +36,13 @@ def _marks(result: PageResult, options: DrawOptions, paper: Colour = WHITE) -> l
     from sopaletras.overlay.grades import grade_marks
 
     return grade_marks(result)
+
+
+def check_origin(source: Source, results: Sequence[PageResult]) -> None:
+    """Refuses stored results that were read from other content. Those of early releases do not say."""
+    digests = {result.digest for result in results if result.digest}
+    if digests and not source.is_pixels and digests != {source.digest}:
+        raise SopaError("stale_results", path=source.name)
 
 
 def _check_shape(result: PageResult, width: float, height: float) -> None:
@@ -64,38 +75,46 @@ def marked_picture(
 
 
 class PdfDrawing:
-    """The original PDF with marks, or a new one made of the source's pictures. With no source, it starts empty."""
+    """A PDF with marks. It is a copy of the `whole` source, if that is a PDF, and else has only the pages added."""
 
-    def __init__(self, source: Source | None, options: DrawOptions, lang: str) -> None:
+    def __init__(self, whole: Source | None, options: DrawOptions, lang: str) -> None:
+        self._whole, self._options, self._lang = whole, options, lang
+        self._stack, self._files = ExitStack(), dict[Source, BinaryIO]()
+
+    def _file(self, source: Source) -> BinaryIO:
+        if source not in self._files:
+            self._files[source] = self._stack.enter_context(source.open())
+        return self._files[source]
+
+    @cached_property
+    def _pdf(self) -> MarkedPdf:
         from sopaletras.overlay.vector import MarkedPdf
 
-        self._source, self._options, self._lang = source, options, lang
-        self._stack, self._pages = ExitStack(), set[int]()
-        self._original = self._stack.enter_context(source.open()) if source and source.kind() == "pdf" else None
-        try:
-            with pdf_errors():
-                pdf = MarkedPdf(self._original, source.password if source else None, text("answers", lang))
-                self._pdf = self._stack.enter_context(closing(pdf))
-        except SopaError:
-            self.close()
-            raise
-
-    def add(self, result: PageResult) -> None:
-        assert self._source
-        self._pages.add(result.page)
+        original, password = None, None
+        if self._whole and self._whole.kind() == "pdf":
+            original, password = self._file(self._whole), self._whole.password
         with pdf_errors():
-            if not self._original:
-                picture, result = _unmarked(self._source, result)
-                self._pdf.add_picture(picture, _marks(result, self._options))
-            elif marks := _marks(result, self._options):
-                from sopaletras.inputs.pdf import to_user_space
+            pdf = MarkedPdf(original, password, text("answers", self._lang))
+        return self._stack.enter_context(closing(pdf))
 
-                matrix, size = to_user_space(self._source, result.page)
+    def add(self, source: Source, result: PageResult) -> None:
+        with pdf_errors():
+            if source.kind() != "pdf":
+                picture, result = _unmarked(source, result)
+                self._pdf.add_picture(picture, _marks(result, self._options))
+                return
+            from sopaletras.inputs.pdf import to_user_space
+
+            number = result.page
+            if source != self._whole:
+                number = self._pdf.add_page_of(self._file(source), source.password, result.page)
+            if marks := _marks(result, self._options):
+                matrix, size = to_user_space(source, result.page)
                 _check_shape(result, *size)
-                self._pdf.mark(result.page, marks, matrix)
+                self._pdf.mark(number, marks, matrix)
 
     def add_class_list(self, results: Sequence[PageResult]) -> None:
-        """Last pages, with each sheet's name line beside its score."""
+        """Last pages, with each sheet's name line beside its score. A lone sheet gets none."""
         from sopaletras.overlay.class_list import Row, class_list_pages
 
         lang, rows, others = self._lang, [], []
@@ -105,22 +124,20 @@ class PdfDrawing:
                 others.append(f"{name}: {reason}")
             else:
                 rows.append(Row(sheet._name_line, name, score_line(sheet, lang), needs_checking(sheet)))
-        for picture in class_list_pages(rows, others, lang):
-            self._pages.add(self._pdf.add_picture(picture, []))
+        for picture in class_list_pages(rows, others, lang) if len(sheets_of(results)) > 1 else ():
+            self._pdf.add_picture(picture, [])
 
-    def save(self, file: BinaryIO) -> None:
+    def save(self, file: BinaryIO, maker: str, password: str | None) -> None:
         with pdf_errors():
-            if self._original and self._options.only_pages:
-                self._pdf.keep_only(self._pages)
-            self._pdf.save(file)
-        if self._source:
-            self._source.open().close()  # it raises if the file has changed under us
+            self._pdf.save(file, maker, password)
+        for source in filter(None, (self._whole, *self._files)):
+            source.open().close()  # it raises if the file has changed under us
 
     def close(self) -> None:
         self._stack.close()
 
 
-def annotate_pdf(source: Source, results: Iterable[PageResult], path: Path) -> None:
+def annotate_pdf(source: Source, results: Sequence[PageResult], path: Path, protected: Protected) -> None:
     """A copy of the PDF, with each finding as a note on its cells or its entry."""
     from sopaletras.inputs.pdf import to_user_space
     from sopaletras.overlay.vector import MarkedPdf
@@ -132,8 +149,8 @@ def annotate_pdf(source: Source, results: Iterable[PageResult], path: Path) -> N
             for at, finding in enumerate(result.findings or ()):
                 for outline in finding_outlines(result, finding, at):
                     pdf.annotate(result.page, finding.message, outline, matrix)
-        with write_atomically(path) as file:
-            pdf.save(file)
+        with protected.writing(path) as file:
+            pdf.save(file, signature(NO_JOB))
 
 
 @contextmanager

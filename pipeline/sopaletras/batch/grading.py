@@ -1,22 +1,20 @@
 """Grade a class's sheets, and write what the teacher takes away."""
 
-from collections.abc import Callable
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from sopaletras.batch.inputs import CLASS_LIST, Document
+from sopaletras.batch.outputs import Target
 from sopaletras.batch.run import Run, RunOptions
+from sopaletras.batch.signatures import job_of
 from sopaletras.model import PageResult
 from sopaletras.report.grades import graded_words, sheets_of, write_grades
-from sopaletras.runtime.files import write_atomically
 
-CLASS_LIST = "class-list.graded.pdf"
-
-
-@dataclass(frozen=True)
-class Grading:
-    results: list[PageResult]
-    class_list: Path | None  # where the sheets came as several files, and it is a file of its own
+ENDING = ".graded.pdf"
 
 
 def for_grading(options: RunOptions) -> RunOptions:
@@ -25,16 +23,46 @@ def for_grading(options: RunOptions) -> RunOptions:
     return replace(options, read=read, solve=solve, draw=replace(options.draw, show="grades"))
 
 
-def grade_run(run: Run, report: Path | None = None, on_read: Callable[[], None] = lambda: None) -> Grading:
+def grade_run(run: Run, report: Path | None = None, on_read: Callable[[], None] = lambda: None) -> list[PageResult]:
+    """Every page's result. One names an output only if that file was written."""
+    protected, class_lists = run.protected, _class_lists(run)
     with ExitStack() as stack:
-        file = stack.enter_context(write_atomically(run.claim(report))) if report else None
+        file = report and stack.enter_context(protected.writing(protected.claim_report(report)))
         results = [result for _, result in stack.enter_context(closing(run.pages(on_read)))]
-        if file:
-            write_grades(file, sheets_of(results), run.writer.lang)
-    outputs = dict.fromkeys(result.output for result in results if result.output)
-    class_list = None
-    if len(outputs) > 1 and any(map(graded_words, results)):
-        class_list = Path(next(iter(outputs))).with_name(CLASS_LIST)
-        run.writer.write_class_list(results, class_list)
+        if file and report:
+            write_grades(file, report.suffix, sheets_of(results), run.writer.lang)
+    for target, sources in class_lists.items():
+        own = [result for result in results if result.source in sources]
+        if any(map(graded_words, sheets_of(own))):
+            run.writer.write_class_list(own, target)
     run.finish()
-    return Grading(results, class_list)
+    saved = set(map(str, protected.saved))
+    return [result if result.output in saved else replace(result, output=None) for result in results]
+
+
+def _class_lists(run: Run) -> dict[Target, set[str]]:
+    """Sheets that came as several files get a list of their own: each one's place, and its sheets' sources."""
+    out, lists = run.writer.options.out, {}
+    if run.writer.is_one_pdf or run.writer.options.format == "none":
+        return {}
+    for home, documents in _classes(run.documents).items():
+        folder = out or home
+        inputs = {each.source.name if each.is_named else str(each.home) for each in documents}
+        job = job_of(folder, inputs, [page for each in documents for page in each.some_pages])
+        stem = run.protected.default_stem([folder / CLASS_LIST], ENDING, job)
+        target = Target(stem, ENDING, job)
+        run.protected.claim(target.path())
+        lists[target] = {each.source.name for each in documents}
+    return lists
+
+
+def _classes(documents: Sequence[Document]) -> dict[Path, list[Document]]:
+    """The files of one folder are a class. Those that are alone in theirs are one more, in the folder above them."""
+    folders = defaultdict[Path, list[Document]](list)
+    for document in documents:
+        folders[document.home].append(document)
+    alone = [folders.pop(home)[0] for home in list(folders) if len(folders[home]) == 1]
+    if len(alone) > 1:
+        common = Path(os.path.commonpath([each.home.resolve() for each in alone]))
+        folders[common if os.access(common, os.W_OK) else alone[0].home] += alone
+    return folders

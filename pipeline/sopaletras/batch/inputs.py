@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sopaletras.inputs.files import page_count
-from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
+from sopaletras.inputs.source import PICTURE_SUFFIXES, Kind, Source
 from sopaletras.model import Notice, SopaError
 
 READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
 OWN_OUTPUT = re.compile(r"\.((solved|graded)\.\w+|key\.pdf|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)
+CLASS_LIST = "class-list"
 READINGS_FOLDER = ".readings"  # inside a folder that `sopa read` wrote
 
 
@@ -24,6 +25,21 @@ class Document:
     pages: Sequence[int] = (1,)
     problem: Notice | None = None  # why it cannot be opened
     is_named: bool = True  # by the user, and not merely met in a folder
+    kind: Kind | None = None
+
+    @property
+    def some_pages(self) -> Sequence[int]:
+        """Its pages, unless they are all that it has."""
+        return self.pages if len(self.pages) < self.page_count else ()
+
+    def stems(self, plain: Path, pages: Sequence[int]) -> list[Path]:
+        """The names that an output of these pages may have, the plainest first."""
+        if pages:
+            span = "-".join(map(str, dict.fromkeys((pages[0], pages[-1]))))
+            return [plain, Path(f"{plain}.pages-{span}")]
+        suffix = Path(self.source.name).suffix
+        is_telling = suffix and self.kind != "pdf" and not plain.name.endswith(suffix)
+        return [plain, Path(f"{plain}{suffix}")] if is_telling else [plain]
 
 
 def natural_key(name: str) -> list[tuple[int, str]]:
@@ -60,7 +76,7 @@ def list_documents(
     passed_over = list[Path]()
     found: list[tuple[Source, Path, Path]] = []
     skip = {Path(os.path.realpath(path)) for path in skipped}
-    for source in sources:
+    for source in _without_own_outputs(sources):
         path = Path("stdin" if source.name == "-" else source.name)
         if source.data is None and os.path.isdir(path):
             files = [file for file in _walk(path, skip, passed_over) if file != path]
@@ -77,6 +93,24 @@ def list_documents(
             name = _unique_name(relative, Path() if one_folder else Path(os.path.realpath(home)), taken)
             documents.append(replace(_open(source, name, home, pages), is_named=id(source) in named))
     return documents, passed_over
+
+
+def _without_own_outputs(sources: Sequence[Source]) -> list[Source]:
+    """A pattern such as *.jpg also names what the last run made of the same files."""
+    paths = {source.name: Path(os.path.abspath(source.name)) for source in sources if source.data is None}
+    outputs = {name: path for name, path in paths.items() if OWN_OUTPUT.search(path.name)}
+    stems = {(path.parent, _first_part(path)) for name, path in paths.items() if name not in outputs}
+    stems |= {(folder, CLASS_LIST) for folder, _ in stems}
+    dropped = {
+        name
+        for name, path in outputs.items()
+        if not stems.isdisjoint((path.parent, own) for own in (_first_part(path), _first_part(path).rpartition("-")[0]))
+    }
+    return [source for source in sources if source.name not in dropped]
+
+
+def _first_part(path: Path) -> str:
+    return path.name.partition(".")[0]
 
 
 def _unique_name(relative: Path, folder: Path, taken: set[str]) -> Path:
@@ -100,6 +134,6 @@ def _open(source: Source, name: Path, home: Path, spans: Sequence[range] | None)
         chosen = [page for page in pages if any(page in span for span in spans)] if spans else pages
         if not chosen:
             raise SopaError("no_such_pages", count=count)
-        return Document(source, name, home, count, chosen)
+        return Document(source, name, home, count, chosen, kind=source.kind())
     except SopaError as error:
         return Document(source, name, home, problem=error.notice)

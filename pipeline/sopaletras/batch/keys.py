@@ -10,7 +10,9 @@ from typing import BinaryIO
 
 from sopaletras.batch.drawing import pdf_errors
 from sopaletras.batch.inputs import Document
+from sopaletras.batch.outputs import Target
 from sopaletras.batch.run import Run
+from sopaletras.batch.signatures import job_of, signature
 from sopaletras.batch.stored import StoredRun
 from sopaletras.inputs.files import page_count, page_label
 from sopaletras.inputs.source import Source
@@ -19,25 +21,33 @@ from sopaletras.model.options import OWN_PAPER, KeyOptions, parse_paper
 from sopaletras.overlay.key import KeyWriter
 from sopaletras.overlay.key_layout import KeySheet
 from sopaletras.report.places import key_label
-from sopaletras.runtime.files import write_atomically
 
+ENDING = ".key.pdf"
 OFFICE_PAPERS = ("a4", "letter")
 BOUND_GUTTER = "0.25in"  # for a key that goes into a book
 
 
-def key_path(run: Run | StoredRun, out: Path | None) -> Path:
+def key_target(run: Run | StoredRun, out: Path | None) -> Target:
     """A folder's key lies beside the folder."""
     if not run.documents:
         raise SopaError("bad_argument", name="sources", value="empty list")
-    folder, first = run.first_input.resolve(), run.documents[0]
-    home, name = (folder.parent, folder.name) if run.first_input.is_dir() else (first.home, first.name.name)
-    if out and not out.is_dir() and out.suffix.lower() != ".pdf":
-        raise SopaError("bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf")
-    return run.protected.check(out if out and not out.is_dir() else (out or home) / f"{name}.key.pdf")
+    if out and not out.is_dir():
+        if out.suffix.lower() != ".pdf":
+            raise SopaError("bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf")
+        target = Target(out.with_suffix(""), out.suffix)
+    else:
+        named, first = Path(run.inputs[0]), run.documents[0]
+        home, name = (named.resolve().parent, named.resolve().name) if named.is_dir() else (first.home, first.name.name)
+        stem, pages = (out or home) / name, [page for each in run.documents for page in each.some_pages]
+        job = job_of(stem.parent, run.inputs, pages)
+        stems = first.stems(stem, pages) if run.one_file else [stem]
+        target = Target(run.protected.default_stem(stems, ENDING, job), ENDING, job)
+    run.protected.claim(target.path())
+    return target
 
 
 def write_key(
-    run: Run | StoredRun, path: Path, options: KeyOptions, lang: str, on_read: Callable[[], None] = lambda: None
+    run: Run | StoredRun, target: Target, options: KeyOptions, lang: str, on_read: Callable[[], None] = lambda: None
 ) -> Iterator[tuple[Document, PageResult]]:
     """The file is in place once the last page has been passed on. A run with no puzzle writes none."""
     key = io.BytesIO()
@@ -47,14 +57,12 @@ def write_key(
             labels = ((sheet, _label(sheet, document, len(run.documents), lang)) for sheet in result.by_sheet())
             if not all(list(starmap(writer.add, labels))):
                 result = replace(result, warnings=(*result.warnings, "key_too_small"))
-            yield document, replace(result, output=str(path) if result.puzzles else None)
+            yield document, replace(result, output=str(target.path()) if result.puzzles else None)
     if writer.count:
         writer.close()
-        with write_atomically(path) as file:
-            if options.append:
-                _append(run.documents[0].source, key, file)
-            else:
-                file.write(key.getvalue())
+        with run.protected.writing(target.path()) as file:
+            book = run.documents[0].source if options.append else None
+            _save(key, book, file, signature(target.job), run.protected.password)
     run.finish()
 
 
@@ -72,13 +80,12 @@ def _book(run: Run | StoredRun, flag: str) -> Source:
         raise SopaError(first.problem.key, **first.problem.values)
     if not run.one_file or first.source.kind() != "pdf":
         raise SopaError("needs_one_pdf", name=flag)
+    run.check_originals()
     return first.source
 
 
 def _sheet(run: Run | StoredRun, options: KeyOptions) -> KeySheet:
     """A key that is appended goes on from the book's last page, in its number and in its side of the leaf."""
-    from sopaletras.inputs.pdf import to_user_space
-
     first_page, is_recto = options.first_page, (options.first_page or 1) % 2 == 1
     if options.append:
         book = _book(run, "--append")
@@ -86,16 +93,25 @@ def _sheet(run: Run | StoredRun, options: KeyOptions) -> KeySheet:
         label = page_label(book, count) or ""
         first_page, is_recto = first_page or (int(label) if label.isdecimal() else count) + 1, count % 2 == 0
     if options.paper == OWN_PAPER:
-        size = to_user_space(_book(run, "--paper book"), run.documents[0].pages[-1])[1]
+        size = _trimmed_size(_book(run, "--paper book"), run.documents[0].pages[-1])
     else:
         size = parse_paper(options.paper)
     is_bound = options.append or options.paper not in OFFICE_PAPERS
     return KeySheet.of(size, options, options.gutter or BOUND_GUTTER * is_bound, first_page, is_recto)
 
 
-def _append(book: Source, key: BinaryIO, file: BinaryIO) -> None:
+def _trimmed_size(book: Source, page: int) -> tuple[float, float]:
+    from sopaletras.overlay.pdf_pages import trimmed_size, unlocked
+
+    with pdf_errors(), book.open() as file, unlocked(file, book.password) as pdf:
+        return trimmed_size(pdf.pages[page - 1])
+
+
+def _save(key: BinaryIO, book: Source | None, file: BinaryIO, maker: str, password: str | None) -> None:
+    """The key alone, or after a copy of the book."""
     from sopaletras.overlay.vector import MarkedPdf
 
-    with pdf_errors(), book.open() as original, closing(MarkedPdf(original, book.password, None)) as pdf:
-        pdf.append(key)
-        pdf.save(file)
+    with pdf_errors(), book.open() if book else key as first, closing(MarkedPdf(first, password, None)) as pdf:
+        if book:
+            pdf.append(key)
+        pdf.save(file, maker, password)

@@ -1,27 +1,25 @@
-"""Write a document's marked pages, as pictures or as one PDF."""
+"""Name each document's marked file before any work begins, and write it: pictures, or a PDF."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sopaletras.batch.drawing import PdfDrawing, marked_picture
 from sopaletras.batch.inputs import Document
 from sopaletras.batch.protection import Protected
+from sopaletras.batch.signatures import NO_JOB, job_of, signature
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
 from sopaletras.model import PageResult, SopaError, say
 from sopaletras.model.options import DrawOptions
-from sopaletras.runtime.files import write_atomically
-
-if TYPE_CHECKING:
-    from sopaletras.batch.drawing import Decoded
 
 FILE_SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
 _SAME_FORMAT = {".jpeg": ".jpg", ".jpe": ".jpg", ".jfif": ".jpg", ".tiff": ".tif"}
+
+Results = Iterator[PageResult]
 
 
 def default_suffix(source: Source) -> str:
@@ -35,7 +33,14 @@ def format_of(suffix: str) -> str:
     return _SAME_FORMAT.get(suffix.lower(), suffix.lower())
 
 
-def check_named_output(options: DrawOptions) -> None:
+def names_a_file(out: Path | None, *, is_one_input: bool) -> bool:
+    """Whether `--out` is the one marked file, and not a folder. Only a PDF can hold several inputs."""
+    if out is None or out.is_dir():
+        return False
+    return out.suffix.lower() in (FILE_SUFFIXES if is_one_input else {".pdf"})
+
+
+def _check_named_output(options: DrawOptions) -> None:
     suffix = format_of(options.out.suffix if options.out else "")
     if options.format not in (None, "none") and suffix != f".{options.format}":
         raise SopaError("format_clash", format=str(options.format), path=str(options.out))
@@ -44,106 +49,152 @@ def check_named_output(options: DrawOptions) -> None:
 
 
 @dataclass(frozen=True)
-class Writer:
-    options: DrawOptions
-    is_named: bool  # `options.out` is a file, and not a folder
-    protected: Protected
-    lang: str
+class Target:
+    """Where a document's marked pages go."""
 
-    def write(self, document: Document, results: Iterator[PageResult]) -> Iterator[PageResult]:
-        """The results, with their outputs."""
+    stem: Path
+    ending: str
+    job: str = NO_JOB
+    is_numbered: bool = False  # each page is a picture of its own
+
+    def path(self, page: int = 0) -> Path:
+        return Path(f"{self.stem}{f'.p{page:03}' * self.is_numbered}{self.ending}")
+
+    @property
+    def is_pdf(self) -> bool:
+        return self.ending.lower().endswith(".pdf")
+
+
+class Writer:
+    def __init__(
+        self, documents: Sequence[Document], options: DrawOptions, protected: Protected, lang: str, *, is_named: bool
+    ) -> None:
+        """`is_named` says that `options.out` is a file, and not a folder. A name that is not free is refused now."""
+        self.options, self.protected, self.lang = options, protected, lang
+        self._documents, self._is_named = documents, is_named
+        if is_named:
+            _check_named_output(options)
+        self.is_one_pdf = is_named and len(documents) > 1 and options.format != "none"
+        self._targets = [] if self.is_one_pdf else list(map(self._claimed_target, documents))
+        if self.is_one_pdf and options.out:
+            protected.claim(options.out)
+
+    @property
+    def folders(self) -> set[Path]:
+        """That it will write in."""
+        if self.is_one_pdf and self.options.out:
+            return {self.options.out.parent}
+        return {target.stem.parent for target in self._targets if isinstance(target, Target)}
+
+    def _claimed_target(self, document: Document) -> Target | SopaError | None:
+        """None where it gets no output, and the error where it has changed or gone since it was listed."""
         source, options = document.source, self.options
         try:
             if document.problem or options.format == "none" or (options.out is None and source.kind() == "text"):
-                return results
+                return None
             suffix = f".{options.format}" if options.format else default_suffix(source)
-            is_picture = source.kind() == "picture"
-        except SopaError as error:  # the file has changed, or gone, since it was listed
-            return map(partial(self._failed, error=error), results)
-        stem, ending = (options.out or document.home) / document.name, f".{self._label}{suffix}"
-        if self.is_named and options.out:
-            stem, ending = options.out.with_suffix(""), options.out.suffix
-        if ending.lower().endswith(".pdf"):
-            return self._as_pdf(source, results, Path(f"{stem}{ending}"))
-        ahead = None
-        if document.page_count == 1 and is_picture:
-            from sopaletras.inputs.picture import decode_ahead
+        except SopaError as error:
+            return error
+        if self._is_named and options.out:
+            is_numbered = len(document.pages) > 1 and format_of(options.out.suffix) != ".pdf"
+            target = Target(options.out.with_suffix(""), options.out.suffix, is_numbered=is_numbered)
+        else:
+            target = self._default_target(document, suffix)
+        for path in dict.fromkeys(map(target.path, document.pages)):
+            self.protected.claim(path)
+        return target
 
-            ahead = decode_ahead(source)
-        is_numbered = len(document.pages) > 1 if self.is_named else document.page_count > 1
-        return self._as_pictures(source, results, str(stem), ending, is_numbered, ahead)
+    def _default_target(self, document: Document, suffix: str) -> Target:
+        """NAME.solved.EXT, unless another job's output has that name."""
+        stem = (self.options.out or document.home) / document.name
+        label = "graded" if self.options.show == "grades" else "solved"
+        is_numbered = document.page_count > 1 and suffix != ".pdf"
+        pages = () if is_numbered else document.some_pages
+        job = job_of(stem.parent, [document.source.name], pages)
+        target = Target(Path(), f".{label}{suffix}", job, is_numbered)
+        ending = target.path(document.pages[0]).name.removeprefix(".")
+        return replace(target, stem=self.protected.default_stem(document.stems(stem, pages), ending, job))
 
-    @property
-    def _label(self) -> str:
-        return "graded" if self.options.show == "grades" else "solved"
+    def write(self, results: Iterator[Results]) -> Iterator[tuple[Document, PageResult]]:
+        """Each document's results, with their outputs."""
+        if self.is_one_pdf and self.options.out:
+            pairs = zip(self._documents, results, strict=True)
+            pages = ((document, result) for document, own in pairs for result in own)
+            yield from self._as_pdf(pages, None, Target(self.options.out.with_suffix(""), self.options.out.suffix))
+            return
+        for document, target, own in zip(self._documents, self._targets, results, strict=True):
+            if isinstance(target, Target) and target.is_pdf:
+                yield from self._as_pdf(((document, result) for result in own), document, target)
+                continue
+            if isinstance(target, Target):
+                own = self._as_pictures(document, own, target)
+            elif target:
+                own = map(partial(self._failed, error=target), own)
+            yield from ((document, result) for result in own)
 
     def _failed(self, result: PageResult, error: SopaError) -> PageResult:
-        return replace(
-            result, status="error", message=say(error.notice, self.lang), error=error.notice.key, output=None
-        )
+        message = say(error.notice, self.lang)
+        return replace(result, status="error", message=message, error=error.notice.key, output=None)
 
-    def _as_pictures(
-        self,
-        source: Source,
-        results: Iterator[PageResult],
-        stem: str,
-        ending: str,
-        is_numbered: bool,
-        ahead: Decoded | None,
-    ) -> Iterator[PageResult]:
+    def _as_pictures(self, document: Document, results: Results, target: Target) -> Results:
+        ahead = None
+        if document.page_count == 1 and document.kind == "picture":
+            from sopaletras.inputs.picture import decode_ahead
+
+            ahead = decode_ahead(document.source)
         for result in results:
             has_marks = result.frames or result.status not in ("no_puzzle", "no_words")
-            if result.status == "error" or not (is_numbered or has_marks):
+            if result.status == "error" or not (target.is_numbered or has_marks):
                 yield result
                 continue
             from sopaletras.overlay import raster
 
-            path = Path(stem + f".p{result.page:03}" * is_numbered + ending)
+            path = target.path(result.page)
             try:
-                with write_atomically(self.protected.check(path)) as file:
-                    raster.save(marked_picture(source, result, self.options, ahead), file, format_of(path.suffix))
+                with self.protected.writing(path) as file:
+                    picture = marked_picture(document.source, result, self.options, ahead)
+                    raster.save(picture, file, format_of(path.suffix), signature(target.job))
             except SopaError as error:
                 yield self._failed(result, error)
             else:
                 yield replace(result, output=str(path))
 
-    def _as_pdf(self, source: Source, results: Iterator[PageResult], path: Path) -> Iterator[PageResult]:
+    def _as_pdf(
+        self, pages: Iterator[tuple[Document, PageResult]], only: Document | None, target: Target
+    ) -> Iterator[tuple[Document, PageResult]]:
         """Each page is passed on when the next arrives, and the last once the file is in place, or has failed."""
-        held, has_puzzle, problem, sheets = None, False, None, list[PageResult]()
-        with ExitStack() as stack:
-            drawing = None
-            try:
-                self.protected.check(path)
-                drawing = stack.enter_context(closing(PdfDrawing(source, self.options, self.lang)))
-            except SopaError as error:
-                problem = error
-            for result in results:
+        held, has_puzzle, graded = None, False, list[PageResult]()
+        is_grading = self.options.show == "grades"
+        drops_pages = only is None or (only.some_pages and (self.options.only_pages or is_grading))
+        whole = None if drops_pages or only is None else only.source
+        with closing(PdfDrawing(whole, self.options, self.lang)) as drawing:
+            for document, result in pages:
                 if held:
                     yield held
-                held, has_puzzle = result, has_puzzle or bool(result.puzzles)
-                sheets += [result] * (self.options.show == "grades")
+                has_puzzle |= bool(result.puzzles)
+                graded += [result] * is_grading
                 try:
-                    if drawing and result.status != "error":
-                        drawing.add(result)
-                        held = replace(result, output=str(path) if has_puzzle else None)
+                    if result.status != "error" and (result.puzzles or document.kind != "text"):
+                        drawing.add(document.source, result)
+                        result = replace(result, output=str(target.path()) if has_puzzle else None)
                 except SopaError as error:
-                    held = self._failed(result, error)
+                    result = self._failed(result, error)
+                held = (document, result)
             try:
-                if drawing and has_puzzle:
-                    if len(sheets) > 1:
-                        drawing.add_class_list(sheets)
-                    self._save(drawing, path)
+                if has_puzzle:
+                    drawing.add_class_list(graded)
+                    self._save(drawing, target)
             except SopaError as error:
-                problem = error
+                held = held and (held[0], self._failed(held[1], error))
         if held:
-            yield self._failed(held, problem) if problem else held
+            yield held
 
-    def write_class_list(self, results: Sequence[PageResult], path: Path) -> None:
+    def write_class_list(self, results: Sequence[PageResult], target: Target) -> None:
         """As a file of its own, for sheets that came as several files."""
         with closing(PdfDrawing(None, self.options, self.lang)) as drawing:
             drawing.add_class_list(results)
-            self._save(drawing, path)
+            self._save(drawing, target)
 
-    def _save(self, drawing: PdfDrawing, path: Path) -> None:
-        with write_atomically(self.protected.check(path)) as file:
-            drawing.save(file)
+    def _save(self, drawing: PdfDrawing, target: Target) -> None:
+        with self.protected.writing(target.path()) as file:
+            drawing.save(file, signature(target.job), self.protected.password)

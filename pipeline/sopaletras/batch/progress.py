@@ -1,7 +1,8 @@
-"""Finished readings on disk, so that a broken run, or a corrected one, needs no new OCR."""
+"""Finished readings on disk, so that a broken run, or a corrected one, needs no new OCR. Only their owner may read them."""
 
 import gzip
 import hashlib
+import io
 import json
 import os
 import shutil
@@ -10,10 +11,11 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from sopaletras.inputs.files import needs_password
 from sopaletras.inputs.source import Source
 from sopaletras.model import Reading, SopaError
 from sopaletras.model.options import ReadOptions
-from sopaletras.runtime.files import write_atomically
+from sopaletras.runtime.files import OWNER, write_atomically
 
 STALE_SECONDS = 30 * 24 * 3600
 
@@ -23,9 +25,11 @@ def default_folder() -> Path:
     return Path(cache, "sopaletras", "progress")
 
 
-def drop_stale(folder: Path) -> None:
+def tidy_up() -> None:
+    """Delete the saved progress that is stale, and close the rest to other users."""
     with suppress(OSError):
-        for entry in folder.iterdir():
+        default_folder().chmod(OWNER)
+        for entry in default_folder().iterdir():
             if entry.stat().st_mtime < time.time() - STALE_SECONDS:
                 shutil.rmtree(entry, ignore_errors=True)
 
@@ -35,19 +39,24 @@ class Progress:
 
     def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
         region = options.region and [float(number) for number in options.region]
-        usual = [source.digest(), options.ocr, options.alphabet, region, options.lists]
+        usual = [source.digest, options.ocr, options.alphabet, region, options.lists]
         chosen = ["pen"] * options.pen + ["pile"] * options.pile + [options.sheets] * bool(options.sheets)
-        key = json.dumps(usual + chosen)
-        self._folder = folder / hashlib.sha256(key.encode()).hexdigest()[:32]
+        self._folder = folder / hashlib.sha256(json.dumps(usual + chosen).encode()).hexdigest()[:32]
+        self._password = source.password if source.password and needs_password(source) else None
 
     def _path(self, number: int) -> Path:
         return self._folder / f"{number}.json.gz"
+
+    def _locked_path(self, number: int) -> Path:
+        return self._folder / f"{number}.locked"
 
     def load(self, number: int) -> Reading | None:
         """None for a page that was not finished, or whose file is damaged or from a later release."""
         from sopaletras.batch.formats import from_json
 
         try:
+            if self._password and self._locked_path(number).exists():
+                return from_json(gzip.decompress(_unlocked(self._locked_path(number), self._password)))
             return from_json(gzip.decompress(self._path(number).read_bytes()))
         except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error):
             return None
@@ -56,9 +65,38 @@ class Progress:
         """A failed page is tried again next time. A cache that cannot be written does not stop the run."""
         from sopaletras.batch.formats import to_json
 
-        if not reading.failed:
-            with suppress(SopaError), write_atomically(self._path(reading.number)) as file:
-                file.write(gzip.compress(to_json(reading).encode(), 1))
+        if reading.failed:
+            return
+        data, path = gzip.compress(to_json(reading).encode(), 1), self._path(reading.number)
+        with suppress(SopaError, OSError):
+            for folder in (self._folder.parent, self._folder):
+                folder.mkdir(OWNER, parents=True, exist_ok=True)
+            if self._password:
+                path.unlink(missing_ok=True)
+                data, path = _locked(data, self._password), self._locked_path(reading.number)
+            with write_atomically(path, OWNER) as file:
+                file.write(data)
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _locked(data: bytes, password: str) -> bytes:
+    """As the one stream of a PDF, whose AES-256 is at hand, under the password of the file that it was read from."""
+    import pikepdf
+
+    file = io.BytesIO()
+    with pikepdf.new() as pdf:
+        pdf.Root.Reading = pdf.make_stream(data)
+        pdf.save(file, encryption=pikepdf.Encryption(user=password, owner=password))
+    return file.getvalue()
+
+
+def _unlocked(path: Path, password: str) -> bytes:
+    import pikepdf
+
+    try:
+        with pikepdf.open(path, password=password) as pdf:
+            return pdf.Root.Reading.read_bytes()
+    except (pikepdf.PdfError, pikepdf.PasswordError, AttributeError):
+        return b""

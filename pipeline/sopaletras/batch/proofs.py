@@ -23,7 +23,8 @@ def annotated_path(run: Run | StoredRun, out: Path) -> Path:
     first = run.documents[0]
     if not (run.one_file and (first.problem or first.source.kind() == "pdf")):
         raise SopaError("out_needs_pdf")
-    return run.protected.check(out)
+    run.check_originals()
+    return run.protected.claim(out)
 
 
 class Proof:
@@ -39,6 +40,6 @@ class Proof:
         with closing(self._run.pages(on_read)) as pages:
             for result in proofread((result for _, result in pages), self._reader):
                 wanted = [finding for finding in result.findings or () if finding.kind in self._kinds]
-                new = tuple(finding for finding in wanted if not self._accepted.holds(result, finding))
+                new = tuple(finding for finding in wanted if not self._accepted.takes(result, finding))
                 self.accepted_count += len(wanted) - len(new)
                 yield replace(result, findings=new)

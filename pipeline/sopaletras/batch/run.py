@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -11,8 +11,10 @@ from pathlib import Path
 from sopaletras.batch import progress as saved
 from sopaletras.batch.corrections import correct
 from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
-from sopaletras.batch.outputs import FILE_SUFFIXES, Writer, check_named_output
+from sopaletras.batch.outputs import Writer, names_a_file
 from sopaletras.batch.protection import Protected
+from sopaletras.batch.read_folders import Origins
+from sopaletras.batch.signatures import job_that_wrote
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
 from sopaletras.book.backs import without_backs
 from sopaletras.book.pages import OpenPage, listed_pages, solve_pages
@@ -42,6 +44,8 @@ class RunOptions:
     debug: Path | None = None
     other_inputs: tuple[Path, ...] = ()  # such as the words' file
     blank: Source | None = None  # a sheet of the class's puzzle that nobody has written on
+    output: Path | None = None  # that the caller writes itself, such as the key
+    force: bool = True  # an output may replace a file that is not ours
 
     def __post_init__(self) -> None:
         for name, number in (("jobs", self.jobs), ("page timeout", self.page_seconds)):
@@ -56,29 +60,47 @@ def _passed_over(reading: Reading, document: Document) -> Reading:
     return replace(reading, notice=Notice("stray_text"), failed=False) if is_stray else reading
 
 
+def _earlier_output(out: Path | None, sources: Sequence[Source]) -> Path | None:
+    """The named output, if an earlier run wrote it. It is then no input, though a folder or a pattern holds it."""
+    password = sources[0].password if sources else None
+    return out if out and out.is_file() and job_that_wrote(out, password) else None
+
+
+def _with_digest(document: Document, results: Iterator[PageResult]) -> Iterator[PageResult]:
+    digest = None
+    with suppress(SopaError):  # a file that has gone is reported by its pages
+        digest = None if document.problem or document.source.is_pixels else document.source.digest
+    return (replace(result, digest=digest) for result in results)
+
+
 class Run:
     def __init__(self, sources: Sequence[Source], options: RunOptions) -> None:
         self._options = options
+        saved.tidy_up()
         out = options.draw.out
         others = [*options.other_inputs, *([options.corrections] if options.corrections else [])]
         others += [Path(options.blank.name)] if options.blank and options.blank.data is None else []
-        skipped = [*others, *([options.debug] if options.debug else [])]
-        self.documents, self.passed_over = list_documents(sources, options.pages, out is not None, skipped)
+        earlier = _earlier_output(options.output or out, sources)
+        if earlier and len(sources) > 1:
+            sources = [source for source in sources if os.path.realpath(source.name) != os.path.realpath(earlier)]
+        skipped = [*others, *filter(None, (options.debug, earlier))]
+        self.documents, self.passed_over = list_documents(sources, options.pages, bool(out or options.output), skipped)
         self.page_count = sum(len(document.pages) for document in self.documents)
-        self.protected = Protected(
-            [*(each.source.name for each in self.documents if each.source.data is None), *others]
-        )
-        self.first_input = Path(sources[0].name if sources else "")
+        self.protected = Protected([each.source for each in self.documents], others, force=options.force)
+        self.inputs = [source.name for source in sources]
         self.one_file = len(sources) == 1 and not (sources[0].data is None and os.path.isdir(sources[0].name))
-        self._named = bool(out and self.one_file and out.suffix.lower() in FILE_SUFFIXES and not out.is_dir())
-        if out and self._named:
-            check_named_output(options.draw)
         self._kept: Path | None = None
-        if options.corrections and (options.corrections / READINGS_FOLDER).is_dir():
+        self._origins = Origins(options.corrections) if options.corrections else None
+        if self._origins and options.corrections and (options.corrections / READINGS_FOLDER).is_dir():
             self._kept = options.corrections / READINGS_FOLDER
+            self._origins.check(self.documents)
         self._stores: list[saved.Progress] = []
         self._has_failed = False
-        self.writer = Writer(options.draw, self._named, self.protected, options.solve.lang)
+        is_named = names_a_file(out, is_one_input=self.one_file)
+        self.writer = Writer(self.documents, options.draw, self.protected, options.solve.lang, is_named=is_named)
+
+    def check_originals(self) -> None:
+        """Its results are fresh."""
 
     def keep_readings_in(self, folder: Path) -> None:
         self._kept = folder / READINGS_FOLDER
@@ -87,25 +109,17 @@ class Run:
         yield from (result for _, result in self.pages())
         self.finish()
 
-    def claim(self, report: Path) -> Path:
-        """Keep a name for a report, and refuse at once if the marked file has it too."""
-        self.protected.claim(report)
-        if self._named and self._options.draw.out:
-            self.protected.check(self._options.draw.out)
-        return report
-
     def pages(self, on_read: Callable[[], None] = lambda: None) -> Generator[tuple[Document, PageResult], None, None]:
         """`on_read` is called for each page that has been read, which may be long before its result comes."""
         options = self._options
-        for folder in {self._output_folder(document) for document in self.documents if not options.executor}:
+        for folder in self.writer.folders if not options.executor else ():
             remove_abandoned(folder)
         with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
             stream = without_backs(self._readings(executor, on_read))
             solved = self._graded(stream) if options.draw.show == "grades" else self._solved(stream)
-            for document, results in zip(self.documents, solved, strict=True):
-                for result in self.writer.write(document, results):
-                    self._has_failed |= result.status == "error" and not document.problem
-                    yield document, result
+            for document, result in self.writer.write(map(_with_digest, self.documents, solved)):
+                self._has_failed |= result.status == "error" and not document.problem
+                yield document, result
 
     def finish(self) -> None:
         """Drop the saved progress. This is for when every output is in place."""
@@ -144,14 +158,12 @@ class Run:
             raise SopaError("in_file", path=blank.name, cause=say(cause, options.solve.lang))
         return pages
 
-    def _output_folder(self, document: Document) -> Path:
-        out = self._options.draw.out
-        return out.parent if out and self._named else ((out or document.home) / document.name).parent
-
     def _own(self, stream: Iterator[Reading], document: Document) -> Iterator[Reading]:
         """The document's share of the readings, with the user's corrections."""
-        path, lang = self._options.corrections, self._options.solve.lang
-        return (correct(own, document, path, lang) if path else own for own in islice(stream, len(document.pages)))
+        readings, path = islice(stream, len(document.pages)), self._options.corrections
+        if not (path and self._origins):
+            return readings
+        return (correct(own, document, path, self._origins, self._options.solve.lang) for own in readings)
 
     def _open_executor(self) -> PageExecutor:
         options = self._options
@@ -208,7 +220,5 @@ class Run:
         options = self._options
         if options.debug or not (self._kept or (self.page_count > 1 and not options.executor)):
             return None
-        if not self._stores:
-            saved.drop_stale(saved.default_folder())
         self._stores.append(saved.Progress(self._kept or saved.default_folder(), document.source, options.read))
         return self._stores[-1]

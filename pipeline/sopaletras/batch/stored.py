@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from sopaletras.batch.drawing import check_origin
 from sopaletras.batch.inputs import Document, list_documents
-from sopaletras.batch.outputs import FILE_SUFFIXES, Writer, check_named_output
+from sopaletras.batch.outputs import Writer, names_a_file
 from sopaletras.batch.protection import Protected
 from sopaletras.inputs.source import Source, from_path
 from sopaletras.inputs.stored import holds_results, read_results
@@ -24,6 +25,8 @@ class StoredRun:
         original: Source | None,
         password: str | None,
         pages: Sequence[range] | None = None,
+        *,
+        force: bool = True,
     ) -> None:
         """`inputs` are the files of results. `original` takes the place of the file that they name."""
         chosen = (own for own in results if not pages or any(own.page in span for span in pages))
@@ -36,17 +39,19 @@ class StoredRun:
         self.documents = list(map(self._as_named, self._sources, self._groups))
         self.page_count = sum(map(len, self._groups))
         self.one_file = len(self._groups) == 1
-        self.first_input = Path(self._sources[0].name)
+        self.inputs = [source.name for source in self._sources]
         self.passed_over = list[Path]()
-        self.protected = Protected(source.name for source in (*inputs, *self._sources) if source.data is None)
+        self.protected = Protected([*inputs, *self._sources], force=force)
 
     @staticmethod
     def _as_named(source: Source, results: Sequence[PageResult]) -> Document:
         path, numbers = Path(source.name), [result.page for result in results]
         return Document(source, Path(path.stem or "input"), path.parent, max(numbers), numbers)
 
-    def claim(self, report: Path) -> Path:
-        return self.protected.claim(report)
+    def check_originals(self) -> None:
+        """For a command that will open the files that the results are of."""
+        for source, group in zip(self._sources, self._groups, strict=True):
+            check_origin(source, group)
 
     def pages(self, on_read: Callable[[], None] = lambda: None) -> Generator[tuple[Document, PageResult], None, None]:
         for document, group in zip(self.documents, self._groups, strict=True):
@@ -57,26 +62,30 @@ class StoredRun:
     def finish(self) -> None:
         """There is no saved progress."""
 
-    def draw(self, options: DrawOptions, lang: str, is_named: bool = False) -> Iterator[PageResult]:
-        """Mark the files. `is_named` insists that `options.out` is a file."""
-        out = options.out
-        is_named |= bool(out and self.one_file and out.suffix.lower() in FILE_SUFFIXES and not out.is_dir())
-        if is_named:
-            check_named_output(options)
-        documents, _ = list_documents(self._sources, None, out is not None)
-        writer = Writer(options, is_named, self.protected, lang)
+    def writer(self, options: DrawOptions, lang: str, *, is_named: bool = False) -> Writer:
+        """For marking the files. `is_named` insists that `options.out` is a file."""
+        listed, _ = list_documents(self._sources, None, options.out is not None)
+        documents = []
         for source, group in zip(self._sources, self._groups, strict=True):
-            document = next((own for own in documents if own.source.name == source.name), None)
+            document = next((own for own in listed if own.source.name == source.name), None)
             if document is None or document.problem:
                 cause = document.problem if document and document.problem else Notice("unknown_format")
                 raise SopaError("in_file", path=source.name, cause=say(cause, lang))
+            check_origin(source, group)
             if max(result.page for result in group) > document.page_count:
                 raise SopaError("no_such_pages", count=document.page_count)
-            unique = {result.page: replace(result, output=None) for result in group}
-            yield from writer.write(replace(document, pages=list(unique)), iter(unique.values()))
+            documents.append(replace(document, pages=list(dict.fromkeys(result.page for result in group))))
+        is_named |= names_a_file(options.out, is_one_input=self.one_file)
+        return Writer(documents, options, self.protected, lang, is_named=is_named)
+
+    def draw(self, writer: Writer) -> Iterator[PageResult]:
+        latest = ({own.page: replace(own, output=None) for own in group} for group in self._groups)
+        return (result for _, result in writer.write(iter(pages.values()) for pages in latest))
 
 
-def stored_run(sources: Sequence[Source], pages: Sequence[range] | None, lang: str) -> StoredRun | None:
+def stored_run(
+    sources: Sequence[Source], pages: Sequence[range] | None, lang: str, *, force: bool = True
+) -> StoredRun | None:
     """None where none of the sources is a file of results. One other may be given: the file that they are of."""
     files = [source for source in sources if holds_results(source)]
     if not files:
@@ -89,4 +98,4 @@ def stored_run(sources: Sequence[Source], pages: Sequence[range] | None, lang: s
             results += read_results(file)
         except SopaError as error:
             raise SopaError("in_file", path=file.name, cause=say(error.notice, lang)) from None
-    return StoredRun(results, files, next(iter(others), None), files[0].password, pages)
+    return StoredRun(results, files, next(iter(others), None), files[0].password, pages, force=force)

@@ -27,7 +27,7 @@ COMMANDS = {
 }
 # What a command that lacks one of these flags does without it.
 DEFAULTS = dict.fromkeys(("format", "vocabulary", "grid", "encoding")) | {"style": "colour"}
-SWITCHES = dict.fromkeys(("hint", "numbers", "only_pages", "discover", "remaining"), False)
+SWITCHES = dict.fromkeys(("hint", "numbers", "only_pages", "discover", "remaining", "force"), False)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,6 +62,8 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(**DEFAULTS, **SWITCHES)
         for add_flags in adders[name]:
             add_flags(command)
+        if name not in ("read", "serve"):
+            command.add_argument("--force", action="store_true", help="replace files that sopaletras did not write")
         command.add_argument("--lang", choices=LANGUAGES, default=_default_language(), help="of the messages")
     return parser
 
@@ -122,7 +124,12 @@ def _add_drawing_flags(command: argparse.ArgumentParser) -> None:
 def _add_solving_flags(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--json", action="store_true", help="print one JSON record a page")
-    add("--report", type=Path, metavar="FILE.csv", help="write a row for each word or, in grading, for each sheet")
+    add(
+        "--report",
+        type=Path,
+        metavar="FILE.csv|FILE.xlsx",
+        help="write a row for each word or, in grading, for each sheet",
+    )
     add("--leftover", action="store_true", help="print the letters that no word uses")
     add("--discover", action="store_true", help="look for likely hidden words too")
     add("--vocabulary", metavar="es|en|FILE", help="to discover from; default: the language that fits best")
@@ -149,7 +156,7 @@ def _add_checking_flags(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--out", type=Path, metavar="FILE.pdf", help="write a copy of the PDF, with the findings as annotations")
     add("--json", action="store_true", help="print one JSON record a page, with its findings")
-    add("--report", type=Path, metavar="FILE.csv", help="write a row for each finding")
+    add("--report", type=Path, metavar="FILE.csv|FILE.xlsx", help="write a row for each finding")
     add("--kinds", default="", metavar="A,B,C", help=f"show only these, of: {', '.join(KINDS)}")
     add("--accepted", type=Path, metavar="FILE.csv", help="findings that are not to be shown again")
     add("--accept", action="store_true", help="add the findings that are shown to that file")

@@ -12,13 +12,13 @@ from sopaletras.book.proof.accepted import Accepted
 from sopaletras.book.proof.findings import Proofreader, gravest_first
 from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.cli.options import naming, read_words, run_options, unmarked_run
-from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
 from sopaletras.inputs.text import split_words
 from sopaletras.model import Finding, PageResult, SopaError, text
+from sopaletras.report.columns import FINDING_COLUMNS
 from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
-from sopaletras.report.table import FindingsTable
-from sopaletras.runtime.files import write_atomically
+from sopaletras.report.table import finding_row
 
 
 def check(args: argparse.Namespace) -> int:
@@ -32,11 +32,11 @@ def check(args: argparse.Namespace) -> int:
     lists = [args.rude_words, None if args.accept else args.accepted]
     run = unmarked_run(args, replace(options, other_inputs=(*options.other_inputs, *filter(None, lists))))
     proof = Proof(run, reader, [kind for kind in args.kinds.replace(" ", "").split(",") if kind], accepted)
-    for path in filter(None, (args.report, args.accept and args.accepted)):
-        run.claim(path)
+    if args.accept:
+        run.protected.claim(args.accepted, is_edited=True)
     out, faulty, puzzles, failed = args.out and annotated_path(run, args.out), list[PageResult](), 0, False
     with ExitStack() as stack:
-        table = args.report and FindingsTable(stack.enter_context(write_atomically(args.report)))
+        table = args.report and stack.enter_context(run.protected.report(args.report, FINDING_COLUMNS))
         with progress_bar(run.page_count) as advance:
             for result in proof.results(advance):
                 puzzles, failed = puzzles + len(result.puzzles), failed or result.status == "error"
@@ -48,17 +48,17 @@ def check(args: argparse.Namespace) -> int:
                     faulty.append(replace(result, solutions=(), puzzles=result.puzzles if out else ()))
         ranked = gravest_first(faulty)
         for page, finding in ranked if table else ():
-            table.add(page, finding)
+            table.write(*finding_row(page, finding))
     if ranked and not args.json:
         counts = Counter(finding.kind for _, finding in ranked)
         print(", ".join(f"{kind}: {count}" for kind, count in counts.items()), end="\n\n")
         print(*(printable(_sentence(*pair, lang)) for pair in ranked), sep="\n", flush=True)
     if out and not run.documents[0].problem:
-        annotate_pdf(run.documents[0].source, faulty, out)
-        tell(text("saved", lang, path=str(out)))
+        annotate_pdf(run.documents[0].source, faulty, out, run.protected)
     if args.accept:
-        accepted.add(ranked)
-        tell(text("saved", lang, path=str(args.accepted)))
+        with run.protected.writing(args.accepted) as file:
+            accepted.write(file, ranked)
+    tell_saved(run.protected.saved, lang)
     run.finish()
     tell_passed_over(run.passed_over, lang)
     if proof.accepted_count:

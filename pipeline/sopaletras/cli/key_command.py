@@ -2,9 +2,9 @@
 
 import argparse
 
-from sopaletras.batch.keys import key_path, write_key
+from sopaletras.batch.keys import key_target, write_key
 from sopaletras.cli.options import run_options, unmarked_run
-from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
 from sopaletras.model import text
 from sopaletras.model.options import OWN_PAPER, KeyOptions
 from sopaletras.report.places import place_name
@@ -17,12 +17,11 @@ def key(args: argparse.Namespace) -> int:
     key_options = KeyOptions(args.per_page, paper, args.key_style, args.numbers, *for_press)
     options, lang = run_options(args), args.lang
     run = unmarked_run(args, options)
-    path, is_written, is_too_small = key_path(run, args.out), False, False
+    target, is_too_small = key_target(run, args.out), False
     summary = Summary(options.solve.words is not None, lang)
     with progress_bar(run.page_count) as advance:
-        for document, result in write_key(run, path, key_options, lang, advance):
+        for document, result in write_key(run, target, key_options, lang, advance):
             summary.add(result)
-            is_written |= bool(result.output)
             is_too_small |= "key_too_small" in result.warnings
             if result.message and run.page_count == 1:
                 tell(f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}")
@@ -31,6 +30,5 @@ def key(args: argparse.Namespace) -> int:
     tell_passed_over(run.passed_over, lang)
     if is_too_small:
         tell(text("key_too_small", lang))
-    if is_written:
-        tell(text("saved", lang, path=str(path)))
+    tell_saved(run.protected.saved, lang)
     return summary.exit_code()

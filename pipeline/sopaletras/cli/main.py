@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from sopaletras.batch.arguments import open_meanings
+from sopaletras.batch.progress import tidy_up
 from sopaletras.cli.arguments import build_parser
 from sopaletras.cli.check_command import check
 from sopaletras.cli.draw_command import draw
@@ -38,6 +39,7 @@ COMMANDS = {"solve": solve, "grade": grade, "read": read, "key": key, "check": c
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
+    tidy_up()
     try:
         return COMMANDS[args.command](args)
     except SopaError as error:
@@ -61,6 +63,8 @@ def run() -> None:
         if getattr(sys, name) is None:  # it was closed before we started
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # an ASCII locale is one that nobody set, and cannot spell "año"
-            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows has an old code page, and an ASCII locale is one that nobody set.
+            is_chosen = stream.isatty() and stream.encoding != "ascii"
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
     sys.exit(main())

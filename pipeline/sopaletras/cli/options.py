@@ -1,6 +1,8 @@
 """The options and the sources that the command's flags stand for."""
 
 import argparse
+import glob
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sopaletras.batch.arguments import open_meanings, solve_options
+from sopaletras.batch.inputs import natural_key
 from sopaletras.batch.run import Run, RunOptions
 from sopaletras.batch.stored import StoredRun, stored_run
 from sopaletras.cli.terminal import tell
@@ -31,6 +34,16 @@ def naming(path: object, lang: str) -> Iterator[None]:
 def open_source(name: str, args: argparse.Namespace) -> Source:
     source = from_stream(name, sys.stdin.buffer, args.password) if name == "-" else from_path(name, args.password)
     return with_encoding(source, args.encoding)
+
+
+def open_inputs(args: argparse.Namespace) -> list[Source]:
+    """A pattern that names no file itself is expanded here, since the shells of Windows pass it on."""
+    names = []
+    for name in args.inputs:
+        is_pattern = any(sign in name for sign in "*?") and not os.path.lexists(name)
+        matches = glob.glob(name.replace("[", "[[]")) if is_pattern else []
+        names += sorted(matches, key=natural_key) or [name]
+    return [open_source(name, args) for name in names]
 
 
 def read_words(path: Path, args: argparse.Namespace) -> list[str]:
@@ -73,6 +86,7 @@ def run_options(args: argparse.Namespace) -> RunOptions:
         corrections=args.grid,
         debug=args.debug,
         other_inputs=tuple(Path(name) for name in (args.words_file, args.vocabulary) if name),
+        force=args.force,
     )
 
 
@@ -83,7 +97,6 @@ def draw_options(args: argparse.Namespace) -> DrawOptions:
 
 def unmarked_run(args: argparse.Namespace, options: RunOptions) -> Run | StoredRun:
     """A run that marks no file, or the stored results of one."""
-    sources = [open_source(name, args) for name in args.inputs]
-    return stored_run(sources, options.pages, args.lang) or Run(
-        sources, replace(options, draw=DrawOptions(format="none"))
-    )
+    sources = open_inputs(args)
+    stored = stored_run(sources, options.pages, args.lang, force=args.force)
+    return stored or Run(sources, replace(options, draw=DrawOptions(format="none"), output=args.out))

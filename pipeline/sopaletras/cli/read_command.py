@@ -1,56 +1,69 @@
 """`sopa read`."""
 
 import argparse
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from sopaletras.batch.corrections import text_name
+from sopaletras.batch.protection import Protected
+from sopaletras.batch.read_folders import Origins
 from sopaletras.batch.run import Run
-from sopaletras.cli.options import open_source, run_options
-from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over
+from sopaletras.cli.options import open_inputs, run_options
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
 from sopaletras.inputs.text_puzzle import format_puzzle
-from sopaletras.model import text
+from sopaletras.model import Puzzle, text
+from sopaletras.model.options import DrawOptions
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
-from sopaletras.runtime.files import write_atomically
 
 
 def read(args: argparse.Namespace) -> int:
-    run = Run([open_source(name, args) for name in args.inputs], run_options(args))
+    run = Run(open_inputs(args), replace(run_options(args), draw=DrawOptions(format="none"), output=args.out))
     first, lang = run.documents[0], args.lang
     one_page = run.one_file and first.page_count == 1
     named = bool(args.out and run.one_file and run.page_count == 1 and args.out.suffix.lower() == ".txt")
-    folder = args.out or (
-        first.home if one_page else first.home / f"{first.name.parts[0] if run.one_file else 'puzzles'}.read"
-    )
-    if not named and (args.out or not one_page):
+    own_folder = first.home / f"{first.name.parts[0] if run.one_file else 'puzzles'}.read"
+    folder = args.out or (first.home if one_page else own_folder)
+    origins, is_folder = Origins(folder), not named and (args.out or not one_page)
+    if is_folder:
+        origins.check(run.documents)
         run.keep_readings_in(folder)
     summary = Summary(shared_words=False, lang=lang)
-    with progress_bar(run.page_count) as advance, closing(run.pages(advance)) as pages:
-        for document, result in pages:
+    with ExitStack() as stack:
+        if is_folder:
+            stack.callback(origins.save)
+        advance = stack.enter_context(progress_bar(run.page_count))
+        for document, result in stack.enter_context(closing(run.pages(advance))):
             summary.add(result)
             if result.message and (result.status != "no_puzzle" or document.page_count == 1):
                 tell(f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}")
             for at, puzzle in enumerate(result.puzzles):
-                content = format_puzzle(
-                    puzzle.tokens or puzzle.grid, [word.word for word in puzzle.words if word.word != word.clue]
-                )
-                path = folder / text_name(document, result.page, at)
+                content, name = _as_text(puzzle), text_name(document, result.page, at)
+                path = folder / name
                 if named:
                     path = args.out.with_stem(f"{args.out.stem}-{at + 1}") if at else args.out
                 if one_page and not args.out:
                     print(content, end="", flush=True)
-                _write(run.protected.check(path), content, lang)
+                if _write(path, content.encode(), run.protected, lang):
+                    origins.add(name, document, content.encode())
     run.finish()
     tell_passed_over(run.passed_over, lang)
     return summary.exit_code(words_matter=False)
 
 
-def _write(path: Path, content: str, lang: str) -> None:
-    """A file that differs may hold the user's corrections."""
-    if path.is_file() and path.read_bytes() not in (b"", content.encode()):
+def _as_text(puzzle: Puzzle) -> str:
+    words = [word.word for word in puzzle.words if word.word != word.clue]
+    return format_puzzle(puzzle.tokens or puzzle.grid, words)
+
+
+def _write(path: Path, content: bytes, protected: Protected, lang: str) -> bool:
+    """Whether it was written. A file that differs may hold the user's corrections."""
+    protected.claim(path, is_edited=True)
+    if path.is_file() and path.read_bytes() not in (b"", content):
         tell(text("kept_edits", lang, path=str(path)))
-        return
-    with write_atomically(path) as file:
-        file.write(content.encode())
-    tell(text("saved", lang, path=str(path)))
+        return False
+    with protected.writing(path) as file:
+        file.write(content)
+    tell_saved(protected.saved, lang)
+    return True

@@ -5,27 +5,26 @@ import json
 from contextlib import ExitStack, closing
 
 from sopaletras.batch.run import Run
-from sopaletras.cli.options import open_source, run_options
-from sopaletras.cli.terminal import progress_bar, show_answers, tell, tell_passed_over
-from sopaletras.model import text
+from sopaletras.cli.options import open_inputs, run_options
+from sopaletras.cli.terminal import progress_bar, show_answers, tell, tell_passed_over, tell_saved
+from sopaletras.report.columns import WORD_COLUMNS
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
-from sopaletras.report.table import Table
-from sopaletras.runtime.files import write_atomically
+from sopaletras.report.table import word_rows
 
 
 def solve(args: argparse.Namespace) -> int:
     options, lang = run_options(args), args.lang
-    run = Run([open_source(name, args) for name in args.inputs], options)
+    run = Run(open_inputs(args), options)
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     with ExitStack() as stack:
-        table = Table(stack.enter_context(write_atomically(run.claim(args.report)))) if args.report else None
+        table = args.report and stack.enter_context(run.protected.report(args.report, WORD_COLUMNS))
         advance = stack.enter_context(progress_bar(run.page_count))
         has_puzzle = set()
         for document, result in stack.enter_context(closing(run.pages(advance))):
             summary.add(result)
-            if table:
-                table.add(result)
+            for row in word_rows(result) if table else ():
+                table.write(*row)
             name = place_name(result, lang, in_book=document.page_count > 1)
             if args.json:
                 print(json.dumps(result.to_dict()), flush=True)
@@ -39,8 +38,8 @@ def solve(args: argparse.Namespace) -> int:
                     tell(f"{result.source}: {result.message}")
             elif result.message:
                 tell(f"{name}: {result.message}")
-            if result.output and not args.json and (is_last or not result.output.lower().endswith(".pdf")):
-                tell(text("saved", lang, path=result.output))
+            if not args.json:
+                tell_saved(run.protected.saved, lang)
     run.finish()
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)

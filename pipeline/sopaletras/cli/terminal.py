@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
+from pathlib import Path
 
 from sopaletras.model import NO_CELL, PageResult, Puzzle, text
 from sopaletras.overlay.colours import choose_colours
@@ -18,6 +19,12 @@ LIGHT_GROUND = 128  # grey level, from which black letters read better than whit
 
 def tell(line: str) -> None:
     print(printable(line), file=sys.stderr)
+
+
+def tell_saved(paths: list[Path], lang: str) -> None:
+    """Name these outputs, and take them off the list."""
+    while paths:
+        tell(text("saved", lang, path=str(paths.pop(0))))
 
 
 def tell_passed_over(files: Sized, lang: str) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from sopaletras.inputs.source import Source
-from sopaletras.model import Page
+from sopaletras.model import Page, SopaError
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -23,6 +23,8 @@ class _Decoder(Protocol):
     def load_colour(self, source: Source, number: int, reduced: bool = False) -> Image.Image: ...
 
     def excerpt(self, source: Source, number: int) -> bytes: ...
+
+    def maker(self, source: Source) -> str: ...
 
 
 def _decoder(source: Source) -> _Decoder:
@@ -62,6 +64,23 @@ def open_colour(source: Source, number: int) -> Image.Image:
 def excerpt(source: Source, number: int) -> Source:
     """One page as a file of its own, for a machine that cannot see this disk."""
     return Source(source.name, _decoder(source).excerpt(source, number))
+
+
+def maker(source: Source) -> str:
+    """What a picture's or a PDF's metadata says of the program that wrote it."""
+    return _decoder(source).maker(source)
+
+
+def needs_password(source: Source) -> bool:
+    """False too for a file that cannot be opened at all."""
+    try:
+        if source.kind() != "pdf":
+            return False
+    except SopaError:
+        return False
+    from sopaletras.inputs import pdf
+
+    return pdf.needs_password(source)
 
 
 def page_label(source: Source, number: int) -> str | None:

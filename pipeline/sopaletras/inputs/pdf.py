@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
@@ -138,10 +139,24 @@ def _text_layer(page: pdfium.PdfPage) -> TextLayer | None:
 
 def excerpt(source: Source, number: int) -> bytes:
     with _opened(source) as document, pdfium.PdfDocument.new() as single:
+        raw.FPDFPage_Flatten(document[number - 1], raw.FLAT_NORMALDISPLAY)  # or its form's fields stay behind
         single.import_pages(document, [number - 1])
         buffer = io.BytesIO()
         single.save(buffer)
         return buffer.getvalue()
+
+
+def maker(source: Source) -> str:
+    with _opened(source) as document:
+        return str(document.get_metadata_value("Producer"))
+
+
+def needs_password(source: Source) -> bool:
+    try:
+        with _opened(replace(source, password=None)):
+            return False
+    except SopaError as error:
+        return error.notice.key == "needs_password"
 
 
 def page_label(source: Source, number: int) -> str | None:

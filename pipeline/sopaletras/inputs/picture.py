@@ -31,6 +31,7 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 END_OF_JPEG = b"\xff\xd9"
+DESCRIPTION_TAG = 270
 SUBFILE_TAG = 254  # its lowest bit marks a TIFF frame as a thumbnail
 LIGHT_INK = 200  # mean grey level from which a transparent picture is taken to be drawn for a dark page
 
@@ -215,6 +216,13 @@ def _flattened(image: Image.Image) -> Image.Image:
     return ground
 
 
+def maker(source: Source) -> str:
+    """What its metadata says of it, wherever its format keeps a comment."""
+    with _opened(source) as image:
+        comments = [image.info.get(key) for key in ("comment", "xmp")]
+        return str([*comments, image.getexif().get(DESCRIPTION_TAG) if image.format == "TIFF" else None])
+
+
 def excerpt(source: Source, number: int) -> bytes:
     with _opened(source) as image:
         if image.format != "TIFF":
@@ -231,7 +239,7 @@ def encode(image: Image.Image) -> bytes:
 def from_image(image: Image.Image) -> Source:
     limits.check_pixels(*image.size)
     try:
-        return Source("image", encode(_flattened(_upright(image)).convert("RGB")))
+        return Source("image", encode(_flattened(_upright(image)).convert("RGB")), is_pixels=True)
     except (OSError, ValueError):
         raise SopaError("damaged_picture") from None
 
@@ -246,4 +254,4 @@ def from_array(array: np.ndarray) -> Source:
     if array.dtype != np.uint8:
         top = next((top for top in (1, 255) if array.max() <= top), 65535)
         array = np.clip(np.nan_to_num(array * (255 / top)), 0, 255).astype(np.uint8)
-    return Source("array", encode(Image.fromarray(array)))
+    return Source("array", encode(Image.fromarray(array)), is_pixels=True)

@@ -6,6 +6,7 @@ import io
 import os
 import stat
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -30,6 +31,7 @@ class Source:
     password: str | None = None
     encoding: str | None = None  # of a text file, where the user names it
     stamp: tuple[int, ...] | None = None  # of the file when the run began; one that has changed since does not open
+    is_pixels: bool = False  # an array or an image of the caller's, whose bytes here are our own encoding
 
     def open(self) -> BinaryIO:
         if self.data is not None:
@@ -72,7 +74,9 @@ class Source:
     def named_as_text(self) -> bool:
         return Path(self.name).suffix.lower() not in PICTURE_SUFFIXES | {".pdf"}
 
+    @cached_property
     def digest(self) -> str:
+        """The SHA-256 of its content."""
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 

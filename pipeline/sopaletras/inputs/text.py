@@ -28,11 +28,16 @@ _ANSWERS = re.compile(
     r"\W*(answer key|answers|solutions?|soluciones|solución|respuestas)\s*(\(.*\))?\W*:", re.IGNORECASE
 )
 _NOTE = re.compile(r"[:=→(\[]|\s[-–—]+>?\s")
+_TOTAL = re.compile(r"total( \w+){0,2}\W+(\d{1,6})( \w+)?", re.IGNORECASE)  # a count of the words, under them
 _QUOTES = ' "“”«»\u00a0'
 
 
 def decode_lines(data: bytes, encoding: str | None = None) -> list[str]:
     """The file's lines. Comments become blank, so that line numbers hold."""
+    return clean_lines(decode_text(data, encoding))
+
+
+def decode_text(data: bytes, encoding: str | None = None) -> str:
     from charset_normalizer import from_bytes
 
     matches = from_bytes(
@@ -42,7 +47,7 @@ def decode_lines(data: bytes, encoding: str | None = None) -> list[str]:
     match = max(matches, key=lambda each: each.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0"), default=None)
     if match is None:
         raise SopaError("wrong_encoding", encoding=encoding) if encoding else SopaError("unknown_format")
-    return clean_lines(str(match))
+    return str(match).removeprefix("\ufeff")
 
 
 def clean_lines(text: str) -> list[str]:
@@ -77,6 +82,8 @@ def split_words(lines: Iterable[str]) -> list[str]:
         limits.check_words(len(words))
     if words and fold(words[0]) in WORD_HEADERS and words[0] in (line.strip(" ,;\t") for line in lines[:3]):
         words[0] += ":"  # perhaps a column's header
+    if words and (total := _TOTAL.fullmatch(words[-1])) and int(total[2]) in (len(words) - 1, len(words) - 2):
+        words.pop()
     return [*words[:-1], words[-1].removesuffix(":")] if words else []
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,23 +22,31 @@ NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MEGABYTES = 480
+PRIVATE = {"HF_HUB_DISABLE_TELEMETRY": "1"}  # the client's native part reads this for itself
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR, errno.EEXIST)
 
 
 class LazyModel:
-    """It loads when a clue first needs it. If it cannot, it tells why once, and from then on gives no vectors."""
+    """It loads when a clue first needs it. If it cannot, it tells why once, and gives no vectors until `try_again`."""
 
     def __init__(self, folder: Path | None, tell: Callable[[Notice], None]) -> None:
         self._folder, self._tell, self._lock = folder, tell, threading.Lock()
+        self._encoder: Encoder | None = None
+        self._has_failed = False
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
         with self._lock:
-            encoder = self._encoder
-        return encoder.encode(texts) if encoder else np.zeros((0, 0))
+            if not self._encoder and not self._has_failed:
+                self._encoder = self._loaded()
+                self._has_failed = not self._encoder
+        return self._encoder.encode(texts) if self._encoder else np.zeros((0, 0))
 
-    @cached_property
-    def _encoder(self) -> Encoder | None:
+    def try_again(self) -> None:
+        self._has_failed = False
+
+    def _loaded(self) -> Encoder | None:
         try:
-            return _open(self._folder or _fetch(self._tell))
+            return _open(self._folder) if self._folder else _from_hub(self._tell)
         except ImportError:
             self._tell(Notice("model_needs_extra"))
         except SopaError as error:
@@ -44,18 +54,46 @@ class LazyModel:
         return None
 
 
-def _fetch(tell: Callable[[Notice], None]) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.utils import logging
+def _from_hub(tell: Callable[[Notice], None]) -> Encoder:
+    """A copy in the hub's cache that does not open is fetched afresh."""
+    os.environ.update(PRIVATE)
+    from huggingface_hub import try_to_load_from_cache
 
     cached = [try_to_load_from_cache(NAME, name, revision=REVISION) for name in FILES]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
+    is_cached = all(isinstance(path, str) for path in cached)
+    if is_cached:
+        with suppress(SopaError):
+            return _open(Path(str(cached[0])).parent)
     tell(Notice("model_download", {"name": NAME, "megabytes": MEGABYTES}))
+    return _open(_download(is_afresh=is_cached))
+
+
+def _download(*, is_afresh: bool) -> Path:
+    """With neither the user's token nor telemetry, even if the hub's client was imported before."""
+    from huggingface_hub import constants, hf_hub_download
+    from huggingface_hub.utils import logging
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    with suppress(Exception):  # the hub's client has many errors for a network that fails
-        return Path([hf_hub_download(NAME, name, revision=REVISION) for name in FILES][0]).parent
-    raise SopaError("model_unreachable")
+    try:
+        paths = [
+            hf_hub_download(NAME, name, revision=REVISION, token=False, force_download=is_afresh) for name in FILES
+        ]
+    except Exception as error:  # the client has many errors of its own
+        raise _explained(error) from None
+    return Path(paths[0]).parent
+
+
+def _explained(error: BaseException) -> SopaError:
+    """The client wraps the true cause: a disk, the hub's answer, or the connection."""
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, OSError) and cause.errno in DISK_ERRORS:
+            return SopaError("model_not_saved", cause=f"{cause.strerror}: {cause.filename or NAME}")
+        if status := getattr(getattr(cause, "response", None), "status_code", None):
+            return SopaError("model_refused", status=status)
+        cause = cause.__cause__ or cause.__context__
+    return SopaError("model_unreachable")
 
 
 @lru_cache(maxsize=1)

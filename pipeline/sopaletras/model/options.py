@@ -63,6 +63,9 @@ class Meanings(Protocol):
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text. Those of texts that mean the same lie close. None, if it cannot load."""
 
+    def try_again(self) -> None:
+        """Forget that it could not load."""
+
 
 @dataclass(frozen=True)
 class SolveOptions:

@@ -178,6 +178,7 @@ class Finding:
     direction: str | None = None
     sheet: int | None = None  # of its page, where that has several
     folio: str | None = None  # that sheet's printed number
+    _first_row: str = field(default="", repr=False, compare=False)  # of its grid, by which the puzzle is known
     _rank: int = field(default=0, repr=False, compare=False)  # among those of its kind, the gravest first
 
 
@@ -213,6 +214,7 @@ class PageResult:
     folio: str | None = None  # the page's own printed number or label
     _print: tuple[Box, ...] = field(default=(), repr=False, compare=False)  # its lines, which a score must not cover
     _name_line: bytes = field(default=b"", repr=False, compare=False)  # as a JPEG, of a sheet that was graded
+    digest: str | None = None  # of the source's content, so that a file that has changed is known
     back: bool = False  # it is the blank back of a sheet, through which the front shows
     sheets: tuple[Sheet, ...] = ()  # where it has several
     sheet: int | None = None  # only in what `by_sheet` gives

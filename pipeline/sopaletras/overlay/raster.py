@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from sopaletras.model import NO_CELL, PageResult
 from sopaletras.overlay.colours import WHITE, Colour
@@ -138,10 +138,21 @@ def turned_upright(picture: Image.Image, result: PageResult) -> Image.Image:
     return picture.rotate(90 * round(np.arctan2(down, across) / (np.pi / 2)), expand=True)
 
 
-def save(picture: Image.Image, file: BinaryIO, suffix: str) -> None:
-    """With its colour profile and resolution, and no other metadata: a photo's EXIF tells where it was taken."""
+def _commented(kind: str, comment: str) -> dict[str, Any]:
+    """The option by which each format takes a comment. A BMP has none."""
+    if kind == "PNG":
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add_text("comment", comment)
+        return {"pnginfo": chunks}
+    if kind in ("WEBP", "AVIF"):
+        return {"xmp": f'<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="{comment}"/>'.encode()}
+    return {"description" if kind == "TIFF" else "comment": comment}
+
+
+def save(picture: Image.Image, file: BinaryIO, suffix: str, comment: str) -> None:
+    """With its colour profile, its resolution and our comment alone: a photo's EXIF tells where it was taken."""
     kind, settings = WRITERS[suffix]
-    options: dict[str, Any] = {**settings, "icc_profile": picture.info.get("icc_profile")}
+    options = {**settings, **_commented(kind, comment), "icc_profile": picture.info.get("icc_profile")}
     if all(0 < dots < MAX_DPI for dots in picture.info.get("dpi", (0,))):
         options["dpi"] = picture.info["dpi"]
     picture.save(file, kind, **options)

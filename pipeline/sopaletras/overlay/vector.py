@@ -3,8 +3,7 @@
 import io
 import warnings
 import zlib
-from collections.abc import Container, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any, BinaryIO, cast
 
 import numpy as np
@@ -13,10 +12,13 @@ from pikepdf import Array, Dictionary, Name
 from PIL import Image
 
 from sopaletras.overlay.marks import DASH, FILL_OPACITY, Mark
+from sopaletras.overlay.pdf_pages import flatten, give_margins, hidden_layers, isolated, lock, unlocked
 
 DEFAULT_DPI = 150
 JPEG_QUALITY = 90
 PRINTED, LOCKED = 4, 128  # an annotation's flags
+READ_ONLY, PUSH_BUTTON = 1, 1 << 16  # a field's flags
+FIELD_SHARE = 0.1  # of the marks' width and height, that a field must cover to hide them
 COVERING = (Name.Stamp, Name.Widget, Name.FreeText, Name.Square)  # kinds of annotation
 
 warnings.filterwarnings("ignore", "A password was provided")  # one password serves a whole run
@@ -24,20 +26,34 @@ warnings.filterwarnings("ignore", "A password was provided")  # one password ser
 
 class MarkedPdf:
     def __init__(self, original: BinaryIO | None, password: str | None, layer_name: str | None) -> None:
-        """With no original, pages are added as pictures. With no `layer_name`, it takes notes and no marks."""
-        self._pdf = _unlocked(original, password or "") if original else pikepdf.new()
+        """With no original, it starts with no pages. With no `layer_name`, it takes notes and no marks."""
+        self._pdf = unlocked(original, password) if original else pikepdf.new()
+        self._lenders = dict[BinaryIO, pikepdf.Pdf]()  # of pages, which must stay open until this one is saved
         if layer_name is None:
             return
         self._layer = self._pdf.make_indirect(Dictionary(Type=Name.OCG, Name=layer_name))
+        self._add_layer(self._layer, Name.ON)
+        tint = Dictionary(ca=FILL_OPACITY, BM=Name.Multiply)
+        self._resources = self._pdf.make_indirect(Dictionary(ExtGState=Dictionary(Tint=tint)))
+
+    def _add_layer(self, layer: pikepdf.Object, state: Name) -> None:
         if Name.OCProperties not in self._pdf.Root:
             self._pdf.Root.OCProperties = Dictionary()
         layers = self._pdf.Root.OCProperties
         if Name.D not in layers:
             layers.D = Dictionary()
-        for holder, key in ((layers, Name.OCGs), (layers.D, Name.Order), (layers.D, Name.ON)):
-            holder[key] = Array([*holder.get(key, Array()), self._layer])
-        tint = Dictionary(ca=FILL_OPACITY, BM=Name.Multiply)
-        self._resources = self._pdf.make_indirect(Dictionary(ExtGState=Dictionary(Tint=tint)))
+        for holder, key in ((layers, Name.OCGs), (layers.D, Name.Order), (layers.D, state)):
+            holder[key] = Array([*holder.get(key, Array()), layer])
+
+    def add_page_of(self, other: BinaryIO, password: str | None, number: int) -> int:
+        """That page of another PDF, and nothing of the rest. Gives its number here."""
+        if other not in self._lenders:
+            self._lenders[other] = unlocked(other, password)
+            flatten(self._lenders[other])
+            for layer in hidden_layers(self._lenders[other]):
+                self._add_layer(self._pdf.copy_foreign(layer), Name.OFF)
+        self._pdf.pages.append(isolated(self._lenders[other].pages[number - 1]))
+        return len(self._pdf.pages)
 
     def add_picture(self, picture: Image.Image, marks: Sequence[Mark]) -> int:
         """Gives the new page's number."""
@@ -79,7 +95,10 @@ class MarkedPdf:
             OC=self._layer,
         )
         if _is_covered(page):
-            self._add_annotation(page, self._as_stamp(form, points, reach, to_user_space))
+            stamp = self._pdf.make_indirect(self._as_stamp(form, points, reach, to_user_space))
+            if _lies_under_a_field(stamp, page):
+                self._make_field(stamp, number)
+            self._add_annotation(page, stamp)
             return
         # Pages may share their resources, and an answer key may be marked again.
         resources = Dictionary(page.obj.get(Name.Resources, Dictionary()))  # type: ignore[arg-type]
@@ -100,6 +119,14 @@ class MarkedPdf:
         stamp.AP = Dictionary(N=form)
         return stamp
 
+    def _make_field(self, stamp: pikepdf.Object, number: int) -> None:
+        """Viewers draw a form's fields over all else, so the marks become one: a button that does nothing."""
+        stamp.Subtype, stamp.FT, stamp.Ff = Name.Widget, Name.Btn, PUSH_BUTTON | READ_ONLY
+        stamp.T = pikepdf.String(f"sopaletras {number}")
+        if Name.AcroForm in self._pdf.Root:
+            form = self._pdf.Root.AcroForm
+            form.Fields = Array([*form.get(Name.Fields, Array()), stamp])
+
     def annotate(self, number: int, note: str, outline: np.ndarray, to_user_space: np.ndarray) -> None:
         points = _mapped(outline, to_user_space).round(1)
         rectangle = [*(points.min(0) - 2).tolist(), *(points.max(0) + 2).tolist()]
@@ -114,27 +141,27 @@ class MarkedPdf:
         page.obj.Annots = Array([*page.obj.get(Name.Annots, Array()), self._pdf.make_indirect(annotation)])
 
     def append(self, other: BinaryIO) -> None:
-        """The pages of another PDF, which must stay open until this one is saved."""
-        self._appended = pikepdf.open(other)
-        self._pdf.pages.extend(self._appended.pages)
+        """All the pages of another PDF, with the margins that its own last page has beyond its trim."""
+        self._lenders[other], last = pikepdf.open(other), self._pdf.pages[-1]
+        for page in self._lenders[other].pages:
+            self._pdf.pages.append(page)
+            give_margins(self._pdf.pages[-1], last)
 
-    def keep_only(self, numbers: Container[int]) -> None:
-        for number in range(len(self._pdf.pages), 0, -1):
-            if number not in numbers:
-                del self._pdf.pages[number - 1]
-
-    def save(self, file: BinaryIO) -> None:
+    def save(self, file: BinaryIO, maker: str, password: str | None = None) -> None:
+        """An original keeps its own encryption. `password` locks a PDF that has none."""
         version = max(self._pdf.pdf_version, "1.5")  # layers need it
+        self._pdf.docinfo[Name.Producer] = maker
         settings: dict[str, Any] = {"stream_decode_level": pikepdf.StreamDecodeLevel.none, "deterministic_id": True}
-        if self._pdf.is_encrypted:
-            settings = {"encryption": True}
+        if encryption := self._pdf.is_encrypted or lock(password, list(self._lenders.values())):
+            settings = {"encryption": encryption}
         guarded = _DeferredErrors(file)
         self._pdf.save(cast(BinaryIO, guarded), min_version=version, compress_streams=False, **settings)
         if guarded.error:
             raise guarded.error
 
     def close(self) -> None:
-        self._pdf.close()
+        for pdf in (self._pdf, *self._lenders.values()):
+            pdf.close()
 
 
 class _DeferredErrors(io.RawIOBase):
@@ -156,19 +183,23 @@ class _DeferredErrors(io.RawIOBase):
         return True
 
 
-def _unlocked(original: BinaryIO, password: str) -> pikepdf.Pdf:
-    # Before AES-256, a password was kept as Latin-1. And the run's password may be for its other files.
-    attempts: tuple[str | bytes, ...] = (password, password.encode("latin-1", "replace"))
-    for attempt in attempts:
-        with suppress(pikepdf.PasswordError):
-            return pikepdf.open(original, password=attempt)
-    return pikepdf.open(original)
-
-
 def _is_covered(page: pikepdf.Page) -> bool:
     """Whether an annotation may paint over the page's content, and so over marks that are added to that."""
     annotations = (each for each in page.obj.get(Name.Annots, Array()) if isinstance(each, Dictionary))
     return any(each.get(Name.Subtype) in COVERING for each in annotations)
+
+
+def _lies_under_a_field(stamp: pikepdf.Object, page: pikepdf.Page) -> bool:
+    """Whether a field is so large, and so placed, that it may be the grid itself."""
+    annotations = (each for each in page.obj.get(Name.Annots, Array()) if isinstance(each, Dictionary))
+    fields = (each for each in annotations if each.get(Name.Subtype) == Name.Widget and Name.Rect in each)
+    low, high = np.reshape([float(side) for side in stamp.Rect], (2, 2))
+    for field in fields:
+        corners = np.reshape([float(side) for side in field.Rect], (2, 2))
+        shared = np.minimum(high, corners.max(0)) - np.maximum(low, corners.min(0))
+        if (shared > FIELD_SHARE * (high - low)).all():
+            return True
+    return False
 
 
 def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:

@@ -6,12 +6,9 @@ from typing import BinaryIO
 
 from sopaletras.model import PageResult, Puzzle, Word, text
 from sopaletras.model.letters import fold
-from sopaletras.report.table import Rows
+from sopaletras.report.columns import GRADE_COLUMNS
+from sopaletras.report.rows import open_rows
 
-COLUMNS = (
-    *("source", "page", "status", "marked", "total", "strays", "check", "doubtful_marks", "message"),
-    *("sheet", "name", "title", "folio"),
-)
 MOST_MISSED = 5  # words
 NAMING_WORDS = 3  # of an exercise's list
 
@@ -105,12 +102,13 @@ def _names(words: Sequence[Word]) -> dict[str, str]:
     return names
 
 
-def write_grades(file: BinaryIO, sheets: Sequence[PageResult], lang: str) -> None:
+def write_grades(file: BinaryIO, suffix: str, sheets: Sequence[PageResult], lang: str) -> None:
     """A row a sheet. Each word of a puzzle that sheets share has a column, with 1 where it is marked and 0 if not."""
     groups = exercises(sheets)
     shared = [group[0] for group in groups if len(group) > 1 or len(groups) == 1]
     names = _names([word for sheet in shared for word in graded_words(sheet)])
-    rows = Rows(file, (*COLUMNS, *names.values()))
+    rows = open_rows(file, suffix)
+    rows.write(*GRADE_COLUMNS, *names.values())
     for sheet in sheets:
         words = graded_words(sheet)
         marks = {fold(word.word): int(bool(word.marked)) for word in words}
@@ -120,3 +118,4 @@ def write_grades(file: BinaryIO, sheets: Sequence[PageResult], lang: str) -> Non
         title = sheet.puzzles[0].title if sheet.puzzles else None
         names_of_sheet = (sheet.sheet, None, title, sheet.folio)
         rows.write(sheet.source, sheet.page, sheet.status, *score, *notes, *names_of_sheet, *map(marks.get, names))
+    rows.close()

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from sopaletras.model import SopaError
 
+OWNER, EVERYONE, NEW_FILE = 0o700, 0o777, 0o666  # permissions
 _MACHINE = zlib.crc32(platform.node().encode())  # a shared folder may hold another machine's unfinished files
 
 
@@ -32,11 +33,14 @@ def _is_running(process: int) -> bool:
 
 
 @contextmanager
-def write_atomically(path: Path) -> Iterator[BinaryIO]:
-    """A link is followed, and a file that is replaced keeps its permissions. A pipe is fed once all is written."""
+def write_atomically(path: Path, most: int = EVERYONE) -> Iterator[BinaryIO]:
+    """A link is followed, and a file that is replaced keeps its permissions. A pipe is fed once all is written.
+
+    The file has no permission that `most` lacks.
+    """
     try:
         is_stream = path.exists() and not path.is_file() and not path.is_dir()
-        with _spooled(path) if is_stream else _replacing(Path(os.path.realpath(path))) as file:
+        with _spooled(path) if is_stream else _replacing(Path(os.path.realpath(path)), most) as file:
             yield file
     except BrokenPipeError:
         raise
@@ -45,13 +49,13 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def _replacing(path: Path, most: int) -> Iterator[BinaryIO]:
     partial = path.parent / f".sopa-{_MACHINE}-{os.getpid()}-{os.urandom(6).hex()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(partial, "xb") as file:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, NEW_FILE & most)) as file:
             if path.is_file():
-                shutil.copymode(path, partial)
+                partial.chmod(path.stat().st_mode & most)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -31,7 +31,9 @@ DARKEST_PAPER = 60  # grey levels: on darker paper, grain passes for shadow
 JOINED_GRIDS = 1.5  # width over height, from which a grid across a fold may be two
 JOINED_DEPTH = 0.3  # the share of the light that such a fold must lose
 ASKEW = 2.5  # degrees, between two grids that are not on one sheet
-STRIP_WIDTH = 0.5  # of the wider page's width: less is a strip of the facing page
+STRIP_WIDTH = 0.7  # of a page's width: less is a strip of the facing page
+PAGE_WIDTH = 1.6  # at most, in the distance from the fold to the far side of its grid
+EDGE_ROOM = 1.3  # cells
 HALVING_REACH = 0.12  # of the picture's length: how far off its middle it may be halved
 
 
@@ -144,12 +146,17 @@ def _pages(sketch: Sketch, fold: Seam, grids: Sequence[Candidate]) -> list[Outli
     has_grid = any(facing.holds(middle_of(each)) for each in grids)
     if not has_grid and not sketch.shows_print(facing.corners, PAPER_LIGHT * _paper_level(sketch, grids[0])):
         return [replace(whole, fold=fold)]
-    widths = [np.abs(fold.offsets(page.corners)).max() for page in pages]
-    whole_grids = [middle_of(each) for each in grids if not each.reading.lattice.clipped.any()]
-    for at, page in enumerate(pages):
-        has_grid = any(map(page.holds, [middle_of(grids[0]), *whole_grids]))
-        pages[at] = replace(page, is_strip=widths[at] < STRIP_WIDTH * max(widths) and not has_grid)
-    return pages
+    (own,) = (page for page in pages if page is not facing)
+    widths = [np.abs(fold.offsets(corners)).max() for corners in (facing.corners, own.corners, grids[0].hull[:, 0])]
+    is_narrow = widths[0] < STRIP_WIDTH * min(widths[1], PAGE_WIDTH * widths[2])
+    has_whole_grid = any(facing.holds(middle_of(each)) and not _reaches_edge(each, sketch) for each in grids)
+    return [own, replace(facing, is_strip=is_narrow and not has_whole_grid)]
+
+
+def _reaches_edge(grid: Candidate, sketch: Sketch) -> bool:
+    """Whether the picture has no room for one more line of its cells."""
+    points, room = grid.hull[:, 0], EDGE_ROOM * grid.reading.lattice.pitch.max()
+    return bool((points < room).any() or (points > sketch.size - room).any())
 
 
 def _paper_level(sketch: Sketch, grid: Candidate) -> float:

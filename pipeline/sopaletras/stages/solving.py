@@ -79,6 +79,8 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
         printed = answer_page(grid, plain, lines_of(grid, others, reading.lines), options.meanings)
     if not (reading.written and (words := reading.written[at])):
         return printed
+    if list(map(fold, words)) == [fold(entry.text) for entry in printed.entries if entry.text]:
+        return replace(printed, held=len(words))  # nothing was edited, so its doubts stand
     written, seen = given_list(grid, words, options), {fold(entry.text): entry for entry in printed.entries}
     entries = (replace(seen.get(fold(own.text), own), text=own.text, sureness=own.sureness) for own in written.entries)
     return replace(written, entries=tuple(entries), lines=printed.lines, held=len(words))

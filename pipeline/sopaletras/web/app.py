@@ -107,6 +107,8 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
     async def results_of(request: Request, source: Source, options: Callable[[], RunOptions]) -> Response:
         """An array of records or, for the page, a line for each as it comes."""
         job = Job(jobs)
+        if meanings:
+            meanings.try_again()
 
         def start() -> Run:
             return Run([source], replace(own := options(), executor=job, solve=replace(own.solve, meanings=meanings)))

@@ -1,6 +1,5 @@
 """`sopa serve`."""
 
-import os
 import secrets
 import socket
 import sys
@@ -13,7 +12,7 @@ import uvicorn
 from sopaletras.batch.progress import default_folder
 from sopaletras.model import SopaError, text
 from sopaletras.model.options import Meanings
-from sopaletras.runtime.files import write_atomically
+from sopaletras.runtime.files import OWNER, write_atomically
 from sopaletras.web.app import create_app
 
 LOOPBACK = "127.0.0.1"
@@ -41,8 +40,7 @@ def _lasting_key(renew: bool) -> str:
         if not renew and len(key := path.read_text("ascii", "ignore").strip()) > KEY_BYTES:
             return key
     key = secrets.token_urlsafe(KEY_BYTES)
-    with suppress(SopaError), write_atomically(path) as file:
-        os.chmod(file.name, 0o600)
+    with suppress(SopaError), write_atomically(path, OWNER) as file:
         file.write(key.encode())
     return key
 

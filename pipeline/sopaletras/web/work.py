@@ -8,13 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from sopaletras.batch.arguments import solve_options
-from sopaletras.batch.drawing import PdfDrawing, marked_picture
+from sopaletras.batch.drawing import PdfDrawing, check_origin, marked_picture
 from sopaletras.batch.outputs import default_suffix, format_of
+from sopaletras.batch.signatures import NO_JOB, signature
 from sopaletras.book.proof.books import proofread
 from sopaletras.book.proof.findings import Proofreader, gravest_first
 from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.entries.printed import WordList
-from sopaletras.inputs.files import open_colour, page_count
+from sopaletras.inputs.files import needs_password, open_colour, page_count
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
 from sopaletras.model import Entry, PageResult, Puzzle, Sheet, SopaError
@@ -24,9 +25,11 @@ from sopaletras.overlay import raster
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key import KeyWriter
 from sopaletras.overlay.key_layout import KeySheet
+from sopaletras.report.columns import FINDING_COLUMNS
 from sopaletras.report.grades import sheets_of, write_grades
 from sopaletras.report.places import key_label
-from sopaletras.report.table import FindingsTable
+from sopaletras.report.rows import TextRows
+from sopaletras.report.table import finding_row
 from sopaletras.solver.evidence import choose_rules
 from sopaletras.stages.solving import given_list, solve_grid
 from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
@@ -71,7 +74,7 @@ def place(request: Placing) -> dict[str, Any]:
 
 def grades(results: Sequence[PageResult], lang: str) -> bytes:
     file = io.BytesIO()
-    write_grades(file, sheets_of(results), lang)
+    write_grades(file, ".csv", sheets_of(results), lang)
     return file.getvalue()
 
 
@@ -86,9 +89,10 @@ def key(results: Sequence[PageResult], lang: str) -> bytes:
 
 def report(results: Sequence[PageResult], lang: str) -> bytes:
     file = io.BytesIO()
-    table = FindingsTable(file)
+    table = TextRows(file)
+    table.write(*FINDING_COLUMNS)
     for result, finding in gravest_first(proofread(results, Proofreader(rude_words(), lang))):
-        table.add(result, finding)
+        table.write(*finding_row(result, finding))
     return file.getvalue()
 
 
@@ -102,19 +106,26 @@ def draw(
     source: Source, results: Sequence[PageResult], options: DrawOptions, upright: bool, lang: str
 ) -> tuple[bytes, str]:
     """The marked file and its suffix. Several pages make a PDF."""
+    check_origin(source, results)
     _check_pages(source, [result.page for result in results])
     suffix = f".{options.format}" if options.format else ".pdf" if len(results) > 1 else default_suffix(source).lower()
     file = io.BytesIO()
     if suffix == ".pdf":
-        with closing(PdfDrawing(source, options, lang)) as drawing:
-            for result in {result.page: result for result in results}.values():
-                drawing.add(result)
-            if options.show == "grades" and len(sheets_of(results)) > 1:
-                drawing.add_class_list(results)
-            drawing.save(file)
+        pages, is_grading = {result.page: result for result in results}, options.show == "grades"
+        drops_pages = is_grading and len(pages) < page_count(source)
+        with closing(PdfDrawing(None if drops_pages else source, options, lang)) as drawing:
+            for result in pages.values():
+                drawing.add(source, result)
+            drawing.add_class_list(results if is_grading else [])
+            drawing.save(file, signature(NO_JOB), source.password if needs_password(source) else None)
     else:
         picture = marked_picture(source, results[0], options)
-        raster.save(raster.turned_upright(picture, results[0]) if upright else picture, file, format_of(suffix))
+        raster.save(
+            raster.turned_upright(picture, results[0]) if upright else picture,
+            file,
+            format_of(suffix),
+            signature(NO_JOB),
+        )
     return file.getvalue(), suffix
 
 

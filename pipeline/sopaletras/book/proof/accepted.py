@@ -1,43 +1,56 @@
 """Findings that an editor has seen and accepted, so that a second proof shows only what is new."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import from_path
-from sopaletras.inputs.text import decode_lines
+from sopaletras.inputs.text import decode_text
 from sopaletras.model import Finding, PageResult, SopaError
-from sopaletras.report.table import FINDING_COLUMNS, Rows, finding_row
-from sopaletras.runtime.files import write_atomically
+from sopaletras.report.columns import FINDING_COLUMNS
+from sopaletras.report.rows import TextRows
+from sopaletras.report.table import finding_row
 
 NEEDED = ("kind", "page", "word", "row", "column")
 DELIMITERS = ",;\t"  # a spreadsheet may have saved the file again
+
+Identity = tuple[str, ...]
 
 
 class Accepted:
     """The file has the columns of a report, so a report with some rows deleted will do."""
 
     def __init__(self, path: Path | None, may_be_new: bool = False) -> None:
-        self._path, self._rows = path, list[dict[str, str]]()
+        self._header, self._rows, self._delimiter = list[str](), list[list[str]](), ","
         if path and (path.exists() or not may_be_new):
-            lines = decode_lines(from_path(path).read(limits.MAX_TEXT_BYTES)) or [""]
-            table = csv.DictReader(lines, delimiter=max(DELIMITERS, key=lines[0].count), restval="")
-            if not set(NEEDED) <= set(table.fieldnames or ()):
+            lines = decode_text(from_path(path).read(limits.MAX_TEXT_BYTES)).splitlines(keepends=True) or [""]
+            self._delimiter = max(DELIMITERS, key=lines[0].count)
+            self._header, *self._rows = csv.reader(lines, delimiter=self._delimiter)
+            if not set(NEEDED) <= set(self._header):
                 raise SopaError("bad_accepted")
-            self._rows = list(table)
-        self._known = set(map(_identity, self._rows))
+        named = (dict(zip(self._header, row, strict=False)) for row in self._rows)
+        self._unused = Counter(_identities(row)[0] for row in named)
 
-    def holds(self, result: PageResult, finding: Finding) -> bool:
-        row = _as_row(result, finding)
-        return _identity(row) in self._known or _identity(row | {"title": ""}) in self._known
+    def takes(self, result: PageResult, finding: Finding) -> bool:
+        """Whether a row of the file stands for this finding. Each row stands for one only."""
+        identity = next((own for own in _identities(_as_row(result, finding)) if self._unused[own] > 0), None)
+        if identity:
+            self._unused[identity] -= 1
+        return identity is not None
 
-    def add(self, findings: Iterable[tuple[PageResult, Finding]]) -> None:
-        assert self._path
-        with write_atomically(self._path) as file:
-            table = Rows(file, FINDING_COLUMNS)
-            for row in (*self._rows, *(_as_row(*pair) for pair in findings)):
-                table.write(*(row.get(name, "").removeprefix("'") for name in FINDING_COLUMNS))
+    def write(self, file: BinaryIO, findings: Iterable[tuple[PageResult, Finding]]) -> None:
+        """The file as it was, with the editor's own columns, and these findings after it."""
+        width = max(map(len, [self._header, *self._rows]))
+        header = self._header + [""] * (width - len(self._header))
+        header += [name for name in FINDING_COLUMNS if name not in header]
+        table = TextRows(file, self._delimiter)
+        for row in (header, *self._rows):
+            table.copy(row + [""] * (len(header) - len(row)))
+        for values in (_as_row(*pair) for pair in findings):
+            table.write(*(values.get(name, "") for name in header))
 
 
 def _as_row(result: PageResult, finding: Finding) -> dict[str, str]:
@@ -45,8 +58,8 @@ def _as_row(result: PageResult, finding: Finding) -> dict[str, str]:
     return dict(zip(FINDING_COLUMNS, values, strict=True))
 
 
-def _identity(row: Mapping[str, str]) -> tuple[str, ...]:
-    """A finding on a word stays the same when its page moves. With no word, or no title, only the page tells."""
-    is_movable = row.get("title") and row["word"]
-    fields = ("kind", "word", "row", "column", *(("title",) if is_movable else ("page",)))
-    return tuple(row[name].removeprefix("'") for name in fields)
+def _identities(row: Mapping[str, str]) -> list[Identity]:
+    """The ways to know a finding, the surest first. One on a word stays the same when its page moves."""
+    fault = tuple(row.get(name, "").removeprefix("'") for name in ("kind", "word", "row", "column"))
+    places = [name for name in ("first_row", "title") if row.get(name) and row.get("word")] + ["page"]
+    return [(*fault, name, row.get(name, "").removeprefix("'")) for name in places]

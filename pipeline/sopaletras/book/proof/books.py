@@ -121,5 +121,6 @@ def _findings(book: _Book, page: PageResult, sheet: PageResult, early: list[Find
             direction=Place.through(finding.cells[:2]).direction if len(finding.cells) > 1 else None,
             sheet=sheet.sheet,
             folio=sheet.folio,
+            _first_row=own.grid[0] if own else "",
             _rank=gravity(finding.word or "", book.language) if finding.kind == "rude" else 0,
         )

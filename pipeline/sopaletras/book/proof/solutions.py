@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from sopaletras.book.proof.findings import Proofreader
+from sopaletras.book.proof.shifts import shifted_start
 from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Cell, Finding, Puzzle, Solution, Word
 from sopaletras.model.letters import fold_cell
 from sopaletras.model.pen import as_array
@@ -110,10 +111,12 @@ class Comparison:
             yield reader.finding("doubt", at, key="doubt_marks", other=page)
             return
         for word in words:
+            fault = partial(reader.finding, puzzle=at, word=word.word, cells=word.cells, other=page)
+            if word.marked and self.pen is not None and (start := shifted_start(word, words, self.pen)):
+                yield fault("wrong_solution", key="marked_elsewhere", second="({},{})".format(*start))
             if word.marked or _is_inside_another(word, words):
                 continue
             near = [stray.cells for stray in graded.strays or () if _is_near(stray.cells, word.cells)]
-            fault = partial(reader.finding, puzzle=at, word=word.word, cells=word.cells, other=page)
             if near:
                 row, column = min((near[0][0], near[0][-1]), key=partial(math.dist, word.cells[0]))
                 yield fault("wrong_solution", key="marked_elsewhere", second=f"({row},{column})")

@@ -37,14 +37,17 @@ def answer_page(
 
     are_only_examples = words.held <= max(MAX_EXAMPLES, (words.asked or 0) / 2)
     is_partly_held = straight.held >= PARTLY_HELD * len(words.entries)
-    if (is_plain(words) or is_partly_held) and not are_only_examples:
-        return words
-    if meanings and (answered := answer_by_meaning(straight, lines, candidates, meanings, is_same_page)):
+    is_a_list = (is_plain(words) or is_partly_held) and not are_only_examples
+    if (
+        meanings
+        and not is_a_list
+        and (answered := answer_by_meaning(straight, lines, candidates, meanings, is_same_page))
+    ):
         return answered
 
-    are_mostly_absent = 2 * words.held < len(words.entries)
+    are_mostly_absent = 2 * words.held <= len(words.entries)
     asks_for_other_words = has_word_of("opposites", lines) or has_word_of("plurals", lines)
-    if are_mostly_absent and asks_for_other_words:
+    if words.entries and are_mostly_absent and asks_for_other_words:
         return replace(words, notices=(*words.notices, Notice("clues_unanswered")))
     return words
 

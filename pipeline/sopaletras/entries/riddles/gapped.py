@@ -26,6 +26,8 @@ from sopaletras.model.letters import fold
 MAX_PIECE = 45  # characters of a disguised word
 MAX_CHUNKS = 14  # of one such word, whose letters and blanks may each stand apart
 MAX_FRAGMENT = 3  # letters: so few prove nothing by being in the grid
+SURELY_PRINT = 0.7  # the detector's probability
+SURELY_READ = 0.8  # the mean confidence in a line's characters
 _CHUNK = re.compile(r"[^\s,;|/]+")
 
 
@@ -66,7 +68,9 @@ def answer_gapped(words: WordList, lines: Sequence[TextLine], candidates: Candid
 
 
 def _shows_gaps(line: TextLine) -> bool:
-    return not is_heading(line) and has_gaps(with_dots(piece_of(line)).text)
+    """Wood grain and specks read as blanks too, but the detector and the reader both doubt them."""
+    is_print = line.probability > SURELY_PRINT or line.transcript.mean_confidence > SURELY_READ
+    return is_print and not is_heading(line) and has_gaps(with_dots(piece_of(line)).text)
 
 
 def _are_enough(gapped: Sequence[Piece], listed: set[str], held: int) -> bool:

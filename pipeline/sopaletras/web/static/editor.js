@@ -82,6 +82,7 @@ export class Editor {
             (word) => (word.isOwn || !hasList) && !fresh.words.some((own) => own.word === word.word),
           );
           fresh.words.push(...carried.map(({ word, isOwn }) => ({ word, isOwn, found: false }))); // their cells were another grid's
+          Object.assign(fresh, { sheet: old.sheet, folio: old.folio });
           Object.assign(fresh, { hints: old.hints, ticks: old.ticks, stale: fresh.stale || carried.length > 0 });
           for (const { cell, letter } of old.fixes ?? []) {
             const moved = cellAt(fresh, centre(old, cell) ?? []);

@@ -40,11 +40,25 @@ export function gameScore(page) {
   return { found: count(isTicked), total: words.length, isOver: words.length > 0 && count(isDone) === words.length };
 }
 
-/** @param {Page} page */
-export function pupilScore(page) {
-  const words = page.puzzles.flatMap((puzzle) => puzzle.words).filter((word) => word.marked !== undefined);
-  const strays = page.puzzles.flatMap((puzzle) => puzzle.strays ?? []).length;
-  return { marked: words.filter((word) => word.marked).length, total: words.length, strays };
+/** A score for each sheet of the page that is a pupil's. @param {Page} page */
+export function pupilScores(page) {
+  const graded = page.puzzles.filter((puzzle) => !puzzle.set_aside);
+  return [...new Set(graded.map((puzzle) => puzzle.sheet))]
+    .map((sheet) => {
+      const own = graded.filter((puzzle) => puzzle.sheet === sheet);
+      const words = own.flatMap((puzzle) => puzzle.words).filter((word) => word.marked !== undefined);
+      const strays = own.flatMap((puzzle) => puzzle.strays ?? []).length;
+      return { sheet, marked: words.filter((word) => word.marked).length, total: words.length, strays };
+    })
+    .filter(({ total }) => total);
+}
+
+/** @param {Puzzle[]} puzzles @param {{status: string, message?: string | null}} read @param {string[]} warnings */
+function verdict(puzzles, read, warnings) {
+  const words = puzzles.flatMap((puzzle) => puzzle.words);
+  const complete = words.every((word) => word.found) ? "solved" : "partial";
+  const status = words.length && read.status !== "error" ? complete : read.status;
+  return { status, warnings, message: status === "solved" && !warnings.length ? null : (read.message ?? null) };
 }
 
 /** The page, with only the warnings that are still true and that bear on what is shown. @param {Session} session @param {Page} page @returns {Page} */
@@ -59,11 +73,12 @@ export function withLiveWarnings(session, page) {
   };
   const isLive = (/** @type {string} */ code) =>
     (stands[code] ?? true) && (session.isGrading || session.onlyLeft || !MARK_WARNINGS.includes(code));
-  const warnings = page.warnings.filter(isLive);
-  const status =
-    words.length && page.status !== "error" ? (words.every((word) => word.found) ? "solved" : "partial") : page.status;
-  const message = status === "solved" && !warnings.length ? null : page.message;
-  return { ...page, status, message, warnings, frames: page.frames.filter(({ warning }) => isLive(warning)) };
+  const sheets = page.sheets?.map((own) => {
+    const puzzles = page.puzzles.filter((puzzle) => (puzzle.sheet ?? 1) === own.sheet);
+    return { ...own, ...verdict(puzzles, own, (own.warnings ?? []).filter(isLive)) };
+  });
+  const frames = page.frames.filter(({ warning }) => isLive(warning));
+  return { ...page, ...verdict(page.puzzles, page, page.warnings.filter(isLive)), frames, sheets };
 }
 
 /** @param {Session} session @param {Page} page */

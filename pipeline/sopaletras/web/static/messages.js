@@ -1,5 +1,5 @@
 // The lines over the picture, and the pager: how things stand, in words.
-import { gameScore, needsChecking, pupilScore, withLiveWarnings } from "./game.js";
+import { gameScore, needsChecking, pupilScores, withLiveWarnings } from "./game.js";
 import { $, showChoices } from "./panel.js";
 import { text, warningText } from "./texts.js";
 
@@ -7,7 +7,7 @@ import { text, warningText } from "./texts.js";
 export function statusOf(session, page, mode) {
   const words = page.puzzles.flatMap((puzzle) => puzzle.words);
   if (!words.length) return page.puzzles.length ? text("noWords") : "";
-  if (mode === "grading") return text("pupilScore", pupilScore(page));
+  if (mode === "grading") return scoresOf(page);
   if (mode === "playing") return text(gameScore(page).isOver ? "gameOver" : "gameScore", gameScore(page));
   if (session.onlyLeft)
     return text("leftCount", { left: words.filter((word) => !word.marked).length, total: words.length });
@@ -21,6 +21,23 @@ export function statusOf(session, page, mode) {
     : count;
 }
 
+/** Each pupil's score, and why any other sheet has none. @param {Page} page */
+function scoresOf(page) {
+  const named = (/** @type {{sheet?: number}} */ { sheet }, /** @type {string} */ line) =>
+    sheet ? `${text("sheet", { number: sheet })}: ${line}` : line;
+  const scores = pupilScores(page).map((score) => named(score, text("pupilScore", score)));
+  const others = page.puzzles.flatMap((puzzle) =>
+    puzzle.set_aside ? [named(puzzle, text(puzzle.set_aside, { original: puzzle.copy_of }))] : [],
+  );
+  return [...scores, ...others].join(" ");
+}
+
+/** Its number on the page and, where the page has several sheets, its own sheet's. @param {Puzzle} puzzle @param {number} at */
+export function puzzleName({ sheet, folio, title }, at) {
+  const place = sheet && folio ? text("printedPage", { folio }) : text("puzzle", { number: at + 1 });
+  return sheet && title ? `${place}: ${title}` : place;
+}
+
 /** @param {{pages: number, changes: number}} pending @param {boolean} isDownloading */
 export function pendingOf({ pages, changes }, isDownloading) {
   const waits = pages > 0 ? text("pagesPending", { pages }) : changes && isDownloading ? text("changesPending") : "";
@@ -32,6 +49,7 @@ export function warningsOf(session, page) {
   const warnings = withLiveWarnings(session, page).warnings.map(warningText);
   if (page.status === "error") return [page.message ?? ""];
   if (warnings.length || page.puzzles.length) return warnings;
+  if (page.back) return [text("back")];
   return [text(page.solutions ? "solutions" : page.unit === "px" ? "noPuzzleInPhoto" : "noPuzzle")];
 }
 
@@ -41,10 +59,10 @@ export function showPager(session) {
   const total = pages[0].total;
   const doubtful = pages.filter((page) => needsChecking(session, page)).length;
   const label = (/** @type {Page} */ page) => {
-    const { marked, total: words } = pupilScore(page);
+    const scores = pupilScores(page).map(({ marked, total: words }) => `${marked}/${words}`);
     return (
       text("pageOf", { number: page.page, total }) +
-      (session.isGrading && words ? ` (${marked}/${words})` : "") +
+      (session.isGrading && scores.length ? ` (${scores.join(", ")})` : "") +
       (needsChecking(session, page) ? " ⚠" : "")
     );
   };

@@ -5,7 +5,7 @@ import { correctMark, editWord, fixCell } from "./corrections.js";
 import { Editor } from "./editor.js";
 import { HINTS, hintsOf, isDone, isTicked, levelOf, ticksOf, withLiveWarnings, wordBetween } from "./game.js";
 import { gradeMarks, puzzleMarks, shape, square, warningFrames } from "./marks.js";
-import { pendingOf, showPager, statusOf, warningsOf } from "./messages.js";
+import { pendingOf, puzzleName, showPager, statusOf, warningsOf } from "./messages.js";
 import { $, describeCell, nameOf, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
 import { showPicture } from "./picture.js";
 import { text } from "./texts.js";
@@ -72,7 +72,7 @@ export class Screen {
     if (!puzzle?.words.some((word) => word.word === this.#view.selected)) this.#view.selected = null;
     $("marks").replaceChildren(
       ...page.puzzles.flatMap((each) => puzzleMarks(each, (word) => this.shown(each, word))),
-      ...(mode === "grading" ? page.puzzles.flatMap(gradeMarks) : []),
+      ...(mode === "grading" ? page.puzzles.filter((each) => !each.set_aside).flatMap(gradeMarks) : []),
       ...warningFrames(withLiveWarnings(session, page)),
     );
     $("pointer").replaceChildren(
@@ -107,11 +107,7 @@ export class Screen {
   /** @param {Page} page @param {Puzzle} puzzle */
   #showList(page, puzzle) {
     const { session, mode } = this;
-    showChoices(
-      "puzzle",
-      page.puzzles.map((_, index) => text("puzzle", { number: index + 1 })),
-      session.puzzleAt,
-    );
+    showChoices("puzzle", page.puzzles.map(puzzleName), session.puzzleAt);
     const stateOf = (/** @type {Word} */ word) => ({
       mode,
       level: levelOf(session, mode, puzzle, word),

@@ -164,6 +164,26 @@ const TEXTS = {
     "Part of the grid was not seen, so marks may be missing.",
     "No se ha visto parte de la cuadrícula y pueden faltar marcas.",
   ],
+  sheet: ["Sheet {number}", "Hoja {number}"],
+  printedPage: ["Page {folio}", "Página {folio}"],
+  back: ["This is the blank back of a sheet.", "Es el reverso en blanco de una hoja."],
+  answer_key: ["This is the answer key, and has no score.", "Es la hoja de soluciones y no lleva nota."],
+  duplicate: [
+    "This is a second scan of {original}, and has no score.",
+    "Es un segundo escaneo de {original} y no lleva nota.",
+  ],
+  may_be_duplicate: [
+    "This may be a second scan of another sheet. Check the names.",
+    "Puede ser un segundo escaneo de otra hoja. Comprueba los nombres.",
+  ],
+  list_shorter: [
+    "This sheet alone lists fewer words. Check that none is covered.",
+    "Solo esta hoja tiene menos palabras. Comprueba que no haya ninguna tapada.",
+  ],
+  no_marks: [
+    "No sheet shows a mark. A scan in black and white loses highlighter: scan again in colour.",
+    "Ninguna hoja muestra marcas. En blanco y negro se pierde el subrayador: escanea de nuevo en color.",
+  ],
   clue_doubtful: [
     "Some clues have no sure answer. Tap ✎ to pick one.",
     "Algunas pistas no tienen una respuesta segura. Toca ✎ para elegir una.",

@@ -31,6 +31,11 @@ interface Puzzle {
   words: Word[];
   leftover: string;
   asked?: number;
+  title?: string;
+  sheet?: number;
+  folio?: string;
+  set_aside?: "answer_key" | "duplicate";
+  copy_of?: string;
   hints?: [string, number][]; // how much of each word has been revealed
   ticks?: string[]; // the words that the player has found; earlier releases kept them among the hints
   strays?: { cells: Cell[] }[];
@@ -54,6 +59,8 @@ interface Page {
   warnings: string[];
   frames: { warning: string; box: Point[] }[];
   solutions?: object[];
+  back?: boolean;
+  sheets?: { sheet: number; status: string; message?: string | null; warnings?: string[] }[];
   changed?: number; // when, so that of two tabs the later change wins
 }
 
