@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from sopaletras.model import Flat, Grid, Reading, TextLine, Transcript
+from sopaletras.values import Flat, Grid, Reading, TextLine, Transcript
 
 
 def transcript(marked):

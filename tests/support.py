@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 from tools.synth.book import as_jpeg, write_scanned_pdf
 from tools.synth.fonts import bundled_fonts
 from tools.synth.page import Style, typeset

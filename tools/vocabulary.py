@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list, zipf_frequency
 
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 
 TARGET = Path("pipeline/sopaletras/inputs/vocabularies")
 DICTIONARIES = Path("/usr/share/dict")

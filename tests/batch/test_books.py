@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.model import Letters, TextLayer
-from sopaletras.ocr.layer import SCANNER_ODDS, correct_cells
+from sopaletras.typeset.corrections import SCANNER_ODDS, correct_cells
+from sopaletras.values import Letters, TextLayer
 from tests.support import encoded, found, keys, page, rng, solve_one, write_book
 from tools.synth.book import add_digital_page, show_text
 from tools.synth.page import Style, draw_list, typeset
@@ -107,7 +107,7 @@ def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
     assert truth.rows[2][2] != "X"
     heard = []
     monkeypatch.setattr(
-        "sopaletras.ocr.layer.correct_cells",
+        "sopaletras.typeset.corrections.correct_cells",
         lambda *given: heard.append((given[0], correct_cells(*given))) or heard[-1][1],
     )
     assert solve_one(tmp_path / "ocr.pdf", truth.words).grid == truth.rows

@@ -16,7 +16,7 @@ import sopaletras
 from sopaletras.batch import progress, workers
 from sopaletras.book.pages import solve_pages
 from sopaletras.inputs.source import Source
-from sopaletras.model.options import ReadOptions, SolveOptions
+from sopaletras.values.options import ReadOptions, SolveOptions
 from tests.support import COMMAND, EXAMPLE, FIXTURES, SAMPLES, found, keys, page, wait_for, write_book
 
 PAGES = 8

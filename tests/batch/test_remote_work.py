@@ -4,8 +4,8 @@ from PIL import Image
 from sopaletras.batch.cluster import Cluster
 from sopaletras.inputs.files import excerpt, open_page
 from sopaletras.inputs.source import Source
-from sopaletras.model import SopaError
 from sopaletras.runtime.stopping import STOP_CHECK
+from sopaletras.values import SopaError
 from tests.support import encoded, page, solve_rows
 
 

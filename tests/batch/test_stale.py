@@ -8,7 +8,7 @@ import pytest
 
 from sopaletras.batch import progress
 from sopaletras.inputs.source import Source
-from sopaletras.model.options import ReadOptions
+from sopaletras.values.options import ReadOptions
 from tests.support import FIXTURES, encoded, page, write_book
 
 

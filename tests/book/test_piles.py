@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import sopaletras
-from sopaletras.model import Place
+from sopaletras.values import Place
 from tests.support import encoded, found, keys, rng, write_book
 from tools.synth.page import Sheet, Style, mark_by_hand, typeset
 from tools.synth.puzzle import Truth, make_puzzle

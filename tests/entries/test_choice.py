@@ -6,11 +6,11 @@ import pytest
 from sopaletras.book.pages import solve_pages
 from sopaletras.entries.decoding import START, Decoder
 from sopaletras.entries.printed import read_list
-from sopaletras.model import Flat, Grid
-from sopaletras.model.options import SolveOptions
 from sopaletras.ocr.tokens import _likeliest_digraphs
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values import Flat, Grid
+from sopaletras.values.options import SolveOptions
 from tests.given_lines import column, reading_of, transcript
 from tests.support import rng
 from tools.synth.puzzle import make_puzzle

@@ -6,7 +6,7 @@ import pytest
 
 import sopaletras
 from sopaletras.book.pages import solve_pages
-from sopaletras.model.options import SolveOptions
+from sopaletras.values.options import SolveOptions
 from tests.given_lines import reading_of
 from tests.support import found, keys, rng, solve_rows
 from tools.synth.fonts import bundled_fonts

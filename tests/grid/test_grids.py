@@ -10,10 +10,10 @@ import sopaletras
 from sopaletras.book.repeats import GridIndex, Seen
 from sopaletras.grid.lattices import Finder
 from sopaletras.grid.views import VIEWS
-from sopaletras.model import Grid
 from sopaletras.ocr.cells import holds_letters
 from sopaletras.solver.board import Rules
 from sopaletras.solver.outlines import are_puzzles, settle_outline
+from sopaletras.values import Grid
 from tests.support import found, keys, page, rng, solve_one
 from tools.bench.speed import draw_huge_grid
 from tools.synth.page import FONTS, Style, font_of, typeset

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 from tests.support import found, keys, page, rng, solve_one
 from tools.synth.page import Style, blot, typeset
 from tools.synth.puzzle import Truth, make_puzzle

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import sopaletras
 from sopaletras.inputs.text import decode_lines, split_words
 from sopaletras.inputs.text_puzzle import format_puzzle, parse_puzzle
-from sopaletras.model import SopaError
+from sopaletras.values import SopaError
 from tests.support import solve_one, solve_rows
 
 ROWS = ("NIÑOX", "GATOS", "QWLUZ", "PERRO")

@@ -8,9 +8,9 @@ import pytest
 import sopaletras
 from sopaletras.book.pages import solve_pages
 from sopaletras.meanings.loading import LazyModel, _download
-from sopaletras.model import SopaError
-from sopaletras.model.letters import fold
-from sopaletras.model.options import SolveOptions
+from sopaletras.values import SopaError
+from sopaletras.values.letters import fold
+from sopaletras.values.options import SolveOptions
 from tests.given_lines import reading_of
 from tests.support import SAMPLES, found, keys, rng
 from tools.synth.fonts import bundled_fonts

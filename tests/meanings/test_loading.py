@@ -9,7 +9,7 @@ import huggingface_hub.constants
 import pytest
 
 from sopaletras.meanings import loading
-from sopaletras.model import say
+from sopaletras.values import say
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 import sopaletras
-from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import pool
 from sopaletras.runtime.networks import CELLS, DETECTOR, GRIDS, LINES, ROLES
+from sopaletras.values.alphabets import ALPHABETS
 from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle

@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.model import Place, Word
-from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.colours import DISTANCES, FAR_ENOUGH, PALETTE, choose_colours
 from sopaletras.overlay.marks import FLAG, page_marks
+from sopaletras.values import Place, Word
+from sopaletras.values.options import DrawOptions
 from tests.support import SAMPLES, page, rng, solve_one, solve_rows
 from tools.synth.book import add_digital_page
 from tools.synth.page import Style, typeset

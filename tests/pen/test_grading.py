@@ -9,7 +9,7 @@ import pypdfium2
 from PIL import Image, ImageDraw
 
 import sopaletras
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 from tests.support import SAMPLES, encoded, keys, page, rng, solve_one, worksheet
 from tools.synth.pen.classes import class_sheet, worked_class
 from tools.synth.pen.hands import TOOLS, random_hand

@@ -1,6 +1,6 @@
 from string import Formatter
 
-from sopaletras.model.notices import catalogue
+from sopaletras.values.notices import catalogue
 
 
 def test_both_languages_say_the_same_things_with_the_same_values():

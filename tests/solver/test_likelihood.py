@@ -3,9 +3,9 @@ import pytest
 
 from sopaletras.entries.printed import WordList
 from sopaletras.inputs.vocabulary import load_vocabularies
-from sopaletras.model import Entry, Grid
-from sopaletras.model.options import SolveOptions
 from sopaletras.stages.solving import solve_grid
+from sopaletras.values import Entry, Grid
+from sopaletras.values.options import SolveOptions
 from tests.support import found, keys, rng, solve_one, solve_rows
 from tools.synth.puzzle import make_puzzle
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sopaletras.model import DIRECTIONS, Entry, Grid
 from sopaletras.solver import exact
 from sopaletras.solver.board import Board
 from sopaletras.solver.placing import place_words
+from sopaletras.values import DIRECTIONS, Entry, Grid
 from tests.support import found, rng, solve_rows
 from tools.synth.puzzle import make_puzzle
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sopaletras
-from sopaletras.model import DIRECTIONS, Grid, Place
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.walk import Walker
+from sopaletras.values import DIRECTIONS, Grid, Place
 from tests.support import found, keys, rng, solve_one, solve_rows
 from tools.synth.puzzle import make_puzzle
 

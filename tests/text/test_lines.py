@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from sopaletras.model import Transcript
 from sopaletras.ocr import engines
 from sopaletras.ocr.lines import read_lines
+from sopaletras.values import Transcript
 from tests.support import rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import sopaletras
-from sopaletras.model import NO_CELL, PageResult
-from sopaletras.model.letters import fold
+from sopaletras.values import NO_CELL, PageResult
+from sopaletras.values.letters import fold
 from tools.bench import baseline
 from tools.synth.page import FONTS
 from tools.synth.scenes import KINDS, Scene, make_scene

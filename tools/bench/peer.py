@@ -8,14 +8,14 @@ from pathlib import Path
 from sopaletras.grid.candidates import find_candidates
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
-from sopaletras.model import Reading
-from sopaletras.model.letters import fold
-from sopaletras.model.options import SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.sheets.outlines import Outline
 from sopaletras.sheets.seen import SeenSheet
 from sopaletras.stages.sheet import read_grid, read_round_grids
 from sopaletras.stages.solving import find_puzzles
+from sopaletras.values import Reading
+from sopaletras.values.letters import fold
+from sopaletras.values.options import SolveOptions
 
 # For an environment with the rapidocr package, which holds a copy of the peer's models.
 PEER = """

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 from tools.bench.timing import command_cost
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 

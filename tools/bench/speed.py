@@ -16,15 +16,15 @@ from sopaletras.grid.candidates import find_candidates
 from sopaletras.inputs.files import open_colour, open_page
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text_puzzle import format_puzzle
-from sopaletras.model.options import ReadOptions, SolveOptions
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
 from sopaletras.sheets.outlines import Outline
 from sopaletras.sheets.seen import SeenSheet
-from sopaletras.stages.reading import read_page
+from sopaletras.stages.page import read_page
 from sopaletras.stages.sheet import read_grid, read_round_grids
 from sopaletras.stages.solving import find_puzzles, solve_page
+from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.bench.timing import command_cost, median_seconds
 from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
 from tools.synth.camera import Shot, photograph

@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2
 
 import sopaletras
-from sopaletras.model import PageResult
+from sopaletras.values import PageResult
 from tools.synth.book import as_jpeg, write_scanned_pdf
 from tools.synth.spreads import Binding, open_book, scanned
 

@@ -8,7 +8,7 @@ import numpy as np
 
 import sopaletras
 from sopaletras.inputs.vocabulary import common_words
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 from tools.synth.scenes import make_scene
 
 BLOTTED = 0.03  # of the cells

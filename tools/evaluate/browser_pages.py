@@ -16,7 +16,7 @@ from PIL import Image, ImageChops, ImageEnhance, ImageFilter
 from playwright.sync_api import sync_playwright
 
 from sopaletras.inputs.vocabulary import common_words
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 
 FAMILIES = ("Liberation Sans", "Liberation Serif", "Liberation Mono", "DejaVu Sans", "P052", "URW Gothic", "C059")
 TEXTS = {

@@ -12,9 +12,9 @@ from sopaletras.book.pages import solve_pages
 from sopaletras.inputs.files import page_count
 from sopaletras.inputs.picture import from_array
 from sopaletras.inputs.source import Source
-from sopaletras.model import NO_CELL, PageResult, Reading
-from sopaletras.model.options import ReadOptions, SolveOptions
-from sopaletras.stages.reading import read_page
+from sopaletras.stages.page import read_page
+from sopaletras.values import NO_CELL, PageResult, Reading
+from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.evaluate.scoring import Label, score_page
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.sheets.content import Content

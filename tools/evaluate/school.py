@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import sopaletras
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 from tools.evaluate.cases import Scored, unseen_fonts
 from tools.synth.pen.hands import random_hand
 from tools.synth.pen.sheets import worked_sheet

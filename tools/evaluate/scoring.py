@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Cell, PageResult, Puzzle, Reading
-from sopaletras.model.letters import fold, fold_cell
+from sopaletras.values import NO_CELL, UNREADABLE, WILDCARD, Cell, PageResult, Puzzle, Reading
+from sopaletras.values.letters import fold, fold_cell
 from tools.evaluate.stages import STAGES, faults_by_stage
 
 SHARES = {

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 import sopaletras
-from sopaletras.model import PageResult
+from sopaletras.values import PageResult
 from tools.evaluate.cases import Scored, label_of, unseen_fonts
 from tools.evaluate.scoring import score_page
 from tools.synth.sheets.worksheet import Worksheet, make_worksheet

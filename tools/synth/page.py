@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from sopaletras.model import NO_CELL
+from sopaletras.values import NO_CELL
 from tools.synth import damage
 from tools.synth.puzzle import Truth
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.model import DIRECTIONS, NO_CELL, Grid, Place
-from sopaletras.model.letters import fold
+from sopaletras.values import DIRECTIONS, NO_CELL, Grid, Place
+from sopaletras.values.letters import fold
 from tools.synth.words import common_words, pick
 
 ATTEMPTS = 80  # at placing one word

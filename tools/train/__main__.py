@@ -1,46 +1,78 @@
-"""Train one of the product's networks from a seed, and write it with its manifest."""
+"""Build the models: `python -m tools.train`, with doit's own arguments. Only what is stale is made again.
 
-import argparse
+    readers, detector, pen ─▶ read pages ─▶ judge, roles ─▶ manifest ─▶ comparison ─▶ the package
+
+With TOY=1 in the environment, every step runs at a tiny size, and nothing is shipped.
+"""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
-import cv2
-import torch
+import doit
+from doit.action import CmdAction
+from doit.tools import config_changed
 
-from tools.train import cells, detector, lines, pen
-from tools.train.quantising import quantise
+from sopaletras.runtime.cores import THREAD_VARIABLES
+from tools.train.recipes import MANIFEST, SHIPPED, recipes, record_path, write_manifest
 
-PACKAGE, TRAINED = Path("pipeline/sopaletras"), Path("build/cells.onnx")
-SHIPPED = {
-    "cells": "ocr/cells.onnx",
-    "lines": "ocr/lines.onnx",
-    "detector": "text/detector.onnx",
-    "pen": "pen/pen.onnx",
-}
-STEPS = {"cells": 50_000, "lines": 50_000, "detector": 16_000, "pen": 9_000}
+IS_TOY = bool(os.environ.get("TOY"))
+BUILD = Path("build/toy" if IS_TOY else "build/models")
+WEIGHTS, PASSED = BUILD / "weights", BUILD / "passed.txt"
+RECIPES = recipes(is_toy=IS_TOY)
+FILES = [path for recipe in RECIPES.values() for path in recipe.files(WEIGHTS)]
+DOIT_CONFIG = {"dep_file": str(BUILD / "state"), "verbosity": 2, "default_tasks": ["compare" if IS_TOY else "ship"]}
+
+Task = dict[str, object]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("network", choices=STEPS)
-    parser.add_argument("--out", type=Path, help="default: the file that the product ships")
-    parser.add_argument("--steps", type=int)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--start", type=Path, help="a network to go on from")
-    parser.add_argument("--rate", type=float, default=2.5e-3, help="the highest learning rate")
-    args = parser.parse_args()
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)  # so that the seed alone fixes the weights
-    torch.set_flush_denormal(True)
-    torch.manual_seed(args.seed)
-    out, steps = args.out or PACKAGE / SHIPPED[args.network], args.steps or STEPS[args.network]
-    if args.network != "cells":
-        trainer = {"detector": detector, "lines": lines, "pen": pen}[args.network]
-        trainer.train(out, steps, args.seed, args.rate, args.start)
-    else:
-        TRAINED.parent.mkdir(exist_ok=True)
-        cells.train(TRAINED, steps, args.seed, args.rate, args.start)
-        quantise(TRAINED, out, cells.examples(args.seed))
+def _module(name: str, *arguments: object) -> CmdAction:
+    """It reads with the build's weights, on one thread."""
+    variables = dict.fromkeys(THREAD_VARIABLES, "1") | {"SOPALETRAS_WEIGHTS": str(WEIGHTS.resolve())}
+    return CmdAction([sys.executable, "-m", name, *map(str, arguments)], shell=False, env=os.environ | variables)
+
+
+def task_model() -> Iterator[Task]:
+    """Make each model, from its recipe and its parents."""
+    for name, recipe in RECIPES.items():
+        yield {
+            "name": name,
+            "actions": [_module("tools.train.step", name, *["--toy"] * IS_TOY)],
+            "file_dep": [path for parent in recipe.parents for path in RECIPES[parent].files(WEIGHTS)],
+            "uptodate": [config_changed(asdict(recipe))],
+            "targets": [*recipe.files(WEIGHTS), record_path(name, WEIGHTS)],
+        }
+
+
+def task_manifest() -> Task:
+    """Say what each model was made from."""
+    records = [record_path(name, WEIGHTS) for name in RECIPES]
+    return {"actions": [(write_manifest, [WEIGHTS])], "file_dep": records, "targets": [WEIGHTS / MANIFEST]}
+
+
+def task_compare() -> Task:
+    """Score the frozen pages under the shipped weights and the new ones. It fails if the new ones are worse."""
+    size = ("--pages", 4, "--marked", 2) if IS_TOY else ()
+    return {
+        "actions": [_module("tools.evaluate.paired", SHIPPED, WEIGHTS, "--out", PASSED, *size)],
+        "file_dep": [*FILES, WEIGHTS / MANIFEST],
+        "targets": [PASSED],
+    }
+
+
+def _ship() -> None:
+    for path in (*FILES, WEIGHTS / MANIFEST):
+        shutil.copy(path, SHIPPED)
+
+
+def task_ship() -> Task:
+    """Copy the weights that passed into the package."""
+    return {"actions": [] if IS_TOY else [_ship], "file_dep": [PASSED, WEIGHTS / MANIFEST]}
 
 
 if __name__ == "__main__":
-    main()
+    WEIGHTS.mkdir(parents=True, exist_ok=True)
+    doit.run(globals())

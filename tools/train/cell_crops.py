@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from sopaletras.grid.lattices import TYPICAL_PERCENTILES
-from sopaletras.model import DIRECTIONS
-from sopaletras.model.alphabets import ALPHABETS
 from sopaletras.ocr import crops
+from sopaletras.values import DIRECTIONS
+from sopaletras.values.alphabets import ALPHABETS
 from tools.synth import damage
 from tools.synth.pen.hands import Work, random_hand
 from tools.synth.pen.inking import Paper

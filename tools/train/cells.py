@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from sopaletras.model.pixels import turned, undoing
+from sopaletras.values.pixels import turned, undoing
 from tools.train.cell_crops import draw_sheet
 from tools.train.classes import MARKS, SHAPES, TURNED_SHARE, TURNS
 from tools.train.fitting import export, exported_layers, fit, restore_blocks

@@ -3,8 +3,8 @@
 import string
 import unicodedata
 
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.lookalikes import look_of
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.lookalikes import look_of
 
 LETTERS = "".join(dict.fromkeys(look_of("".join(each.upper + each.lower for each in ALPHABETS.values()))))
 

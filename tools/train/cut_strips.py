@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sopaletras.model import Strip
 from sopaletras.text.strips import find_lines, first_cuts
-from tools.fit.list_pages import MEDIA, FlatSheet, flat_sheet
+from sopaletras.values import Strip
 from tools.synth.sheets.printed_lines import gap_between, is_print
 from tools.train.line_strips import HEIGHT
 from tools.train.line_texts import codes_of
+from tools.train.list_pages import MEDIA, FlatSheet, flat_sheet
 
 MAX_COLUMNS = 400  # pixels; a longer strip is a sentence, and slow to learn from
 OFF_LEVEL = 0.4  # in heights of a capital, between the middle of a strip and that of a run on it

@@ -6,9 +6,9 @@ from functools import cache
 from numpy.random import Generator
 from wordfreq import top_n_list
 
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.lookalikes import look_of
 from sopaletras.ocr.tokens import DIGRAPHS
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.lookalikes import look_of
 from tools.train.classes import BULLET, CHARACTERS
 
 LANGUAGES = (

@@ -4,7 +4,7 @@ import torch
 from torch import nn
 from torch.nn.functional import interpolate, pixel_shuffle
 
-from sopaletras.model.pen import TRACES
+from sopaletras.values.pen import TRACES
 from tools.train.classes import CHARACTERS, MARKS, SHAPES, TURNS, parts
 
 CELL_FEATURES = 192

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from sopaletras.model.pen import TRACES
+from sopaletras.values.pen import TRACES
 from tools.train.fitting import export, exported_layers, fit, restore_blocks
 from tools.train.networks import PenNetwork
 from tools.train.pen_grids import draw_grid

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.model import NO_CELL
-from sopaletras.model.pen import TRACES, cell_traces, link_traces
 from sopaletras.pen.pictures import grid_picture
-from tools.synth import damage
+from sopaletras.values import NO_CELL
+from sopaletras.values.pen import TRACES, cell_traces, link_traces
+from tools.synth import damage, wear
 from tools.synth.pen.hands import INKS, LETTER_TOOLS, PALES, TOOLS, Hand, Run, Work, do_work, random_hand
 from tools.synth.pen.inking import Paper
 from tools.synth.puzzle import SHAPES, make_puzzle
@@ -21,11 +21,14 @@ SIDE = 10  # cells
 BORDER = 1.7  # cells, from the picture's edge to the first centre
 UNMARKED_SHARE = 0.12
 PACKED_SHARE = 0.2
+SHADED_SHARE = CRUMPLED_SHARE = 0.06
+WORN_LINES = (0,) * 8 + (1, 1, 2)
+UNEVEN_SHARE = 0.3  # of ruled grids: their rows are of unlike heights, as in a table made by hand
 
 
 def draw_grid(rng: Generator, held_out: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """The grid's picture, and len(TRACES) x SIDE x SIDE: which traces its marks leave."""
-    hand = random_hand(rng, weighted(rng, TOOLS | {"tiles": 1.2}))
+    hand = random_hand(rng, weighted(rng, TOOLS | {"tiles": 1.2, "signs": 2.2}))
     cells, work = _work(rng, hand)
     pitch = rng.uniform(20, 30) * np.array([pick(rng, (1, 1, rng.uniform(0.75, 1.4))), 1])
     pixels = _printed(rng, cells, pitch, held_out)
@@ -38,7 +41,7 @@ def draw_grid(rng: Generator, held_out: bool = False) -> tuple[np.ndarray, np.nd
     for run in work.runs:
         for trace in (cell_traces if hand.tool in LETTER_TOOLS else link_traces)(run):
             traces[trace] = 1
-    photo = _damaged(pixels, float(pitch.min()), rng)
+    photo = _damaged(_worn(pixels, pitch, rng), float(pitch.min()), rng)
     places = np.moveaxis(np.indices((SIDE, SIDE))[::-1], 0, -1) + BORDER
     places = places + rng.normal(0, 0.04, 2) + rng.normal(0, 0.012, places.shape)
     centres = (places * pitch + 0.5) * photo.shape[0] / pixels.shape[0] - 0.5
@@ -89,6 +92,8 @@ def _printed(rng: Generator, cells: np.ndarray, pitch: np.ndarray, held_out: boo
     page = np.empty((size[1], size[0], 3), np.uint8)
     page[:] = ground
     centres = (np.argwhere(cells)[:, ::-1] + BORDER) * pitch
+    if not is_dark and rng.random() < SHADED_SHARE:
+        _shade_lines(page, pitch, rng)
     _decorate(page, centres, pitch, is_dark, rng)
 
     colour = np.full(3, 255.0) if is_dark else np.array(pick(rng, ((15,) * 3,) * 5 + ((80,) * 3, pick(rng, INKS))))
@@ -117,6 +122,33 @@ def _letters(
     return ink
 
 
+def _shade_lines(page: np.ndarray, pitch: np.ndarray, rng: Generator) -> None:
+    """Every other row or column is tinted from end to end, as tables are."""
+    tint = pick(
+        rng, (np.full(3, rng.uniform(165, 235)), 255 - rng.uniform(0.3, 1) * (255 - np.array(pick(rng, PALES))))
+    )
+    order, reach = pick(rng, (1, 1, 1, -1)), pick(rng, (0.5, rng.uniform(0.38, 0.5)))
+    for line in range(rng.integers(2), SIDE, 2):
+        corners = np.array([(-0.5, line - reach), (SIDE - 0.5, line + reach)])[:, ::order]
+        cv2.rectangle(page, *np.round((corners + BORDER) * pitch).astype(int).tolist(), tint.tolist(), -1)
+
+
+def _worn(pixels: np.ndarray, pitch: np.ndarray, rng: Generator) -> np.ndarray:
+    """Streaks, creases and shadows mostly run along a line of letters, where they look most like a mark."""
+    cell = float(pitch.min())
+    for _ in range(pick(rng, WORN_LINES)):
+        point = (rng.integers(SIDE, size=2) + BORDER + rng.normal(0, 0.2, 2)) * pitch
+        angle = pick(rng, (0, np.pi / 2, np.pi, -np.pi / 2)) + rng.normal(0, 0.012)
+        kind = weighted(rng, {"streak": 2, "crease": 3, "shadow": 1.5})
+        if kind == "streak":
+            pixels = wear.streak(pixels, rng, point, angle)
+        elif kind == "crease":
+            pixels = wear.crease(pixels, rng, point, angle + pick(rng, (0, 0, 0, rng.uniform(0, np.pi))), cell)
+        else:
+            pixels = wear.shadow_bar(pixels, rng, point, angle + rng.normal(0, 0.3), cell)
+    return np.float32(wear.crumpled(pixels, rng, cell) if rng.random() < CRUMPLED_SHARE else pixels)
+
+
 def _decorate(page: np.ndarray, centres: np.ndarray, pitch: np.ndarray, is_dark: bool, rng: Generator) -> None:
     """Rules, frames, tiles and drawings, none of which is a mark."""
     style = weighted(rng, {"none": 4, "frame": 4, "rules": 7, "tiles": 1.4, "discs": 0.8, "rows": 0.4})
@@ -125,9 +157,11 @@ def _decorate(page: np.ndarray, centres: np.ndarray, pitch: np.ndarray, is_dark:
     tints = [np.multiply(pick(rng, INKS if is_dark else PALES), 1.0) for _ in range(pick(rng, (1, 2, 6)))]
     tints = tints if is_dark else [255 - rng.uniform(0.3, 1) * (255 - tint) for tint in tints]
     reach, is_filled = pitch * (0.5 if style in ("rules", "rows") else rng.uniform(0.4, 0.5)), rng.random() < 0.6
+    slips = rng.normal(0, 0.09, (SIDE + 1, 2)) * pitch * (style == "rules" and rng.random() < UNEVEN_SHARE)
     for centre in centres if style not in ("none", "frame") else ():
-        corners = np.round([centre + shift - reach, centre + shift + reach]).astype(int).tolist()
         column, row = np.round(centre / pitch - BORDER).astype(int)
+        moves = [(slips[column + at, 0], slips[row + at, 1]) for at in (0, 1)]
+        corners = np.round(centre + shift + [-reach, reach] + moves).astype(int).tolist()
         tint = (pick(rng, tints) if len(tints) > 2 else tints[(row + column) % len(tints)]).tolist()
         if style == "discs":
             look = (tint, -1) if is_filled else (colour, 1)

@@ -18,8 +18,8 @@ from sopaletras.batch.stored import StoredRun, stored_run
 from sopaletras.book.proof.accepted import Accepted
 from sopaletras.book.proof.findings import Proofreader
 from sopaletras.book.proof.rude_words import MIN_LETTERS, rude_words
-from sopaletras.model import PageResult
-from sopaletras.model.options import OWN_PAPER, KeyOptions
+from sopaletras.values import PageResult
+from sopaletras.values.options import OWN_PAPER, KeyOptions
 
 
 def _run(sources: object, password: str | None, options: RunOptions, out: Output | None) -> Run | StoredRun:

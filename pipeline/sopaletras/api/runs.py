@@ -13,8 +13,8 @@ from typing import BinaryIO, TypeAlias
 
 from sopaletras.batch.arguments import Pages, PathLike, Words, checked, open_meanings, page_spans, solve_options
 from sopaletras.batch.run import RunOptions
-from sopaletras.model import PageResult, SopaError
-from sopaletras.model.options import DrawOptions, ReadOptions
+from sopaletras.values import PageResult, SopaError
+from sopaletras.values.options import DrawOptions, ReadOptions
 
 Region = tuple[float, float, float, float]
 Output: TypeAlias = "PathLike | BinaryIO"

@@ -16,8 +16,8 @@ from sopaletras.batch.stored import StoredRun
 from sopaletras.batch.workers import InProcess
 from sopaletras.inputs.files import page_count
 from sopaletras.inputs.source import Source
-from sopaletras.model import PageResult, SopaError
-from sopaletras.model.options import DrawOptions
+from sopaletras.values import PageResult, SopaError
+from sopaletras.values.options import DrawOptions
 
 
 def _suffix(source: Source, format: str | None) -> str:

@@ -22,9 +22,9 @@ from sopaletras.inputs.source import Source, from_path
 from sopaletras.inputs.text import split_words
 from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.inputs.vocabulary import load_vocabularies
-from sopaletras.model import Notice, SopaError, say
-from sopaletras.model.letters import fold
-from sopaletras.model.options import Meanings, SolveOptions, parse_pages
+from sopaletras.values import Notice, SopaError, say
+from sopaletras.values.letters import fold
+from sopaletras.values.options import Meanings, SolveOptions, parse_pages
 
 if TYPE_CHECKING:
     from PIL.Image import Image

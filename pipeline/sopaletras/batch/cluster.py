@@ -9,8 +9,8 @@ from typing import Any
 
 from sopaletras.batch.workers import Done, Pending, Task, Worker
 from sopaletras.inputs.files import excerpt, page_label
-from sopaletras.model import Reading, SopaError
 from sopaletras.runtime.version import __version__
+from sopaletras.values import Reading, SopaError
 
 CONNECT_SECONDS = 15
 POLL_SECONDS = 2

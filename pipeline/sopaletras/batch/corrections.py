@@ -10,10 +10,10 @@ import numpy as np
 from sopaletras.batch.inputs import Document
 from sopaletras.batch.read_folders import Origins
 from sopaletras.inputs.source import from_path
-from sopaletras.model import Grid, Notice, Reading, SopaError, say
-from sopaletras.model.options import SolveOptions
-from sopaletras.stages.reading import read_text
+from sopaletras.stages.page import read_text
 from sopaletras.stages.solving import given_list, solve_grid
+from sopaletras.values import Grid, Notice, Reading, SopaError, say
+from sopaletras.values.options import SolveOptions
 
 MIN_AGREEMENT = 0.5  # of the cells, for one corrected file to be matched with one grid among several
 

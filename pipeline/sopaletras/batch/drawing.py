@@ -13,12 +13,12 @@ from sopaletras.batch.protection import Protected
 from sopaletras.batch.signatures import NO_JOB, signature
 from sopaletras.inputs.files import open_colour
 from sopaletras.inputs.source import Source
-from sopaletras.model import PageResult, SopaError, text
-from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark, finding_outlines, page_marks
 from sopaletras.report.grades import needs_checking, score_line, sheets_of, why_set_aside
 from sopaletras.report.places import place_name
+from sopaletras.values import PageResult, SopaError, text
+from sopaletras.values.options import DrawOptions
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from sopaletras.model import Reading
-from sopaletras.model.lines import BLANK, Step
+from sopaletras.values import Reading
+from sopaletras.values.lines import BLANK, Step
 
 FORMAT = 4
 FORMAT_1_RIVAL = 0.01  # the least probability that its rivals had

@@ -11,8 +11,8 @@ from sopaletras.batch.inputs import CLASS_LIST, Document
 from sopaletras.batch.outputs import Target
 from sopaletras.batch.run import Run, RunOptions
 from sopaletras.batch.signatures import job_of
-from sopaletras.model import PageResult
 from sopaletras.report.grades import graded_words, sheets_of, write_grades
+from sopaletras.values import PageResult
 
 ENDING = ".graded.pdf"
 

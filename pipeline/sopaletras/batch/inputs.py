@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sopaletras.inputs.files import page_count
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Kind, Source
-from sopaletras.model import Notice, SopaError
+from sopaletras.values import Notice, SopaError
 
 READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
 OWN_OUTPUT = re.compile(r"\.((solved|graded)\.\w+|key\.pdf|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)

@@ -16,11 +16,11 @@ from sopaletras.batch.signatures import job_of, signature
 from sopaletras.batch.stored import StoredRun
 from sopaletras.inputs.files import page_count, page_label
 from sopaletras.inputs.source import Source
-from sopaletras.model import PageResult, SopaError
-from sopaletras.model.options import OWN_PAPER, KeyOptions, parse_paper
 from sopaletras.overlay.key import KeyWriter
 from sopaletras.overlay.key_layout import KeySheet
 from sopaletras.report.places import key_label
+from sopaletras.values import PageResult, SopaError
+from sopaletras.values.options import OWN_PAPER, KeyOptions, parse_paper
 
 ENDING = ".key.pdf"
 OFFICE_PAPERS = ("a4", "letter")

@@ -13,8 +13,8 @@ from sopaletras.batch.inputs import Document
 from sopaletras.batch.protection import Protected
 from sopaletras.batch.signatures import NO_JOB, job_of, signature
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
-from sopaletras.model import PageResult, SopaError, say
-from sopaletras.model.options import DrawOptions
+from sopaletras.values import PageResult, SopaError, say
+from sopaletras.values.options import DrawOptions
 
 FILE_SUFFIXES = PICTURE_SUFFIXES | {".pdf"}
 _SAME_FORMAT = {".jpeg": ".jpg", ".jpe": ".jpg", ".jfif": ".jpg", ".tiff": ".tif"}

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from sopaletras.inputs.files import needs_password
 from sopaletras.inputs.source import Source
-from sopaletras.model import Reading, SopaError
-from sopaletras.model.options import ReadOptions
 from sopaletras.runtime.files import OWNER, write_atomically
+from sopaletras.values import Reading, SopaError
+from sopaletras.values.options import ReadOptions
 
 STALE_SECONDS = 30 * 24 * 3600
 

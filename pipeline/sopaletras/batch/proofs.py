@@ -10,8 +10,8 @@ from sopaletras.batch.stored import StoredRun
 from sopaletras.book.proof.accepted import Accepted
 from sopaletras.book.proof.books import proofread
 from sopaletras.book.proof.findings import KINDS, Proofreader
-from sopaletras.model import PageResult, SopaError
-from sopaletras.model.options import check_choice
+from sopaletras.values import PageResult, SopaError
+from sopaletras.values.options import check_choice
 
 
 def for_proofs(options: RunOptions) -> RunOptions:

@@ -16,9 +16,9 @@ from typing import BinaryIO
 from sopaletras.batch.signatures import job_that_wrote
 from sopaletras.inputs.files import needs_password
 from sopaletras.inputs.source import Source
-from sopaletras.model import SopaError
 from sopaletras.report.rows import Rows, check_report_suffix, open_rows
 from sopaletras.runtime.files import EVERYONE, OWNER, write_atomically
+from sopaletras.values import SopaError
 
 
 class Protected:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from sopaletras.batch.inputs import READINGS_FOLDER, Document
-from sopaletras.model import SopaError
 from sopaletras.runtime.files import OWNER, write_atomically
+from sopaletras.values import SopaError
 
 _TEXT_ENDING = re.compile(r"(\.p\d+)?\.read(-\d+)?\.txt$")
 

@@ -20,11 +20,11 @@ from sopaletras.book.backs import without_backs
 from sopaletras.book.pages import OpenPage, listed_pages, solve_pages
 from sopaletras.book.repeats import GridIndex
 from sopaletras.inputs.source import Source
-from sopaletras.model import Notice, PageResult, Reading, SopaError, say
-from sopaletras.model.options import DrawOptions, ReadOptions, SolveOptions
 from sopaletras.runtime.cores import usable_cores
 from sopaletras.runtime.files import remove_abandoned
 from sopaletras.runtime.networks import reading_version
+from sopaletras.values import Notice, PageResult, Reading, SopaError, say
+from sopaletras.values.options import DrawOptions, ReadOptions, SolveOptions
 
 PAGE_SECONDS = 120.0
 NO_PUZZLE_TEXT = ("no_text_grid", "unknown_format", "control_character")

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from sopaletras.inputs.source import Source
-from sopaletras.model import SopaError
 from sopaletras.report.rows import is_report
+from sopaletras.values import SopaError
 
 NO_JOB = "0" * 16  # of an output that the user named
 _SIGNATURE = re.compile(r"sopaletras ([0-9a-f]{16})")

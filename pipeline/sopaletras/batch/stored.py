@@ -11,8 +11,8 @@ from sopaletras.batch.outputs import Writer, names_a_file
 from sopaletras.batch.protection import Protected
 from sopaletras.inputs.source import Source, from_path
 from sopaletras.inputs.stored import holds_results, read_results
-from sopaletras.model import Notice, PageResult, SopaError, say
-from sopaletras.model.options import DrawOptions
+from sopaletras.values import Notice, PageResult, SopaError, say
+from sopaletras.values.options import DrawOptions
 
 
 class StoredRun:

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Protocol
 
 from sopaletras.inputs.source import Source
-from sopaletras.model import Notice, Reading
-from sopaletras.model.options import ReadOptions
 from sopaletras.runtime.cores import THREAD_VARIABLES
-from sopaletras.stages.reading import read_page
+from sopaletras.stages.page import read_page
+from sopaletras.values import Notice, Reading
+from sopaletras.values.options import ReadOptions
 
 BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"  # one white pixel
 POLL_SECONDS = 0.05

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sopaletras.book.repeats import GridIndex, Seen
-from sopaletras.model import Grid, Notice, Reading
+from sopaletras.values import Grid, Notice, Reading
 
 SHOWING_THROUGH = 0.55  # of a front's contrast: the most that its letters have from behind
 FAINT = 0.3  # the same, for letters that cannot be matched with a front's

@@ -7,10 +7,10 @@ from sopaletras.book.repeats import GridIndex
 from sopaletras.book.solutions import is_key_page, remember, without_solutions
 from sopaletras.entries.overleaf import continued, may_go_on, shows_more
 from sopaletras.entries.printed import WordList
-from sopaletras.model import PageResult, Reading, Solution, text
-from sopaletras.model.options import SolveOptions
 from sopaletras.stages.joining import joined
 from sopaletras.stages.solving import borrowed_list, find_puzzles, solve_page
+from sopaletras.values import PageResult, Reading, Solution, text
+from sopaletras.values.options import SolveOptions
 
 
 class OpenSheet:

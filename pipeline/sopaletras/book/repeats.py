@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, UNREADABLE
-from sopaletras.model.letters import fold_cell
+from sopaletras.values import NO_CELL, UNREADABLE
+from sopaletras.values.letters import fold_cell
 
 SAME_GRID = 0.7  # the share of equal cells, which pen marks lower; chance gives under 0.1
 GAINED_LINES = 2

@@ -7,10 +7,10 @@ import numpy as np
 from sopaletras.book.repeats import GridIndex, Seen
 from sopaletras.entries.printed import WordList
 from sopaletras.entries.titles import caption_of, speaks_of_solutions
-from sopaletras.model import Grid, Reading, Solution
-from sopaletras.model.pen import as_cells
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.outlines import settle_outline
+from sopaletras.values import Grid, Reading, Solution
+from sopaletras.values.pen import as_cells
 
 SOLUTION_AREA = 0.6  # of its puzzle's: a grid that is printed again smaller is a solution
 

@@ -10,11 +10,11 @@ from typing import NoReturn
 from sopaletras.batch.run import PAGE_SECONDS
 from sopaletras.book.proof.findings import KINDS
 from sopaletras.book.proof.rude_words import MIN_LETTERS
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.notices import LANGUAGES
-from sopaletras.model.options import ENGINES, FORMATS, KEY_STYLES, PATHS, PER_PAGE, SHEETS, STYLES
 from sopaletras.report.printable import printable
 from sopaletras.runtime.version import __version__
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.notices import LANGUAGES
+from sopaletras.values.options import ENGINES, FORMATS, KEY_STYLES, PATHS, PER_PAGE, SHEETS, STYLES
 
 COMMANDS = {
     "solve": "find the words, and mark them on the original",

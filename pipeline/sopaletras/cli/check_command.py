@@ -14,11 +14,11 @@ from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.cli.options import naming, read_words, run_options, unmarked_run
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
 from sopaletras.inputs.text import split_words
-from sopaletras.model import Finding, PageResult, SopaError, text
 from sopaletras.report.columns import FINDING_COLUMNS
 from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
 from sopaletras.report.table import finding_row
+from sopaletras.values import Finding, PageResult, SopaError, text
 
 
 def check(args: argparse.Namespace) -> int:

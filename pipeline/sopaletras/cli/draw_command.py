@@ -5,9 +5,9 @@ import argparse
 from sopaletras.batch.stored import stored_run
 from sopaletras.cli.options import draw_options, open_inputs
 from sopaletras.cli.terminal import tell, tell_saved
-from sopaletras.model import SopaError
-from sopaletras.model.options import parse_pages
 from sopaletras.report.places import place_name
+from sopaletras.values import SopaError
+from sopaletras.values.options import parse_pages
 
 
 def draw(args: argparse.Namespace) -> int:

@@ -5,10 +5,10 @@ import argparse
 from sopaletras.batch.keys import key_target, write_key
 from sopaletras.cli.options import run_options, unmarked_run
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
-from sopaletras.model import text
-from sopaletras.model.options import OWN_PAPER, KeyOptions
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
+from sopaletras.values import text
+from sopaletras.values.options import OWN_PAPER, KeyOptions
 
 
 def key(args: argparse.Namespace) -> int:

@@ -17,8 +17,8 @@ from sopaletras.cli.key_command import key
 from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
 from sopaletras.cli.terminal import tell
-from sopaletras.model import SopaError, say, text
 from sopaletras.runtime.cores import NO_SPINNING
+from sopaletras.values import SopaError, say, text
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # the shell's codes for SIGINT and SIGPIPE
 YOUNG_OBJECTS = 100_000  # between collections; Python's default spends a third of a large solve collecting

@@ -16,9 +16,9 @@ from sopaletras.batch.stored import StoredRun, stored_run
 from sopaletras.cli.terminal import tell
 from sopaletras.inputs.source import Source, from_path, from_stream, with_encoding
 from sopaletras.inputs.word_files import read_word_file
-from sopaletras.model import SopaError, say
-from sopaletras.model.options import DrawOptions, ReadOptions, parse_pages, parse_region
-from sopaletras.stages.reading import read_list_picture
+from sopaletras.stages.page import read_list_picture
+from sopaletras.values import SopaError, say
+from sopaletras.values.options import DrawOptions, ReadOptions, parse_pages, parse_region
 
 
 @contextmanager

@@ -12,10 +12,10 @@ from sopaletras.batch.run import Run
 from sopaletras.cli.options import open_inputs, run_options
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
 from sopaletras.inputs.text_puzzle import format_puzzle
-from sopaletras.model import Puzzle, text
-from sopaletras.model.options import DrawOptions
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
+from sopaletras.values import Puzzle, text
+from sopaletras.values.options import DrawOptions
 
 
 def read(args: argparse.Namespace) -> int:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from pathlib import Path
 
-from sopaletras.model import NO_CELL, PageResult, Puzzle, text
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.report.printable import printable
 from sopaletras.report.sentences import sentences
+from sopaletras.values import NO_CELL, PageResult, Puzzle, text
 
 MAX_SHOWN_SIDE = 100  # cells
 MAX_LISTED_CELLS = 20

@@ -14,9 +14,9 @@ from sopaletras.entries.hypotheses import Hypothesis, propose, split_spans
 from sopaletras.entries.hypothesis_features import hypothesis_features
 from sopaletras.entries.span_features import CLEAR_ODDS, Columns, Setting, span_features, span_relations
 from sopaletras.entries.spans import Span, in_reading_order, words_of
-from sopaletras.model import TextLine
-from sopaletras.model.letters import fold
 from sopaletras.runtime.networks import ROLES, sigmoid, softmax
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
 
 MAX_WORDS = 400  # that the model relates at once
 NOTE_PROBABILITY = 0.5

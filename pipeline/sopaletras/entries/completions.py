@@ -5,8 +5,8 @@ from string import ascii_uppercase
 
 from sopaletras.entries.spans import Span, hidden_ends
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model.letters import fold
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values.letters import fold
 
 MAX_HIDDEN = 4  # letters, at one end
 MIN_SEEN = 3  # letters: fewer begin some word anywhere

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sopaletras.model.letters import fold
-from sopaletras.model.lines import BLANK, Step
-from sopaletras.model.lookalikes import as_kind, confused_with, in_alphabet
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values.letters import fold
+from sopaletras.values.lines import BLANK, Step
+from sopaletras.values.lookalikes import as_kind, confused_with, in_alphabet
 
 BEAM_WIDTH = 7
 BEAM_DEPTH = 6.0  # log odds below the best beam

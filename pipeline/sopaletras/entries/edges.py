@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from sopaletras.entries.spans import Span
-from sopaletras.model import Grid, Notice, TextLine
+from sopaletras.values import Grid, Notice, TextLine
 
 SKEW = 0.01  # the slope from which lines are those of a photo, whose edges nobody chose
 NEXT_LINE = 1.15  # in line pitches: how far beyond an entry the next one would show

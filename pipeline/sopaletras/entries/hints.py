@@ -8,10 +8,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from sopaletras.inputs.vocabulary import words_among
-from sopaletras.model import TextLine
-from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board
 from sopaletras.solver.spelt import rays
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
 
 ASKED_RANGE = (2, 200)  # words
 VERB_REACH = 5  # words, from the verb that asks to the number

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sopaletras.model import Notice, TextLine
+from sopaletras.values import Notice, TextLine
 
 MIN_STEPS = 3  # from one entry to the next below, that must be alike to tell the list's pitch
 SLACK = 0.12  # in that pitch

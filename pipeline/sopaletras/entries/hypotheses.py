@@ -9,8 +9,8 @@ import numpy as np
 from sopaletras.entries.completions import completions
 from sopaletras.entries.decoding import START, Beam, Decoder, across_lines
 from sopaletras.entries.spans import SAME_ROW, Span, text_of, tidied, words_of
-from sopaletras.model import TextLine
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values import TextLine
 
 MAX_SPANS = 14  # of a string of the grid, whose letters may each stand apart
 MAX_FREE_SPANS = 5

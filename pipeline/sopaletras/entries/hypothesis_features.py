@@ -12,8 +12,8 @@ from sopaletras.entries.hypotheses import Hypothesis
 from sopaletras.entries.span_features import ODDS_SCALE, Columns, squashed
 from sopaletras.entries.spans import SAME_ROW, Span
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model.letters import fold
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values.letters import fold
 
 MAX_ODDS = 25.0  # their log; a longer string is no surer to be an entry
 _SEPARATOR = re.compile(r"[,;:|•·=→(\[]| [-–—/] ")

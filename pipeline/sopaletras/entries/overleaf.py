@@ -6,10 +6,10 @@ from dataclasses import replace
 from sopaletras.entries.printed import WordList
 from sopaletras.entries.span_features import CLEAR_ODDS
 from sopaletras.entries.spans import words_of
-from sopaletras.model import Grid, TextLine
-from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values import Grid, TextLine
+from sopaletras.values.letters import fold
 
 MAX_SCREENED_WORDS = 300
 

@@ -12,10 +12,10 @@ from sopaletras.entries.span_features import CLEAR_ODDS, Setting
 from sopaletras.entries.spans import Span, column_numbers, hidden_ends, in_reading_order, text_of, words_of
 from sopaletras.entries.wording import worded
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model import Box, Entry, Grid, Notice, TextLine
-from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence, choose_rules
+from sopaletras.values import Box, Entry, Grid, Notice, TextLine
+from sopaletras.values.letters import fold
 
 MIN_LETTERS = 3  # of an entry that counts as held: any grid holds most pairs of letters
 MOSTLY_HELD = 0.7  # of the entries; with fewer, other rules are tried on all the page's words

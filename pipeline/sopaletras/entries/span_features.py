@@ -14,11 +14,11 @@ from sopaletras.entries.hints import asked_count, lexicon, unexplained_words
 from sopaletras.entries.hypotheses import Hypothesis
 from sopaletras.entries.spans import Span
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model import Flat
-from sopaletras.model.letters import fold
-from sopaletras.model.lookalikes import as_likely_word
 from sopaletras.solver.board import UNSURE, Board
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values import Flat
+from sopaletras.values.letters import fold
+from sopaletras.values.lookalikes import as_likely_word
 
 Columns = dict[str, Sequence[float] | np.ndarray]  # each has a value for every span, or for every hypothesis
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sopaletras.model import Box, Flat, TextLine
-from sopaletras.model.lines import Step
-from sopaletras.model.lookalikes import as_likely_word, in_one_case
+from sopaletras.values import Box, Flat, TextLine
+from sopaletras.values.lines import Step
+from sopaletras.values.lookalikes import as_likely_word, in_one_case
 
 SAME_ROW = 0.6  # in heights of a capital, between baselines
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")

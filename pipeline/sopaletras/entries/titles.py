@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from sopaletras.entries.printed import LEGIBLE
-from sopaletras.model import Flat, Grid, TextLine
+from sopaletras.values import Flat, Grid, TextLine
 
 MAX_TITLE_WORDS = 8
 FADING = 0.25  # what a line's size counts for less, for each grid's height above the grid

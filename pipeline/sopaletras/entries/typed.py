@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from sopaletras.entries.printed import WordList
-from sopaletras.model import Entry, Grid
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence, choose_rules
+from sopaletras.values import Entry, Grid
 
 MAX_JUDGED = 2000  # entries with a note or a heading's colon; a longer list is taken as typed
 _NOTED = re.compile(r"(.+?)\s*(?:\s[-–—]+\s|-+>|=>|[:=→/(\[])\s*(.*\w.*?)[)\]]?")

@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 
 from sopaletras.entries.spans import Span
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.conventions import PLAIN
+from sopaletras.values.letters import capitals, fold
 
 SURE = 0.9  # the confidence in a character from which it stays as it was read
 KNOWN_SHARE = 0.6  # of a list's entries: with fewer known words, it is in neither Spanish nor English

@@ -11,9 +11,9 @@ from sopaletras.grid.judge.scoring import WELL_READ, Candidate, best_apart, in_r
 from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
 from sopaletras.grid.views import View, views_for
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE
-from sopaletras.model import SEVERAL, Page
-from sopaletras.model.pixels import turned, undoing
 from sopaletras.ocr.cells import holds_letters, read_lattice
+from sopaletras.values import SEVERAL, Page
+from sopaletras.values.pixels import turned, undoing
 
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
 SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried

@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from sopaletras.model import Page
+from sopaletras.values import Page
 
 VIVID = 50  # levels between a pixel's channels, once the light's own colour is taken out
 MIN_VIVID_SHARE = 0.002  # of the pixels

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from sopaletras.grid.judge.scoring import Candidate, judge
-from sopaletras.model import Lattice
 from sopaletras.ocr.cells import read_lattice, read_some
+from sopaletras.values import Lattice
 
 MIN_ASPECT = 1.45  # of a cell, from which another line might fit between two
 MAX_GLYPH = 0.42  # in cells, along that way

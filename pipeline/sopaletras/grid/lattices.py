@@ -9,7 +9,7 @@ from sopaletras.grid.seeds import find_seeds, find_sparse_seeds
 from sopaletras.grid.surface import Surface
 from sopaletras.grid.views import View, view_glyphs
 from sopaletras.ink.glyphs import SIZE_RATIO, Neighbours, in_steps
-from sopaletras.model import Lattice
+from sopaletras.values import Lattice
 
 MIN_GLYPHS = 12
 PROBE_CELLS = 700  # a patch grows past this only once the reader has seen letters in it

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from sopaletras.inputs.source import Source
-from sopaletras.model import Page, SopaError
+from sopaletras.values import Page, SopaError
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -1,6 +1,6 @@
 """Every limit on what is read. Each is checked before the work that it guards."""
 
-from sopaletras.model import SopaError
+from sopaletras.values import SopaError
 
 MAX_PIXELS = 250_000_000
 MAX_FILE_BYTES = 2 * 1024**3

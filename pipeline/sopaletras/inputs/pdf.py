@@ -15,7 +15,7 @@ from pypdfium2 import raw
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
-from sopaletras.model import Page, SopaError, TextLayer
+from sopaletras.values import Page, SopaError, TextLayer
 
 DOTS_PER_POINT = 200 / 72
 MIN_LONG_SIDE = 1600  # pixels; some tools write a whole sheet on a page the size of a stamp

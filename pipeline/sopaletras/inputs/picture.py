@@ -14,8 +14,8 @@ from PIL import Image, PngImagePlugin
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
-from sopaletras.model import Page, SopaError
 from sopaletras.runtime.cores import thread_count
+from sopaletras.values import Page, SopaError
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
 MAX_PIXEL_ASPECT = 4.5

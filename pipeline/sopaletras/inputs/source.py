@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from sopaletras.inputs import limits
-from sopaletras.model import SopaError
+from sopaletras.values import SopaError
 
 Kind = Literal["picture", "pdf", "text"]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import decode_lines
-from sopaletras.model import PageResult, SopaError
+from sopaletras.values import PageResult, SopaError
 
 _OPENING = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff\[]*\{[\s\0]*"')  # in UTF-8 or UTF-16
 _BETWEEN = re.compile(r"[\s,\[\]]*")

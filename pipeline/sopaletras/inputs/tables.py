@@ -3,7 +3,7 @@
 import csv
 import re
 
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 
 CLUE_WORDS = 2.5  # in a field, on average, from which a column holds clues and not entries
 _MARK = re.compile(r"\(?(\d{1,4}|[^\W\d]|[ivx]{1,4})?\W*")

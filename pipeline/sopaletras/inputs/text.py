@@ -8,8 +8,8 @@ from string import ascii_uppercase
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.tables import WORD_HEADERS, table_entries
-from sopaletras.model import SopaError
-from sopaletras.model.letters import fold
+from sopaletras.values import SopaError
+from sopaletras.values.letters import fold
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # a list is too short to tell others by
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")

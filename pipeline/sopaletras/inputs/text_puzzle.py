@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from sopaletras.inputs import limits
 from sopaletras.inputs.text import decode_lines, split_words
 from sopaletras.inputs.text_rows import Line, split_lines
-from sopaletras.model import Grid, SopaError
-from sopaletras.model.letters import capitals, fold
+from sopaletras.values import Grid, SopaError
+from sopaletras.values.letters import capitals, fold
 
 _SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD
-from sopaletras.model.letters import clusters, fold
+from sopaletras.values import NO_CELL, UNREADABLE, WILDCARD
+from sopaletras.values.letters import clusters, fold
 
 MAX_TOKEN = 4  # letters in one cell
 MAX_MEAN_TOKEN = 3  # a line of longer tokens is words

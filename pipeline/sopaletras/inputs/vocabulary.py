@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sopaletras.inputs.source import from_path
 from sopaletras.inputs.word_files import read_word_file
-from sopaletras.model.vocabulary import Vocabulary, bare
+from sopaletras.values.vocabulary import Vocabulary, bare
 
 LANGUAGES = ("es", "en")
 

@@ -9,7 +9,7 @@ from sopaletras.inputs.source import Source
 from sopaletras.inputs.tables import without_lone_header
 from sopaletras.inputs.text import clean_lines, decode_lines, split_words
 from sopaletras.inputs.word_documents import document_rows
-from sopaletras.model import SopaError
+from sopaletras.values import SopaError
 
 # RTF text that is deleted or hidden: up to the word that turns that off, or else to the end of its group.
 _GONE_UNTIL_OFF = re.compile(r"\\(deleted|v)1?(?![a-z0-9])[^{}]*?(?=\\\1[0]|\\plain)")

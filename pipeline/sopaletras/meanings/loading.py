@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sopaletras.model import Notice, SopaError
+from sopaletras.values import Notice, SopaError
 
 if TYPE_CHECKING:
     from sopaletras.meanings.encoder import Encoder

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.model import Lattice, LatticeReading, Letters
 from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 from sopaletras.ocr.spelling import SURE, of_class, spell
 from sopaletras.runtime.networks import CELLS, softmax
+from sopaletras.values import Lattice, LatticeReading, Letters
 
 BATCH = 32  # crops; more only spills the cache
 SAMPLE = 32  # cells that settle the turn and the size

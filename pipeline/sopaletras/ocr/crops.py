@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sopaletras.model import Lattice
+from sopaletras.values import Lattice
 
 CROP_SIDE = 32  # pixels
 GLYPH_SIDE = 17  # pixels that the page's typical glyph spans in a crop, on both axes

@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from sopaletras.model import LatticeReading, Letters, Transcript
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import reread
 from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.tokens import with_tokens
 from sopaletras.runtime.networks import LINES, TEMPLATES
+from sopaletras.values import LatticeReading, Letters, Transcript
 
 
 class Reader(Protocol):

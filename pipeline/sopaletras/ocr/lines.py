@@ -7,11 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from sopaletras.model import Transcript
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.lines import BLANK, Step
-from sopaletras.model.lookalikes import look_of
 from sopaletras.runtime.networks import LINES, softmax
+from sopaletras.values import Transcript
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.lines import BLANK, Step
+from sopaletras.values.lookalikes import look_of
 
 WIDTH_STEP = 32  # pixels; lines are padded to a multiple, and those of one width read together
 BATCH_PIXELS = 4096  # of width

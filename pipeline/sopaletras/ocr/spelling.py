@@ -11,11 +11,11 @@ from functools import cache
 
 import numpy as np
 
-from sopaletras.model import SEVERAL, WILDCARD, Letters
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.letters import DISTINCT, capital, fold
-from sopaletras.model.lookalikes import as_kind, confused_with, look_of
 from sopaletras.runtime.networks import CELLS
+from sopaletras.values import SEVERAL, WILDCARD, Letters
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.letters import DISTINCT, capital, fold
+from sopaletras.values.lookalikes import as_kind, confused_with, look_of
 
 SURE = 0.9  # the probability from which a cell counts as read
 OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly

@@ -9,10 +9,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sopaletras.model import LatticeReading, Letters
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.spelling import SURE
 from sopaletras.runtime.networks import TEMPLATES
+from sopaletras.values import LatticeReading, Letters
 
 BANK = TEMPLATES.path.with_suffix(".npy")  # case x font x letter x row x column, with capitals half a side high
 SIDE = 20  # pixels of a compared crop

@@ -10,13 +10,13 @@ import cv2
 import numpy as np
 import pytesseract
 
-from sopaletras.model import LatticeReading, Letters, SopaError, Transcript
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.letters import capital, fold_cell
-from sopaletras.model.lines import BLANK, Step
-from sopaletras.model.lookalikes import as_kind, look_of
 from sopaletras.ocr.crops import CellCutter
 from sopaletras.runtime.cores import thread_count
+from sopaletras.values import LatticeReading, Letters, SopaError, Transcript
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.letters import capital, fold_cell
+from sopaletras.values.lines import BLANK, Step
+from sopaletras.values.lookalikes import as_kind, look_of
 
 LANGUAGES = {"latin": ("spa", "eng"), "greek": ("ell",), "cyrillic": ("rus",)}
 CROP_SIDE = 48  # pixels, which makes a letter about 25 high

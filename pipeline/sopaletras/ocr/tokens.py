@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.mask import darkness
-from sopaletras.model import SEVERAL, UNREADABLE, LatticeReading, Letters, Transcript
-from sopaletras.model.letters import capitals, fold
-from sopaletras.model.lines import BLANK
-from sopaletras.model.lookalikes import as_kind
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.lines import legibility, read_lines
 from sopaletras.ocr.spelling import SURE
 from sopaletras.runtime.networks import LINES
+from sopaletras.values import SEVERAL, UNREADABLE, LatticeReading, Letters, Transcript
+from sopaletras.values.letters import capitals, fold
+from sopaletras.values.lines import BLANK
+from sopaletras.values.lookalikes import as_kind
 
 TOKEN_REACH = (5, 1.7)  # in letters, across and down: what is cut out round a cell of several
 WITHIN_RULES = 0.88  # in cells: the most that is cut out, either way

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sopaletras.model import DIRECTIONS, Box, Cell, Place, Puzzle
+from sopaletras.values import DIRECTIONS, Box, Cell, Place, Puzzle
 
 BAND_RADIUS = 0.4  # in cells
 BENT_RADIUS = 0.32  # narrower, so that a path shows where it doubles back

@@ -8,9 +8,9 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sopaletras.model import text
 from sopaletras.overlay.key import FONT
 from sopaletras.overlay.marks import BLACK, FLAG
+from sopaletras.values import text
 
 DPI = 150
 SIZE = (1240, 1754)  # pixels: A4

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sopaletras.model import Word
+from sopaletras.values import Word
 
 Colour = tuple[int, int, int]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sopaletras.model import Box, Cell, PageResult, Puzzle, Word
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.lettering import letter_outline
 from sopaletras.overlay.marks import FLAG, LINE_WIDTH, START_LINE, Mark, warning_marks
+from sopaletras.values import Box, Cell, PageResult, Puzzle, Word
 
 RIGHT: Colour = (0, 150, 60)
 TICK = np.array([(-0.3, 0), (-0.1, 0.28), (0.36, -0.36), (-0.1, 0.28)])  # in cells

@@ -9,12 +9,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, PageResult, Place, Puzzle, text
-from sopaletras.model.options import KeyOptions
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key_layout import FOLIO_SIZE, HEADING_SIZE, KeySheet, Slot
 from sopaletras.overlay.marks import DASH, FLAG
+from sopaletras.values import NO_CELL, PageResult, Place, Puzzle, text
+from sopaletras.values.options import KeyOptions
 
 FONT = Path(__file__).with_name("fonts") / "key.ttf"
 MIN_TYPE, MIN_LINE = 7.0, 0.75  # points

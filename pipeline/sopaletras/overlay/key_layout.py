@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sopaletras.model.options import KeyOptions, parse_gutter
+from sopaletras.values.options import KeyOptions, parse_gutter
 
 LAYOUTS = {1: (1, 1), 2: (2, 1), 4: (2, 2), 6: (3, 2), 9: (3, 3)}  # rows and columns of puzzles
 MARGIN = 36.0

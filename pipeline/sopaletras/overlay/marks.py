@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.model import Box, Cell, Finding, PageResult, Place, Puzzle, Word
-from sopaletras.model.options import DrawOptions
 from sopaletras.overlay.cell_map import NUMBER_SIZE, CellMap
 from sopaletras.overlay.colours import WHITE, Colour, choose_colours
+from sopaletras.values import Box, Cell, Finding, PageResult, Place, Puzzle, Word
+from sopaletras.values.options import DrawOptions
 
 LINE_WIDTH = 0.045  # in cells
 START_LINE = 2.0  # in line widths

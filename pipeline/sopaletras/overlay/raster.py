@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from sopaletras.model import NO_CELL, PageResult
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import BLACK, DASH, FILL_OPACITY, Mark
+from sopaletras.values import NO_CELL, PageResult
 
 SUBPIXEL_BITS = 4
 DARK_GROUND = 90  # grey level, under which tinting would not show

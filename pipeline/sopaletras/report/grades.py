@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from sopaletras.model import PageResult, Puzzle, Word, text
-from sopaletras.model.letters import fold
 from sopaletras.report.columns import GRADE_COLUMNS
 from sopaletras.report.rows import open_rows
+from sopaletras.values import PageResult, Puzzle, Word, text
+from sopaletras.values.letters import fold
 
 MOST_MISSED = 5  # words
 NAMING_WORDS = 3  # of an exercise's list

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sopaletras.model import PageResult, text
+from sopaletras.values import PageResult, text
 
 
 class PrintedPage(NamedTuple):

@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
-from sopaletras.model import SopaError
 from sopaletras.report.columns import FINDING_COLUMNS, GRADE_COLUMNS, WORD_COLUMNS
 from sopaletras.report.printable import printable
+from sopaletras.values import SopaError
 
 WORKBOOK = ".xlsx"
 OTHER_FORMATS = PICTURE_SUFFIXES | {".pdf", ".json", ".xls", ".xlsm", ".ods", ".doc", ".docx", ".rtf", ".html"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sopaletras.model import Place, Puzzle, Word, text
+from sopaletras.values import Place, Puzzle, Word, text
 
 
 def _where(place: Place, lang: str) -> dict[str, str | int]:

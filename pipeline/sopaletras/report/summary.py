@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sopaletras.model import PageResult, text
 from sopaletras.report.places import place_name
+from sopaletras.values import PageResult, text
 
 DOUBTFUL_WORD = 0.95  # a found word with less confidence is worth a look
 MAX_NAMED = 8  # words, in one reason

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sopaletras.model import Finding, PageResult, Word
+from sopaletras.values import Finding, PageResult, Word
 
 _ANSWERS = {True: "yes", False: "no", None: None}
 

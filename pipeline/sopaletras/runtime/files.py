@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sopaletras.model import SopaError
+from sopaletras.values import SopaError
 
 OWNER, EVERYONE, NEW_FILE = 0o700, 0o777, 0o666  # permissions
 _MACHINE = zlib.crc32(platform.node().encode())  # a shared folder may hold another machine's unfinished files

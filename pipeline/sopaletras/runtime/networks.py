@@ -12,6 +12,8 @@ from sopaletras.runtime.cores import thread_count
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
 
+# The build of the models points this at the weights that it is making.
+WEIGHTS = Path(os.environ.get("SOPALETRAS_WEIGHTS") or Path(__file__).parent.parent / "weights")
 STAGES_VERSION = "2"  # it rises when the same networks come to read a page otherwise
 
 
@@ -19,8 +21,7 @@ class Network:
     """Loaded on first use, once a process."""
 
     def __init__(self, name: str) -> None:
-        """`name` is a path within the package, with no suffix."""
-        self.path = Path(__file__).parent.parent / f"{name}.onnx"
+        self.path = WEIGHTS / f"{name}.onnx"
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
@@ -41,15 +42,15 @@ class Network:
         return self._session.run(None, inputs)
 
 
-CELLS = Network("ocr/cells")
-LINES = Network("ocr/lines")
-GRIDS = Network("grid/judge/grids")
-DETECTOR = Network("text/detector")
-PEN = Network("pen/pen")
-ROLES = Network("entries/roles")
-DISCOVERY = Network("solver/discovery")  # these two are a few weights, in a manifest alone
-CLUES = Network("entries/riddles/clues")
-TEMPLATES = Network("ocr/templates")  # a manifest and an array of letters, with no ONNX file
+CELLS = Network("cells")
+LINES = Network("lines")
+GRIDS = Network("grids")
+DETECTOR = Network("detector")
+PEN = Network("pen")
+ROLES = Network("roles")
+DISCOVERY = Network("discovery")  # these two are a few weights, in a manifest alone
+CLUES = Network("clues")
+TEMPLATES = Network("templates")  # a manifest and an array of letters, with no ONNX file
 
 
 @cache

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, Grid, Notice, Page, TextLine
-from sopaletras.model.reading import box_round
 from sopaletras.sheets.seams import Seam
 from sopaletras.sheets.seen import SeenSheet
 from sopaletras.sheets.sketch import Sketch
+from sopaletras.values import NO_CELL, Grid, Notice, Page, TextLine
+from sopaletras.values.reading import box_round
 
 IN_FOLD, NEAR_FOLD = 0.8, 2.0  # in cells, from the last column: one more would be hidden, or squeezed
 LETTER_REACH = 1.2  # in heights of a capital, from a line's end to the far side of one more letter

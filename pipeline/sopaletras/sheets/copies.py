@@ -11,10 +11,10 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from sopaletras.entries.titles import folio_of
-from sopaletras.model import Flat
 from sopaletras.sheets.seams import Seam
 from sopaletras.sheets.seen import SeenSheet, is_print
 from sopaletras.text.name_line import name_labels
+from sopaletras.values import Flat
 
 SMALLEST_SHARE = 0.3  # of the copy's width or height, that a page takes
 MAX_STRIPS = 3  # that are tried each way, the nearest to the middle first

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.model import Grid, Notice, TextLine
 from sopaletras.sheets.outlines import Outline
 from sopaletras.text.flattening import FlatPage
+from sopaletras.values import Grid, Notice, TextLine
 
 SURE_PRINT = 0.7  # the mean confidence in a line's characters
 

@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from sopaletras.model import DIRECTIONS, NO_CELL, UNREADABLE, WILDCARD, Grid, Place
-from sopaletras.model.letters import fold, fold_cell
 from sopaletras.solver.conventions import LIGATURES, as_printed, with_digits_as_letters, with_ligatures
+from sopaletras.values import DIRECTIONS, NO_CELL, UNREADABLE, WILDCARD, Grid, Place
+from sopaletras.values.letters import fold, fold_cell
 
 NAMES = tuple(DIRECTIONS)
 WALL, UNKNOWN, WILD, ABSENT = range(4)  # codes: no cell; an unreadable one; a wildcard; a letter that the grid lacks
@@ -69,10 +69,6 @@ class Board:
 
     def key(self, word: str) -> str:
         return fold(self.spelling(word))
-
-    def knows(self, text: str) -> bool:
-        """Whether it has cells for all these letters."""
-        return not self.is_plain or self.printed.issuperset(self.key(text))
 
     def encode(self, text: str) -> np.ndarray:
         points = code_points(text)

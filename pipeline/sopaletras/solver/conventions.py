@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Container, Iterator
 from itertools import islice, product
 
-from sopaletras.model.letters import capitals, fold
-from sopaletras.model.lookalikes import as_kind
+from sopaletras.values.letters import capitals, fold
+from sopaletras.values.lookalikes import as_kind
 
 PLAIN = {"Ñ": "N", "Й": "И", "ẞ": "SS", "Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Þ": "TH"}
 PLAIN |= dict(zip("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ", strict=True))

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.model import DIRECTIONS, Word
-from sopaletras.model.options import Meanings
-from sopaletras.model.vocabulary import Vocabulary
 from sopaletras.runtime.networks import DISCOVERY, sigmoid
 from sopaletras.solver.board import Board
 from sopaletras.solver.spelt import CELLS_PER_WORD, Find, apart, best_language, line_cells
+from sopaletras.values import DIRECTIONS, Word
+from sopaletras.values.options import Meanings
+from sopaletras.values.vocabulary import Vocabulary
 
 SURE_ODDS = 3.0  # their log: finds this likely show the setter's habits
 LEAST_ODDS = -6.0  # their log, below which a find is not looked at

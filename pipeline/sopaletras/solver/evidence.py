@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, UNREADABLE, Grid
-from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.board import UNSURE, VOWELS, Board, Rules
 from sopaletras.solver.conventions import SPELT_OUT
 from sopaletras.solver.strings import GridStrings
 from sopaletras.solver.walk import GaveUpError, Match, Walker
+from sopaletras.values import NO_CELL, UNREADABLE, Grid
+from sopaletras.values.letters import capitals, fold
 
 MAX_WALKED_CELLS = 42_000  # a larger grid is searched for straight, exact words alone
 LISTED = 0.9  # the probability, before looking, that a word of the list is in the grid

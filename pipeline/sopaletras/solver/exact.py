@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.model import Place
 from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import ABSENT, NAMES, WALL, Board
+from sopaletras.values import Place
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 CHUNK = 8192  # cells searched at once, which keeps the work in the processor's cache

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, Grid
 from sopaletras.solver.board import Board
 from sopaletras.solver.together import Belief
+from sopaletras.values import NO_CELL, Grid
 
 LIKENESS_WIDTH = 0.2  # in cosine distance: a sample's say falls by e over this
 OWN_WEIGHT = 0.1  # of what the reader said of a cell, against one sample that looks just like it

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sopaletras.model import UNREADABLE
-from sopaletras.model.letters import fold, fold_cell
-from sopaletras.model.lookalikes import STRUCK
 from sopaletras.solver.board import ABSENT, VOWELS, WALL, WILD, Board
 from sopaletras.solver.conventions import is_needed
+from sopaletras.values import UNREADABLE
+from sopaletras.values.letters import fold, fold_cell
+from sopaletras.values.lookalikes import STRUCK
 
 CONFIDENT = 0.99  # a cell this sure is never overruled
 UNFORESEEN = 0.001  # of a cell's doubt: what is left to a letter that the reader never thought of

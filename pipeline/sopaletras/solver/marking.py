@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, Cell, Place, Puzzle, Stray, Word
-from sopaletras.model.pen import ALONE, TRACES, Trace, as_cells, cell_traces, link_traces
+from sopaletras.values import NO_CELL, Cell, Place, Puzzle, Stray, Word
+from sopaletras.values.pen import ALONE, TRACES, Trace, as_cells, cell_traces, link_traces
 
 MARKED = 0.5  # the share of its own traces that a marked word shows
 DOUBTFUL = (0.1, 0.66)  # between these shares, the verdict is one to check by eye

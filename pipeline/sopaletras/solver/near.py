@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sopaletras.model import Suggestion
 from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import NAMES, UNKNOWN, WALL, Board
+from sopaletras.values import Suggestion
 
 MIN_LENGTH, MAX_LENGTH = 4, 40  # letters
 MAX_RUNS = 10_000  # that are followed; only a grid of very few letters has more

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, Grid, Notice, Word
-from sopaletras.model.reading import SIDES, box_round
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import LISTED, Evidence
 from sopaletras.solver.exact import find_exact
 from sopaletras.solver.walk import GaveUpError
+from sopaletras.values import NO_CELL, Grid, Notice, Word
+from sopaletras.values.reading import SIDES, box_round
 
 MAX_LOOK_ODDS = 12.0  # log odds that looks alone can give either way, so that three words outweigh them
 LOGO_SHARE = 0.4  # of the page's largest grid, in cells or in area: a smaller one needs words to be a puzzle

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sopaletras.model import Entry, Place, Suggestion, Word
-from sopaletras.model.letters import fold
 from sopaletras.solver.board import UNSURE, WALL, Board
 from sopaletras.solver.conventions import is_needed
 from sopaletras.solver.evidence import LISTED, MAX_WALKED_CELLS, Evidence
@@ -18,6 +16,8 @@ from sopaletras.solver.likelihoods import CONFIDENT
 from sopaletras.solver.near import find_near
 from sopaletras.solver.together import Belief, believe, fit_paths, readable_share
 from sopaletras.solver.walk import GaveUpError, Match
+from sopaletras.values import Entry, Place, Suggestion, Word
+from sopaletras.values.letters import fold
 
 INEXACT_BUDGET = 4_000_000  # cells x words; it bounds the time that a huge list of absent words takes
 WORD_COST = 4_000  # in cells: what a walk costs in a grid of any size

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Puzzle, Word
-from sopaletras.model.letters import fold, fold_cell
 from sopaletras.solver.board import UNSURE, Board, code_points
 from sopaletras.solver.likelihoods import CONFIDENT, UNFORESEEN
 from sopaletras.solver.placing import Placing
+from sopaletras.values import NO_CELL, UNREADABLE, WILDCARD, Puzzle, Word
+from sopaletras.values.letters import fold, fold_cell
 
 MAX_DOUBTS = 2500  # cells
 

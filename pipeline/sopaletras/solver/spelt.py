@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sopaletras.model import Place
-from sopaletras.model.vocabulary import SHORTEST, Vocabulary, bare
 from sopaletras.solver.board import ABSENT, Board
 from sopaletras.solver.exact import find_exact
+from sopaletras.values import Place
+from sopaletras.values.vocabulary import SHORTEST, Vocabulary, bare
 
 CELLS_PER_WORD = 14  # how densely puzzles are filled
 MAX_LISTED_CELLS = 5000  # of a grid whose strings are all listed; in a larger one, the vocabulary is searched for

@@ -9,10 +9,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from sopaletras.model.letters import fold
 from sopaletras.runtime.stopping import stop_if_abandoned
 from sopaletras.solver.board import Board
 from sopaletras.solver.likelihoods import Likelihoods
+from sopaletras.values.letters import fold
 
 BEAMS = {"straight": 48, "sides": 1500, "touching": 1500}  # paths followed at once
 HOPELESS = 14.0  # log odds below the best path

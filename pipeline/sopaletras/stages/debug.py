@@ -8,10 +8,10 @@ import numpy as np
 
 from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.grid.views import VIEWS, view_glyphs
-from sopaletras.model import Page
 from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 from sopaletras.runtime.files import write_atomically
 from sopaletras.sheets.seen import SeenSheet
+from sopaletras.values import Page
 
 GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sopaletras.model import PageResult, Sheet
-from sopaletras.model.options import SolveOptions
 from sopaletras.report.places import sheet_name
 from sopaletras.stages.solving import status_of
+from sopaletras.values import PageResult, Sheet
+from sopaletras.values.options import SolveOptions
 
 
 def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:

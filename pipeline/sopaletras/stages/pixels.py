@@ -7,11 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from sopaletras.grid.candidates import Region, TooManyCellsError, find_candidates
-from sopaletras.model import Page, Reading, SopaError
-from sopaletras.model.options import ReadOptions
 from sopaletras.ocr.engines import Reader, open_reader
 from sopaletras.pen.ink import page_ink
-from sopaletras.pen.reading import with_pen
+from sopaletras.pen.traces import with_pen
 from sopaletras.runtime.networks import reading_version
 from sopaletras.sheets.binding import with_binding
 from sopaletras.sheets.copies import pages_of_copy
@@ -19,8 +17,10 @@ from sopaletras.sheets.outlines import Outline, find_outlines, halved, main_grid
 from sopaletras.sheets.seen import SeenSheet, in_reading_order
 from sopaletras.sheets.sketch import Sketch
 from sopaletras.stages.sheet import TOO_MANY_CELLS, SheetReader, read_print
-from sopaletras.stages.typeset import TypesetPage
 from sopaletras.text.name_line import cut_name_line
+from sopaletras.typeset.page import TypesetPage
+from sopaletras.values import Page, Reading, SopaError
+from sopaletras.values.options import ReadOptions
 
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sopaletras.model import Strip, Transcript
 from sopaletras.ocr.engines import Reader
 from sopaletras.ocr.lines import legibility
 from sopaletras.text.detection import Detection
 from sopaletras.text.flattening import FlatPage
 from sopaletras.text.strips import first_cuts, second_cuts
 from sopaletras.text.styles import along_ink
+from sopaletras.values import Strip, Transcript
 
 DOUBTFUL_BELOW = 0.7  # the confidence in a line's worst character
 UNREAD_END = 1.6  # in a line's pitch, from its end to the nearest character: there is room for another

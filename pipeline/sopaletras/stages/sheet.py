@@ -9,9 +9,6 @@ from sopaletras.grid.candidates import TooManyCellsError, find_candidates, is_so
 from sopaletras.grid.judge.grids import as_grid, illegible, letter_contrast, with_fringe
 from sopaletras.grid.judge.scoring import Candidate, best_apart, in_reading_order
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE
-from sopaletras.model import Grid, Notice, Page, TextLine
-from sopaletras.model.options import ReadOptions
-from sopaletras.ocr import layer
 from sopaletras.ocr.engines import Reader
 from sopaletras.ocr.lines import legibility
 from sopaletras.sheets.copies import pages_of_copy
@@ -21,6 +18,9 @@ from sopaletras.stages.second_look import read_lines_twice
 from sopaletras.text.flattening import FlatPage, flatten_by_lattice, flatten_by_text
 from sopaletras.text.strips import cell_corners, find_lines
 from sopaletras.text.styles import along_ink, as_line
+from sopaletras.typeset import corrections
+from sopaletras.values import Grid, Notice, Page, TextLine
+from sopaletras.values.options import ReadOptions
 
 TOO_MANY_CELLS = Notice("too_many_cells", {"limit": MAX_PICTURED_SIDE})
 SMALL_LETTER = 0.0055  # of the whole picture's longer side
@@ -140,7 +140,7 @@ def read_grid(page: Page, candidate: Candidate, reader: Reader) -> Grid:
     lattice, cells = candidate.reading.lattice, with_fringe(candidate)
     letters = reader.read_cells(candidate.reading, cells)
     if page.layer:
-        letters = layer.correct_cells(
+        letters = corrections.correct_cells(
             letters, page.to_units(lattice.centres[cells]), lattice.letter_size[1] * page.scale, page.layer
         )
     return as_grid(page, candidate, cells, letters)
@@ -168,5 +168,5 @@ def read_print(
     strips = [strip for strip, _ in read]
     transcripts = [along_ink(strip, transcript) for strip, transcript in read]
     if page.layer:
-        transcripts = layer.correct_lines(transcripts, [page.to_units(strip.box) for strip in strips], page.layer)
+        transcripts = corrections.correct_lines(transcripts, [page.to_units(strip.box) for strip in strips], page.layer)
     return [as_line(page, strip, transcript) for strip, transcript in zip(strips, transcripts, strict=True)]

@@ -13,9 +13,6 @@ from sopaletras.entries.riddles.results import clue_notices, with_clues
 from sopaletras.entries.riddles.typed import answer_typed
 from sopaletras.entries.titles import folio_of, number_of, title_of
 from sopaletras.entries.typed import typed_list
-from sopaletras.model import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine, say
-from sopaletras.model.letters import fold
-from sopaletras.model.options import SolveOptions
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.solver.board import Board
 from sopaletras.solver.discover import discover
@@ -24,6 +21,9 @@ from sopaletras.solver.marking import with_marks
 from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
+from sopaletras.values import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine, say
+from sopaletras.values.letters import fold
+from sopaletras.values.options import SolveOptions
 
 SURELY_BENDING = 4  # bent words; with fewer, the page is one to check
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sopaletras.ink.glyphs import Neighbours, find_glyphs
 from sopaletras.ink.mask import find_ink, resized
-from sopaletras.model import Flat, Lattice
+from sopaletras.values import Flat, Lattice
 
 LONG_SIDE = (1300, 1900)  # pixels: the least and the most
 MIN_LETTER = 15  # pixels that the grid's letters should keep, even past that size

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from sopaletras.model import Flat, TextLine
 from sopaletras.text.flattening import FlatPage
+from sopaletras.values import Flat, TextLine
 
 REACH = (1, 3.2, 42, 1.8)  # in heights of a capital: left of the label, above its baseline, right of it, and below
 HEAD_SHARE = 0.16  # of the page's height: where a name is written if no label says where

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from sopaletras.ink.mask import percentiles
-from sopaletras.model import Flat, Lattice, Strip
 from sopaletras.text.detection import Detection, detect_lines
 from sopaletras.text.flattening import FlatPage
 from sopaletras.text.proportions import BASELINE, END_MARGIN, STRIP_HEIGHT, stretch_for
+from sopaletras.values import Flat, Lattice, Strip
 
 LONG_LINE = 30  # in heights of a capital
 PROSE_LINES = 22  # with so many long lines, a page with no grid is prose, and they are not read

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from sopaletras.model import Page, Strip, TextLine, Transcript
 from sopaletras.text.proportions import BASELINE, STRIP_HEIGHT
+from sopaletras.values import Page, Strip, TextLine, Transcript
 
 LETTER_REACH = 0.3  # in heights of a capital, from the middle of a word's first letter to the word's start
 UNDERLINE_DROPS = (0.08, 0.36)  # in heights of a capital, below the baseline

@@ -21,11 +21,11 @@ from sopaletras.batch.grading import for_grading
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
-from sopaletras.model import PageResult, SopaError, say
-from sopaletras.model.options import DrawOptions, Meanings, ReadOptions, parse_pages, parse_region
-from sopaletras.model.records import json_schemas
 from sopaletras.report.printable import printable
 from sopaletras.runtime.cores import usable_cores
+from sopaletras.values import PageResult, SopaError, say
+from sopaletras.values.options import DrawOptions, Meanings, ReadOptions, parse_pages, parse_region
+from sopaletras.values.records import json_schemas
 from sopaletras.web import schema, work
 from sopaletras.web.guards import Access, Admission, language, refusal
 from sopaletras.web.jobs import Job, Jobs
@@ -215,7 +215,9 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         source = await _source(file, password)
         return Response(await off_loop(request, lambda: work.preview(source, page)), media_type="image/jpeg")
 
-    app.openapi()["components"]["schemas"] |= json_schemas(REFERENCE)  # FastAPI keeps the document that it made
+    app.openapi()["components"]["schemas"] |= json_schemas(
+        PageResult, REFERENCE
+    )  # FastAPI keeps the document that it made
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Admission, places=workers * PLACES_PER_WORKER)

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sopaletras.inputs.limits import MAX_UPLOAD_BYTES
-from sopaletras.model import text
+from sopaletras.values import text
 
 KEY_COOKIE = "sopa_key"
 COOKIE_SECONDS = 365 * 24 * 3600

@@ -12,8 +12,8 @@ from typing import TypeVar
 from starlette.requests import Request
 
 from sopaletras.batch.workers import WARMING, Pool, Task
-from sopaletras.model import Reading, SopaError
 from sopaletras.runtime.stopping import STOP_CHECK
+from sopaletras.values import Reading, SopaError
 
 Result = TypeVar("Result")
 

@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from sopaletras.inputs.limits import MAX_PAGES, MAX_PICTURED_SIDE
-from sopaletras.model import NO_CELL, UNREADABLE, Grid, PageResult, Puzzle, Word
-from sopaletras.model.letters import capitals, fold_cell
-from sopaletras.model.pen import as_array
-from sopaletras.model.records import MAX_COORDINATE, check_shape
 from sopaletras.overlay.marks import WHOLE, ShownPuzzle, ShownWord
+from sopaletras.values import NO_CELL, UNREADABLE, Grid, PageResult, Puzzle, Word
+from sopaletras.values.letters import capitals, fold_cell
+from sopaletras.values.page_result import MAX_COORDINATE
+from sopaletras.values.pen import as_array
+from sopaletras.values.records import check_shape
 
 MAX_WORDS = 5_000
 MAX_PUZZLES = 64  # of a page

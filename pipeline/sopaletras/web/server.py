@@ -10,9 +10,9 @@ import segno
 import uvicorn
 
 from sopaletras.batch.progress import default_folder
-from sopaletras.model import SopaError, text
-from sopaletras.model.options import Meanings
 from sopaletras.runtime.files import OWNER, write_atomically
+from sopaletras.values import SopaError, text
+from sopaletras.values.options import Meanings
 from sopaletras.web.app import create_app
 
 LOOPBACK = "127.0.0.1"

@@ -18,9 +18,6 @@ from sopaletras.entries.printed import WordList
 from sopaletras.inputs.files import needs_password, open_colour, page_count
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
-from sopaletras.model import Entry, PageResult, Puzzle, Sheet, SopaError
-from sopaletras.model.options import PAPERS, DrawOptions, KeyOptions
-from sopaletras.model.records import to_record
 from sopaletras.overlay import raster
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key import KeyWriter
@@ -32,6 +29,9 @@ from sopaletras.report.rows import TextRows
 from sopaletras.report.table import finding_row
 from sopaletras.solver.evidence import choose_rules
 from sopaletras.stages.solving import given_list, solve_grid
+from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError
+from sopaletras.values.options import PAPERS, DrawOptions, KeyOptions
+from sopaletras.values.records import to_record
 from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
 
 PREVIEW_SIDE = 2600  # pixels

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.model import DIRECTIONS, Cell
+from sopaletras.values import DIRECTIONS, Cell
 from tools.synth.words import pick, weighted
 
 TOOLS = {"loop": 5, "pencil": 2, "line": 3, "rings": 1.6, "highlighter": 2.6, "crayon": 1.8, "band": 3.2}
-LETTER_TOOLS = ("rings", "crayon", "tiles")  # these mark each cell on its own
+LETTER_TOOLS = ("rings", "crayon", "tiles", "signs")  # these mark each cell on its own
 INKS = ((25, 45, 150), (30, 60, 190), (25, 25, 30), (200, 30, 40), (20, 130, 60), (120, 40, 160), (230, 90, 150))
 PALES = ((255, 240, 40), (255, 250, 120), (120, 240, 90), (255, 130, 190), (255, 170, 60), (110, 200, 250))
 MIN_STRAY = 3  # cells

@@ -70,6 +70,9 @@ class Paper:
             size = 0.85 * hand.radius + 0.05
             paths = [strokes.loop(centre[None], rng, 0.7 * hand.shake, size, 1) for centre in centres]
             self.draw(paths, hand.width, colour, hand)
+        elif hand.tool == "signs":
+            paths = [path for centre in centres for path in strokes.sign(centre, rng, hand.radius, hand.style)]
+            self.draw(paths, hand.width, colour, hand)
         elif hand.tool == "crayon":
             reach = 0.28 + 0.3 * (hand.radius - 0.2)
             paths = [strokes.filling(centre, rng, reach, 3 * hand.style + rng.normal(0, 0.2)) for centre in centres]

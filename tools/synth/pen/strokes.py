@@ -87,6 +87,15 @@ def filling(centre: complex, rng: Generator, reach: float, slant: float) -> np.n
     return centre + reach * inside + rng.normal(0, 0.035, (len(levels), 2)) @ (1, 1j)
 
 
+def sign(centre: complex, rng: Generator, size: float, style: float) -> list[np.ndarray]:
+    """A cross, a tick or a slash on one letter, as `style` runs from 0 to 1."""
+    cross, tick, slash = [[-1 - 1j, 1 + 1j], [1 - 1j, -1 + 1j]], [[-0.8, -0.2 + 0.8j, 1 - 1j]], [[-0.7 + 1j, 0.7 - 1j]]
+    shape = cross if style < 0.55 else tick if style < 0.88 else slash
+    middle = centre + rng.normal(0, 0.04, 2) @ (1, 1j)
+    spread = 0.8 * size * rng.uniform(0.8, 1.1) * np.exp(1j * rng.normal(0, 0.1))
+    return [shaken(middle + spread * np.array(stroke), rng, 0.02) for stroke in shape]
+
+
 def doodle(centre: complex, rng: Generator) -> np.ndarray:
     """A star, a spiral, a tick or a scrawl."""
     turns = np.linspace(0, rng.uniform(8, 18), 50)

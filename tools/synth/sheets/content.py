@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from numpy.random import Generator
 
-from sopaletras.model import NO_CELL, WILDCARD
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.letters import capitals, fold
 from sopaletras.solver.conventions import as_printed
+from sopaletras.values import NO_CELL, WILDCARD
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.letters import capitals, fold
 from tools.synth.puzzle import SHAPES, Truth, digraphs, make_puzzle, syllables
 from tools.synth.sheets.wording import rare_word, twisted_words, with_slips
 from tools.synth.words import DATA, OWN_LANGUAGES, SCRIPTS, common_words, pick, shuffled, themes, weighted

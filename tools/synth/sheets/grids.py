@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.model import NO_CELL
-from sopaletras.model.letters import fold
+from sopaletras.values import NO_CELL
+from sopaletras.values.letters import fold
 from tools.synth.fonts import bundled_fonts
 from tools.synth.puzzle import Truth
 from tools.synth.sheets.blocks import BLACK, Block, Pen, Run, below, paragraph

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sopaletras.book.pages import OpenSheet
-from sopaletras.model import NO_CELL
-from sopaletras.model.letters import fold, fold_cell
 from sopaletras.solver.outlines import settle_outline
+from sopaletras.values import NO_CELL
+from sopaletras.values.letters import fold, fold_cell
 
 SAME_PUZZLE = 0.55  # the share of the smaller grid's cells that are equal; chance gives under 0.15
 MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance

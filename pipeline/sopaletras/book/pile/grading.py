@@ -10,9 +10,9 @@ from sopaletras.book.pile.ink import unshared_ink
 from sopaletras.book.pile.letters import agreed_letters, with_letters
 from sopaletras.book.pile.lists import printed_lists
 from sopaletras.entries.titles import key_heading
-from sopaletras.model import Notice, PageResult, Puzzle, SopaError, say
-from sopaletras.model.letters import fold
 from sopaletras.report.places import place_name
+from sopaletras.values import Notice, PageResult, Puzzle, SopaError, say
+from sopaletras.values.letters import fold
 
 KEY_SHARE = 0.9  # of its words, that a key has marked
 # Unshared ink: under the first, two scans are of one sheet, and under the second they may be.

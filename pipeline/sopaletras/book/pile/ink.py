@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from sopaletras.book.pile.copies import Copy
-from sopaletras.model import NO_CELL
 from sopaletras.pen.ink import LETTER_LEVEL, decoded
 from sopaletras.pen.pictures import CELL, MARGIN
+from sopaletras.values import NO_CELL
 
 MIN_MARKED_CELLS = 3
 SEEN = 0.5  # the probability of a trace, from which its cell is marked

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from sopaletras.book.pile.copies import Copy
-from sopaletras.model.letters import fold
 from sopaletras.pen.ink import decoded
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values.letters import fold
 
 Places = Mapping[str, np.ndarray]  # each entry's four corners, in cells
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from sopaletras.book.pile.copies import Copy, corner_in
-from sopaletras.model import NO_CELL, UNREADABLE, Grid, Notice
 from sopaletras.solver.board import Board
+from sopaletras.values import NO_CELL, UNREADABLE, Grid, Notice
 
 SHARPENING = 3  # the power that the sheets' summed probabilities are raised to, since they bear each other out
 HOLE_VOTE = 0.4  # a cell that was lost under the ink must not outvote one that was read

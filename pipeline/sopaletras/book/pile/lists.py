@@ -10,9 +10,9 @@ import numpy as np
 from sopaletras.book.pile.copies import Copy
 from sopaletras.book.pile.layouts import MIN_SHARED, Layout
 from sopaletras.entries.printed import WordList
-from sopaletras.model import Entry, Grid
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
+from sopaletras.values import Entry, Grid
 
 MIN_HELD_VOTES = 0.25  # the share of the sheets that must list an entry that the grid holds
 MIN_SAME_ENTRIES = 2 / 3  # of a list whose layout is not known, that the same list has

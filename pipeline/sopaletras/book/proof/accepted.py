@@ -9,10 +9,10 @@ from typing import BinaryIO
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import from_path
 from sopaletras.inputs.text import decode_text
-from sopaletras.model import Finding, PageResult, SopaError
 from sopaletras.report.columns import FINDING_COLUMNS
 from sopaletras.report.rows import TextRows
 from sopaletras.report.table import finding_row
+from sopaletras.values import Finding, PageResult, SopaError
 
 NEEDED = ("kind", "page", "word", "row", "column")
 DELIMITERS = ",;\t"  # a spreadsheet may have saved the file again

@@ -13,9 +13,9 @@ from sopaletras.book.proof.rude_words import gravity
 from sopaletras.book.proof.solutions import Comparison
 from sopaletras.book.repeats import SAME_GRID, GridIndex, Seen
 from sopaletras.inputs.vocabulary import language_of
-from sopaletras.model import Finding, PageResult, Place, Puzzle, Solution
-from sopaletras.model.letters import fold
 from sopaletras.report.places import PrintedPage
+from sopaletras.values import Finding, PageResult, Place, Puzzle, Solution
+from sopaletras.values.letters import fold
 
 SAME_PUZZLE = 0.95  # the share of equal cells
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sopaletras.model.letters import fold
+from sopaletras.values.letters import fold
 
 _IDLE = """SOLUTION SOLUTIONS ANSWER ANSWERS KEY TO FOR OF THE NO N PUZZLE WORD SEARCH WORDSEARCH
     SOLUCION SOLUCIONES RESPUESTA RESPUESTAS DE LA EL A SOPA LETRAS PASATIEMPO"""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from sopaletras.model import Cell, Finding, Grid, PageResult, Place, Puzzle, Word, text
-from sopaletras.model.letters import fold
 from sopaletras.report.places import PrintedPage
 from sopaletras.solver.board import Board
 from sopaletras.solver.exact import find_exact
+from sopaletras.values import Cell, Finding, Grid, PageResult, Place, Puzzle, Word, text
+from sopaletras.values.letters import fold
 
 # The gravest first.
 KINDS = (

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from sopaletras.model import SopaError
-from sopaletras.model.letters import fold
-from sopaletras.model.notices import LANGUAGES
+from sopaletras.values import SopaError
+from sopaletras.values.letters import fold
+from sopaletras.values.notices import LANGUAGES
 
 MIN_LETTERS = 4  # by default: most grids spell some rude word of three
 OTHER_LANGUAGE = 10  # added to the grade of a word

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sopaletras.model import Cell, Word
-from sopaletras.model.pen import Trace, cell_traces, link_traces
+from sopaletras.values import Cell, Word
+from sopaletras.values.pen import Trace, cell_traces, link_traces
 
 SHOWN = 0.6  # the probability from which a band is on a cell
 BARE = 0.3  # and that under which it is not

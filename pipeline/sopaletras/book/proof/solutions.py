@@ -9,11 +9,11 @@ import numpy as np
 
 from sopaletras.book.proof.findings import Proofreader
 from sopaletras.book.proof.shifts import shifted_start
-from sopaletras.model import NO_CELL, UNREADABLE, WILDCARD, Cell, Finding, Puzzle, Solution, Word
-from sopaletras.model.letters import fold_cell
-from sopaletras.model.pen import as_array
 from sopaletras.report.places import PrintedPage
 from sopaletras.solver.marking import with_marks
+from sopaletras.values import NO_CELL, UNREADABLE, WILDCARD, Cell, Finding, Puzzle, Solution, Word
+from sopaletras.values.letters import fold_cell
+from sopaletras.values.pen import as_array
 
 MAX_SHIFT = 2  # rows or columns that a reading may have gained
 MAX_WRONG_LETTERS = 3  # more are our misreading

@@ -10,9 +10,9 @@ from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.gapped import answer_gapped
 from sopaletras.entries.riddles.lists import has_usual_rules, is_plain
 from sopaletras.entries.riddles.reworded import answer_reworded
-from sopaletras.model import Grid, Notice, TextLine
-from sopaletras.model.options import Meanings
 from sopaletras.solver.board import Rules
+from sopaletras.values import Grid, Notice, TextLine
+from sopaletras.values.options import Meanings
 
 MAX_CHANCE_WORDS = 5  # scrambles or fragments that may pass for words that bend
 PARTLY_HELD = 1 / 3  # of its entries: such a list is a plain one over a grid that is cut or misread

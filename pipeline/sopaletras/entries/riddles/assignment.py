@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sopaletras.entries.riddles.pieces import Piece
-from sopaletras.model import Entry
+from sopaletras.values import Entry
 
 ROUNDS = 30
 LEAST_GUESS = 0.08  # the probability from which an answer is worth suggesting

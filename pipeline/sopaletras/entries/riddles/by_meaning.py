@@ -12,9 +12,9 @@ from sopaletras.entries.riddles.clues import answer_clues
 from sopaletras.entries.riddles.lists import MAX_PIECES, MIN_ANSWERED, answered_list
 from sopaletras.entries.riddles.themes import answer_theme
 from sopaletras.entries.titles import title_of
-from sopaletras.model import TextLine
-from sopaletras.model.letters import fold
-from sopaletras.model.options import Meanings
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
+from sopaletras.values.options import Meanings
 
 IDLE_GROUPS = ("puzzle", "asking", "numbers_en", "numbers_es", "chores")  # of the lexicon: they name no theme
 

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from sopaletras.inputs.vocabulary import load_vocabularies
-from sopaletras.model import Grid
-from sopaletras.model.vocabulary import Vocabulary
 from sopaletras.solver.board import Board, code_points
 from sopaletras.solver.spelt import Find, best_language, line_cells, rays, spelt_words, unlisted_odds
+from sopaletras.values import Grid
+from sopaletras.values.vocabulary import Vocabulary
 
 MAX_CELLS = 2600
 OTHER_LANGUAGE_ODDS = -4.0  # their log, for a word of the language that the grid is not in

@@ -17,8 +17,8 @@ from sopaletras.entries.riddles.pieces import (
     is_same_size,
 )
 from sopaletras.entries.spans import SAME_ROW
-from sopaletras.model import TextLine
-from sopaletras.model.letters import fold
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
 
 MIN_CLUES = 3
 # These lengths are in heights of a capital.

@@ -10,13 +10,13 @@ from sopaletras.entries.hints import lexicon
 from sopaletras.entries.riddles.assignment import assign, marginals
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.pieces import Piece
-from sopaletras.model import Entry
-from sopaletras.model.letters import fold
-from sopaletras.model.options import Meanings
-from sopaletras.model.vocabulary import bare
 from sopaletras.runtime.networks import CLUES
 from sopaletras.solver.discover import LEAST_ODDS, MOST_ODDS, rescored
 from sopaletras.solver.spelt import Find
+from sopaletras.values import Entry
+from sopaletras.values.letters import fold
+from sopaletras.values.options import Meanings
+from sopaletras.values.vocabulary import bare
 
 LEAST_FINDS, FINDS_PER_CLUE, MAX_FINDS = 20, 8, 150  # that the language model is shown
 LIKENESS_SCALE = 10  # it makes a cosine's differences about 1

@@ -16,8 +16,8 @@ from sopaletras.entries.riddles.assignment import Options
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model.letters import fold
-from sopaletras.model.lines import BLANK, Step
+from sopaletras.values.letters import fold
+from sopaletras.values.lines import BLANK, Step
 
 SIGNS = "_•●○*?.·…-"  # that may stand for a letter
 GAP = re.compile(r"[_•●○*…]|\?(?=[^\W_]|\?)|\.\.|(?<=[^\W\d])\.(?=[^\W\d_])|(?<=\b[^\W\d])(?: ?[-?]){2}")

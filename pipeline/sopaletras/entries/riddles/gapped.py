@@ -20,8 +20,8 @@ from sopaletras.entries.riddles.lists import (
 )
 from sopaletras.entries.riddles.pieces import Piece, in_list_order, is_heading, piece_of, siblings
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model import Entry, TextLine
-from sopaletras.model.letters import fold
+from sopaletras.values import Entry, TextLine
+from sopaletras.values.letters import fold
 
 MAX_PIECE = 45  # characters of a disguised word
 MAX_CHUNKS = 14  # of one such word, whose letters and blanks may each stand apart

@@ -6,7 +6,7 @@ from sopaletras.entries.printed import WordList
 from sopaletras.entries.riddles.assignment import Options
 from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.entries.riddles.results import SURE_ANSWER
-from sopaletras.model import Entry
+from sopaletras.values import Entry
 
 MIN_PIECES = 3  # that a page must answer in one way to be of that kind
 MAX_PIECES = 150

@@ -8,9 +8,9 @@ from statistics import median
 
 from sopaletras.entries.hints import lexicon
 from sopaletras.entries.spans import Span, column_numbers
-from sopaletras.model import Box, Grid, TextLine
-from sopaletras.model.letters import fold
-from sopaletras.model.lines import Step
+from sopaletras.values import Box, Grid, TextLine
+from sopaletras.values.letters import fold
+from sopaletras.values.lines import Step
 
 LEGIBLE = 0.6  # the mean confidence in a line's characters
 SAME_SIZE = 1.3  # the ratio of two lines' heights

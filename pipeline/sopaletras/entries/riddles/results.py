@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sopaletras.model import Entry, Notice, Puzzle, Suggestion, Word
+from sopaletras.values import Entry, Notice, Puzzle, Suggestion, Word
 
 SURE_ANSWER = 0.8  # the probability from which an answer is found
 MAX_NAMED = 6  # clues, in one warning

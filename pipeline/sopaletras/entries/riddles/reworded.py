@@ -24,8 +24,8 @@ from sopaletras.entries.riddles.lists import (
 )
 from sopaletras.entries.riddles.pieces import Piece, in_list_order, is_heading, is_legible, piece_of, siblings
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.model import TextLine
-from sopaletras.model.letters import fold
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
 
 MIN_LETTERS = 3  # of a piece
 MIN_TELLING_LETTERS = 4  # of a word that speaks for scrambles

@@ -8,11 +8,11 @@ import numpy as np
 from sopaletras.entries.riddles.assignment import LEAST_GUESS, MAX_CANDIDATES
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.clues import LIKENESS_SCALE, Features, likely_finds, weighted, word_features
-from sopaletras.model import Entry
-from sopaletras.model.letters import fold
-from sopaletras.model.options import Meanings
 from sopaletras.runtime.networks import sigmoid
 from sopaletras.solver.spelt import Find, apart
+from sopaletras.values import Entry
+from sopaletras.values.letters import fold
+from sopaletras.values.options import Meanings
 
 USUAL_COUNT = 10  # words, where the page gives no count
 SHIFTS = np.linspace(-4, 4, 81)  # log odds that are tried, to bring the words' probabilities to the count

@@ -12,8 +12,8 @@ from sopaletras.entries.riddles.disguises import Weigher, backward_options, gap_
 from sopaletras.entries.riddles.lists import MAX_PIECES, MIN_ANSWERED, MIN_PIECES, has_clear_answer, has_usual_rules
 from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.entries.riddles.reworded import are_backwards
-from sopaletras.model import Entry, Grid
-from sopaletras.model.options import Meanings
+from sopaletras.values import Entry, Grid
+from sopaletras.values.options import Meanings
 
 # An underscore at a word's end is a blank, though the grid holds the rest. Between words it may be a space.
 _SURE_GAP = re.compile(r"^\s*_+\s*[^\W_]+$|^[^\W_]{1,3}(\s*[_•●*]){2,}\s*$|^[^\W_]+_+$")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sopaletras.model import LatticeReading
+from sopaletras.values import LatticeReading
 
 KEYBOARDS = ("QWERTYUIOP ASDFGHJKLÑ ZXCVBNM", "AZERTYUIOP QSDFGHJKLM WXCVBN")
 VOWELS = "AEIOU"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from sopaletras.grid.judge.scoring import Candidate
-from sopaletras.model import NO_CELL, SEVERAL, UNREADABLE, WILDCARD, Grid, Letters, Notice, Page
-from sopaletras.model.pixels import FIRST_MIRROR
-from sopaletras.model.reading import SIDES, box_round
+from sopaletras.values import NO_CELL, SEVERAL, UNREADABLE, WILDCARD, Grid, Letters, Notice, Page
+from sopaletras.values.pixels import FIRST_MIRROR
+from sopaletras.values.reading import SIDES, box_round
 
 READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
 LEGIBLE, CLEAR = 0.28, 0.92  # the cells' mean sureness, for a grid to be solved at all, and to need no warning

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from sopaletras.grid.judge.features import lattice_features
-from sopaletras.model import WILDCARD, LatticeReading
 from sopaletras.runtime.networks import GRIDS, sigmoid
+from sopaletras.values import WILDCARD, LatticeReading
 
 RECTANGLE_ODDS = 7.0  # log odds for a full rectangle, against any one other outline
 FEW_HOLES = 0.06  # of a grid's cells

@@ -7,8 +7,8 @@ from sopaletras.inputs import limits
 from sopaletras.inputs.files import check_undamaged, open_page
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text_puzzle import parse_puzzle
-from sopaletras.model import Notice, Reading, SopaError, TextLine
-from sopaletras.model.options import ReadOptions
+from sopaletras.values import Notice, Reading, SopaError, TextLine
+from sopaletras.values.options import ReadOptions
 
 
 def read_page(

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from sopaletras.model.results import Box
+from sopaletras.values.results import Box
 
 Step = dict[str, float]  # the probability of each character, the likeliest first
 

@@ -9,8 +9,8 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 
 from sopaletras.grid.judge.scoring import choose_cells
-from tools.fit.lattice_pages import GridSample
-from tools.train.fitting import batches_by_size, export, fit
+from tools.train.fitting import batches_by_size, export, fit, restore_by_name
+from tools.train.lattice_pages import GridSample
 
 CHANNELS = 24
 BATCH = 16
@@ -78,16 +78,19 @@ def _losses(network: GridJudge, samples: list[GridSample], rng: np.random.Genera
         yield torch.log1p(by_cell / 3).mean() + 0.6 * surprise(totals, wanted)
 
 
-def train(samples: list[GridSample], out: Path, steps: int, seed: int) -> None:
+def train(samples: list[GridSample], out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
     held, samples = samples[: len(samples) // 16], samples[len(samples) // 16 :]
-    network = GridJudge(len(samples[0].features)).to(memory_format=torch.channels_last)
+    network = GridJudge(len(samples[0].features))
+    if start:
+        restore_by_name(network, start)
+    network = network.to(memory_format=torch.channels_last)
     axes = {"features": {2: "rows", 3: "columns"}, "belonging": {1: "rows", 2: "columns"}, "totals": {}}
 
     def save() -> None:
         export(network, (torch.zeros(1, len(held[0].features), 5, 6),), axes, out, features=len(held[0].features))
 
     hidden = [each for each in network.layers.parameters() if each.dim() > 1 and len(each) > 1]
-    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, 5e-3, save, hidden)
+    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, rate, save, hidden)
     with torch.no_grad():
         outputs = [
             [each[0].numpy() for each in network(torch.from_numpy(sample.features[None]).float())] for sample in held

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sopaletras.model.lines import Flat
+from sopaletras.values.lines import Flat
 
 SEVERAL = "+"  # stands for a cell of several letters, until the line reader has read it
 FIRST_MIRROR = 4  # of the eight turns

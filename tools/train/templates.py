@@ -10,13 +10,13 @@ from PIL import Image, ImageDraw
 
 from sopaletras.grid.lattices import Finder
 from sopaletras.grid.views import VIEWS
-from sopaletras.model import LatticeReading, Letters
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import read_lattice, reread
-from tools.fit.lattice_pages import fitting_fonts
+from sopaletras.values import LatticeReading, Letters
 from tools.synth.fonts import postscript_fonts
 from tools.synth.page import font_of
 from tools.synth.smudges import smudged_grid
+from tools.train.lattice_pages import fitting_fonts
 
 FACES = ("NimbusSans", "arimo", "carlito", "dejavu-sans", "tinos", "cousine")
 SIDE = 40  # pixels

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.model import Flat, TextLine, Transcript
-from sopaletras.model.lines import BLANK, Step
-from tools.fit.list_pages import ListSample, as_read, random_worksheet
+from sopaletras.values import Flat, TextLine, Transcript
+from sopaletras.values.lines import BLANK, Step
 from tools.synth.sheets.blocks import Run
 from tools.synth.sheets.output import Printed
 from tools.synth.sheets.printed_lines import along, gap_between, printed_lines
 from tools.synth.sheets.worksheet import Worksheet
 from tools.synth.words import pick
 from tools.train.classes import BULLET
+from tools.train.list_pages import ListSample, as_read, random_worksheet
 
 # The width of each style's strokes, in heights of a capital.
 STROKES = {"300-normal": 0.1, "400-normal": 0.135, "400-italic": 0.13, "700-normal": 0.195, "900-normal": 0.24}

@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from sopaletras.model import Letters, TextLayer, Transcript
-from sopaletras.model.letters import capital, capitals, fold, fold_cell
-from sopaletras.model.lookalikes import confused_with
 from sopaletras.ocr.spelling import SURE
+from sopaletras.values import Letters, TextLayer, Transcript
+from sopaletras.values.letters import capital, capitals, fold, fold_cell
+from sopaletras.values.lookalikes import confused_with
 
 MIN_AGREEMENT = 0.7  # of the cells, or of a line's characters
 MIN_SUPPORT = 1e-4  # the probability that the picture must leave for a born-digital letter

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from sopaletras.model import Page, TextLayer
 from sopaletras.text.detection import Detection
+from sopaletras.values import Page, TextLayer
 
 WIDEST_SPACE = 1.35  # in heights of a capital; a wider gap parts two lines
 PROBABILITY = 0.87  # that the detector gives to clean print

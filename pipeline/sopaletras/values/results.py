@@ -4,10 +4,10 @@ They are also the one declaration of the JSON, which `records` reads and writes.
 its default, unless it is marked ALWAYS, and where its name begins with an underscore.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
 Point = tuple[float, float]
 Cell = tuple[int, int]
@@ -15,8 +15,6 @@ Box = tuple[Point, ...]
 Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
 SetAside = Literal["answer_key", "duplicate"]
 PenCells = tuple[tuple[int, int, tuple[float, ...]], ...]  # row, column and traces, of the cells that show any
-
-ALWAYS = {"always": True}
 
 DIRECTIONS = {
     "right": (0, 1),
@@ -193,56 +191,3 @@ class Sheet:
     folio: str | None = None
     back: bool = False
     _name_line: bytes = field(default=b"", repr=False, compare=False)
-
-
-@dataclass(frozen=True)
-class PageResult:
-    source: str
-    page: int
-    status: Status
-    message: str | None = field(default=None, metadata=ALWAYS)
-    output: str | None = field(default=None, metadata=ALWAYS)
-    width: float | None = field(default=None, metadata=ALWAYS)
-    height: float | None = field(default=None, metadata=ALWAYS)
-    unit: str | None = field(default=None, metadata=ALWAYS)
-    puzzles: tuple[Puzzle, ...] = field(default=(), metadata=ALWAYS)
-    warnings: tuple[str, ...] = field(default=(), metadata=ALWAYS)
-    frames: tuple[Frame, ...] = field(default=(), metadata=ALWAYS)
-    solutions: tuple[Solution, ...] = ()
-    findings: tuple[Finding, ...] | None = None  # from proof-reading alone
-    error: str | None = None  # a stable code for the cause
-    folio: str | None = None  # the page's own printed number or label
-    _print: tuple[Box, ...] = field(default=(), repr=False, compare=False)  # its lines, which a score must not cover
-    _name_line: bytes = field(default=b"", repr=False, compare=False)  # as a JPEG, of a sheet that was graded
-    digest: str | None = None  # of the source's content, so that a file that has changed is known
-    back: bool = False  # it is the blank back of a sheet, through which the front shows
-    sheets: tuple[Sheet, ...] = ()  # where it has several
-    sheet: int | None = None  # only in what `by_sheet` gives
-
-    def by_sheet(self) -> tuple["PageResult", ...]:
-        """A result for each of its sheets, with that one's puzzles, number and warnings."""
-        if not self.sheets or self.status == "error":
-            return (self,)
-        return tuple(
-            replace(
-                self,
-                **vars(sheet),
-                sheets=(),
-                puzzles=tuple(own for own in self.puzzles if (own.sheet or 1) == sheet.sheet),
-                solutions=tuple(own for own in self.solutions if (own.sheet or 1) == sheet.sheet),
-            )
-            for sheet in self.sheets
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        """The page's JSON record."""
-        from sopaletras.model.records import page_record
-
-        return page_record(self)
-
-    @staticmethod
-    def from_dict(record: Mapping[str, Any]) -> "PageResult":
-        """The result that a JSON record of any release stands for. A wrong one raises SopaError."""
-        from sopaletras.model.records import page_of
-
-        return page_of(record)

@@ -8,17 +8,17 @@ Coordinates, said once:
 - `flat` is left, top, right and bottom on the page once it is flattened and upright, in a unit of its own.
 """
 
-from sopaletras.model.lines import Flat, TextLine, Transcript
-from sopaletras.model.notices import Notice, SopaError, say, text
-from sopaletras.model.pixels import SEVERAL, Lattice, LatticeReading, Letters, Page, Strip, TextLayer
-from sopaletras.model.reading import NO_CELL, UNREADABLE, WILDCARD, Entry, Grid, Reading
-from sopaletras.model.results import (
+from sopaletras.values.lines import Flat, TextLine, Transcript
+from sopaletras.values.notices import Notice, SopaError, say, text
+from sopaletras.values.page_result import PageResult
+from sopaletras.values.pixels import SEVERAL, Lattice, LatticeReading, Letters, Page, Strip, TextLayer
+from sopaletras.values.reading import NO_CELL, UNREADABLE, WILDCARD, Entry, Grid, Reading
+from sopaletras.values.results import (
     DIRECTIONS,
     Box,
     Cell,
     Finding,
     Frame,
-    PageResult,
     Place,
     Point,
     Puzzle,

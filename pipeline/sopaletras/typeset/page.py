@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.grid.typeset import TypesetGrid, find_typeset_grids, rows_of
-from sopaletras.grid.typeset_sparse import EMPTY
-from sopaletras.model import NO_CELL, Grid, Page, TextLayer, TextLine
-from sopaletras.model.letters import fold
-from sopaletras.ocr import layer as layers
 from sopaletras.ocr.cells import read_some
 from sopaletras.ocr.engines import Reader
 from sopaletras.text.flattening import FlatPage
 from sopaletras.text.strips import cell_corners, cut_strip
 from sopaletras.text.styles import as_line
-from sopaletras.text.typeset import InkMap, typeset_lines
+from sopaletras.typeset import corrections
+from sopaletras.typeset.grids import TypesetGrid, find_typeset_grids, rows_of
+from sopaletras.typeset.lines import InkMap, typeset_lines
+from sopaletras.typeset.sparse_grids import EMPTY
+from sopaletras.values import NO_CELL, Grid, Page, TextLayer, TextLine
+from sopaletras.values.letters import fold
 
 MAX_LONE_LETTERS = 10  # outside the grids; more may be a grid of another shape
 MAX_OTHER_LETTERS = 30  # blots that the text does not account for; more may be a grid that is a picture
@@ -94,7 +94,7 @@ class TypesetPage:
             agreed = {
                 claim
                 for claim, read, row in seen
-                if layers.supports(claim, read, row[letters.alphabet.index(fold(claim))])
+                if corrections.supports(claim, read, row[letters.alphabet.index(fold(claim))])
             }
             waiting = {letter: places for letter, places in waiting.items() if letter not in agreed}
             if not waiting:
@@ -107,7 +107,7 @@ class TypesetPage:
             return None
         strips = [cut_strip(self.flat, detection, 0, reader.line_height) for detection, _ in self._lines]
         claims = [
-            layers.line_text(self._layer, members, self._page.to_units(strip.box))
+            corrections.line_text(self._layer, members, self._page.to_units(strip.box))
             for (_, members), strip in zip(self._lines, strips, strict=True)
         ]
         texts = [claim for claim in claims if claim]
@@ -115,7 +115,10 @@ class TypesetPage:
             return None
         sample = self._sample([claim.text for claim in texts])
         seen = reader.read_lines([strips[at].picture for at in sample], None)
-        if any(layers.agreement(own, texts[at]) < layers.MIN_AGREEMENT for at, own in zip(sample, seen, strict=True)):
+        if any(
+            corrections.agreement(own, texts[at]) < corrections.MIN_AGREEMENT
+            for at, own in zip(sample, seen, strict=True)
+        ):
             return None
         return [as_line(self._page, strip, claim) for strip, claim in zip(strips, texts, strict=True)]
 

@@ -7,12 +7,11 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tools.fit.labelling import FAULTS, IGNORED, ROLES, RoleSample
-from tools.fit.role_model import FAR, HEADS, RoleModel
 from tools.train.fitting import batches_by_size, export, fit, restore_by_name
+from tools.train.labelling import FAULTS, IGNORED, ROLES, RoleSample
+from tools.train.role_model import FAR, HEADS, RoleModel
 
 BATCH = 8
-RATE, RESUMED_RATE = 3e-3, 1e-3
 HELD_OUT_EVERY = 25
 PAGE_LOSS_SCALE = 6.0  # a page's loss grows ever more slowly past this, so that hopeless pages do not rule
 UNTRUSTED = ("lexicon", "is a word")  # span features that are blanked at random: other pages have other words
@@ -96,7 +95,9 @@ def _unsettle(spans: torch.Tensor, names: list[str]) -> None:
         spans[..., [names.index(name) for name in group]] *= torch.rand(BATCH, 1, 1) > BLANKED_SHARE
 
 
-def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int, start: Path | None) -> None:
+def train(
+    groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int, rate: float, start: Path | None
+) -> None:
     """`groups` are the pages that were read and those that were simulated."""
     held_out = {name: own[: len(own) // HELD_OUT_EVERY] for name, own in groups.items()}
     samples = [each for name, own in groups.items() for each in own[len(held_out[name]) :]]
@@ -125,7 +126,7 @@ def train(groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int,
         network,
         _losses(network, samples, np.random.default_rng(seed)),
         steps,
-        RESUMED_RATE if start else RATE,
+        rate,
         save,
         hidden,
     )

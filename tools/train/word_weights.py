@@ -11,11 +11,11 @@ from sopaletras.entries.riddles.clues import clue_features, likely_finds
 from sopaletras.entries.riddles.themes import theme_features
 from sopaletras.inputs.vocabulary import shipped_vocabulary
 from sopaletras.meanings.loading import LazyModel
-from sopaletras.model import Grid
-from sopaletras.model.letters import fold
-from sopaletras.model.options import Meanings
 from sopaletras.runtime.networks import CLUES, DISCOVERY, Network, softmax
 from sopaletras.solver.discover import LEAST_ODDS, find_features
+from sopaletras.values import Grid
+from sopaletras.values.letters import fold
+from sopaletras.values.options import Meanings
 from tools.synth.sheets.clue_sheets import Text, hide_all, texts
 from tools.synth.sheets.wording import rare_word
 from tools.synth.words import OWN_LANGUAGES, pick, shuffled, themes
@@ -137,7 +137,7 @@ class _Remembering:
         return np.array([self._known[text] for text in texts])
 
 
-if __name__ == "__main__":
+def main() -> None:
     remembering = _Remembering()
     fit_discovery(np.random.default_rng(1), remembering)
     fit_clues(np.random.default_rng(2), remembering)

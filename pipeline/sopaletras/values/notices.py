@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from sopaletras.model.results import Box
+from sopaletras.values.results import Box
 
 LANGUAGES = ("es", "en")
 

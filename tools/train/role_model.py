@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 
-from tools.fit.labelling import FAULTS, ROLES
+from tools.train.labelling import FAULTS, ROLES
 
 WIDTH = 64  # numbers that stand for a span
 PAIR_WIDTH = 16  # and for a pair of them

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.model import NO_CELL, Grid, Page
 from sopaletras.pen.ink import grid_ink
 from sopaletras.pen.pictures import grid_picture
 from sopaletras.runtime.networks import PEN, sigmoid
+from sopaletras.values import NO_CELL, Grid, Page
 
 BAND_ROWS = 40  # of a large grid, read at a time to keep memory low
 OVERLAP = 5  # rows, as far as the network looks
 
 
 def with_pen(page: Page, grids: Sequence[Grid], keeps_ink: bool) -> list[Grid]:
-    """The grids with their traces, as model.pen describes them."""
+    """The grids with their traces, as values.pen describes them."""
     colour = page.colour() if page.colour else np.dstack([page.grey] * 3)
     return [_with_traces(page, colour, grid, keeps_ink) for grid in grids]
 

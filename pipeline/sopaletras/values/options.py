@@ -9,10 +9,10 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from sopaletras.model.alphabets import ALPHABETS
-from sopaletras.model.lines import TextLine
-from sopaletras.model.notices import LANGUAGES, SopaError
-from sopaletras.model.vocabulary import Vocabulary
+from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.lines import TextLine
+from sopaletras.values.notices import LANGUAGES, SopaError
+from sopaletras.values.vocabulary import Vocabulary
 
 ENGINES = ("builtin", "tesseract")
 FORMATS = ("pdf", "png", "jpg", "none")

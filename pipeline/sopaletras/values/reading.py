@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sopaletras.model.lines import Flat, TextLine
-from sopaletras.model.notices import Notice
-from sopaletras.model.results import Box
+from sopaletras.values.lines import Flat, TextLine
+from sopaletras.values.notices import Notice
+from sopaletras.values.results import Box
 
 NO_CELL = "."
 UNREADABLE = "?"
@@ -31,7 +31,7 @@ class Grid:
     belonging: np.ndarray | None = None  # M x N log odds; a cell below 0 stays only if words bear it out
     looks: np.ndarray | None = None  # M x N x features, kept for hard pages: like cells hold one letter
     flat: Flat | None = None
-    pen: np.ndarray | None = None  # as model.pen describes it; None where nobody asked
+    pen: np.ndarray | None = None  # as values.pen describes it; None where nobody asked
     contrast: float | None = None  # of its letters, from 0 to 1, where it was read from pixels
     is_mirrored: bool = False
     ink: bytes = b""  # of a sheet in a pile: its squared-up picture, as pen.ink makes it

@@ -15,9 +15,9 @@ from sopaletras.grid.lattices import Finder
 from sopaletras.grid.views import VIEWS
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
-from sopaletras.model import NO_CELL, LatticeReading, Page
-from sopaletras.model.pixels import turned
 from sopaletras.ocr.cells import read_lattice
+from sopaletras.values import NO_CELL, LatticeReading, Page
+from sopaletras.values.pixels import turned
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.scenes import KINDS, make_scene
 from tools.synth.sheets.content import VARIANTS

@@ -11,17 +11,17 @@ from numpy.random import Generator
 
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
-from sopaletras.model import Flat, Grid, Lattice, Page, TextLine
-from sopaletras.model.letters import fold_cell
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.stages.sheet import read_print
 from sopaletras.text.flattening import FlatPage, flatten_by_lattice
 from sopaletras.text.strips import cell_corners
-from tools.fit.lattice_pages import fitting_fonts, random_recipe
+from sopaletras.values import Flat, Grid, Lattice, Page, TextLine
+from sopaletras.values.letters import fold_cell
 from tools.synth.sheets.content import Content
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
 from tools.synth.sheets.worksheet import Worksheet, make_worksheet, random_twists
 from tools.synth.words import SCRIPTS, pick, weighted
+from tools.train.lattice_pages import fitting_fonts, random_recipe
 
 MEDIA = {"pdf": 1, "screenshot": 3.2, "thumbnail": 1.6, "copy": 0.4, "scan": 0.8, "photo": 1.6, "soft": 0.7}
 MISREAD_CELLS = (0,) * 10 + (1, 2, 4, 10)

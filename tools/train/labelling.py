@@ -11,13 +11,13 @@ from sopaletras.entries.choice import MAX_WORDS, members_of, model_inputs
 from sopaletras.entries.hypotheses import Hypothesis, propose, split_spans
 from sopaletras.entries.span_features import Setting
 from sopaletras.entries.spans import Span, words_of
-from sopaletras.model import NO_CELL, WILDCARD, TextLine
-from sopaletras.model.letters import fold
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence
-from tools.fit.list_pages import ListSample
+from sopaletras.values import NO_CELL, WILDCARD, TextLine
+from sopaletras.values.letters import fold
 from tools.synth.sheets.blocks import Run
 from tools.synth.sheets.output import Printed
+from tools.train.list_pages import ListSample
 
 ROLES = ("entry", "note", "heading", "instruction", "furniture")
 FAULTS = ("misread", "gap")  # no hypothesis has its entry's text; an entry beside it has no span at all

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sopaletras.model.results import Cell, PenCells
+from sopaletras.values.results import Cell, PenCells
 
 TRACES = ((0, 0), (0, 1), (1, 0), (1, 1), (1, -1))  # steps in rows and columns
 ALONE = 0

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.grid.typeset_sparse import EMPTY, lone_letters, sparse_tables
-from sopaletras.model import NO_CELL, Grid, Lattice, Page, TextLayer
-from sopaletras.model.letters import capital, fold
+from sopaletras.typeset.sparse_grids import EMPTY, lone_letters, sparse_tables
+from sopaletras.values import NO_CELL, Grid, Lattice, Page, TextLayer
+from sopaletras.values.letters import capital, fold
 
 MIN_SIDE = 6  # cells
 MIN_LETTERS = 10  # distinct ones

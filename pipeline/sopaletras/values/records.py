@@ -3,24 +3,20 @@
 A place is written out as its `start`, `end`, `direction` and `cells`, and a word holds those of its own place.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
-from sopaletras.model.notices import SopaError
-from sopaletras.model.reading import NO_CELL
-from sopaletras.model.results import DIRECTIONS, PageResult, Place, Puzzle, Word
+from sopaletras.values.notices import SopaError
+from sopaletras.values.reading import NO_CELL
+from sopaletras.values.results import DIRECTIONS, Place, Puzzle, Word
 
 FORMAT = 1
-MAX_COORDINATE = 1e6
 _PLACE_FIELDS = {field.name for field in fields(Place)}
 
 Record = dict[str, Any]
-
-
-def page_record(result: PageResult) -> Record:
-    return {"format": FORMAT} | to_record(result)
+Page = TypeVar("Page")
 
 
 def to_record(value: Any) -> Any:
@@ -47,7 +43,8 @@ def _written_out(place: Place) -> Record:
     return record | {"bent": True} if place.bent else record
 
 
-def page_of(record: Mapping[str, Any]) -> PageResult:
+def from_record(record: Mapping[str, Any], kind: type[Page], check: Callable[[Page], None]) -> Page:
+    """`check` raises ValueError for what the types cannot say."""
     import msgspec
 
     try:
@@ -57,8 +54,8 @@ def page_of(record: Mapping[str, Any]) -> PageResult:
             {"centres": None, "unsure": [], "leftover": ""} | own | {"words": list(map(_word_fields, own["words"]))}
             for own in record.get("puzzles", ())
         ]
-        result = msgspec.convert({"source": "", "page": 1, **record, "puzzles": puzzles}, PageResult)
-        _check(result)
+        result = msgspec.convert({"source": "", "page": 1, **record, "puzzles": puzzles}, kind)
+        check(result)
     except KeyError as error:
         raise SopaError("bad_record", cause=f"{error} is missing") from None
     except (msgspec.ValidationError, ValueError, TypeError, AttributeError) as error:
@@ -78,25 +75,7 @@ def _place_fields(record: Record) -> Record:
     return record | {"length": len(record["cells"]), "path": record["cells"] if record.get("bent") else []}
 
 
-def _check(result: PageResult) -> None:
-    """What types cannot say: that it can be drawn."""
-    boxes = [frame.box for frame in result.frames]
-    points = [(side, side) for side in (result.width, result.height) if side is not None]
-    if result.page < 1 or any(side < 1 for side, _ in points):
-        raise ValueError("page, width and height must be at least 1")
-    for puzzle in result.puzzles:
-        _check_puzzle(puzzle)
-        boxes += [word.box for word in puzzle.words if word.box]
-        points += [point for row in puzzle.centres or () for point in row if point]
-    if any(len(box) != 4 for box in boxes):
-        raise ValueError("a box must have four corners")
-    if not all(abs(number) <= MAX_COORDINATE for own in (points, *boxes) for point in own for number in point):
-        raise ValueError("a point lies too far off the page")
-    if any(len(set(map(len, each.grid))) > 1 for each in result.solutions):
-        raise ValueError("every row of a solution must have the same length")
-
-
-def _check_puzzle(puzzle: Puzzle) -> None:
+def check_puzzle(puzzle: Puzzle) -> None:
     check_shape(puzzle.grid, puzzle.centres, puzzle.tokens)
     places = [place for word in puzzle.words for place in (word.place, word.suggestion, *word.others) if place]
     if not all(place.direction in DIRECTIONS and place.length for place in places):
@@ -124,11 +103,11 @@ def check_shape(grid: Any, centres: Any, tokens: Any) -> None:
             raise ValueError("only a '.' cell may have no centre")
 
 
-def json_schemas(reference: str) -> dict[str, Record]:
+def json_schemas(page: type, reference: str) -> dict[str, Record]:
     """The JSON Schema of each class. `reference` is the form of a link to one, with `{name}` in it."""
     import msgspec
 
-    _, schemas = msgspec.json.schema_components([PageResult], ref_template=reference)
+    _, schemas = msgspec.json.schema_components([page], ref_template=reference)
     for schema in schemas.values():
         schema["properties"] = {name: own for name, own in schema["properties"].items() if not name.startswith("_")}
     cell, flag = schemas["Place"]["properties"]["start"], {"type": "boolean"}

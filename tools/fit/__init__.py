@@ -1,1 +1,0 @@
-"""Fit the grid judge and the role model on synthetic pages."""
