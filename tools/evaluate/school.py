@@ -1,6 +1,7 @@
 """Score the grading of pupils' sheets, and the answers to sheets that do not print their words."""
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 import sopaletras
 from sopaletras.values.letters import fold
 from tools.evaluate.cases import Scored, unseen_fonts
-from tools.synth.pen.hands import random_hand
+from tools.synth.pen.hands import Work, random_hand
 from tools.synth.pen.sheets import worked_sheet
 from tools.synth.sheets.clue_sheets import Text, make_clue_sheet, texts
 from tools.synth.sheets.output import print_sheet
@@ -25,33 +26,54 @@ def _one_puzzle(seed: int) -> Worksheet:
     return next(own for own in sheets if len(own.puzzles) == 1 and len(own.puzzles[0].truth.words) > 3)
 
 
-def score_pupil(tool: str, seed: int) -> list[Scored]:
-    """A mark is wrong too where its word was not read."""
+@dataclass(frozen=True)
+class Pupil:
+    """A marked sheet, with its truth."""
+
+    medium: str
+    picture: bytes
+    words: list[str]  # that are listed and hidden
+    work: Work
+
+
+def draw_pupil(tool: str, seed: int) -> Pupil:
     rng, sheet = np.random.default_rng([seed, 7, len(tool)]), _one_puzzle(seed)
     hand, medium = random_hand(rng, tool), weighted(rng, MEDIA)
     if tool in PALE_TOOLS and max(colour @ (0.3, 0.59, 0.11) for colour in hand.colours) > VISIBLE:
         medium = "photo"
     worked = worked_sheet(rng, sheet, hand, medium, rng.uniform(0.3, 1))
-    (result,) = sopaletras.grade(worked.as_jpeg())
-    said = {fold(word.word): word.marked for puzzle in result.puzzles[:1] for word in puzzle.words}
     words = [word for word in sheet.puzzles[0].truth.words if word in sheet.puzzles[0].words]
-    wrong = [word for word in words if said.get(fold(word)) is not (word in worked.work.marked)]
-    read = [word for word in words if said.get(fold(word)) is not None]
+    return Pupil(medium, worked.as_jpeg(), words, worked.work)
+
+
+def score_marks(pupil: Pupil) -> tuple[Counter[str], list[str]]:
+    """The counts, and what went wrong. A mark is wrong too where its word was not read."""
+    (result,) = sopaletras.grade(pupil.picture)
+    said = {fold(word.word): word.marked for puzzle in result.puzzles[:1] for word in puzzle.words}
+    wrong = [word for word in pupil.words if said.get(fold(word)) is not (word in pupil.work.marked)]
+    read = [word for word in pupil.words if said.get(fold(word)) is not None]
     strays = len(result.puzzles[0].strays or ()) if result.puzzles else -1
     # A mark on a word that is hidden and not listed is a stray too.
-    due = len(worked.work.strays) + len(set(worked.work.marked) - set(words))
-    tally = Counter(
-        {"sheets": 1, "marks": len(words), "marks right": len(words) - len(wrong), "sheets right": not wrong}
-    )
-    tally.update(
-        {"strays right": strays == due, "silent": bool(wrong) and result.status == "solved" and not result.message}
-    )
-    tally.update({"words read": len(read), "right where read": len(set(read) - set(wrong))})
-    tally["alarms"] = not wrong and bool(result.warnings)
-    faults = [f"{'unread' if word not in read else 'mark'} {word}" for word in wrong[:4]] + [f"{strays} strays"] * (
-        strays != due
-    )
-    return [(f"{seed} {tool} {medium}", tally, ["SILENT"] * tally["silent"] + faults)]
+    due = len(pupil.work.strays) + len(set(pupil.work.marked) - set(pupil.words))
+    counts = {
+        "sheets": 1,
+        "marks": len(pupil.words),
+        "marks right": len(pupil.words) - len(wrong),
+        "sheets right": not wrong,
+        "strays right": strays == due,
+        "silent": bool(wrong) and result.status == "solved" and not result.message,
+        "alarms": not wrong and bool(result.warnings),
+        "words read": len(read),
+        "right where read": len(set(read) - set(wrong)),
+    }
+    faults = [f"{'mark' if word in read else 'unread'} {word}" for word in wrong[:4]]
+    faults += [f"{strays} strays"] * (strays != due)
+    return Counter(counts), ["SILENT"] * counts["silent"] + faults
+
+
+def score_pupil(tool: str, seed: int) -> list[Scored]:
+    pupil = draw_pupil(tool, seed)
+    return [(f"{seed} {tool} {pupil.medium}", *score_marks(pupil))]
 
 
 @cache

@@ -1,0 +1,43 @@
+"""The rules that stand round the models, and how to switch each off, to see what it is worth."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+
+from sopaletras.grid.views import VIEWS, View, views_for
+
+
+@dataclass(frozen=True)
+class Rule:
+    targets: tuple[str, ...]  # the names that it is called by, within the package
+    stand_in: Callable[..., object]
+    reads_pixels: bool = False
+
+
+def _views_without(view: View, grey: np.ndarray) -> list[View]:
+    return [other for other in views_for(grey) if other != view]
+
+
+RULES = {
+    "el-for-ei": Rule(("entries.spans.as_likely_word", "entries.span_features.as_likely_word"), str),
+    "glued-words": Rule(("entries.hypotheses._parts",), lambda word, *_: [word]),
+    "unexplained-print": Rule(("entries.choice._unexplained",), lambda spans, *_: np.zeros(len(spans))),
+    "holes": Rule(("entries.printed.holes",), lambda *_: []),
+    "list-at-edge": Rule(("entries.printed.cut_off",), lambda *_: []),
+    "wording": Rule(("entries.printed.worded",), lambda texts, *_: texts),
+    "typewritten-list": Rule(("stages.solving._is_a_list",), lambda *_: False),
+    "idle-borders": Rule(("solver.outlines._without_idle_borders",), lambda grid, *_: grid),
+    "words-off-edge": Rule(("stages.solving.run_off_edges",), lambda *_: []),
+} | {
+    f"view-{at}": Rule(("grid.candidates.views_for",), partial(_views_without, view), reads_pixels=True)
+    for at, view in enumerate(VIEWS, 1)
+}
+
+
+def switch_off(name: str | None) -> None:
+    """For the rest of this process."""
+    for target in RULES[name].targets if name else ():
+        patch(f"sopaletras.{target}", RULES[name].stand_in).start()
