@@ -1,10 +1,10 @@
 """A word-search solver that reads paper. These names are the whole public API."""
 
-from sopaletras.api import check, draw, grade, key, solve, solve_all
+from sopaletras.api import check, draw, grade, key, make, solve, solve_all
 from sopaletras.runtime.version import __version__
 from sopaletras.values import Finding, PageResult, Place, Puzzle, Sheet, SopaError, Suggestion, Word
 
 __all__ = [
     "Finding", "PageResult", "Place", "Puzzle", "Sheet", "SopaError", "Suggestion", "Word",
-    "__version__", "check", "draw", "grade", "key", "solve", "solve_all",
+    "__version__", "check", "draw", "grade", "key", "make", "solve", "solve_all",
 ]  # fmt: skip

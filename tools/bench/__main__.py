@@ -5,13 +5,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import accuracy, peer, release, school, speed, spreads, web, words
+from tools.bench import accuracy, making, peer, release, school, speed, spreads, web, words
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     names = "photo large solver degenerate limits dense book proofs web abandoned release books peer grading clues"
-    names += " spreads blots discover damage"
+    names += " spreads making blots discover damage"
     parser.add_argument("parts", nargs="*", help=names)
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("--release", type=Path, help="the Python of an environment that holds another release")
     parser.add_argument("--books", type=Path, nargs="+", help="PDFs to solve beside that release")
     parser.add_argument("--spreads", type=Path, help="a born-digital book, to scan as spreads")
+    parser.add_argument("--making", type=Path, help="the Python of an environment that holds word-search-generator")
     parser.add_argument("--peer", type=Path, help="the Python of an environment that holds rapidocr")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -40,6 +41,7 @@ def main() -> None:
             "release": lambda: release.compare(folder, args.release, args.labels),
             "books": lambda: release.compare_books(folder, args.release, args.books),
             "spreads": lambda: spreads.compare(args.spreads),
+            "making": lambda: making.compare(args.making),
             "grading": lambda: school.grading(folder),
             "clues": lambda: school.clues(folder),
             "dense": lambda: speed.dense(folder),

@@ -16,6 +16,7 @@ from sopaletras.runtime.cores import THREAD_VARIABLES
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts its threads
 
 from tools.evaluate.cases import BANDS, Scored, Suite, score_damaged, score_labelled, score_worksheet  # noqa: E402
+from tools.evaluate.making import score_made, score_named_class  # noqa: E402
 from tools.evaluate.school import score_clue_sheet, score_pupil  # noqa: E402
 from tools.evaluate.scoring import summary  # noqa: E402
 from tools.evaluate.several_sheets import score_several  # noqa: E402
@@ -35,6 +36,8 @@ PAGES = {
     "calibration": 200,
     "pupils": 300,
     "several": 200,
+    "made": 500,
+    "named": 1,
     "disguises": 32,
     "clues": 32,
 }  # of each kind
@@ -92,6 +95,8 @@ def main() -> None:
                 _run(tool, partial(score_pupil, tool), seeds[at :: len(TOOLS)], args) for at, tool in enumerate(TOOLS)
             ]
             print(f"all tools: {summary(sum(tallies, Counter()))}")
+        elif part in ("made", "named"):
+            _run(part, score_made if part == "made" else score_named_class, seeds, args)
         elif part == "several":
             _run(part, partial(score_several, args.keep), seeds, args)
         elif part in ("disguises", "clues"):

@@ -13,7 +13,7 @@ SHARES = {
     "words placed": "words", "words placed or guessed": "words", "pages right": "pages",
     "refused": "pages with no puzzle", "marks right": "marks", "right where read": "words read",
     "sheets right": "sheets", "strays right": "sheets", "parted": "pictures", "right together": "sheets in view",
-    "right alone": "sheets in view", "folios": "sheets in view",
+    "right alone": "sheets in view", "folios": "sheets in view", "names right": "sheets",
 }  # fmt: skip
 COUNTS = (
     "wrong",
@@ -124,5 +124,9 @@ def _score_words(label: Label, puzzle: Puzzle, typed: bool, tally: Counter[str])
 
 
 def summary(tally: Counter[str]) -> str:
-    shares = [f"{name} {tally[name] / tally[of]:.2%} of {tally[of]}" for name, of in SHARES.items() if tally[of]]
+    shares = [
+        f"{name} {tally[name] / tally[of]:.2%} of {tally[of]}"
+        for name, of in SHARES.items()
+        if tally[of] and name in tally
+    ]
     return ", ".join([*shares, *(f"{name} {tally[name]}" for name in COUNTS if name in tally)])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sopaletras.api.runs import Output, into, run_options, stored_results
+from sopaletras.api.runs import Output, Results, into, run_options, stored_results
 from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked, typed_words
 from sopaletras.batch.drawing import annotate_pdf
 from sopaletras.batch.keys import key_target, write_key
@@ -43,12 +43,12 @@ def check(
     password: str | None = None,
     lang: str = "en",
     **reading: Any,
-) -> list[PageResult]:
+) -> Results:
     """Proof-read a book, or its stored results: every page's result, with its `findings`.
 
     `reading` takes keywords of `solve_all`.
     """
-    run, results = _run(sources, password, for_proofs(run_options(lang=lang, **reading)), out), list[PageResult]()
+    run, results = _run(sources, password, for_proofs(run_options(lang=lang, **reading)), out), Results()
     reader = Proofreader(rude_words(typed_words(rude), typed_words(allow), min_letters), lang)
     wanted = kinds.replace(" ", "").split(",") if isinstance(kinds, str) else list(kinds)
     proof = Proof(run, reader, wanted, Accepted(None if accepted is None else Path(accepted)))
@@ -77,11 +77,11 @@ def key(
     password: str | None = None,
     lang: str = "en",
     **reading: Any,
-) -> list[PageResult]:
+) -> Results:
     """Write a compact answer key, and return every page's result. `sources` and `reading` are as for `check`."""
     paper = paper or (OWN_PAPER if append else "a4")
     options = KeyOptions(per_page, paper, style, numbers, gutter, heading, first_page, append)
-    run, results = _run(sources, password, run_options(lang=lang, **reading), out), list[PageResult]()
+    run, results = _run(sources, password, run_options(lang=lang, **reading), out), Results()
     with into(out, ".pdf", results) as path:
         results += (result for _, result in write_key(run, key_target(run, path), options, lang))
     return results

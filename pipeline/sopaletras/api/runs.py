@@ -16,8 +16,17 @@ from sopaletras.batch.run import RunOptions
 from sopaletras.values import PageResult, SopaError
 from sopaletras.values.options import DrawOptions, ReadOptions
 
+SHOWN_PAGES = 20
+
 Region = tuple[float, float, float, float]
 Output: TypeAlias = "PathLike | BinaryIO"
+
+
+class Results(list[PageResult]):
+    """A list of pages' results, which a notebook shows as their grids."""
+
+    def _repr_html_(self) -> str:
+        return "".join(result._repr_html_() for result in self[:SHOWN_PAGES])
 
 
 @checked

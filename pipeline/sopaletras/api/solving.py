@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from sopaletras.api.runs import Output, Region, as_path, into, run_options, stored_results
+from sopaletras.api.runs import Output, Region, Results, as_path, into, run_options, stored_results
 from sopaletras.batch.arguments import Input, Pages, PathLike, Words, as_source, as_sources, checked
-from sopaletras.batch.grading import for_grading, grade_run
+from sopaletras.batch.grading import GradeOutputs, for_grading, grade_run
 from sopaletras.batch.outputs import default_suffix
 from sopaletras.batch.run import Run
-from sopaletras.batch.stored import StoredRun
+from sopaletras.batch.stored import StoredRun, stored_run
 from sopaletras.batch.workers import InProcess
 from sopaletras.inputs.files import page_count
 from sopaletras.inputs.source import Source
@@ -57,7 +56,7 @@ def solve(
     model: PathLike | None = None,
     grid: PathLike | None = None,
     sheets: int | None = None,
-) -> list[PageResult]:
+) -> Results:
     """Solve a picture, a PDF or a text puzzle, in this process.
 
     The source is a path, bytes, an open file, a PIL image, an RGB or grey array, or a list of rows of letters. With no
@@ -68,7 +67,7 @@ def solve(
         lang=lang, words=words, ocr=ocr, alphabet=alphabet, region=region, pages=pages, paths=paths, grid=grid,
         discover=discover, vocabulary=vocabulary, clues=clues, model=model, remaining=remaining, sheets=sheets,
     )  # fmt: skip
-    own, results = as_source(source, password), list[PageResult]()
+    own, results = as_source(source, password), Results()
     with into(out, "" if out is None else _suffix(own, format), results) as path:
         drawing = _showing(DrawOptions(path, format if path else "none", style, hint, numbers, only_pages), remaining)
         results += Run([own], replace(options, draw=drawing, executor=InProcess()))
@@ -119,25 +118,31 @@ def solve_all(
 
 @checked
 def grade(
-    sources: Input | Iterable[Input],
+    sources: Input | Iterable[Input] | PageResult | Sequence[PageResult],
     words: Words | None = None,
     *,
     blank: Input | None = None,
     out: Output | None = None,
     format: str | None = None,
     report: PathLike | None = None,
+    per_pupil: PathLike | None = None,
     password: str | None = None,
     **reading: Any,
-) -> list[PageResult]:
+) -> Results:
     """Grade a class's sheets: every page's result, with each word's `marked` and each puzzle's `strays`.
 
     The graded copy is written only with `out`. `reading` takes keywords of `solve_all`.
     """
-    own, results = as_sources(sources, password), list[PageResult]()
+    stored, results = stored_results(sources), Results()
+    own = [] if stored else as_sources(sources, password)
     options = replace(run_options(words=words, **reading), blank=None if blank is None else as_source(blank, password))
-    with into(out, _suffix(own[0], format) if len(own) == 1 else ".pdf", results) as path:
-        run = Run(own, for_grading(replace(options, draw=DrawOptions(path, format if path else "none"))))
-        results += grade_run(run, None if report is None else Path(report))
+    lang = options.solve.lang
+    earlier = StoredRun(stored, [], None, password, options.pages) if stored else stored_run(own, options.pages, lang)
+    with into(out, _suffix(own[0], format) if len(own) == 1 and not earlier else ".pdf", results) as path:
+        options = for_grading(replace(options, draw=DrawOptions(path, format if path else "none")))
+        run = earlier or Run(own, options)
+        writer = run.writer if isinstance(run, Run) else run.writer_of(options.draw, lang)
+        results += grade_run(run, GradeOutputs(writer, as_path(report), as_path(per_pupil)))
     return results
 
 
@@ -155,9 +160,9 @@ def draw(
     remaining: bool = False,
     password: str | None = None,
     lang: str = "en",
-) -> list[PageResult]:
+) -> Results:
     """Mark a source with results that it gave before, with no new reading. They come back with their `output`."""
-    stored, own, drawn = stored_results(results), as_source(source, password), list[PageResult]()
+    stored, own, drawn = stored_results(results), as_source(source, password), Results()
     if stored is None or out is None:
         raise SopaError(
             "bad_argument", name="out" if stored else "results", value=type(out if stored else results).__name__
@@ -165,5 +170,5 @@ def draw(
     run = StoredRun(stored, [], own, password)
     with into(out, _suffix(own, format), drawn) as path:
         drawing = _showing(DrawOptions(path, format, style, hint, numbers, only_pages), remaining)
-        drawn += run.draw(run.writer(drawing, lang, is_named=True))
+        drawn += run.draw(run.writer_of(drawing, lang, is_named=True))
     return drawn

@@ -46,15 +46,16 @@ class _Writable(Protocol):
 
 _PATH, _NONE = (str, os.PathLike), type(None)
 _TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(("style", "ocr", "alphabet", "lang", "paths"), (str,)),
-    **dict.fromkeys(("format", "password", "scheduler", "paper", "gutter", "heading"), (str, _NONE)),
-    **dict.fromkeys(("vocabulary", "model", "grid", "report", "accepted"), (*_PATH, _NONE)),
+    **dict.fromkeys(("style", "ocr", "alphabet", "lang", "paths", "level"), (str,)),
+    **dict.fromkeys(("format", "password", "scheduler", "paper", "gutter", "heading", "title"), (str, _NONE)),
+    **dict.fromkeys(("vocabulary", "model", "grid", "report", "accepted", "per_pupil"), (*_PATH, _NONE)),
     "out": (*_PATH, _NONE, _Writable),
-    **dict.fromkeys(("first_page", "sheets"), (Integral, _NONE)),
+    **dict.fromkeys(("first_page", "sheets", "seed"), (Integral, _NONE)),
     **dict.fromkeys(("per_page", "min_letters"), (Integral,)),
     **dict.fromkeys(("words", "region"), (Iterable, _NONE)),
     **dict.fromkeys(("rude", "allow", "kinds"), (Iterable,)),
     "pages": (Iterable, Integral, _NONE),
+    "pupils": (Iterable, os.PathLike, _NONE),
     "jobs": (Integral, _NONE),
     "page_timeout": (Real, _NONE),
 }

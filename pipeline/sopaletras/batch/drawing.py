@@ -9,15 +9,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+import numpy as np
+
 from sopaletras.batch.protection import Protected
 from sopaletras.batch.signatures import NO_JOB, signature
-from sopaletras.inputs.files import open_colour
+from sopaletras.inputs.files import open_colour, open_page
 from sopaletras.inputs.source import Source
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark, finding_outlines, page_marks
-from sopaletras.report.grades import needs_checking, score_line, sheets_of, why_set_aside
+from sopaletras.report.grades import missing_pupils, needs_checking, pupil_name, score_line, sheets_of, why_set_aside
 from sopaletras.report.places import place_name
-from sopaletras.values import PageResult, SopaError, text
+from sopaletras.values import Box, PageResult, SopaError, text
 from sopaletras.values.options import DrawOptions
 
 if TYPE_CHECKING:
@@ -63,6 +65,21 @@ def _unmarked(source: Source, result: PageResult, ahead: Decoded | None = None) 
     return picture, result
 
 
+def with_name_lines(source: Source, result: PageResult) -> PageResult:
+    """Stored results say where each name line is, and hold no pixels."""
+    from sopaletras.text.name_line import cut_name_line
+
+    if not any(sheet.name_box for sheet in result.by_sheet()):
+        return result
+    page = open_page(source, result.page)
+
+    def cut(box: Box | None) -> bytes:
+        return cut_name_line(page.grey, np.array(box) / page.scale) if box else b""
+
+    sheets = tuple(replace(sheet, _name_line=cut(sheet.name_box)) for sheet in result.sheets)
+    return replace(result, sheets=sheets, _name_line=cut(result.name_box))
+
+
 def marked_picture(
     source: Source, result: PageResult, options: DrawOptions, ahead: Decoded | None = None
 ) -> Image.Image:
@@ -99,9 +116,14 @@ class PdfDrawing:
 
     def add(self, source: Source, result: PageResult) -> None:
         with pdf_errors():
-            if source.kind() != "pdf":
+            if source.kind() != "pdf" or result.outline:
                 picture, result = _unmarked(source, result)
-                self._pdf.add_picture(picture, _marks(result, self._options))
+                marks = _marks(result, self._options)
+                if result.outline:
+                    from sopaletras.overlay.raster import one_sheet
+
+                    picture, marks = one_sheet(picture, marks, result)
+                self._pdf.add_picture(picture, marks)
                 return
             from sopaletras.inputs.pdf import to_user_space
 
@@ -123,7 +145,10 @@ class PdfDrawing:
             if reason := why_set_aside(sheet, lang):
                 others.append(f"{name}: {reason}")
             else:
-                rows.append(Row(sheet._name_line, name, score_line(sheet, lang), needs_checking(sheet)))
+                rows.append(
+                    Row(sheet._name_line, name, score_line(sheet, lang), needs_checking(sheet), pupil_name(sheet))
+                )
+        others += [f"{name}: {text('sheet_missing', lang)}" for name in missing_pupils(sheets_of(results))]
         for picture in class_list_pages(rows, others, lang) if len(sheets_of(results)) > 1 else ():
             self._pdf.add_picture(picture, [])
 

@@ -4,17 +4,26 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sopaletras.batch.inputs import CLASS_LIST, Document
-from sopaletras.batch.outputs import Target
+from sopaletras.batch.outputs import Target, Writer
+from sopaletras.batch.pupil_copies import ENDING, write_pupil_copies
 from sopaletras.batch.run import Run, RunOptions
 from sopaletras.batch.signatures import job_of
+from sopaletras.batch.stored import StoredRun
 from sopaletras.report.grades import graded_words, sheets_of, write_grades
+from sopaletras.report.rows import WORKBOOK
+from sopaletras.report.workbook import write_workbook
 from sopaletras.values import PageResult
 
-ENDING = ".graded.pdf"
+
+@dataclass(frozen=True)
+class GradeOutputs:
+    writer: Writer  # of the graded copies
+    report: Path | None = None
+    per_pupil: Path | None = None  # a folder
 
 
 def for_grading(options: RunOptions) -> RunOptions:
@@ -23,27 +32,37 @@ def for_grading(options: RunOptions) -> RunOptions:
     return replace(options, read=read, solve=solve, draw=replace(options.draw, show="grades"))
 
 
-def grade_run(run: Run, report: Path | None = None, on_read: Callable[[], None] = lambda: None) -> list[PageResult]:
+def grade_run(
+    run: Run | StoredRun, outputs: GradeOutputs, on_read: Callable[[], None] = lambda: None
+) -> list[PageResult]:
     """Every page's result. One names an output only if that file was written."""
-    protected, class_lists = run.protected, _class_lists(run)
+    writer, protected, report = outputs.writer, run.protected, outputs.report
+    class_lists = _class_lists(run, writer)
     with ExitStack() as stack:
         file = report and stack.enter_context(protected.writing(protected.claim_report(report)))
-        results = [result for _, result in stack.enter_context(closing(run.pages(on_read)))]
-        if file and report:
-            write_grades(file, report.suffix, sheets_of(results), run.writer.lang)
+        if isinstance(run, StoredRun):
+            results = list(run.with_name_lines().draw(writer))
+        else:
+            results = [result for _, result in stack.enter_context(closing(run.pages(on_read)))]
+        if file and report and report.suffix.lower() == WORKBOOK:
+            write_workbook(file, sheets_of(results), writer.lang)
+        elif file and report:
+            write_grades(file, report.suffix, sheets_of(results), writer.lang)
     for target, sources in class_lists.items():
         own = [result for result in results if result.source in sources]
         if any(map(graded_words, sheets_of(own))):
-            run.writer.write_class_list(own, target)
+            writer.write_class_list(own, target)
+    if outputs.per_pupil:
+        write_pupil_copies(results, [each.source for each in run.documents], outputs.per_pupil, writer)
     run.finish()
     saved = set(map(str, protected.saved))
     return [result if result.output in saved else replace(result, output=None) for result in results]
 
 
-def _class_lists(run: Run) -> dict[Target, set[str]]:
+def _class_lists(run: Run | StoredRun, writer: Writer) -> dict[Target, set[str]]:
     """Sheets that came as several files get a list of their own: each one's place, and its sheets' sources."""
-    out, lists = run.writer.options.out, {}
-    if run.writer.is_one_pdf or run.writer.options.format == "none":
+    out, lists = writer.options.out, {}
+    if writer.is_one_pdf or writer.options.format == "none":
         return {}
     for home, documents in _classes(run.documents).items():
         folder = out or home

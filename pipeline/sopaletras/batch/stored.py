@@ -1,11 +1,12 @@
 """Results from an earlier run, in place of a new one."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from sopaletras.batch.drawing import check_origin
+from sopaletras.batch.drawing import check_origin, with_name_lines
 from sopaletras.batch.inputs import Document, list_documents
 from sopaletras.batch.outputs import Writer, names_a_file
 from sopaletras.batch.protection import Protected
@@ -62,8 +63,10 @@ class StoredRun:
     def finish(self) -> None:
         """There is no saved progress."""
 
-    def writer(self, options: DrawOptions, lang: str, *, is_named: bool = False) -> Writer:
+    def writer_of(self, options: DrawOptions, lang: str, *, is_named: bool = False) -> Writer:
         """For marking the files. `is_named` insists that `options.out` is a file."""
+        if options.format == "none":
+            return Writer(self.documents, options, self.protected, lang, is_named=False)
         listed, _ = list_documents(self._sources, None, options.out is not None)
         documents = []
         for source, group in zip(self._sources, self._groups, strict=True):
@@ -77,6 +80,14 @@ class StoredRun:
             documents.append(replace(document, pages=list(dict.fromkeys(result.page for result in group))))
         is_named |= names_a_file(options.out, is_one_input=self.one_file)
         return Writer(documents, options, self.protected, lang, is_named=is_named)
+
+    def with_name_lines(self) -> "StoredRun":
+        """Cut each sheet's name line out of its file again, where that is still there."""
+        for source, group in zip(self._sources, self._groups, strict=True):
+            with suppress(SopaError):
+                check_origin(source, group)
+                group[:] = [with_name_lines(source, result) for result in group]
+        return self
 
     def draw(self, writer: Writer) -> Iterator[PageResult]:
         latest = ({own.page: replace(own, output=None) for own in group} for group in self._groups)

@@ -15,7 +15,7 @@ def draw(args: argparse.Namespace) -> int:
     run = stored_run(open_inputs(args), pages, args.lang, force=args.force)
     if run is None:
         raise SopaError("needs_results")
-    results = run.draw(run.writer(draw_options(args), args.lang))
+    results = run.draw(run.writer_of(draw_options(args), args.lang))
     failures = [result for result in results if result.status == "error"]
     for result in failures:
         tell(f"{place_name(result, args.lang)}: {result.message}")

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 from sopaletras.batch.arguments import open_meanings
 from sopaletras.batch.progress import tidy_up
-from sopaletras.cli.arguments import build_parser
+from sopaletras.cli.arguments import parse
 from sopaletras.cli.check_command import check
 from sopaletras.cli.draw_command import draw
 from sopaletras.cli.grade_command import grade
 from sopaletras.cli.key_command import key
+from sopaletras.cli.make_command import make
 from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
 from sopaletras.cli.terminal import tell
@@ -34,11 +35,20 @@ def _serve(args: argparse.Namespace) -> int:
     return 0
 
 
-COMMANDS = {"solve": solve, "grade": grade, "read": read, "key": key, "check": check, "draw": draw, "serve": _serve}
+COMMANDS = {
+    "solve": solve,
+    "make": make,
+    "grade": grade,
+    "read": read,
+    "key": key,
+    "check": check,
+    "draw": draw,
+    "serve": _serve,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(arguments)
+    args = parse(sys.argv[1:] if arguments is None else arguments)
     tidy_up()
     try:
         return COMMANDS[args.command](args)

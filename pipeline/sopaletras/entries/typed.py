@@ -9,6 +9,7 @@ from sopaletras.solver.evidence import Evidence, choose_rules
 from sopaletras.values import Entry, Grid
 
 MAX_JUDGED = 2000  # entries with a note or a heading's colon; a longer list is taken as typed
+CLUE_LENGTH = 2  # times as many words as its answer, from which a clue is taken to stand first
 _NOTED = re.compile(r"(.+?)\s*(?:\s[-–—]+\s|-+>|=>|[:=→/(\[])\s*(.*\w.*?)[)\]]?")
 
 
@@ -44,6 +45,15 @@ def typed_list(grid: Grid, words: Sequence[str], paths: str) -> WordList:
         elif word not in headings or are_entries or is_held(word):
             entries.append(Entry(word.removesuffix(":")))
     return WordList(tuple(entries), rules)
+
+
+def entries_with_notes(words: Sequence[str]) -> list[Entry]:
+    """A typed list with no grid to go by: the side with fewer words is the one to hide, and a heading is dropped."""
+    pairs = {word: match.groups() for word in words if (match := _NOTED.fullmatch(word))}
+    lengths = [sum(len(sides[side].split()) for sides in pairs.values()) for side in (0, 1)]
+    side = int(lengths[0] > CLUE_LENGTH * lengths[1])
+    listed = (word for word in words if not word.endswith(":"))
+    return [Entry(pairs[own][side], note=pairs[own][1 - side]) if own in pairs else Entry(own) for own in listed]
 
 
 def _pieces(text: str) -> list[str]:

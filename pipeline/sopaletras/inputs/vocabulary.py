@@ -57,10 +57,10 @@ def shipped_vocabulary(language: str) -> Vocabulary:
     return Vocabulary(_frequencies(language) | phrases | rare, language, rare.keys())
 
 
-def language_of(keys: Iterable[str]) -> str:
-    """The language that most of these folded words are in."""
+def language_of(keys: Iterable[str], usual: str = "en") -> str:
+    """The language that most of these folded words are in, or the `usual` one if that is a tie."""
     keys = list(map(bare, keys))
-    return max(LANGUAGES[::-1], key=lambda language: sum(key in _keys(language) for key in keys))
+    return max((usual, *LANGUAGES), key=lambda language: sum(key in _keys(language) for key in keys))
 
 
 def load_vocabularies(choice: str | None) -> tuple[Vocabulary, ...]:

@@ -17,10 +17,14 @@ _GONE_GROUP = re.compile(r"(?<!\\)\\(deleted|v)1?(?![a-z0-9])")
 
 
 def read_word_file(source: Source) -> list[str]:
+    return split_words(without_lone_header(lines_of_file(source)))
+
+
+def lines_of_file(source: Source) -> list[str]:
+    """Of a text file or a document. A table's cells have tabs between them."""
     data = source.read(limits.MAX_TEXT_BYTES)
     is_document = data.startswith((b"PK\3\4", b"{\\rtf"))
-    lines = clean_lines(_document_text(data)) if is_document else decode_lines(data, source.encoding)
-    return split_words(without_lone_header(lines))
+    return clean_lines(_document_text(data)) if is_document else decode_lines(data, source.encoding)
 
 
 def _document_text(data: bytes) -> str:

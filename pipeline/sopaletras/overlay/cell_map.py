@@ -1,8 +1,10 @@
 """From a puzzle's cells to the page."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from sopaletras.values import DIRECTIONS, Box, Cell, Place, Puzzle
+from sopaletras.values import DIRECTIONS, Box, Cell, Place, Puzzle, Word
 
 BAND_RADIUS = 0.4  # in cells
 BENT_RADIUS = 0.32  # narrower, so that a path shows where it doubles back
@@ -45,10 +47,18 @@ class CellMap:
         reaches = 2 * BAND_RADIUS * np.array([0.72, 1, 0.72, 1])
         return self.within(place.start, reaches[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1))
 
-    def number_place(self, place: Place) -> np.ndarray:
-        """Just behind its first letter, so that words from one cell keep their numbers apart."""
-        step = np.array(DIRECTIONS[place.direction][::-1])
-        return self.within(place.start, -(BAND_RADIUS + NUMBER_SIZE / 2) * step / np.linalg.norm(step))
+    def number_places(self, words: Sequence[Word]) -> dict[int, np.ndarray]:
+        """For each found word's number, from 1, a point on the edge of its first cell that no other number has."""
+        points, taken = {}, set[Cell]()
+        for number, place in ((at, word.place) for at, word in enumerate(words, 1) if word.place):
+            behind = np.negative(DIRECTIONS[place.direction])
+            sides = sorted(DIRECTIONS.values(), key=lambda side: -behind @ side / np.hypot(*side))  # noqa: B023
+            # Edges and corners are counted in half cells, so that two cells name the one that they share alike.
+            spots = {(2 * place.start[0] + down, 2 * place.start[1] + across): (across, down) for down, across in sides}
+            spot = next((own for own in spots if own not in taken), next(iter(spots)))
+            taken.add(spot)
+            points[number] = self.within(place.start, np.divide(spots[spot], 2))
+        return points
 
     def _bent_band(self, place: Place) -> np.ndarray:
         """Out along one side and back along the other: round the outside of each turn, and mitred on its inside."""

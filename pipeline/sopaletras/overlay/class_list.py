@@ -8,13 +8,14 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sopaletras.overlay.key import FONT
 from sopaletras.overlay.marks import BLACK, FLAG
+from sopaletras.overlay.typesetter import FONT
 from sopaletras.values import text
 
 DPI = 150
 SIZE = (1240, 1754)  # pixels: A4
 MARGIN, ROW, NAME_WIDTH = 80, 100, 660  # pixels
+NAME_LETTERS = 42
 LINE = 30  # pixels, for a sheet that is set aside
 LARGE, SMALL = 28, 19  # pixels: the sizes of the type
 GREY = (110, 110, 110)
@@ -26,6 +27,7 @@ class Row:
     sheet: str
     score: str
     is_doubtful: bool
+    name: str | None = None  # in the place of the name line
 
 
 def class_list_pages(rows: Sequence[Row], set_aside: Sequence[str], lang: str) -> Iterator[Image.Image]:
@@ -62,8 +64,10 @@ def _new_page(lang: str) -> tuple[Image.Image, ImageDraw.ImageDraw, int]:
 def _draw_row(page: Image.Image, row: Row, top: int, lang: str) -> None:
     pen, left = ImageDraw.Draw(page), MARGIN + NAME_WIDTH + 24
     pen.line([MARGIN, top, SIZE[0] - MARGIN, top], GREY)
+    if row.name:
+        pen.text((MARGIN, top + (ROW - LARGE) // 2), row.name[:NAME_LETTERS], BLACK, _font(LARGE))
     with suppress(OSError):  # there may be none
-        name = Image.open(io.BytesIO(row.name_line), formats=["JPEG"])
+        name = Image.open(io.BytesIO(b"" if row.name else row.name_line), formats=["JPEG"])
         if max(name.size) <= max(SIZE):
             name.thumbnail((NAME_WIDTH, ROW - 8))
             page.paste(name, (MARGIN, top + (ROW - name.height) // 2))

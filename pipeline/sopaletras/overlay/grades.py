@@ -15,6 +15,8 @@ RIGHT: Colour = (0, 150, 60)
 TICK = np.array([(-0.3, 0), (-0.1, 0.28), (0.36, -0.36), (-0.1, 0.28)])  # in cells
 CROSS = np.array([(-0.4, -0.4), (0.4, 0.4), (0, 0), (0.4, -0.4), (-0.4, 0.4), (0, 0)])
 SCORE_HEIGHT = 0.065  # of the grid's longer side
+LEAST_SCORE_HEIGHT = 0.025  # of the page's longer side: 7 mm on A4
+SCORE: Colour = (150, 15, 15)  # dark, so that it prints well in grey too
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 SEARCH_STEPS = 30  # each way, in the search for a free place
 # These lengths are in the score's height.
@@ -67,13 +69,17 @@ def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mar
     score = letter_outline(f"{marked}/{len(found)}")
     origin, *steps = cells.within(found[0].cells[0], np.array([(0, 0), (1, 0), (0, 1)]))
     side = max(len(puzzle.grid), len(puzzle.grid[0]))
-    axes = (np.array(steps) - origin) * SCORE_HEIGHT * side
+    axes = np.array(steps) - origin
+    page = max(result.width or 0, result.height or 0) / max(len(result.sheets), 1) ** 0.5
+    axes *= max(SCORE_HEIGHT * side, LEAST_SCORE_HEIGHT * page / np.linalg.norm(axes[1]))
+    colour = RIGHT if marked == len(found) else SCORE
     reach = np.abs(score).max(0) + SCORE_ROOM
     middle = _free_place(result, puzzle, axes, reach)
     width = FRAME_LINE * float(np.linalg.norm(axes[1]))
     return [
-        Mark(middle + (reach * CORNERS) @ axes, FLAG, width, False),
-        Mark(middle + score @ axes, FLAG, 0, False, solid=True),
+        Mark(middle + (reach * CORNERS) @ axes, WHITE, 0, False, solid=True),
+        Mark(middle + (reach * CORNERS) @ axes, colour, width, False),
+        Mark(middle + score @ axes, colour, 0, False, solid=True),
     ]
 
 

@@ -1,11 +1,7 @@
-"""An answer key to print: each grid set afresh, several to a sheet.
-
-It keeps to what print-on-demand guides ask for: embedded fonts, no transparency, and a least size of type and line.
-"""
+"""An answer key to print: each grid set afresh, several to a sheet."""
 
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 
@@ -13,30 +9,22 @@ from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key_layout import FOLIO_SIZE, HEADING_SIZE, KeySheet, Slot
 from sopaletras.overlay.marks import DASH, FLAG
-from sopaletras.values import NO_CELL, PageResult, Place, Puzzle, text
+from sopaletras.overlay.typesetter import BLACK, CAP_HEIGHT, DARK, GREY, MIN_LINE, Ink, Typesetter
+from sopaletras.values import NO_CELL, PageResult, Puzzle, text
 from sopaletras.values.options import KeyOptions
 
-FONT = Path(__file__).with_name("fonts") / "key.ttf"
-MIN_TYPE, MIN_LINE = 7.0, 0.75  # points
+MIN_TYPE = 7.0  # points: the least that a press takes
 MAX_CELL, MAX_TITLE = 34.0, 14.0  # points
 LETTER_SIZES = (0.62, 0.74)  # the font's size, in cells: the usual, and the most
 NUMBER_SIZES = (0.3, 0.42)  # the same, of a word's number
-CAP_HEIGHT = 0.73  # of the font's size
 TINT = 0.3  # how much of its colour a band is filled with
 MAX_CAPTION_LINES = 6
-
-Ink = float | tuple[float, ...]  # a grey, which is printed with black alone, or red, green and blue
-BLACK, DARK, GREY = 0.0, 0.3, 0.5
 
 
 class KeyWriter:
     def __init__(self, file: BinaryIO, sheet: KeySheet, options: KeyOptions, lang: str) -> None:
-        from reportlab.pdfbase import pdfmetrics, ttfonts
-        from reportlab.pdfgen.canvas import Canvas
-
-        pdfmetrics.registerFont(ttfonts.TTFont("Key", str(FONT)))
-        self._canvas = Canvas(file, sheet.size, invariant=True, initialFontName="Key")
-        self._canvas.setTitle(sheet.heading or text("answers", lang))
+        self._type = Typesetter(file, sheet.size, sheet.heading or text("answers", lang))
+        self._canvas = self._type.canvas
         self._sheet, self._options, self._lang, self.count = sheet, options, lang, 0
         self._smallest = MIN_TYPE
 
@@ -59,10 +47,12 @@ class KeyWriter:
         sheet, frame = self._sheet, self._sheet.frame(number)
         middle = frame.left + frame.width / 2
         if sheet.heading:
-            heading = self._fitted(sheet.heading, HEADING_SIZE, frame.width)
-            self._write(middle, frame.top - HEADING_SIZE, heading, HEADING_SIZE, align=0.5)
+            heading = self._type.fitted(sheet.heading, HEADING_SIZE, frame.width)
+            self._type.write((middle, frame.top - HEADING_SIZE), heading, HEADING_SIZE, align=0.5)
         if sheet.first_page:
-            self._write(middle, frame.top - frame.height + 1, str(sheet.first_page + number), FOLIO_SIZE, align=0.5)
+            self._type.write(
+                (middle, frame.top - frame.height + 1), str(sheet.first_page + number), FOLIO_SIZE, align=0.5
+            )
 
     def _set(self, puzzle: Puzzle, label: str, slot: Slot) -> None:
         size = min(max(slot.width / 24, MIN_TYPE + 1), MAX_TITLE)
@@ -75,11 +65,11 @@ class KeyWriter:
         left = slot.left + (slot.width - width) / 2
         start, stop = (left, left + width) if width > 0.7 * slot.width else (slot.left, slot.left + slot.width)
 
-        label = self._fitted(label, small, (stop - start) * (0.45 if puzzle.title else 1))
-        self._write(stop, slot.top - size, label, small, DARK, align=1)
-        room = stop - start - self._canvas.stringWidth(label, "Key", small) - size
-        self._write(start, slot.top - size, self._fitted(puzzle.title or "", size, room), size)
-        self._stroke_with(GREY, MIN_LINE)
+        label = self._type.fitted(label, small, (stop - start) * (0.45 if puzzle.title else 1))
+        self._type.write((stop, slot.top - size), label, small, DARK, align=1)
+        room = stop - start - self._type.width(label, small) - size
+        self._type.write((start, slot.top - size), self._type.fitted(puzzle.title or "", size, room), size)
+        self._type.stroke_with(GREY, MIN_LINE)
         self._canvas.roundRect(left, top - height, width, height, cell / 4)
         centres = tuple(
             tuple((left + cell * (column + 0.65), top - cell * (row + 0.65)) for column in range(columns))
@@ -88,12 +78,10 @@ class KeyWriter:
         self._mark(replace(puzzle, centres=centres), cell)
         self._letter(puzzle, np.array(centres), cell)
         for at, (line, ink) in enumerate(captions, 1):
-            self._write(slot.left, top - height - 1.3 * small * at, line, small, ink)
+            self._type.write((slot.left, top - height - 1.3 * small * at), line, small, ink)
 
     def _captions(self, puzzle: Puzzle, size: float, width: float) -> list[tuple[str, Ink]]:
         """The lines under the grid."""
-        from reportlab.lib.utils import simpleSplit
-
         red: Ink = tuple(np.divide(FLAG, 255)) if self._options.style == "colour" else BLACK
         missing = ", ".join(word.clue or word.word for word in puzzle.words if not word.found)
         found = [(at, word) for at, word in enumerate(puzzle.words, 1) if word.found]
@@ -107,18 +95,12 @@ class KeyWriter:
             (" · ".join(clues), BLACK),
         ]
         lines = [
-            (self._fitted(own, size, width), ink)
+            (self._type.fitted(own, size, width), ink)
             for whole, ink in captions
-            for own in simpleSplit(whole, "Key", size, width)
+            for own in self._type.wrapped(whole, size, width)
         ]
         most = MAX_CAPTION_LINES * (2 if clues or numbered else 1)
         return lines if len(lines) <= most else [*lines[: most - 1], ("…", DARK)]
-
-    def _fitted(self, line: str, size: float, room: float) -> str:
-        whole = line
-        while line and self._canvas.stringWidth(line + "…" * (line != whole), "Key", size) > room:
-            line = line[:-1]
-        return line + "…" * (line != whole)
 
     def _size(self, shares: tuple[float, float], cell: float) -> float:
         """The usual size, or as much more as a press needs and the cell allows."""
@@ -126,65 +108,37 @@ class KeyWriter:
         self._smallest = min(self._smallest, size)
         return size
 
-    def _fill_with(self, ink: Ink) -> None:
-        if isinstance(ink, tuple):
-            self._canvas.setFillColorRGB(*ink)
-        else:
-            self._canvas.setFillGray(ink)
-
-    def _stroke_with(self, ink: Ink, width: float, dash: float = 0) -> None:
-        if isinstance(ink, tuple):
-            self._canvas.setStrokeColorRGB(*ink)
-        else:
-            self._canvas.setStrokeGray(ink)
-        self._canvas.setLineWidth(max(width, MIN_LINE))
-        self._canvas.setLineJoin(1)
-        self._canvas.setDash([dash] * 2 if dash else [])
-
-    def _write(self, x: float, y: float, line: str, size: float, ink: Ink = BLACK, align: float = 0) -> None:
-        self._fill_with(ink)
-        self._canvas.setFont("Key", size)
-        self._canvas.drawString(x - align * self._canvas.stringWidth(line, "Key", size), y, line)
-
-    def _band(self, cells: CellMap, place: Place) -> Any:
-        path = self._canvas.beginPath()
-        first, *rest = cells.band(place).round(2).tolist()
-        path.moveTo(*first)
-        for point in rest:
-            path.lineTo(*point)
-        path.close()
-        return path
-
     def _mark(self, puzzle: Puzzle, cell: float) -> None:
         """Every filling lies under every outline, so that none hides another word."""
         cells, is_colour = CellMap(puzzle), self._options.style == "colour"
+        numbers = cells.number_places(puzzle.words) if self._options.numbers else {}
         inks = [tuple(np.divide(colour, 255).tolist()) for colour in choose_colours(puzzle.words)]
         for word, ink in zip(puzzle.words, inks, strict=True):
             if word.place and is_colour:
-                self._fill_with(tuple(1 - TINT * (1 - level) for level in ink))
-                self._canvas.drawPath(self._band(cells, word.place), 0, 1)
+                self._type.fill_with(tuple(1 - TINT * (1 - level) for level in ink))
+                self._canvas.drawPath(self._type.outline(cells.band(word.place)), 0, 1)
         for number, (word, ink) in enumerate(zip(puzzle.words, inks, strict=True), 1):
             if place := word.place or word.suggestion:
                 width = cell / 30 * (1 if word.found else 2)
-                self._stroke_with(ink if is_colour else GREY, width, 0 if word.found else DASH * width / 2)
-                self._canvas.drawPath(self._band(cells, place), 1, 0)
+                self._type.stroke_with(ink if is_colour else GREY, width, 0 if word.found else DASH * width / 2)
+                self._canvas.drawPath(self._type.outline(cells.band(place)), 1, 0)
             if word.place and self._options.numbers:
-                size, (x, y) = self._size(NUMBER_SIZES, cell), cells.number_place(word.place)
-                self._write(x, y - size * CAP_HEIGHT / 2, str(number), size, ink if is_colour else BLACK, align=0.5)
-        self._stroke_with(BLACK, cell / 30, cell / 12)
-        for unsure in puzzle.unsure:
-            self._canvas.rect(*cells.within(unsure, np.array([-0.45, 0.45])), 0.9 * cell, 0.9 * cell)
+                size, (x, y) = self._size(NUMBER_SIZES, cell), numbers[number]
+                self._type.write(
+                    (x, y - size * CAP_HEIGHT / 2), str(number), size, ink if is_colour else BLACK, align=0.5
+                )
+        self._type.unsure_cells((tuple(cells.within(own, np.zeros(2))) for own in puzzle.unsure), cell)
 
     def _letter(self, puzzle: Puzzle, centres: np.ndarray, cell: float) -> None:
         used = {each for word in puzzle.words for each in word.cells}
-        filled, pen = {(row, column): letter for row, column, letter in puzzle.filled}, self._canvas.beginText()
-        pen.setFillGray(BLACK)
-        for row, tokens in enumerate(puzzle.tokens or puzzle.grid, 1):
-            for column, token in enumerate(tokens, 1):
-                if token != NO_CELL and ((row, column) in used or self._options.style != "answers"):
-                    size = self._size(LETTER_SIZES, cell / len(token) ** 0.6)
-                    token, (x, y) = filled.get((row, column), token), centres[row - 1, column - 1]
-                    pen.setFont("Key", size)
-                    pen.setTextOrigin(x - self._canvas.stringWidth(token, "Key", size) / 2, y - size * CAP_HEIGHT / 2)
-                    pen.textOut(token)
-        self._canvas.drawText(pen)
+        filled = {(row, column): letter for row, column, letter in puzzle.filled}
+        self._type.letters(
+            (
+                filled.get((row, column), token),
+                centres[row - 1, column - 1],
+                self._size(LETTER_SIZES, cell / len(token) ** 0.6),
+            )
+            for row, tokens in enumerate(puzzle.tokens or puzzle.grid, 1)
+            for column, token in enumerate(tokens, 1)
+            if token != NO_CELL and ((row, column) in used or self._options.style != "answers")
+        )

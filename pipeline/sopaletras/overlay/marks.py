@@ -9,6 +9,7 @@ import numpy as np
 from sopaletras.overlay.cell_map import NUMBER_SIZE, CellMap
 from sopaletras.overlay.colours import WHITE, Colour, choose_colours
 from sopaletras.values import Box, Cell, Finding, PageResult, Place, Puzzle, Word
+from sopaletras.values.letters import capitals
 from sopaletras.values.options import DrawOptions
 
 LINE_WIDTH = 0.045  # in cells
@@ -22,7 +23,10 @@ FLAG: Colour = (200, 30, 30)
 CORRECTED: Colour = (11, 98, 164)
 WARNING: Colour = (230, 0, 170)
 FRAME_LINE = 0.0025  # of the page's longer side
-PATCH = 0.38 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])  # in cells: it hides a letter that was corrected
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+PATCH_ROOM = 0.15  # in the height of the letters on a patch
+BESIDE_SIZE, NUMBER_GAP, ANSWER_GAP = 0.9, 0.5, 0.8  # in the height of an entry
+PATCH = 0.38 * SQUARE  # in cells: it hides a letter that was corrected
 WRITTEN_SIZE = 0.55  # of a letter that fills a wildcard, in cells
 
 
@@ -80,38 +84,88 @@ def _padded(box: Box, room: float) -> np.ndarray:
 
 
 def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, paper: Colour) -> Iterator[Mark]:
-    cells, plain, revealed = CellMap(puzzle), options.style == "bw", set[Cell]()
-    for number, (word, own_colour) in enumerate(zip(puzzle.words, choose_colours(puzzle.words, paper), strict=True), 1):
-        shown = FIRST_LETTER if options.hint else WHOLE
-        if isinstance(word, ShownWord):
-            own_colour, shown = word.colour or own_colour, min(word.shown, shown)
-        colour, hint = BLACK if plain else own_colour, shown < WHOLE
-        revealed |= set(word.cells) if not hint else set()
+    cells, is_plain = CellMap(puzzle), options.style == "bw"
+    numbers = cells.number_places(puzzle.words) if options.numbers else {}
+    colours = choose_colours(puzzle.words, paper)
+    for number, (word, chosen) in enumerate(zip(puzzle.words, colours, strict=True), 1):
+        shown = _shown(word, options)
         if not shown or (word.marked and options.show == "remaining"):
             continue
-        if word.place:
-            width = LINE_WIDTH * cells.pitch(word.place.start)
-            if not hint:
-                yield Mark(cells.band(word.place), colour, width, not plain)
-            start = cells.band(Place(word.place.start, "right", 1))
-            yield Mark(start, colour, START_LINE * width, hint and not plain)
-            if shown == DIRECTION:
-                yield Mark(cells.arrow(word.place), colour, START_LINE * width, False)
-        elif word.suggestion and not hint:
-            band, width = cells.band(word.suggestion), START_LINE * LINE_WIDTH * cells.pitch(word.suggestion.start)
-            yield Mark(band, WHITE, 1.6 * width, False)  # under the dashes, so that they show on grey too
-            yield Mark(band, colour, width, False, dashed=True)
-        if word.box and not (word.found and plain):
-            yield from _entry_marks(word.box, colour if word.found or plain else FLAG, word.found)
-        if word.place and options.numbers:
-            shift = cells.number_place(word.place) - cells.within(word.place.start, np.zeros(2))
-            yield _lettering(cells.within(word.place.start, NUMBER_SIZE * _outline(str(number))) + shift, colour)
-        if word.place and word.box and options.numbers:
-            frame = _padded(word.box, height := math.dist(word.box[0], word.box[3]))
-            axes = np.array([side / np.linalg.norm(side) for side in frame[[1, 3]] - frame[0]])
-            yield _lettering(frame[1:3].mean(0) + 0.8 * height * _outline(str(number)) @ axes, colour)
+        own = word.colour if isinstance(word, ShownWord) else None
+        colour = BLACK if is_plain else own or chosen
+        yield from _grid_marks(word, cells, colour, shown)
+        yield from _list_marks(word, colour, shown)
+        if number in numbers:
+            yield from _number_marks(word, str(number), numbers[number], cells, colour)
+    revealed = {cell for word in puzzle.words if _shown(word, options) == WHOLE for cell in word.cells}
+    yield from _written_letters(puzzle, cells, revealed, BLACK if is_plain else FLAG)
+
+
+def _shown(word: Word, options: DrawOptions) -> int:
+    most = FIRST_LETTER if options.hint else WHOLE
+    return min(word.shown, most) if isinstance(word, ShownWord) else most
+
+
+def _grid_marks(word: Word, cells: CellMap, colour: Colour, shown: int) -> Iterator[Mark]:
+    """A black mark is an outline alone."""
+    is_tinted = colour != BLACK
+    if word.place:
+        width = LINE_WIDTH * cells.pitch(word.place.start)
+        if shown == WHOLE:
+            yield Mark(cells.band(word.place), colour, width, is_tinted)
+        start = cells.band(Place(word.place.start, "right", 1))
+        yield Mark(start, colour, START_LINE * width, is_tinted and shown < WHOLE)
+        if shown == DIRECTION:
+            yield Mark(cells.arrow(word.place), colour, START_LINE * width, False)
+    elif word.suggestion and shown == WHOLE:
+        band = cells.band(word.suggestion)
+        width = START_LINE * LINE_WIDTH * cells.pitch(word.suggestion.start)
+        yield Mark(band, WHITE, 1.6 * width, False)  # under the dashes, so that they show on grey too
+        yield Mark(band, colour, width, False, dashed=True)
+
+
+def _list_marks(word: Word, colour: Colour, shown: int) -> Iterator[Mark]:
+    if not word.box:
+        return
+    if colour != BLACK:
+        yield from _entry_marks(word.box, colour if word.found else FLAG, word.found)
+    elif not word.found:
+        yield from _entry_marks(word.box, BLACK, word.found)
+    if word.clue and word.found and shown == WHOLE:
+        yield from _beside(word.box, capitals(word.word), colour, ANSWER_GAP)
+
+
+def _number_marks(word: Word, number: str, point: np.ndarray, cells: CellMap, colour: Colour) -> Iterator[Mark]:
+    """By the word's first letter, on a patch that keeps the bands off it, and by its entry."""
+    assert word.place
+    shift = point - cells.within(word.place.start, np.zeros(2))
+    digits = NUMBER_SIZE * _outline(number)
+    yield _lettering(cells.within(word.place.start, _patch(digits, NUMBER_SIZE)) + shift, WHITE)
+    yield _lettering(cells.within(word.place.start, digits) + shift, colour)
+    if word.box and not word.clue:
+        yield from _beside(word.box, number, colour, NUMBER_GAP)
+
+
+def _patch(letters: np.ndarray, height: float) -> np.ndarray:
+    """The box round an outline that is centred on (0, 0)."""
+    return SQUARE * (np.abs(letters).max(0) + PATCH_ROOM * height)
+
+
+def _beside(box: Box, letters: str, colour: Colour, gap: float) -> Iterator[Mark]:
+    """Letters after an entry, on a white patch. `gap` is in the entry's height."""
+    corners, height = np.array(box), math.dist(box[0], box[3])
+    sides = corners[[1, 3]] - corners[0]
+    axes = height * sides / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
+    outline = BESIDE_SIZE * _outline(letters)
+    middle = corners[1:3].mean(0) + (gap + outline[:, 0].max()) * axes[0]
+    yield _lettering(middle + _patch(outline, BESIDE_SIZE) @ axes, WHITE)
+    yield _lettering(middle + outline @ axes, colour)
+
+
+def _written_letters(puzzle: Puzzle, cells: CellMap, revealed: set[Cell], colour: Colour) -> Iterator[Mark]:
+    """What the wildcards stand for, and the letters that the user has corrected."""
     for row, column, letter in (each for each in puzzle.filled if each[:2] in revealed):
-        yield _lettering(cells.within((row, column), WRITTEN_SIZE * _outline(letter)), BLACK if plain else FLAG)
+        yield _lettering(cells.within((row, column), WRITTEN_SIZE * _outline(letter)), colour)
     for row, column in puzzle.fixes if isinstance(puzzle, ShownPuzzle) else ():
         letter = (puzzle.tokens or puzzle.grid)[row - 1][column - 1]
         yield _lettering(cells.within((row, column), PATCH), WHITE)

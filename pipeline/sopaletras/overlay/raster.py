@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageDraw, PngImagePlugin
 
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import BLACK, DASH, FILL_OPACITY, Mark
@@ -59,6 +59,24 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
             pixels, [_fixed(piece) for piece in pieces], not mark.dashed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS
         )
     picture.paste(Image.fromarray(pixels), tuple(corner.tolist()))
+
+
+def one_sheet(picture: Image.Image, marks: Sequence[Mark], sheet: PageResult) -> tuple[Image.Image, list[Mark]]:
+    """The part of a page's picture that is this sheet's, with the marks that lie on it, in that part's pixels."""
+    scale = picture.width / (sheet.width or picture.width)
+    corners = np.array(sheet.outline) * scale
+    inside = Image.new("1", picture.size)
+    ImageDraw.Draw(inside).polygon(corners.ravel().tolist(), 1)
+    left, top, right, bottom = inside.getbbox() or (0, 0, 1, 1)
+    part = Image.composite(picture, Image.new("RGB", picture.size, WHITE), inside).crop((left, top, right, bottom))
+    part.info = picture.info
+    scaled = (replace(mark, outline=mark.outline * scale, line_width=mark.line_width * scale) for mark in marks)
+    own = (
+        mark
+        for mark in scaled
+        if cv2.pointPolygonTest(corners.astype(np.float32), mark.outline.mean(0).tolist(), False) >= 0
+    )
+    return part, [replace(mark, outline=mark.outline - (left, top)) for mark in own]
 
 
 def paper_colour(picture: Image.Image, result: PageResult) -> Colour:

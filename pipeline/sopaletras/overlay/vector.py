@@ -14,6 +14,7 @@ from PIL import Image
 from sopaletras.overlay.marks import DASH, FILL_OPACITY, Mark
 from sopaletras.overlay.pdf_pages import flatten, give_margins, hidden_layers, isolated, lock, unlocked
 
+RIM_SHADE = 0.55  # of a band's colour, for its outline: that shows on paper of the band's own hue
 DEFAULT_DPI = 150
 JPEG_QUALITY = 90
 PRINTED, LOCKED = 4, 128  # an annotation's flags
@@ -230,5 +231,6 @@ def _drawing(marks: Sequence[Mark]) -> str:
         if mark.filled:
             fills.append(f"{colour} rg {path} f")
         dash = f"{DASH * mark.line_width:.2f}" if mark.dashed else ""
-        strokes.append(f"{colour} RG {mark.line_width:.2f} w [{dash}] 0 d {path} s")
+        line = " ".join(f"{level / 255 * (RIM_SHADE if mark.filled else 1):.3f}" for level in mark.colour)
+        strokes.append(f"{line} RG {mark.line_width:.2f} w [{dash}] 0 d {path} s")
     return "\n".join(fills + strokes)

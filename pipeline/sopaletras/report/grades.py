@@ -26,12 +26,22 @@ def graded_words(sheet: PageResult) -> list[Word]:
     return [word for puzzle in _graded(sheet) for word in puzzle.words if word.marked is not None]
 
 
-def _marked(sheet: PageResult) -> int:
+def marked_count(sheet: PageResult) -> int:
     return sum(bool(word.marked) for word in graded_words(sheet))
 
 
-def _strays(sheet: PageResult) -> int:
+def stray_count(sheet: PageResult) -> int:
     return sum(len(puzzle.strays or ()) for puzzle in _graded(sheet))
+
+
+def pupil_name(sheet: PageResult) -> str | None:
+    return next((puzzle.name for puzzle in sheet.puzzles if puzzle.name), None)
+
+
+def missing_pupils(sheets: Sequence[PageResult]) -> list[str]:
+    """Without those whose names the teacher has since given to a sheet."""
+    named = set(map(pupil_name, sheets))
+    return [name for sheet in sheets for name in sheet.missing if name not in named]
 
 
 def why_set_aside(sheet: PageResult, lang: str) -> str | None:
@@ -56,7 +66,7 @@ def score_line(sheet: PageResult, lang: str) -> str:
     """Such as "7 of 10, 1 stray"."""
     if not graded_words(sheet):
         return why_set_aside(sheet, lang) or text("not_graded", lang)
-    score, strays = text("score", lang, marked=_marked(sheet), total=len(graded_words(sheet))), _strays(sheet)
+    score, strays = text("score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))), stray_count(sheet)
     return f"{score}, {text('stray' if strays == 1 else 'strays', lang, count=strays)}" if strays else score
 
 
@@ -71,6 +81,8 @@ def exercises(sheets: Sequence[PageResult]) -> list[list[PageResult]]:
 def class_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
     """For each exercise, the mean and the words that most pupils missed."""
     groups = exercises(sheets)
+    if missing := missing_pupils(sheets):
+        yield text("sheets_missing", lang, names="; ".join(missing))
     if sum(map(len, groups)) < 2:
         return
     for number, group in enumerate(groups, 1):
@@ -82,19 +94,19 @@ def class_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
 
 
 def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
-    marked = sum(map(_marked, sheets)) / len(sheets)
+    marked = sum(map(marked_count, sheets)) / len(sheets)
     total = sum(len(graded_words(sheet)) for sheet in sheets) / len(sheets)
     figures = {"marked": f"{marked:.1f}", "total": f"{round(total, 1):g}", "share": f"{marked / total:.0%}"}
     yield text("class_mean" if len(sheets) > 1 else "lone_score", lang, sheets=len(sheets), **figures)
     words = [word for sheet in sheets for word in graded_words(sheet)]
-    names, counts = _names(words), Counter(fold(word.word) for word in words)
+    names, counts = word_names(words), Counter(fold(word.word) for word in words)
     missed = Counter(fold(word.word) for word in words if not word.marked).most_common(MOST_MISSED)
     if missed and len(sheets) > 1:
         parts = (f"{names[key]} ({text('score', lang, marked=count, total=counts[key])})" for key, count in missed)
         yield text("most_missed", lang, words=", ".join(parts))
 
 
-def _names(words: Sequence[Word]) -> dict[str, str]:
+def word_names(words: Sequence[Word]) -> dict[str, str]:
     """Each folded word, as the first sheet has it."""
     names = dict[str, str]()
     for word in words:
@@ -103,19 +115,22 @@ def _names(words: Sequence[Word]) -> dict[str, str]:
 
 
 def write_grades(file: BinaryIO, suffix: str, sheets: Sequence[PageResult], lang: str) -> None:
-    """A row a sheet. Each word of a puzzle that sheets share has a column, with 1 where it is marked and 0 if not."""
+    """As CSV, with a row a sheet. Each word of a puzzle that sheets share has a column, with 1 where it is marked and 0 if not."""
     groups = exercises(sheets)
     shared = [group[0] for group in groups if len(group) > 1 or len(groups) == 1]
-    names = _names([word for sheet in shared for word in graded_words(sheet)])
+    names = word_names([word for sheet in shared for word in graded_words(sheet)])
     rows = open_rows(file, suffix)
     rows.write(*GRADE_COLUMNS, *names.values())
     for sheet in sheets:
         words = graded_words(sheet)
         marks = {fold(word.word): int(bool(word.marked)) for word in words}
-        score = (_marked(sheet), len(words), _strays(sheet)) if words else (None,) * 3
+        score = (marked_count(sheet), len(words), stray_count(sheet)) if words else (None,) * 3
         doubtful = ", ".join(word.word for word in words if word.mark_doubtful)
         notes = ("yes" if needs_checking(sheet) else "no", doubtful, why_set_aside(sheet, lang) or sheet.message)
         title = sheet.puzzles[0].title if sheet.puzzles else None
-        names_of_sheet = (sheet.sheet, None, title, sheet.folio)
+        names_of_sheet = (sheet.sheet, pupil_name(sheet), title, sheet.folio)
         rows.write(sheet.source, sheet.page, sheet.status, *score, *notes, *names_of_sheet, *map(marks.get, names))
+    for name in missing_pupils(sheets):
+        absent = {"check": "yes", "message": text("sheet_missing", lang), "name": name}
+        rows.write(*map(absent.get, GRADE_COLUMNS), *[None] * len(names))
     rows.close()

@@ -7,7 +7,7 @@ import re
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
@@ -19,7 +19,10 @@ WORKBOOK = ".xlsx"
 OTHER_FORMATS = PICTURE_SUFFIXES | {".pdf", ".json", ".xls", ".xlsm", ".ods", ".doc", ".docx", ".rtf", ".html"}
 MAKER = "sopaletras"
 FIRST_COLUMNS = 9  # that every report has had, in every release
-COLUMN_WIDTHS = (9, 40)  # in characters: the least and the most
+MAX_WIDTH, PICTURE_COLUMN = 40, 46  # characters
+PICTURE_ROW = 52  # pixels
+PICTURE_SCALE = 0.35
+MOVES_WITH_CELL = 1
 # What a spreadsheet would run as a formula, or would change by taking it for a number.
 _NOT_PLAIN = re.compile(r"\s*[=+\-@＝＋－＠]|0\d+$|\d{12,}$")
 _FORMULA_AFTER_SEMICOLON = re.compile(r";(?=\s*[=+\-@])")  # where a Spanish spreadsheet would start a new cell
@@ -53,40 +56,53 @@ class TextRows:
         """Each row was written at once."""
 
 
+class Percentage(float):
+    """A share from 0 to 1, which a workbook shows as a percentage."""
+
+
+class Picture(bytes):
+    """A JPEG, which a workbook shows in its cell."""
+
+
 class WorkbookRows:
     """An Excel workbook. The first row of each of its sheets is a header."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        from openpyxl import Workbook
+    def __init__(self, file: BinaryIO, title: str | None = None) -> None:
+        from xlsxwriter import Workbook
 
-        self._file, self.book = file, Workbook()
-        self.book.properties.creator = self.book.properties.lastModifiedBy = MAKER
-        self.sheet: Any = self.book.active
-        self.count = 0  # of the rows of that sheet
+        self._book = Workbook(file, {"in_memory": True})
+        self._book.set_properties({"author": MAKER})
+        self._heading = self._book.add_format({"bold": True})
+        self._percentage = self._book.add_format({"num_format": "0%"})
+        self.begin_sheet(title)
 
-    def begin_sheet(self, title: str) -> None:
-        self.sheet, self.count = self.book.create_sheet(title), 0
+    def begin_sheet(self, title: str | None) -> None:
+        self._sheet, self._row = self._book.add_worksheet(title), 0
+        self._sheet.freeze_panes(1, 1)
+        self._widths = dict[int, int]()
 
     def write(self, *values: object) -> None:
-        from openpyxl.styles import Font
+        for column, value in enumerate(values):
+            place = (self._row, column)
+            if isinstance(value, str):  # as a string, or one that starts with = is a formula
+                self._sheet.write_string(*place, printable(value), None if self._row else self._heading)
+                self._widen(column, min(len(value) + 3, MAX_WIDTH))
+            elif isinstance(value, Picture):
+                self._sheet.set_row_pixels(self._row, PICTURE_ROW)
+                look = {"image_data": io.BytesIO(value), "x_scale": PICTURE_SCALE, "y_scale": PICTURE_SCALE}
+                self._sheet.insert_image(*place, "name.jpg", look | {"object_position": MOVES_WITH_CELL})
+                self._widen(column, PICTURE_COLUMN)
+            elif value is not None:
+                self._sheet.write_number(*place, value, self._percentage if isinstance(value, Percentage) else None)
+        self._row += 1
 
-        self.count += 1
-        for column, value in enumerate(values, 1):
-            cell = self.sheet.cell(self.count, column, printable(value) if isinstance(value, str) else value)
-            if isinstance(value, str):
-                cell.data_type = "s"  # or one that starts with = is a formula
-                self._widen(cell.column_letter, len(value))
-            if self.count == 1:
-                cell.font = Font(bold=True)
-        self.sheet.freeze_panes = "A2"
-
-    def _widen(self, letter: str, characters: int) -> None:
-        column = self.sheet.column_dimensions[letter]
-        least = COLUMN_WIDTHS[0] if self.count == 1 else column.width
-        column.width = max(least, min(characters + 3, COLUMN_WIDTHS[1]))
+    def _widen(self, column: int, characters: int) -> None:
+        if characters > self._widths.get(column, 0):
+            self._widths[column] = characters
+            self._sheet.set_column(column, column, characters)
 
     def close(self) -> None:
-        self.book.save(self._file)
+        self._book.close()
 
 
 Rows = TextRows | WorkbookRows

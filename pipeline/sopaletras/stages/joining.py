@@ -1,7 +1,7 @@
 """The results of a page's sheets become the page's one result."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from sopaletras.report.places import sheet_name
 from sopaletras.stages.solving import status_of
@@ -12,7 +12,7 @@ from sopaletras.values.options import SolveOptions
 def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
     """`PageResult.by_sheet` gives them back."""
     if len(sheets) == 1:
-        return sheets[0]
+        return replace(sheets[0], outline=None)
     numbered = [replace(own, sheet=number) for number, own in enumerate(sheets, 1)]
     puzzles = tuple(replace(puzzle, sheet=own.sheet) for own in numbered for puzzle in own.puzzles)
     return replace(
@@ -27,11 +27,14 @@ def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
         sheets=tuple(_summary(own, number) for number, own in enumerate(sheets, 1)),
         _print=tuple(box for own in sheets for box in own._print),
         _name_line=b"",
+        name_box=None,
+        outline=None,
     )
 
 
 def _summary(own: PageResult, number: int) -> Sheet:
-    return Sheet(number, own.status, own.message, own.warnings, own.folio, own.back, own._name_line)
+    shared = (field.name for field in fields(Sheet) if field.name != "sheet")
+    return Sheet(number, **{name: getattr(own, name) for name in shared})
 
 
 def _message(sheets: Sequence[PageResult], lang: str) -> str | None:

@@ -17,9 +17,9 @@ from sopaletras.sheets.outlines import Outline, find_outlines, halved, main_grid
 from sopaletras.sheets.seen import SeenSheet, in_reading_order
 from sopaletras.sheets.sketch import Sketch
 from sopaletras.stages.sheet import TOO_MANY_CELLS, SheetReader, read_print
-from sopaletras.text.name_line import cut_name_line
+from sopaletras.text.name_line import cut_name_line, name_place
 from sopaletras.typeset.page import TypesetPage
-from sopaletras.values import Page, Reading, SopaError
+from sopaletras.values import Box, Page, Reading, SopaError
 from sopaletras.values.options import ReadOptions
 
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
@@ -49,14 +49,20 @@ def _as_reading(whole: Reading, sheet: SeenSheet, page: Page, options: ReadOptio
         notice=sheet.notice,
         contrast=sheet.contrast,
         is_strip=sheet.outline.is_strip,
+        outline=_as_box(sheet.outline.corners, page),
     )
     if not (options.pen and sheet.grids):
         return reading
     reading = replace(reading, grids=tuple(with_pen(page, sheet.grids, options.pile)))
     if not (options.pile and sheet.flat):
         return reading
-    name_line = cut_name_line(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners))
-    return replace(reading, name_line=name_line, ink=page_ink(page.grey))
+    corners = sheet.flat.on_page(name_place(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners)))
+    name_line = cut_name_line(page.grey, corners)
+    return replace(reading, name_line=name_line, name_box=_as_box(corners, page), ink=page_ink(page.grey))
+
+
+def _as_box(corners: np.ndarray, page: Page) -> Box:
+    return tuple((x, y) for x, y in page.to_units(corners).round(1).tolist())
 
 
 def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Reader) -> list[SeenSheet] | None:

@@ -14,6 +14,7 @@ from sopaletras.entries.riddles.typed import answer_typed
 from sopaletras.entries.titles import folio_of, number_of, title_of
 from sopaletras.entries.typed import typed_list
 from sopaletras.overlay.cell_map import CellMap
+from sopaletras.report.doubts import as_message
 from sopaletras.solver.board import Board
 from sopaletras.solver.discover import discover
 from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
@@ -21,7 +22,7 @@ from sopaletras.solver.marking import with_marks
 from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
-from sopaletras.values import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine, say
+from sopaletras.values import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 
@@ -153,7 +154,7 @@ def solve_page(
         source=source,
         page=reading.number,
         status="error" if reading.failed else status_of(puzzles, options.words is not None),
-        message=" ".join(dict.fromkeys(say(notice, options.lang) for notice in causes + warnings)) or None,
+        message=as_message(causes + warnings, reading.lines, puzzles, options.lang),
         width=reading.width,
         height=reading.height,
         unit=reading.unit,
@@ -162,6 +163,8 @@ def solve_page(
         frames=tuple(dict.fromkeys(Frame(notice.code, notice.box) for notice in warnings if notice.box)),
         error=reading.notice.key if reading.failed and reading.notice else None,
         folio=folio,
+        outline=reading.outline,
+        name_box=reading.name_box if options.marks else None,
         back=reading.notice == Notice("blank_back"),
         _print=tuple(line.box for line in reading.lines if options.marks),
         _name_line=reading.name_line if options.marks else b"",

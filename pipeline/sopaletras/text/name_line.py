@@ -12,6 +12,7 @@ from sopaletras.values import Flat, TextLine
 REACH = (1, 3.2, 42, 1.8)  # in heights of a capital: left of the label, above its baseline, right of it, and below
 HEAD_SHARE = 0.16  # of the page's height: where a name is written if no label says where
 WIDTH = 900  # pixels
+PRINTED = 0.95  # the mean confidence from which a name is print, and no handwriting
 _LABEL = re.compile(r"\W*(name|nombre|alumn[oa]|student|pupil|estudiante|apellidos?|nome?)\b", re.IGNORECASE)
 
 
@@ -20,17 +21,30 @@ def name_labels(lines: Sequence[TextLine]) -> list[TextLine]:
     return [line for line in lines if _LABEL.match(line.text) and not line.turn]
 
 
-def cut_name_line(page: FlatPage, lines: Sequence[TextLine], sheet: Flat) -> bytes:
-    """As a grey JPEG. `sheet` is the part of the page that is this pupil's."""
-    height, width = page.grey.shape
+def printed_name(lines: Sequence[TextLine]) -> str | None:
+    """The name that is printed after the label, on a sheet that was made for one pupil."""
+    sure = (line for line in name_labels(lines) if line.transcript.mean_confidence > PRINTED)
+    names = (" ".join(line.text.partition(":")[2].split()) for line in sure)
+    return next((name for name in names if any(map(str.isalnum, name)) and not re.search("[_:]|[.]{3}", name)), None)
+
+
+def name_place(page: FlatPage, lines: Sequence[TextLine], sheet: Flat) -> np.ndarray:
+    """Its four corners on the flattened page. `sheet` is the part of the page that is this pupil's."""
     low = np.maximum(sheet[:2], 0)
-    high = np.minimum(sheet[2:], (width, height))
-    place = np.reshape(_place(lines, Flat(*low, *high)), (2, 2))
-    left, top, right, bottom = np.clip(place, low, high).round().astype(int).ravel().tolist()
-    crop = page.grey[top : max(bottom, top + 2), left : max(right, left + 2)]
-    if not crop.size:
+    high = np.minimum(sheet[2:], page.grey.shape[::-1])
+    (left, top), (right, bottom) = np.clip(np.reshape(_place(lines, Flat(*low, *high)), (2, 2)), low, high)
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def cut_name_line(grey: np.ndarray, corners: np.ndarray) -> bytes:
+    """What lies within four corners of the picture, set upright, as a grey JPEG."""
+    length, height = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
+    if not 1 <= height <= length <= 2 * max(grey.shape):
         return b""
-    size = (WIDTH, max(round(len(crop) * WIDTH / crop.shape[1]), 1))
+    upright = np.array([(0, 0), (length, 0), (length, height), (0, height)], np.float32)
+    to_crop = cv2.getPerspectiveTransform(corners.astype(np.float32), upright)
+    crop = cv2.warpPerspective(grey, to_crop, (round(length), round(height)), borderMode=cv2.BORDER_REPLICATE)
+    size = (WIDTH, max(round(height * WIDTH / length), 1))
     return cv2.imencode(".jpg", cv2.resize(crop, size, interpolation=cv2.INTER_AREA))[1].tobytes()
 
 

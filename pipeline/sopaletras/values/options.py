@@ -24,6 +24,8 @@ OWN_PAPER = "book"
 PAPER_SIDES = (216, 1440)  # points: the least and the most
 POINTS_IN = {"": 72.0, "in": 72.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "pt": 1.0}
 MAX_GUTTER = 108  # points
+LEVELS = ("easy", "medium", "hard")
+GRID_SIDES = (4, 50)  # cells: the least and the most, of a grid that is made
 SHEETS = (1, 2)
 PATHS = ("auto", "straight", "bent")
 
@@ -117,6 +119,35 @@ class KeyOptions:
             parse_gutter(self.gutter)
         if self.first_page is not None and self.first_page < 1:
             raise SopaError("bad_number", name="first page")
+
+
+@dataclass(frozen=True)
+class MakeOptions:
+    title: str | None = None
+    size: tuple[int, int] | None = None  # rows and columns
+    level: str = "medium"
+    keep_grid: bool = False
+    clues: bool = False  # are printed in the words' place
+    pupils: tuple[str, ...] = ()  # each gets a grid of their own
+    seed: int | None = None
+    paper: str = "a4"
+    lang: str = "en"  # of the messages, and of a sheet whose words tell none
+
+    def __post_init__(self) -> None:
+        check_choice("level", self.level, LEVELS)
+        check_choice("lang", self.lang, LANGUAGES)
+        parse_paper(self.paper)
+        if self.keep_grid and (self.size or self.pupils):
+            raise SopaError("keep_grid_clash")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """The rows and the columns of `10x12`, or of `12`."""
+    match = re.fullmatch(r"(\d{1,4})(?:[x×](\d{1,4}))?", text.lower().replace(" ", ""))
+    sides = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+    if not GRID_SIDES[0] <= min(sides) <= max(sides) <= GRID_SIDES[1]:
+        raise SopaError("bad_size", least=GRID_SIDES[0], most=GRID_SIDES[1])
+    return sides
 
 
 _NUMBER, _UNIT = r"(\d{1,4}(?:[.,]\d+)?)", r"(in|mm|cm|pt|)"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sopaletras.values.notebook import page_html
 from sopaletras.values.records import FORMAT, check_puzzle, from_record, to_record
 from sopaletras.values.results import Box, Finding, Frame, Puzzle, Sheet, Solution, Status
 
@@ -34,6 +35,9 @@ class PageResult:
     _name_line: bytes = field(default=b"", repr=False, compare=False)  # as a JPEG, of a sheet that was graded
     digest: str | None = None  # of the source's content, so that a file that has changed is known
     back: bool = False  # it is the blank back of a sheet, through which the front shows
+    name_box: Box | None = None  # round the name line, of a sheet that was graded
+    missing: tuple[str, ...] = ()  # on a pile's last page: the pupils whose sheets the pile lacks
+    outline: Box | None = None  # only in what `by_sheet` gives
     sheets: tuple[Sheet, ...] = ()  # where it has several
     sheet: int | None = None  # only in what `by_sheet` gives
 
@@ -46,11 +50,16 @@ class PageResult:
                 self,
                 **vars(sheet),
                 sheets=(),
+                missing=self.missing if sheet is self.sheets[-1] else (),
                 puzzles=tuple(own for own in self.puzzles if (own.sheet or 1) == sheet.sheet),
                 solutions=tuple(own for own in self.solutions if (own.sheet or 1) == sheet.sheet),
             )
             for sheet in self.sheets
         )
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        return page_html(f"{self.source}, {self.page}: {self.message or self.status}", self.puzzles)
 
     def to_dict(self) -> dict[str, Any]:
         """The page's JSON record."""
@@ -72,6 +81,9 @@ def _check(result: PageResult) -> None:
         check_puzzle(puzzle)
         boxes += [word.box for word in puzzle.words if word.box]
         points += [point for row in puzzle.centres or () for point in row if point]
+    for sheet in result.by_sheet():
+        points += sheet.outline or ()
+        boxes += [sheet.name_box] if sheet.name_box else []
     if any(len(box) != 4 for box in boxes):
         raise ValueError("a box must have four corners")
     if not all(abs(number) <= MAX_COORDINATE for own in (points, *boxes) for point in own for number in point):

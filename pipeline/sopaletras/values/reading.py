@@ -86,6 +86,8 @@ class Reading:
     name_line: bytes = b""  # of a sheet whose pen was read, as a JPEG
     ink: bytes = b""  # of a sheet in a pile: a coarse picture of the page, as pen.ink makes it
     contrast: float | None = None  # of its print, where it has no legible grid
+    outline: Box | None = None  # the part of the page that is this sheet's, where it has several
+    name_box: Box | None = None  # where its name line was cut
     is_strip: bool = False  # only the edge of a facing page, which may lend a list
     sheets: tuple[Reading, ...] = ()
 

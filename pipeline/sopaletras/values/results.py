@@ -138,6 +138,7 @@ class Puzzle:
     folio: str | None = None  # its own sheet's printed number
     set_aside: SetAside | None = None  # why it has no score
     copy_of: str | None = None  # names the earlier scan of a duplicate
+    name: str | None = None  # the pupil's, where it is known
 
 
 @dataclass(frozen=True)
@@ -190,4 +191,6 @@ class Sheet:
     warnings: tuple[str, ...] = ()
     folio: str | None = None
     back: bool = False
+    outline: Box | None = None  # the part of the page that is this sheet's: three corners or more
+    name_box: Box | None = None
     _name_line: bytes = field(default=b"", repr=False, compare=False)

@@ -13,6 +13,7 @@ from sopaletras.values.letters import fold, fold_cell
 SAME_PUZZLE = 0.55  # the share of the smaller grid's cells that are equal; chance gives under 0.15
 MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
 MIN_PART = 0.25  # of a grid's cells: a smaller piece is not known for that puzzle
+FEW_HOLES = 0.2  # of a grid's cells
 BLANK_VOTES = 1000.0  # a sheet that nobody has written on outweighs the class
 
 
@@ -30,6 +31,11 @@ class Copy:
         self.grid = settle_outline(self.as_read, self.words.rules, texts)
         self.letters = np.array([[fold_cell(letter) for letter in row] for row in self.grid.rows])
         self.entries = {fold(entry.text or entry.clue or ""): entry for entry in self.words.entries}
+
+    @property
+    def has_holes(self) -> bool:
+        """As a key has that prints no filler."""
+        return bool((self.letters == NO_CELL).mean() > FEW_HOLES)
 
     @property
     def votes(self) -> float:

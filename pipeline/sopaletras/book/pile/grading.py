@@ -11,10 +11,12 @@ from sopaletras.book.pile.letters import agreed_letters, with_letters
 from sopaletras.book.pile.lists import printed_lists
 from sopaletras.entries.titles import key_heading
 from sopaletras.report.places import place_name
+from sopaletras.text.name_line import printed_name
 from sopaletras.values import Notice, PageResult, Puzzle, SopaError, say
 from sopaletras.values.letters import fold
 
 KEY_SHARE = 0.9  # of its words, that a key has marked
+FAINT_KEY_SHARE = 0.3  # the same, where few sheets have its heading
 # Unshared ink: under the first, two scans are of one sheet, and under the second they may be.
 SAME_INK, LIKE_INK = 0.05, 0.25
 MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of one sheet
@@ -34,6 +36,8 @@ class Pile:
         for version in versions:
             _share(version)
         self._results = {sheet: sheet.result() for sheet in sheets}
+        self._missing = [name for version in versions if (name := self._give_name(version))]
+        self._last = pages[-1] if pages else None
         for copies in pupils:
             self._set_keys_aside(copies)
             self._set_second_scans_aside(copies)
@@ -41,7 +45,16 @@ class Pile:
         self._warn_if_unmarked([copy for copies in pupils for copy in copies])
 
     def result(self, page: OpenPage) -> PageResult:
-        return page.result([self._results[sheet] for sheet in page.sheets])
+        result = page.result([self._results[sheet] for sheet in page.sheets])
+        return replace(result, missing=tuple(self._missing)) if page is self._last else result
+
+    def _give_name(self, version: Sequence[Copy]) -> str | None:
+        """A grid that was made for one pupil is their barcode. Gives the name if no sheet of the pile has that grid."""
+        blanks = [copy for copy in version if copy.is_blank]
+        name = printed_name(blanks[0].sheet.reading.lines) if len(blanks) == 1 else None
+        for copy in version[len(blanks) :] if name else ():
+            self._put(copy, replace(self._puzzle(copy), name=name))
+        return name if len(version) == len(blanks) else None
 
     def _puzzle(self, copy: Copy) -> Puzzle:
         return self._results[copy.sheet].puzzles[copy.number]
@@ -64,9 +77,12 @@ class Pile:
     def _set_keys_aside(self, copies: Sequence[Copy]) -> None:
         """A key says that it is one. A heading that most of the sheets have is the worksheet's own."""
         headed = [copy for copy in copies if _has_key_heading(copy)]
-        is_rare = 2 * len(headed) <= len(copies)
-        are_all_solved = all(_marked_share(self._puzzle(copy)) >= KEY_SHARE for copy in headed)
-        for copy in headed if is_rare or are_all_solved else ():
+        shares = {copy: _marked_share(self._puzzle(copy)) for copy in headed}
+        if 2 * len(headed) <= len(copies):
+            keys = [copy for copy in headed if shares[copy] >= FAINT_KEY_SHARE or copy.has_holes]
+        else:
+            keys = headed if min(shares.values()) >= KEY_SHARE else []
+        for copy in keys:
             self._put(copy, replace(self._puzzle(copy), set_aside="answer_key"))
 
     def _set_second_scans_aside(self, copies: Sequence[Copy]) -> None:

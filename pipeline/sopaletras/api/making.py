@@ -1,0 +1,53 @@
+"""New worksheets."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from sopaletras.api.runs import Output, Results, into, run_options
+from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked
+from sopaletras.batch.making import make_sheets
+from sopaletras.inputs.pupils import read_pupils
+from sopaletras.inputs.source import from_path
+from sopaletras.values import SopaError
+from sopaletras.values.options import MakeOptions, parse_size
+
+
+@checked
+def make(
+    sources: Input | Iterable[Input] | None = None,
+    words: Words | None = None,
+    *,
+    out: Output | None = None,
+    title: str | None = None,
+    size: str | int | tuple[int, int] | None = None,
+    level: str = "medium",
+    keep_grid: bool = False,
+    clues: bool = False,
+    pupils: PathLike | Iterable[str] | None = None,
+    seed: int | None = None,
+    paper: str = "a4",
+    password: str | None = None,
+    lang: str = "en",
+    **reading: Any,
+) -> Results:
+    """Make worksheets from `words`, or from the lists and puzzles in `sources`: a result for each, with its answers.
+
+    With a path for `out`, the key is written beside it. `reading` takes keywords of `solve_all`.
+    """
+    if sources is None and words is None:
+        raise SopaError("nothing_to_make")
+    names = read_pupils(from_path(pupils)) if isinstance(pupils, str | os.PathLike) else map(str, pupils or ())
+    if isinstance(size, tuple):
+        size = "x".join(map(str, size))
+    shape = None if size is None else parse_size(str(size))
+    options = MakeOptions(title, shape, level, keep_grid, clues, tuple(names), seed, paper, lang)
+    own, results = [] if sources is None else as_sources(sources, password), Results()
+    with into(out, ".pdf", results) as path:
+        made = make_sheets(own, run_options(words=words, clues=clues, lang=lang, **reading), options, path)
+        if not made.sheets:
+            raise SopaError("nothing_made", cause=" ".join(made.notices))
+        results += made.results()
+    return results

@@ -1,0 +1,130 @@
+"""Make worksheets from typed words, lists and pictured puzzles, and write them with their key."""
+
+import io
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sopaletras.batch.protection import Protected
+from sopaletras.batch.run import Run, RunOptions
+from sopaletras.batch.signatures import NO_JOB, signature
+from sopaletras.book.worksheets import Material, worksheets
+from sopaletras.inputs.source import Source
+from sopaletras.inputs.word_files import read_word_file
+from sopaletras.overlay.handouts import key_pdf, sheets_pdf
+from sopaletras.overlay.worksheet import Worksheet
+from sopaletras.report.places import place_name
+from sopaletras.solver.board import Board
+from sopaletras.solver.exact import find_exact
+from sopaletras.stages.page import read_text
+from sopaletras.values import PageResult, SopaError, say, text
+from sopaletras.values.options import DrawOptions, MakeOptions
+
+
+@dataclass
+class Made:
+    sheets: list[Worksheet] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # of pages that were doubtful, or that gave no sheet
+    saved: list[Path] = field(default_factory=list)
+
+    def results(self) -> list[PageResult]:
+        """One for each page of the worksheets, as reading them back would give it."""
+        output = str(self.saved[0]) if self.saved else None
+        return [
+            PageResult(
+                output or "",
+                number,
+                "partial" if own.doubt else "solved",
+                own.doubt or None,
+                output,
+                puzzles=(own.puzzle,),
+            )
+            for number, own in enumerate(self.sheets, 1)
+        ]
+
+
+def key_path(out: Path) -> Path:
+    return out.with_name(f"{out.stem}.key{out.suffix}")
+
+
+def make_sheets(
+    sources: Sequence[Source],
+    reading: RunOptions,
+    options: MakeOptions,
+    out: Path | None,
+    on_read: Callable[[], None] = lambda: None,
+) -> Made:
+    """Nothing is written without `out`. Typed words go with the pictured puzzles, if there are any."""
+    protected = Protected(sources, reading.other_inputs, force=reading.force)
+    if out and out.suffix.lower() != ".pdf":
+        raise SopaError("bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf")
+    paths = [protected.claim(path) for path in (out, key_path(out))] if out else []
+    made = Made(saved=protected.saved)
+    for number, (name, material) in enumerate(_materials(sources, replace(reading, output=out), made, on_read)):
+        if material.read and not material.entries and not options.keep_grid:
+            made.notices.append(f"{name}: {text('no_list_to_set', options.lang)}")
+            continue
+        own = worksheets(material, options, number)
+        made.sheets += own
+        made.notices += [f"{name}: {own[0].doubt}"] * bool(own[0].doubt)
+    if made.sheets and paths:
+        contents = [write(made.sheets, options.paper) for write in (sheets_pdf, key_pdf)]
+        for path, content in zip(paths, contents, strict=True):
+            _save(content, path, protected)
+    return made
+
+
+def _save(content: bytes, path: Path, protected: Protected) -> None:
+    from sopaletras.overlay.vector import MarkedPdf
+
+    with closing(MarkedPdf(io.BytesIO(content), None, None)) as pdf, protected.writing(path) as file:
+        pdf.save(file, signature(NO_JOB), protected.password)
+
+
+def _materials(
+    sources: Sequence[Source], reading: RunOptions, made: Made, on_read: Callable[[], None]
+) -> Iterator[tuple[str, Material]]:
+    """Each with the name of where it comes from."""
+    lang = reading.solve.lang
+    if not sources:
+        yield "", Material.of_words(reading.solve.words or ())
+    lists = [source for source in sources if _is_a_list(source, reading)]
+    for source in lists:
+        try:
+            yield source.name, Material.of_words(read_word_file(source))
+        except SopaError as error:
+            raise SopaError("in_file", path=source.name, cause=say(error.notice, lang)) from None
+    pictured = [source for source in sources if source not in lists]
+    if pictured:
+        run = Run(pictured, replace(reading, draw=DrawOptions(format="none")))
+        yield from _puzzles_of(run, made, on_read, lang)
+
+
+def _puzzles_of(run: Run, made: Made, on_read: Callable[[], None], lang: str) -> Iterator[tuple[str, Material]]:
+    with closing(run.pages(on_read)) as pages:
+        for document, page in pages:
+            for sheet in page.by_sheet():
+                name = place_name(sheet, lang, in_book=document.page_count > 1)
+                if sheet.status == "error":
+                    raise SopaError("in_file", path=name, cause=sheet.message or "")
+                if not sheet.puzzles and (sheet.warnings or run.page_count == 1 and not page.puzzles):
+                    made.notices.append(f"{name}: {sheet.message}")
+                yield from ((name, Material.of_puzzle(puzzle, sheet)) for puzzle in sheet.puzzles)
+    run.finish()
+
+
+def _is_a_list(source: Source, reading: RunOptions) -> bool:
+    """Whether it is a file of words. Words of one length pass for a grid's rows, but such a grid holds no list."""
+    try:
+        if source.kind() != "text":
+            return False
+    except SopaError:  # a folder, or a file whose fault the run will name
+        return False
+    try:
+        puzzle = read_text(source)
+    except SopaError:
+        return True
+    board = Board(puzzle.grids[0])
+    places = find_exact(board, list({board.key(word) for word in puzzle.written[0] or ()}))
+    return not reading.solve.words and 2 * sum(map(bool, places)) <= len(places)

@@ -1,0 +1,96 @@
+"""Type, lines and grids of letters on the pages of a new PDF. Lengths are in points, and y grows upward.
+
+It keeps to what print-on-demand guides ask for: an embedded font, no transparency, and a least width of line.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+FONT = Path(__file__).with_name("fonts") / "key.ttf"
+FONT_NAME = "Key"
+MIN_LINE = 0.75
+CAP_HEIGHT = 0.73  # of the font's size
+
+Ink = float | tuple[float, ...]  # a grey, which is printed with black alone, or red, green and blue
+BLACK, DARK, GREY = 0.0, 0.3, 0.5
+
+
+class Typesetter:
+    def __init__(self, file: BinaryIO, size: tuple[float, float], title: str) -> None:
+        from reportlab.pdfbase import pdfmetrics, ttfonts
+        from reportlab.pdfgen.canvas import Canvas
+
+        self._font = ttfonts.TTFont(FONT_NAME, str(FONT))
+        pdfmetrics.registerFont(self._font)
+        self.canvas = Canvas(file, size, invariant=True, initialFontName=FONT_NAME)
+        self.canvas.setTitle(title)
+
+    def lacks(self, text: str) -> str:
+        """The characters that the font cannot print."""
+        return "".join(own for own in dict.fromkeys(text) if ord(own) not in self._font.face.charToGlyph)
+
+    def width(self, line: str, size: float) -> float:
+        return self.canvas.stringWidth(line, FONT_NAME, size)
+
+    def fitted(self, line: str, size: float, room: float) -> str:
+        """Cut short with an ellipsis, if need be."""
+        whole = line
+        while line and self.width(line + "…" * (line != whole), size) > room:
+            line = line[:-1]
+        return line + "…" * (line != whole)
+
+    def wrapped(self, text: str, size: float, room: float) -> list[str]:
+        from reportlab.lib.utils import simpleSplit
+
+        return simpleSplit(text, FONT_NAME, size, room)
+
+    def fill_with(self, ink: Ink) -> None:
+        if isinstance(ink, tuple):
+            self.canvas.setFillColorRGB(*ink)
+        else:
+            self.canvas.setFillGray(ink)
+
+    def stroke_with(self, ink: Ink, width: float, dash: float = 0) -> None:
+        if isinstance(ink, tuple):
+            self.canvas.setStrokeColorRGB(*ink)
+        else:
+            self.canvas.setStrokeGray(ink)
+        self.canvas.setLineWidth(max(width, MIN_LINE))
+        self.canvas.setLineJoin(1)
+        self.canvas.setDash([dash] * 2 if dash else [])
+
+    def write(self, start: tuple[float, float], line: str, size: float, ink: Ink = BLACK, align: float = 0) -> None:
+        """`align` is the share of the line that lies left of `start`, which is on its baseline."""
+        self.fill_with(ink)
+        self.canvas.setFont(FONT_NAME, size)
+        self.canvas.drawString(start[0] - align * self.width(line, size), start[1], line)
+
+    def outline(self, points: np.ndarray) -> Any:
+        """A closed path, for the canvas to draw."""
+        path = self.canvas.beginPath()
+        first, *rest = points.round(2).tolist()
+        path.moveTo(*first)
+        for point in rest:
+            path.lineTo(*point)
+        path.close()
+        return path
+
+    def letters(self, cells: Iterable[tuple[str, tuple[float, float], float]]) -> None:
+        """Each cell's text, round its centre, in its size."""
+        pen, last_size = self.canvas.beginText(), None
+        pen.setFillGray(BLACK)
+        for token, (x, y), size in cells:
+            if size != last_size:
+                pen.setFont(FONT_NAME, last_size := size)
+            pen.setTextOrigin(round(x - self.width(token, size) / 2, 2), round(y - size * CAP_HEIGHT / 2, 2))
+            pen.textOut(token)
+        self.canvas.drawText(pen)
+
+    def unsure_cells(self, centres: Iterable[tuple[float, float]], cell: float) -> None:
+        """A dotted frame round each."""
+        self.stroke_with(BLACK, cell / 30, cell / 12)
+        for x, y in centres:
+            self.canvas.rect(x - 0.45 * cell, y - 0.45 * cell, 0.9 * cell, 0.9 * cell)

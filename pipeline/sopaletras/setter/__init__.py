@@ -1,0 +1,1 @@
+"""Words become a new puzzle. Nothing here knows of paper."""

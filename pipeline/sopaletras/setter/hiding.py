@@ -1,0 +1,60 @@
+"""Hide words in an empty grid. Its cells are one flat array of code points, row after row."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.random import Generator
+
+from sopaletras.setter.levels import Level
+from sopaletras.solver.board import code_points
+from sopaletras.values import DIRECTIONS
+
+EMPTY = 0
+VARIETY = 0.7  # log odds against a direction, for each word that runs so already
+
+Shape = tuple[int, int]  # rows and columns
+
+
+@lru_cache(maxsize=256)
+def _runs(shape: Shape, length: int, directions: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Every straight run of so many cells, as runs x length indices, and each one's direction."""
+    starts = np.argwhere(np.ones(shape, bool))
+    runs, ways = [], []
+    for way, name in enumerate(directions):
+        cells = starts[:, None] + np.outer(np.arange(length), DIRECTIONS[name])
+        inside = cells[((cells[:, -1] >= 0) & (cells[:, -1] < shape)).all(1)]
+        runs.append(inside @ (shape[1], 1))
+        ways.append(np.full(len(inside), way))
+    return np.concatenate(runs), np.concatenate(ways)
+
+
+def hide(
+    keys: Sequence[str], shape: Shape, level: Level, rng: Generator, packing: float = 0
+) -> tuple[np.ndarray, dict[str, np.ndarray]] | None:
+    """The cells, and each word's run. None where some word found no room.
+
+    `packing` is added to the level's odds for a crossing, for a grid that the words barely fit.
+    """
+    cells = np.full(shape[0] * shape[1], EMPTY)
+    placed, used = dict[str, np.ndarray](), Counter[int]()
+    for key in sorted(keys, key=len, reverse=True):
+        if key[::-1] in placed:  # AMOR is there wherever ROMA is, and may be there only once
+            placed[key] = placed[key[::-1]][::-1]
+            continue
+        letters = code_points(key)
+        runs, ways = _runs(shape, len(key), level.directions)
+        under = cells[runs]
+        is_shared = under == letters
+        lies_along_another = (is_shared[:, 1:] & is_shared[:, :-1]).any(1) & (not packing)
+        fits = (is_shared | (under == EMPTY)).all(1) & ~is_shared.all(1) & ~lies_along_another
+        if not fits.any():
+            return None
+        wear = np.array([used[way] for way in range(len(level.directions))])
+        odds = (level.crossing + packing) * is_shared[fits].sum(1) - VARIETY * wear[ways[fits]]
+        chosen = np.flatnonzero(fits)[np.argmax(odds + rng.gumbel(size=len(odds)))]
+        cells[runs[chosen]] = letters
+        placed[key] = runs[chosen]
+        used[int(ways[chosen])] += 1
+    return cells, placed
