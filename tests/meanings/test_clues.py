@@ -86,5 +86,5 @@ def test_broken_model_is_one_line_and_the_run_goes_on(sopa):
     Path("broken").mkdir()
     Path("sheet.bmp").write_bytes(sheet("clues", 0)[1])
     outcome = sopa("solve", "sheet.bmp", SAMPLES / "example.txt", "--clues", "--model", "broken", "--json")
-    assert outcome.err.count("incomplete or damaged") == 1
+    assert outcome.err.count("does not hold the whole language model") == 1
     assert [record["status"] for record in outcome.records] == ["no_words", "solved"]

@@ -113,7 +113,7 @@ def test_no_band_has_the_papers_own_colour():
 def test_numbers_tie_each_band_to_its_entry():
     (result,) = sopaletras.solve(SHEET.pixels)
     marks = page_marks(result, DrawOptions(style="bw", numbers=True))
-    assert sum(mark.solid for mark in marks) == 2 * len(TRUTH.words)
+    assert sum(mark.solid and mark.colour != (255, 255, 255) for mark in marks) == 2 * len(TRUTH.words)
 
 
 def test_marks_show_over_a_grid_that_is_an_annotation(tmp_path):

@@ -21,6 +21,7 @@ COUNTS = (
     "extra grids",
     "silent",
     "silent and not parted",
+    "missing, wrongly told",
     "alarms",
     "taken for another kind",
     *STAGES,

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 SAME_SHAPE = 0.02  # the share by which a page's proportions may differ from its result's
 
 
-def _marks(result: PageResult, options: DrawOptions, paper: Colour = WHITE) -> list[Mark]:
+def marks_of(result: PageResult, options: DrawOptions, paper: Colour = WHITE) -> list[Mark]:
     if options.show != "grades":
         return page_marks(result, options, paper)
     from sopaletras.overlay.grades import grade_marks
@@ -86,7 +86,7 @@ def marked_picture(
     from sopaletras.overlay import raster
 
     picture, result = _unmarked(source, result, ahead)
-    marks = _marks(result, options, raster.paper_colour(picture, result))
+    marks = marks_of(result, options, raster.paper_colour(picture, result))
     raster.draw(picture, marks, picture.width / (result.width or picture.width))
     return picture
 
@@ -118,7 +118,7 @@ class PdfDrawing:
         with pdf_errors():
             if source.kind() != "pdf" or result.outline:
                 picture, result = _unmarked(source, result)
-                marks = _marks(result, self._options)
+                marks = marks_of(result, self._options)
                 if result.outline:
                     from sopaletras.overlay.raster import one_sheet
 
@@ -130,7 +130,7 @@ class PdfDrawing:
             number = result.page
             if source != self._whole:
                 number = self._pdf.add_page_of(self._file(source), source.password, result.page)
-            if marks := _marks(result, self._options):
+            if marks := marks_of(result, self._options):
                 matrix, size = to_user_space(source, result.page)
                 _check_shape(result, *size)
                 self._pdf.mark(number, marks, matrix)

@@ -15,12 +15,18 @@ if TYPE_CHECKING:
     from PIL import Image
 
 
-class _Decoder(Protocol):
+class _Reader(Protocol):
+    """What reading needs of a kind of file."""
+
     def page_count(self, source: Source) -> int: ...
 
     def load_page(self, source: Source, number: int, in_colour: bool = False) -> Page: ...
 
-    def load_colour(self, source: Source, number: int, reduced: bool = False) -> Image.Image: ...
+    def colour_pixels(self, source: Source, number: int) -> np.ndarray: ...
+
+
+class _Decoder(_Reader, Protocol):
+    def load_colour(self, source: Source, number: int) -> Image.Image: ...
 
     def excerpt(self, source: Source, number: int) -> bytes: ...
 
@@ -37,16 +43,27 @@ def _decoder(source: Source) -> _Decoder:
     return picture
 
 
+def _reader(source: Source) -> _Reader:
+    if source.decoded is None:
+        return _decoder(source)
+    from sopaletras.inputs import decoded
+
+    return decoded
+
+
 def page_count(source: Source) -> int:
-    return 1 if source.kind() == "text" else _decoder(source).page_count(source)
+    return 1 if source.kind() == "text" else _reader(source).page_count(source)
 
 
 def open_page(source: Source, number: int, in_colour: bool = False) -> Page:
     """`in_colour` says that its colours will surely be needed."""
-    decoder = _decoder(source)
-    page = decoder.load_page(source, number, in_colour)
-    colour = cache(lambda: np.asarray(decoder.load_colour(source, number, reduced=True)))
-    return replace(page, colour=page.colour or colour)
+    page = _reader(source).load_page(source, number, in_colour)
+    return replace(page, colour=page.colour or cache(lambda: colour_pixels(source, number)))
+
+
+def colour_pixels(source: Source, number: int) -> np.ndarray:
+    """In RGB, at the size that the page is read at."""
+    return _reader(source).colour_pixels(source, number)
 
 
 def check_undamaged(source: Source, number: int) -> None:

@@ -1,21 +1,25 @@
 """PDF pages, rendered as they are displayed."""
 
+from __future__ import annotations
+
 import io
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 import pypdfium2 as pdfium
-from PIL import Image
 from pypdfium2 import raw
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
 from sopaletras.values import Page, SopaError, TextLayer
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 DOTS_PER_POINT = 200 / 72
 MIN_LONG_SIDE = 1600  # pixels; some tools write a whole sheet on a page the size of a stamp
@@ -63,15 +67,26 @@ def _scale(page: pdfium.PdfPage) -> float:
     return float(min(wanted, math.sqrt(MAX_PIXELS / (width * height)), 8 * MIN_LONG_SIDE / max(width, height)))
 
 
+def _rendered(page: pdfium.PdfPage) -> np.ndarray:
+    return page.render(_scale(page), rev_byteorder=True).to_numpy()[..., :3]
+
+
+def colour_pixels(source: Source, number: int) -> np.ndarray:
+    with _opened(source) as document:
+        return _rendered(document[number - 1])
+
+
 def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
+    import cv2
+
     with _opened(source) as document:
         page = document[number - 1]
         width, height = page.get_size()
-        picture = page.render(_scale(page)).to_pil()  # PDFium takes three times as long to draw a scan in grey
-        colour = np.asarray(picture.convert("RGB")) if in_colour else None
+        pixels = _rendered(page)  # PDFium takes three times as long to draw a scan in grey
+        colour = pixels if in_colour else None
         return Page(
             number=number,
-            grey=np.asarray(picture.convert("L")),
+            grey=cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY),
             width=round(width, 2),
             height=round(height, 2),
             unit="pt",
@@ -91,8 +106,7 @@ def check_pictures(source: Source, number: int) -> None:
                 picture.get_bitmap()
 
 
-def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:
-    """A rendering is always small enough to read, so `reduced` changes nothing."""
+def load_colour(source: Source, number: int) -> Image.Image:
     with _opened(source) as document:
         page = document[number - 1]
         image: Image.Image = page.render(_scale(page)).to_pil().convert("RGB")
@@ -144,6 +158,33 @@ def excerpt(source: Source, number: int) -> bytes:
         buffer = io.BytesIO()
         single.save(buffer)
         return buffer.getvalue()
+
+
+def bind(parts: Iterable[Source | bytes]) -> bytes:
+    """One PDF of these PDFs and JPEGs. A JPEG's page is of the size at which it is read pixel for pixel."""
+    with _PDFIUM, pdfium.PdfDocument.new() as book:
+        for part in parts:
+            if isinstance(part, bytes):
+                _add_jpeg(book, part)
+                continue
+            with _opened(part) as document:
+                for page in document:
+                    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+                book.import_pages(document)
+        buffer = io.BytesIO()
+        book.save(buffer)
+        return buffer.getvalue()
+
+
+def _add_jpeg(book: pdfium.PdfDocument, jpeg: bytes) -> None:
+    picture = pdfium.PdfImage.new(book)
+    picture.load_jpeg(io.BytesIO(jpeg), inline=True)
+    size = [side / DOTS_PER_POINT for side in picture.get_px_size()]
+    picture.set_matrix(pdfium.PdfMatrix().scale(*size))
+    page = book.new_page(*size)
+    page.insert_obj(picture)
+    page.gen_content()
+    page.close()
 
 
 def maker(source: Source) -> str:

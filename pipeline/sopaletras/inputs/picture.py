@@ -169,6 +169,10 @@ def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Ima
         return _reduced(image) if reduced else image
 
 
+def colour_pixels(source: Source, number: int) -> np.ndarray:
+    return np.asarray(load_colour(source, number, reduced=True))
+
+
 def decode_ahead(source: Source) -> Callable[[], Image.Image]:
     """A single picture's colours are decoded on a spare core while its greys are read. The call gives them."""
     if thread_count() == 1:

@@ -5,10 +5,12 @@ import hashlib
 import io
 import os
 import stat
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, NamedTuple
+
+import numpy as np
 
 from sopaletras.inputs import limits
 from sopaletras.values import SopaError
@@ -22,6 +24,12 @@ _PICTURE_MAGIC = (b"\xff\xd8\xff", b"\x89PNG", b"GIF87a", b"GIF89a", b"II*\0", b
 _HEAD_BYTES = 1024
 
 
+class Decoded(NamedTuple):
+    pixels: np.ndarray  # upright, in RGB, and perhaps smaller than the picture
+    width: int
+    height: int
+
+
 @dataclass(frozen=True)
 class Source:
     """A file on disk, or bytes under a name."""
@@ -32,6 +40,7 @@ class Source:
     encoding: str | None = None  # of a text file, where the user names it
     stamp: tuple[int, ...] | None = None  # of the file when the run began; one that has changed since does not open
     is_pixels: bool = False  # an array or an image of the caller's, whose bytes here are our own encoding
+    decoded: Decoded | None = field(default=None, compare=False)  # by a browser
 
     def open(self) -> BinaryIO:
         if self.data is not None:
@@ -65,6 +74,8 @@ class Source:
             limits.check_bytes(file.seek(0, os.SEEK_END))
         if not head:
             raise SopaError("empty_file")
+        if self.decoded:
+            return "picture"
         is_bitmap = head.startswith(b"BM") and head[6:10] == bytes(4)
         is_container = head[8:12] == b"WEBP" or (head[4:8] == b"ftyp" and head[0] == 0)
         if head.startswith(_PICTURE_MAGIC) or is_bitmap or is_container:

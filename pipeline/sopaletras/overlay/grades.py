@@ -43,12 +43,11 @@ def _sign(shape: np.ndarray, cells: CellMap, cell: Cell, colour: Colour) -> Mark
 
 
 def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
-    assert word.place
-    if not word.marked:
+    if not word.marked and word.place:
         band, width = cells.band(word.place), 1.5 * LINE_WIDTH * cells.pitch(word.place.start)
         yield Mark(band, WHITE, 1.6 * width, False)
         yield Mark(band, FLAG, width, False, dashed=True)
-    elif not word.others or not word.box:  # of two places, it is not known here which one has the mark
+    elif word.place and not (word.others and word.box):  # of two places, it is not known which has the mark
         yield _sign(TICK + np.array((0.35, -0.3)), cells, word.place.start, RIGHT)
     if word.box:
         yield _beside_entry(TICK if word.marked else 0.7 * CROSS, word.box, RIGHT if word.marked else FLAG)
@@ -65,14 +64,14 @@ def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
 def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mark]:
     """The score in a frame, upright as the grid is."""
     found = [word for word in puzzle.words if word.found]
-    marked = sum(bool(word.marked) for word in found)
-    score = letter_outline(f"{marked}/{len(found)}")
+    verdicts = [word.marked for word in puzzle.words if word.marked is not None]
+    score = letter_outline(f"{sum(verdicts)}/{len(verdicts)}")
     origin, *steps = cells.within(found[0].cells[0], np.array([(0, 0), (1, 0), (0, 1)]))
     side = max(len(puzzle.grid), len(puzzle.grid[0]))
     axes = np.array(steps) - origin
     page = max(result.width or 0, result.height or 0) / max(len(result.sheets), 1) ** 0.5
     axes *= max(SCORE_HEIGHT * side, LEAST_SCORE_HEIGHT * page / np.linalg.norm(axes[1]))
-    colour = RIGHT if marked == len(found) else SCORE
+    colour = RIGHT if all(verdicts) else SCORE
     reach = np.abs(score).max(0) + SCORE_ROOM
     middle = _free_place(result, puzzle, axes, reach)
     width = FRAME_LINE * float(np.linalg.norm(axes[1]))

@@ -13,7 +13,7 @@ Point = tuple[float, float]
 Cell = tuple[int, int]
 Box = tuple[Point, ...]
 Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
-SetAside = Literal["answer_key", "duplicate"]
+SetAside = Literal["answer_key", "duplicate", "by_hand"]
 PenCells = tuple[tuple[int, int, tuple[float, ...]], ...]  # row, column and traces, of the cells that show any
 
 DIRECTIONS = {

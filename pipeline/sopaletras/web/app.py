@@ -10,60 +10,54 @@ from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote
 
+import msgspec
 from fastapi import FastAPI, Form, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import StreamingResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import ValidationError
 
-from sopaletras.batch.arguments import solve_options
-from sopaletras.batch.grading import for_grading
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
 from sopaletras.report.printable import printable
 from sopaletras.runtime.cores import usable_cores
 from sopaletras.values import PageResult, SopaError, say
-from sopaletras.values.options import DrawOptions, Meanings, ReadOptions, parse_pages, parse_region
+from sopaletras.values.options import Meanings
 from sopaletras.values.records import json_schemas
-from sopaletras.web import schema, work
+from sopaletras.web import downloads, flat_copies, requests, schema
 from sopaletras.web.guards import Access, Admission, language, refusal
 from sopaletras.web.jobs import Job, Jobs
 
 MAX_WORKERS = 4
 PLACES_PER_WORKER = 3  # requests that are running, waiting or still uploading
 LINES = "application/x-ndjson"
-STATUSES = {"too_many_bytes": 413, "bad_record": 422, "request_too_long": 504}
+STATUSES = {"too_many_bytes": 413, "bad_record": 422, "bad_request": 422, "request_too_long": 504}
 MAX_NAME = 200  # characters
 
 Result = TypeVar("Result")
 OptionalText = Annotated[str | None, Form()]
 Switch = Annotated[bool, Form()]
-Records = list[dict[str, Any]]
 
 REFERENCE = "#/components/schemas/{name}"
 PAGES = {"type": "array", "items": {"$ref": REFERENCE.format(name="PageResult")}}
-TAKES_PAGES = {"requestBody": {"content": {"application/json": {"schema": PAGES}}}}
+REPORTS = {
+    "key": "The compact answer key of these page records, as a PDF.",
+    "check": "The proof-reader's findings on these page records, as CSV.",
+    "scores": "The scores of these graded page records, as CSV.",
+    "workbook": "The scores of these graded page records, as an Excel workbook.",
+}
+
+
+def _named(name: str) -> dict[str, Any]:
+    return {"$ref": REFERENCE.format(name=name)}
+
+
+def _taking(shape: dict[str, Any]) -> dict[str, Any]:
+    return {"requestBody": {"content": {"application/json": {"schema": shape}}}}
 
 
 def _replying(shape: dict[str, Any]) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {"application/json": {"schema": shape}}}}
-
-
-def _results(records: Records) -> list[PageResult]:
-    return list(map(schema.page_result, records))
-
-
-def _run_options(
-    words: str | None, region: str | None, pages: str | None, discover: bool, marks: bool, lang: str
-) -> RunOptions:
-    typed = words if words and words.strip() else None
-    return RunOptions(
-        ReadOptions(region=parse_region(region) if region else None, lists=typed is None, pen=marks),
-        replace(solve_options(typed, discover, None, lang), marks=marks),
-        DrawOptions(format="none"),
-        parse_pages(pages) if pages else None,
-    )
 
 
 async def _source(file: UploadFile, password: str | None) -> Source:
@@ -74,6 +68,14 @@ async def _source(file: UploadFile, password: str | None) -> Source:
 
 def _json(content: object) -> Response:
     return Response(json.dumps(content), media_type="application/json")
+
+
+def _file(made: downloads.Download) -> Response:
+    return Response(made.content, media_type=made.media_type)
+
+
+def _told(error: SopaError, request: Request) -> str:
+    return requests.without_flags(say(error.notice, language(request)))
 
 
 def create_app(key: str | None = None, meanings: Meanings | None = None) -> FastAPI:
@@ -96,11 +98,10 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
 
     @app.exception_handler(SopaError)
     async def bad_input(request: Request, error: SopaError) -> Response:
-        return refusal(STATUSES.get(error.notice.key, 400), say(error.notice, language(request)))
+        return refusal(STATUSES.get(error.notice.key, 400), _told(error, request))
 
     @app.exception_handler(RequestValidationError)
-    @app.exception_handler(ValidationError)
-    async def bad_shape(_: Request, error: ValidationError) -> Response:
+    async def bad_shape(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         return refusal(422, printable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"))
 
@@ -117,9 +118,9 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
             async with jobs.serving(request, job):
                 try:
                     async for result in job.each(iter(run)):
-                        yield json.dumps(work.for_the_page(result) | {"total": run.page_count}) + "\n"
+                        yield json.dumps(requests.for_the_page(result, run.page_count, language(request))) + "\n"
                 except SopaError as error:
-                    yield json.dumps({"detail": say(error.notice, language(request))}) + "\n"
+                    yield json.dumps({"detail": _told(error, request)}) + "\n"
 
         if LINES in request.headers.get("accept", ""):
             return StreamingResponse(lines(await job.run(start)), media_type=LINES)
@@ -138,7 +139,9 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         marks: Switch = False,
     ) -> Response:
         """Solve a picture, a PDF or a text puzzle. A file that cannot be read gives one record with status `error`."""
-        options = partial(_run_options, words, region, pages, discover, marks, language(request))
+        options = partial(
+            requests.run_options, requests.Reading(words, region, pages, discover, marks), language(request)
+        )
         return await results_of(request, await _source(file, password), options)
 
     @app.post("/api/grade", responses=_replying(PAGES))
@@ -154,32 +157,41 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         sheet = await _source(blank, password) if blank else None
 
         def options() -> RunOptions:
-            return replace(for_grading(_run_options(words, None, pages, False, True, language(request))), blank=sheet)
+            return requests.grading(
+                requests.run_options(requests.Reading(words, pages=pages), language(request)), sheet
+            )
 
         return await results_of(request, await _source(file, password), options)
 
-    @app.post("/api/place", responses=_replying({"$ref": REFERENCE.format(name="Puzzle")}))
-    async def place(request: Request, placing: schema.Placing) -> Response:
+    @app.post("/api/place", responses=_replying(_named("Puzzle")), openapi_extra=_taking(_named("Placing")))
+    async def place(request: Request) -> Response:
         """Place words in a corrected grid, with no OCR."""
-        return await off_loop(request, lambda: _json(work.place(placing)))
+        body = await request.body()
+        return await off_loop(request, lambda: _json(requests.place(schema.parsed(body, schema.Placing))))
 
-    @app.post("/api/key", response_class=Response, openapi_extra=TAKES_PAGES)
-    async def key_of(request: Request, records: Records) -> Response:
-        """The compact answer key of these page records, as a PDF."""
-        content = await off_loop(request, lambda: work.key(_results(records), language(request)))
-        return Response(content, media_type="application/pdf")
+    @app.post("/api/make", response_class=Response, openapi_extra=_taking(_named("Making")))
+    async def make(request: Request) -> Response:
+        """Worksheets or their key, as a PDF."""
+        making = schema.parsed(await request.body(), schema.Making)
+        return _file(await off_loop(request, lambda: downloads.worksheets(making, language(request))))
 
-    @app.post("/api/check", response_class=Response, openapi_extra=TAKES_PAGES)
-    async def check(request: Request, records: Records) -> Response:
-        """The proof-reader's findings on these page records, as CSV."""
-        content = await off_loop(request, lambda: work.report(_results(records), language(request)))
-        return Response(content, media_type="text/csv")
+    async def report(request: Request) -> Response:
+        write, body = downloads.REPORTS[request.url.path.rpartition("/")[2]], await request.body()
+        return _file(await off_loop(request, lambda: write(schema.page_results(body), language(request))))
 
-    @app.post("/api/scores", response_class=Response, openapi_extra=TAKES_PAGES)
-    async def scores(request: Request, records: Records) -> Response:
-        """The scores of these graded page records, as CSV."""
-        content = await off_loop(request, lambda: work.grades(_results(records), language(request)))
-        return Response(content, media_type="text/csv")
+    for name, about in REPORTS.items():
+        app.post(f"/api/{name}", description=about, response_class=Response, openapi_extra=_taking(PAGES))(report)
+
+    @app.post("/api/names")
+    async def names(request: Request, file: UploadFile) -> list[str]:
+        """The pupils' names in a text file, a table or a document."""
+        return await off_loop(request, partial(requests.names, await _source(file, None)))
+
+    @app.post("/api/bind", response_class=Response)
+    async def bind(request: Request, file: list[UploadFile]) -> Response:
+        """Photos and scans as one PDF, which can be graded as one class."""
+        sources = [await _source(each, None) for each in file]
+        return _file(await off_loop(request, lambda: flat_copies.bound(sources)))
 
     @app.post("/api/draw", response_class=Response)
     async def draw(
@@ -191,21 +203,20 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         show: Annotated[Literal["answers", "remaining", "grades"], Form()] = "answers",
         hint: Switch = False,
         upright: Switch = False,
+        sheet: Annotated[int | None, Form(ge=1)] = None,
         password: OptionalText = None,
     ) -> Response:
         """Mark a file from its page records: a JSON array, as a field or, past 1 MB, as a file."""
         source = await _source(file, password)
         data = records if isinstance(records, str) else await records.read()
-        options = DrawOptions(format=format, style=style, hint=hint, show=show)
-
-        def drawn() -> tuple[bytes, str]:
-            return work.draw(source, _results(schema.RECORDS.validate_json(data)), options, upright, language(request))
-
-        content, suffix = await off_loop(request, drawn)
+        drawing = schema.Drawing(format, style, show, hint, upright, sheet)
+        made = await off_loop(
+            request, lambda: downloads.marked(source, schema.page_results(data), drawing, language(request))
+        )
         label = "graded" if show == "grades" else "solved"
-        name = quote(f"{Path(source.name).stem}.{label}{suffix}", safe="", errors="replace")
+        name = quote(f"{Path(source.name).stem}.{label}{made.suffix}", safe="", errors="replace")
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
-        return Response(content, headers=headers, media_type=mimetypes.types_map.get(suffix, "image/jpeg"))
+        return Response(made.content, headers=headers, media_type=made.media_type)
 
     @app.post("/api/preview", response_class=Response)
     async def preview(
@@ -213,11 +224,11 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
     ) -> Response:
         """One page as an upright JPEG with no marks, for showing under them."""
         source = await _source(file, password)
-        return Response(await off_loop(request, lambda: work.preview(source, page)), media_type="image/jpeg")
+        return _file(await off_loop(request, lambda: flat_copies.preview(source, page)))
 
-    app.openapi()["components"]["schemas"] |= json_schemas(
-        PageResult, REFERENCE
-    )  # FastAPI keeps the document that it made
+    schemas = app.openapi()["components"]["schemas"]  # FastAPI keeps the document that it made
+    schemas |= json_schemas(PageResult, REFERENCE)
+    schemas |= msgspec.json.schema_components([schema.Placing, schema.Making], ref_template=REFERENCE)[1]
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Admission, places=workers * PLACES_PER_WORKER)

@@ -1,16 +1,19 @@
-"""What clients send: a corrected grid, and page records with what the page has added to them."""
+"""What clients send: a corrected grid, page records with what the page has added to them, and a job's settings."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, TypeVar
 
+import msgspec
 import numpy as np
-from pydantic import BaseModel, Field, TypeAdapter, model_validator
+from msgspec import Meta, Struct
 
 from sopaletras.inputs.limits import MAX_PAGES, MAX_PICTURED_SIDE
 from sopaletras.overlay.marks import WHOLE, ShownPuzzle, ShownWord
-from sopaletras.values import NO_CELL, UNREADABLE, Grid, PageResult, Puzzle, Word
+from sopaletras.values import NO_CELL, UNREADABLE, Grid, PageResult, Puzzle, SopaError, Word
 from sopaletras.values.letters import capitals, fold_cell
+from sopaletras.values.options import DrawOptions
 from sopaletras.values.page_result import MAX_COORDINATE
 from sopaletras.values.pen import as_array
 from sopaletras.values.records import check_shape
@@ -21,31 +24,52 @@ MAX_LETTERS = 100  # of a pictured grid's alphabet
 MAX_TOKEN = 8  # characters
 MAX_TEXT = 1_000  # characters of a word
 
-Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
-Index = Annotated[int, Field(ge=1, le=MAX_PICTURED_SIDE)]
-Row = Annotated[str, Field(min_length=1, max_length=MAX_PICTURED_SIDE, pattern=r"^[\p{L}\p{N}\p{M}.?*]+$")]
-Letter = Annotated[str, Field(pattern=r"^[\p{L}\p{N}*]$")]
-Share = Annotated[float, Field(ge=0, le=1)]
+Shape = TypeVar("Shape")
+Records = list[dict[str, Any]]
+Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Index = Annotated[int, Meta(ge=1, le=MAX_PICTURED_SIDE)]
+Row = Annotated[str, Meta(min_length=1, max_length=MAX_PICTURED_SIDE)]
+Rows = Annotated[list[Row], Meta(min_length=1, max_length=MAX_PICTURED_SIDE)]
+Letter = Annotated[str, Meta(pattern=r"^([^\W_]|\*)\Z")]
+Token = Annotated[str, Meta(min_length=1, max_length=MAX_TOKEN)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Typed = Annotated[str, Meta(max_length=100_000)]  # as it was typed or pasted
 
 
-class Placing(BaseModel):
+def parsed(content: object, shape: type[Shape]) -> Shape:
+    """From JSON, or from what it decodes to."""
+    try:
+        if isinstance(content, bytes | str):
+            return msgspec.json.decode(content, type=shape)
+        return msgspec.convert(content, shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise SopaError("bad_request", cause=str(error)) from None
+
+
+def _check_letters(grid: list[str]) -> None:
+    for letter in set("".join(grid)) - set(".?*"):
+        if unicodedata.category(letter)[0] not in "LNM":
+            raise ValueError(f"{letter!r} cannot be in a grid")
+
+
+class Placing(Struct):
     """A grid as corrected, and the words to place in it."""
 
-    grid: list[Row] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
+    grid: Rows
     centres: list[list[tuple[Coordinate, Coordinate] | None]] | None = None
     unsure: list[tuple[Index, Index]] = []
-    tokens: list[list[Annotated[str, Field(min_length=1, max_length=MAX_TOKEN)]]] | None = None
-    words: list[Annotated[str, Field(max_length=MAX_TEXT)]] = Field([], max_length=MAX_WORDS)
+    tokens: list[list[Token]] | None = None
+    words: Annotated[list[Text], Meta(max_length=MAX_WORDS)] = []
     discover: bool = False
-    add: Annotated[str, Field(max_length=100_000)] = ""  # more words, as they were typed or pasted
+    add: Typed = ""  # more words
     doubts: list[tuple[Index, Index, dict[Letter, Share]]] = []  # each doubtful cell's letters, with probabilities
     paths: Literal["auto", "straight", "bent"] = "auto"
     pen: list[tuple[Index, Index, tuple[Share, ...]]] | None = None
 
-    @model_validator(mode="after")
-    def _is_rectangular(self) -> Self:
+    def __post_init__(self) -> None:
+        _check_letters(self.grid)
         check_shape(self.grid, self.centres, self.tokens)
-        return self
 
     def _letters(self) -> Grid:
         pairs = (zip(*pair, strict=True) for pair in zip(self.tokens or self.grid, self.grid, strict=True))
@@ -74,46 +98,80 @@ class Placing(BaseModel):
         return replace(grid, probabilities=probabilities, alphabet="".join(alphabet[:MAX_LETTERS]))
 
 
-class _WordExtras(BaseModel):
+class Drawing(Struct):
+    format: Literal["pdf", "png", "jpg"] | None = None
+    style: Literal["colour", "bw"] = "colour"
+    show: Literal["answers", "remaining", "grades"] = "answers"
+    hint: bool = False
+    upright: bool = False
+    sheet: int | None = None  # of the one page that is given, alone
+
+    def options(self) -> DrawOptions:
+        return DrawOptions(format=self.format, style=self.style, hint=self.hint, show=self.show)
+
+    def chosen(self, results: list[PageResult]) -> list[PageResult]:
+        if not self.sheet:
+            return results
+        return [sheet for page in results[:1] for sheet in page.by_sheet() if sheet.sheet == self.sheet]
+
+
+class Making(Struct):
+    """Worksheets, of typed words or of puzzles that were read. With one seed, the key fits the sheets."""
+
+    seed: int
+    part: Literal["sheets", "key"] = "sheets"
+    words: Typed = ""
+    records: Records = []
+    title: Text = ""
+    level: Literal["easy", "medium", "hard"] = "medium"
+    keep_grid: bool = False
+    clues: bool = False
+    pupils: Typed = ""
+    paper: Literal["a4", "letter"] = "a4"
+
+
+class _WordExtras(Struct):
     """What the page adds to a word, and the limits on what it may send."""
 
-    word: str = Field(max_length=MAX_TEXT)
-    colour: Annotated[str, Field(pattern="^#[0-9a-f]{6}$")] | None = None
-    shown: int = Field(WHOLE, ge=0, le=WHOLE)
+    word: Text
+    colour: Annotated[str, Meta(pattern=r"^#[0-9a-f]{6}\Z")] | None = None
+    shown: Annotated[int, Meta(ge=0, le=WHOLE)] = WHOLE
 
     def on(self, word: Word) -> ShownWord:
         red, green, blue = bytes.fromhex((self.colour or "#000000")[1:])
         return ShownWord(**vars(word), colour=(red, green, blue) if self.colour else None, shown=self.shown)
 
 
-class _Fix(BaseModel):
+class _Fix(Struct):
     cell: tuple[Index, Index]
 
 
-class _PuzzleExtras(BaseModel):
-    grid: list[Row] = Field(min_length=1, max_length=MAX_PICTURED_SIDE)
-    words: list[_WordExtras] = Field(max_length=MAX_WORDS)
-    title: str | None = Field(None, max_length=MAX_TEXT)
+class _PuzzleExtras(Struct):
+    grid: Rows
+    words: Annotated[list[_WordExtras], Meta(max_length=MAX_WORDS)]
+    title: Text | None = None
     fixes: list[_Fix] = []
+
+    def __post_init__(self) -> None:
+        _check_letters(self.grid)
 
     def on(self, puzzle: Puzzle) -> ShownPuzzle:
         words = tuple(extras.on(word) for extras, word in zip(self.words, puzzle.words, strict=True))
-        fixes = tuple(
-            own.cell for own in self.fixes if own.cell[0] <= len(self.grid) and own.cell[1] <= len(self.grid[0])
-        )
+        cells = (own.cell for own in self.fixes)
+        fixes = tuple((row, column) for row, column in cells if row <= len(self.grid) and column <= len(self.grid[0]))
         return replace(ShownPuzzle(**vars(puzzle), fixes=fixes), words=words)
 
 
-class _PageExtras(BaseModel):
-    page: int = Field(1, ge=1, le=MAX_PAGES)
-    puzzles: list[_PuzzleExtras] = Field([], max_length=MAX_PUZZLES)
+class _PageExtras(Struct):
+    page: Annotated[int, Meta(ge=1, le=MAX_PAGES)] = 1
+    puzzles: Annotated[list[_PuzzleExtras], Meta(max_length=MAX_PUZZLES)] = []
 
 
-RECORDS = TypeAdapter(list[dict[str, Any]])
+def page_results(records: object) -> list[PageResult]:
+    return list(map(_page_result, parsed(records, Records)))
 
 
-def page_result(record: Mapping[str, Any]) -> PageResult:
-    extras, result = _PageExtras.model_validate(record), PageResult.from_dict(record)
-    return replace(
-        result, puzzles=tuple(own.on(puzzle) for own, puzzle in zip(extras.puzzles, result.puzzles, strict=True))
-    )
+def _page_result(record: Mapping[str, Any]) -> PageResult:
+    extras, result = parsed(record, _PageExtras), PageResult.from_dict(record)
+    puzzles = (own.on(puzzle) for own, puzzle in zip(extras.puzzles, result.puzzles, strict=True))
+    return replace(result, puzzles=tuple(puzzles))

@@ -1,79 +1,48 @@
-// Calls to the server.
-import { language, text } from "./texts.js";
+// The page's requests. The same Python answers them on a server and on this device.
+import * as device from "./device.js";
+import * as server from "./server.js";
 
-const BUSY_TRIES = 8;
+/** Only the static site has a manifest. */
+export const isSite = Boolean(document.querySelector("link[rel=manifest]"));
+const { ask } = isSite ? device : server;
 
-/** The server could not be reached, or wants a new key, so the same call may work later. */
-export class Offline extends Error {}
-
-/** @param {string} route @param {FormData | object} body @param {RequestInit & {accept?: string}} options */
-async function post(route, body, { accept = "*/*", signal } = {}) {
-  const isForm = body instanceof FormData;
-  const headers = {
-    "Accept-Language": language,
-    Accept: accept,
-    ...(isForm ? {} : { "Content-Type": "application/json" }),
-  };
-  for (let tries = 1; ; tries++) {
-    const reply = await fetch(`api/${route}`, {
-      method: "POST",
-      headers,
-      signal,
-      body: isForm ? body : JSON.stringify(body),
-    }).catch(offline);
-    if (reply.ok) return reply;
-    if (reply.status !== 503 || tries === BUSY_TRIES) {
-      const detail = await reply.json().then(
-        (json) => json.detail,
-        () => text("serverFault"),
-      );
-      throw new (reply.status === 503 || reply.status === 403 ? Offline : Error)(detail);
-    }
-    await new Promise((resolve) => setTimeout(resolve, 1000 * Number(reply.headers.get("Retry-After"))));
-  }
-}
-
-/** @returns {never} */
-function offline() {
-  throw new Offline(text("offline"));
-}
-
-/** @param {Session} session @param {Record<string, any>} fields */
-function form({ file, password }, fields) {
-  const data = new FormData();
-  for (const [name, value] of Object.entries({ file, password, ...fields })) if (value) data.append(name, value);
-  return data;
+/** @param {string} route @param {Asking["fields"]} fields @param {Asking["files"]} files @param {AbortSignal} [signal] */
+async function one(route, fields, files = {}, signal) {
+  let answer;
+  for await (answer of ask({ route, fields, files, signal }));
+  return answer;
 }
 
 /**
  * Each page as soon as it is read.
- * @param {Session} session @param {{pages?: string, region?: string}} fields @param {AbortSignal} [signal]
+ * @param {Session} session @param {{pages?: string, region?: string}} part @param {Pick<Asking, "signal" | "onRead">} more
  * @returns {AsyncGenerator<Page>}
  */
-export async function* solve(session, fields, signal) {
-  const route = session.isGrading && !fields.region ? "grade" : "solve";
-  const reply = await post(route, form(session, { words: session.typed, marks: true, ...fields }), {
-    accept: "application/x-ndjson",
-    signal,
-  });
-  const reader = /** @type {ReadableStream} */ (reply.body).pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part; !(part = await reader.read().catch(offline)).done;) {
-    const lines = (rest + part.value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const record of lines.map((line) => JSON.parse(line))) {
-      if (record.detail) throw new Error(record.detail);
-      yield record;
-    }
-  }
+export function solve({ file, blank, password, typed, isGrading }, part, more = {}) {
+  const route = isGrading && !part.region ? "grade" : "solve";
+  const files = { file: [file], ...(blank && route === "grade" ? { blank: [blank] } : {}) };
+  return ask({ route, fields: { words: typed, marks: true, password, ...part }, files, ...more });
 }
 
 /** @param {object} request @returns {Promise<Puzzle>} */
-export const place = async (request) => (await post("place", request)).json();
-/** @param {Session} session @param {number} page */
-export const preview = async (session, page) => (await post("preview", form(session, { page }))).blob();
-/** @param {Session} session @param {object[]} records @param {string} show */
-export const draw = async (session, records, show) =>
-  (await post("draw", form(session, { records: new Blob([JSON.stringify(records)]), show, upright: true }))).blob();
-/** @param {"key" | "check" | "scores"} route @param {object[]} records */
-export const report = async (route, records) => (await post(route, records)).blob();
+export const place = (request) => one("place", request);
+
+/** @param {Session} session @param {number} page @returns {Promise<Blob>} */
+export const preview = ({ file, password }, page) => one("preview", { page, password }, { file: [file] });
+
+/** @param {Session} session @param {object} fields @returns {Promise<Blob>} */
+export const draw = ({ file, password }, fields) =>
+  one("draw", { upright: true, password, ...fields }, { file: [file] });
+
+/** @param {"key" | "check" | "scores" | "workbook"} route @param {object[]} records @returns {Promise<Blob>} */
+export const report = (route, records) => one(route, { records });
+
+/** @param {object} request @returns {Promise<Blob>} */
+export const make = (request) => one("make", request);
+
+/** @param {File} file @returns {Promise<string[]>} */
+export const names = (file) => one("names", {}, { file: [file] });
+
+/** @param {File[]} files @param {string} name @param {AbortSignal} signal */
+export const bind = async (files, name, signal) =>
+  new File([await one("bind", {}, { file: files }, signal)], name, { type: "application/pdf" });

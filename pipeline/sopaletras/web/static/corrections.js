@@ -1,38 +1,47 @@
-// What the user can put right: a pupil's mark, an entry and a cell.
+// What the user can put right in a puzzle. A change to a class's list reaches every sheet of that exercise.
 import { letterAt } from "./cells.js";
-import { ask } from "./panel.js";
+import { ask } from "./dom.js";
+import { keyOf } from "./edits.js";
 import { text } from "./texts.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
 
-/** @param {Editor} editor @param {Word} word */
-export function correctMark(editor, { word, marked }) {
-  editor.change((puzzle) => {
-    puzzle.verdicts = [...new Map(puzzle.verdicts).set(word, !marked)];
-    puzzle.words = puzzle.words.map((each) =>
-      each.word === word ? { ...each, marked: !marked, mark_doubtful: false } : each,
-    );
-  }, false);
+/** @param {Puzzle} puzzle */
+const listOf = ({ words }) => String(words.map(({ word }) => keyOf(word)).sort());
+
+/** The puzzle in view or, in a class, all that have its list. Sheets with no list must have its grid. @param {Editor} editor @param {Word} [word] @returns {Target[]} */
+function sameExercise(editor, word) {
+  const shown = editor.puzzle;
+  if (!shown || !editor.session.isGrading) return editor.here(word);
+  const exerciseOf = (/** @type {Puzzle} */ puzzle) => listOf(puzzle) || String(puzzle.grid);
+  const entryIn = (/** @type {Puzzle} */ puzzle) =>
+    puzzle === shown ? word : puzzle.words.find((own) => word && keyOf(own.word) === keyOf(word.word));
+  return editor.pages.flatMap(({ page, puzzles }) =>
+    puzzles
+      .filter((puzzle) => exerciseOf(puzzle) === exerciseOf(shown))
+      .map((puzzle) => ({ page, puzzle: puzzle.id, word: entryIn(puzzle)?.id })),
+  );
 }
 
+/** @param {Editor} editor @param {string} typed */
+export const addWords = (editor, typed) => editor.edit("add", sameExercise(editor), { typed });
+
+/** @param {Editor} editor @param {Word} word */
+export const removeWord = (editor, word) => editor.edit("remove", sameExercise(editor, word));
+
 /** It keeps its place in the printed list, and its clue. @param {Editor} editor @param {Word} word */
-export async function editWord(editor, { word, box, note, clue, candidates = [], found }) {
-  const guess = word === clue ? [] : [word];
-  const choices = clue ? [...(found ? [] : guess), ...candidates] : [];
-  const typed = await ask(clue ?? text("word"), guess.join(), { choices });
-  const others = clue ? [...guess, ...candidates].filter((each) => each !== typed) : undefined;
-  if (typed)
-    editor.change(
-      (puzzle) =>
-        (puzzle.words = puzzle.words.map((each) =>
-          each.word === word ? { word: typed, found: false, box, note, clue, candidates: others, isOwn: true } : each,
-        )),
-    );
+export async function editWord(editor, word) {
+  const targets = sameExercise(editor, word);
+  const guess = word.word === word.clue ? [] : [word.word];
+  const choices = word.clue ? [...(word.found ? [] : guess), ...(word.candidates ?? [])] : [];
+  const typed = await ask(word.clue ?? text("word"), guess.join(), { choices });
+  if (typed) editor.edit("rename", targets, { text: typed });
 }
 
 /** @param {Editor} editor @param {Cell} cell */
-export async function fixCell(editor, [row, column]) {
-  const old = letterAt(/** @type {Puzzle} */ (editor.puzzle), [row, column]);
-  const typed = await ask(text("cellLetter", { row, column }), old, { pattern: "[\\p{L}\\p{N}]{1,4}|\\?|\\*" });
-  if (typed) editor.fix([row, column], typed);
+export async function fixCell(editor, cell) {
+  const [[row, column], targets] = [cell, editor.here()];
+  const old = letterAt(/** @type {Puzzle} */ (editor.puzzle), cell);
+  const letter = await ask(text("cellLetter", { row, column }), old, { pattern: "[\\p{L}\\p{N}]{1,4}|\\?|\\*" });
+  if (letter) editor.edit("letter", targets, { cell, letter });
 }

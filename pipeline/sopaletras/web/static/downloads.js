@@ -1,51 +1,69 @@
-// What can be taken away from a session. It is drawn from the same state as the screen.
+// What can be taken away from a session. It is drawn from the same derived pages as the screen.
 import * as api from "./api.js";
-import { withLiveWarnings } from "./game.js";
+import { HINTS } from "./game.js";
+import { withLiveWarnings } from "./warnings.js";
+
+/** @typedef {import("./editor.js").Editor} Editor */
 
 /** @type {Record<string, string>} */
 const SUFFIXES = { "application/pdf": "pdf", "image/png": "png", "image/jpeg": "jpg" };
+const KEEP_MS = 60_000;
 
-/** @param {Session} session @param {Blob} blob @param {string} ending */
-function saveFile(session, blob, ending) {
-  const name = `${session.file.name.replace(/\.[^.]*$/, "")}.${ending}`;
+/** @param {Blob} blob @param {string} name */
+export function saveFile(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
 }
 
-/** @param {Session} session */
-const readPages = (session) => session.pages.filter((page) => page.status !== "error");
+/** @param {Editor} editor @param {string} ending */
+const named = ({ session }, ending) => `${session.file.name.replace(/\.[^.]*$/, "")}.${ending}`;
 
-/** @param {Session} session @param {Page[]} pages */
-const asRecords = (session, pages) => pages.map((page) => withLiveWarnings(session, page));
+/** @param {Editor} editor */
+export const recordsOf = ({ session, pages }) => pages.map((page) => withLiveWarnings(session, page));
 
-/** @param {Session} session @param {(puzzle: Puzzle, word: Word) => number} levelOf how much of each word to draw */
-export async function marked(session, levelOf, show = "answers") {
+/** @param {Editor} editor */
+const readRecords = (editor) => recordsOf(editor).filter((page) => page.status !== "error");
+
+/** Whether the engine can mark this file. The site's cannot draw a text puzzle, or protect a PDF. @param {Editor} editor */
+export const canMark = ({ session, pages }) => !api.isSite || (!session.password && pages.some((page) => page.unit));
+
+/** @param {Editor} editor @param {(word: Word) => number} levelOf how much of each word to draw */
+export async function marked(editor, levelOf = () => HINTS.word, show = "answers") {
   const shown = (/** @type {Puzzle} */ puzzle) => ({
     ...puzzle,
-    words: puzzle.words.map((word) => ({ ...word, shown: levelOf(puzzle, word) })),
+    words: puzzle.words.map((word) => ({ ...word, shown: levelOf(word) })),
   });
-  const records = asRecords(session, readPages(session)).map((page) => ({ ...page, puzzles: page.puzzles.map(shown) }));
-  const blob = await api.draw(session, records, show);
-  saveFile(session, blob, `${show === "grades" ? "graded" : "solved"}.${SUFFIXES[blob.type]}`);
+  const records = readRecords(editor).map((page) => ({ ...page, puzzles: page.puzzles.map(shown) }));
+  const blob = await api.draw(editor.session, { records, show });
+  saveFile(blob, named(editor, `${show === "grades" ? "graded" : "solved"}.${SUFFIXES[blob.type]}`));
 }
 
-/** @param {Session} session */
-export const key = async (session) =>
-  saveFile(session, await api.report("key", asRecords(session, readPages(session))), "key.pdf");
+/** The sheet in view, with nothing of the others. @param {Editor} editor */
+export async function onePupil(editor) {
+  const { session, page, puzzle } = editor;
+  const fields = { records: [withLiveWarnings(session, page)], show: "grades", format: "pdf", sheet: puzzle?.sheet };
+  const name = puzzle?.name ? `${puzzle.name}.graded.pdf` : named(editor, `p${page.page}.graded.pdf`);
+  saveFile(await api.draw(session, fields), name);
+}
 
-/** @param {Session} session */
-export const findings = async (session) =>
-  saveFile(session, await api.report("check", asRecords(session, readPages(session))), "findings.csv");
+/** @param {Editor} editor @param {"key" | "check"} route @param {string} ending */
+export const report = async (editor, route, ending) =>
+  saveFile(await api.report(route, readRecords(editor)), named(editor, ending));
 
-/** @param {Session} session */
-export const scores = async (session) =>
-  saveFile(session, await api.report("scores", asRecords(session, session.pages)), "scores.csv");
+/** A pupil of the class's list who has no sheet gets a row too. @param {Editor} editor @param {"scores" | "workbook"} route @param {string} ending */
+export async function scores(editor, route, ending) {
+  const records = recordsOf(editor);
+  const last = records[records.length - 1];
+  last.missing = [...new Set([...(last.missing ?? []), ...(editor.session.roster ?? [])])];
+  saveFile(await api.report(route, records), named(editor, ending));
+}
 
-/** @param {Session} session @param {Puzzle} puzzle */
-export function asText(session, { grid, tokens, words }) {
+/** @param {Editor} editor */
+export function asText(editor) {
+  const { grid, tokens, words } = /** @type {Puzzle} */ (editor.puzzle);
   const rows = tokens?.map((row) => row.join(" ")) ?? grid;
   const listed = words.filter((word) => word.word !== word.clue).map((word) => word.word);
   const lines = [`${grid.length} ${[...grid[0]].length}`, ...rows, "", listed.join(","), ""];
-  saveFile(session, new Blob([lines.join("\n")], { type: "text/plain" }), "read.txt");
+  saveFile(new Blob([lines.join("\n")], { type: "text/plain" }), named(editor, "read.txt"));
 }

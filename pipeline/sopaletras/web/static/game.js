@@ -1,88 +1,73 @@
-// What a session's state means: how much of each word shows, and how the player or the pupil is doing.
+// What the derived pages mean: how much of each word shows, and how the player or the pupil is doing.
+import { centres, distance, pitch } from "./cells.js";
+
 export const HINTS = { none: 0, letter: 1, direction: 2, word: 3 };
-const MARK_WARNINGS = ["mark_doubtful", "other_grid"];
+const DRAG_SLACK = 1.4; // cells, by which a drag's two ends together may miss a word's
 
-/** @param {Puzzle} puzzle @param {Word} word */
-export const hintsOf = (puzzle, word) => new Map(puzzle.hints).get(word.word) ?? HINTS.none;
+/** @param {Word} word */
+export const hintsOf = (word) => word.hints ?? HINTS.none;
 
-/** A game begins with the words that a pen has marked, or that an earlier release kept as revealed. @param {Puzzle} puzzle */
-export const ticksOf = (puzzle) =>
-  puzzle.ticks ??
-  puzzle.words.filter((word) => word.marked || hintsOf(puzzle, word) === HINTS.word).map(({ word }) => word);
+/** A game begins with the words that a pen has marked. @param {Word} word */
+export const isTicked = (word) => word.isTicked ?? Boolean(word.marked);
 
-/** @param {Puzzle} puzzle @param {Word} word */
-export const isTicked = (puzzle, word) => ticksOf(puzzle).includes(word.word);
+/** @param {Word} word */
+export const isDone = (word) => isTicked(word) || hintsOf(word) === HINTS.word;
 
-/** @param {Puzzle} puzzle @param {Word} word */
-export const isDone = (puzzle, word) => isTicked(puzzle, word) || hintsOf(puzzle, word) === HINTS.word;
-
-/** @param {Session} session @param {Mode} mode @param {Puzzle} puzzle @param {Word} word */
-export function levelOf(session, mode, puzzle, word) {
-  if (mode === "playing") return isTicked(puzzle, word) ? HINTS.word : hintsOf(puzzle, word);
-  return mode === "solving" && session.onlyLeft && word.marked ? HINTS.none : HINTS.word;
+/** @param {Session} session @param {Mode} mode @param {Word} word */
+export function levelOf(session, mode, word) {
+  if (mode === "playing") return isTicked(word) ? HINTS.word : hintsOf(word);
+  return mode === "solving" && session.onlyLeft && isTicked(word) ? HINTS.none : HINTS.word;
 }
 
-/** The word that has these two cells for its ends, at either of its places. @param {Puzzle} puzzle @param {(Cell | null)[]} ends */
-export function wordBetween(puzzle, ends) {
-  const name = (/** @type {(Cell | null)[]} */ cells) =>
-    [cells[0], cells[cells.length - 1]].map(String).sort().join(" ");
-  return puzzle.words.find(
-    (word) => word.found && [word, ...(word.others ?? [])].some(({ cells = [] }) => name(cells) === name(ends)),
-  );
-}
-
-/** @param {Page} page */
-export function gameScore(page) {
-  const words = page.puzzles.flatMap((puzzle) =>
-    puzzle.words.filter((word) => word.found).map((word) => ({ puzzle, word })),
-  );
-  const count = (/** @type {typeof isDone} */ test) => words.filter(({ puzzle, word }) => test(puzzle, word)).length;
-  return { found: count(isTicked), total: words.length, isOver: words.length > 0 && count(isDone) === words.length };
-}
-
-/** A score for each sheet of the page that is a pupil's. @param {Page} page */
-export function pupilScores(page) {
-  const graded = page.puzzles.filter((puzzle) => !puzzle.set_aside);
-  return [...new Set(graded.map((puzzle) => puzzle.sheet))]
-    .map((sheet) => {
-      const own = graded.filter((puzzle) => puzzle.sheet === sheet);
-      const words = own.flatMap((puzzle) => puzzle.words).filter((word) => word.marked !== undefined);
-      const strays = own.flatMap((puzzle) => puzzle.strays ?? []).length;
-      return { sheet, marked: words.filter((word) => word.marked).length, total: words.length, strays };
-    })
-    .filter(({ total }) => total);
-}
-
-/** @param {Puzzle[]} puzzles @param {{status: string, message?: string | null}} read @param {string[]} warnings */
-function verdict(puzzles, read, warnings) {
-  const words = puzzles.flatMap((puzzle) => puzzle.words);
-  const complete = words.every((word) => word.found) ? "solved" : "partial";
-  const status = words.length && read.status !== "error" ? complete : read.status;
-  return { status, warnings, message: status === "solved" && !warnings.length ? null : (read.message ?? null) };
-}
-
-/** The page, with only the warnings that are still true and that bear on what is shown. @param {Session} session @param {Page} page @returns {Page} */
-export function withLiveWarnings(session, page) {
-  const words = page.puzzles.flatMap((puzzle) => puzzle.words);
-  /** @type {Record<string, boolean>} */
-  const stands = {
-    mark_doubtful: words.some((word) => word.mark_doubtful),
-    clue_doubtful: words.some((word) => word.clue && !word.found),
-    guesses: words.some((word) => word.suggestion),
-    fewer_than_asked: page.puzzles.some((puzzle) => puzzle.words.length < (puzzle.asked ?? 0)),
+/** The word whose ends a drag comes nearest to, and that place of it. @param {Puzzle} puzzle @param {Point} from @param {Point} to */
+export function wordAlong(puzzle, from, to) {
+  const places = puzzle.words
+    .filter((word) => word.found)
+    .flatMap((word) => [word, ...(word.others ?? [])].map(({ cells = [] }) => ({ word, cells })));
+  const missBy = (/** @type {Cell[]} */ cells) => {
+    const [start, end] = centres(puzzle, [cells[0], cells[cells.length - 1]]);
+    const along = distance(start, from) + distance(end, to);
+    const against = distance(start, to) + distance(end, from);
+    const slack = Math.min(DRAG_SLACK, cells.length / 3) * pitch(puzzle, cells[0]);
+    return Math.min(along, against) / slack;
   };
-  const isLive = (/** @type {string} */ code) =>
-    (stands[code] ?? true) && (session.isGrading || session.onlyLeft || !MARK_WARNINGS.includes(code));
-  const sheets = page.sheets?.map((own) => {
-    const puzzles = page.puzzles.filter((puzzle) => (puzzle.sheet ?? 1) === own.sheet);
-    return { ...own, ...verdict(puzzles, own, (own.warnings ?? []).filter(isLive)) };
-  });
-  const frames = page.frames.filter(({ warning }) => isLive(warning));
-  return { ...page, ...verdict(page.puzzles, page, page.warnings.filter(isLive)), frames, sheets };
+  const near = places.map((place) => ({ ...place, miss: missBy(place.cells) })).filter(({ miss }) => miss <= 1);
+  // Of two entries with one answer, the one that is still to find.
+  return near.sort((a, b) => a.miss - b.miss || Number(isTicked(a.word)) - Number(isTicked(b.word)))[0];
 }
 
-/** @param {Session} session @param {Page} page */
-export const needsChecking = (session, page) =>
-  page.status === "error" ||
-  withLiveWarnings(session, page).warnings.length > 0 ||
-  page.puzzles.some(({ words }) => !words.length || words.some((word) => !word.found));
+/** @param {Page[]} pages */
+const wordsOf = (pages) => pages.flatMap((page) => page.puzzles).flatMap((puzzle) => puzzle.words);
+
+/** @param {Word[]} all */
+export function gameScore(all) {
+  const words = all.filter((word) => word.found);
+  return { found: words.filter(isTicked).length, total: words.length, isOver: words.length > 0 && words.every(isDone) };
+}
+
+/** @param {Puzzle[]} puzzles of one sheet */
+export function pupilScore(puzzles) {
+  const graded = puzzles.filter((puzzle) => !puzzle.set_aside);
+  const words = graded.flatMap((puzzle) => puzzle.words).filter((word) => word.marked !== undefined);
+  const strays = graded.flatMap((puzzle) => puzzle.strays ?? []).length;
+  return { marked: words.filter((word) => word.marked).length, total: words.length, strays };
+}
+
+/** Each sheet of a page, with its puzzles. @param {Page} page */
+export const sheetsOf = (page) =>
+  (page.sheets ?? [page]).map((own) => {
+    const sheet = "sheet" in own ? own.sheet : undefined;
+    const puzzles = page.puzzles.filter((puzzle) => !sheet || (puzzle.sheet ?? 1) === sheet);
+    return { page, sheet, puzzles, read: own };
+  });
+
+/** What the start screen says of a session. @param {Session} session @param {Page[]} pages @returns {Progress} */
+export function progressOf(session, pages) {
+  if (session.isGrading) {
+    const sheets = pages.flatMap(sheetsOf).filter(({ puzzles }) => pupilScore(puzzles).total);
+    return { kind: "sheetsGraded", found: sheets.length, total: sheets.length };
+  }
+  const words = wordsOf(pages);
+  if (words.some((word) => word.isTicked !== undefined || word.hints)) return { kind: "played", ...gameScore(words) };
+  return { kind: "placed", found: words.filter((word) => word.found).length, total: words.length };
+}

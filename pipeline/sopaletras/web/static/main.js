@@ -1,16 +1,16 @@
-// Opening files and earlier sessions, and wiring the page's controls to the one that is open.
-import * as api from "./api.js";
-import * as downloads from "./downloads.js";
-import { pause } from "./editor.js";
-import { HINTS, needsChecking } from "./game.js";
-import { $, ask, button, closing, makeTabStop, moveInList } from "./panel.js";
+// Opening files and earlier sessions, and going between them and the start screen.
+import { isSite } from "./api.js";
+import { wireControls } from "./controls.js";
+import { $, onFiles, showAlerts } from "./dom.js";
+import { install, sharedFiles } from "./install.js";
+import { makeWorksheet } from "./making.js";
+import { asOneFile, carryOver, newSession, readFirst, readOn, unlock } from "./opening.js";
 import { Screen } from "./screen.js";
+import { showRecent } from "./start.js";
 import * as store from "./store.js";
 import { text, translatePage } from "./texts.js";
+import { addToTray, emptyTray, setUpTray } from "./tray.js";
 import { Viewport } from "./viewport.js";
-
-const MAX_BYTES = 50 * 1024 ** 2;
-const RETRY_MS = 2000;
 
 /** @type {Screen | null} */
 let screen = null;
@@ -25,7 +25,7 @@ const viewport = new Viewport($("view"), $("turned"), {
 /** @param {string} message */
 function fail(message) {
   if (screen) screen.fail(message);
-  else $("alert").textContent = message;
+  else showAlerts(message ? [{ message, onDismiss: () => fail("") }] : []);
 }
 
 /** A puzzle is one step in the browser's history, so that Back returns to the start page. @param {Session | null} session null for that page */
@@ -33,213 +33,113 @@ function show(session) {
   if (screen) screen.editor.isClosed = true;
   reading.abort();
   screen = session && new Screen(session, viewport);
-  document.body.classList.toggle("solving", Boolean(session));
-  document.body.dataset.mode = "solving";
+  document.body.dataset.mode = "start";
   localStorage.setItem("open", String(session?.id ?? ""));
   if (session) history[history.state?.id ? "replaceState" : "pushState"]({ id: session.id }, "");
-  $("status").textContent = $("alert").textContent = "";
+  $("status").textContent = "";
+  showAlerts([]);
   $("photo").removeAttribute("href");
-  if (!session) showRecent();
+  if (!session) showRecent(reopen);
+  return screen;
 }
 
-async function showRecent() {
-  const recent = await store.recent().catch(() => []);
-  $("recent").hidden = !recent.length;
-  $("recent-list").replaceChildren(...recent.map(({ id, name }) => button(name, () => reopen(id))));
+/** Words in view on the start screen, or those of a photo that showed no puzzle. */
+function typedWords() {
+  if (!screen) return $("typed").value;
+  return screen.editor.pages.some((page) => page.puzzles.length) ? "" : screen.session.typed;
 }
 
-/** The puzzle on the screen stays until the new file has proved readable. @param {File | undefined} file */
-async function open(file, isGrading = false, password = "") {
-  if (!file) return;
-  if (file.size > MAX_BYTES) return fail(`${file.name}: ${text("tooLarge")} ${text("tryAnother")}`);
+/** @param {Screen | null} earlier */
+function ownWords(earlier) {
+  const words = earlier?.editor.puzzle?.words ?? [];
+  return words.filter((word) => word.isOwn || earlier?.session.typed).map(({ word }) => word);
+}
+
+/** The puzzle on the screen stays until the new file has proved readable. @param {File[]} files @param {Partial<Session>} settings */
+async function open(files, settings = {}) {
   opening.abort();
   const own = (opening = new AbortController());
-  const typed = screen ? "" : $("typed").value; // only words that are in view count, and only for this file
-  /** @type {Session} */
-  const session = {
-    id: Date.now(),
-    file,
-    password,
-    typed,
-    pages: [],
-    pageAt: 0,
-    puzzleAt: 0,
-    undo: [],
-    redo: [],
-    isGrading,
-  };
+  const [typed, words] = [typedWords(), ownWords(screen)];
   fail("");
-  $("progress").hidden = false;
-  $("status").textContent = text("reading", file);
+  $("busy").hidden = false;
   try {
-    const pages = api.solve(session, {}, own.signal);
-    const { value: first } = await pages.next();
-    if (first.status === "error" && first.total === 1) return await refuse(session, first.message);
-    session.pages.push(first);
-    show(session);
-    if (first.puzzles.length) $("typed").value = "";
-    reading = own;
-    opening = new AbortController();
-    screen?.editor.goTo(0);
-    readOn(session, pages, own.signal);
+    const session = newSession(await asOneFile(files, own.signal), { typed, ...settings });
+    const pages = await readFirst(session, own.signal);
+    session.isAtTable = session.isGrading && (session.readings[0].total > 1 || Boolean(session.readings[0].sheets));
+    const opened = /** @type {Screen} */ (show(session));
+    if (session.readings[0].puzzles.length) $("typed").value = "";
+    [reading, opening] = [own, new AbortController()];
+    opened.editor.goTo(0);
+    carryOver(opened.editor, words).catch(() => {});
+    readOn(opened, pages, own.signal).then(() => emptyTrayOnceKept(session));
   } catch (error) {
     if (!own.signal.aborted) fail(/** @type {Error} */ (error).message);
   } finally {
-    $("progress").hidden = true;
-    if (!screen) $("status").textContent = "";
+    if (own === opening || own === reading) $("busy").hidden = true;
+    if (own === opening) $("status").textContent = "";
+    screen?.render();
   }
 }
 
-const askPassword = () => ask(text("password"), "", { pattern: ".+", type: "password" });
-
-/** @param {Session} session @param {string} message */
-async function refuse({ file, isGrading }, message) {
-  const isPdf = (await file.slice(0, 1024).text()).includes("%PDF-");
-  const isLocked = isPdf && (await file.text()).includes("/Encrypt");
-  fail(`${file.name}: ${isLocked ? text("needsPassword") : `${message} ${text("tryAnother")}`}`);
-  if (isLocked) askPassword().then((password) => (password ? open(file, isGrading, password) : undefined));
+/** @param {Session} session */
+async function emptyTrayOnceKept(session) {
+  if (!session.isGrading || !session.readings.some((page) => page.puzzles.length)) return;
+  await store.save(session).then(emptyTray, () => {});
 }
 
-/**
- * A book's other pages, for as long as it takes. After a break it is read from its start, since a page of solutions is
- * known only by the puzzles before it.
- * @param {Session} session @param {AsyncGenerator<Page> | null} pages @param {AbortSignal} signal
- */
-async function readOn(session, pages, signal) {
-  while (session.pages.length < session.pages[0].total && !signal.aborted) {
-    try {
-      for await (const page of pages ?? api.solve(session, {}, signal)) {
-        screen?.fail("", "reading");
-        if (page.page <= session.pages.length) continue;
-        const wasEmpty = !session.pageAt && session.pages.every((each) => !each.puzzles.length);
-        session.pages.push(page);
-        if (wasEmpty && page.puzzles.length) screen?.editor.goTo(session.pages.length - 1);
-        else screen?.editor.touch();
-      }
-    } catch (error) {
-      if (!signal.aborted) screen?.fail(/** @type {Error} */ (error).message, "reading");
-      if (!(error instanceof api.Offline)) return;
-      await pause(RETRY_MS);
-    }
-    pages = null;
-  }
+/** Several files are a class's sheets. @param {File[]} files */
+function take(files) {
+  if (files.length > 1) addToTray(files);
+  else if (files.length) open(files);
 }
 
 /** @param {number} id */
 async function reopen(id) {
   const session = await store.load(id).catch(() => null);
-  if (session?.locked) session.password = (await askPassword()) ?? "";
-  show(session);
-  if (!session) return;
-  screen?.editor.touch();
-  readOn(session, null, (reading = new AbortController()).signal);
+  const opened = show(session?.locked && !(await unlock(session)) ? null : session);
+  if (!opened) return;
+  opened.editor.touch();
+  readOn(opened, null, (reading = new AbortController()).signal);
 }
 
 async function takeInOtherTabs() {
-  if (screen && (await store.refresh(screen.session).catch(() => false))) screen?.render();
+  const shown = screen;
+  if (!shown) return;
+  await store.refresh(shown.session);
+  shown.editor.update();
 }
 
-/** @param {string} id @param {(open: Screen, event: any) => unknown} action */
-function onPress(id, action) {
-  $(id)[$(id).tagName === "FORM" ? "onsubmit" : $(id).tagName === "SELECT" ? "onchange" : "onclick"] = async (
-    /** @type {Event} */ event,
-  ) => {
-    event.preventDefault();
-    if ($("downloads").contains(event.target)) $("downloads").close();
-    try {
-      if (screen) await action(screen, event);
-    } catch (error) {
-      fail(/** @type {Error} */ (error).message);
-    }
-  };
+async function openSample() {
+  const content = await (await fetch("sample.jpg")).blob();
+  open([new File([content], text("sampleFile"), { type: "image/jpeg" })], { typed: "" });
 }
 
 translatePage();
+if (isSite) install();
+$("privacy").textContent = text(isSite ? "onDevice" : "onServer");
 window.onerror = (message) => fail(text("scriptFault", { message }));
 window.onunhandledrejection = ({ reason }) => fail(text("scriptFault", { message: reason?.message ?? reason }));
 window.onpopstate = ({ state }) => (state?.id ? reopen(state.id) : show(null));
-window.onpagehide = () => screen && store.keepLastChanges(screen.session);
 store.onSavedElsewhere(takeInOtherTabs);
 document.onvisibilitychange = takeInOtherTabs;
 $("home").onclick = () => (history.state?.id ? history.back() : show(null));
-$("grade").onclick = () => $("sheets").click();
-$("take").onclick = () => $("camera").click();
-$("choose").onclick = () => $("file").click();
-for (const input of [$("file"), $("camera"), $("sheets")]) {
-  input.onchange = () => {
-    open(input.files[0], input === $("sheets"));
-    input.value = "";
-  };
-}
+$("cancel").onclick = () => opening.abort();
+$("sample").onclick = openSample;
+$("make").onclick = () => makeWorksheet([]);
+for (const id of ["take", "retake"]) $(id).onclick = () => $("camera").click();
+for (const id of ["choose", "choose-again"]) $(id).onclick = () => $("file").click();
+onFiles("file", take);
+onFiles("camera", take);
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();
-  open(event.dataTransfer?.files[0]);
+  take([...(event.dataTransfer?.files ?? [])]);
 };
 // Office programs put a picture of the text on the clipboard too.
-document.onpaste = ({ clipboardData }) => clipboardData?.getData("text/plain") || open(clipboardData?.files[0]);
-document.onkeydown = (event) => {
-  const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-  if (isUndo && !document.activeElement?.matches("input, textarea"))
-    screen?.editor.step(event.shiftKey ? "redo" : "undo");
-};
-$("forget").onclick = async () => {
-  if ((await closing($("sure"))) !== "yes") return;
-  for (const { id } of await store.recent()) await store.forget(id);
-  showRecent();
-};
-$("spoiler").checked = localStorage.getItem("spoiler") === "true";
-$("spoiler").onchange = () => {
-  localStorage.setItem("spoiler", $("spoiler").checked);
-  $("offers").open = !$("spoiler").checked;
-  screen?.render();
-};
-$("only-left").onchange = () => {
-  if (screen) screen.session.onlyLeft = $("only-left").checked;
-  screen?.editor.touch();
-};
-$("scroller").onscroll = () => screen?.keepView();
-$("words").onkeydown = moveInList;
-$("words").addEventListener("focusin", (/** @type {FocusEvent} */ event) => makeTabStop(event.target));
-$("view").onkeydown = (/** @type {KeyboardEvent} */ event) => screen?.pressKey(event);
-
-onPress("undo", ({ editor }) => editor.step("undo"));
-onPress("redo", ({ editor }) => editor.step("redo"));
-onPress("hint", (open, event) => event.detail < 2 && open.hint());
-onPress("box", (open) => open.toggleBoxing());
-onPress("fit", () => viewport.fit());
-onPress("page", ({ editor }) => editor.goTo(Number($("page").value)));
-onPress("previous", ({ editor, session }) => editor.goTo(session.pageAt - 1));
-onPress("next", ({ editor, session }) => editor.goTo(session.pageAt + 1));
-onPress("to-check", ({ editor, session }) => {
-  const doubtful = [...session.pages.keys()].filter((at) => needsChecking(session, session.pages[at]));
-  editor.goTo(doubtful.find((at) => at > session.pageAt) ?? doubtful[0]);
-});
-onPress("puzzle", ({ editor, session }) => {
-  session.puzzleAt = Number($("puzzle").value);
-  editor.touch();
-});
-onPress("region", (open) => {
-  const { width, height } = open.editor.page;
-  return open.readBox(
-    [...new FormData($("region")).values()].map((share, at) => (Number(share) / 100) * Number(at % 2 ? height : width)),
-  );
-});
-onPress("add", (open) => {
-  open.add($("new-words").value);
-  $("new-words").value = "";
-});
-onPress("more", () => $("downloads").showModal());
-
-/** @type {Record<string, (open: Screen) => unknown>} */
-const DOWNLOADS = {
-  download: ({ session, shown }) => downloads.marked(session, shown),
-  "download-all": ({ session }) => downloads.marked(session, () => HINTS.word),
-  "download-text": ({ session, editor }) => editor.puzzle && downloads.asText(session, editor.puzzle),
-  "download-key": ({ session }) => downloads.key(session),
-  "download-report": ({ session }) => downloads.findings(session),
-  "download-graded": ({ session }) => downloads.marked(session, () => HINTS.word, "grades"),
-  "download-scores": ({ session }) => downloads.scores(session),
-};
-for (const [id, take] of Object.entries(DOWNLOADS)) onPress(id, (open) => open.download(() => take(open)));
-reopen(history.state?.id ?? Number(localStorage.getItem("open")));
+document.onpaste = ({ clipboardData }) =>
+  clipboardData?.getData("text/plain") || take([...(clipboardData?.files ?? [])]);
+wireControls(() => screen, fail);
+const trayIsRead = setUpTray((sheets, blank) => open(sheets, { isGrading: true, blank }));
+await reopen(history.state?.id ?? Number(localStorage.getItem("open")));
+await trayIsRead;
+if (isSite) take(await sharedFiles());

@@ -1,8 +1,9 @@
-// The vector layer: bands, hints, corrections and frames, in the page's units. The server chooses the colours.
-import { TEXT_CELL, cellsOf, centres, letterAt, pitch, uprightTurn } from "./cells.js";
+// The vector layer: bands, hints, corrections and frames, in the page's units. The engine chooses the colours.
+import { TEXT_CELL, cellsOf, centres, distance, letterAt, pitch, uprightTurn } from "./cells.js";
 import { HINTS } from "./game.js";
 
 const BAND_WIDTH = 0.76; // in cells
+const FRAME_ROOM = 0.3; // of a framed line's height
 
 /** @param {string} name @param {Record<string, any>} attributes */
 export function shape(name, attributes, content = "") {
@@ -73,7 +74,7 @@ export function square(puzzle, cell, name) {
 /** A graded sheet: a dashed line along each word that was missed, and a cross on each stray. @param {Puzzle} puzzle */
 export function gradeMarks(puzzle) {
   const missed = puzzle.words
-    .filter((word) => word.marked === false)
+    .filter((word) => word.marked === false && word.found)
     .map(({ word, cells = [] }) => {
       const width = pitch(puzzle, cells[0]) / 8;
       return shape("polyline", {
@@ -96,9 +97,20 @@ export function gradeMarks(puzzle) {
   return [...missed, ...strays];
 }
 
+/** A box, moved outward so that its line covers nothing of what it frames. @param {Point[]} box */
+function widened(box) {
+  const room = FRAME_ROOM * Math.min(distance(box[0], box[1]), distance(box[1], box[2]), TEXT_CELL);
+  return box.map((corner, at) => {
+    const neighbours = [box.at(at - 1) ?? corner, box[(at + 1) % box.length]];
+    const away = (/** @type {number} */ axis) =>
+      neighbours.reduce((sum, other) => sum + (corner[axis] - other[axis]) / (distance(corner, other) || 1), 0);
+    return [corner[0] + room * away(0), corner[1] + room * away(1)];
+  });
+}
+
 /** @param {Page} page */
 export const warningFrames = (page) =>
-  page.frames.map(({ box }) => shape("polygon", { class: "warning", points: box.join(" ") }));
+  page.frames.map(({ box }) => shape("polygon", { class: "warning", points: widened(box).join(" ") }));
 
 /** @param {Puzzle} puzzle @param {(word: Word) => number} levelOf how much of each word to show */
 export function puzzleMarks(puzzle, levelOf) {

@@ -1,24 +1,10 @@
-// The list of words, and the dialog that asks for one. Words are only ever set as text.
+// The list of words, and what goes with it: likely words, unsure cells and strays.
 import { letterAt } from "./cells.js";
+import { $, button, element } from "./dom.js";
 import { HINTS } from "./game.js";
 import { text } from "./texts.js";
 
 const MAX_LISTED_CELLS = 30;
-
-/** @param {string} id @returns {any} */
-export const $ = (id) => document.getElementById(id);
-
-/** @param {string} content @param {(event: MouseEvent) => void} onclick */
-export function button(content, onclick, label = "", className = "") {
-  const element = Object.assign(document.createElement("button"), {
-    type: "button",
-    textContent: content,
-    onclick,
-    className,
-  });
-  if (label) element.setAttribute("aria-label", label);
-  return element;
-}
 
 /** @param {Word} word @param {number} level @param {Mode} mode */
 function detail(
@@ -27,7 +13,8 @@ function detail(
   mode,
 ) {
   if (!colour) return text("waiting");
-  if (!found) return suggestion && level === HINTS.word ? text("perhaps", suggestion) : text("missing");
+  if (!found && !(marked && mode === "grading"))
+    return suggestion && level === HINTS.word ? text("perhaps", suggestion) : text("missing");
   if (mode === "grading") return text(marked ? "marked" : "unmarked") + (isDoubtful ? " ⚠" : "");
   if (level === HINTS.none) return text(mode === "playing" ? "hidden" : "marked");
   const start = text("start", { row: cells[0][0], column: cells[0][1] });
@@ -62,7 +49,7 @@ function wordRow(word, { mode, level, isDone, isSelected }, { onTap, onTick, onE
     `word${word.found || !word.colour ? "" : " missing"}${isDone ? " done" : ""}`,
   );
   const small = [detail(word, level, mode), word.note].filter(Boolean).join(" · ");
-  main.append(element("span", name), " ", element("small", small));
+  main.append(element("span", {}, name), " ", element("small", {}, small));
   main.setAttribute("aria-pressed", String(isSelected));
   if (word.found) main.style.borderLeftColor = word.colour ?? "";
   const tick = button(isDone ? "✓" : "○", once(onTick), text("tick", { word: name }), "tool tick");
@@ -74,13 +61,10 @@ function wordRow(word, { mode, level, isDone, isSelected }, { onTap, onTick, onE
   const item = document.createElement("li");
   item.append(
     main,
-    ...{ solving: tools, playing: word.found ? [tick] : [], grading: word.found ? [tick, tools[0]] : tools }[mode],
+    ...{ solving: tools, playing: word.found ? [tick] : [], grading: [tick, ...tools], class: [] }[mode],
   );
   return item;
 }
-
-/** @param {string} name @param {string} textContent */
-const element = (name, textContent) => Object.assign(document.createElement(name), { textContent });
 
 /** @returns {HTMLButtonElement[]} */
 const listButtons = () => [...$("words").querySelectorAll("button")];
@@ -149,35 +133,8 @@ export function showUnsure(puzzle, onFix) {
   );
 }
 
-/** @param {string} id @param {string[]} labels @param {number} chosen */
-export function showChoices(id, labels, chosen) {
-  $(id).replaceChildren(...labels.map((label, index) => new Option(label, String(index), false, index === chosen)));
-}
-
-/**
- * What was typed or picked, or null if the dialog was dismissed.
- * @param {string} label @param {string} value @param {{pattern?: string, type?: string, choices?: string[]}} options
- * @returns {Promise<string | null>}
- */
-export function ask(label, value, { pattern = ".*\\S.*", type = "text", choices = [] } = {}) {
-  $("editor-label").textContent = label;
-  Object.assign($("editor-input"), { value, pattern, type });
-  $("choices").replaceChildren(
-    ...choices.map((choice) =>
-      button(choice, () => {
-        $("editor-input").value = choice;
-        $("editor").close("save");
-      }),
-    ),
-  );
-  const answered = closing($("editor"));
-  $("editor-input").select();
-  return answered.then((answer) => (answer === "save" ? $("editor-input").value.trim() : null));
-}
-
-/** Show a dialog, and give the value of the button that closed it. @param {HTMLDialogElement} dialog @returns {Promise<string>} */
-export function closing(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+/** @param {Puzzle} puzzle @param {(cells: Cell[]) => void} onDismiss */
+export function showStrays({ strays = [] }, onDismiss) {
+  const label = (/** @type {Cell[]} */ [[row, column]]) => text("dismissStray", { row, column });
+  $("strays").replaceChildren(...strays.map(({ cells }) => button(label(cells), () => onDismiss(cells))));
 }

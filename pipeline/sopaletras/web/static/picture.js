@@ -1,12 +1,13 @@
 // The picture under the marks.
 import * as api from "./api.js";
-import { pause } from "./editor.js";
-import { $ } from "./panel.js";
+import { $ } from "./dom.js";
+import { Unavailable, pause } from "./failures.js";
 
 const RETRY_MS = 1500;
+const THUMBNAIL_WIDTH = 240; // pixels
 
 /**
- * It keeps trying while the server is down and the page `isWanted`.
+ * It keeps trying while the engine is away and the page `isWanted`.
  * @param {Session} session @param {Page} page @param {() => boolean} isWanted @param {(message: string) => void} tell
  */
 export async function showPicture(session, page, isWanted, tell) {
@@ -24,13 +25,23 @@ export async function showPicture(session, page, isWanted, tell) {
         height: page.height,
       }))
         photo.setAttribute(name, value);
+      if (!session.password) session.thumbnail ??= await thumbnailOf(picture).catch(() => undefined);
       return tell("");
     } catch (error) {
       if (isWanted()) tell(/** @type {Error} */ (error).message);
-      if (!(error instanceof api.Offline)) return;
+      if (!(error instanceof Unavailable)) return;
       await pause(RETRY_MS);
     }
   }
+}
+
+/** For the start screen. A protected PDF gets none. @param {Blob} picture */
+async function thumbnailOf(picture) {
+  const bitmap = await createImageBitmap(picture, { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: "medium" });
+  const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  return canvas.toDataURL("image/jpeg");
 }
 
 /** Only a JPEG is shown as it is: other formats may be transparent. Its type comes from its name, which may lie. @param {File} file @param {Page} page */

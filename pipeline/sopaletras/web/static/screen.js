@@ -1,14 +1,20 @@
 // One session on the screen, and what each tap, drag and key does to it. All that must outlast a reload is in the session.
 import * as api from "./api.js";
 import { TEXT_CELL, cellAt, cellsOf, centre, centres, pitch, uprightTurn } from "./cells.js";
-import { correctMark, editWord, fixCell } from "./corrections.js";
+import { classStatus, showClass, targetsOf } from "./classroom.js";
+import { addWords, editWord, fixCell, removeWord } from "./corrections.js";
+import { $, showAlerts, showChoices } from "./dom.js";
 import { Editor } from "./editor.js";
-import { HINTS, hintsOf, isDone, isTicked, levelOf, ticksOf, withLiveWarnings, wordBetween } from "./game.js";
+import { keyOf } from "./edits.js";
+import { HINTS, hintsOf, isDone, isTicked, levelOf, sheetsOf, wordAlong } from "./game.js";
 import { gradeMarks, puzzleMarks, shape, square, warningFrames } from "./marks.js";
-import { pendingOf, puzzleName, showPager, statusOf, warningsOf } from "./messages.js";
-import { $, describeCell, nameOf, showChoices, showOffers, showUnsure, showWords } from "./panel.js";
+import { pendingOf, puzzleName, showPager, statusOf, warningsOf, whyEmpty } from "./messages.js";
+import { describeCell, nameOf, showOffers, showStrays, showUnsure, showWords } from "./panel.js";
 import { showPicture } from "./picture.js";
+import * as store from "./store.js";
 import { text } from "./texts.js";
+import { showControls } from "./visibility.js";
+import { withLiveWarnings } from "./warnings.js";
 
 const ZOOM_STEP = 1.5;
 const SAVE_VIEW_MS = 150;
@@ -41,7 +47,8 @@ export class Screen {
 
   /** @returns {Mode} */
   get mode() {
-    return this.session.isGrading ? "grading" : $("spoiler").checked ? "playing" : "solving";
+    if (this.session.isGrading) return this.session.isAtTable ? "class" : "grading";
+    return $("spoiler").checked && this.editor.puzzle?.words.some((word) => word.found) ? "playing" : "solving";
   }
 
   get #view() {
@@ -55,13 +62,13 @@ export class Screen {
     this.#showMessages();
   }
 
-  /** How much of a word is on the screen. @param {Puzzle} puzzle @param {Word} word */
-  shown = (puzzle, word) => {
+  /** How much of a word is on the screen. @param {Word} word */
+  shown = (word) => {
     const { selected } = this.#view;
-    const isSelected = puzzle === this.editor.puzzle && word.word === selected;
-    const isSingledOut = selected !== null && this.mode !== "playing" && this.editor.page.puzzles.includes(puzzle);
-    if (isSingledOut || this.mode === "grading") return isSelected ? HINTS.word : HINTS.none;
-    return levelOf(this.session, this.mode, puzzle, word);
+    const isOnPage = this.editor.page.puzzles.some(({ words }) => words.includes(word));
+    const isSingledOut = selected !== null && this.mode !== "playing" && isOnPage;
+    if (isSingledOut || this.mode === "grading") return word.id === selected && isOnPage ? HINTS.word : HINTS.none;
+    return levelOf(this.session, this.mode, word);
   };
 
   render() {
@@ -69,71 +76,67 @@ export class Screen {
     const { page, puzzle } = this.editor;
     const { session, mode } = this;
     const isNew = this.#frame(page, puzzle);
-    if (!puzzle?.words.some((word) => word.word === this.#view.selected)) this.#view.selected = null;
+    if (!puzzle?.words.some((word) => word.id === this.#view.selected)) this.#view.selected = null;
     $("marks").replaceChildren(
-      ...page.puzzles.flatMap((each) => puzzleMarks(each, (word) => this.shown(each, word))),
+      ...page.puzzles.flatMap((each) => puzzleMarks(each, this.shown)),
       ...(mode === "grading" ? page.puzzles.filter((each) => !each.set_aside).flatMap(gradeMarks) : []),
       ...warningFrames(withLiveWarnings(session, page)),
     );
     $("pointer").replaceChildren(
       ...(puzzle && this.#cursor && centre(puzzle, this.#cursor) ? [square(puzzle, this.#cursor, "cursor")] : []),
     );
+    this.viewport.isDragging = this.#isBoxing || mode === "playing";
     this.#showMessages();
-    showPager(session);
-    this.#showControls(page, puzzle);
-    if (puzzle) this.#showList(page, puzzle);
+    showPager(session, this.editor.pages);
+    showControls(this.editor, mode, this.#isBoxing);
+    if (mode === "class") showClass(this.editor, (sheet) => this.#openSheet(sheet));
+    else if (puzzle) this.#showList(page, puzzle);
     if (isNew) $("scroller").scrollTop = this.#view.scroll ?? 0;
   }
 
-  /** @param {Page} page @param {Puzzle} [puzzle] */
-  #showControls(page, puzzle) {
-    const { session, mode } = this;
-    document.body.dataset.mode = mode;
-    this.viewport.isDragging = this.#isBoxing || mode === "playing";
-    $("box").setAttribute("aria-pressed", this.#isBoxing);
-    $("undo").disabled = !session.undo.length;
-    $("redo").disabled = !session.redo.length;
-    $("download-text").disabled = !puzzle;
-    $("box").disabled = !page.unit;
-    $("region").hidden = !this.#isBoxing;
-    $("list").hidden = !puzzle;
-    $("puzzle").hidden = page.puzzles.length < 2;
-    $("only-left").checked = Boolean(session.onlyLeft);
-    $("left-choice").hidden = !session.onlyLeft && !puzzle?.words.some((word) => word.marked);
-    $("hint").disabled = !puzzle?.words.some((word) => word.found && !isDone(puzzle, word));
-    $("help").textContent = text(`${mode}Help`);
+  /** @param {import("./classroom.js").PupilSheet} sheet */
+  #openSheet({ page, puzzles }) {
+    const [pageAt, puzzleAt] = [this.editor.pages.indexOf(page), page.puzzles.indexOf(puzzles[0])];
+    Object.assign(this.session, { pageAt, puzzleAt, isAtTable: false });
+    this.editor.touch();
+  }
+
+  toggleSetAside() {
+    const { page, puzzle } = this.editor;
+    const sheet = puzzle && sheetsOf(page).find(({ puzzles }) => puzzles.includes(puzzle));
+    if (sheet) this.editor.edit("setAside", targetsOf(sheet), { isOn: !puzzle.set_aside });
   }
 
   /** @param {Page} page @param {Puzzle} puzzle */
   #showList(page, puzzle) {
-    const { session, mode } = this;
+    const { session, mode, editor } = this;
+    const showsTicks = mode === "playing" || Boolean(session.onlyLeft);
     showChoices("puzzle", page.puzzles.map(puzzleName), session.puzzleAt);
     const stateOf = (/** @type {Word} */ word) => ({
       mode,
-      level: levelOf(session, mode, puzzle, word),
-      isDone:
-        mode === "playing" ? isTicked(puzzle, word) : Boolean(word.marked && (mode === "grading" || session.onlyLeft)),
-      isSelected: word.word === this.#view.selected,
+      level: levelOf(session, mode, word),
+      isDone: mode === "grading" ? Boolean(word.marked) : showsTicks && isTicked(word),
+      isSelected: word.id === this.#view.selected,
     });
+    const mark = (/** @type {Word} */ word) => editor.edit("mark", editor.here(word), { isOn: !word.marked });
     showWords(puzzle, stateOf, {
       onTap: (word) => this.#tapWord(word),
-      onTick: (word) =>
-        mode === "grading" ? correctMark(this.editor, word) : this.#tick(word, !isTicked(puzzle, word)),
-      onEdit: (word) => editWord(this.editor, word),
-      onRemove: (word) =>
-        this.editor.change((own) => (own.words = own.words.filter((other) => other.word !== word.word))),
+      onTick: (word) => (mode === "grading" ? mark(word) : this.#tick(word, { isOn: !isTicked(word) })),
+      onEdit: (word) => editWord(editor, word),
+      onRemove: (word) => removeWord(editor, word),
     });
     showOffers(
-      (puzzle.offers ?? []).filter((offer) => !puzzle.words.some(({ word }) => word === offer)),
-      (words) => this.add(words.join("\n")),
+      (puzzle.offers ?? []).filter((offer) => !puzzle.words.some(({ word }) => keyOf(word) === keyOf(offer))),
+      (words) => addWords(editor, words.join("\n")),
     );
-    showUnsure(puzzle, (cell) => fixCell(this.editor, cell));
+    showUnsure(puzzle, (cell) => fixCell(editor, cell));
+    showStrays(puzzle, (cells) => editor.edit("dismissStray", editor.here(), { cells }));
   }
 
   /** A new page or grid is fitted afresh, and one that is opened again is as it was left. @param {Page} page @param {Puzzle} [puzzle] */
   #frame(page, puzzle) {
     const cells = puzzle ? cellsOf(puzzle) : [];
-    const subject = `${page.page} ${this.session.puzzleAt} ${puzzle?.grid.length} ${puzzle?.grid[0].length}`;
+    const subject = `${page.page} ${puzzle?.origin}`;
     if (subject === this.#framed) return false;
     if (subject !== this.#view.subject) this.session.view = { subject, selected: null };
     this.#framed = subject;
@@ -145,9 +148,7 @@ export class Screen {
       page.width ?? ((puzzle?.grid[0].length ?? 0) + 1) * TEXT_CELL,
       page.height ?? ((puzzle?.grid.length ?? 0) + 1) * TEXT_CELL,
     ];
-    const points = puzzle
-      ? [...centres(puzzle, cells), ...withLiveWarnings(this.session, page).frames.flatMap(({ box }) => box)]
-      : [];
+    const points = puzzle ? centres(puzzle, cells) : [];
     this.viewport.open(
       size,
       puzzle ? uprightTurn(puzzle) : 0,
@@ -163,7 +164,7 @@ export class Screen {
         page,
         () => !this.editor.isClosed && this.#pictured === page.page,
         (message) => this.fail(message, "picture"),
-      );
+      ).then(() => this.editor.save());
     }
     return true;
   }
@@ -172,16 +173,32 @@ export class Screen {
     if (this.editor.isClosed) return;
     const { page, pending } = this.editor;
     const { session, mode } = this;
-    const reply = mode === "playing" ? this.#reply : "";
-    $("status").textContent = [statusOf(session, page, mode), reply, pendingOf(pending, this.#downloads > 0)]
-      .filter(Boolean)
-      .join(" ");
-    $("alert").textContent = [...new Set([...this.#errors.values(), ...warningsOf(session, page)])].join(" ");
+    const status = mode === "class" ? classStatus(this.editor.pages) : statusOf(session, page, mode);
+    const lines = [status, mode === "playing" ? this.#reply : "", pendingOf(pending, this.#downloads > 0)];
+    if ($("busy").hidden) $("status").textContent = lines.filter(Boolean).join(" ");
+    const errors = new Map([...this.#errors].map(([cause, message]) => [message, cause]));
+    const alerts = [...errors].map(([message, cause]) => ({ message, onDismiss: () => this.fail("", cause) }));
+    showAlerts([...alerts, ...(mode === "class" ? [] : this.#warnings(page))], `${session.id} ${page.page}`);
+  }
+
+  /** A tap on one shows its frame. @param {Page} page @returns {import("./dom.js").Alert[]} */
+  #warnings(page) {
+    const warnings = warningsOf(this.session, page, this.mode).map(({ code, message }) => {
+      const corners = page.frames.filter(({ warning }) => warning === code).flatMap(({ box }) => box);
+      const onShow = corners.length ? () => this.viewport.reveal(corners, TEXT_CELL) : undefined;
+      return {
+        message,
+        onShow,
+        onDismiss: () => this.editor.edit("dismiss", [{ page: page.page }], { warning: code }),
+      };
+    });
+    return whyEmpty(page) ? [{ message: whyEmpty(page) }] : warnings;
   }
 
   /** Keep the zoom and the list's position. */
   keepView() {
     Object.assign(this.#view, { box: this.viewport.box, scroll: $("scroller").scrollTop });
+    store.noteChanges(this.session);
     clearTimeout(this.#savingView);
     this.#savingView = setTimeout(() => this.editor.save(), SAVE_VIEW_MS);
   }
@@ -190,48 +207,37 @@ export class Screen {
   async download(take) {
     this.#downloads++;
     this.fail("");
-    const isReady = await this.editor.settled();
-    this.#downloads--;
-    this.#showMessages();
-    if (isReady) await take();
-  }
-
-  /** @param {string} typed */
-  add(typed) {
-    this.editor.change((puzzle) => (puzzle.add = `${puzzle.add ?? ""}\n${typed}`));
+    try {
+      if (await this.editor.settled()) await take();
+    } finally {
+      this.#downloads--;
+      this.#showMessages();
+    }
   }
 
   /** The next hint on the word in hand, or else on the first that is still hidden. */
   hint() {
     const { puzzle } = this.editor;
-    const hidden = puzzle?.words.filter((word) => word.found && !isDone(puzzle, word)) ?? [];
+    const hidden = puzzle?.words.filter((word) => word.found && !isDone(word)) ?? [];
     if (!hidden.length) return;
-    this.#tapWord(hidden.find((word) => word.word === this.#view.selected) ?? hidden[0]);
+    this.#tapWord(hidden.find((word) => word.id === this.#view.selected) ?? hidden[0]);
     $("words").querySelector(".word[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Word} word @param {boolean} isFound */
-  #tick(word, isFound) {
+  /** @param {Word} word @param {{isOn: boolean, cells?: Cell[]}} tick */
+  #tick(word, tick) {
     this.#reply = "";
-    this.editor.change(
-      (puzzle) =>
-        (puzzle.ticks = [...ticksOf(puzzle).filter((other) => other !== word.word), ...(isFound ? [word.word] : [])]),
-      false,
-    );
+    this.editor.edit("tick", this.editor.here(word), tick);
   }
 
   /** @param {Word} word */
   #tapWord(word) {
     const puzzle = /** @type {Puzzle} */ (this.editor.puzzle);
-    const isHint = this.mode === "playing" && !isDone(puzzle, word);
-    const level = isHint && word.found ? hintsOf(puzzle, word) + 1 : HINTS.word;
-    this.#view.selected = isHint || this.#view.selected !== word.word ? word.word : null;
+    const isHint = this.mode === "playing" && !isDone(word);
+    const level = isHint && word.found ? hintsOf(word) + 1 : HINTS.word;
+    this.#view.selected = isHint || this.#view.selected !== word.id ? word.id : null;
     this.#reply = isHint ? text("hintFor", { word: nameOf(word, level) }) : "";
-    if (isHint)
-      this.editor.change(
-        (own) => Object.assign(own, { ticks: ticksOf(own), hints: [...new Map(own.hints).set(word.word, level)] }),
-        false,
-      );
+    if (isHint) this.editor.edit("hint", this.editor.here(word), { level });
     else this.editor.touch();
     const cells = (word.cells ?? word.suggestion?.cells)?.slice(0, level < HINTS.word ? 1 : undefined);
     if (!this.#view.selected || !cells) return;
@@ -269,8 +275,8 @@ export class Screen {
     if (!finished) return;
     if (this.#isBoxing) return this.readBox([x, y, width, height]);
     const { puzzle } = this.editor;
-    const word = puzzle && wordBetween(puzzle, [cellAt(puzzle, from), cellAt(puzzle, to)]);
-    if (word) return this.#tick(word, true);
+    const found = puzzle && wordAlong(puzzle, from, to);
+    if (found) return this.#tick(found.word, { isOn: true, cells: found.cells });
     this.#reply = text("wrongDrag");
     this.render();
   }
@@ -289,13 +295,20 @@ export class Screen {
       for await (const read of api.solve(this.session, { region: region.join(), pages: String(page) })) {
         if (page !== this.editor.page.page) return;
         if (!read.puzzles.length) return this.fail(text("boxMissed"));
-        this.#framed = "";
-        this.session.view = undefined;
-        this.editor.box(read);
+        this.#showBoxed(read);
       }
     } catch (error) {
       this.fail(/** @type {Error} */ (error).message);
     }
+  }
+
+  /** @param {Page} read */
+  #showBoxed({ page, puzzles, warnings, frames, status }) {
+    const { editor, session } = this;
+    editor.edit("box", [{ page }], { read: { puzzles, warnings, frames, status } });
+    const box = session.edits[session.edits.length - 1];
+    session.puzzleAt = editor.page.puzzles.findIndex(({ origin }) => origin?.startsWith(box.id));
+    editor.touch();
   }
 
   /** @param {KeyboardEvent} event */

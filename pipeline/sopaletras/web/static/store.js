@@ -1,99 +1,125 @@
-// Recent puzzles, kept in the browser. The file is written once, and the rest at every change.
-const MAX_RECENT = 6;
-const LAST_CHANGES = "last-changes";
+// Work that is kept in the browser, until its user deletes it. The file is written once, and the rest at every change.
+import { answer, using } from "./database.js";
+import { FORMAT, upgraded, withLastPages } from "./formats.js";
+import { merged } from "./state.js";
+
+const EARLIER_CHANGES = "last-changes"; // of formats 2 and 3
+const TRAY = "tray";
 const otherTabs = new BroadcastChannel("sopaletras");
+/** @type {Promise<unknown>} */
+let saving = Promise.resolve();
 
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const answer = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
+/** @param {number} id */
+const noteOf = (id) => `unsaved ${id}`;
+/** @param {string} name */
+const noted = (name) => JSON.parse(localStorage.getItem(name) ?? "null");
+/** @param {Edit[]} edits */
+const idsOf = (edits) => edits.map(({ id }) => id);
 
-/** @type {Promise<IDBDatabase> | undefined} */
-let database;
+/** Some browsers will not store a File. @param {File} file */
+const packed = async (file) => ({ name: file.name, type: file.type, bytes: await file.arrayBuffer() });
+/** @param {{name: string, type: string, bytes: ArrayBuffer}} stored */
+const unpacked = ({ name, type, bytes }) => new File([bytes], name, { type });
 
-/** @param {"files" | "work"} name */
-async function shelf(name) {
-  if (!database) {
-    const opening = indexedDB.open("sopaletras", 1);
-    opening.onupgradeneeded = () => ["files", "work"].forEach((each) => opening.result.createObjectStore(each));
-    database = answer(opening);
+/** A file with no puzzle is not worth keeping. @param {Session} session */
+export function save(session) {
+  if (!session.edits.length && !session.readings.some((page) => page.puzzles.length)) return Promise.resolve();
+  const note = noteChanges(session);
+  const own = saving.then(() => write(session, note));
+  saving = own.catch(() => {});
+  return own;
+}
+
+/** A closing page cuts the database's writes short, and a phone gives no notice of it. This write is done at once. @param {Session} session */
+export function noteChanges({ id, edits, undone, saved, pageAt, puzzleAt, view, onlyLeft }) {
+  const known = new Set(saved);
+  const brief = edits.map((edit) => (known.has(edit.id) ? { id: edit.id } : edit));
+  const note = JSON.stringify({ edits: brief, undone, saved, pageAt, puzzleAt, view, onlyLeft });
+  try {
+    localStorage.setItem(noteOf(id), note);
+  } catch {
+    localStorage.removeItem(noteOf(id)); // it is full, and an older note would undo what the database gets
   }
-  return (await database).transaction(name, "readwrite").objectStore(name);
+  return note;
 }
 
-/** A file with no puzzle is not worth the place of a saved game. @param {Session} session */
-export async function save(session) {
-  if (!session.pages.some((page) => page.puzzles.length)) return;
-  const { file, password, ...work } = session; // a PDF's password is never stored
-  if (!(await answer((await shelf("files")).count(work.id)))) await addFile(session);
-  const kept = await shelf("work");
-  const pages = newest(session.pages, (await answer(kept.get(work.id)))?.pages ?? []);
-  await answer(kept.put({ ...work, pages, name: file.name, locked: Boolean(password) }, work.id));
+/** @param {Session} session @param {string} note */
+async function write(session, note) {
+  const { file, blank, password, saved, ...work } = session; // a PDF's password is never stored
+  if (!(await using("files", (files) => answer(files.count(work.id))))) {
+    const content = { ...(await packed(file)), blank: blank && (await packed(blank)) };
+    await using("files", (files) => answer(files.put(content, work.id)));
+    navigator.storage?.persist?.();
+  }
+  const edits = await using("work", async (shelf) => {
+    const before = await answer(shelf.get(work.id));
+    const own = { ...work, ...together(work, before && upgraded(before), saved) };
+    await answer(shelf.put({ ...own, format: FORMAT, name: file.name, locked: Boolean(password) }, work.id));
+    return own.edits;
+  });
+  session.edits = merged(session.edits, edits, idsOf(work.edits));
+  session.saved = idsOf(edits);
+  if (localStorage.getItem(noteOf(work.id)) === note) localStorage.removeItem(noteOf(work.id));
   otherTabs.postMessage(work.id);
-  const ids = await answer((await shelf("work")).getAllKeys());
-  for (const id of ids.slice(0, -MAX_RECENT)) if (id !== work.id) await forget(Number(id));
 }
 
-/** For a page that is closing: that cuts the database's writes short, and this one is done at once. @param {Session} session */
-export function keepLastChanges({ id, pages, pageAt, puzzleAt, view, onlyLeft }) {
-  const changed = pages.map((page) => (page.changed ? page : null));
-  localStorage.setItem(LAST_CHANGES, JSON.stringify({ id, pages: changed, pageAt, puzzleAt, view, onlyLeft }));
+/** @param {Work} ours @param {Work | undefined} theirs @param {string[]} shared @returns {Work} */
+function together(ours, theirs, shared) {
+  const readings = theirs && theirs.readings.length > ours.readings.length ? theirs.readings : ours.readings;
+  const edits = theirs ? merged(ours.edits, theirs.edits, shared) : ours.edits;
+  return { readings, edits, answers: ours.answers };
 }
 
-/** @param {Session} work @returns {Partial<Session>} */
-function takeLastChanges(work) {
-  const last = JSON.parse(localStorage.getItem(LAST_CHANGES) ?? "{}");
-  if (last.id !== work.id) return {};
-  localStorage.removeItem(LAST_CHANGES);
-  const pages = newest(work.pages, last.pages.slice(0, work.pages.length));
-  return last.pageAt < pages.length ? { ...last, pages } : { pages };
+/** Take in what other tabs have changed. @param {Session} session */
+export function refresh(session) {
+  const own = saving.then(async () => {
+    const stored = await using("work", (shelf) => answer(shelf.get(session.id)));
+    if (!stored?.format) return;
+    const answers = { ...stored.answers, ...session.answers };
+    Object.assign(session, together(session, stored, session.saved), { answers, saved: idsOf(stored.edits) });
+  });
+  return (saving = own.catch(() => {}));
 }
 
-/** @param {Session} session */
-async function addFile({ id, file }) {
-  const bytes = await file.arrayBuffer(); // some browsers will not store a File
-  await answer((await shelf("files")).put({ name: file.name, type: file.type, bytes }, id));
+/** @param {() => void} listener */
+export const onSavedElsewhere = (listener) => otherTabs.addEventListener("message", listener);
+
+/** The newest first. @returns {Promise<Stored[]>} */
+export async function recent() {
+  await saving;
+  return (await using("work", (shelf) => answer(shelf.getAll()))).map(upgraded).reverse();
 }
-
-/** Of each page, the copy that was changed last. @param {Page[]} ours @param {Page[]} theirs */
-function newest(ours, theirs) {
-  const pages = ours.map((page, at) => ((theirs[at]?.changed ?? 0) > (page.changed ?? 0) ? theirs[at] : page));
-  return [...pages, ...theirs.slice(ours.length)];
-}
-
-/** Take in what other tabs have changed, and say whether there was anything. @param {Session} session */
-export async function refresh(session) {
-  const stored = await answer((await shelf("work")).get(session.id));
-  const pages = newest(session.pages, stored?.pages ?? []);
-  if (pages.every((page, at) => page === session.pages[at])) return false;
-  Object.assign(session, { pages, undo: [], redo: [] }); // undoing would erase the other tab's work
-  return true;
-}
-
-/** @param {(id: number) => void} listener */
-export const onSavedElsewhere = (listener) => otherTabs.addEventListener("message", (event) => listener(event.data));
-
-/** The newest first. @returns {Promise<{id: number, name: string}[]>} */
-export const recent = async () => (await answer((await shelf("work")).getAll())).reverse();
 
 /** @param {number} id @returns {Promise<(Session & {locked: boolean}) | null>} */
 export async function load(id) {
-  const work = await answer((await shelf("work")).get(id));
-  const file = await answer((await shelf("files")).get(id));
-  if (!work || !file) return null;
-  return {
-    ...work,
-    ...takeLastChanges(work),
-    password: "",
-    file: new File([file.bytes], file.name, { type: file.type }),
-  };
+  const stored = await using("work", (shelf) => answer(shelf.get(id)));
+  const file = await using("files", (files) => answer(files.get(id)));
+  if (!stored || !file) return null;
+  const work = upgraded(withLastPages(stored, noted(EARLIER_CHANGES)));
+  const note = noted(noteOf(id));
+  const edits = note ? merged(note.edits, work.edits, note.saved) : work.edits;
+  const files = { file: unpacked(file), blank: file.blank && unpacked(file.blank) };
+  const session = { ...work, ...note, ...files, edits, saved: idsOf(work.edits), password: "" };
+  return { ...session, pageAt: Math.min(session.pageAt, work.readings.length - 1) };
 }
 
 /** @param {number} id */
 export async function forget(id) {
-  if (JSON.parse(localStorage.getItem(LAST_CHANGES) ?? "{}").id === id) localStorage.removeItem(LAST_CHANGES);
-  await answer((await shelf("files")).delete(id));
-  await answer((await shelf("work")).delete(id));
+  localStorage.removeItem(noteOf(id));
+  if (noted(EARLIER_CHANGES)?.id === id) localStorage.removeItem(EARLIER_CHANGES);
+  await using("work", (shelf) => answer(shelf.delete(id)));
+  await using("files", (files) => answer(files.delete(id)));
 }
+
+/** The sheets that wait to be graded. A phone may close the page while its camera is open. @returns {Promise<File[]>} */
+export const tray = async () => (await using("files", (files) => answer(files.getAll(trayRange())))).map(unpacked);
+
+const trayRange = () => IDBKeyRange.bound([TRAY], [TRAY, []]);
+
+/** @param {File} file @param {number} at */
+export async function putInTray(file, at) {
+  const content = await packed(file);
+  await using("files", (files) => answer(files.put(content, [TRAY, at])));
+}
+
+export const emptyTray = () => using("files", (files) => answer(files.delete(trayRange())));

@@ -29,7 +29,7 @@ const TEXTS = {
   ],
   tooLarge: ["The file is larger than the limit of 50 MB.", "El archivo supera el límite de 50 MB."],
   password: ["The PDF's password", "Contraseña del PDF"],
-  needsPassword: ["The PDF is encrypted. Type its password.", "El PDF está cifrado. Escribe su contraseña."],
+  needsPassword: ["The PDF is encrypted, and needs its password.", "El PDF está cifrado y necesita su contraseña."],
   picture: [
     "The puzzle. Arrows move, Enter fixes a cell, + and − zoom",
     "La sopa. Las flechas mueven, Intro corrige una casilla, + y − acercan y alejan",
@@ -81,14 +81,13 @@ const TEXTS = {
   next: ["Next page", "Página siguiente"],
   toCheck: ["To check: {count}", "Revisar: {count}"],
   pageOf: ["{number} of {total}", "{number} de {total}"],
-  nextHint: ["Next hint", "Otra pista"],
+  nextHint: ["Hint", "Pista"],
   more: ["Download…", "Descargar…"],
   downloadAll: ["Download all the answers", "Descargar todas las soluciones"],
   downloadKey: ["Compact answer key (PDF)", "Solucionario compacto (PDF)"],
   downloadReport: ["Proof-reader's report (CSV)", "Informe de erratas (CSV)"],
   showLeftover: ["Leftover letters", "Letras sobrantes"],
-  waiting: ["waiting for the server", "esperando al servidor"],
-  spoilerShort: ["Spoiler-free", "Solo pistas"],
+  waiting: ["being placed", "colocándose"],
   kept: ["Your change is kept, and will be sent later.", "Tu cambio se conserva y se enviará más tarde."],
   serverFault: ["The server failed on this request.", "El servidor ha fallado con esta petición."],
   scriptFault: [
@@ -102,7 +101,7 @@ const TEXTS = {
     "Delete all the recent puzzles, with their games and corrections?",
     "¿Borrar todas las sopas recientes, con sus partidas y correcciones?",
   ],
-  forgetYes: ["Delete them", "Borrarlas"],
+  forgetYes: ["Delete", "Borrar"],
   noPuzzleInPhoto: [
     "No word search was found. Take another photo: closer, in focus, in good light, and with the whole grid. Or use “Box the grid”.",
     "No se ha encontrado una sopa de letras. Haz otra foto: más cerca, enfocada, con buena luz y con toda la cuadrícula. O usa «Recuadrar».",
@@ -189,8 +188,8 @@ const TEXTS = {
     "Algunas pistas no tienen una respuesta segura. Toca ✎ para elegir una.",
   ],
   clues_unanswered: [
-    "The page seems to ask for other words than it prints. Add them.",
-    "La página parece pedir otras palabras que las impresas. Añádelas.",
+    "This seems to be a sheet of definitions or clues. Add its answers here, or have sopaletras answer them on a computer: see “Clues” in its manual.",
+    "Parece una ficha de definiciones o pistas. Añade aquí sus respuestas o deja que sopaletras las busque en un ordenador: mira «Clues» en su manual.",
   ],
   fewer_than_asked: [
     "The page asks for more words than these. Add the rest.",
@@ -218,6 +217,97 @@ const TEXTS = {
     "The search gave up, so a missing word may be there. Try fewer words.",
     "La búsqueda se ha abandonado y puede faltar alguna palabra. Prueba con menos.",
   ],
+  sample: ["Try a sample", "Probar un ejemplo"],
+  sampleFile: ["sample.jpg", "ejemplo.jpg"],
+  make: ["Make a worksheet", "Crear una ficha"],
+  play: ["Play", "Jugar"],
+  stop: ["Stop", "Detener"],
+  close: ["Close", "Cerrar"],
+  dismiss: ["Dismiss", "Descartar"],
+  working: ["Working…", "Preparando…"],
+  onDevice: [
+    "Pictures are read on this device, and never leave it.",
+    "Las imágenes se leen en este dispositivo y no salen de él.",
+  ],
+  onServer: [
+    "Pictures are read by the computer that serves this page, which keeps none.",
+    "Las imágenes las lee el ordenador que sirve esta página, y no guarda ninguna.",
+  ],
+  installing: [
+    "Downloading the reader, just this once: {share}%. You can choose a photo meanwhile.",
+    "Descargando el lector, solo esta vez: {share} %. Mientras, puedes elegir una foto.",
+  ],
+  notOffline: [
+    "This browser did not keep the app, so it needs the network.",
+    "Este navegador no ha guardado la aplicación y necesita la red.",
+  ],
+  engineDied: [
+    "The reader stopped, perhaps for lack of memory. It starts again by itself.",
+    "El lector se ha detenido, quizá por falta de memoria. Se reinicia solo.",
+  ],
+  notHere: [
+    "A marked copy of a text puzzle or a protected PDF needs sopaletras on a computer.",
+    "La copia marcada de una sopa de texto o de un PDF protegido necesita sopaletras en un ordenador.",
+  ],
+  wrongPassword: ["That password is wrong. Type it again", "La contraseña no es correcta. Escríbela de nuevo"],
+  pagesRead: ["Pages read: {count}…", "Páginas leídas: {count}…"],
+  ending: ["Every word is marked", "Ya están todas las palabras"],
+  playAgain: ["Play again", "Jugar otra vez"],
+  showAll: ["Show all", "Mostrar todas"],
+  removeGrid: ["Remove this grid", "Quitar esta cuadrícula"],
+  delete: ["Delete {name}", "Borrar {name}"],
+  forgetOne: ["Delete {name}, with its game and corrections?", "¿Borrar {name}, con su partida y sus correcciones?"],
+  played: ["You found {found} of {total}", "Llevas {found} de {total}"],
+  placed: ["{found} of {total} words", "{found} de {total} palabras"],
+  sheetsGraded: ["Sheets graded: {total}", "Hojas corregidas: {total}"],
+  classHelp: ["Tap a score to open its sheet.", "Toca una nota para abrir su hoja."],
+  classFile: ["class", "clase"],
+  classMean: ["Sheets: {sheets}. Mean: {mean} of {total}.", "Hojas: {sheets}. Media: {mean} de {total}."],
+  toClass: ["‹ The class", "‹ La clase"],
+  trayEmpty: [
+    "Photograph the sheets one after another, or choose them all at once.",
+    "Fotografía las hojas una tras otra o elígelas todas a la vez.",
+  ],
+  trayCount: ["Files to grade as one class: {count}.", "Archivos que corregir como una clase: {count}."],
+  trayCamera: ["Photograph a sheet", "Fotografiar una hoja"],
+  trayChoose: ["Choose photos or scans", "Elegir fotos o escaneos"],
+  chooseBlank: ["Add the blank worksheets (optional)", "Añadir las fichas en blanco (opcional)"],
+  blankChosen: ["Blank: {name}", "En blanco: {name}"],
+  trayGrade: ["Grade", "Corregir"],
+  trayClear: ["Start afresh", "Empezar de nuevo"],
+  emptySure: ["Delete the sheets that wait to be graded?", "¿Borrar las hojas pendientes de corregir?"],
+  names: ["Names…", "Nombres…"],
+  roster: ["Your class's names, one a line", "Los nombres de tu clase, uno por línea"],
+  namesFromFile: ["Take the names from a file", "Tomar los nombres de un archivo"],
+  pickName: ["Pick a name", "Elige un nombre"],
+  nameOf: ["Name on {sheet}", "Nombre de {sheet}"],
+  absent: ["No sheet: {names}", "Sin hoja: {names}"],
+  setAside: ["Set this sheet aside", "Apartar esta hoja"],
+  putBack: ["Put this sheet back", "Volver a contar esta hoja"],
+  by_hand: ["You set this sheet aside.", "Has apartado esta hoja."],
+  noPuzzleHere: ["No word search was found.", "No se ha encontrado una sopa de letras."],
+  dismissStray: [
+    "Dismiss the stray at row {row}, column {column}",
+    "Descartar la marca de la fila {row}, columna {column}",
+  ],
+  downloadWorkbook: ["Scores (Excel)", "Notas (Excel)"],
+  downloadPupil: ["This pupil's sheet (PDF)", "La hoja de este alumno (PDF)"],
+  makeAgain: ["Make a worksheet of it…", "Crear una ficha con ella…"],
+  title: ["Title", "Título"],
+  level: ["Level", "Nivel"],
+  easy: ["Easy: right and down", "Fácil: a la derecha y abajo"],
+  medium: ["Medium", "Medio"],
+  hard: ["Hard: all eight directions", "Difícil: las ocho direcciones"],
+  keepGrid: ["Keep the same grid", "Mantener la misma cuadrícula"],
+  printClues: ["Print the clues in place of the words", "Imprimir las pistas en vez de las palabras"],
+  pupils: [
+    "Pupils, one a line, for a grid each (optional)",
+    "Alumnos, uno por línea, para una sopa distinta cada uno (opcional)",
+  ],
+  downloadSheets: ["Worksheet (PDF)", "Ficha (PDF)"],
+  downloadSheetKey: ["Its key (PDF)", "Sus soluciones (PDF)"],
+  sheetFile: ["worksheet.pdf", "ficha.pdf"],
+  keyFile: ["worksheet.key.pdf", "ficha.soluciones.pdf"],
   right: ["to the right", "hacia la derecha"],
   left: ["to the left", "hacia la izquierda"],
   up: ["upward", "hacia arriba"],
@@ -236,7 +326,7 @@ export function text(key, values = {}) {
   return TEXTS[key][language === "es" ? 1 : 0].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** The page's own sentence for a warning, since the server's may speak of flags. @param {string} code */
+/** The page's own sentence for a warning, since the engine's may speak of flags. @param {string} code */
 export const warningText = (code) => text(code in TEXTS ? code : "hard_to_read");
 
 export function translatePage() {
@@ -246,6 +336,7 @@ export function translatePage() {
   for (const element of document.querySelectorAll("[data-label]")) {
     const label = text(element.getAttribute("data-label") ?? "");
     element.setAttribute("aria-label", label);
+    if (element.matches(".icon")) element.setAttribute("title", label);
     if (element.matches("input, textarea")) element.setAttribute("placeholder", label);
   }
 }

@@ -1,8 +1,10 @@
-// The shapes that the scripts share: the server's records, with what the page adds to them.
+// The shapes that the scripts share: the engine's records, with what the page adds to them.
 type Point = number[]; // x, y, in the page's unit
 type Cell = number[]; // row, column, from 1
 
 interface Word {
+  id?: string;
+  read?: string; // its text, before any edit
   word: string;
   found: boolean;
   cells?: Cell[];
@@ -10,7 +12,7 @@ interface Word {
   bent?: boolean;
   note?: string;
   box?: Point[];
-  colour?: string; // absent until the server has placed it
+  colour?: string; // absent until the engine has placed it
   repeats?: number;
   suggestion?: { cells: Cell[]; text: string; start: Cell };
   others?: { cells: Cell[] }[];
@@ -19,9 +21,16 @@ interface Word {
   marked?: boolean;
   mark_doubtful?: boolean;
   isOwn?: boolean; // the user typed it
+  isOpen?: boolean; // a clue with no sure answer
+  hints?: number; // how much of it has been revealed
+  isTicked?: boolean;
+  tickedAt?: Cell[];
+  verdict?: boolean; // the teacher's, over the pen's
 }
 
 interface Puzzle {
+  id?: string;
+  origin?: string; // the reading that its grid comes from
   grid: string[];
   tokens?: string[][];
   centres: (Point | null)[][] | null;
@@ -34,17 +43,17 @@ interface Puzzle {
   title?: string;
   sheet?: number;
   folio?: string;
-  set_aside?: "answer_key" | "duplicate";
+  set_aside?: "answer_key" | "duplicate" | "by_hand";
+  name?: string;
   copy_of?: string;
-  hints?: [string, number][]; // how much of each word has been revealed
-  ticks?: string[]; // the words that the player has found; earlier releases kept them among the hints
   strays?: { cells: Cell[] }[];
   pen?: [number, number, number[]][] | null;
-  verdicts?: [string, boolean][]; // marks that the teacher has corrected
+  dismissed?: string[]; // strays, by their cells
+  removed?: string[]; // entries, by their keys
+  isUnlisted?: boolean; // it was read with no list
   fixes?: { cell: Cell; letter: string }[];
   offers?: string[];
-  add?: string; // typed words that the server has not seen
-  stale?: boolean; // changed since the server placed its words
+  stale?: boolean; // changed since the engine placed its words
 }
 
 interface Page {
@@ -60,30 +69,102 @@ interface Page {
   frames: { warning: string; box: Point[] }[];
   solutions?: object[];
   back?: boolean;
-  sheets?: { sheet: number; status: string; message?: string | null; warnings?: string[] }[];
-  changed?: number; // when, so that of two tabs the later change wins
+  sheets?: {
+    sheet: number;
+    status: string;
+    message?: string | null;
+    warnings?: string[];
+    back?: boolean;
+    _name_line?: string;
+  }[];
+  _name_line?: string; // a JPEG
+  missing?: string[]; // pupils
+  locked?: boolean; // it needs a password
+  dismissed?: string[]; // warnings
 }
 
 interface View {
   subject: string; // the page and the grid that the rest is about
-  selected: string | null;
+  selected?: string | null;
   box?: number[];
   scroll?: number;
 }
 
-type Mode = "solving" | "playing" | "grading";
+type Mode = "solving" | "playing" | "grading" | "class";
 
-interface Session {
-  id: number;
-  file: File;
-  password: string;
-  typed: string;
+interface Target {
+  page: number;
+  puzzle?: string;
+  word?: string;
+}
+
+interface Edit {
+  id: string;
+  kind: string;
+  at: Target[];
+  [detail: string]: any;
+}
+
+type Answer = Pick<Puzzle, "words" | "leftover" | "unsure" | "filled" | "strays">;
+type LookUp = (key: string) => Answer | undefined;
+
+interface Question {
+  key: string;
+  request: Record<string, any>;
+}
+
+interface Work {
+  readings: Page[];
+  edits: Edit[];
+  answers: Record<string, Answer>;
+}
+
+interface Derived {
   pages: Page[];
+  questions: Question[];
+  answers: Record<string, Answer>; // those that were needed
+}
+
+interface Progress {
+  kind: string;
+  found: number;
+  total: number;
+}
+
+interface Kept extends Work {
+  id: number;
+  typed: string;
+  undone: Edit[];
   pageAt: number;
   puzzleAt: number;
-  undo: Page[];
-  redo: Page[];
   isGrading?: boolean;
+  isAtTable?: boolean;
   onlyLeft?: boolean;
   view?: View;
+  roster?: string[];
+  thumbnail?: string;
+  progress?: Progress;
 }
+
+interface Stored extends Kept {
+  format: number;
+  name: string;
+  locked: boolean;
+}
+
+interface Session extends Kept {
+  file: File;
+  blank?: File;
+  password: string;
+  saved: string[]; // the ids of the edits that the database had when this tab last looked
+}
+
+interface Asking {
+  route: string;
+  fields: Record<string, any>;
+  files: Record<string, File[]>;
+  signal?: AbortSignal;
+  onRead?: () => void;
+}
+
+type Engine = (asking: Asking) => AsyncGenerator<any>;

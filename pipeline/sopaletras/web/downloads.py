@@ -1,0 +1,139 @@
+"""The files that the page offers, made from its records."""
+
+import io
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from sopaletras.batch.drawing import PdfDrawing, check_origin, marked_picture
+from sopaletras.batch.outputs import default_suffix, format_of
+from sopaletras.batch.signatures import NO_JOB, signature
+from sopaletras.book import worksheets as sheets
+from sopaletras.book.proof.books import proofread
+from sopaletras.book.proof.findings import Proofreader, gravest_first
+from sopaletras.book.proof.rude_words import rude_words
+from sopaletras.inputs.files import needs_password, page_count
+from sopaletras.inputs.pupils import pupils_in
+from sopaletras.inputs.source import Source
+from sopaletras.inputs.text import split_words
+from sopaletras.overlay.handouts import key_pdf, sheets_pdf
+from sopaletras.overlay.key import KeyWriter
+from sopaletras.overlay.key_layout import KeySheet
+from sopaletras.report.columns import FINDING_COLUMNS
+from sopaletras.report.grades import sheets_of, write_grades
+from sopaletras.report.places import key_label
+from sopaletras.report.rows import TextRows
+from sopaletras.report.table import finding_row
+from sopaletras.report.workbook import write_workbook
+from sopaletras.values import PageResult, SopaError
+from sopaletras.values.options import PAPERS, KeyOptions, MakeOptions
+from sopaletras.web.schema import Drawing, Making, page_results
+
+MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".jpg": "image/jpeg",
+    ".pdf": "application/pdf",
+    ".png": "image/png",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    content: bytes
+    suffix: str
+
+    @property
+    def media_type(self) -> str:
+        return MEDIA_TYPES.get(self.suffix, "image/jpeg")
+
+
+def scores(results: Sequence[PageResult], lang: str) -> Download:
+    file = io.BytesIO()
+    write_grades(file, ".csv", sheets_of(results), lang)
+    return Download(file.getvalue(), ".csv")
+
+
+def workbook(results: Sequence[PageResult], lang: str) -> Download:
+    file = io.BytesIO()
+    write_workbook(file, sheets_of(results), lang)
+    return Download(file.getvalue(), ".xlsx")
+
+
+def key(results: Sequence[PageResult], lang: str) -> Download:
+    file = io.BytesIO()
+    writer = KeyWriter(file, KeySheet(PAPERS["a4"], KeyOptions().per_page), KeyOptions(), lang)
+    for sheet in sheets_of(results):
+        writer.add(sheet, key_label(sheet, lang))
+    writer.close()
+    return Download(file.getvalue(), ".pdf")
+
+
+def findings(results: Sequence[PageResult], lang: str) -> Download:
+    file = io.BytesIO()
+    table = TextRows(file)
+    table.write(*FINDING_COLUMNS)
+    for result, finding in gravest_first(proofread(results, Proofreader(rude_words(), lang))):
+        table.write(*finding_row(result, finding))
+    return Download(file.getvalue(), ".csv")
+
+
+REPORTS: dict[str, Callable[[Sequence[PageResult], str], Download]] = {
+    "key": key,
+    "check": findings,
+    "scores": scores,
+    "workbook": workbook,
+}
+
+
+def worksheets(request: Making, lang: str) -> Download:
+    options = MakeOptions(
+        title=request.title.strip() or None,
+        level=request.level,
+        keep_grid=request.keep_grid,
+        clues=request.clues,
+        pupils=tuple(pupils_in(request.pupils.splitlines())) if request.pupils.strip() else (),
+        seed=request.seed,
+        lang=lang,
+    )
+    read = [(puzzle, sheet) for sheet in sheets_of(page_results(request.records)) for puzzle in sheet.puzzles]
+    materials = [sheets.Material.of_puzzle(*own) for own in read if own[0].words or request.keep_grid]
+    materials = materials or [sheets.Material.of_words(split_words(request.words.splitlines()))]
+    made = [sheet for at, material in enumerate(materials) for sheet in sheets.worksheets(material, options, at)]
+    write = key_pdf if request.part == "key" else sheets_pdf
+    return Download(write(made, request.paper), ".pdf")
+
+
+def check_pages(source: Source, numbers: Sequence[int]) -> None:
+    count = page_count(source)
+    if not numbers or max(numbers) > count:
+        raise SopaError("no_such_pages", count=count)
+
+
+def marked(source: Source, results: list[PageResult], request: Drawing, lang: str) -> Download:
+    """As the command line marks it. Several pages make a PDF."""
+    check_origin(source, results)
+    results = request.chosen(results)
+    check_pages(source, [result.page for result in results])
+    own_suffix = ".pdf" if len(results) > 1 else default_suffix(source).lower()
+    suffix = f".{request.format}" if request.format else own_suffix
+    if suffix == ".pdf":
+        return Download(_marked_pdf(source, results, request, lang), suffix)
+    from sopaletras.overlay import raster
+
+    file, picture = io.BytesIO(), marked_picture(source, results[0], request.options())
+    picture = raster.turned_upright(picture, results[0]) if request.upright else picture
+    raster.save(picture, file, format_of(suffix), signature(NO_JOB))
+    return Download(file.getvalue(), suffix)
+
+
+def _marked_pdf(source: Source, results: Sequence[PageResult], request: Drawing, lang: str) -> bytes:
+    pages, is_grading = {result.page: result for result in results}, request.show == "grades"
+    drops_pages = bool(request.sheet) or (is_grading and len(pages) < page_count(source))
+    file = io.BytesIO()
+    with closing(PdfDrawing(None if drops_pages else source, request.options(), lang)) as drawing:
+        for result in pages.values():
+            drawing.add(source, result)
+        drawing.add_class_list(results if is_grading else [])
+        drawing.save(file, signature(NO_JOB), source.password if needs_password(source) else None)
+    return file.getvalue()

@@ -1,0 +1,109 @@
+// What each control does to the session that is open.
+import { addWords } from "./corrections.js";
+import { $ } from "./dom.js";
+import * as downloads from "./downloads.js";
+import { askRoster, makeWorksheet } from "./making.js";
+import { makeTabStop, moveInList } from "./panel.js";
+import { needsChecking } from "./warnings.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+/** @type {Record<string, (open: Screen) => unknown>} */
+const DOWNLOADS = {
+  download: ({ editor, shown }) => downloads.marked(editor, shown),
+  "download-all": ({ editor }) => downloads.marked(editor),
+  "download-text": ({ editor }) => downloads.asText(editor),
+  "download-key": ({ editor }) => downloads.report(editor, "key", "key.pdf"),
+  "download-report": ({ editor }) => downloads.report(editor, "check", "findings.csv"),
+  "download-graded": ({ editor }) => downloads.marked(editor, undefined, "grades"),
+  "download-pupil": ({ editor }) => downloads.onePupil(editor),
+  "download-workbook": ({ editor }) => downloads.scores(editor, "workbook", "scores.xlsx"),
+  "download-scores": ({ editor }) => downloads.scores(editor, "scores", "scores.csv"),
+  "make-again": ({ editor }) => makeWorksheet(downloads.recordsOf(editor)),
+};
+
+/** @type {Record<string, (open: Screen, event: any) => unknown>} */
+const ACTIONS = {
+  undo: ({ editor }) => editor.step("undo"),
+  redo: ({ editor }) => editor.step("redo"),
+  hint: (open, event) => event.detail < 2 && open.hint(),
+  "play-again": ({ editor }) => editor.edit("playAgain", editor.here()),
+  "show-all": ({ editor }) => editor.edit("showAll", editor.here()),
+  "remove-grid": ({ editor }) => editor.edit("removeGrid", editor.here()),
+  "set-aside": (open) => open.toggleSetAside(),
+  box: (open) => open.toggleBoxing(),
+  fit: ({ viewport }) => viewport.fit(),
+  more: () => $("downloads").showModal(),
+  page: ({ editor }) => editor.goTo(Number($("page").value)),
+  previous: ({ editor, session }) => editor.goTo(session.pageAt - 1),
+  next: ({ editor, session }) => editor.goTo(session.pageAt + 1),
+  "to-check"({ editor, session }) {
+    const doubtful = [...editor.pages.keys()].filter((at) => needsChecking(session, editor.pages[at]));
+    editor.goTo(doubtful.find((at) => at > session.pageAt) ?? doubtful[0]);
+  },
+  "to-class"({ editor, session }) {
+    session.isAtTable = true;
+    editor.touch();
+  },
+  async names({ editor, session }) {
+    session.roster = (await askRoster(session.roster ?? [])) ?? session.roster;
+    editor.touch();
+  },
+  puzzle({ editor, session }) {
+    session.puzzleAt = Number($("puzzle").value);
+    editor.touch();
+  },
+  "only-left"({ editor, session }) {
+    session.onlyLeft = $("only-left").checked;
+    editor.touch();
+  },
+  region(open) {
+    const { width, height } = open.editor.page;
+    const shares = [...new FormData($("region")).values()].map((share) => Number(share) / 100);
+    return open.readBox(shares.map((share, at) => share * Number(at % 2 ? height : width)));
+  },
+  add({ editor }) {
+    addWords(editor, $("new-words").value);
+    $("new-words").value = "";
+  },
+};
+
+/** @param {() => Screen | null} current @param {(message: string) => void} fail */
+export function wireControls(current, fail) {
+  /** @param {string} id @param {(open: Screen, event: any) => unknown} action */
+  function onPress(id, action) {
+    const name = $(id).matches("form") ? "submit" : $(id).matches("button") ? "click" : "change";
+    $(id).addEventListener(name, async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if ($("downloads").contains(event.target)) $("downloads").close();
+      const open = current();
+      try {
+        if (open) await action(open, event);
+      } catch (error) {
+        fail(/** @type {Error} */ (error).message);
+      }
+    });
+  }
+  for (const [id, action] of Object.entries(ACTIONS)) onPress(id, action);
+  for (const [id, take] of Object.entries(DOWNLOADS)) onPress(id, (open) => open.download(() => take(open)));
+  wireKeysAndChoices(current);
+}
+
+/** @param {() => Screen | null} current */
+function wireKeysAndChoices(current) {
+  document.onkeydown = (event) => {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    if (isUndo && !document.activeElement?.matches("input, textarea"))
+      current()?.editor.step(event.shiftKey ? "redo" : "undo");
+  };
+  $("spoiler").checked = localStorage.getItem("spoiler") === "true";
+  $("spoiler").onchange = () => {
+    localStorage.setItem("spoiler", $("spoiler").checked);
+    $("offers").open = !$("spoiler").checked;
+    current()?.render();
+  };
+  $("scroller").onscroll = () => current()?.keepView();
+  $("words").onkeydown = moveInList;
+  $("words").addEventListener("focusin", (/** @type {FocusEvent} */ event) => makeTabStop(event.target));
+  $("view").onkeydown = (/** @type {KeyboardEvent} */ event) => current()?.pressKey(event);
+}

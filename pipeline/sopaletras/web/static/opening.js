@@ -1,0 +1,112 @@
+// From files to a session with its first page, and on through the rest of its pages.
+import * as api from "./api.js";
+import { $, ask } from "./dom.js";
+import { Unavailable, pause } from "./failures.js";
+import { text } from "./texts.js";
+
+const MAX_BYTES = 50 * 1024 ** 2;
+const RETRY_MS = 2000;
+const MAX_DEATHS = 2; // of the site's engine, over one file: the page that kills it will do so again
+
+/** @param {File} file @param {Partial<Session>} settings @returns {Session} */
+export function newSession(file, settings) {
+  const log = { readings: [], edits: [], undone: [], saved: [], answers: {} };
+  return { id: Date.now(), file, password: "", typed: "", pageAt: 0, puzzleAt: 0, ...log, ...settings };
+}
+
+/** @param {File} file @param {string} cause */
+const refusal = (file, cause) => new Error(`${file.name}: ${cause} ${text("tryAnother")}`);
+
+/** @param {File} file */
+function checkSize(file) {
+  if (file.size > MAX_BYTES) throw refusal(file, text("tooLarge"));
+}
+
+/** One PDF of a class's files. Each goes alone first, since the photos together may pass the limit. @param {File[]} files @param {AbortSignal} signal */
+export async function asOneFile(files, signal) {
+  if (files.length === 1) return files[0];
+  const parts = [];
+  for (const file of files) {
+    $("status").textContent = text("reading", file);
+    checkSize(file);
+    const part = await api
+      .bind([file], file.name, signal)
+      .catch((error) => Promise.reject(refusal(file, error.message)));
+    parts.push(part);
+  }
+  return api.bind(parts, `${text("classFile")} ${new Date().toLocaleDateString("sv")}.pdf`, signal);
+}
+
+/** @param {boolean} wasWrong */
+const askPassword = (wasWrong) =>
+  ask(text(wasWrong ? "wrongPassword" : "password"), "", { pattern: ".+", type: "password" });
+
+/** Reads its first page, and gives the rest to come. A password is asked for until it is right. @param {Session} session @param {AbortSignal} signal */
+export async function readFirst(session, signal) {
+  const { file } = session;
+  checkSize(file);
+  for (let count = 0; ;) {
+    $("status").textContent = text("reading", file);
+    const onRead = () => session.readings.length || ($("status").textContent = text("pagesRead", { count: ++count }));
+    const pages = api.solve(session, {}, { signal, onRead: session.isGrading ? onRead : undefined });
+    const { value: first } = await pages.next();
+    if (first.status !== "error" || first.total > 1) {
+      session.readings = [first];
+      return pages;
+    }
+    await pages.return(null);
+    if (!first.locked) throw refusal(file, first.message);
+    session.password = (await askPassword(Boolean(session.password))) ?? "";
+    if (!session.password) throw new Error(`${file.name}: ${text("needsPassword")}`);
+  }
+}
+
+/** For a protected PDF that is opened again. Whether it could be. @param {Session} session */
+export async function unlock(session) {
+  for (let wasWrong = false; ; wasWrong = true) {
+    session.password = (await askPassword(wasWrong)) ?? "";
+    if (!session.password) return false;
+    const failure = await api.preview(session, 1).catch((error) => error);
+    if (!(failure instanceof Error) || failure instanceof Unavailable) return true;
+  }
+}
+
+/**
+ * A book's other pages, for as long as it takes. After a break it is read from its start, since a page of solutions is
+ * known only by the puzzles before it.
+ * @param {import("./screen.js").Screen} screen @param {AsyncGenerator<Page> | null} pages @param {AbortSignal} signal
+ */
+export async function readOn(screen, pages, signal) {
+  const { session } = screen;
+  const isUnfinished = () => session.readings.length < session.readings[0].total;
+  for (let breaks = 0; (pages || isUnfinished()) && !signal.aborted; pages = null) {
+    try {
+      for await (const page of pages ?? api.solve(session, {}, { signal })) takePage(screen, page);
+    } catch (error) {
+      if (!signal.aborted) screen.fail(/** @type {Error} */ (error).message, "reading");
+      if (!(error instanceof Unavailable) || (api.isSite && ++breaks === MAX_DEATHS)) return;
+      await pause(RETRY_MS);
+    }
+  }
+}
+
+/** A book that opens with a cover turns to its first puzzle. @param {import("./screen.js").Screen} screen @param {Page} page */
+function takePage(screen, page) {
+  const { session, editor } = screen;
+  screen.fail("", "reading");
+  if (page.page <= session.readings.length) return;
+  const wasEmpty = !session.pageAt && session.readings.every((each) => !each.puzzles.length);
+  session.readings = [...session.readings, page];
+  if (wasEmpty && page.puzzles.length) editor.goTo(session.readings.length - 1);
+  else editor.touch();
+}
+
+/** Words that were typed for one photo are for the next too, if it has no list and holds most of them. @param {import("./editor.js").Editor} editor @param {string[]} words */
+export async function carryOver(editor, words) {
+  const { puzzle } = editor;
+  if (!puzzle || puzzle.words.length || !words.length) return;
+  const targets = editor.here();
+  const placed = await api.place({ grid: puzzle.grid, doubts: puzzle.doubts, words });
+  const found = placed.words.filter((word) => word.found).length;
+  if (2 * found >= words.length) editor.edit("add", targets, { typed: words.join("\n") });
+}

@@ -1,0 +1,1 @@
+"""Builds the static site: `npm run site`."""
