@@ -22,10 +22,10 @@ function convolve(values, shape, weights, { pads: [top, left, bottom, right], st
     [left, right],
     [0, 0],
   ];
-  return tidy(() => {
-    const output = fused.conv2d({ x: tensor(values, shape), ...weights, pad, strides, dilations });
-    return { values: output.dataSync(), shape: output.shape };
-  });
+  const output = tidy(() => fused.conv2d({ x: tensor(values, shape), ...weights, pad, strides, dilations }));
+  const result = { values: output.dataSync(), shape: output.shape };
+  output.dispose();
+  return result;
 }
 
 /** Its pixels, four bytes each. */

@@ -65,3 +65,9 @@ def download(page, button, folder):
         press(page, button)
     event.value.save_as(path := folder / event.value.suggested_filename)
     return path
+
+
+def grade(page, files):
+    press(page, "Grade a class's sheets")
+    page.set_input_files("#sheets", files)
+    press(page, "Grade")

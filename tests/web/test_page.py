@@ -44,13 +44,13 @@ def test_corrections_survive_a_reload_and_are_downloaded(visit, screen, photo, t
     expect_count(page, "6 of 6")
     assert solve_one(download(page, "Download as text", tmp_path)).grid[0] == "LUZ" + EXAMPLE["grid"][0][3:]
     press(page, "Start page and recent puzzles")
-    expect(page.get_by_role("button", name="photo.jpg")).to_be_visible()
+    expect(page.get_by_role("button", name="photo.jpg", exact=True)).to_be_visible()
     press(page, "Clear the list")
     press(page, "Cancel")
-    expect(page.get_by_role("button", name="photo.jpg")).to_be_visible()
+    expect(page.get_by_role("button", name="photo.jpg", exact=True)).to_be_visible()
     press(page, "Clear the list")
-    press(page, "Delete them")
-    expect(page.get_by_role("button", name="photo.jpg")).to_be_hidden()
+    press(page, "Delete")
+    expect(page.get_by_role("button", name="photo.jpg", exact=True)).to_be_hidden()
 
 
 @on_phone_and_desktop
@@ -97,7 +97,7 @@ def test_boxing_keeps_corrections_and_a_miss_keeps_the_result(visit, screen, pho
 def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, screen, photo, tmp_path):
     page, before = visit(screen), np.asarray(Image.open(SAMPLES / "photo.jpg"), float)
     upload_photo(page)
-    page.get_by_label("Spoiler-free").check()
+    page.get_by_label("Play", exact=True).check()
     web = next(word for word in photo.words if word.word == "WEB")
     drag(page, *(photo.centres[row - 1][column - 1] for row, column in web.place.cells[::-2]))
     expect(page.locator(".band")).to_have_count(1)
@@ -110,7 +110,7 @@ def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, scr
 
     shown = Image.open(download(page, "Download what is shown", tmp_path))
     assert [word.word for word in photo.words if tint(shown, word).min() < 0.9] == ["WEB"]
-    page.get_by_label("Spoiler-free").uncheck()
+    page.get_by_label("Play", exact=True).uncheck()
     whole = Image.open(download(page, "Download all the answers", tmp_path))
     colour = ImageColor.getrgb(page.get_attribute('[data-word="WEB"]', "stroke"))
     assert np.corrcoef(tint(whole, web), colour)[0, 1] > 0.98
@@ -135,12 +135,12 @@ def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(vis
     word = page.locator("#words .word", has_text="WEB")
     word.click()
     expect(page.locator(".band")).to_have_count(1)
-    page.get_by_label("Spoiler-free").check()
+    page.get_by_label("Play", exact=True).check()
     place = word.bounding_box()
     for counts in ((0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1)):
         assert tuple(page.locator(f"#marks .{name}").count() for name in ("start", "arrow", "band")) == counts
         assert word.bounding_box() == place
-        press(page, "Next hint") if counts[0] else word.click()
+        press(page, "Hint") if counts[0] else word.click()
 
 
 def test_keyboard_fixes_a_cell_and_words_are_edited_as_text(visit):

@@ -17,7 +17,7 @@ def view_box(page):
 
 def start_playing(page):
     upload_photo(page)
-    page.get_by_label("Spoiler-free").check()
+    page.get_by_label("Play", exact=True).check()
     expect_count(page, "You have found 0 of 5")
 
 
@@ -33,19 +33,28 @@ def test_game_counts_the_players_words_answers_a_wrong_drag_and_ends(visit, phot
         expect(page.locator("#words .done")).to_have_count(count)
     expect_count(page, "Finished! You found 5 of 5 yourself.")
     expect(page.locator("#words .done span").first).to_have_css("text-decoration-line", "line-through")
+    press(page, "Play again")
+    expect_count(page, "You have found 0 of 5")
+    press(page, "Tick WEB")
+    press(page, "Show all")
+    expect_count(page, "Finished! You found 1 of 5 yourself.")
+    page.get_by_label("Play", exact=True).uncheck()
+    page.get_by_label("Only what is left").check()
+    expect_count(page, "Left to find: 4 of 5")
 
 
 def test_either_place_of_a_word_counts(visit):
     page = visit()
     upload(page, "twice.txt", b"3 4\nGATO\nXQZK\nGATO\nGATO")
     expect_count(page, "1 of 1")
-    page.get_by_label("Spoiler-free").check()
+    page.get_by_label("Play", exact=True).check()
     first, last = (page.locator("#marks text").nth(at).bounding_box() for at in (8, 11))
     page.mouse.move(first["x"] + first["width"] / 2, first["y"] + first["height"] / 2)
     page.mouse.down()
     page.mouse.move(last["x"] + last["width"] / 2, last["y"] + last["height"] / 2, steps=3)
     page.mouse.up()
     expect_count(page, "Finished!")
+    assert page.get_attribute(".band", "points").startswith("40,120")
 
 
 def test_double_click_spends_one_hint_and_a_reload_keeps_its_word_and_the_zoom(visit):
@@ -60,7 +69,7 @@ def test_double_click_spends_one_hint_and_a_reload_keeps_its_word_and_the_zoom(v
     page.reload()
     expect_count(page, "You have found 0 of 5")
     assert view_box(page) == pytest.approx(zoom, abs=0.01)
-    press(page, "Next hint")
+    press(page, "Hint")
     expect_count(page, "Hint for WEB.")
     expect(page.locator("#marks .arrow")).to_have_count(1)
 

@@ -1,10 +1,12 @@
 """What is drawn, what is saved and what is downloaded are one state."""
 
-import csv
 import io
+import json
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+import pikepdf
 import pypdfium2
 import pytest
 from PIL import Image
@@ -27,10 +29,17 @@ FORGET_SOLUTION_PAGES = """() => new Promise((resolve) => {
   indexedDB.open("sopaletras").onsuccess = ({ target }) => {
     target.result.transaction("work", "readwrite").objectStore("work").openCursor().onsuccess = (event) => {
       const cursor = event.target.result;
-      cursor.update({ ...cursor.value, pages: cursor.value.pages.slice(0, 3) }).onsuccess = () => resolve();
+      cursor.update({ ...cursor.value, readings: cursor.value.readings.slice(0, 3) }).onsuccess = () => resolve();
     };
   };
 })"""
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+PUT_WORK = """async ([work, bytes]) => {
+  const { using, answer } = await import("./database.js");
+  const file = { name: work.name, type: "", bytes: new Uint8Array(bytes).buffer };
+  await using("files", (shelf) => answer(shelf.put(file, work.id)));
+  await using("work", (shelf) => answer(shelf.put(work, work.id)));
+}"""
 KEEP_DATABASE_BUSY = """() => new Promise((resolve) => {
   indexedDB.open("sopaletras").onsuccess = ({ target }) => {
     const work = target.result.transaction("work", "readwrite").objectStore("work");
@@ -113,9 +122,81 @@ def test_box_round_one_of_two_touching_grids_gets_its_own_list(visit):
     press(page, "Box the grid")
     drag(page, right.centres[0, 0] + (width - 30, -30), right.centres[-1, -1] + (width + 30, 30))
     expect(page.locator("#region")).to_be_hidden()
-    found = page.locator("#words .word:not(.missing) span")
+    found = page.locator("#words .word span")
     expect(found).to_have_count(len(truth.words))
     assert set(found.all_inner_texts()) == set(truth.words)
+
+
+def test_boxing_keeps_an_edited_entry_and_a_removed_one_and_a_grid_can_be_removed(visit, photo):
+    page, centres = visit(), np.array(photo.centres)
+    upload_photo(page)
+    press(page, "Remove WEB")
+    press(page, "Edit SCADA")
+    page.locator("#editor-input").fill("SCAD")
+    press(page, "Save")
+    press(page, "Box the grid")
+    drag(page, centres.min((0, 1)) - 25, centres.max((0, 1)) + 25)
+    expect(page.locator("#region")).to_be_hidden()
+    expect_count(page, "4 of 4")
+    expect(page.get_by_label("Edit SCAD", exact=True)).to_be_visible()
+    press(page, "Remove this grid")
+    expect(page.locator(".band")).to_have_count(0)
+    press(page, "Undo")
+    expect_count(page, "4 of 4")
+
+
+def test_seventh_file_pushes_no_work_out(visit):
+    page = visit()
+    for number in range(8):
+        upload(page, f"{number}.txt", TEXT_PUZZLE)
+        expect_count(page, f"{number}.txt: 5 of 5")
+    press(page, HOME)
+    expect(page.locator("#recent-list b")).to_have_text([f"{number}.txt" for number in range(7, -1, -1)])
+
+
+def test_change_outlasts_a_fault_of_the_server(visit):
+    page = visit()
+    open_text(page)
+    page.route("**/api/place", lambda route: route.fulfill(status=500, body="Internal Server Error"), times=2)
+    add_words(page, "VVCK")
+    expect(page.get_by_role("alert")).to_contain_text("Your change is kept")
+    expect_count(page, "6 of 6")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_typed_words_outlast_a_retake(visit):
+    page, (truth, sheet) = visit(), puzzle_page(0, list_at="none")
+    page.locator("#typed").fill(", ".join(truth.words))
+    upload(page, "blank.png", encoded(np.full((200, 200), 200, np.uint8)))
+    expect(page.get_by_role("alert")).to_contain_text("Take another photo")
+    for name in ("second.png", "third.png"):
+        upload(page, name, encoded(sheet.pixels))
+        expect_count(page, f"{name}: {len(truth.words)} of {len(truth.words)}")
+
+
+def test_wrong_password_is_asked_for_again(visit):
+    page, locked = visit(), io.BytesIO()
+    with pikepdf.open(SAMPLES / "book.pdf") as pdf:
+        pdf.save(locked, encryption=pikepdf.Encryption(user="right", owner="owner"))
+    upload(page, "locked.pdf", locked.getvalue())
+    for label, password in (("The PDF's password", "wrong"), ("That password is wrong", "right")):
+        page.get_by_label(label).fill(password)
+        press(page, "Save")
+    expect_count(page, "locked.pdf: 10 of 10")
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_work_of_an_earlier_release_opens_whole(visit, version):
+    page, stored = visit(), json.loads((FIXTURES / f"browser-{version}.json").read_text("utf-8"))
+    expect(page.locator("#take")).to_be_visible()
+    page.evaluate(PUT_WORK, [stored, list(TEXT_PUZZLE)])
+    page.reload()
+    press(page, "example.txt")
+    expect_count(page, "6 of 6")
+    expect(page.locator("#marks text").first).to_have_text("Z")
+    page.get_by_label("Play", exact=True).check()
+    expect(page.locator("#words .done span")).to_have_text(["WEB"])
+    expect(page.locator("#marks .hint")).to_have_count(1)
 
 
 def test_script_error_is_told(browser, server):
@@ -134,13 +215,13 @@ def test_failed_photos_push_no_game_out_and_get_advice(visit):
         expect(page.get_by_role("alert")).to_contain_text("Take another photo")
         page.go_back()
         expect(page.locator("#welcome")).to_be_visible()
-    expect(page.locator("#recent-list button")).to_have_text(["example.txt"])
+    expect(page.locator("#recent-list b")).to_have_text(["example.txt"])
 
 
 def test_two_tabs_keep_each_others_ticks(visit, server):
     older = visit()
     open_text(older)
-    older.get_by_label("Spoiler-free").check()
+    older.get_by_label("Play", exact=True).check()
     newer = older.context.new_page()
     newer.goto(server)
     press(newer, "Tick WEB")
@@ -181,7 +262,7 @@ def test_book_that_was_left_half_read_keeps_its_solutions_apart(visit, tmp_path)
     expect(page.locator("#page option")).to_have_count(6)
     page.evaluate(UNTIL_STORED)
     press(page, HOME)
-    expect(page.locator("#recent-list button")).to_be_visible()
+    expect(page.locator("#recent-list b")).to_be_visible()
     page.evaluate(FORGET_SOLUTION_PAGES)
     press(page, "book.pdf")
     key = pypdfium2.PdfDocument(download(page, "Compact answer key (PDF)", tmp_path).read_bytes())
@@ -221,22 +302,11 @@ def test_replaced_key_is_not_called_a_dead_server(visit):
     expect(page.get_by_role("alert")).not_to_contain_text("does not answer")
 
 
-def test_class_is_graded_and_a_corrected_mark_is_downloaded(visit, tmp_path):
-    page, marked = visit(), (SAMPLES / "class.marks").read_text().splitlines()[0].split()
-    page.set_input_files("#sheets", SAMPLES / "class.pdf")
-    expect_count(page, f"Marked: {len(marked)} of 10")
-    page.locator("#words .tick[aria-pressed=true]").first.click()
-    expect_count(page, f"Marked: {len(marked) - 1} of 10")
-    rows = list(csv.DictReader(io.StringIO(download(page, "Scores (CSV)", tmp_path).read_text("utf-8-sig"))))
-    assert (len(rows), rows[0]["marked"]) == (6, str(len(marked) - 1))
-    assert len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes())) == 7
-
-
 def test_half_solved_photo_offers_what_is_left_and_play_starts_from_it(visit):
     page, marked = visit(), (SAMPLES / "class.marks").read_text().splitlines()[0].split()
     picture = pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil()
     upload(page, "half.png", encoded(picture))
     page.get_by_label("Only what is left").check()
     expect(page.locator(".band")).to_have_count(10 - len(marked))
-    page.get_by_label("Spoiler-free").check()
+    page.get_by_label("Play", exact=True).check()
     expect_count(page, f"You have found {len(marked)} of 10")

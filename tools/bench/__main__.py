@@ -5,18 +5,18 @@ import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import accuracy, making, peer, release, school, speed, spreads, web, words
+from tools.bench import accuracy, making, peer, release, school, site, speed, spreads, web, words
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     names = "photo large solver degenerate limits dense book proofs web abandoned release books peer grading clues"
-    names += " spreads making blots discover damage"
+    names += " spreads making site blots discover damage"
     parser.add_argument("parts", nargs="*", help=names)
     parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
     parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
     parser.add_argument(
-        "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover, release and peer"
+        "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover, release, peer and site"
     )
     parser.add_argument("--release", type=Path, help="the Python of an environment that holds another release")
     parser.add_argument("--books", type=Path, nargs="+", help="PDFs to solve beside that release")
@@ -42,6 +42,7 @@ def main() -> None:
             "books": lambda: release.compare_books(folder, args.release, args.books),
             "spreads": lambda: spreads.compare(args.spreads),
             "making": lambda: making.compare(args.making),
+            "site": lambda: site.measure(folder, args.labels),
             "grading": lambda: school.grading(folder),
             "clues": lambda: school.clues(folder),
             "dense": lambda: speed.dense(folder),

@@ -134,7 +134,9 @@ class _Search:
         for _ in range(MAX_EXTENSIONS):
             reading = read_lattice(grey, proposal.lattice, self._script)
             self.cells_read += reading.lattice.seen.size if reading else 0
-            if not (reading and (latest := judge(reading))) or (candidate and latest.merit < candidate.merit):
+            if not (reading and (latest := judge(reading, is_boxed=self._region is not None))) or (
+                candidate and latest.merit < candidate.merit
+            ):
                 break
             candidate, letters = latest, latest.cells & (latest.belonging > 0)
             is_ringed = letters.sum() == letters[1:-1, 1:-1].sum()

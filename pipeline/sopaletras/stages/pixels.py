@@ -13,6 +13,7 @@ from sopaletras.pen.traces import with_pen
 from sopaletras.runtime.networks import reading_version
 from sopaletras.sheets.binding import with_binding
 from sopaletras.sheets.copies import pages_of_copy
+from sopaletras.sheets.boxed import own_part
 from sopaletras.sheets.outlines import Outline, find_outlines, halved, main_grids, upright_axes
 from sopaletras.sheets.seen import SeenSheet, in_reading_order
 from sopaletras.sheets.sketch import Sketch
@@ -87,9 +88,9 @@ def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Read
 def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
     """The grids are found first, since they say which way is up, and a seam may cross none."""
     page, options, sketch = reader.page, reader.options, Sketch(reader.page.grey)
-    whole = Outline.whole(sketch.shape)
+    whole, region = Outline.whole(sketch.shape), _region(page, options)
     try:
-        found = find_candidates(page, _region(page, options), reader.script)
+        found = find_candidates(page, region, reader.script)
     except TooManyCellsError:
         return [SeenSheet(whole, notice=TOO_MANY_CELLS)]
     grids = main_grids(found)
@@ -97,7 +98,10 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
     if options.sheets == 2:
         outlines = [replace(each, is_strip=False) for each in outlines] if len(outlines) == 2 else halved(sketch)
 
-    if len(outlines) == 1:
+    own = own_part(page, region, grids[0], reader.script) if region and len(outlines) == len(grids) == 1 else whole
+    if own.corners.tolist() != whole.corners.tolist():
+        sheets = [reader.read_part(own, found)]
+    elif len(outlines) == 1:
         sheets = [reader.read_whole(outlines[0], found)]
         if not sheets[0].grids and not sheets[0].notice:
             sheets = [replace(sheets[0], contrast=sketch.contrast)]

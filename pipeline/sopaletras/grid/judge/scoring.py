@@ -78,10 +78,12 @@ class Candidate:
         return cv2.intersectConvexConvex(self.hull, other.hull)[0] > 0
 
 
-def judge(reading: LatticeReading) -> Candidate | None:
-    """None where too few of its cells belong together."""
+def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | None:
+    """None where too few of its cells belong together. A grid that the user has boxed ends at the box."""
     belonging, totals = GRIDS.run(features=lattice_features(reading)[None])
     belonging = _without_false_holes(reading, _without_false_borders(reading, belonging[0]))
+    if is_boxed:
+        belonging = np.where(reading.lattice.in_frame, belonging, -FIRM_ODDS)
     candidate = Candidate(reading, belonging, *totals[0].tolist())
     cells = candidate.cells
     if min(cells.any(0).sum(), cells.any(1).sum()) < 3 or cells.sum() < MIN_CELLS:

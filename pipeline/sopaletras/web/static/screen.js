@@ -86,9 +86,9 @@ export class Screen {
       ...(puzzle && this.#cursor && centre(puzzle, this.#cursor) ? [square(puzzle, this.#cursor, "cursor")] : []),
     );
     this.viewport.isDragging = this.#isBoxing || mode === "playing";
+    showControls(this.editor, mode, this.#isBoxing);
     this.#showMessages();
     showPager(session, this.editor.pages);
-    showControls(this.editor, mode, this.#isBoxing);
     if (mode === "class") showClass(this.editor, (sheet) => this.#openSheet(sheet));
     else if (puzzle) this.#showList(page, puzzle);
     if (isNew) $("scroller").scrollTop = this.#view.scroll ?? 0;
@@ -174,7 +174,7 @@ export class Screen {
     const { page, pending } = this.editor;
     const { session, mode } = this;
     const status = mode === "class" ? classStatus(this.editor.pages) : statusOf(session, page, mode);
-    const lines = [status, mode === "playing" ? this.#reply : "", pendingOf(pending, this.#downloads > 0)];
+    const lines = [status, mode === "playing" && $("ending").hidden ? this.#reply : "", pendingOf(pending, this.#downloads > 0)];
     if ($("busy").hidden) $("status").textContent = lines.filter(Boolean).join(" ");
     const errors = new Map([...this.#errors].map(([cause, message]) => [message, cause]));
     const alerts = [...errors].map(([message, cause]) => ({ message, onDismiss: () => this.fail("", cause) }));
