@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.entries.typed import entries_with_notes
 from sopaletras.inputs.vocabulary import language_of
-from sopaletras.overlay.worksheet import Worksheet
+from sopaletras.overlay.worksheet import BULLET, Worksheet
 from sopaletras.setter.levels import LEVELS
 from sopaletras.setter.puzzles import Setter
 from sopaletras.values import Entry, PageResult, Puzzle, SopaError, text
@@ -70,7 +70,7 @@ def _listed(puzzle: Puzzle, options: MakeOptions) -> list[str]:
     if not any(clues):
         if options.clues and puzzle.words:
             raise SopaError("no_clues_to_print")
-        return [word.word for word in puzzle.words]
+        return [BULLET + word.word for word in puzzle.words]
     pairs = enumerate(zip(clues, puzzle.words, strict=True), 1)
     return [f"{number}. {clue or word.word}" for number, (clue, word) in pairs]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sopaletras.overlay.key import KeyWriter
 from sopaletras.overlay.key_layout import KeySheet
-from sopaletras.overlay.worksheet import Worksheet, WorksheetWriter
+from sopaletras.overlay.worksheet import BULLET, Worksheet, WorksheetWriter
 from sopaletras.values import PageResult, Puzzle, text
 from sopaletras.values.options import KeyOptions, parse_paper
 
@@ -37,5 +37,5 @@ def key_pdf(sheets: Sequence[Worksheet], paper: str) -> bytes:
 def _with_its_clues(sheet: Worksheet) -> Puzzle:
     """The key names the answer to each clue, by its number."""
     pairs = enumerate(zip(sheet.puzzle.words, sheet.listed, strict=True), 1)
-    words = (word if line == word.word else replace(word, clue=str(number)) for number, (word, line) in pairs)
+    words = (word if line == BULLET + word.word else replace(word, clue=str(number)) for number, (word, line) in pairs)
     return replace(sheet.puzzle, words=tuple(words))

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from sopaletras.overlay.typesetter import BLACK, DARK, Typesetter
 from sopaletras.values import NO_CELL, Puzzle, SopaError, text
 
+BULLET = "• "  # so that two entries, one under the other, are not taken for one
 MARGIN = 0.075  # of the paper's width
 USUAL_WIDTH = 595  # of the paper, for which these sizes of type are meant
 TITLE_SIZE, LABEL_SIZE, NOTE_SIZE = 24, 12, 8
