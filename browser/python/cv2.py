@@ -50,7 +50,7 @@ def _passed(value: Any, stack: ExitStack) -> Any:
         for array in value:
             made.push_back(_passed(array, stack))
     elif isinstance(value, np.ndarray) or value is OUT:
-        made = opencv.Mat.new() if value is OUT else _mat(value)
+        made = _mat(value) if isinstance(value, np.ndarray) else opencv.Mat.new()
     else:
         return to_js(value.item() if isinstance(value, np.generic) else value)
     stack.callback(made.delete)

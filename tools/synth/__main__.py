@@ -1,5 +1,6 @@
 """Draw the pages under samples/, each with its truth, and the manual's pictures."""
 
+import io
 import json
 import tempfile
 from collections.abc import Iterable
@@ -13,7 +14,7 @@ import sopaletras
 from tools.synth.book import as_jpeg, write_scanned_pdf
 from tools.synth.camera import Shot, photograph
 from tools.synth.page import FONTS, Style, typeset
-from tools.synth.pen.classes import class_sheet, worked_class
+from tools.synth.pen.classes import class_sheet, marked_by_hand, worked_class
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.spreads import Binding, open_book, plain_page, taken
 
@@ -22,6 +23,7 @@ EXAMPLE_ROWS = (
     "VVCKRXDWIJ ZANOAMIGGF MLADDLNQHQ OBAOAIRMFP ACOCKCOAWO SRUCUNSCEG ERALJAEABI MHOATRPSQP IFAUFOVOFS DADIRUGESE"
 )
 EXAMPLE_WORDS = "SEGURIDAD,HACKING,WEB,OCULTO,SCADA"
+FARM = "cat,dog,horse,sheep,goat,rabbit,donkey,chicken"
 PUPILS = 6
 PICTURE_HEIGHT = 720  # pixels
 ANIMALS = "ARAÑA,BALLENA,CABALLO,DELFÍN,ELEFANTE,JIRAFA,LEÓN,MARIPOSA,OSO POLAR,PINGÜINO,TORTUGA,ZORRO"
@@ -38,10 +40,20 @@ def draw_class() -> None:
     sheets = list(worked_class(class_sheet(), PUPILS))
     write_scanned_pdf(SAMPLES / "class.pdf", (as_jpeg(sheet.pixels) for sheet in sheets), 130)
     (SAMPLES / "class.marks").write_text("".join(" ".join(sheet.work.marked) + "\n" for sheet in sheets))
+
+
+def draw_teachers_round() -> None:
+    """A sheet as it is made, the same once graded, and the class's list."""
+    rng, made, graded = np.random.default_rng(5), io.BytesIO(), io.BytesIO()
+    names = [f"Pupil {number}" for number in range(1, PUPILS + 1)]
+    sopaletras.make(words=FARM, title="Animals", pupils=names, seed=1, out=made)
+    blank, read = pdfium.PdfDocument(made.getvalue()), sopaletras.solve(made.getvalue())
+    worked = (marked_by_hand(blank[at], read[at].puzzles[0], rng).pixels for at in range(PUPILS - 1))
     with tempfile.TemporaryDirectory() as scratch:
-        sopaletras.grade(SAMPLES / "class.pdf", out=(graded := Path(scratch, "graded.pdf")))
-        document = pdfium.PdfDocument(graded.read_bytes())
-        pages = [document[at].render(PICTURE_HEIGHT / document[at].get_height()).to_pil() for at in (0, 2, PUPILS)]
+        write_scanned_pdf(scans := Path(scratch, "scans.pdf"), map(as_jpeg, worked), 130)
+        sopaletras.grade(scans, blank=made.getvalue(), out=graded)
+    copy = pdfium.PdfDocument(graded.getvalue())
+    pages = [page.render(PICTURE_HEIGHT / page.get_height()).to_pil() for page in (blank[0], copy[0], copy[PUPILS - 1])]
     row = np.hstack([np.array(page.convert("RGB"))[:PICTURE_HEIGHT] for page in pages])
     Image.fromarray(row).save("docs/graded.jpg", quality=82)
 
@@ -59,6 +71,7 @@ def draw_open_book() -> None:
 
 def main() -> None:
     draw_class()
+    draw_teachers_round()
     draw_open_book()
     rng = np.random.default_rng(7)
     rows = tuple(EXAMPLE_ROWS.split())
