@@ -72,7 +72,7 @@ def stop_after_one_page(name, **options):
     results = sopaletras.solve_all(name, format="none", jobs=1, **options)
     next(results)
     results.close()
-    return [path for path in progress.default_folder().rglob("*")]
+    return list(progress.default_folder().rglob("*"))
 
 
 def test_saved_progress_is_private(sopa):

@@ -84,7 +84,21 @@ def test_book_arrives_page_by_page_and_gives_a_key_and_a_report(client):
 
 def test_openapi_lists_the_routes(client):
     assert set(client.get("/openapi.json").json()["paths"]) == {
-        f"/api/{route}" for route in "solve place draw preview key check grade scores workbook make names bind".split()
+        f"/api/{route}"
+        for route in [
+            "solve",
+            "place",
+            "draw",
+            "preview",
+            "key",
+            "check",
+            "grade",
+            "scores",
+            "workbook",
+            "make",
+            "names",
+            "bind",
+        ]
     }
 
 

@@ -35,10 +35,11 @@ UNUSED = (
 ICON_SIDES = (192, 512)  # pixels
 ICON_LINK = '<link rel="icon" href="data:,">'
 # The policy keeps the page from sending anything to another site.
-SITE_LINKS = """<link rel="icon" href="icon-192.png">
+POLICY = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'"
+SITE_LINKS = f"""<link rel="icon" href="icon-192.png">
   <link rel="apple-touch-icon" href="icon-192.png">
   <link rel="manifest" href="manifest.webmanifest">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'self'; img-src 'self' blob: data:; base-uri 'none'">"""
+  <meta http-equiv="Content-Security-Policy" content="{POLICY}">"""
 
 
 def build(site: Path) -> None:

@@ -1,7 +1,7 @@
 """A typed list: the grid tells entries from their notes and headings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sopaletras.entries.printed import WordList
 from sopaletras.solver.board import Board
@@ -12,44 +12,79 @@ MAX_JUDGED = 2000  # entries with a note or a heading's colon; a longer list is 
 CLUE_LENGTH = 2  # times as many words as its answer, from which a clue is taken to stand first
 _NOTED = re.compile(r"(.+?)\s*(?:\s[-–—]+\s|-+>|=>|[:=→/(\[])\s*(.*\w.*?)[)\]]?")
 
+Pairs = Mapping[str, Sequence[str]]
+
 
 def typed_list(grid: Grid, words: Sequence[str], paths: str) -> WordList:
-    pairs = {word: match.groups() for word in words if not word.isalpha() and (match := _NOTED.fullmatch(word))}
-    parts = words[0].split() if len(words) == 1 else []
-    # One note that is repeated all down a list must not pass for many words that bend.
-    texts = list(dict.fromkeys(text for word in words for text in pairs.get(word, (word,)))) if pairs else words
-    rules = choose_rules(grid, parts if len(parts) > 1 else texts, paths)
+    pairs = _noted(word for word in words if not word.isalpha())
     headings = {word for word in words if word.endswith(":")}
-    if not (pairs or headings or len(parts) > 1) or len(pairs) + len(headings) > MAX_JUDGED:
+    parts = words[0].split() if len(words) == 1 else []
+    may_be_spaced = len(parts) > 1
+    rules = choose_rules(grid, parts if may_be_spaced else _sides(words, pairs), paths)
+    to_judge = len(pairs) + len(headings)
+    if not (to_judge or may_be_spaced) or to_judge > MAX_JUDGED:
         return WordList(tuple(map(Entry, words)), rules)
+
     evidence = Evidence(Board(grid, rules))
-
-    def is_held(text: str) -> bool:
-        return evidence.likely(text) is not None
-
-    if not pairs and len(parts) > 1 and not is_held(words[0]) and sum(map(is_held, parts)) >= max(2, len(parts) / 2):
-        words = parts  # "CAT DOG BIRD" is a list written with spaces
-    pairs = {word: sides for word, sides in pairs.items() if not is_held(word)}
-    # The whole list decides which side is hidden, since a short note may be in the grid by chance.
-    votes = [
-        sum(max(evidence.likely(part) or 0, 0) for sides in pairs.values() for part in _pieces(sides[side]))
-        for side in (0, 1)
-    ]
-    are_entries = 2 * sum(map(is_held, headings)) > len(headings)
-    side, entries = int(votes[1] > votes[0]), []
+    if may_be_spaced and not pairs and _is_spaced_list(words[0], evidence):
+        words = parts
+    pairs = {word: sides for word, sides in pairs.items() if not _is_held(word, evidence)}
+    side = _hidden_side(pairs, evidence)
+    absent = {heading for heading in headings if not _is_held(heading, evidence)}
+    dropped = absent if 2 * len(absent) >= len(headings) else set()
+    entries = list[Entry]()
     for word in words:
-        if word in pairs and max(votes) > 0:
-            entries += [Entry(part, note=pairs[word][1 - side]) for part in _pieces(pairs[word][side])]
-        elif word in pairs:
-            entries += map(Entry, _pieces(word))
-        elif word not in headings or are_entries or is_held(word):
+        if word in pairs:
+            entries += _entries_of(word, pairs[word], side)
+        elif word not in dropped:
             entries.append(Entry(word.removesuffix(":")))
     return WordList(tuple(entries), rules)
 
 
+def _noted(words: Iterable[str]) -> Pairs:
+    """Those that have two sides, such as "sun - sol"."""
+    return {word: match.groups() for word in words if (match := _NOTED.fullmatch(word))}
+
+
+def _sides(words: Sequence[str], pairs: Pairs) -> Sequence[str]:
+    """Each once, so that one note all down a list does not pass for many words that bend."""
+    if not pairs:
+        return words
+    return list(dict.fromkeys(text for word in words for text in pairs.get(word, (word,))))
+
+
+def _is_held(text: str, evidence: Evidence) -> bool:
+    return evidence.likely(text) is not None
+
+
+def _is_spaced_list(text: str, evidence: Evidence) -> bool:
+    """Such as "CAT DOG BIRD"."""
+    if _is_held(text, evidence):
+        return False
+    held = [_is_held(part, evidence) for part in text.split()]
+    return sum(held) >= max(2, len(held) / 2)
+
+
+def _hidden_side(pairs: Pairs, evidence: Evidence) -> int | None:
+    """The whole list decides, since a short note may be in the grid by chance. None where the grid holds neither."""
+
+    def support(side: int) -> float:
+        pieces = (piece for sides in pairs.values() for piece in _pieces(sides[side]))
+        return sum(max(evidence.likely(piece) or 0, 0) for piece in pieces)
+
+    first, second = support(0), support(1)
+    return int(second > first) if first or second else None
+
+
+def _entries_of(word: str, sides: Sequence[str], side: int | None) -> list[Entry]:
+    if side is None:
+        return list(map(Entry, _pieces(word)))
+    return [Entry(piece, note=sides[1 - side]) for piece in _pieces(sides[side])]
+
+
 def entries_with_notes(words: Sequence[str]) -> list[Entry]:
     """A typed list with no grid to go by: the side with fewer words is the one to hide, and a heading is dropped."""
-    pairs = {word: match.groups() for word in words if (match := _NOTED.fullmatch(word))}
+    pairs = _noted(words)
     lengths = [sum(len(sides[side].split()) for sides in pairs.values()) for side in (0, 1)]
     side = int(lengths[0] > CLUE_LENGTH * lengths[1])
     listed = (word for word in words if not word.endswith(":"))

@@ -36,23 +36,37 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
     if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
         return []
     channels, views, search = Channels(page), views_for(page.grey), _Search(region, script)
+    logo_area = 0 if region else LOGO_AREA * page.grey.size
     while views:
         puzzles = [each for each in best_apart(search.found) if each.odds > 0]
         wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
-        is_legible = puzzles and all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
-        is_main = sum(cv2.contourArea(each.hull) for each in puzzles) > LOGO_AREA * page.grey.size * (region is None)
-        is_main |= any(each.cells.sum() > LOGO_CELLS and _is_well_read(each) for each in puzzles)
-        is_settled = is_main and not wanted and all(_is_settled(each, search.found) for each in puzzles)
-        if is_settled or search.cells_read > CELL_BUDGET / (4 if is_legible else 1):
+        are_settled = all(_is_settled(each, search.found) for each in puzzles)
+        if are_settled and not wanted and _are_no_logos(puzzles, logo_area):
             break
-        views.remove(view := [*wanted, *views][0])
+        if search.cells_read > _budget(puzzles):
+            break
+        view = [*wanted, *views][0]
+        views.remove(view)
         if any(_is_well_read(each) and each.reading.lattice.light != view.light for each in puzzles):
             continue
         grey = channels.get(view.channel)
-        if grey is not page.grey or view.channel == "grey" or view.light:  # or it has no colour to tell them apart
+        is_colourless = grey is page.grey and view.channel != "grey"
+        if view.light or not is_colourless:
             search.look(grey, view)
     best = best_apart(search.found)
     return in_reading_order([each for each in best if each.odds > 0] or best[:1])
+
+
+def _are_no_logos(puzzles: list[Candidate], logo_area: float) -> bool:
+    """Whether they are large enough to be the page's own puzzles. The area is in square pixels."""
+    area = sum(cv2.contourArea(each.hull) for each in puzzles)
+    return area > logo_area or any(each.cells.sum() > LOGO_CELLS and _is_well_read(each) for each in puzzles)
+
+
+def _budget(puzzles: list[Candidate]) -> float:
+    """The cells that are worth reading in all: fewer, once what was found is legible and whole."""
+    are_good = all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
+    return CELL_BUDGET / 4 if puzzles and are_good else CELL_BUDGET
 
 
 def is_sound(candidate: Candidate) -> bool:

@@ -1,7 +1,7 @@
 """Place a list of entries in a grid, by the matching rules."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -33,39 +33,71 @@ class Placing:
     gave_up: bool
 
 
+@dataclass
+class _Listed:
+    """An entry, without the others that are the same word."""
+
+    entry: Entry
+    spelling: str
+    repeats: int = 0
+
+
 def place_words(board: Board, entries: Sequence[Entry]) -> Placing:
-    unique: dict[tuple[str, str], tuple[Entry, str]] = {}
-    counts: Counter[tuple[str, str]] = Counter()
+    listed = _distinct(board, entries)
+    spellings = list(dict.fromkeys(own.spelling for own in listed))
+    budget = INEXACT_BUDGET // (len(board.codes) + WORD_COST)  # words
+    placing = _place(board, spellings, budget)
+    answers = {word.word: word for word in placing.words}
+    if len(board.codes) <= MAX_WALKED_CELLS:
+        missing = [own for own in spellings if answers[own] == Word(own)]
+        for spelling in missing[:budget]:
+            near = find_near(placing.board, fold(spelling))
+            answers[spelling] = Word(spelling, suggestion=near)
+    words = [_for_entry(own.entry, answers[own.spelling], own.repeats) for own in listed]
+    return replace(placing, words=words)
+
+
+def _distinct(board: Board, entries: Sequence[Entry]) -> list[_Listed]:
+    listed = dict[tuple[str, str], _Listed]()
     for entry in entries:
         spelling = board.spelling(entry.text)
-        needed = (
-            "" if spelling.isascii() else "".join(c if is_needed(c, board.printed) else " " for c in spelling).rstrip()
-        )
-        unique.setdefault(same := (fold(entry.text), needed), (entry, spelling))
-        counts[same] += 1
-    unique.pop(("", ""), None)
-    spellings = list(dict.fromkeys(spelling for _, spelling in unique.values()))
+        key = (fold(entry.text), _needed_accents(board, spelling))
+        if key in listed:
+            listed[key].repeats += 1
+        elif any(key):
+            listed[key] = _Listed(entry, spelling)
+    return list(listed.values())
+
+
+def _needed_accents(board: Board, spelling: str) -> str:
+    """The letters that tell it from a word that is otherwise the same, each in its place."""
+    if spelling.isascii():
+        return ""
+    return "".join(own if is_needed(own, board.printed) else " " for own in spelling).rstrip()
+
+
+def _place(board: Board, spellings: list[str], budget: int) -> Placing:
+    """A word for each spelling. Exact search settles what it can, and the rest is walked."""
     places = _straight_places(board, spellings) if board.is_plain else dict.fromkeys(spellings, list[Place]())
-    budget = INEXACT_BUDGET // (len(board.codes) + WORD_COST)
-    is_certain = board.is_plain and (len(board.codes) > MAX_WALKED_CELLS or bool(board.sureness.min() == 1))
-    open_words = [] if is_certain else [each for each in spellings if not _is_sure(board, places[each])]
-    answers = {each: Word(each, found[0], 1.0, tuple(found[1:])) for each, found in places.items() if found}
-    letters, gave_up = dict[int, str](), len(open_words) > budget and not board.is_plain
-    if open_words and (walked := open_words[:budget]):
-        settled = [each for each in answers if each not in walked][: budget - len(walked)]
-        board, beliefs, options, stopped = _weigh(board, walked + settled)
-        gave_up |= stopped
-        for spelling, belief, matches in zip(walked, beliefs, options, strict=False):
-            answers[spelling] = word = _answer(board, spelling, belief, matches, places[spelling])
-            if belief and word.place and not (board.is_plain and belief.match.exact):
-                letters.update(zip(belief.match.cells, belief.match.letters, strict=True))
-    missing = [each for each in spellings if each not in answers or answers[each] == Word(each)]
-    for spelling in missing[:budget] if len(board.codes) <= MAX_WALKED_CELLS else ():
-        answers[spelling] = Word(spelling, suggestion=find_near(board, fold(spelling)))
-    words = [
-        _for_entry(entry, answers.get(own) or Word(own), counts[same] - 1) for same, (entry, own) in unique.items()
-    ]
-    return Placing(board, words, letters, gave_up)
+    answers = {own: Word(own, found[0], 1.0, tuple(found[1:])) if found else Word(own) for own, found in places.items()}
+    unsettled = [] if _is_certain(board) else [own for own in spellings if not _is_sure(board, places[own])]
+    gave_up = len(unsettled) > budget and not board.is_plain
+    walked, letters = unsettled[:budget], dict[int, str]()
+    if not walked:
+        return Placing(board, list(answers.values()), letters, gave_up)
+
+    witnesses = [own for own in spellings if places[own] and own not in walked]
+    board, beliefs, options, stopped = _weigh(board, [*walked, *witnesses][:budget])
+    for spelling, belief, matches in zip(walked, beliefs, options, strict=False):
+        answers[spelling] = word = _answer(board, spelling, belief, matches, places[spelling])
+        if belief and word.place and not (board.is_plain and belief.match.exact):
+            letters.update(zip(belief.match.cells, belief.match.letters, strict=True))
+    return Placing(board, list(answers.values()), letters, gave_up or stopped)
+
+
+def _is_certain(board: Board) -> bool:
+    """Whether exact search is all that is needed, or all that there is time for."""
+    return board.is_plain and (len(board.codes) > MAX_WALKED_CELLS or bool(board.sureness.min() == 1))
 
 
 def _for_entry(entry: Entry, answer: Word, repeats: int) -> Word:

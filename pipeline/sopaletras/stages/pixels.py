@@ -12,8 +12,8 @@ from sopaletras.pen.ink import page_ink
 from sopaletras.pen.traces import with_pen
 from sopaletras.runtime.networks import reading_version
 from sopaletras.sheets.binding import with_binding
-from sopaletras.sheets.copies import pages_of_copy
 from sopaletras.sheets.boxed import own_part
+from sopaletras.sheets.copies import pages_of_copy
 from sopaletras.sheets.outlines import Outline, find_outlines, halved, main_grids, upright_axes
 from sopaletras.sheets.seen import SeenSheet, in_reading_order
 from sopaletras.sheets.sketch import Sketch

@@ -51,16 +51,20 @@ def answer_gapped(words: WordList, lines: Sequence[TextLine], candidates: Candid
     if len(filled) < max(MIN_ANSWERED * len(gapped), 2):
         return None
 
-    # The lines that stand with these are of the list too, though their blanks may have gone unseen.
     members = list(dict.fromkeys(piece.lines[0] for piece in filled))
-    beside = siblings(members, lines)
-    own_lines = {*members, *beside}
-    pieces = [piece for piece in parts if piece.lines[0] in own_lines or has_clear_answer(options.get(piece, {}))]
-    for line in beside:
-        if line not in gapped_lines:
-            pieces += _split(line, candidates)
-    pieces = in_list_order(pieces)
+    beside = siblings(members, lines)  # these are of the list too, though their blanks may have gone unseen
+    pieces = _of_the_list(parts, {*members, *beside}, options)
+    pieces += [piece for line in beside if line not in gapped_lines for piece in _split(line, candidates)]
+    return _answered(words, in_list_order(pieces), options, candidates)
 
+
+def _of_the_list(parts: Sequence[Piece], lines: set[TextLine], options: dict[Piece, Options]) -> list[Piece]:
+    """Those on the list's lines, and any other that has a clear answer."""
+    return [piece for piece in parts if piece.lines[0] in lines or has_clear_answer(options.get(piece, {}))]
+
+
+def _answered(words: WordList, pieces: list[Piece], options: dict[Piece, Options], candidates: Candidates) -> WordList:
+    """`options` are those of the pieces whose gaps were seen."""
     all_have_gaps = sum(piece in options for piece in pieces) >= PLAIN_SHARE * len(pieces)
     weighed = [options.get(piece) or gap_options(piece, candidates, all_have_gaps) for piece in pieces]
     answers = [_without_idle_clue(answer) for answer in assign(pieces, weighed)]
