@@ -16,6 +16,8 @@ from tools.synth.words import DATA, OWN_LANGUAGES, SCRIPTS, common_words, pick, 
 VARIANTS = ("bent", "wildcards", "syllables", "digraphs")
 LURES = ("AND", "THE", "NE", "SE", "SW", "WORD", "NAME", "FIND", "LAS", "SOPA", "ALL", "CAN", "FUN", "ONE")
 
+Pair = tuple[str, str]  # a word and its translation
+
 
 @dataclass(frozen=True)
 class Content:
@@ -40,63 +42,87 @@ def make_content(
     theme = pick(rng, list(themes(lang)))
     pairs = shuffled(rng, themes(lang)[theme]) + shuffled(rng, [pair for own in themes(lang).values() for pair in own])
     pairs = twisted_words(rng, lang, pairs, twists)
-    count = int(
-        {
-            "long": rng.integers(50, 125),
-            "single": 1,
-            "columns": pick(rng, (rng.integers(3, 16), rng.integers(8, 32))),
-        }.get(form, rng.integers(5, 13))
-    )
+    count = _word_count(rng, form)
     count = min(count, 8) if small or variant == "syllables" else count
-    side = int(min(max((count * rng.uniform(11, 22)) ** 0.5, rng.integers(6, 12)), 40))
-    size = (side, int(side * pick(rng, (1, 1, 1, rng.uniform(0.8, 1.4)))))
+    size = _grid_size(rng, count)
     is_plain = not variant and lang in OWN_LANGUAGES
-    kind = (
-        weighted(
-            rng,
-            {"": 20, "few": 14 * (form == "single"), "digits": 0.5 * (form == "columns"), "round": 0.4, "sparse": 0.9},
-        )
-        if is_plain
-        else ""
-    )
-    shape = pick(rng, SHAPES) if is_plain and not kind and not small and rng.random() < 0.2 else "rectangle"
-    size = size if shape == "rectangle" else (size[0] + 4 | 1, size[1] + 4 | 1)
+    kind = _odd_kind(rng, form) if is_plain else ""
+    is_usual = is_plain and not kind
+    has_usual_words = is_plain and kind in ("", "round")
+    shape = "rectangle"
+    if is_usual and not small and rng.random() < 0.2:
+        shape, size = pick(rng, SHAPES), (size[0] + 4 | 1, size[1] + 4 | 1)
     filler, spell, neighbours, spelt_out = _letters(rng, lang, variant)
-    if kind == "few":
-        word = pick(rng, ("fox", "dog", "cat", "sol", "oso", "bee", "moon", "pan", "owl", "luz"))
-        pairs, filler = [(word, word)], word.upper()
-    elif kind == "digits":
-        filler = pick(rng, ("01", string.digits, string.digits))
-        pairs = [("".join(rng.choice(list(filler), rng.integers(5, 8) + (filler == "01"))),) * 2 for _ in range(40)]
+    if kind in ("few", "digits"):
+        pairs, filler = _of_few_signs(rng, kind)
     elif kind == "sparse":
         filler, size = NO_CELL, (min(size[0], 13), min(size[1], 13))
     elif variant == "syllables":
         size = (int(rng.integers(6, 10)),) * 2
     pairs = [pair for pair in pairs[: 2 * count + 60] if variant != "syllables" or len(spell(pair[0])) > 2]
-    short_share = 1 if "small words" in twists else 0.3
-    pairs = [pair for pair in pairs if len(fold(pair[0])) > 2 or rng.random() < short_share]
-    pairs = list({fold(word): (word, other) for word, other in pairs}.values())[: count + 6]
-    lures = tuple(
-        lure
-        for lure in (*lures, *shuffled(rng, LURES)[:3])
-        if is_plain and kind in ("", "round") and rng.random() < 0.15
-    )
-    if "bonus" in twists and is_plain and not kind:  # words that are hidden and not listed
-        lures += tuple(rare_word(rng, lang) for _ in range(rng.integers(1, 6)))
-    truth = make_puzzle(
-        rng, size, [*(word for word, _ in pairs[:count]), *lures], lang, shape, filler, spell, neighbours
-    )
-    hidden = [pair for pair in pairs[:count] if pair[0] in truth.words]
+    pairs = _distinct(rng, pairs, short_share=1 if "small words" in twists else 0.3)
+    wanted, spare = pairs[:count], pairs[count : count + 6]
+
+    offered = (*lures, *shuffled(rng, LURES)[:3])
+    unlisted = [lure for lure in offered if has_usual_words and rng.random() < 0.15]
+    if "bonus" in twists and is_usual:
+        unlisted += [rare_word(rng, lang) for _ in range(rng.integers(1, 6))]
+    words = [*(word for word, _ in wanted), *unlisted]
+    truth = make_puzzle(rng, size, words, lang, shape, filler, spell, neighbours)
+    hidden = [pair for pair in wanted if pair[0] in truth.words]
     if not hidden or (kind == "sparse" and len(hidden) < 8):
         return make_content(rng, lang, form, variant, small, twists=twists)
     truth = _finished(rng, replace(truth, words={word: truth.words[word] for word, _ in hidden}), kind, variant)
+
     hidden.sort(key=pick(rng, (lambda pair: fold(pair[0]), lambda _: 0)))
-    listed = _with_faults(rng, hidden, pairs[count:], form) if is_plain and kind in ("", "round") else hidden
-    listed = with_slips(rng, listed) if "slips" in twists and is_plain and not kind else listed
-    case = capitals if form == "capitals" else pick(rng, (capitals, capitals, str.lower, str.title, str.capitalize))
-    printed = [case(word if case is capitals else word.replace("İ", "i")).replace("ẞ", "ß") for word, _ in listed]
+    listed = _with_faults(rng, hidden, spare, form) if has_usual_words else hidden
+    listed = with_slips(rng, listed) if "slips" in twists and is_usual else listed
+    printed = _in_one_case(rng, [word for word, _ in listed], form)
     places = {text: truth.words[word] for text, (word, _) in zip(printed, listed, strict=True) if word in truth.words}
     return Content(replace(truth, words=places), theme, printed, [other for _, other in listed], neighbours, spelt_out)
+
+
+def _word_count(rng: Generator, form: str) -> int:
+    long = rng.integers(50, 125)
+    columns = pick(rng, (rng.integers(3, 16), rng.integers(8, 32)))
+    other = rng.integers(5, 13)
+    return int({"long": long, "single": 1, "columns": columns}.get(form, other))
+
+
+def _grid_size(rng: Generator, count: int) -> tuple[int, int]:
+    cells_a_word = rng.uniform(11, 22)
+    least = rng.integers(6, 12)
+    rows = int(min(max((count * cells_a_word) ** 0.5, least), 40))
+    return rows, int(rows * pick(rng, (1, 1, 1, rng.uniform(0.8, 1.4))))
+
+
+def _odd_kind(rng: Generator, form: str) -> str:
+    """A grid of a few letters, of digits, with a row of round letters or with no filler. Most are none of these."""
+    few, digits = 14 * (form == "single"), 0.5 * (form == "columns")
+    return weighted(rng, {"": 20, "few": few, "digits": digits, "round": 0.4, "sparse": 0.9})
+
+
+def _of_few_signs(rng: Generator, kind: str) -> tuple[list[Pair], str]:
+    """The entries and the filler."""
+    if kind == "few":
+        word = pick(rng, ("fox", "dog", "cat", "sol", "oso", "bee", "moon", "pan", "owl", "luz"))
+        return [(word, word)], word.upper()
+    digits = pick(rng, ("01", string.digits, string.digits))
+    numbers = ["".join(rng.choice(list(digits), rng.integers(5, 8) + (digits == "01"))) for _ in range(40)]
+    return [(number, number) for number in numbers], digits
+
+
+def _distinct(rng: Generator, pairs: list[Pair], short_share: float) -> list[Pair]:
+    """Of the words of one or two letters, only that share is kept."""
+    kept = [pair for pair in pairs if len(fold(pair[0])) > 2 or rng.random() < short_share]
+    return list({fold(word): (word, other) for word, other in kept}.values())
+
+
+def _in_one_case(rng: Generator, words: list[str], form: str) -> list[str]:
+    case = capitals if form == "capitals" else pick(rng, (capitals, capitals, str.lower, str.title, str.capitalize))
+    if case is not capitals:
+        words = [word.replace("İ", "i") for word in words]
+    return [case(word).replace("ẞ", "ß") for word in words]
 
 
 def _letters(rng: Generator, lang: str, variant: str):  # noqa: ANN202

@@ -50,97 +50,108 @@ def picture(rng: Generator, side: float) -> Block:
 
 def set_grid(rng: Generator, truth: Truth, pen: Pen, tag: object, worn: bool = False, tight: bool = False) -> Block:
     """`tag` stays with the cells' centres. A `worn` grid shows some of its answers."""
-    cells = np.array(truth.tokens or [list(row) for row in truth.rows], object)
-    present, size = cells != NO_CELL, pen.size
-    case = str.lower if rng.random() < 0.15 and "İ" not in cells else str
-    wildcard = pick(rng, ("○", "○", "○", "_", "*", "★", "", "●", "□"))
-    cells = np.vectorize(lambda text: wildcard if text == "*" else case(text).replace("ẞ", "ß"), otypes=[object])(cells)
-    widest, down = (
-        max(pen.width(text) for text in cells.flat),
-        size * (rng.uniform(1.3, 1.6) if tight else rng.uniform(1.6, 2.9)),
-    )
-    pitch = np.array(
-        [
-            max(
-                down * pick(rng, (1, 1, 1, rng.uniform(0.8, 1.5))),
-                widest * (1.02 if tight else 1.15) + size * 0.55 * bool(truth.tokens),
-            ),
-            down,
-        ]
-    )
-    style = weighted(
-        rng,
-        {
-            "none": 5,
-            "frame": 5,
-            "cells": 0 if tight else 7,
-            "tiles": 0.7,
-            "rings": 0.4,
-            "dashes": 1,
-            "panel": 1,
-            "dark": 0.5,
-            "outline": 4 * (not present.all()),
-            "hull": 5 * (not present.all()),
-        },
-    )
+    cells, is_lower = _printed_cells(rng, truth)
+    present, is_inked = cells != NO_CELL, (cells != NO_CELL) & (cells != "")
+    widest = max(pen.width(text) for text in cells.flat)
+    pitch = _pitch(rng, pen.size, widest, tight=tight, has_tokens=bool(truth.tokens))
+    style = _style(rng, tight=tight, is_shaped=not present.all())
     if style in ("tiles", "rings"):
-        pitch = np.maximum(pitch, 1.45 * max(widest, 1.3 * size))
+        pitch = np.maximum(pitch, 1.45 * max(widest, 1.3 * pen.size))
     labelled = rng.random() < 0.12 and style in ("none", "cells") and present.all() and max(cells.shape) < 26
     border = pitch * (1.0 + labelled * 0.7)
     centres = border + np.moveaxis(np.indices(cells.shape)[::-1], 0, -1) * pitch
-    block, line = (
-        Block(*(centres[-1, -1] + pitch)),
-        {"width": size * rng.uniform(0.03, 0.12), "stroke": pick(rng, (pen.colour, pen.colour, (0.6,) * 3))},
-    )
-    block.draw("centres", centres, tag=(tag, present & (cells != "")))
+
+    block = Block(*(centres[-1, -1] + pitch))
+    block.draw("centres", centres, tag=(tag, is_inked))
+    line = {"width": pen.size * rng.uniform(0.03, 0.12), "stroke": pick(rng, (pen.colour, pen.colour, (0.6,) * 3))}
     if style in ("frame", "dashes", "panel", "dark"):
-        room = pitch * rng.uniform(0.55, 1)
-        line["dash"] = pick(rng, ((0.5 * size, 0.4 * size), (0.15 * size, 0.5 * size), (size, pitch[0] - size))) * (
-            style == "dashes"
-        )
-        line["width"] *= pick(rng, (1, 2, 4))
-        fill = pick(rng, TINTS) if style == "panel" else pick(rng, DEEPS) if style == "dark" else None
-        block.draw(
-            "box", [centres[0, 0] - room, centres[-1, -1] + room], fill=fill, radius=pick(rng, (0, 0, size)), **line
-        )
-        pen = replace(pen, colour=WHITE if style == "dark" else BLACK if style == "panel" else pen.colour)
+        line = _draw_frame(rng, block, centres, pitch, pen.size, style, line)
+        pen = replace(pen, colour={"dark": WHITE, "panel": BLACK}.get(style, pen.colour))
     if style == "hull":
-        corners = centres[present][:, None] + pitch * rng.uniform(0.45, 0.95) * np.array(
-            [(1, 0), (0, 1), (-1, 0), (0, -1)]
-        )
-        block.draw(
-            "polygon",
-            cv2.convexHull(corners.reshape(-1, 2).astype(np.float32))[:, 0],
-            **line | {"width": line["width"] * pick(rng, (1, 3, 6))},
-        )
+        _draw_hull(rng, block, centres[present], pitch, line)
     _draw_cells(rng, block, centres, present, pitch, style, line)
     banded = _draw_answers(rng, block, truth, centres, pitch) if worn else set()
-    shift = 0.5 * (style == "cells" or rng.random() < 0.93)  # some tables set their letters flush left
-    for row, column in np.argwhere(present & (cells != "")).tolist():
-        (x, y), text = centres[row, column].tolist(), cells[row, column]
-        own = (
-            replace(pen, colour=WHITE)
-            if (row + 1, column + 1) in banded
-            else replace(pen, colour=BLACK)
-            if style == "tiles"
-            else pen
-        )
-        own = replace(own, size=size * 0.7) if text in "○●□" else own
-        x -= shift * own.width(text) + (0.5 - shift) * size * 0.7
-        block.runs.append(
-            Run(text, own, "cell", None, x, y + own.size * (0.5 if case is str or text in "○●□" else 0.38))
-        )
+
+    is_centred = style == "cells" or rng.random() < 0.93  # some tables set their letters flush left
+    letter_pen = replace(pen, colour=BLACK) if style == "tiles" else pen
+    for row, column in np.argwhere(is_inked).tolist():
+        own = replace(pen, colour=WHITE) if (row + 1, column + 1) in banded else letter_pen
+        run = _cell_run(cells[row, column], centres[row, column], own, is_centred=is_centred, is_lower=is_lower)
+        block.runs.append(run)
     if labelled:
         _draw_labels(rng, block, centres, pitch, pen, line if style == "cells" else None)
-    holes = np.argwhere(~present)
-    if len(holes) and len(holes) == np.prod(np.ptp(holes, axis=0) + 1) and rng.random() < 0.85:
-        side = (pitch * (np.ptp(holes, axis=0)[::-1] + 1)).min() * 0.9
-        block.put(picture(rng, side), *(centres[~present].mean(0) - side / 2))
-    elif len(holes) and rng.random() < 0.4:
-        _fill_corners(rng, block, centres, present, pitch, pen)
+    _fill_holes(rng, block, centres, present, pitch, pen)
     if style == "none" and not labelled and rng.random() < (0.12 if present.all() else 0.5):
         return _with_close_print(rng, block, pitch, pen)
     return block
+
+
+def _printed_cells(rng: Generator, truth: Truth) -> tuple[np.ndarray, bool]:
+    """Each cell's text, and whether they are in lower case."""
+    cells = np.array(truth.tokens or [list(row) for row in truth.rows], object)
+    is_lower = rng.random() < 0.15 and "İ" not in cells
+    wildcard = pick(rng, ("○", "○", "○", "_", "*", "★", "", "●", "□"))
+
+    def printed(text: str) -> str:
+        return wildcard if text == "*" else (text.lower() if is_lower else text).replace("ẞ", "ß")
+
+    return np.vectorize(printed, otypes=[object])(cells), is_lower
+
+
+def _pitch(rng: Generator, size: float, widest: float, *, tight: bool, has_tokens: bool) -> np.ndarray:
+    """Across and down."""
+    down = size * (rng.uniform(1.3, 1.6) if tight else rng.uniform(1.6, 2.9))
+    across = down * pick(rng, (1, 1, 1, rng.uniform(0.8, 1.5)))
+    least = widest * (1.02 if tight else 1.15) + size * 0.55 * has_tokens
+    return np.array([max(across, least), down])
+
+
+def _style(rng: Generator, *, tight: bool, is_shaped: bool) -> str:
+    plain = {"none": 5, "frame": 5, "cells": 0 if tight else 7}
+    fancy = {"tiles": 0.7, "rings": 0.4, "dashes": 1, "panel": 1, "dark": 0.5}
+    return weighted(rng, plain | fancy | {"outline": 4 * is_shaped, "hull": 5 * is_shaped})
+
+
+def _draw_frame(
+    rng: Generator, block: Block, centres: np.ndarray, pitch: np.ndarray, size: float, style: str, line: dict
+) -> dict:
+    """Gives the line that it was drawn with."""
+    room = pitch * rng.uniform(0.55, 1)
+    dash = pick(rng, ((0.5 * size, 0.4 * size), (0.15 * size, 0.5 * size), (size, pitch[0] - size)))
+    line = line | {"dash": dash if style == "dashes" else (), "width": line["width"] * pick(rng, (1, 2, 4))}
+    fills = {"panel": TINTS, "dark": DEEPS}.get(style)
+    fill = pick(rng, fills) if fills else None
+    corners = [centres[0, 0] - room, centres[-1, -1] + room]
+    block.draw("box", corners, fill=fill, radius=pick(rng, (0, 0, size)), **line)
+    return line
+
+
+def _draw_hull(rng: Generator, block: Block, centres: np.ndarray, pitch: np.ndarray, line: dict) -> None:
+    reach = pitch * rng.uniform(0.45, 0.95) * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+    corners = (centres[:, None] + reach).reshape(-1, 2).astype(np.float32)
+    block.draw("polygon", cv2.convexHull(corners)[:, 0], **line | {"width": line["width"] * pick(rng, (1, 3, 6))})
+
+
+def _cell_run(text: str, centre: np.ndarray, pen: Pen, *, is_centred: bool, is_lower: bool) -> Run:
+    (x, y), is_sign = centre.tolist(), text in "○●□"
+    own = replace(pen, size=pen.size * 0.7) if is_sign else pen
+    x -= 0.5 * own.width(text) if is_centred else 0.5 * pen.size * 0.7
+    drop = 0.38 if is_lower and not is_sign else 0.5
+    return Run(text, own, "cell", None, x, y + own.size * drop)
+
+
+def _fill_holes(
+    rng: Generator, block: Block, centres: np.ndarray, present: np.ndarray, pitch: np.ndarray, pen: Pen
+) -> None:
+    holes = np.argwhere(~present)
+    if not len(holes):
+        return
+    extent = np.ptp(holes, axis=0) + 1
+    if len(holes) == np.prod(extent) and rng.random() < 0.85:
+        side = (pitch * extent[::-1]).min() * 0.9
+        block.put(picture(rng, side), *(centres[~present].mean(0) - side / 2))
+    elif rng.random() < 0.4:
+        _fill_corners(rng, block, centres, present, pitch, pen)
 
 
 def _with_close_print(rng: Generator, grid: Block, pitch: np.ndarray, pen: Pen) -> Block:
