@@ -154,7 +154,7 @@ def test_lan_key_outlasts_a_restart_until_a_new_one_is_asked_for(monkeypatch, ca
     monkeypatch.setattr(serving.uvicorn.Server, "run", lambda *_: None)
     keys = []
     for new_key in (False, False, True):
-        serving.serve(0, True, "en", new_key)
+        serving.serve(0, "en", lan=True, new_key=new_key)
         shown = capsys.readouterr().out
         assert "█" in shown
         keys.append(shown.partition("?key=")[2].split()[0])

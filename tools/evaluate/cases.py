@@ -42,8 +42,8 @@ def unseen_fonts() -> list[Font]:
 def _solve(source: Source, number: int, words: list[str] | None) -> tuple[Reading, PageResult]:
     """The next page of a PDF is read too, if the list may be there."""
     count, options = page_count(source), ReadOptions(lists=words is None)
-    reading = read_page(source, number, options, count > 1)
-    following = (read_page(source, number + 1, options, True) for _ in range(number < count))
+    reading = read_page(source, number, options, in_book=count > 1)
+    following = (read_page(source, number + 1, options, in_book=True) for _ in range(number < count))
     return reading, next(solve_pages(source.name, chain([reading], following), SolveOptions(words and tuple(words))))
 
 

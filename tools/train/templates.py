@@ -48,7 +48,7 @@ def _read(seed: int) -> tuple[Letters, np.ndarray, np.ndarray] | None:
     letters = reread(reading, cells)
     return (
         letters,
-        templates.log_likelihoods(reading, cells, False)[0],
+        templates.log_likelihoods(reading, cells, is_lower=False)[0],
         np.array([letters.alphabet.index(c) for c in "".join(truth.rows)]),
     )
 

@@ -53,10 +53,10 @@ def run_options(
     """For a run that marks no file."""
     if grid is not None and not os.path.exists(grid):
         raise SopaError("in_file", path=os.fspath(grid), cause=str(SopaError("missing_file")))
-    solving = solve_options(words, discover, vocabulary, lang, paths)
+    solving = solve_options(words, vocabulary, lang, paths, discover=discover)
     return RunOptions(
         read=ReadOptions(ocr, alphabet, region, lists=words is None, pen=remaining, sheets=sheets),
-        solve=replace(solving, marks=remaining, meanings=open_meanings(clues, model)),
+        solve=replace(solving, marks=remaining, meanings=open_meanings(model, clues=clues)),
         draw=DrawOptions(format="none"),
         pages=page_spans(pages),
         jobs=jobs,

@@ -27,7 +27,7 @@ def _suffix(source: Source, format: str | None) -> str:
         return ".png"
 
 
-def _showing(options: DrawOptions, remaining: bool) -> DrawOptions:
+def _showing(options: DrawOptions, *, remaining: bool) -> DrawOptions:
     return replace(options, show="remaining") if remaining else options
 
 
@@ -69,7 +69,9 @@ def solve(
     )  # fmt: skip
     own, results = as_source(source, password), Results()
     with into(out, "" if out is None else _suffix(own, format), results) as path:
-        drawing = _showing(DrawOptions(path, format if path else "none", style, hint, numbers, only_pages), remaining)
+        drawing = _showing(
+            DrawOptions(path, format if path else "none", style, hint, numbers, only_pages), remaining=remaining
+        )
         results += Run([own], replace(options, draw=drawing, executor=InProcess()))
     return results
 
@@ -112,7 +114,7 @@ def solve_all(
         discover=discover, vocabulary=vocabulary, clues=clues, model=model, remaining=remaining, sheets=sheets,
         jobs=jobs, page_timeout=page_timeout, scheduler=scheduler,
     )  # fmt: skip
-    drawing = _showing(DrawOptions(as_path(out), format, style, hint, numbers, only_pages), remaining)
+    drawing = _showing(DrawOptions(as_path(out), format, style, hint, numbers, only_pages), remaining=remaining)
     return iter(Run(as_sources(sources, password), replace(options, draw=drawing)))
 
 
@@ -169,6 +171,6 @@ def draw(
         )
     run = StoredRun(stored, [], own, password)
     with into(out, _suffix(own, format), drawn) as path:
-        drawing = _showing(DrawOptions(path, format, style, hint, numbers, only_pages), remaining)
+        drawing = _showing(DrawOptions(path, format, style, hint, numbers, only_pages), remaining=remaining)
         drawn += run.draw(run.writer_of(drawing, lang, is_named=True))
     return drawn

@@ -92,7 +92,7 @@ def typed_words(words: Words) -> tuple[str, ...]:
 
 
 def solve_options(
-    words: Words | None, discover: bool, vocabulary: PathLike | None, lang: str, paths: str = "auto"
+    words: Words | None, vocabulary: PathLike | None, lang: str, paths: str = "auto", *, discover: bool
 ) -> SolveOptions:
     typed = None if words is None else typed_words(words)
     if typed == () and not discover:
@@ -103,9 +103,10 @@ def solve_options(
 
 
 def open_meanings(
-    clues: bool,
     folder: PathLike | None,
     tell: Callable[[Notice], None] = lambda notice: warnings.warn(say(notice, "en"), stacklevel=2),
+    *,
+    clues: bool,
 ) -> Meanings | None:
     """The language model, if it is asked for. It is loaded when a clue first needs it."""
     if not clues and folder is None:

@@ -67,7 +67,7 @@ def _walk(folder: Path, skipped: set[Path], passed_over: list[Path]) -> Iterator
 
 
 def list_documents(
-    sources: Sequence[Source], pages: Sequence[range] | None, one_folder: bool, skipped: Iterable[Path] = ()
+    sources: Sequence[Source], pages: Sequence[range] | None, skipped: Iterable[Path] = (), *, one_folder: bool
 ) -> tuple[list[Document], list[Path]]:
     """The documents, and the folders' files of other kinds.
 

@@ -97,7 +97,7 @@ def _sheet(run: Run | StoredRun, options: KeyOptions) -> KeySheet:
     else:
         size = parse_paper(options.paper)
     is_bound = options.append or options.paper not in OFFICE_PAPERS
-    return KeySheet.of(size, options, options.gutter or BOUND_GUTTER * is_bound, first_page, is_recto)
+    return KeySheet.of(size, options, options.gutter or BOUND_GUTTER * is_bound, first_page, is_recto=is_recto)
 
 
 def _trimmed_size(book: Source, page: int) -> tuple[float, float]:

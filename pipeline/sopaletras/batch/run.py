@@ -27,6 +27,7 @@ from sopaletras.values import Notice, PageResult, Reading, SopaError, say
 from sopaletras.values.options import DrawOptions, ReadOptions, SolveOptions
 
 PAGE_SECONDS = 120.0
+MAX_NUMBER = 1e6  # of jobs, or of seconds
 NO_PUZZLE_TEXT = ("no_text_grid", "unknown_format", "control_character")
 
 
@@ -49,7 +50,7 @@ class RunOptions:
 
     def __post_init__(self) -> None:
         for name, number in (("jobs", self.jobs), ("page timeout", self.page_seconds)):
-            if number is not None and not 0 < number < 1e6:
+            if number is not None and not 0 < number < MAX_NUMBER:
                 raise SopaError("bad_number", name=name)
 
 
@@ -84,7 +85,9 @@ class Run:
         if earlier and len(sources) > 1:
             sources = [source for source in sources if os.path.realpath(source.name) != os.path.realpath(earlier)]
         skipped = [*others, *filter(None, (options.debug, earlier))]
-        self.documents, self.passed_over = list_documents(sources, options.pages, bool(out or options.output), skipped)
+        self.documents, self.passed_over = list_documents(
+            sources, options.pages, skipped, one_folder=bool(out or options.output)
+        )
         self.page_count = sum(len(document.pages) for document in self.documents)
         self.protected = Protected([each.source for each in self.documents], others, force=options.force)
         self.inputs = [source.name for source in sources]
@@ -147,7 +150,7 @@ class Run:
         blank, options = self._options.blank, self._options
         if blank is None:
             return []
-        (document, *_), _ = list_documents([blank], None, False)
+        (document, *_), _ = list_documents([blank], None, one_folder=False)
         tasks = [
             Task(blank, number, replace(options.read, pen=False, pile=False), document.page_count > 1)
             for number in document.pages

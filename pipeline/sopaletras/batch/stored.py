@@ -67,7 +67,7 @@ class StoredRun:
         """For marking the files. `is_named` insists that `options.out` is a file."""
         if options.format == "none":
             return Writer(self.documents, options, self.protected, lang, is_named=False)
-        listed, _ = list_documents(self._sources, None, options.out is not None)
+        listed, _ = list_documents(self._sources, None, one_folder=options.out is not None)
         documents = []
         for source, group in zip(self._sources, self._groups, strict=True):
             document = next((own for own in listed if own.source.name == source.name), None)

@@ -33,13 +33,13 @@ class Task:
     debug: Path | None = None
 
     def run(self) -> Reading:
-        return read_page(self.source, self.number, self.options, self.in_book, self.debug)
+        return read_page(self.source, self.number, self.options, self.debug, in_book=self.in_book)
 
     def failure(self, key: str, **values: str | int) -> Reading:
         return Reading(self.number, notice=Notice(key, values), failed=True)
 
 
-WARMING = Task(Source("blank", BLANK_GIF), 1, ReadOptions(), False)
+WARMING = Task(Source("blank", BLANK_GIF), 1, ReadOptions(), in_book=False)
 
 
 class Pending(Protocol):

@@ -39,7 +39,7 @@ class OpenSheet:
         """Whether the next sheet may hold one of its lists, or the rest of one."""
         return self._reads_lists and any(not words.held or may_go_on(grid, words) for grid, words in self.puzzles)
 
-    def borrow(self, lender: "OpenSheet", is_later: bool) -> None:
+    def borrow(self, lender: "OpenSheet", *, is_later: bool) -> None:
         """Take a list that it lacks or, from a later sheet, the rest of one."""
         for at, (grid, words) in enumerate(self.puzzles if self._reads_lists else ()):
             if not words.held:

@@ -18,7 +18,7 @@ def key(args: argparse.Namespace) -> int:
     options, lang = run_options(args), args.lang
     run = unmarked_run(args, options)
     target, is_too_small = key_target(run, args.out), False
-    summary = Summary(options.solve.words is not None, lang)
+    summary = Summary(lang, shared_words=options.solve.words is not None)
     with progress_bar(run.page_count) as advance:
         for document, result in write_key(run, target, key_options, lang, advance):
             summary.add(result)

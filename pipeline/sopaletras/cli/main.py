@@ -30,8 +30,8 @@ def _serve(args: argparse.Namespace) -> int:
         from sopaletras.web.server import serve
     except ImportError:
         raise SopaError("needs_extra", extra="web") from None
-    meanings = open_meanings(args.clues, args.model, lambda notice: tell(say(notice, args.lang)))
-    serve(args.port, args.lan, args.lang, args.new_key, meanings)
+    meanings = open_meanings(args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues)
+    serve(args.port, args.lang, meanings, lan=args.lan, new_key=args.new_key)
     return 0
 
 

@@ -60,8 +60,8 @@ def run_options(args: argparse.Namespace) -> RunOptions:
 
         open_reader(args.ocr, args.alphabet)  # say once that it is missing, and not for each page
     with naming(args.vocabulary, args.lang):
-        solve = solve_options(args.words, args.discover, args.vocabulary, args.lang, args.paths)
-    meanings = open_meanings(args.clues, args.model, lambda notice: tell(say(notice, args.lang)))
+        solve = solve_options(args.words, args.vocabulary, args.lang, args.paths, discover=args.discover)
+    meanings = open_meanings(args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues)
     solve = replace(solve, marks=args.remaining, meanings=meanings)
     if args.words_file is not None:
         with naming(args.words_file, args.lang):

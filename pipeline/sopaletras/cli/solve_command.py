@@ -29,7 +29,7 @@ def solve(args: argparse.Namespace) -> int:
             if args.json:
                 print(json.dumps(result.to_dict()), flush=True)
             else:
-                show_answers(result, name if run.page_count > 1 else None, lang, args.leftover, args.hint)
+                show_answers(result, name if run.page_count > 1 else None, lang, leftover=args.leftover, hint=args.hint)
             if result.puzzles:
                 has_puzzle.add(result.source)
             is_last = result.page == document.pages[-1]

@@ -32,15 +32,15 @@ def tell_passed_over(files: Sized, lang: str) -> None:
         tell(text("passed_over", lang, count=len(files)))
 
 
-def show_answers(result: PageResult, heading: str | None, lang: str, leftover: bool, hint: bool) -> None:
+def show_answers(result: PageResult, heading: str | None, lang: str, *, leftover: bool, hint: bool) -> None:
     if heading and result.puzzles:
         print(printable(f"== {heading}"))
     for number, puzzle in enumerate(result.puzzles, 1):
         if len(result.puzzles) > 1 or result.sheets:
             print(printable(f"-- {_puzzle_name(puzzle, number, lang)}"))
         if sys.stdout.isatty() and max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE:
-            print(_coloured_grid(puzzle, hint), end="\n\n")
-        sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover, hint))
+            print(_coloured_grid(puzzle, hint=hint), end="\n\n")
+        sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover=leftover, hint=hint))
         sys.stdout.flush()
         for word in (
             word for word in puzzle.words[:MAX_NOTICES] if word.others and not (hint or word.bent or word.marked)
@@ -62,7 +62,7 @@ def _puzzle_name(puzzle: Puzzle, number: int, lang: str) -> str:
     return f"{name}: {puzzle.title}" if puzzle.sheet and puzzle.title else name
 
 
-def _coloured_grid(puzzle: Puzzle, hint: bool) -> str:
+def _coloured_grid(puzzle: Puzzle, *, hint: bool) -> str:
     """Where colour is not wanted, the words' letters are the capitals."""
     plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     texts = puzzle.tokens or puzzle.grid

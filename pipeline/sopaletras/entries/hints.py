@@ -20,6 +20,8 @@ MIN_BLANKS = 3
 _NUMBERED = re.compile(r"\W*(\d{1,2})(?!\d)")
 LONG_WORD = (7, 14)  # letters: filler seldom spells a word this long
 MAX_SEARCHED_CELLS = 1700
+MAX_DIGITS = 3  # of a count
+LONG_COUNT = 5  # numbered lines, from which one may have gone unseen
 
 
 @cache
@@ -44,7 +46,7 @@ def instructions(lines: Sequence[TextLine]) -> Iterator[tuple[TextLine, int]]:
     for line in lines:
         words = [fold(word) for word in re.findall(r"[^\W_]+", line.text)]
         for at, word in enumerate(words[:-1]):
-            number = int(word) if word.isdecimal() and len(word) < 4 else _number_words().get(word, 0)
+            number = int(word) if word.isdecimal() and len(word) <= MAX_DIGITS else _number_words().get(word, 0)
             is_asked = any(verb in lexicon()["asking"] for verb in words[max(at - VERB_REACH, 0) : at])
             counted = takewhile(lambda own: own not in lexicon()["small"], words[at + 1 : at + 1 + NOUN_REACH])
             is_of_words = words[at + 1] not in lexicon()["measures"] and set(counted).isdisjoint(lexicon()["contents"])
@@ -59,7 +61,7 @@ def numbered_blanks(lines: Sequence[TextLine]) -> int | None:
     empty = {int(match[1]) for match in matches if not any(map(str.isalpha, match.string))}
     is_ruled = any(re.search(r"[._)]", match.string) for match in matches)  # a grid's own labels have no sign
     # The detector may miss one number, which is small.
-    fitting = [count for count in numbers if len(numbers & set(range(1, count + 1))) >= count - (count > 4)]
+    fitting = [count for count in numbers if len(numbers & set(range(1, count + 1))) >= count - (count >= LONG_COUNT)]
     count = max(fitting, default=0)
     return count if is_ruled and count >= MIN_BLANKS and 3 * sum(own <= count for own in empty) >= 2 * count else None
 

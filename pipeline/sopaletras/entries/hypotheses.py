@@ -75,7 +75,7 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
     ]
     while waiting:
         run, beams, may_be_free = waiting.pop()
-        hypotheses += _readings(run, [spans[at] for at in run], beams, may_be_free, evidence)
+        hypotheses += _readings(run, [spans[at] for at in run], beams, evidence, may_be_free=may_be_free)
         jumps = len({id(spans[at].line) for at in run}) - 1
         beams = [beam for beam in beams if beam.key] if len(run) < MAX_SPANS else []
         for follower, is_near in followers[run[-1]]:
@@ -91,7 +91,7 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
 
 
 def _readings(
-    run: tuple[int, ...], spans: list[Span], beams: Sequence[Beam], may_be_free: bool, evidence: Evidence
+    run: tuple[int, ...], spans: list[Span], beams: Sequence[Beam], evidence: Evidence, *, may_be_free: bool
 ) -> Iterator[Hypothesis]:
     """The run as it was read, and as the few strings of the grid that fit it best."""
     text = text_of(spans)
@@ -99,17 +99,17 @@ def _readings(
     is_worth_a_search = bool(key) and (len(run) == 1 or bool(beams))
     odds = evidence.likely(text) if is_worth_a_search else evidence.exact(text) if may_be_free else None
     if may_be_free or odds is not None:
-        yield Hypothesis(run, text, 0.0, odds, True)
+        yield Hypothesis(run, text, 0.0, odds, is_as_read=True)
     for longer in completions(text, spans, evidence):
         if (odds := evidence.exact(longer)) is not None:
-            yield Hypothesis(run, longer, HIDDEN_END_ODDS, odds, False)
+            yield Hypothesis(run, longer, HIDDEN_END_ODDS, odds, is_as_read=False)
 
     rivals = {beam.key: beam for beam in sorted(beams) if beam.key != key and evidence.strings.holds(beam.key)}
     merits = {own: beam.odds + evidence.board.surprise(own) for own, beam in rivals.items()}
     for own in sorted(merits, key=merits.__getitem__, reverse=True)[:MAX_RIVALS]:
         beam = rivals[own]
         if max(merits[own], beam.odds) > RIVAL_ODDS and (odds := evidence.likely(tidied(beam.text))) is not None:
-            yield Hypothesis(run, tidied(beam.text), beam.odds, odds, False)
+            yield Hypothesis(run, tidied(beam.text), beam.odds, odds, is_as_read=False)
 
 
 def _followers(spans: Sequence[Span]) -> list[list[tuple[int, bool]]]:

@@ -27,6 +27,8 @@ CASES = ("upper", "lower", "title", "none")
 WORD_GROUPS = ("puzzle", "label", "joiner", "small")  # of the lexicon
 ODDS_SCALE = 10.0  # log odds that make a feature about 1
 CLEAR_ODDS = 3.0  # log odds from which a string is unlikely to be in the grid by chance
+MIN_MISPRINT = 5  # letters
+MAX_DIGITS = 3  # of an entry's number
 SIDES = ("left", "top", "right", "bottom")
 
 
@@ -132,7 +134,7 @@ def _odds_elsewhere(text: str, setting: Setting) -> float:
 
 def _nearness(key: str, board: Board) -> float:
     """The log odds of the longest beginning and end that the grid holds. They are high for a misprint."""
-    if len(key) < 5:
+    if len(key) < MIN_MISPRINT:
         return 0
     head = next((size - 1 for size in range(2, len(key) + 1) if not board.spells(key[:size])), len(key))
     rest = len(key) - head
@@ -222,7 +224,9 @@ def span_relations(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> C
         "weight": np.log([_weight(span) for span in spans]),
         "ink": [span.line.ink for span in spans],
         "ground": [span.line.ground for span in spans],
-        "number": [int(key) if key.isdecimal() and len(key) < 4 else -1000 * (at + 1) for at, key in enumerate(keys)],
+        "number": [
+            int(key) if key.isdecimal() and len(key) <= MAX_DIGITS else -1000 * (at + 1) for at, key in enumerate(keys)
+        ],
         "rank": np.arange(len(spans)) - np.searchsorted(lines, lines),
         "line": lines,
         "string": [each.spans[0] if each else at for at, each in enumerate(best)],

@@ -19,10 +19,10 @@ def worded(texts: Sequence[str], spans: Sequence[Sequence[Span]], printed: Conta
     """A list's texts, each with its spans. `printed` are the grid's letters, which spell them as before."""
     known = sum(is_word(fold(word)) for text in texts for word in text.split()[:1])
     is_foreign = not "".join(texts).isascii() and known < KNOWN_SHARE * len(texts)
-    return [_worded(text, own, printed, is_foreign) for text, own in zip(texts, spans, strict=True)]
+    return [_worded(text, own, printed, is_foreign=is_foreign) for text, own in zip(texts, spans, strict=True)]
 
 
-def _worded(text: str, spans: Sequence[Span], printed: Container[str], is_foreign: bool) -> str:
+def _worded(text: str, spans: Sequence[Span], printed: Container[str], *, is_foreign: bool) -> str:
     doubted = _doubted_characters(spans)
     if not doubted and text.isascii():
         return text

@@ -23,6 +23,8 @@ LOGO_AREA = 0.02  # of the page: beside so small a grid, the puzzle itself may b
 LOGO_CELLS = 120  # a grid with more is no logo, however small
 MOSTLY = 0.5  # of a grid's cells
 PATCHY = 0.5  # blocks of four letters, for each letter
+ROOMY_GLYPH = 0.7  # of its cell
+MANY_VIEWS = 4  # that agree
 
 Region = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -93,7 +95,7 @@ def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:
     """Whole and well read, or found just so by several views."""
     peers = sum(other.cells.sum() == candidate.cells.sum() and other.overlaps(candidate) for other in found)
     return (candidate.whole > SETTLED_ODDS and (peers > 2 or _is_well_read(candidate))) or (
-        peers > 4 and _is_well_read(candidate)
+        peers > MANY_VIEWS and _is_well_read(candidate)
     )
 
 
@@ -129,7 +131,7 @@ class _Search:
                 if candidate.whole > 0 and candidate.score > 0:
                     whole.append(candidate)
                     # The grids of a page are set alike, so beside a roomy one, close letters are only its list.
-                    finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < 0.7
+                    finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < ROOMY_GLYPH
             if self.cells_read > CELL_BUDGET or (candidate and self._is_slow_going(candidate)):
                 break
         return None

@@ -32,7 +32,7 @@ class Match:
 class Patch:
     """Cells that hold glyphs, always with one empty ring round them."""
 
-    def __init__(self, glyphs: Glyphs, index: Neighbours, seed: Seed, sparse: bool = False) -> None:
+    def __init__(self, glyphs: Glyphs, index: Neighbours, seed: Seed, *, sparse: bool = False) -> None:
         self.glyphs, self._index, self._leap = glyphs, index, LEAP if sparse else 1
         self.cells = np.full((2 * LEAP + 1,) * 2, EMPTY)
         self.cells[LEAP + seed.places[:, 1], LEAP + seed.places[:, 0]] = seed.glyphs

@@ -94,7 +94,7 @@ class Finder:
         for seed in (find_sparse_seeds if sparse else find_seeds)(glyphs, index):
             if tried[seed.glyphs[0]] or (seed.is_tight and self.roomy_only):
                 continue
-            patch = Patch(glyphs, index, seed, sparse)
+            patch = Patch(glyphs, index, seed, sparse=sparse)
             is_regular = patch.grow(PROBE_CELLS)
             is_text = seed.is_tight and patch.known[1:-1, 1:-1].mean() < FULL / 2  # even a heart fills more of its box
             if is_regular and patch.known.sum() >= MIN_GLYPHS and not is_text:

@@ -14,6 +14,7 @@ SLACK = 0.24  # in steps, between a neighbour and its place
 MIN_NEIGHBOURS = 6  # of eight
 ROOMY_STEP = 1.3  # in glyph sizes; running text is tighter, and is tried last
 LEAP = 3  # cells that may part the letters of a sparse grid
+COMMON_STEPS = 4  # between neighbours, that are kept
 RING = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)])  # steps across, down
 
 
@@ -74,7 +75,7 @@ def find_sparse_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     steps = steps[:: len(steps) // CONSIDERED**2 + 1] @ (1, 1j)
     agree = np.minimum(np.abs(steps - steps[:, None]), np.abs(steps + steps[:, None])) < SLACK / 3 * np.abs(steps)
     common, votes = list[np.ndarray](), agree.sum(0)
-    while len(common) < 4 and votes.max(initial=0) > MIN_NEIGHBOURS / 2:
+    while len(common) < COMMON_STEPS and votes.max(initial=0) > MIN_NEIGHBOURS / 2:
         best = steps[votes.argmax()]
         common.append(np.array([best.real, best.imag]))
         votes[np.minimum(np.abs(steps - best), np.abs(steps + best)) < SLACK * abs(best)] = 0
@@ -86,7 +87,9 @@ def find_sparse_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
             places = in_steps(vectors, across, down)
             fits = alike & (np.abs(places - places.round()).max(2) < SLACK) & (np.abs(places).max(2) < LEAP + SLACK)
             middle = fits.sum(1).argmax()
-            seeds.append(Seed(near[middle, fits[middle]], places[middle, fits[middle]].round().astype(int), False))
+            seeds.append(
+                Seed(near[middle, fits[middle]], places[middle, fits[middle]].round().astype(int), is_tight=False)
+            )
     seeds = [seed for seed in seeds if len(seed.glyphs) > MIN_NEIGHBOURS and np.linalg.matrix_rank(seed.places) == 2]
     return sorted(seeds, key=lambda seed: -len(seed.glyphs))
 

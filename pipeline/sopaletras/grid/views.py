@@ -63,7 +63,7 @@ def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
         return find_glyphs(
             _smudges(resized(grey, len(small) / len(grey) * min(SMUDGE_PITCH / _spacing(small), MAX_ENLARGEMENT)))
         )
-    ink, darkness = find_ink(small, view.stroke, view.smoothing, view.light, view.share)
+    ink, darkness = find_ink(small, view.stroke, view.smoothing, view.share, light=view.light)
     if view.glyphs == "boxes":
         return find_glyphs(cv2.erode(~ink, np.ones((2, 2), np.uint8)))
     glyphs = find_glyphs(ink)

@@ -11,6 +11,7 @@ MAX_GLYPHS = 60_000  # the largest are kept: 200 x 200 cells and their list fit
 NEIGHBOURS = 12  # glyphs that count as near one
 SIZE_RATIO = 1.7  # between two letters of one font and size
 GHOST_SHARE = 0.5  # of the darkness of the glyphs nearby
+LEAST_AREA = 1e-6  # square pixels, to divide by
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Neighbours:
 def in_steps(vectors: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
     """Express (x, y) vectors as so many steps across and so many down."""
     area = across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]
-    area = np.where(np.abs(area) < 1e-6, 1e-6, area)
+    area = np.where(np.abs(area) < LEAST_AREA, LEAST_AREA, area)
     x, y = vectors[..., 0], vectors[..., 1]
     return (
         np.stack([x * down[..., 1] - y * down[..., 0], y * across[..., 0] - x * across[..., 1]], -1) / area[..., None]

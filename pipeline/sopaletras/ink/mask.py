@@ -20,7 +20,7 @@ def resized(grey: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(grey, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_LINEAR)
 
 
-def darkness(grey: np.ndarray, stroke: int, light: bool = False) -> np.ndarray:
+def darkness(grey: np.ndarray, stroke: int, *, light: bool = False) -> np.ndarray:
     """How far each pixel is from the paper round it, in 0..255."""
     kernel = np.ones((stroke, stroke), np.uint8)
     if light:
@@ -31,10 +31,10 @@ def darkness(grey: np.ndarray, stroke: int, light: bool = False) -> np.ndarray:
 
 
 def find_ink(
-    grey: np.ndarray, stroke: int = STROKE, smoothing: float = 0, light: bool = False, share: float = LOCAL_SHARE
+    grey: np.ndarray, stroke: int = STROKE, smoothing: float = 0, share: float = LOCAL_SHARE, *, light: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """A mask of the ink, and each pixel's darkness. `smoothing` is a Gaussian's sigma, in pixels."""
-    dark = darkness(cv2.GaussianBlur(grey, (0, 0), smoothing) if smoothing else grey, stroke, light)
+    dark = darkness(cv2.GaussianBlur(grey, (0, 0), smoothing) if smoothing else grey, stroke, light=light)
     grain = percentiles(dark[::7, ::7], 40)[0]
     darkest = cv2.dilate(dark, np.ones((stroke * 2 // 3 | 1,) * 2, np.uint8))
     local = cv2.convertScaleAbs(darkest, alpha=share, beta=grain * (1 - share))

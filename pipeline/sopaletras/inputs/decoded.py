@@ -11,7 +11,7 @@ def page_count(source: Source) -> int:
     return 1
 
 
-def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
+def load_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
     assert source.decoded
     pixels, width, height = source.decoded
     return Page(number, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), width, height)

@@ -20,7 +20,7 @@ class _Reader(Protocol):
 
     def page_count(self, source: Source) -> int: ...
 
-    def load_page(self, source: Source, number: int, in_colour: bool = False) -> Page: ...
+    def load_page(self, source: Source, number: int, *, in_colour: bool = False) -> Page: ...
 
     def colour_pixels(self, source: Source, number: int) -> np.ndarray: ...
 
@@ -55,9 +55,9 @@ def page_count(source: Source) -> int:
     return 1 if source.kind() == "text" else _reader(source).page_count(source)
 
 
-def open_page(source: Source, number: int, in_colour: bool = False) -> Page:
+def open_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
     """`in_colour` says that its colours will surely be needed."""
-    page = _reader(source).load_page(source, number, in_colour)
+    page = _reader(source).load_page(source, number, in_colour=in_colour)
     return replace(page, colour=page.colour or cache(lambda: colour_pixels(source, number)))
 
 

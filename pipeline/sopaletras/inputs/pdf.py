@@ -76,7 +76,7 @@ def colour_pixels(source: Source, number: int) -> np.ndarray:
         return _rendered(document[number - 1])
 
 
-def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
+def load_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
     import cv2
 
     with _opened(source) as document:
@@ -140,15 +140,15 @@ def _text_layer(page: pdfium.PdfPage) -> TextLayer | None:
     characters = "".join(chr(min(raw.FPDFText_GetUnicode(text, index), 0xD7FF)) for index in range(count))
     to_user = _user_space(page)
 
-    def boxes(loose: bool) -> np.ndarray:
+    def boxes(*, loose: bool) -> np.ndarray:
         corners = np.array([text.get_charbox(index, loose) for index in range(count)]).reshape(-1, 2, 2)
         return np.sort((corners - to_user[:, 2]) @ to_user[:, :2], axis=1).reshape(-1, 4)
 
     pictures = [found.get_bounds() for found in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
     scanned = covered > SCAN_COVER * math.prod(page.get_size())
-    inks = boxes(False)
-    return TextLayer(characters, (inks[:, :2] + inks[:, 2:]) / 2, scanned, inks, None if scanned else boxes(True))
+    inks = boxes(loose=False)
+    return TextLayer(characters, (inks[:, :2] + inks[:, 2:]) / 2, scanned, inks, None if scanned else boxes(loose=True))
 
 
 def excerpt(source: Source, number: int) -> bytes:

@@ -131,7 +131,7 @@ def _reduced(image: Image.Image) -> Image.Image:
     return image.reduce(_shrinkage(image)) if _shrinkage(image) > 1 else image
 
 
-def load_page(source: Source, number: int, in_colour: bool = False) -> Page:
+def load_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
     """Its greys decode faster alone, so `in_colour` changes nothing."""
     with _opened(source) as image:
         _go_to(image, number)
@@ -152,7 +152,7 @@ def _pixel_shape(image: Image.Image) -> tuple[float, float]:
     return (1, across / down) if 0 < across < MAX_PIXEL_ASPECT * down < MAX_PIXEL_ASPECT**2 * across else (1, 1)
 
 
-def load_colour(source: Source, number: int, reduced: bool = False) -> Image.Image:
+def load_colour(source: Source, number: int, *, reduced: bool = False) -> Image.Image:
     """The upright page in RGB. Of its metadata, only the colour profile and the resolution are kept."""
     with _opened(source) as image:
         _go_to(image, number)
@@ -250,7 +250,7 @@ def from_image(image: Image.Image) -> Source:
 
 def from_array(array: np.ndarray) -> Source:
     """Grey, RGB or RGBA pixels, as bytes, 16-bit integers, booleans, or floats in 0..1."""
-    if array.ndim == 3 and array.shape[2] == 1:
+    if array.shape[2:] == (1,):
         array = array[..., 0]
     if not array.size or array.dtype.kind not in "buif" or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:
         raise SopaError("bad_array", shape=str(array.shape))

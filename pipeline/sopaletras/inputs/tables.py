@@ -20,7 +20,7 @@ Row = list[str]
 Column = tuple[str, ...]
 
 
-def _is_header(row: Row, has_numbers: bool = False) -> bool:
+def _is_header(row: Row, *, has_numbers: bool = False) -> bool:
     """It names the words' column, and another that we know. A column of numbers may have any name."""
     names = [fold(field) for field in row]
     known = sum(name in _HEADERS for name in names)
@@ -80,7 +80,7 @@ def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
     if not rows:
         return [], []
     has_numbers = any(field.isdecimal() for row in rows[-2:] for field in row)
-    headers = [at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _is_header(row, has_numbers)]
+    headers = [at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _is_header(row, has_numbers=has_numbers)]
     if not headers:
         has_title = len(rows[0]) < len(rows[-1])
         return [], rows[has_title:]

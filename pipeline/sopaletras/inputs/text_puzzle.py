@@ -11,6 +11,8 @@ from sopaletras.values.letters import capitals, fold
 
 _SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
 
+MIN_WIDTH = 4  # cells, from which a last row may be a word of the list
+
 
 def parse_puzzle(data: bytes, encoding: str | None = None) -> tuple[Grid, tuple[str, ...]]:
     """The grid, in upper case, and the words."""
@@ -82,7 +84,7 @@ def _unsized(lines: list[Line], start: int) -> tuple[list[Line], list[Line]]:
         _check_list_start(rows, rest)
     elif len(rest) > 1 and all(line.width == rows[0].width and not _is_spelt(line, rows) for line in rest[:2]):
         raise SopaError("needs_size", line=rest[0].number)  # a blank line inside the grid
-    if not rows[0].spaced and rows[0].width > 3 and (not rest or (_follows(rows, rest[0]) and rest[0].cells)):
+    if not rows[0].spaced and rows[0].width >= MIN_WIDTH and (not rest or (_follows(rows, rest[0]) and rest[0].cells)):
         while len(rows) > 2 and len(set(rows[-1].text)) > 2 and _is_spelt(rows[-1], rows[:-1]):
             rest.insert(0, rows.pop())  # a word as long as a row
     return rows, rest

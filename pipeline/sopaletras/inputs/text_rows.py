@@ -44,7 +44,7 @@ def split_lines(texts: list[str]) -> list[Line]:
 
 def _line(number: int, text: str) -> Line:
     if text.isalnum():
-        return Line(number, text, text, False)
+        return Line(number, text, text, spaced=False)
     tokens = [token for token in _SEPARATORS.split(text) if token]
     spaced, letters = len(tokens) > 1, "".join(tokens)
     if letters and (not spaced or len(letters) == len(tokens)) and f"0{letters.translate(_NO_SIGNS)}".isalnum():

@@ -14,6 +14,7 @@ FAINTEST_INK = 0.4  # of the page's usual contrast; fainter marks are not stretc
 OWN_OFFSET = 0.7  # how far a crop moves from the smooth map toward its own glyph, which may be a broken piece
 ALIASING_SIZE = 27  # pixels: a page with larger letters is shrunk before it is sampled
 REMAP_SIDE = 32_000  # pixels; cv2.remap takes no more
+HALVED_SIDE = 4  # pixels: a smaller picture is not halved
 
 
 def cut(
@@ -52,7 +53,7 @@ class CellCutter:
         self._origin = np.clip(points.min(0) - reach, 0, np.array(grey.shape[::-1]) - 2).astype(int)
         right, bottom = np.maximum(points.max(0) + reach, self._origin + 2).astype(int)
         self._grey, self._scale = grey[self._origin[1] : bottom, self._origin[0] : right], 1.0
-        while lattice.letter_size.min() * self._scale > ALIASING_SIZE and min(self._grey.shape) > 3:
+        while lattice.letter_size.min() * self._scale > ALIASING_SIZE and min(self._grey.shape) >= HALVED_SIDE:
             self._grey = cv2.resize(self._grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             self._scale /= 2
 

@@ -39,7 +39,7 @@ class BuiltinReader:
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
         letters = reread(reading, cells)
         if templates.may_help(letters, reading.lattice.letter_size[1]):
-            logs, looks = templates.log_likelihoods(reading, cells, letters.kind == "lower")
+            logs, looks = templates.log_likelihoods(reading, cells, is_lower=letters.kind == "lower")
             if templates.suits(letters, logs):
                 letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
         return with_tokens(letters, reading, cells)

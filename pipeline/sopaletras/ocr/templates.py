@@ -22,6 +22,7 @@ FITTED_CELLS, MAX_CELLS = 80, 2500
 INK_SPREAD = 0.2  # of a letter's darkness, about the page's
 FREEDOM = 20  # about how many independent values a crop's noise has
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+CELL_REACH, GLYPH_REACH = 0.42, 0.75  # in cells and in glyphs, from the middle: beyond lies no letter
 
 
 def may_help(letters: Letters, height: float) -> bool:
@@ -71,7 +72,7 @@ def _fit(ink: np.ndarray, fonts: np.ndarray, aspect: float) -> np.ndarray:
     return _printed(fonts[font], setting, aspect, SHIFTS)
 
 
-def log_likelihoods(reading: LatticeReading, cells: np.ndarray, is_lower: bool) -> tuple[np.ndarray, np.ndarray]:
+def log_likelihoods(reading: LatticeReading, cells: np.ndarray, *, is_lower: bool) -> tuple[np.ndarray, np.ndarray]:
     """Cells x LETTERS, and each cell's ink as a unit vector, of its main components."""
     lattice = replace(reading.lattice, offsets=reading.lattice.offsets / 2)
     squares = CellCutter(reading.grey, lattice).squares(lattice, cells, 2 * SIDE).astype(np.float32)
@@ -81,9 +82,9 @@ def log_likelihoods(reading: LatticeReading, cells: np.ndarray, is_lower: bool) 
     ink = 1 - levels / (np.percentile(levels, 80, axis=1, keepdims=True).astype(np.float32) + 1)
     ticks = np.abs(np.arange(SIDE) - (SIDE - 1) / 2) / (SIDE * GLYPH_SIDE / CROP_SIDE)
     beyond = (
-        (ticks * lattice.glyph[0] > 0.42)
-        | (ticks[:, None] * lattice.glyph[1] > 0.42)
-        | (np.maximum(ticks, ticks[:, None]) > 0.75)
+        (ticks * lattice.glyph[0] > CELL_REACH)
+        | (ticks[:, None] * lattice.glyph[1] > CELL_REACH)
+        | (np.maximum(ticks, ticks[:, None]) > GLYPH_REACH)
     )
     ink = np.where(beyond.ravel(), 0, ink)  # rules and neighbours
     ink -= ink.mean(1, keepdims=True)

@@ -28,6 +28,7 @@ SAME_SHAPE = 0.93  # cosine between the features of two cells that hold one lett
 CORE = 0.3  # of the crop's side, from its middle: ink that lies wholly outside belongs to a rule or a neighbour
 LINES_PER_SHEET = 300
 ABSTENTION = 0.02  # votes for no letter, so that a lone vote is never certainty
+INKED = 0.4  # of full ink
 _WORD = re.compile(r"class='ocrx_word'.*?(?=class='ocrx_word'|\Z)", re.DOTALL)
 _CHARACTER = re.compile(r"x_bboxes (\d+) (\d+) (\d+) (\d+); x_conf ([\d.]+)'>([^<]*)<")
 
@@ -162,7 +163,7 @@ def _group_alike(unit: np.ndarray) -> np.ndarray:
 
 def _trimmed(ink: np.ndarray) -> np.ndarray:
     """One cell's own letter, black on white, with the same gap on each side."""
-    _, labels, stats, centres = cv2.connectedComponentsWithStats((ink > 0.4).astype(np.uint8))
+    _, labels, stats, centres = cv2.connectedComponentsWithStats((ink > INKED).astype(np.uint8))
     away = np.abs(centres - (CROP_SIDE - 1) / 2) / CROP_SIDE
     left, top, width, height = stats[:, :4].T
     at_side = (left == 0) | (left + width == CROP_SIDE) | (top + height == CROP_SIDE) | (top == 0)
@@ -171,7 +172,7 @@ def _trimmed(ink: np.ndarray) -> np.ndarray:
     mask = own[labels].astype(np.uint8)
     if mask.sum() < CROP_SIDE:  # the letter touches a rule
         edge = round(CROP_SIDE * (0.5 - CORE))
-        mask[edge:-edge, edge:-edge] = ink[edge:-edge, edge:-edge] > 0.4
+        mask[edge:-edge, edge:-edge] = ink[edge:-edge, edge:-edge] > INKED
     first, _, span, _ = cv2.boundingRect(mask)
     letter = np.clip(ink * cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, 1)[:, max(first - 1, 0) : first + span + 1]
     return np.pad((255 * (1 - letter)).astype(np.uint8), ((0, 0), (CROP_SIDE // 8 - 1,) * 2), constant_values=255)

@@ -153,7 +153,9 @@ def _wide_ink(squares: np.ndarray) -> np.ndarray:
     """Such cells are mostly paper, which tells the ink's shade afresh. Their rules are wiped, or read as I."""
     low, middle, high = np.percentile(squares, (1, 50, 99), axis=(1, 2))
     is_light = bool(np.median(high + low - 2 * middle) > 0)
-    dark = np.stack([darkness(square, len(square) // 3 | 1, is_light) for square in squares])  # a shadow may cross it
+    dark = np.stack(
+        [darkness(square, len(square) // 3 | 1, light=is_light) for square in squares]
+    )  # a shadow may cross it
     ink = (dark / (np.percentile(dark, 99, axis=(1, 2), keepdims=True) + 1)).clip(0, 1)
     return np.asarray((ink - np.percentile(ink, 15, axis=1, keepdims=True)) * 1.2 - 0.2, np.float32)
 

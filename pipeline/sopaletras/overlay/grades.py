@@ -39,14 +39,14 @@ def grade_marks(result: PageResult) -> list[Mark]:
 
 
 def _sign(shape: np.ndarray, cells: CellMap, cell: Cell, colour: Colour) -> Mark:
-    return Mark(cells.within(cell, shape), colour, START_LINE * LINE_WIDTH * cells.pitch(cell), False)
+    return Mark(cells.within(cell, shape), colour, START_LINE * LINE_WIDTH * cells.pitch(cell), filled=False)
 
 
 def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
     if not word.marked and word.place:
         band, width = cells.band(word.place), 1.5 * LINE_WIDTH * cells.pitch(word.place.start)
-        yield Mark(band, WHITE, 1.6 * width, False)
-        yield Mark(band, FLAG, width, False, dashed=True)
+        yield Mark(band, WHITE, 1.6 * width, filled=False)
+        yield Mark(band, FLAG, width, filled=False, dashed=True)
     elif word.place and not (word.others and word.box):  # of two places, it is not known which has the mark
         yield _sign(TICK + np.array((0.35, -0.3)), cells, word.place.start, RIGHT)
     if word.box:
@@ -58,7 +58,7 @@ def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
     height = max(math.dist(box[0], box[3]), 1e-6)
     sides = corners[[1, 3]] - corners[0]
     axes = sides * height / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
-    return Mark(corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes, colour, 0.2 * height, False)
+    return Mark(corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes, colour, 0.2 * height, filled=False)
 
 
 def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mark]:
@@ -76,9 +76,9 @@ def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mar
     middle = _free_place(result, puzzle, axes, reach)
     width = FRAME_LINE * float(np.linalg.norm(axes[1]))
     return [
-        Mark(middle + (reach * CORNERS) @ axes, WHITE, 0, False, solid=True),
-        Mark(middle + (reach * CORNERS) @ axes, colour, width, False),
-        Mark(middle + score @ axes, colour, 0, False, solid=True),
+        Mark(middle + (reach * CORNERS) @ axes, WHITE, 0, filled=False, solid=True),
+        Mark(middle + (reach * CORNERS) @ axes, colour, width, filled=False),
+        Mark(middle + score @ axes, colour, 0, filled=False, solid=True),
     ]
 
 

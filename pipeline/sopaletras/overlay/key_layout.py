@@ -29,7 +29,7 @@ class KeySheet:
 
     @staticmethod
     def of(
-        size: tuple[float, float], options: KeyOptions, gutter: str, first_page: int | None, is_recto: bool
+        size: tuple[float, float], options: KeyOptions, gutter: str, first_page: int | None, *, is_recto: bool
     ) -> "KeySheet":
         return KeySheet(
             size, options.per_page, parse_gutter(gutter or "0"), options.heading or "", first_page, is_recto

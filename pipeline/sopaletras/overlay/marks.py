@@ -57,12 +57,12 @@ class ShownPuzzle(Puzzle):
 
 def page_marks(result: PageResult, options: DrawOptions = DrawOptions(), paper: Colour = WHITE) -> list[Mark]:  # noqa: B008
     marks = [mark for puzzle in result.puzzles if puzzle.centres for mark in _puzzle_marks(puzzle, options, paper)]
-    return marks + warning_marks(result, options.style == "bw")
+    return marks + warning_marks(result, is_plain=options.style == "bw")
 
 
-def warning_marks(result: PageResult, is_plain: bool) -> list[Mark]:
+def warning_marks(result: PageResult, *, is_plain: bool) -> list[Mark]:
     colour, width = BLACK if is_plain else WARNING, FRAME_LINE * max(result.width or 0, result.height or 0)
-    return [Mark(_padded(frame.box, 3 * width), colour, width, False) for frame in result.frames]
+    return [Mark(_padded(frame.box, 3 * width), colour, width, filled=False) for frame in result.frames]
 
 
 def finding_outlines(result: PageResult, finding: Finding, rank: int) -> list[np.ndarray]:
@@ -116,21 +116,21 @@ def _grid_marks(word: Word, cells: CellMap, colour: Colour, shown: int) -> Itera
         start = cells.band(Place(word.place.start, "right", 1))
         yield Mark(start, colour, START_LINE * width, is_tinted and shown < WHOLE)
         if shown == DIRECTION:
-            yield Mark(cells.arrow(word.place), colour, START_LINE * width, False)
+            yield Mark(cells.arrow(word.place), colour, START_LINE * width, filled=False)
     elif word.suggestion and shown == WHOLE:
         band = cells.band(word.suggestion)
         width = START_LINE * LINE_WIDTH * cells.pitch(word.suggestion.start)
-        yield Mark(band, WHITE, 1.6 * width, False)  # under the dashes, so that they show on grey too
-        yield Mark(band, colour, width, False, dashed=True)
+        yield Mark(band, WHITE, 1.6 * width, filled=False)  # under the dashes, so that they show on grey too
+        yield Mark(band, colour, width, filled=False, dashed=True)
 
 
 def _list_marks(word: Word, colour: Colour, shown: int) -> Iterator[Mark]:
     if not word.box:
         return
     if colour != BLACK:
-        yield from _entry_marks(word.box, colour if word.found else FLAG, word.found)
+        yield from _entry_marks(word.box, colour if word.found else FLAG, found=word.found)
     elif not word.found:
-        yield from _entry_marks(word.box, BLACK, word.found)
+        yield from _entry_marks(word.box, BLACK, found=word.found)
     if word.clue and word.found and shown == WHOLE:
         yield from _beside(word.box, capitals(word.word), colour, ANSWER_GAP)
 
@@ -179,10 +179,10 @@ def _outline(letters: str) -> np.ndarray:
 
 
 def _lettering(outline: np.ndarray, colour: Colour) -> Mark:
-    return Mark(outline, colour, 0, False, solid=True)
+    return Mark(outline, colour, 0, filled=False, solid=True)
 
 
-def _entry_marks(box: Box, colour: Colour, found: bool) -> Iterator[Mark]:
+def _entry_marks(box: Box, colour: Colour, *, found: bool) -> Iterator[Mark]:
     """A found entry is tinted as its band is. One that is not gets a dashed frame and a cross."""
     corners = np.array(box)
     down = corners[3] - corners[0]
@@ -193,4 +193,4 @@ def _entry_marks(box: Box, colour: Colour, found: bool) -> Iterator[Mark]:
     if not found:
         middle = frame[1:3].mean(0) + 0.6 * along
         for stroke in (along + down, along - down):
-            yield Mark(np.array([middle - 0.3 * stroke, middle + 0.3 * stroke]), colour, 0.14 * height, False)
+            yield Mark(np.array([middle - 0.3 * stroke, middle + 0.3 * stroke]), colour, 0.14 * height, filled=False)

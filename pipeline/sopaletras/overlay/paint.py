@@ -23,7 +23,7 @@ def paint(pixels: np.ndarray, marks: Sequence[Mark], scale: float, corner: np.nd
     on_dark = np.median(pixels[y, x] @ (0.3, 0.59, 0.11)) < DARK_GROUND
     for mark, outline in zip(marks, outlines, strict=True):
         if mark.filled:
-            _tint(pixels, outline, mark, on_dark)
+            _tint(pixels, outline, mark, on_dark=on_dark)
     for mark, outline in zip(marks, outlines, strict=True):
         width = max(round(mark.line_width * scale), 1)
         colour = (np.array(mark.colour) * (1 if mark.colour == WHITE else OUTLINE_SHADE)).tolist()
@@ -42,7 +42,7 @@ def _fixed(points: np.ndarray) -> np.ndarray:
     return np.round(points * 2**SUBPIXEL_BITS).astype(np.int32)
 
 
-def _tint(pixels: np.ndarray, outline: np.ndarray, mark: Mark, on_dark: bool) -> None:
+def _tint(pixels: np.ndarray, outline: np.ndarray, mark: Mark, *, on_dark: bool) -> None:
     """Multiply, as a highlighter does, so that dark letters stay dark. On a dark ground, lighten instead."""
     left, top = np.maximum(outline.min(0), 0).astype(int)
     right, bottom = np.maximum(outline.max(0) + 2, 0).astype(int)

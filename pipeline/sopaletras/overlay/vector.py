@@ -20,6 +20,7 @@ JPEG_QUALITY = 90
 PRINTED, LOCKED = 4, 128  # an annotation's flags
 READ_ONLY, PUSH_BUTTON = 1, 1 << 16  # a field's flags
 FIELD_SHARE = 0.1  # of the marks' width and height, that a field must cover to hide them
+MIN_DPI, MAX_DPI = 100, 2400  # that a picture is believed to have
 COVERING = (Name.Stamp, Name.Widget, Name.FreeText, Name.Square)  # kinds of annotation
 
 warnings.filterwarnings("ignore", "A password was provided")  # one password serves a whole run
@@ -59,7 +60,7 @@ class MarkedPdf:
     def add_picture(self, picture: Image.Image, marks: Sequence[Mark]) -> int:
         """Gives the new page's number."""
         dpi = np.array(picture.info.get("dpi", (0, 0)), float)  # a fax has twice as many across as down
-        across, down = 72 / dpi if 100 <= dpi.max() <= min(2400, 4 * dpi.min()) else [72 / DEFAULT_DPI] * 2
+        across, down = 72 / dpi if MIN_DPI <= dpi.max() <= min(MAX_DPI, 4 * dpi.min()) else [72 / DEFAULT_DPI] * 2
         width, height = float(picture.width * across), float(picture.height * down)
         data = io.BytesIO()
         picture.save(data, "JPEG", quality=JPEG_QUALITY)

@@ -9,6 +9,7 @@ FINENESS = 2  # the page is sampled so many times as finely, so that a thin line
 MAX_STEP = 1.5  # pixels of the page between two samples; a finer page is shrunk first
 LEAST_CONTRAST = 25.0  # levels
 MAX_INK = 2.0  # in the letters' contrast
+HALVED_SIDE = 4  # pixels: a smaller picture is not halved
 
 
 def grid_picture(colour: np.ndarray, centres: np.ndarray) -> np.ndarray:
@@ -33,7 +34,7 @@ def _cropped(colour: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.nda
     high = np.clip(points.max((0, 1)), low + 2, size).astype(int)
     part, points = colour[low[1] : high[1], low[0] : high[0]], points - low.astype(np.float32)
     pitch = np.median(np.linalg.norm(np.diff(points, axis=0), axis=2))
-    while pitch > MAX_STEP * CELL * FINENESS and min(part.shape[:2]) > 3:
+    while pitch > MAX_STEP * CELL * FINENESS and min(part.shape[:2]) >= HALVED_SIDE:
         part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         points, pitch = points / 2 - 0.25, pitch / 2
     return part, points

@@ -14,13 +14,13 @@ BAND_ROWS = 40  # of a large grid, read at a time to keep memory low
 OVERLAP = 5  # rows, as far as the network looks
 
 
-def with_pen(page: Page, grids: Sequence[Grid], keeps_ink: bool) -> list[Grid]:
+def with_pen(page: Page, grids: Sequence[Grid], *, keeps_ink: bool) -> list[Grid]:
     """The grids with their traces, as values.pen describes them."""
     colour = page.colour() if page.colour else np.dstack([page.grey] * 3)
-    return [_with_traces(page, colour, grid, keeps_ink) for grid in grids]
+    return [_with_traces(page, colour, grid, keeps_ink=keeps_ink) for grid in grids]
 
 
-def _with_traces(page: Page, colour: np.ndarray, grid: Grid, keeps_ink: bool) -> Grid:
+def _with_traces(page: Page, colour: np.ndarray, grid: Grid, *, keeps_ink: bool) -> Grid:
     assert grid.centres is not None
     centres = grid.centres * colour.shape[1] / page.width - 0.5
     bands = []

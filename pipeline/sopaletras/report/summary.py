@@ -11,7 +11,7 @@ MAX_NAMED = 8  # words, in one reason
 
 
 class Summary:
-    def __init__(self, shared_words: bool, lang: str) -> None:
+    def __init__(self, lang: str, *, shared_words: bool) -> None:
         """`shared_words` are tried in every grid, and count as found if any holds them."""
         self._shared_words, self._lang = shared_words, lang
         self._counts: Counter[str] = Counter()
@@ -47,7 +47,7 @@ class Summary:
     def pages(self) -> int:
         return self._statuses.total()
 
-    def exit_code(self, words_matter: bool = True) -> int:
+    def exit_code(self, *, words_matter: bool = True) -> int:
         if self._statuses["error"]:
             return 2
         incomplete = self._missing - self._found if self._shared_words else self._statuses["partial"]

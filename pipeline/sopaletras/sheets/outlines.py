@@ -35,6 +35,7 @@ STRIP_WIDTH = 0.7  # of a page's width: less is a strip of the facing page
 PAGE_WIDTH = 1.6  # at most, in the distance from the fold to the far side of its grid
 EDGE_ROOM = 1.3  # cells
 HALVING_REACH = 0.12  # of the picture's length: how far off its middle it may be halved
+MIN_SAMPLES = 3  # of a seam, beside the grid
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def _fold(sketch: Sketch, grids: Sequence[Candidate]) -> Seam | None:
     for valley in valleys(sketch, Seam(middle_of(grid), down)):
         is_beside = np.abs(valley.distances) < FOLD_REACH * height
         is_shadow = (valley.depths > SHALLOWEST) & (valley.rims > max(PAPER_LIGHT * paper, DARKEST_PAPER))
-        if is_beside.sum() < 3 or is_shadow[is_beside].mean() < FOLD_SHARE:
+        if is_beside.sum() < MIN_SAMPLES or is_shadow[is_beside].mean() < FOLD_SHARE:
             continue
         stretch = valley.distances[is_shadow]
         if not slopes_gently(sketch, valley.seam, valley.distances[is_beside]):

@@ -54,6 +54,6 @@ class Sketch:
 
 def _sampled(picture: np.ndarray, points: np.ndarray) -> np.ndarray:
     places = np.atleast_2d(points).astype(np.float32)
-    places = places if places.ndim == 3 else places[None]
+    places = places[None] if places.ndim == 2 else places
     levels = cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_NEAREST)
     return levels.reshape(points.shape[:-1]).astype(np.float32)

@@ -16,6 +16,7 @@ NAMES = tuple(DIRECTIONS)
 WALL, UNKNOWN, WILD, ABSENT = range(4)  # codes: no cell; an unreadable one; a wildcard; a letter that the grid lacks
 UNSURE = 0.9  # a cell less sure is listed, to be checked
 PRIOR_COUNT = 3  # added to each letter's count, so that a small grid's frequencies stay near even
+BYTE_TOKENS = 250  # whose codes fit in a byte, beside the special ones
 VOWELS = frozenset("AEIOUΑΕΗΙΟΥΩАЕИОУЫЭЮЯ")
 
 
@@ -46,7 +47,7 @@ class Board:
         self.tokens = sorted({*map(fold_cell, (*self.printed, *several.values())), *grid.alphabet} - {WILDCARD})
         self.code_of = {token: code for code, token in enumerate(self.tokens, ABSENT + 1)}
         self.code_of |= {NO_CELL: WALL, UNREADABLE: UNKNOWN, WILDCARD: WILD}
-        table = np.zeros(ord(characters[-1]) + 1, np.uint8 if len(self.tokens) < 250 else np.uint32)
+        table = np.zeros(ord(characters[-1]) + 1, np.uint8 if len(self.tokens) < BYTE_TOKENS else np.uint32)
         table[[ord(character) for character in characters]] = [self.code_of[fold_cell(c)] for c in characters]
         codes = table[points].reshape(self.shape)
         for cell, token in several.items():
@@ -61,7 +62,7 @@ class Board:
 
     def spelling(self, word: str) -> str:
         """The letters to look for, with their accents."""
-        letters = fold(word) if word.isascii() else as_printed(word, self.printed, self.rules.spelt_out)
+        letters = fold(word) if word.isascii() else as_printed(word, self.printed, spelt_out=self.rules.spelt_out)
         variants = list(with_ligatures(letters, self.printed)) if self._has_ligatures else []
         if self.grid.probabilities is not None and not word.isalpha():
             variants += with_digits_as_letters(word, letters)

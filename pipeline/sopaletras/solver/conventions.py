@@ -16,7 +16,7 @@ STRESSES = "ÁÉÍÓÚΆΈΉΊΌΎΏ"  # these mark stress, and make no other le
 MAX_VARIANTS = 8
 
 
-def as_printed(word: str, printed: Container[str], spelt_out: bool) -> str:
+def as_printed(word: str, printed: Container[str], *, spelt_out: bool) -> str:
     """The word's letters in upper case, with only the accents and special letters that the grid prints."""
     letters = []
     for letter in capitals(unicodedata.normalize("NFC", word)):

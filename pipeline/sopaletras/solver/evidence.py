@@ -23,6 +23,7 @@ MISREAD_AS_VOWELS = 0.08  # the most of a grid's letters that read as vowels, wh
 MAX_SCREENED_LETTERS = 60  # of a word that the quick test is tried on first
 MIN_BENT_CELLS, MIN_BENT_LETTERS = 12, 4  # of a grid, and of a word, that may show that words bend
 MAX_WITNESSES = 40  # words that the rules are chosen by
+FEW_LETTERS = 10  # distinct ones: so few may lack the vowels by chance
 
 
 class Evidence:
@@ -51,9 +52,9 @@ class Evidence:
             return odds
         return max(odds, match.score + math.log(STRAIGHT_AMONG_BENT / board.placements(len(match.cells), "straight")))
 
-    def _walked(self, spelling: str, only_exact: bool) -> float | None:
+    def _walked(self, spelling: str, *, only_exact: bool) -> float | None:
         with suppress(GaveUpError):
-            if matches := self.walker.walk(spelling, only_exact):
+            if matches := self.walker.walk(spelling, only_exact=only_exact):
                 return float(np.logaddexp.reduce([self.odds(match) for match in matches]))
         return None
 
@@ -98,7 +99,7 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
     own, best, margin = gains(usual, texts), usual, 0.0
     for rules in _odd_rules(grid, usual, paths) if texts else ():
         # A grid of many consonants and no vowel speaks for itself.
-        is_plainly_wild = rules.wild and len(set("".join(grid.rows))) > 10 and Board(grid, rules).lacks_vowels
+        is_plainly_wild = rules.wild and len(set("".join(grid.rows))) > FEW_LETTERS and Board(grid, rules).lacks_vowels
         if not is_plainly_wild and (own < 0).sum() < 2:
             continue
         ahead = gains(rules, texts) - own

@@ -19,6 +19,7 @@ TABLE_SLACK_BITS = 5  # a prefix table has 32 slots a prefix, so few dead runs s
 FEW_WORDS = 64
 LONG_WORD = 24  # letters; in a grid of one letter, every run would follow such a word to its end
 MAX_OCCURRENCES = 101  # kept for one word, in reading order
+FORWARD_WAYS = 4  # the other directions are these, backwards
 
 
 def _extend(hashes: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -79,9 +80,9 @@ def _as_substring(board: Board, key: str) -> list[Place] | None:
     for way in range(_direction_count(key)):
         step = abs(int(board.steps[way]))
         line = board.lines[board.steps.tolist().index(step)]
-        needle, at = forward[::-1] if way >= 4 else forward, -1
+        needle, at = forward[::-1] if way >= FORWARD_WAYS else forward, -1
         while (at := line.find(needle, at + 1)) >= 0:
-            first, along = divmod(at + (len(key) - 1) * (way >= 4), len(line) // step)
+            first, along = divmod(at + (len(key) - 1) * (way >= FORWARD_WAYS), len(line) // step)
             hits.append((along * step + first, way))
             if len(hits) > MAX_OCCURRENCES:
                 return None

@@ -31,7 +31,7 @@ class Likelihoods:
         widest = max(map(len, board.several), default=1)
         self.widest = max(widest, min(widest + 1, MAX_CELL_LETTERS)) if doubtful else widest
 
-    def of_word(self, spelling: str, only_exact: bool = False) -> Fit:
+    def of_word(self, spelling: str, *, only_exact: bool = False) -> Fit:
         """Both are letters x widths x cells: for a cell that holds the word's letters from there on, or one alone."""
         key = fold(spelling)
         gains = np.full((len(spelling), self.widest, len(self._doubts)), -np.inf, np.float32)

@@ -38,16 +38,17 @@ def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
     shares, are_hidden = np.zeros(len(puzzle.words)), np.zeros(len(puzzle.words), bool)
     for claim in claims:
         is_mark = claim in marks
-        shares[claim.word] = max(shares[claim.word], _own_share(claim, pen, cover, is_mark))
+        shares[claim.word] = max(shares[claim.word], _own_share(claim, pen, cover, is_in_cover=is_mark))
         are_hidden[claim.word] |= not is_mark and _is_hidden(claim, pen, cover)
-    words = tuple(map(_with_verdict, puzzle.words, shares.tolist(), are_hidden.tolist()))
+    verdicts = zip(puzzle.words, shares.tolist(), are_hidden.tolist(), strict=True)
+    words = tuple(_with_verdict(word, share, is_hidden=hidden) for word, share, hidden in verdicts)
 
     doubted = [claim for claim in claims if words[claim.word].mark_doubtful or not words[claim.word].found]
     strays = _strays(puzzle, pen, explained=set(cover + _cover(doubted)))
     return replace(puzzle, words=words, strays=strays, _pen=as_cells(pen))
 
 
-def _with_verdict(word: Word, share: float, is_hidden: bool) -> Word:
+def _with_verdict(word: Word, share: float, *, is_hidden: bool) -> Word:
     if not word.found:
         return word
     is_marked = share >= MARKED
@@ -72,7 +73,7 @@ def _mean(pen: np.ndarray, traces: Sequence[Trace]) -> float:
     return sum(float(pen[trace]) for trace in traces) / len(traces) if traces else 0
 
 
-def _own_share(claim: _Claim, pen: np.ndarray, cover: Counter[Trace], is_in_cover: bool) -> float:
+def _own_share(claim: _Claim, pen: np.ndarray, cover: Counter[Trace], *, is_in_cover: bool) -> float:
     """Of the traces that no other mark covers. A broad stroke may look half like a stroke and half like fillings."""
     own_count = int(is_in_cover)
     links = [trace for trace in claim.links if cover[trace] <= own_count]
@@ -88,11 +89,11 @@ def _is_hidden(claim: _Claim, pen: np.ndarray, cover: Counter[Trace]) -> bool:
 
 def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
     """The claims that show a mark. Those that only show the marks of the others are dropped, the weakest first."""
-    marks = [claim for claim in claims if _own_share(claim, pen, Counter(), False) >= MARKED]
+    marks = [claim for claim in claims if _own_share(claim, pen, Counter(), is_in_cover=False) >= MARKED]
     cover = _cover(marks)
     while marks:
-        weakest = min(marks, key=lambda claim: (_own_share(claim, pen, cover, True), len(claim.cells)))
-        if _own_share(weakest, pen, cover, True) >= MARKED:
+        weakest = min(marks, key=lambda claim: (_own_share(claim, pen, cover, is_in_cover=True), len(claim.cells)))
+        if _own_share(weakest, pen, cover, is_in_cover=True) >= MARKED:
             break
         marks.remove(weakest)
         cover.subtract(weakest.traces)

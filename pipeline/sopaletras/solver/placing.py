@@ -102,7 +102,7 @@ def _is_certain(board: Board) -> bool:
 
 def _for_entry(entry: Entry, answer: Word, repeats: int) -> Word:
     placed = (answer.place, answer.confidence, answer.others, answer.suggestion)
-    return Word(entry.text, *placed, entry.box, False, entry.note, repeats)
+    return Word(entry.text, *placed, entry.box, note=entry.note, repeats=repeats)
 
 
 def _is_sure(board: Board, places: list[Place]) -> bool:

@@ -64,7 +64,7 @@ class Walker:
         self._next = np.clip(np.arange(len(board.codes)) + self.steps[:, None], 0, len(board.codes) - 1)
         self._headings = len(self.steps) if self._straight else 1
 
-    def walk(self, spelling: str, only_exact: bool = False) -> list[Match]:
+    def walk(self, spelling: str, *, only_exact: bool = False) -> list[Match]:
         """The likeliest places of a word, best first. A path and its reverse count once."""
         stop_if_abandoned()
         board, widest = self.board, self.likelihoods.widest
@@ -73,7 +73,7 @@ class Walker:
             return []
         if len(spelling) * len(board.codes) * self._headings > MAX_STATES:
             raise GaveUpError
-        gains, exact = self.likelihoods.of_word(spelling, only_exact)
+        gains, exact = self.likelihoods.of_word(spelling, only_exact=only_exact)
         best = self._best_from(gains)
         if best is None:
             return []

@@ -17,7 +17,7 @@ def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
     puzzles = tuple(replace(puzzle, sheet=own.sheet) for own in numbered for puzzle in own.puzzles)
     return replace(
         sheets[0],
-        status=status_of(puzzles, options.words is not None),
+        status=status_of(puzzles, shared_words=options.words is not None),
         message=_message(numbered, options.lang),
         puzzles=puzzles,
         warnings=tuple(dict.fromkeys(code for own in sheets for code in own.warnings)),

@@ -12,7 +12,7 @@ from sopaletras.values.options import ReadOptions
 
 
 def read_page(
-    source: Source, number: int, options: ReadOptions, in_book: bool = False, debug: Path | None = None
+    source: Source, number: int, options: ReadOptions, debug: Path | None = None, *, in_book: bool = False
 ) -> Reading:
     """Never raises for a bad page. `in_book` says that a page with no grid may hold a neighbour's list."""
     try:
@@ -20,7 +20,7 @@ def read_page(
             return read_text(source)
         from sopaletras.stages.pixels import read_picture  # only now, so that a text puzzle starts without OpenCV
 
-        reading = read_picture(open_page(source, number, options.pen), options, in_book, debug)
+        reading = read_picture(open_page(source, number, in_colour=options.pen), options, debug, in_book=in_book)
         if not any(part.grids for part in reading.parts):
             check_undamaged(source, number)
         return reading

@@ -26,12 +26,12 @@ from sopaletras.values.options import ReadOptions
 REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
 
 
-def read_picture(page: Page, options: ReadOptions, in_book: bool, debug: Path | None = None) -> Reading:
+def read_picture(page: Page, options: ReadOptions, debug: Path | None = None, *, in_book: bool) -> Reading:
     reader = open_reader(options.ocr, options.alphabet)
     is_usual = options.ocr == "builtin" and options.alphabet == "latin"
     sheets = None
     if is_usual and options.region is None and not debug:
-        sheets = _from_own_text(page, options, in_book, reader)
+        sheets = _from_own_text(page, options, reader, in_book=in_book)
     if sheets is None:
         sheets = _from_pixels(SheetReader(page, options, in_book, reader), debug)
     whole = Reading(page.number, page.width, page.height, page.unit, models=reading_version())
@@ -54,7 +54,7 @@ def _as_reading(whole: Reading, sheet: SeenSheet, page: Page, options: ReadOptio
     )
     if not (options.pen and sheet.grids):
         return reading
-    reading = replace(reading, grids=tuple(with_pen(page, sheet.grids, options.pile)))
+    reading = replace(reading, grids=tuple(with_pen(page, sheet.grids, keeps_ink=options.pile)))
     if not (options.pile and sheet.flat):
         return reading
     corners = sheet.flat.on_page(name_place(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners)))
@@ -66,7 +66,7 @@ def _as_box(corners: np.ndarray, page: Page) -> Box:
     return tuple((x, y) for x, y in page.to_units(corners).round(1).tolist())
 
 
-def _from_own_text(page: Page, options: ReadOptions, in_book: bool, reader: Reader) -> list[SeenSheet] | None:
+def _from_own_text(page: Page, options: ReadOptions, reader: Reader, *, in_book: bool) -> list[SeenSheet] | None:
     if page.layer is None or page.layer.bodies is None:
         return None
     typeset = TypesetPage(page, page.layer)

@@ -18,6 +18,7 @@ DOUBTFUL_BELOW = 0.7  # the confidence in a line's worst character
 UNREAD_END = 1.6  # in a line's pitch, from its end to the nearest character: there is room for another
 SECOND_LOOK_LEAD = 0.5  # sure characters that another cut must gain
 MAX_SECOND_LOOKS = 30
+MIN_PLACES = 3  # characters
 ENTRY_LENGTHS = (2, 22)  # in heights of a capital
 
 
@@ -60,6 +61,6 @@ def _is_worth_a_second_look(line: Detection, read: ReadStrip) -> bool:
 def _stops_short(read: ReadStrip) -> bool:
     """Whether the detector saw print beyond the first or the last character that was read."""
     places = along_ink(read.strip, read.transcript).places
-    if len(places) < 3:
+    if len(places) < MIN_PLACES:
         return False
     return bool(max(places[0], 1 - places[-1]) > UNREAD_END * np.median(np.diff(places)))

@@ -100,7 +100,7 @@ def borrowed_list(
     if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
         return WordList()
     plain = read_list(grid, others, lines, options.paths, size, is_borrowed=True)
-    words = answer_page(grid, plain, lines, options.meanings, False)
+    words = answer_page(grid, plain, lines, options.meanings, is_same_page=False)
     entries = words.entries if size else tuple(replace(entry, box=None) for entry in words.entries)
     return replace(words, entries=entries) if words.held else WordList()
 
@@ -153,7 +153,7 @@ def solve_page(
     return PageResult(
         source=source,
         page=reading.number,
-        status="error" if reading.failed else status_of(puzzles, options.words is not None),
+        status="error" if reading.failed else status_of(puzzles, shared_words=options.words is not None),
         message=as_message(causes + warnings, reading.lines, puzzles, options.lang),
         width=reading.width,
         height=reading.height,
@@ -184,7 +184,7 @@ def _causes(reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions) 
     ]
 
 
-def status_of(puzzles: Sequence[Puzzle], shared_words: bool) -> Status:
+def status_of(puzzles: Sequence[Puzzle], *, shared_words: bool) -> Status:
     """`shared_words` were tried in every grid, and count as found if any holds them."""
     words = [word for puzzle in puzzles for word in puzzle.words]
     if not words:

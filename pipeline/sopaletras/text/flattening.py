@@ -14,6 +14,8 @@ MIN_LETTER = 15  # pixels that the grid's letters should keep, even past that si
 MAX_PIXELS = 10_000_000
 MAX_STRETCH = 2.2  # far from the grid, perspective is trusted only up to this change of scale
 FLAT_TOLERANCE = 0.12  # in letter heights: a grid this close to a parallelogram was scanned, not photographed
+MIN_GLYPHS = 6  # that tell a direction
+SAME_WAY = 0.6  # radians, of the doubled angle
 
 
 @dataclass(frozen=True)
@@ -79,14 +81,14 @@ def _to_flat(ideal: np.ndarray, real: np.ndarray, letter_height: float) -> np.nd
 def flatten_by_text(grey: np.ndarray, outline: np.ndarray | None = None) -> list[FlatPage]:
     """With no grid to go by, letters' nearest neighbours give the lines' slope, but not which end is up."""
     glyphs = find_glyphs(find_ink(resized(grey, min(LONG_SIDE[0] / max(grey.shape), MAX_STRETCH)))[0])
-    if len(glyphs) < 6:
+    if len(glyphs) < MIN_GLYPHS:
         return []
     steps = glyphs.centres[Neighbours(glyphs.centres).nearest(glyphs.centres, 3)[:, 1:]] - glyphs.centres[:, None]
     steps = steps[np.linalg.norm(steps, axis=2) < 1.3 * glyphs.sizes[:, None]]
     doubled = np.exp(2j * np.arctan2(steps[:, 1], steps[:, 0]))
     heading = doubled.sum()
     for _ in range(3):
-        heading = doubled[np.abs(np.angle(doubled * np.conj(heading))) < 0.6].sum()
+        heading = doubled[np.abs(np.angle(doubled * np.conj(heading))) < SAME_WAY].sum()
     angle = float(np.degrees(np.angle(heading)) / 2)
     centre = np.array(grey.shape[::-1]) / 2
     turns = [np.vstack([cv2.getRotationMatrix2D((0, 0), angle + half, 1), [0, 0, 1]]) for half in (0, 180)]

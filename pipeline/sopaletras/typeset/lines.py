@@ -51,7 +51,9 @@ def _as_detection(page: Page, layer: TextLayer, members: np.ndarray, height: flo
     area = page.grey[max(int(baseline - height), 0) : int(baseline) + 2, max(int(start) - 2, 0) : int(stop) + 3]
     is_light = bool(area.size) and np.median(area) < (int(area.min()) + int(area.max())) / 2 > area[-1].mean()
     curve, pitch = np.array([baseline - height / 2]), max(stop - start, 1) / height / len(members)
-    return Detection(start, max(stop, start + 1), curve, height, pitch, bool(is_light), False, PROBABILITY)
+    return Detection(
+        start, max(stop, start + 1), curve, height, pitch, bool(is_light), is_turned=False, probability=PROBABILITY
+    )
 
 
 class InkMap:

@@ -22,6 +22,7 @@ MAX_OTHER_LETTERS = 30  # blots that the text does not account for; more may be 
 MAX_LINES = 400
 MAX_SAMPLED_LINES = 3
 TRIES = 3  # cells of one letter that are looked at, since a mark may cover the first
+MOST_LETTERS = 0.7  # the share of a line's that stand apart, if it is a row of cells
 
 
 class TypesetPage:
@@ -65,8 +66,8 @@ class TypesetPage:
             is_apart = (
                 np.diff(layer.centres[members, 0]) > 1.1 * (self._inks[members, 3] - self._inks[members, 1]).max()
             )
-            is_spaced = np.mean([layer.characters[at - 1].isspace() for at in members]) > 0.7
-            if len(members) <= 2 or is_spaced or is_apart.mean() > 0.7:
+            is_spaced = np.mean([layer.characters[at - 1].isspace() for at in members]) > MOST_LETTERS
+            if len(members) <= 2 or is_spaced or is_apart.mean() > MOST_LETTERS:
                 lone += members.tolist()
         frames = [
             self._frame(own) + 0.5 * np.tile(own.lattice.pitch * self._page.scale, 2) * (-1, -1, 1, 1)

@@ -24,6 +24,9 @@ OWN_PAPER = "book"
 PAPER_SIDES = (216, 1440)  # points: the least and the most
 POINTS_IN = {"": 72.0, "in": 72.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "pt": 1.0}
 MAX_GUTTER = 108  # points
+MAX_DIGITS = 18  # of a range of pages
+MAX_REGION = 1e9  # pixels or points
+REGION_NUMBERS = 4
 LEVELS = ("easy", "medium", "hard")
 GRID_SIDES = (4, 50)  # cells: the least and the most, of a grid that is made
 SHEETS = (1, 2)
@@ -55,9 +58,9 @@ class ReadOptions:
         is_numbers = (
             region is not None
             and isinstance(region, Sized)
-            and all(isinstance(n, Real) and abs(n) < 1e9 for n in region)
+            and all(isinstance(n, Real) and abs(n) < MAX_REGION for n in region)
         )
-        if region is not None and not (is_numbers and len(region) == 4 and min(region[2:]) > 0):
+        if region is not None and not (is_numbers and len(region) == REGION_NUMBERS and min(region[2:]) > 0):
             raise SopaError("bad_region")
 
 
@@ -190,7 +193,7 @@ def parse_pages(text: str) -> tuple[range, ...]:
     spans = []
     for part in text.split(","):
         first, dash, last = (piece.strip() for piece in part.partition("-"))
-        if not first.isdecimal() or (last and not last.isdecimal()) or len(first + last) > 18:
+        if not first.isdecimal() or (last and not last.isdecimal()) or len(first + last) > MAX_DIGITS:
             raise SopaError("bad_pages")
         spans.append(range(int(first), (int(last) if last else 10**9 if dash else int(first)) + 1))
     if not all(span and span.start > 0 for span in spans):

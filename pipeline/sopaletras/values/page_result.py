@@ -12,6 +12,7 @@ from sopaletras.values.results import Box, Finding, Frame, Puzzle, Sheet, Soluti
 
 ALWAYS = {"always": True}  # such a field is in the record even where it has its default
 MAX_COORDINATE = 1e6
+CORNERS = 4  # of a box
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def _check(result: PageResult) -> None:
     for sheet in result.by_sheet():
         points += sheet.outline or ()
         boxes += [sheet.name_box] if sheet.name_box else []
-    if any(len(box) != 4 for box in boxes):
+    if any(len(box) != CORNERS for box in boxes):
         raise ValueError("a box must have four corners")
     if not all(abs(number) <= MAX_COORDINATE for own in (points, *boxes) for point in own for number in point):
         raise ValueError("a point lies too far off the page")

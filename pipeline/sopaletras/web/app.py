@@ -135,6 +135,7 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         region: OptionalText = None,
         pages: OptionalText = None,
         password: OptionalText = None,
+        *,
         discover: Switch = False,
         marks: Switch = False,
     ) -> Response:
@@ -201,10 +202,11 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         format: Annotated[Literal["pdf", "png", "jpg"] | None, Form()] = None,
         style: Annotated[Literal["colour", "bw"], Form()] = "colour",
         show: Annotated[Literal["answers", "remaining", "grades"], Form()] = "answers",
-        hint: Switch = False,
-        upright: Switch = False,
         sheet: Annotated[int | None, Form(ge=1)] = None,
         password: OptionalText = None,
+        *,
+        hint: Switch = False,
+        upright: Switch = False,
     ) -> Response:
         """Mark a file from its page records: a JSON array, as a field or, past 1 MB, as a file."""
         source = await _source(file, password)

@@ -39,7 +39,7 @@ def run_options(reading: Reading, lang: str) -> RunOptions:
     region = parse_region(reading.region) if reading.region else None
     return RunOptions(
         ReadOptions(region=region, lists=typed is None, pen=reading.marks),
-        replace(solve_options(typed, reading.discover, None, lang), marks=reading.marks),
+        replace(solve_options(typed, None, lang, discover=reading.discover), marks=reading.marks),
         DrawOptions(format="none"),
         parse_pages(reading.pages) if reading.pages else None,
     )
@@ -80,7 +80,9 @@ def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
 
 
 def place(request: Placing) -> dict[str, Any]:
-    options = replace(solve_options(None, request.discover, None, "en", request.paths), marks=request.pen is not None)
+    options = replace(
+        solve_options(None, None, "en", request.paths, discover=request.discover), marks=request.pen is not None
+    )
     grid, typed = request.read(), split_words(request.add.splitlines())[:MAX_WORDS]
     if any(len(word) > MAX_TEXT for word in typed):
         raise SopaError("word_too_long", limit=MAX_TEXT)

@@ -33,7 +33,7 @@ def lan_addresses() -> list[str]:
     return [address for *_, address in sorted(found)] or [LOOPBACK]
 
 
-def _lasting_key(renew: bool) -> str:
+def _lasting_key(*, renew: bool) -> str:
     """It is kept beside the saved progress, so that a restart does not lock the phones out."""
     path = default_folder().with_name("lan-key")
     with suppress(OSError):
@@ -45,12 +45,12 @@ def _lasting_key(renew: bool) -> str:
     return key
 
 
-def serve(port: int, lan: bool, lang: str, new_key: bool = False, meanings: Meanings | None = None) -> None:
+def serve(port: int, lang: str, meanings: Meanings | None = None, *, lan: bool, new_key: bool = False) -> None:
     try:
         listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
     except (OSError, OverflowError) as error:
         raise SopaError("cannot_listen", port=port, cause=str(error)) from None
-    key = _lasting_key(new_key) if lan else None
+    key = _lasting_key(renew=new_key) if lan else None
     tail = f":{listener.getsockname()[1]}/" + (f"?key={key}" if key else "")
     urls = [f"http://{host}{tail}" for host in (lan_addresses() if lan else [LOOPBACK])]
     if lan:

@@ -153,10 +153,10 @@ def _letters(rng: Generator, lang: str, variant: str):  # noqa: ANN202
     filler = (
         basic
         + special
-        + fold("".join(as_printed(word, special + basic, False) for word in common_words(lang)[:30]))
+        + fold("".join(as_printed(word, special + basic, spelt_out=False) for word in common_words(lang)[:30]))
         * (rng.random() < 0.5)
     )
-    return filler, lambda word: as_printed(word, special + basic, spelt_out), neighbours, spelt_out
+    return filler, lambda word: as_printed(word, special + basic, spelt_out=spelt_out), neighbours, spelt_out
 
 
 def _finished(rng: Generator, truth: Truth, kind: str, variant: str) -> Truth:

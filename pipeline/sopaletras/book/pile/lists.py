@@ -53,7 +53,7 @@ class PrintedList:
     def _overlays(self, layout: Layout) -> bool:
         return layout.matches(self._places, self.layouts[0].copy.letters.shape)
 
-    def _may_print(self, layout: Layout, has_twin: bool) -> set[str]:
+    def _may_print(self, layout: Layout, *, has_twin: bool) -> set[str]:
         """The entries that it lists, and those that may be hidden on it. A twin bears out a gap in its list."""
         own = layout.copy.entries.keys()
         if not self._overlays(layout):
@@ -67,7 +67,7 @@ class PrintedList:
     def word_lists(self, letters: Grid) -> list[WordList]:
         """For each of its copies. `letters` is the grid that they agree on."""
         clean = Counter(frozenset(copy.entries) for copy in self.copies if copy.entries and not copy.words.notices)
-        printable = [self._may_print(each, clean[frozenset(each.copy.entries)] > 1) for each in self.layouts]
+        printable = [self._may_print(each, has_twin=clean[frozenset(each.copy.entries)] > 1) for each in self.layouts]
         listed = [copy.words.rules for copy in self.copies if copy.entries] or [self.copies[0].words.rules]
         rules = Counter(listed).most_common(1)[0][0]
         kept = self._agreed(printable, Evidence(Board(letters, rules)))

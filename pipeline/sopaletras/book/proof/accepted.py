@@ -23,7 +23,7 @@ Identity = tuple[str, ...]
 class Accepted:
     """The file has the columns of a report, so a report with some rows deleted will do."""
 
-    def __init__(self, path: Path | None, may_be_new: bool = False) -> None:
+    def __init__(self, path: Path | None, *, may_be_new: bool = False) -> None:
         self._header, self._rows, self._delimiter = list[str](), list[list[str]](), ","
         if path and (path.exists() or not may_be_new):
             lines = decode_text(from_path(path).read(limits.MAX_TEXT_BYTES)).splitlines(keepends=True) or [""]

@@ -9,11 +9,12 @@ from sopaletras.values.pen import Trace, cell_traces, link_traces
 
 SHOWN = 0.6  # the probability from which a band is on a cell
 BARE = 0.3  # and that under which it is not
+MIN_LETTERS = 3  # of a word whose band is checked
 
 
 def shifted_start(word: Word, words: Sequence[Word], pen: np.ndarray) -> Cell | None:
     """Where the word's band starts, if it leaves one end bare and runs on past the other."""
-    if word.bent or word.others or len(word.cells) < 3:
+    if word.bent or word.others or len(word.cells) < MIN_LETTERS:
         return None
     others = (other.cells for other in words if other is not word)
     explained = {trace for cells in others for trace in (*link_traces(cells), *cell_traces(cells))}

@@ -20,7 +20,7 @@ MAX_EXAMPLES = 2  # answers that a sheet prints, to show how it is done
 
 
 def answer_page(
-    grid: Grid, plain: WordList, lines: Sequence[TextLine], meanings: Meanings | None, is_same_page: bool = True
+    grid: Grid, plain: WordList, lines: Sequence[TextLine], meanings: Meanings | None, *, is_same_page: bool = True
 ) -> WordList:
     """The `plain` list, unless the page gives something else in the place of its words."""
     words = replace(plain, asked=_asked(plain, lines))
@@ -41,7 +41,7 @@ def answer_page(
     if (
         meanings
         and not is_a_list
-        and (answered := answer_by_meaning(straight, lines, candidates, meanings, is_same_page))
+        and (answered := answer_by_meaning(straight, lines, candidates, meanings, is_same_page=is_same_page))
     ):
         return answered
 

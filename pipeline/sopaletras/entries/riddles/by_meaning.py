@@ -20,14 +20,14 @@ IDLE_GROUPS = ("puzzle", "asking", "numbers_en", "numbers_es", "chores")  # of t
 
 
 def answer_by_meaning(
-    words: WordList, lines: Sequence[TextLine], candidates: Candidates, meanings: Meanings, is_same_page: bool
+    words: WordList, lines: Sequence[TextLine], candidates: Candidates, meanings: Meanings, *, is_same_page: bool
 ) -> WordList | None:
     """None where the grid bears out neither."""
     pieces = clue_pieces(lines)
     theme = _stated_theme(lines)
     asks_for_more_than_its_clues = bool(theme and words.asked and words.asked > len(pieces) + 1)
     if pieces and not asks_for_more_than_its_clues:
-        answers = answer_clues(pieces[:MAX_PIECES], candidates, meanings, has_word_of("alphabetical", lines))
+        answers = answer_clues(pieces[:MAX_PIECES], candidates, meanings, is_ordered=has_word_of("alphabetical", lines))
         least_share = MIN_ANSWERED / 2 if is_same_page else MIN_ANSWERED
         if sum(answer.sureness for answer in answers) > max(least_share * len(pieces), words.held):
             return answered_list(words, pieces, answers)

@@ -98,7 +98,9 @@ def weighted(features: Features, kind: str) -> np.ndarray:
     return np.asarray(sum(weight * features[name] for name, weight in CLUES.manifest[kind].items()))
 
 
-def answer_clues(pieces: Sequence[Piece], candidates: Candidates, meanings: Meanings, is_ordered: bool) -> list[Entry]:
+def answer_clues(
+    pieces: Sequence[Piece], candidates: Candidates, meanings: Meanings, *, is_ordered: bool
+) -> list[Entry]:
     """`is_ordered` says that the page calls its answers alphabetical. None come back if the model cannot be had."""
     clues = [piece.text for piece in pieces]
     finds = likely_finds(candidates, len(clues))
@@ -107,7 +109,7 @@ def answer_clues(pieces: Sequence[Piece], candidates: Candidates, meanings: Mean
         return []
     odds = weighted(features, "clues") + np.array([_hint_odds(clue, finds) for clue in clues])
     keys = [bare(find.key) for find in finds]
-    odds -= ORDER_ODDS * _out_of_order(marginals(odds), keys, is_ordered)
+    odds -= ORDER_ODDS * _out_of_order(marginals(odds), keys, is_ordered=is_ordered)
     texts = [find.text for find in finds]
     return assign(pieces, [dict(zip(texts, row, strict=True)) for row in odds.tolist()])
 
@@ -125,7 +127,7 @@ def _hint_odds(clue: str, finds: Sequence[Find]) -> np.ndarray:
     return np.where(fits, KEPT_HINT_ODDS, BROKEN_HINT_ODDS) if length or initial else np.zeros(len(finds))
 
 
-def _out_of_order(shares: np.ndarray, keys: Sequence[str], is_ordered: bool) -> np.ndarray:
+def _out_of_order(shares: np.ndarray, keys: Sequence[str], *, is_ordered: bool) -> np.ndarray:
     """Clues x finds: which would break the order of the sure answers. None do unless those are in order."""
     sure = {clue: keys[row.argmax()] for clue, row in enumerate(shares) if row.max() > SURE}
     are_in_order = [first < second for first, second in pairwise(sure.values())]

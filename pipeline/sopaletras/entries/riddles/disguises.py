@@ -109,7 +109,7 @@ def _run_probability(blank: Blank, letters: int) -> float:
     return 0.4 if is_a_line_a_letter else 0.15 * 0.75**miscount
 
 
-def _ways(part: Part, rest: str, candidates: Candidates, is_printed: bool) -> dict[int, float]:
+def _ways(part: Part, rest: str, candidates: Candidates, *, is_printed: bool) -> dict[int, float]:
     """For each number of these letters that the part may stand for, the likelihood ratio of that."""
     if isinstance(part, Blank):
         return {count: _run_probability(part, count) for count in range(min(MAX_RUN, len(rest)) + 1)}
@@ -153,7 +153,7 @@ def _likeliest(step: Step) -> str:
     return max(step, key=step.__getitem__)
 
 
-def gap_options(piece: Piece, candidates: Candidates, must_have_gap: bool = False) -> Options:
+def gap_options(piece: Piece, candidates: Candidates, *, must_have_gap: bool = False) -> Options:
     """Of the known words that have nearly all its letters, and of other strings that fit it exactly."""
     parts = _parts(piece, candidates)
     letters = Counter(_likeliest(part) for part in parts if not isinstance(part, Blank))

@@ -66,7 +66,7 @@ def _of_the_list(parts: Sequence[Piece], lines: set[TextLine], options: dict[Pie
 def _answered(words: WordList, pieces: list[Piece], options: dict[Piece, Options], candidates: Candidates) -> WordList:
     """`options` are those of the pieces whose gaps were seen."""
     all_have_gaps = sum(piece in options for piece in pieces) >= PLAIN_SHARE * len(pieces)
-    weighed = [options.get(piece) or gap_options(piece, candidates, all_have_gaps) for piece in pieces]
+    weighed = [options.get(piece) or gap_options(piece, candidates, must_have_gap=all_have_gaps) for piece in pieces]
     answers = [_without_idle_clue(answer) for answer in assign(pieces, weighed)]
     return answered_list(words, pieces, answers, _printed_whole(words, answers, candidates))
 

@@ -6,6 +6,7 @@ from sopaletras.values import LatticeReading
 
 KEYBOARDS = ("QWERTYUIOP ASDFGHJKLÑ ZXCVBNM", "AZERTYUIOP QSDFGHJKLM WXCVBN")
 VOWELS = "AEIOU"
+QUARTER_TURNS = 4  # the turns after these are mirrored
 
 
 def lattice_features(reading: LatticeReading) -> np.ndarray:
@@ -53,5 +54,10 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
         np.log(width / height),
         *np.log(np.minimum(shape, 24)) / 3,
     ]
-    facts += [-(counts * np.log(counts)).sum() / 3, counts.max(initial=0), lattice.from_boxes, reading.turn >= 4]
+    facts += [
+        -(counts * np.log(counts)).sum() / 3,
+        counts.max(initial=0),
+        lattice.from_boxes,
+        reading.turn >= QUARTER_TURNS,
+    ]
     return np.array([*maps, *(np.full(shape, fact) for fact in facts)], np.float32)

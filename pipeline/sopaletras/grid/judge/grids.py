@@ -16,6 +16,7 @@ BLOBS = 0.8  # the share of cells that read as one character, where blur has lef
 FEW_VOWELS = 0.06  # of the cells: so many may be misreadings, in a grid that prints none
 SMALL_LETTER = 9  # pixels high
 SAMPLED_LETTERS = 30  # whose contrast is measured
+SLICED_MARGIN, SLICED_SLACK = -0.1, 0.35  # in letters, from the centre of one that the edge slices
 
 
 def with_fringe(candidate: Candidate) -> np.ndarray:
@@ -85,7 +86,7 @@ def sliced_edges(page: Page, candidate: Candidate) -> list[Notice]:
     within = np.outer(cells.any(1), cells.any(0))
     x, y = np.moveaxis(lattice.centres, 2, 0)
     margins = np.stack([y, page.grey.shape[1] - x, page.grey.shape[0] - y, x])
-    is_sliced = lattice.clipped & (np.abs(margins.min(0) / lattice.letter_size.min() + 0.1) < 0.35)
+    is_sliced = lattice.clipped & (np.abs(margins.min(0) / lattice.letter_size.min() - SLICED_MARGIN) < SLICED_SLACK)
     cut = near & (is_sliced | (within & (margins.min(0) < 0)))
     sides = [cut & (margins.argmin(0) == side) for side in range(len(SIDES))]
     return [

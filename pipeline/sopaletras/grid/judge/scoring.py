@@ -19,6 +19,7 @@ WELL_READ = 0.96  # the cells' mean sureness
 WHOLE_WEIGHT = 0.15  # what being whole adds to a candidate's merit, as a share
 FIRM_ODDS = 10.0  # log odds, beyond which the judge is taken to be no surer
 FIRMNESS_WEIGHT = 0.03  # the share of its cells that a candidate may lack for each unit of those log odds
+MIN_SIDE = 3  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | Non
         belonging = np.where(reading.lattice.in_frame, belonging, -FIRM_ODDS)
     candidate = Candidate(reading, belonging, *totals[0].tolist())
     cells = candidate.cells
-    if min(cells.any(0).sum(), cells.any(1).sum()) < 3 or cells.sum() < MIN_CELLS:
+    if min(cells.any(0).sum(), cells.any(1).sum()) < MIN_SIDE or cells.sum() < MIN_CELLS:
         return None
     is_block = np.isin(reading.letters.printed[cells.ravel()], ["I", "O", "D", WILDCARD])
     if is_block.mean() > 2 / 3 and min(reading.lattice.glyph) > 2 / 3 and candidate.legibility < WELL_READ:
