@@ -6,7 +6,9 @@ from hypothesis import settings
 
 from sopaletras.cli.main import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
 settings.load_profile("seeded")
 
 

@@ -28,12 +28,21 @@ EXAMPLE = json.loads((SAMPLES / "photo.json").read_text("utf-8"))["puzzles"][0]
 
 
 def needs(program, language=None):
-    """Skips without the program, or without Tesseract's data for the language. In CI the test fails instead."""
+    """Skips without the program, or without Tesseract's data for the language.
+
+    In CI the test fails instead.
+    """
     is_there = shutil.which(program)
     if is_there and language:
-        is_there = language in subprocess.run([program, "--list-langs"], capture_output=True, text=True).stdout.split()
+        is_there = (
+            language
+            in subprocess.run(
+                [program, "--list-langs"], capture_output=True, text=True
+            ).stdout.split()
+        )
     return pytest.mark.skipif(
-        not is_there and not os.environ.get("CI"), reason=f"{language or program} is not installed"
+        not is_there and not os.environ.get("CI"),
+        reason=f"{language or program} is not installed",
     )
 
 
@@ -45,11 +54,15 @@ def rng(seed=0):
 def page(seed=0, size=(8, 9), words=6, **style):
     """A small clean page: its truth, and the sheet."""
     truth = make_puzzle(rng(seed), size, words)
-    return truth, typeset(truth, Style(**{"letter": 22, "furniture": False} | style), rng(seed))
+    return truth, typeset(
+        truth, Style(**{"letter": 22, "furniture": False} | style), rng(seed)
+    )
 
 
 def worksheet(seed, medium="screenshot", **recipe):
-    """A whole worksheet in the bundled fonts: its first puzzle's content, and the file."""
+    """A whole worksheet in the bundled fonts: its first puzzle's content,
+    and the file.
+    """
     sheet = make_worksheet(seed, bundled_fonts(), Recipe(**recipe))
     return sheet.puzzles[0], print_sheet(sheet, rng(seed), medium, letter=16).data
 
@@ -61,7 +74,9 @@ def solve_one(source, words=None, **options):
 
 
 def solve_rows(rows, words, **options):
-    return solve_one("\n".join([f"{len(rows)} {len(rows[0])}", *rows]).encode(), words, **options)
+    return solve_one(
+        "\n".join([f"{len(rows)} {len(rows[0])}", *rows]).encode(), words, **options
+    )
 
 
 def found(puzzle):
@@ -74,7 +89,9 @@ def keys(words):
 
 def encoded(image, kind="PNG", **options):
     data = io.BytesIO()
-    (Image.fromarray(image) if isinstance(image, np.ndarray) else image).save(data, kind, **options)
+    (Image.fromarray(image) if isinstance(image, np.ndarray) else image).save(
+        data, kind, **options
+    )
     return data.getvalue()
 
 

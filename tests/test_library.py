@@ -8,7 +8,10 @@ from tests.support import EXAMPLE, SAMPLES, solve_one
 
 
 def test_rows_images_and_open_files_are_sources():
-    with open(SAMPLES / "photo.jpg", "rb") as photo, open(SAMPLES / "example.txt") as text:
+    with (
+        open(SAMPLES / "photo.jpg", "rb") as photo,
+        open(SAMPLES / "example.txt") as text,
+    ):
         sources = [
             EXAMPLE["grid"],
             [list(row) for row in EXAMPLE["grid"]],
@@ -16,27 +19,42 @@ def test_rows_images_and_open_files_are_sources():
             photo,
             text,
         ]
-        assert [solve_one(source, ["WEB"]).words[0].start for source in sources] == [(5, 9)] * 5
+        assert [solve_one(source, ["WEB"]).words[0].start for source in sources] == [
+            (5, 9)
+        ] * 5
 
 
-@pytest.mark.parametrize(("pages", "numbers"), [(2, [2]), (range(1, 3), [1, 2]), ([2], [2]), ("1", [1])])
+@pytest.mark.parametrize(
+    ("pages", "numbers"), [(2, [2]), (range(1, 3), [1, 2]), ([2], [2]), ("1", [1])]
+)
 def test_pages_are_a_number_a_range_a_list_or_text(pages, numbers):
-    assert [result.page for result in sopaletras.solve(SAMPLES / "book.pdf", ["X"], pages=pages)] == numbers
+    assert [
+        result.page
+        for result in sopaletras.solve(SAMPLES / "book.pdf", ["X"], pages=pages)
+    ] == numbers
 
 
 def test_result_as_a_dict_is_the_commands_record(sopa):
     (result,) = sopaletras.solve(SAMPLES / "photo.jpg")
-    assert [result.to_dict()] == sopa("solve", SAMPLES / "photo.jpg", "--json", "--format", "none").records
+    assert [result.to_dict()] == sopa(
+        "solve", SAMPLES / "photo.jpg", "--json", "--format", "none"
+    ).records
 
 
 def test_existing_result_is_drawn_as_solving_draws_it(tmp_path):
-    results = sopaletras.solve(SAMPLES / "photo.jpg", "WEB,SCADA", out=tmp_path / "a.png", numbers=True)
-    (drawn,) = sopaletras.draw(SAMPLES / "photo.jpg", results, tmp_path / "b.png", numbers=True)
+    results = sopaletras.solve(
+        SAMPLES / "photo.jpg", "WEB,SCADA", out=tmp_path / "a.png", numbers=True
+    )
+    (drawn,) = sopaletras.draw(
+        SAMPLES / "photo.jpg", results, tmp_path / "b.png", numbers=True
+    )
     assert np.array_equal(Image.open(tmp_path / "a.png"), Image.open(drawn.output))
 
 
 def test_only_the_pages_asked_for_are_written(tmp_path):
-    sopaletras.solve(SAMPLES / "book.pdf", pages=2, only_pages=True, out=tmp_path / "two.pdf")
+    sopaletras.solve(
+        SAMPLES / "book.pdf", pages=2, only_pages=True, out=tmp_path / "two.pdf"
+    )
     with pikepdf.open(tmp_path / "two.pdf") as pdf:
         assert len(pdf.pages) == 1
 

@@ -6,10 +6,19 @@ import sopaletras
 from tests.support import SAMPLES, found, keys
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem
+)
 def test_sample_is_solved_with_nothing_typed(path):
     label = json.loads(path.read_text("utf-8"))
     results = sopaletras.solve(SAMPLES / label["file"])
     assert {result.status for result in results} == {"solved"}
-    for puzzle, truth in zip([own for result in results for own in result.puzzles], label["puzzles"], strict=True):
-        assert (list(puzzle.grid), found(puzzle)) == (truth["grid"], keys(truth["words"]))
+    for puzzle, truth in zip(
+        [own for result in results for own in result.puzzles],
+        label["puzzles"],
+        strict=True,
+    ):
+        assert (list(puzzle.grid), found(puzzle)) == (
+            truth["grid"],
+            keys(truth["words"]),
+        )

@@ -12,7 +12,11 @@ Array = np.ndarray
 Pair = Sequence[int]
 DEPTHS = ["uint8", "int8", "uint16", "int16", "int32", "float32", "float64"]
 CHANNEL_STEP = opencv.CV_8UC2 - opencv.CV_8UC1
-LINEAR, CONSTANT, DEFAULT_BORDER = opencv.INTER_LINEAR, opencv.BORDER_CONSTANT, opencv.BORDER_DEFAULT
+LINEAR, CONSTANT, DEFAULT_BORDER = (
+    opencv.INTER_LINEAR,
+    opencv.BORDER_CONSTANT,
+    opencv.BORDER_DEFAULT,
+)
 IMREAD_GRAYSCALE, IMWRITE_JPEG_QUALITY = 0, 1
 JPEG_QUALITY = 95
 OUT = object()  # stands for an argument that the call fills in
@@ -26,7 +30,9 @@ def __getattr__(name: str) -> Any:
 def _mat(array: Array) -> Any:
     array = np.ascontiguousarray(array)
     rows, columns, channels = (*array.shape, 1, 1)[:3]
-    mat = opencv.Mat.new(rows, columns, DEPTHS.index(array.dtype.name) + CHANNEL_STEP * (channels - 1))
+    mat = opencv.Mat.new(
+        rows, columns, DEPTHS.index(array.dtype.name) + CHANNEL_STEP * (channels - 1)
+    )
     mat.data.assign(array.reshape(-1).view(np.uint8))
     return mat
 
@@ -58,13 +64,20 @@ def _passed(value: Any, stack: ExitStack) -> Any:
 
 
 def _call(name: str, *arguments: Any, into: Array | None = None) -> Any:
-    """What it returns, if anything, and each `OUT`. A call that draws `into` an array has that for its first argument."""
+    """What it returns, if anything, and each `OUT`.
+
+    A call that draws `into` an array has that for its first argument.
+    """
     with ExitStack() as stack:
         passed = [_passed(value, stack) for value in arguments]
         returned = getattr(opencv, name)(*passed)
         if into is not None:
             into[...] = _array(passed[0])
-        outputs = [_array(mat) for mat, value in zip(passed, arguments, strict=True) if value is OUT]
+        outputs = [
+            _array(mat)
+            for mat, value in zip(passed, arguments, strict=True)
+            if value is OUT
+        ]
     outputs = outputs if returned is None else [returned, *outputs]
     return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
@@ -146,8 +159,19 @@ def blur(array: Array, size: Pair) -> Array:
     return _call("blur", array, OUT, _size(size))
 
 
-def boxFilter(array: Array, depth: int, size: Pair, *, normalize: bool, borderType: int) -> Array:
-    return _call("boxFilter", array, OUT, depth, _size(size), _point((-1, -1)), normalize, borderType)
+def boxFilter(
+    array: Array, depth: int, size: Pair, *, normalize: bool, borderType: int
+) -> Array:
+    return _call(
+        "boxFilter",
+        array,
+        OUT,
+        depth,
+        _size(size),
+        _point((-1, -1)),
+        normalize,
+        borderType,
+    )
 
 
 def GaussianBlur(array: Array, size: Pair, sigma: float) -> Array:
@@ -170,19 +194,36 @@ def morphologyEx(array: Array, operation: int, kernel: Array) -> Array:
     return _call("morphologyEx", array, OUT, operation, kernel)
 
 
-def resize(array: Array, size: Pair | None, *, fx: float = 0, fy: float = 0, interpolation: int = LINEAR) -> Array:
+def resize(
+    array: Array,
+    size: Pair | None,
+    *,
+    fx: float = 0,
+    fy: float = 0,
+    interpolation: int = LINEAR,
+) -> Array:
     return _call("resize", array, OUT, _size(size), fx, fy, interpolation)
 
 
-def remap(array: Array, x: Array, y: Array, interpolation: int, borderMode: int = CONSTANT) -> Array:
+def remap(
+    array: Array, x: Array, y: Array, interpolation: int, borderMode: int = CONSTANT
+) -> Array:
     return _call("remap", array, OUT, x, y, interpolation, borderMode)
 
 
-def warpPerspective(array: Array, matrix: Array, size: Pair, flags: int = LINEAR, borderMode: int = CONSTANT) -> Array:
+def warpPerspective(
+    array: Array,
+    matrix: Array,
+    size: Pair,
+    flags: int = LINEAR,
+    borderMode: int = CONSTANT,
+) -> Array:
     return _call("warpPerspective", array, OUT, matrix, _size(size), flags, borderMode)
 
 
-def calcOpticalFlowFarneback(first: Array, second: Array, flow: Array, *settings: float) -> Array:
+def calcOpticalFlowFarneback(
+    first: Array, second: Array, flow: Array, *settings: float
+) -> Array:
     return _call("calcOpticalFlowFarneback", first, second, OUT, *settings)
 
 
@@ -202,11 +243,17 @@ def findHomography(points: Array, targets: Array) -> tuple[Array | None, None]:
     return _taken(_call("findHomography", _points(points), _points(targets))), None
 
 
-def connectedComponentsWithStats(mask: Array, connectivity: int = 8, ltype: int = opencv.CV_32S) -> tuple[Any, ...]:
-    return _call("connectedComponentsWithStats", mask, OUT, OUT, OUT, connectivity, ltype)
+def connectedComponentsWithStats(
+    mask: Array, connectivity: int = 8, ltype: int = opencv.CV_32S
+) -> tuple[Any, ...]:
+    return _call(
+        "connectedComponentsWithStats", mask, OUT, OUT, OUT, connectivity, ltype
+    )
 
 
-def findContours(mask: Array, mode: int, method: int) -> tuple[list[Array | None], None]:
+def findContours(
+    mask: Array, mode: int, method: int
+) -> tuple[list[Array | None], None]:
     with ExitStack() as stack:
         found = _passed([], stack)
         _call("findContours", mask, found, OUT, mode, method)
@@ -238,12 +285,36 @@ def fillConvexPoly(array: Array, points: Array, colour: Any) -> None:
     _call("fillConvexPoly", array, _points(points), _colour(colour), into=array)
 
 
-def fillPoly(array: Array, polygons: list[Array], colour: Any, lineType: int = opencv.LINE_8, shift: int = 0) -> None:
-    _call("fillPoly", array, list(map(_points, polygons)), _colour(colour), lineType, shift, into=array)
+def fillPoly(
+    array: Array,
+    polygons: list[Array],
+    colour: Any,
+    lineType: int = opencv.LINE_8,
+    shift: int = 0,
+) -> None:
+    _call(
+        "fillPoly",
+        array,
+        list(map(_points, polygons)),
+        _colour(colour),
+        lineType,
+        shift,
+        into=array,
+    )
 
 
-def polylines(array: Array, lines: list[Array], closed: bool, colour: Any, *style: int) -> None:
-    _call("polylines", array, list(map(_points, lines)), closed, _colour(colour), *style, into=array)
+def polylines(
+    array: Array, lines: list[Array], closed: bool, colour: Any, *style: int
+) -> None:
+    _call(
+        "polylines",
+        array,
+        list(map(_points, lines)),
+        closed,
+        _colour(colour),
+        *style,
+        into=array,
+    )
 
 
 # OpenCV.js lacks the rest, which the browser or a small library does.
@@ -253,23 +324,33 @@ def FontFace(name: str) -> str:
     return f"{name}-serif"
 
 
-def putText(ink: Array, text: str, start: Pair, _: Any, face: str, size: int, weight: int) -> None:
+def putText(
+    ink: Array, text: str, start: Pair, _: Any, face: str, size: int, weight: int
+) -> None:
     """White, on a grey picture that is black."""
     drawn = drawText(text, *start, f"{weight} {size}px {face}", *ink.shape[::-1])
     ink[...] = np.frombuffer(drawn.to_bytes(), np.uint8)[3::4].reshape(ink.shape)
 
 
-def imencode(_: str, array: Array, settings: Pair = (IMWRITE_JPEG_QUALITY, JPEG_QUALITY)) -> tuple[bool, Array]:
+def imencode(
+    _: str, array: Array, settings: Pair = (IMWRITE_JPEG_QUALITY, JPEG_QUALITY)
+) -> tuple[bool, Array]:
     """As a JPEG."""
-    pixels = cvtColor(array, opencv.COLOR_GRAY2RGBA if array.ndim == 2 else opencv.COLOR_BGR2RGBA)
-    encoded = encodeJpeg(to_js(pixels.reshape(-1)), array.shape[1], array.shape[0], settings[1])
+    pixels = cvtColor(
+        array, opencv.COLOR_GRAY2RGBA if array.ndim == 2 else opencv.COLOR_BGR2RGBA
+    )
+    encoded = encodeJpeg(
+        to_js(pixels.reshape(-1)), array.shape[1], array.shape[0], settings[1]
+    )
     return True, np.frombuffer(encoded.to_bytes(), np.uint8)
 
 
 def imdecode(data: Array, _: int) -> Array:
     """A grey JPEG."""
     decoded = decodeJpeg(to_js(data))
-    return np.frombuffer(decoded.data.to_bytes(), np.uint8)[1::4].reshape(decoded.height, decoded.width)
+    return np.frombuffer(decoded.data.to_bytes(), np.uint8)[1::4].reshape(
+        decoded.height, decoded.width
+    )
 
 
 class flann:
@@ -278,6 +359,10 @@ class flann:
             self._order = np.argsort(points[:, 0], kind="stable")
             self._points = to_js(points[self._order].reshape(-1))
 
-        def knnSearch(self, queries: Array, count: int, params: dict[str, int]) -> tuple[Array, None]:
+        def knnSearch(
+            self, queries: Array, count: int, params: dict[str, int]
+        ) -> tuple[Array, None]:
             found = nearest(self._points, to_js(queries.reshape(-1)), count)
-            return self._order[np.frombuffer(found.to_bytes(), np.int32).reshape(-1, count)], None
+            return self._order[
+                np.frombuffer(found.to_bytes(), np.int32).reshape(-1, count)
+            ], None

@@ -1,4 +1,7 @@
-"""The page's requests, as the site's worker hands them over. The server's routes call the same functions."""
+"""The page's requests, as the site's worker hands them over.
+
+The server's routes call the same functions.
+"""
 
 import json
 from collections.abc import Callable, Iterator
@@ -19,14 +22,24 @@ Sources = dict[str, list[Source]]
 RGBA = 4
 
 
-def answer(route: str, fields: str, files: Any, lang: str, on_read: Callable[[], None]) -> Iterator[Any]:
-    """Each reply as it comes: JSON, a file, or an error. `on_read` is called for each page that has been read."""
+def answer(
+    route: str, fields: str, files: Any, lang: str, on_read: Callable[[], None]
+) -> Iterator[Any]:
+    """Each reply as it comes: JSON, a file, or an error. `on_read` is called for each
+    page that has been read.
+    """
     try:
         given = json.loads(fields)
         password = given.pop("password", None)
-        sources = {name: [_source(file, password) for file in own] for name, own in files.object_entries()}
+        sources = {
+            name: [_source(file, password) for file in own]
+            for name, own in files.object_entries()
+        }
         if route in ("solve", "grade"):
-            yield from (to_js({"json": json.dumps(page)}) for page in _pages(route, given, sources, lang, on_read))
+            yield from (
+                to_js({"json": json.dumps(page)})
+                for page in _pages(route, given, sources, lang, on_read)
+            )
         elif route in ("place", "names"):
             yield to_js({"json": json.dumps(_json(route, given, sources))})
         else:
@@ -48,7 +61,9 @@ def _source(file: Any, password: str | None) -> Source:
     return replace(source, decoded=Decoded(pixels[..., :3], *file.size))
 
 
-def _pages(route: str, given: Fields, sources: Sources, lang: str, on_read: Callable[[], None]) -> Iterator[Fields]:
+def _pages(
+    route: str, given: Fields, sources: Sources, lang: str, on_read: Callable[[], None]
+) -> Iterator[Fields]:
     for source in (each for own in sources.values() for each in own):
         _check_decoded(source)
     options = requests.run_options(requests.Reading(**given), lang)
@@ -70,7 +85,9 @@ def _json(route: str, given: Fields, sources: Sources) -> object:
     return requests.place(schema.parsed(given, schema.Placing))
 
 
-def _download(route: str, given: Fields, sources: list[Source], lang: str) -> downloads.Download:
+def _download(
+    route: str, given: Fields, sources: list[Source], lang: str
+) -> downloads.Download:
     for source in sources:
         _check_decoded(source)
     if route == "preview":
@@ -81,5 +98,7 @@ def _download(route: str, given: Fields, sources: list[Source], lang: str) -> do
         return downloads.worksheets(schema.parsed(given, schema.Making), lang)
     results = schema.page_results(given.pop("records"))
     if route == "draw":
-        return flat_copies.marked(sources[0], results, schema.parsed(given, schema.Drawing))
+        return flat_copies.marked(
+            sources[0], results, schema.parsed(given, schema.Drawing)
+        )
     return downloads.REPORTS[route](results, lang)

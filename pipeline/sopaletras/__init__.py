@@ -2,9 +2,32 @@
 
 from sopaletras.api import check, draw, grade, key, make, solve, solve_all
 from sopaletras.runtime.version import __version__
-from sopaletras.values import Finding, PageResult, Place, Puzzle, Sheet, SopaError, Suggestion, Word
+from sopaletras.values import (
+    Finding,
+    PageResult,
+    Place,
+    Puzzle,
+    Sheet,
+    SopaError,
+    Suggestion,
+    Word,
+)
 
 __all__ = [
-    "Finding", "PageResult", "Place", "Puzzle", "Sheet", "SopaError", "Suggestion", "Word",
-    "__version__", "check", "draw", "grade", "key", "make", "solve", "solve_all",
-]  # fmt: skip
+    "Finding",
+    "PageResult",
+    "Place",
+    "Puzzle",
+    "Sheet",
+    "SopaError",
+    "Suggestion",
+    "Word",
+    "__version__",
+    "check",
+    "draw",
+    "grade",
+    "key",
+    "make",
+    "solve",
+    "solve_all",
+]

@@ -26,7 +26,9 @@ def list_page(truth):
 
 def rendered(path, number=0):
     with pypdfium2.PdfDocument(path) as document:
-        return np.asarray(document[number].render(2).to_pil().convert("RGB")).astype(int)
+        return np.asarray(document[number].render(2).to_pil().convert("RGB")).astype(
+            int
+        )
 
 
 def scans(path):
@@ -35,8 +37,15 @@ def scans(path):
 
 
 def test_book_keeps_every_page_and_pairs_lists_across_pages(sopa):
-    (first, a), (second, b), (third, c) = page(0), page(1, list_at="none"), page(2, list_at="none")
-    write_book("book.pdf", [BLANK, a.pixels, b.pixels, list_page(second), list_page(third), c.pixels])
+    (first, a), (second, b), (third, c) = (
+        page(0),
+        page(1, list_at="none"),
+        page(2, list_at="none"),
+    )
+    write_book(
+        "book.pdf",
+        [BLANK, a.pixels, b.pixels, list_page(second), list_page(third), c.pixels],
+    )
     outcome = sopa("solve", "book.pdf", "--json")
     assert [record["status"] for record in outcome.records] == [
         "no_puzzle",
@@ -47,20 +56,29 @@ def test_book_keeps_every_page_and_pairs_lists_across_pages(sopa):
         "solved",
     ]
     for truth, at in ((first, 1), (second, 2), (third, 5)):
-        assert keys(word["word"] for word in outcome.records[at]["puzzles"][0]["words"]) == keys(truth.words)
-    assert (outcome.code, outcome.err) == (0, "Pages: 6. Solved: 3. With no puzzle: 3. To check by eye: 0.\n")
+        assert keys(
+            word["word"] for word in outcome.records[at]["puzzles"][0]["words"]
+        ) == keys(truth.words)
+    assert (outcome.code, outcome.err) == (
+        0,
+        "Pages: 6. Solved: 3. With no puzzle: 3. To check by eye: 0.\n",
+    )
     assert scans("book.solved.pdf") == scans("book.pdf")
     assert (rendered("book.solved.pdf", 3) == rendered("book.pdf", 3)).all()
 
 
 def test_each_puzzle_of_a_spread_takes_its_own_list():
     pages = [page(seed, list_at="right") for seed in range(4)]
-    height, width = (max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1))
+    height, width = (
+        max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1)
+    )
     spread = Image.new("RGB", (2 * width, 2 * height), "white")
     for at, (_, sheet) in enumerate(pages):
         spread.paste(Image.fromarray(sheet.pixels), (at % 2 * width, at // 2 * height))
     (result,) = sopaletras.solve(np.asarray(spread))
-    assert [puzzle.grid for puzzle in result.puzzles] == [truth.rows for truth, _ in pages]
+    assert [puzzle.grid for puzzle in result.puzzles] == [
+        truth.rows for truth, _ in pages
+    ]
     assert [keys(word.word for word in puzzle.words) for puzzle in result.puzzles] == [
         keys(truth.words) for truth, _ in pages
     ]
@@ -81,9 +99,9 @@ def test_marks_sit_on_the_letters_of_a_turned_and_cropped_page(tmp_path, rotatio
     for row, column in np.ndindex(8, 9):
         x, y = (2 * np.array(puzzle.centres[row][column])).astype(int)
         assert before[y - 10 : y + 10, x - 10 : x + 10].min() < 100
-        assert ((np.ptp(after[y - 10 : y + 10, x - 10 : x + 10], axis=2) > 12).mean() > 0.3) == (
-            (row + 1, column + 1) in used
-        )
+        assert (
+            (np.ptp(after[y - 10 : y + 10, x - 10 : x + 10], axis=2) > 12).mean() > 0.3
+        ) == ((row + 1, column + 1) in used)
     with pikepdf.open(tmp_path / "out.pdf") as pdf:
         layers = pdf.Root.OCProperties
         layers.D.OFF, layers.D.ON = layers.D.ON, []
@@ -97,7 +115,10 @@ def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
         claims = [
             (
                 "X" if r == c == 2 else letter,
-                *(sheet.centres[r, c] * (0.72, -0.72) + (-7, len(sheet.pixels) * 0.72 - 7)),
+                *(
+                    sheet.centres[r, c] * (0.72, -0.72)
+                    + (-7, len(sheet.pixels) * 0.72 - 7)
+                ),
             )
             for r, row in enumerate(truth.rows)
             for c, letter in enumerate(row)
@@ -111,31 +132,61 @@ def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
         lambda *given: heard.append((given[0], correct_cells(*given))) or heard[-1][1],
     )
     assert solve_one(tmp_path / "ocr.pdf", truth.words).grid == truth.rows
-    ((before, after),), cell, x = heard, 2 * len(truth.rows[0]) + 2, heard[0][0].alphabet.index("X")
-    assert after.probabilities[cell, x] / before.probabilities[cell, x] == pytest.approx(SCANNER_ODDS, rel=0.01)
+    ((before, after),), cell, x = (
+        heard,
+        2 * len(truth.rows[0]) + 2,
+        heard[0][0].alphabet.index("X"),
+    )
+    assert after.probabilities[cell, x] / before.probabilities[
+        cell, x
+    ] == pytest.approx(SCANNER_ODDS, rel=0.01)
 
 
 def test_scanners_text_only_tips_a_doubtful_cell():
     centres = np.arange(40.0).reshape(20, 2) * 10
     shares = np.array([[0.6, 0.4], [0.99, 0.01]] + [[1.0, 0]] * 18)
     letters = Letters("latin", "OQ", shares, np.array(["O"] * 20, object))
-    assert list(correct_cells(letters, centres, 8, TextLayer("QQ" + "O" * 18, centres, True)).printed[:2]) == ["Q", "O"]
+    assert list(
+        correct_cells(
+            letters, centres, 8, TextLayer("QQ" + "O" * 18, centres, True)
+        ).printed[:2]
+    ) == ["Q", "O"]
 
 
 def test_born_digital_text_settles_a_doubtful_cell():
     centres = np.arange(40.0).reshape(20, 2) * 10
-    letters = Letters("latin", "OQ", np.array([[0.9, 0.1]] + [[1.0, 0]] * 19), np.array(["O"] * 20, object))
-    assert correct_cells(letters, centres, 8, TextLayer("Q" + "O" * 19, centres, False)).printed[0] == "Q"
-    assert correct_cells(letters, centres, 8, TextLayer("Q" * 20, centres, False)).printed[0] == "O"
+    letters = Letters(
+        "latin",
+        "OQ",
+        np.array([[0.9, 0.1]] + [[1.0, 0]] * 19),
+        np.array(["O"] * 20, object),
+    )
+    assert (
+        correct_cells(
+            letters, centres, 8, TextLayer("Q" + "O" * 19, centres, False)
+        ).printed[0]
+        == "Q"
+    )
+    assert (
+        correct_cells(letters, centres, 8, TextLayer("Q" * 20, centres, False)).printed[
+            0
+        ]
+        == "O"
+    )
 
 
 def test_encrypted_or_damaged_pdf_does_not_stop_the_rest_and_stays_encrypted(sopa):
     write_book("good.pdf", [page()[1].pixels])
     Path("torn.pdf").write_bytes(Path("good.pdf").read_bytes()[:300])
     with pikepdf.open("good.pdf") as pdf:
-        pdf.save("locked.pdf", encryption=pikepdf.Encryption(user="clave", owner="otra"))
+        pdf.save(
+            "locked.pdf", encryption=pikepdf.Encryption(user="clave", owner="otra")
+        )
     outcome = sopa("solve", "locked.pdf", "torn.pdf", "good.pdf", "--json")
-    assert (outcome.code, [record["status"] for record in outcome.records]) == (2, ["error", "error", "solved"])
+    assert (outcome.code, [record["status"] for record in outcome.records]) == (
+        2,
+        ["error", "error", "solved"],
+    )
     assert "locked.pdf: The PDF is encrypted" in outcome.err
     assert "torn.pdf: The PDF is damaged" in outcome.err
     assert sopa("solve", "locked.pdf", "--password", "clave").code == 0
@@ -147,8 +198,25 @@ def test_tiff_pages_become_pictures_or_one_pdf(sopa):
     first, *rest = (Image.fromarray(page(seed)[1].pixels) for seed in range(3))
     first.save("scan.tif", save_all=True, append_images=rest)
     words = ",".join([*page(0)[0].words, *page(2)[0].words])
-    assert sopa("solve", "scan.tif", "--pages", "1,3-", "--format", "jpg", "--out", "keys", "--words", words).code == 0
-    assert sorted(os.listdir("keys")) == ["scan.p001.solved.jpg", "scan.p003.solved.jpg"]
+    assert (
+        sopa(
+            "solve",
+            "scan.tif",
+            "--pages",
+            "1,3-",
+            "--format",
+            "jpg",
+            "--out",
+            "keys",
+            "--words",
+            words,
+        ).code
+        == 0
+    )
+    assert sorted(os.listdir("keys")) == [
+        "scan.p001.solved.jpg",
+        "scan.p003.solved.jpg",
+    ]
     sopa("solve", "scan.tif", "--out", "key.pdf", "--words", words)
     with pikepdf.open("key.pdf") as pdf:
         assert len(pdf.pages) == 3
@@ -162,8 +230,13 @@ def test_folder_is_walked_in_natural_order_without_its_own_outputs(tmp_path):
         (tmp_path / name).write_bytes(encoded(sheet.pixels))
     for _ in range(2):
         results = list(sopaletras.solve_all(tmp_path, truth.words))
-        assert [result.source for result in results] == [str(tmp_path / name) for name in names]
-        assert len({result.output for result in results if Path(result.output).is_file()}) == 4
+        assert [result.source for result in results] == [
+            str(tmp_path / name) for name in names
+        ]
+        assert (
+            len({result.output for result in results if Path(result.output).is_file()})
+            == 4
+        )
 
 
 def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
@@ -171,18 +244,31 @@ def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
     assert sopa("read", "book.pdf").code == 0
     edited = Path("book.read/book.p002.read.txt")
     row = page(1)[0].rows[0]
-    edited.write_text(edited.read_text().replace(row, "ZZYZX" + row[5:]).rpartition("\n\n")[0] + "\n\nZZYZX")
-    monkeypatch.setattr("sopaletras.batch.workers.Pool.submit", lambda *_: pytest.fail("a page was read again"))
-    first, second = (
-        record["puzzles"][0] for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    edited.write_text(
+        edited.read_text().replace(row, "ZZYZX" + row[5:]).rpartition("\n\n")[0]
+        + "\n\nZZYZX"
     )
-    assert keys(word["word"] for word in first["words"] if word["found"]) == keys(page(0)[0].words)
-    assert [(word["word"], word["start"]) for word in second["words"]] == [("ZZYZX", [1, 1])]
+    monkeypatch.setattr(
+        "sopaletras.batch.workers.Pool.submit",
+        lambda *_: pytest.fail("a page was read again"),
+    )
+    first, second = (
+        record["puzzles"][0]
+        for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    )
+    assert keys(word["word"] for word in first["words"] if word["found"]) == keys(
+        page(0)[0].words
+    )
+    assert [(word["word"], word["start"]) for word in second["words"]] == [
+        ("ZZYZX", [1, 1])
+    ]
 
 
 def test_summary_names_each_page_to_check_with_its_reason_and_its_counts_add_up(sopa):
     truth, sheet = page()
-    lacking = typeset(truth, Style(letter=22, furniture=False), rng(), [*truth.words, "ZEPPELIN"]).pixels
+    lacking = typeset(
+        truth, Style(letter=22, furniture=False), rng(), [*truth.words, "ZEPPELIN"]
+    ).pixels
     write_book("book.pdf", [BLANK, sheet.pixels, lacking])
     assert sopa("solve", "book.pdf", "--format", "none").err.splitlines() == [
         "Pages: 3. Solved: 1. With no puzzle: 1. To check by eye: 1.",
@@ -194,15 +280,25 @@ def test_list_that_begins_under_the_grid_goes_on_overleaf(tmp_path):
     truth, style = make_puzzle(rng(), (12, 12), 12), Style(letter=22, furniture=False)
     words, rest = list(truth.words), Image.fromarray(BLANK)
     rest.paste(draw_list(words[8:], style, 500), (80, 60))
-    book = write_book(tmp_path / "book.pdf", [typeset(truth, style, rng(), words[:8]).pixels, np.asarray(rest)])
+    book = write_book(
+        tmp_path / "book.pdf",
+        [typeset(truth, style, rng(), words[:8]).pixels, np.asarray(rest)],
+    )
     assert found(sopaletras.solve(book)[0].puzzles[0]) == keys(words)
 
 
 def test_puzzles_of_a_spread_come_in_the_order_of_their_numbers():
-    pages = [page(seed, title=f"Puzzle {number}") for seed, number in enumerate((11, 13, 12, 14))]
-    height, width = (max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1))
+    pages = [
+        page(seed, title=f"Puzzle {number}")
+        for seed, number in enumerate((11, 13, 12, 14))
+    ]
+    height, width = (
+        max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1)
+    )
     spread = Image.new("RGB", (2 * width, 2 * height), "white")
     for at, (_, sheet) in enumerate(pages):
         spread.paste(Image.fromarray(sheet.pixels), (at % 2 * width, at // 2 * height))
     (result,) = sopaletras.solve(np.asarray(spread))
-    assert [puzzle.grid for puzzle in result.puzzles] == [pages[at][0].rows for at in (0, 2, 1, 3)]
+    assert [puzzle.grid for puzzle in result.puzzles] == [
+        pages[at][0].rows for at in (0, 2, 1, 3)
+    ]

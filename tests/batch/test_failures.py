@@ -17,14 +17,27 @@ from sopaletras.batch import progress, workers
 from sopaletras.book.pages import solve_pages
 from sopaletras.inputs.source import Source
 from sopaletras.values.options import ReadOptions, SolveOptions
-from tests.support import COMMAND, EXAMPLE, FIXTURES, SAMPLES, found, keys, page, wait_for, write_book
+from tests.support import (
+    COMMAND,
+    EXAMPLE,
+    FIXTURES,
+    SAMPLES,
+    found,
+    keys,
+    page,
+    wait_for,
+    write_book,
+)
 
 PAGES = 8
 
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    return write_book(tmp_path_factory.mktemp("book") / "book.pdf", [page(seed)[1].pixels for seed in range(PAGES)])
+    return write_book(
+        tmp_path_factory.mktemp("book") / "book.pdf",
+        [page(seed)[1].pixels for seed in range(PAGES)],
+    )
 
 
 @pytest.fixture(scope="module")
@@ -38,26 +51,43 @@ def saved_pages():
 
 def count_reads(monkeypatch):
     numbers, submit = [], workers.Pool.submit
-    monkeypatch.setattr(workers.Pool, "submit", lambda pool, task: numbers.append(task.number) or submit(pool, task))
+    monkeypatch.setattr(
+        workers.Pool,
+        "submit",
+        lambda pool, task: numbers.append(task.number) or submit(pool, task),
+    )
     return numbers
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_stopped_run_goes_on_from_its_finished_pages(book, unbroken, tmp_path, monkeypatch, stop):
+def test_stopped_run_goes_on_from_its_finished_pages(
+    book, unbroken, tmp_path, monkeypatch, stop
+):
     call = [*COMMAND, "solve", book, "--out", tmp_path / "key.pdf", "--jobs", "1"]
 
     def listen():  # a shell starts background jobs with SIGINT ignored
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    with subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=listen) as run:
+    with subprocess.Popen(
+        call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=listen
+    ) as run:
         wait_for(lambda: saved_pages() >= 2)
         children = psutil.Process(run.pid).children()
         run.send_signal(stop)
         assert b"Traceback" not in run.stderr.read()
-    wait_for(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
+    wait_for(
+        lambda: (
+            not any(
+                child.is_running() and child.status() != "zombie" for child in children
+            )
+        )
+    )
     assert not (tmp_path / "key.pdf").exists()
     finished, read = saved_pages(), count_reads(monkeypatch)
-    assert [result.puzzles for result in sopaletras.solve_all(book, out=tmp_path / "key.pdf")] == unbroken
+    assert [
+        result.puzzles
+        for result in sopaletras.solve_all(book, out=tmp_path / "key.pdf")
+    ] == unbroken
     assert read == list(range(finished + 1, PAGES + 1))
     assert ((tmp_path / "key.pdf").exists(), saved_pages()) == (True, 0)
 
@@ -78,23 +108,49 @@ def test_full_disk_leaves_no_output_and_keeps_the_progress(book, sopa, monkeypat
 
 
 def test_progress_is_keyed_on_content_and_options(tmp_path):
-    reading = workers.Task(Source(str(SAMPLES / "photo.jpg")), 1, ReadOptions(lists=False), False).run()
+    reading = workers.Task(
+        Source(str(SAMPLES / "photo.jpg")), 1, ReadOptions(lists=False), False
+    ).run()
     progress.Progress(tmp_path, Source("a", b"one"), ReadOptions()).save(reading)
     assert (
-        progress.Progress(tmp_path, Source("b", b"one"), ReadOptions()).load(1).grids[0].rows == reading.grids[0].rows
+        progress.Progress(tmp_path, Source("b", b"one"), ReadOptions())
+        .load(1)
+        .grids[0]
+        .rows
+        == reading.grids[0].rows
     )
-    assert progress.Progress(tmp_path, Source("a", b"two"), ReadOptions()).load(1) is None
-    assert progress.Progress(tmp_path, Source("a", b"one"), ReadOptions(ocr="tesseract")).load(1) is None
+    assert (
+        progress.Progress(tmp_path, Source("a", b"two"), ReadOptions()).load(1) is None
+    )
+    assert (
+        progress.Progress(
+            tmp_path, Source("a", b"one"), ReadOptions(ocr="tesseract")
+        ).load(1)
+        is None
+    )
 
 
 def test_progress_of_format_2_still_opens():
-    store = progress.Progress(FIXTURES / "progress-2", Source(str(FIXTURES / "read-1/book.pdf")), ReadOptions())
+    store = progress.Progress(
+        FIXTURES / "progress-2",
+        Source(str(FIXTURES / "read-1/book.pdf")),
+        ReadOptions(),
+    )
     (result,) = solve_pages("book.pdf", [store.load(1)], SolveOptions())
-    assert found(result.puzzles[0]) == {"CLASS", "LION", "NEST", "DRAW", "COLD", "CARPET"}
+    assert found(result.puzzles[0]) == {
+        "CLASS",
+        "LION",
+        "NEST",
+        "DRAW",
+        "COLD",
+        "CARPET",
+    }
 
 
 def test_progress_of_format_1_still_opens():
-    reading = progress.Progress(FIXTURES / "progress-1", Source("any", b"format 1"), ReadOptions()).load(1)
+    reading = progress.Progress(
+        FIXTURES / "progress-1", Source("any", b"format 1"), ReadOptions()
+    ).load(1)
     (result,) = solve_pages("photo.jpg", [reading], SolveOptions())
     assert found(result.puzzles[0]) == keys(EXAMPLE["words"])
 
@@ -113,15 +169,26 @@ def test_reading_of_other_networks_is_not_resumed_from(book, unbroken, monkeypat
 
 
 @pytest.mark.parametrize("folder", ["read-1", "read-2"])
-def test_read_folder_of_an_earlier_format_opens_with_its_corrections(sopa, monkeypatch, folder):
+def test_read_folder_of_an_earlier_format_opens_with_its_corrections(
+    sopa, monkeypatch, folder
+):
     shutil.copy(FIXTURES / "read-1/book.pdf", ".")
     shutil.copytree(FIXTURES / folder, ".", dirs_exist_ok=True)
-    monkeypatch.setattr(workers.Pool, "submit", lambda *_: pytest.fail("a page was read again"))
-    first, second = (
-        record["puzzles"][0] for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    monkeypatch.setattr(
+        workers.Pool, "submit", lambda *_: pytest.fail("a page was read again")
     )
-    assert all(word["found"] and word["box"] for word in first["words"]) and len(first["words"]) == 6
-    assert (second["words"][-1]["word"], second["words"][-1]["start"]) == ("ZZYZX", [1, 1])
+    first, second = (
+        record["puzzles"][0]
+        for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    )
+    assert (
+        all(word["found"] and word["box"] for word in first["words"])
+        and len(first["words"]) == 6
+    )
+    assert (second["words"][-1]["word"], second["words"][-1]["start"]) == (
+        "ZZYZX",
+        [1, 1],
+    )
 
 
 class Calls:
@@ -135,13 +202,21 @@ class Calls:
 
 
 @pytest.mark.parametrize(
-    ("call", "seconds", "key"), [((os._exit, 9), 60, "worker_died"), ((signal.pause,), 0.3, "timed_out")]
+    ("call", "seconds", "key"),
+    [((os._exit, 9), 60, "worker_died"), ((signal.pause,), 0.3, "timed_out")],
 )
 def test_page_that_kills_or_hangs_its_worker_costs_that_page_only(call, seconds, key):
     worker = workers.Worker()
     try:
-        assert worker.run(workers.Task(Calls(*call), 1, ReadOptions(), False), seconds).notice.key == key
-        good = workers.Task(Source(str(SAMPLES / "example.txt")), 1, ReadOptions(), False)
+        assert (
+            worker.run(
+                workers.Task(Calls(*call), 1, ReadOptions(), False), seconds
+            ).notice.key
+            == key
+        )
+        good = workers.Task(
+            Source(str(SAMPLES / "example.txt")), 1, ReadOptions(), False
+        )
         assert list(worker.run(good, 60).grids[0].rows) == EXAMPLE["grid"]
     finally:
         worker.retire()
@@ -164,17 +239,33 @@ def cluster(book, tmp_path, monkeypatch):
 
         def start(*arguments):
             process = stack.enter_context(
-                subprocess.Popen([*dask, *arguments, *shared], cwd=tmp_path, stderr=subprocess.DEVNULL)
+                subprocess.Popen(
+                    [*dask, *arguments, *shared],
+                    cwd=tmp_path,
+                    stderr=subprocess.DEVNULL,
+                )
             )
             stack.callback(process.kill)
             return process
 
         scheduler = start("scheduler", "--port", "0")
-        nodes = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path) for _ in range(2)]
-        wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
+        nodes = [
+            start(
+                "worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path
+            )
+            for _ in range(2)
+        ]
+        wait_for(
+            lambda: (
+                address_file.exists()
+                and address_file.read_text().rstrip().endswith("}")
+            )
+        )
         monkeypatch.chdir(book.parent)  # the workers' folder has no file of this name
         results = sopaletras.solve_all(
-            Path(book.name), format="none", scheduler=json.loads(address_file.read_text())["address"]
+            Path(book.name),
+            format="none",
+            scheduler=json.loads(address_file.read_text())["address"],
         )
         yield scheduler, nodes, results
 
@@ -182,7 +273,9 @@ def cluster(book, tmp_path, monkeypatch):
 def test_dask_cluster_finishes_the_book_with_a_worker_killed_midway(cluster, unbroken):
     _, nodes, results = cluster
     puzzles = [next(results).puzzles]
-    wait_for(lambda: [node for node in nodes if psutil.Process(node.pid).children()])[0].kill()
+    wait_for(lambda: [node for node in nodes if psutil.Process(node.pid).children()])[
+        0
+    ].kill()
     assert puzzles + [result.puzzles for result in results] == unbroken
 
 

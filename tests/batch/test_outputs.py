@@ -1,4 +1,6 @@
-"""Nothing is lost where an output, or the input, is not the plain file that was expected."""
+"""Nothing is lost where an output, or the input, is not the plain file that was
+expected.
+"""
 
 import os
 import resource
@@ -17,10 +19,14 @@ TEXT = SAMPLES / "example.txt"
 
 
 def test_book_that_is_replaced_during_its_run_gets_no_marks(tmp_path):
-    book = write_book(tmp_path / "book.pdf", [page(seed)[1].pixels for seed in range(3)])
+    book = write_book(
+        tmp_path / "book.pdf", [page(seed)[1].pixels for seed in range(3)]
+    )
     results = sopaletras.solve_all(book, jobs=1)
     next(results)
-    write_book(tmp_path / "other.pdf", [page(seed)[1].pixels for seed in range(3, 6)]).replace(book)
+    write_book(
+        tmp_path / "other.pdf", [page(seed)[1].pixels for seed in range(3, 6)]
+    ).replace(book)
     assert [result.error for result in results][-1] == "changed_file"
     assert os.listdir(tmp_path) == ["book.pdf"]
 
@@ -30,7 +36,15 @@ def test_limit_on_file_size_is_one_line_and_keeps_the_progress(tmp_path, command
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (15_000, 15_000))
 
-    call = [*COMMAND, command, SAMPLES / "book.pdf", "--out", tmp_path / "out.pdf", "--jobs", "1"]
+    call = [
+        *COMMAND,
+        command,
+        SAMPLES / "book.pdf",
+        "--out",
+        tmp_path / "out.pdf",
+        "--jobs",
+        "1",
+    ]
     run = subprocess.run(call, preexec_fn=limit, capture_output=True, text=True)
     assert (run.returncode, os.listdir(tmp_path)) == (2, [])
     assert "File too large" in run.stderr and "Traceback" not in run.stderr
@@ -46,7 +60,9 @@ def test_link_is_followed_and_a_private_file_stays_private(sopa):
     Path("private.csv").touch(0o600)
     Path("link.csv").symlink_to("private.csv")
     sopa("solve", TEXT, "--report", "link.csv")
-    assert Path("link.csv").is_symlink() and b"HACKING" in Path("private.csv").read_bytes()
+    assert (
+        Path("link.csv").is_symlink() and b"HACKING" in Path("private.csv").read_bytes()
+    )
     assert Path("private.csv").stat().st_mode & 0o777 == 0o600
 
 
@@ -63,9 +79,16 @@ def test_earlier_key_in_a_folder_is_no_input(sopa):
     shutil.copy(TEXT, "pile")
     sopa("key", "pile/example.txt")
     assert Path("pile/example.key.pdf").exists()
-    assert [Path(record["source"]).name for record in sopa("check", "pile", "--json").records] == ["example.txt"]
+    assert [
+        Path(record["source"]).name
+        for record in sopa("check", "pile", "--json").records
+    ] == ["example.txt"]
 
 
 def test_closed_stdout_gives_no_traceback():
-    run = subprocess.run([*COMMAND, "solve", TEXT], preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE)
+    run = subprocess.run(
+        [*COMMAND, "solve", TEXT],
+        preexec_fn=lambda: os.close(1),
+        stderr=subprocess.PIPE,
+    )
     assert (run.returncode, run.stderr) == (0, b"")

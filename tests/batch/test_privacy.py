@@ -24,19 +24,28 @@ def book(name="class.pdf", password=None):
 
 def scans_in(name):
     with pikepdf.open(name) as pdf:
-        return sum(isinstance(own, pikepdf.Stream) and own.get(Name.Subtype) == Name.Image for own in pdf.objects)
+        return sum(
+            isinstance(own, pikepdf.Stream) and own.get(Name.Subtype) == Name.Image
+            for own in pdf.objects
+        )
 
 
 @pytest.mark.parametrize("call", ["solve --only-pages", "grade"])
 def test_output_of_one_page_holds_no_other_pages_scan(sopa, call):
     with pikepdf.open(book()) as pdf:
-        shared = {f"/Scan{at}": own.Resources.XObject.Scan for at, own in enumerate(pdf.pages)}
+        shared = {
+            f"/Scan{at}": own.Resources.XObject.Scan for at, own in enumerate(pdf.pages)
+        }
         resources = pdf.make_indirect(Dictionary(XObject=Dictionary(shared)))
         for at, own in enumerate(pdf.pages):
-            own.Contents = pdf.make_stream(own.Contents.read_bytes().replace(b"/Scan", b"/Scan%d" % at))
+            own.Contents = pdf.make_stream(
+                own.Contents.read_bytes().replace(b"/Scan", b"/Scan%d" % at)
+            )
             own.Resources = resources
         with pdf.open_outline() as outline:
-            outline.root.extend(pikepdf.OutlineItem(f"Pupil {at + 1}", at) for at in range(3))
+            outline.root.extend(
+                pikepdf.OutlineItem(f"Pupil {at + 1}", at) for at in range(3)
+            )
         pdf.save("shared.pdf")
     sopa(*call.split(), "shared.pdf", "--pages", "3", "--out", "one.pdf")
     assert scans_in("one.pdf") == 1
@@ -81,14 +90,26 @@ def test_saved_progress_is_private(sopa):
 
 
 def test_protected_pdf_resumes_and_leaves_nothing_in_the_clear(sopa, monkeypatch):
-    files = [path for path in stop_after_one_page(book(password="año"), password="año") if path.is_file()]
-    assert files and not any(path.read_bytes().startswith(gzip.compress(b"")[:2]) for path in files)
+    files = [
+        path
+        for path in stop_after_one_page(book(password="año"), password="año")
+        if path.is_file()
+    ]
+    assert files and not any(
+        path.read_bytes().startswith(gzip.compress(b"")[:2]) for path in files
+    )
     for path in files:
         with pytest.raises(pikepdf.PasswordError):
             pikepdf.open(path)
     read, submit = [], workers.Pool.submit
-    monkeypatch.setattr(workers.Pool, "submit", lambda pool, task: read.append(task.number) or submit(pool, task))
-    assert len(list(sopaletras.solve_all("class.pdf", format="none", password="año"))) == 3
+    monkeypatch.setattr(
+        workers.Pool,
+        "submit",
+        lambda pool, task: read.append(task.number) or submit(pool, task),
+    )
+    assert (
+        len(list(sopaletras.solve_all("class.pdf", format="none", password="año"))) == 3
+    )
     assert 1 not in read
 
 

@@ -34,14 +34,24 @@ def workbook():
 @pytest.mark.parametrize(
     ("name", "content", "call"),
     [
-        ("a.jpg", lambda: encoded(page(5)[1].pixels, "JPEG"), "grade --report a.jpg b.jpg"),
+        (
+            "a.jpg",
+            lambda: encoded(page(5)[1].pixels, "JPEG"),
+            "grade --report a.jpg b.jpg",
+        ),
         ("book.xlsx", workbook, "grade b.jpg --report book.xlsx"),
-        ("mine.csv", lambda: b"pupil,term\nPupil 1,7\n", "solve b.jpg --report mine.csv"),
+        (
+            "mine.csv",
+            lambda: b"pupil,term\nPupil 1,7\n",
+            "solve b.jpg --report mine.csv",
+        ),
         ("a.pdf", (SAMPLES / "book.pdf").read_bytes, "key --out a.pdf b.jpg"),
         ("b.solved.jpg", (SAMPLES / "photo.jpg").read_bytes, "solve b.jpg"),
     ],
 )
-def test_strangers_file_is_refused_before_any_page_is_read(sopa, monkeypatch, name, content, call):
+def test_strangers_file_is_refused_before_any_page_is_read(
+    sopa, monkeypatch, name, content, call
+):
     photos("b.jpg")
     Path(name).write_bytes(before := content())
     monkeypatch.setattr(workers.Task, "run", lambda *_: pytest.fail("a page was read"))
@@ -50,7 +60,9 @@ def test_strangers_file_is_refused_before_any_page_is_read(sopa, monkeypatch, na
     assert name in outcome.err and "--force" in outcome.err
 
 
-@pytest.mark.parametrize("name", ["o.jpg", "o.png", "o.webp", "o.avif", "o.tif", "o.gif", "o.pdf"])
+@pytest.mark.parametrize(
+    "name", ["o.jpg", "o.png", "o.webp", "o.avif", "o.tif", "o.gif", "o.pdf"]
+)
 def test_own_output_is_replaced(sopa, name):
     assert [sopa("solve", TEXT, "--out", name).code for _ in range(2)] == [0, 0]
 
@@ -73,7 +85,10 @@ def test_suffix_decides_the_reports_format(sopa):
     sopa("solve", TEXT, "--words", "WEB,=1+1", "--report", "r.xlsx")
     _, first, second = openpyxl.load_workbook("r.xlsx").active.rows
     assert (first[6].value, second[4].value, second[4].data_type) == (5, "=1+1", "s")
-    assert (sopa("solve", TEXT, "--report", "r.jpg").code, Path("r.jpg").exists()) == (2, False)
+    assert (sopa("solve", TEXT, "--report", "r.jpg").code, Path("r.jpg").exists()) == (
+        2,
+        False,
+    )
 
 
 def test_pictures_of_one_name_get_an_answer_each_and_keep_it(sopa):
@@ -85,7 +100,10 @@ def test_pictures_of_one_name_get_an_answer_each_and_keep_it(sopa):
 def test_late_sheets_and_single_pages_leave_the_whole_classs_files_alone(sopa):
     sopa("grade", *photos("a.jpg", "b.jpg", "c.jpg", "d.jpg")[:2])
     sopa("grade", write_book("class.pdf", [page(seed)[1].pixels for seed in range(2)]))
-    before = {name: Path(name).read_bytes() for name in ("class-list.graded.pdf", "class.graded.pdf")}
+    before = {
+        name: Path(name).read_bytes()
+        for name in ("class-list.graded.pdf", "class.graded.pdf")
+    }
     sopa("grade", "c.jpg", "d.jpg")
     sopa("grade", "class.pdf", "--pages", "2")
     assert before == {name: Path(name).read_bytes() for name in before}
@@ -96,20 +114,29 @@ def test_late_sheets_and_single_pages_leave_the_whole_classs_files_alone(sopa):
 def test_each_folder_gets_its_own_class_list(sopa):
     photos("5A/1.jpg", "5A/2.jpg", "5B/1.jpg", "5B/2.jpg")
     sopa("grade", "5A", "5B")
-    assert sorted(path.parent.name for path in Path().glob("*/class-list*")) == ["5A", "5B"]
+    assert sorted(path.parent.name for path in Path().glob("*/class-list*")) == [
+        "5A",
+        "5B",
+    ]
 
 
 def test_second_run_over_a_pattern_leaves_out_the_first_runs_outputs(sopa):
     photos("a.jpg", "b.jpg")
     sopa("grade", "*.jpg")
     assert Path("a.graded.jpg").exists()
-    assert [record["source"] for record in sopa("grade", "*", "--json").records] == ["a.jpg", "b.jpg"]
+    assert [record["source"] for record in sopa("grade", "*", "--json").records] == [
+        "a.jpg",
+        "b.jpg",
+    ]
 
 
 def test_key_inside_its_own_folder_can_be_made_again(sopa):
     Path("scans").mkdir()
     shutil.copy(TEXT, "scans")
-    assert [sopa("key", "scans", "--out", "scans/key.pdf").code for _ in range(2)] == [0, 0]
+    assert [sopa("key", "scans", "--out", "scans/key.pdf").code for _ in range(2)] == [
+        0,
+        0,
+    ]
 
 
 def test_accepting_keeps_the_editors_own_column(sopa):
@@ -127,12 +154,18 @@ def test_pdf_that_could_not_be_written_is_not_called_saved(sopa):
     write_book("class.pdf", [page(seed)[1].pixels for seed in range(2)])
     Path("file").write_text("in the way")
     outcome = sopa("grade", "class.pdf", "--out", "file/graded.pdf")
-    assert (outcome.code, "Cannot write" in outcome.err, "Saved" in outcome.err) == (2, True, False)
+    assert (outcome.code, "Cannot write" in outcome.err, "Saved" in outcome.err) == (
+        2,
+        True,
+        False,
+    )
 
 
 def test_pipe_gets_utf_8_whatever_the_code_page():
     call = [*COMMAND, "solve", TEXT, "--words", "AÑO"]
     assert (
         "AÑO".encode()
-        in subprocess.run(call, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout
+        in subprocess.run(
+            call, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+        ).stdout
     )

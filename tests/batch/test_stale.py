@@ -30,7 +30,11 @@ def book(*seeds):
 def test_results_of_a_replaced_book_are_refused(sopa, call):
     book(0, 1)
     sopa("read", "book.pdf")
-    Path("book.json").write_text(sopa("solve", "book.pdf", "--grid", "book.read", "--json", "--format", "none").out)
+    Path("book.json").write_text(
+        sopa(
+            "solve", "book.pdf", "--grid", "book.read", "--json", "--format", "none"
+        ).out
+    )
     book(2, 3)
     outcome = sopa(*call.split())
     assert (outcome.code, "has changed" in outcome.err) == (2, True)
@@ -59,13 +63,17 @@ def test_reading_that_nobody_edited_keeps_its_warnings(sopa, where):
     Path("a.png").write_bytes(encoded(pixels[: last_print - 2]))
     (first,) = sopa("solve", "a.png", "--json").records
     sopa("read", "a.png", *where)
-    (again,) = sopa("solve", "a.png", "--grid", where[1] if where else "a.read.txt", "--json").records
+    (again,) = sopa(
+        "solve", "a.png", "--grid", where[1] if where else "a.read.txt", "--json"
+    ).records
     assert again["warnings"] == first["warnings"] != []
 
 
 def test_progress_and_folder_of_format_3_still_open(sopa):
     source = Source(str(FIXTURES / "read-1/book.pdf"))
-    reading = progress.Progress(FIXTURES / "read-3/book.read/.readings", source, ReadOptions()).load(1)
+    reading = progress.Progress(
+        FIXTURES / "read-3/book.read/.readings", source, ReadOptions()
+    ).load(1)
     assert reading.grids and reading.lines
     shutil.copy(source.name, ".")
     shutil.copytree(FIXTURES / "read-3/book.read", "book.read")
@@ -74,7 +82,18 @@ def test_progress_and_folder_of_format_3_still_open(sopa):
 
 def test_accepted_finding_does_not_hide_the_same_one_in_another_puzzle(sopa):
     book(0)
-    checking = ("check", "book.pdf", "--words", "ZEPPELIN", "--kinds", "absent", "--accepted", "seen.csv")
+    checking = (
+        "check",
+        "book.pdf",
+        "--words",
+        "ZEPPELIN",
+        "--kinds",
+        "absent",
+        "--accepted",
+        "seen.csv",
+    )
     sopa(*checking, "--accept")
     book(1, 0)
-    assert [len(record["findings"]) for record in sopa(*checking, "--json").records] == [1, 0]
+    assert [
+        len(record["findings"]) for record in sopa(*checking, "--json").records
+    ] == [1, 0]

@@ -23,11 +23,18 @@ def result():
 
 def test_record_comes_back_as_the_same_result(result):
     graded = sopaletras.grade(SAMPLES / "class.pdf", pages="1")[0]
-    for own in (result, graded, *sopaletras.check(TEXT, words="WEB,GATO"), *sopaletras.solve(b"\x89PNG")):
+    for own in (
+        result,
+        graded,
+        *sopaletras.check(TEXT, words="WEB,GATO"),
+        *sopaletras.solve(b"\x89PNG"),
+    ):
         assert PageResult.from_dict(json.loads(json.dumps(own.to_dict()))) == own
 
 
-@pytest.mark.parametrize("change", [{"status": "fine"}, {"puzzles": [{}]}, {"format": 99}, {"page": 0}])
+@pytest.mark.parametrize(
+    "change", [{"status": "fine"}, {"puzzles": [{}]}, {"format": 99}, {"page": 0}]
+)
 def test_damaged_record_is_one_plain_error(result, change):
     with pytest.raises(SopaError, match="not a result"):
         PageResult.from_dict(result.to_dict() | change)
@@ -42,8 +49,14 @@ def test_drawing_a_stored_result_gives_the_same_bytes_into_a_file_object(result)
 
 def test_commands_take_stored_results_and_read_no_page(sopa, monkeypatch):
     shutil.copy(PHOTO, ".")
-    Path("all.json").write_text(sopa("solve", "photo.jpg", "--words", "WEB,GATO", "--json", "--format", "none").out)
-    monkeypatch.setattr(workers.Task, "run", lambda *_: pytest.fail("a page was read again"))
+    Path("all.json").write_text(
+        sopa(
+            "solve", "photo.jpg", "--words", "WEB,GATO", "--json", "--format", "none"
+        ).out
+    )
+    monkeypatch.setattr(
+        workers.Task, "run", lambda *_: pytest.fail("a page was read again")
+    )
     sopa("draw", "all.json")
     sopa("key", "all.json", "--out", "key.pdf")
     assert Path("photo.solved.jpg").exists() and Path("key.pdf").exists()
@@ -68,7 +81,9 @@ def test_folder_counts_what_it_passed_over_and_an_error_page_is_an_error(sopa):
     Path("pile/scan.png").write_text("<!doctype html><title>404</title><p>Not found")
     Path("pile/song.mp3").write_bytes(b"ID3")
     outcome = sopa("solve", "pile", "--json")
-    assert [(record["status"], bool(record["error"])) for record in outcome.records] == [("error", True)]
+    assert [
+        (record["status"], bool(record["error"])) for record in outcome.records
+    ] == [("error", True)]
     assert "passed over: 1" in outcome.err
 
 

@@ -10,7 +10,14 @@ import sopaletras
 from tests.support import page, rng, write_book
 from tools.synth.page import Style, mark_by_hand, typeset
 
-ROWS = ["RAINBOWQZX", "CHXMNEYJKV", "FIGQZWJKVB", "ZQJXVKGIFW", "KITCHENQZJ", "XVJQTIHSZK"]
+ROWS = [
+    "RAINBOWQZX",
+    "CHXMNEYJKV",
+    "FIGQZWJKVB",
+    "ZQJXVKGIFW",
+    "KITCHENQZJ",
+    "XVJQTIHSZK",
+]
 
 
 def kinds(words, rows=ROWS, **options):
@@ -30,11 +37,15 @@ def kinds(words, rows=ROWS, **options):
     ],
 )
 def test_each_fault_of_a_list_has_its_kind(word, kind):
-    assert kinds(["RAINBOW", "KITCHEN", word]) == [(kind, "KITCHEN" if kind == "listed_twice" else word)]
+    assert kinds(["RAINBOW", "KITCHEN", word]) == [
+        (kind, "KITCHEN" if kind == "listed_twice" else word)
+    ]
 
 
 def test_list_of_another_puzzle_is_one_finding():
-    assert kinds(["KITCHEN", "WIZARD", "ANCHOR", "GARDEN", "PENCIL"]) == [("wrong_list", None)]
+    assert kinds(["KITCHEN", "WIZARD", "ANCHOR", "GARDEN", "PENCIL"]) == [
+        ("wrong_list", None)
+    ]
 
 
 def test_rude_words_can_be_added_and_allowed_and_are_not_seen_inside_entries():
@@ -51,38 +62,71 @@ def solutions(*seeds):
     sheet = Image.new("RGB", (900, 1100), "white")
     for at, seed in enumerate(seeds):
         truth, grid = page(seed, list_at="none", title="")
-        small = Image.fromarray(mark_by_hand(grid, truth, rng(), 0.5).pixels).resize((420, 450))
+        small = Image.fromarray(mark_by_hand(grid, truth, rng(), 0.5).pixels).resize(
+            (420, 450)
+        )
         sheet.paste(small, (20 + 440 * (at % 2), 40 + 500 * (at // 2)))
     return np.asarray(sheet)
 
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    """Page 3 lists a word that it lacks, page 4 repeats page 1, and page 5 has no solution."""
-    lacking = typeset(page(2)[0], Style(letter=22, furniture=False), rng(), [*page(2)[0].words, "ZEPPELIN"]).pixels
-    pages = [page(0)[1].pixels, page(1)[1].pixels, lacking, page(0)[1].pixels, page(3)[1].pixels, solutions(0, 1, 2, 0)]
+    """Page 3 lists a word that it lacks, page 4 repeats page 1, and page 5 has no
+    solution.
+    """
+    lacking = typeset(
+        page(2)[0],
+        Style(letter=22, furniture=False),
+        rng(),
+        [*page(2)[0].words, "ZEPPELIN"],
+    ).pixels
+    pages = [
+        page(0)[1].pixels,
+        page(1)[1].pixels,
+        lacking,
+        page(0)[1].pixels,
+        page(3)[1].pixels,
+        solutions(0, 1, 2, 0),
+    ]
     return write_book(tmp_path_factory.mktemp("book") / "book.pdf", pages)
 
 
 def test_book_is_checked_as_sentences_csv_and_annotations_gravest_first(sopa, book):
-    outcome = sopa("check", book, "--report", "found.csv", "--out", "notes.pdf", "--min-letters", 7)
+    outcome = sopa(
+        "check", book, "--report", "found.csv", "--out", "notes.pdf", "--min-letters", 7
+    )
     rows = list(csv.DictReader(Path("found.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["kind"], row["page"], row["other_page"]) for row in rows] == [
         ("absent", "3", ""),
         ("no_solution", "5", ""),
         ("repeated_puzzle", "4", "1"),
-        *[("doubt", str(number), "6") for number in (1, 2, 3, 4)],  # these solutions bear no marks
+        # These solutions bear no marks.
+        *[("doubt", str(number), "6") for number in (1, 2, 3, 4)],
     ]
-    assert (outcome.code, ": ZEPPELIN is listed, and is not in the grid." in outcome.out) == (1, True)
+    assert (
+        outcome.code,
+        ": ZEPPELIN is listed, and is not in the grid." in outcome.out,
+    ) == (1, True)
     with pikepdf.open("notes.pdf") as pdf:
-        assert [len(each.get("/Annots", [])) for each in pdf.pages] == [1, 1, 2, 2, 1, 0]
+        assert [len(each.get("/Annots", [])) for each in pdf.pages] == [
+            1,
+            1,
+            2,
+            2,
+            1,
+            0,
+        ]
         assert "ZEPPELIN" in str(pdf.pages[2].Annots[0].Contents)
 
 
 def test_page_of_solutions_is_no_puzzle_and_not_one_to_check(sopa, book):
     outcome = sopa("solve", book, "--json", "--format", "none")
     last = outcome.records[-1]
-    assert (last["status"], last["puzzles"], [each["pages"] for each in last["solutions"]]) == (
+    assert (
+        last["status"],
+        last["puzzles"],
+        [each["pages"] for each in last["solutions"]],
+    ) == (
         "no_puzzle",
         [],
         [[1, 4], [2], [3], [1, 4]],
@@ -97,4 +141,6 @@ def test_clean_puzzle_has_no_findings_and_exit_0(sopa):
 
 
 def test_unreadable_cell_is_our_doubt_and_not_the_books_fault():
-    assert kinds(["CAMISETA", "KITCHEN"], ["CA?ISXTA", "KITCHENQ"]) == [("doubt", "CAMISETA")]
+    assert kinds(["CAMISETA", "KITCHEN"], ["CA?ISXTA", "KITCHENQ"]) == [
+        ("doubt", "CAMISETA")
+    ]

@@ -15,7 +15,17 @@ from tools.synth.page import Sheet, Style, mark_by_hand, typeset
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.spreads import back_of, on_a_desk, scanned
 
-WORDS = ["BRIDGE", "CHEESE", "MIRROR", "SPOON", "LETTUCE", "PILLOW", "GARDEN", "ROCKET", "WINDOW"]
+WORDS = [
+    "BRIDGE",
+    "CHEESE",
+    "MIRROR",
+    "SPOON",
+    "LETTUCE",
+    "PILLOW",
+    "GARDEN",
+    "ROCKET",
+    "WINDOW",
+]
 TRUTH = make_puzzle(rng(), (11, 11), WORDS)
 STYLE = Style(letter=24, title="Vocabulary", list_size=0.7)
 
@@ -23,17 +33,27 @@ STYLE = Style(letter=24, title="Vocabulary", list_size=0.7)
 def sheet(pupil, marked, truth=TRUTH, entries=None, title=STYLE.title):
     """It has the first `marked` words in pen."""
     printed = typeset(truth, replace(STYLE, title=title), rng(), entries)
-    pixels = np.pad(printed.pixels, ((0, 1100 - len(printed.pixels)), (0, 0), (0, 0)), constant_values=255)
-    return mark_by_hand(Sheet(pixels, printed.centres), truth, rng(pupil), marked / len(truth.words)).pixels
+    pixels = np.pad(
+        printed.pixels,
+        ((0, 1100 - len(printed.pixels)), (0, 0), (0, 0)),
+        constant_values=255,
+    )
+    return mark_by_hand(
+        Sheet(pixels, printed.centres), truth, rng(pupil), marked / len(truth.words)
+    ).pixels
 
 
 def pile(*sheets):
-    return write_book("pile.pdf", [scanned(pixels, rng(at)) for at, pixels in enumerate(sheets)])
+    return write_book(
+        "pile.pdf", [scanned(pixels, rng(at)) for at, pixels in enumerate(sheets)]
+    )
 
 
 def rows(sopa, *arguments):
     outcome = sopa("grade", *arguments, "--report", "scores.csv")
-    return list(csv.DictReader(Path("scores.csv").read_text("utf-8-sig").splitlines())), outcome
+    return list(
+        csv.DictReader(Path("scores.csv").read_text("utf-8-sig").splitlines())
+    ), outcome
 
 
 def totals(sopa, *sheets):
@@ -42,11 +62,18 @@ def totals(sopa, *sheets):
 
 def test_backs_are_set_aside_and_are_not_to_check(sopa):
     first, second = sheet(1, 3), sheet(2, 5)
-    table, outcome = rows(sopa, pile(first, back_of(first), second, back_of(second, 0.06)))
+    table, outcome = rows(
+        sopa, pile(first, back_of(first), second, back_of(second, 0.06))
+    )
     assert [(row["total"], row["check"]) for row in table[1::2]] == [("", "no")] * 2
-    assert all("back" in row["message"] and row["status"] == "no_puzzle" for row in table[1::2])
+    assert all(
+        "back" in row["message"] and row["status"] == "no_puzzle" for row in table[1::2]
+    )
     assert "Mean of 2 sheets" in outcome.out
-    assert [result.status for result in sopaletras.solve("pile.pdf")] == ["solved", "no_puzzle"] * 2
+    assert [result.status for result in sopaletras.solve("pile.pdf")] == [
+        "solved",
+        "no_puzzle",
+    ] * 2
 
 
 def test_mirrored_photo_of_a_real_sheet_is_still_a_pupil(sopa):
@@ -55,11 +82,32 @@ def test_mirrored_photo_of_a_real_sheet_is_still_a_pupil(sopa):
 
 def test_key_and_second_scan_are_set_aside_and_pupils_who_found_the_same_are_not(sopa):
     twice = sheet(1, 4)
-    sheets = (sheet(9, 9, title="Answer key"), twice, twice[::-1, ::-1], sheet(2, 4), sheet(3, 0), sheet(4, 0))
+    sheets = (
+        sheet(9, 9, title="Answer key"),
+        twice,
+        twice[::-1, ::-1],
+        sheet(2, 4),
+        sheet(3, 0),
+        sheet(4, 0),
+    )
     results = sopaletras.grade(pile(*sheets))
-    assert [result.puzzles[0].set_aside for result in results] == ["answer_key", None, "duplicate", None, None, None]
+    assert [result.puzzles[0].set_aside for result in results] == [
+        "answer_key",
+        None,
+        "duplicate",
+        None,
+        None,
+        None,
+    ]
     table, outcome = rows(sopa, "pile.pdf")
-    assert [bool(row["marked"]) for row in table] == [False, True, False, True, True, True]
+    assert [bool(row["marked"]) for row in table] == [
+        False,
+        True,
+        False,
+        True,
+        True,
+        True,
+    ]
     assert "second scan of pile.pdf, page 2" in table[2]["message"]
     assert "Mean of 4 sheets" in outcome.out
 
@@ -67,7 +115,10 @@ def test_key_and_second_scan_are_set_aside_and_pupils_who_found_the_same_are_not
 def test_two_pupils_in_one_photo_get_a_row_and_a_name_line_each(sopa):
     Path("desk.png").write_bytes(encoded(on_a_desk([sheet(1, 2), sheet(2, 0)], rng())))
     table, _ = rows(sopa, "desk.png")
-    assert [(row["sheet"], row["marked"], row["total"]) for row in table] == [("1", "2", "9"), ("2", "0", "9")]
+    assert [(row["sheet"], row["marked"], row["total"]) for row in table] == [
+        ("1", "2", "9"),
+        ("2", "0", "9"),
+    ]
     (result,) = sopaletras.grade("desk.png")
     assert len({own._name_line for own in result.by_sheet()} - {b""}) == 2
 
@@ -78,11 +129,15 @@ def test_shorter_list_is_graded_out_of_its_own_words(sopa):
 
 
 def test_lone_shorter_list_keeps_its_total_and_is_one_to_check(sopa):
-    table, _ = rows(sopa, pile(sheet(1, 3), sheet(2, 3), sheet(3, 2, entries=WORDS[:8])))
+    table, _ = rows(
+        sopa, pile(sheet(1, 3), sheet(2, 3), sheet(3, 2, entries=WORDS[:8]))
+    )
     assert [(row["total"], row["check"]) for row in table[2:]] == [("8", "yes")]
 
 
-def test_version_with_the_same_filler_and_other_words_keeps_its_letters_and_its_own_mean(sopa):
+def test_version_with_the_same_filler_and_other_words_keeps_its_letters_and_its_own_mean(
+    sopa,
+):
     cells, words = [list(row) for row in TRUTH.rows], dict(TRUTH.words)
     for old, new in (("SPOON", "TIGER"), ("WINDOW", "CAMERA"), ("ROCKET", "VIOLIN")):
         place = words.pop(old)
@@ -90,7 +145,9 @@ def test_version_with_the_same_filler_and_other_words_keeps_its_letters_and_its_
             cells[row - 1][column - 1] = letter
         words[new] = Place.through(place.cells)
     other = Truth(tuple(map("".join, cells)), words)
-    results = sopaletras.grade(pile(sheet(1, 3), sheet(2, 3), sheet(3, 3), sheet(4, 2, other)))
+    results = sopaletras.grade(
+        pile(sheet(1, 3), sheet(2, 3), sheet(3, 3), sheet(4, 2, other))
+    )
     assert results[3].puzzles[0].grid == other.rows
     assert {word.word for word in results[3].puzzles[0].words} == set(words)
     assert "Exercise 2" in sopa("grade", "pile.pdf").out
@@ -99,7 +156,13 @@ def test_version_with_the_same_filler_and_other_words_keeps_its_letters_and_its_
 def test_pupil_whose_pen_hides_the_last_word_is_graded_out_of_the_whole_list(sopa):
     hidden = sheet(3, 2)
     corners = np.array(sopaletras.solve(hidden)[0].puzzles[0].words[-1].box).astype(int)
-    cv2.rectangle(hidden, (corners.min(0) - 3).tolist(), (corners.max(0) + 3).tolist(), (30, 30, 90), -1)
+    cv2.rectangle(
+        hidden,
+        (corners.min(0) - 3).tolist(),
+        (corners.max(0) + 3).tolist(),
+        (30, 30, 90),
+        -1,
+    )
     assert found(sopaletras.solve(hidden)[0].puzzles[0]) == keys(WORDS[:-1])
     assert totals(sopa, sheet(1, 3), sheet(2, 3), hidden) == ["9", "9", "9"]
 

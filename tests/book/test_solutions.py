@@ -16,16 +16,27 @@ from tools.synth.puzzle import make_puzzle
 
 TRUTHS = [make_puzzle(rng(seed), (11, 11), 8) for seed in range(3)]
 WORD = max(TRUTHS[1].words, key=len)
-MOVABLE = next(word for word, place in TRUTHS[1].words.items() if all(1 < at < 11 for at in place.end))
+MOVABLE = next(
+    word
+    for word, place in TRUTHS[1].words.items()
+    if all(1 < at < 11 for at in place.end)
+)
 BARE = {"dots": ".", "blanks": " "}  # in place of the filler
 
 
 def add_solution(pdf, rows, places, caption):
     page = pdf.add_blank_page(page_size=(595, 842))
     for place in places:
-        (x0, y0), (x1, y1) = ((95 + CELL * (c - 1), 746 - CELL * (r - 1)) for r, c in (place.start, place.end))
+        (x0, y0), (x1, y1) = (
+            (95 + CELL * (c - 1), 746 - CELL * (r - 1))
+            for r, c in (place.start, place.end)
+        )
         page.contents_add(f"q 0.78 G 1 J 18 w {x0} {y0} m {x1} {y1} l S Q".encode())
-    cells = [(own, 90 + CELL * c, 740 - CELL * r) for r, row in enumerate(rows) for c, own in enumerate(row)]
+    cells = [
+        (own, 90 + CELL * c, 740 - CELL * r)
+        for r, row in enumerate(rows)
+        for c, own in enumerate(row)
+    ]
     show_text(page, [(caption, 90, 790), *cells], 16)
 
 
@@ -43,24 +54,45 @@ def write_book(path, fault=None):
         for number, truth in enumerate(TRUTHS, 1):
             own = fault if number == 2 or fault in BARE else None
             cells = np.array([list(row) for row in truth.rows])
-            places = [place for word, place in truth.words.items() if (own, word) != ("unmarked", WORD)]
+            places = [
+                place
+                for word, place in truth.words.items()
+                if (own, word) != ("unmarked", WORD)
+            ]
             if own == "shifted":
-                places = [shifted(place) if place == truth.words[MOVABLE] else place for place in places]
+                places = [
+                    shifted(place) if place == truth.words[MOVABLE] else place
+                    for place in places
+                ]
             if own == "letter":
                 cells[0, 0] = "X" if cells[0, 0] != "X" else "H"
             if own in BARE:
                 used = {cell for place in places for cell in place.cells}
                 cells = [
-                    [x if (r, c) in used else BARE[own] for c, x in enumerate(row, 1)] for r, row in enumerate(cells, 1)
+                    [x if (r, c) in used else BARE[own] for c, x in enumerate(row, 1)]
+                    for r, row in enumerate(cells, 1)
                 ]
-            add_solution(pdf, cells, places * (own not in BARE), f"Solution {captions[number - 1]}")
+            add_solution(
+                pdf,
+                cells,
+                places * (own not in BARE),
+                f"Solution {captions[number - 1]}",
+            )
         pdf.save(path)
     return path
 
 
 def about_solutions(path):
-    findings = [(result.page, each) for result in sopaletras.check(path, jobs=1) for each in result.findings]
-    return [(page, each) for page, each in findings if each.kind in ("wrong_solution", "no_solution", "doubt")]
+    findings = [
+        (result.page, each)
+        for result in sopaletras.check(path, jobs=1)
+        for each in result.findings
+    ]
+    return [
+        (page, each)
+        for page, each in findings
+        if each.kind in ("wrong_solution", "no_solution", "doubt")
+    ]
 
 
 @pytest.mark.parametrize("fault", [None, *BARE])
@@ -80,7 +112,12 @@ def test_sound_solutions_give_no_finding(tmp_path, fault):
 def test_each_fault_of_a_solution_is_named_with_its_title(tmp_path, fault, cause):
     (page, finding), *others = about_solutions(write_book(tmp_path / "book.pdf", fault))
     assert [page for page, _ in others] == [3] * (fault == "caption")
-    assert (page, finding.kind, finding.other_page, finding.title) == (2, "wrong_solution", 5, "Puzzle 2")
+    assert (page, finding.kind, finding.other_page, finding.title) == (
+        2,
+        "wrong_solution",
+        5,
+        "Puzzle 2",
+    )
     assert cause in finding.message
 
 
@@ -94,10 +131,23 @@ def test_scanned_page_keeps_a_folio_of_one_figure(tmp_path):
 
 def test_report_counts_kinds_cites_the_folio_and_leaves_out_what_was_accepted(sopa):
     write_book("book.pdf", "unmarked")
-    call = ("check", "book.pdf", "--kinds", "wrong_solution", "--accepted", "seen.csv", "--jobs", 1)
+    call = (
+        "check",
+        "book.pdf",
+        "--kinds",
+        "wrong_solution",
+        "--accepted",
+        "seen.csv",
+        "--jobs",
+        1,
+    )
     first = sopa(*call, "--accept", "--report", "findings.csv")
     assert "wrong_solution" in first.out.splitlines()[0]
     (row,) = csv.DictReader(Path("findings.csv").read_text("utf-8-sig").splitlines())
-    assert (row["folio"], row["title"], row["direction"]) == ("12", "Puzzle 2", TRUTHS[1].words[WORD].direction)
+    assert (row["folio"], row["title"], row["direction"]) == (
+        "12",
+        "Puzzle 2",
+        TRUTHS[1].words[WORD].direction,
+    )
     second = sopa(*call)
     assert (first.code, second.code, WORD in second.out) == (1, 0, False)

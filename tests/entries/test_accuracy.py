@@ -1,4 +1,7 @@
-"""A floor under the share of whole pages that come out right. Any stage of the list that gets worse lowers it."""
+"""A floor under the share of whole pages that come out right.
+
+Any stage of the list that gets worse lowers it.
+"""
 
 from collections import Counter
 
@@ -15,11 +18,19 @@ MEDIA = ("thumbnail", "photo")
 
 def test_small_and_photographed_pages_of_every_twist_keep_their_score():
     total = Counter()
-    for seed, (twist, medium) in enumerate((twist, medium) for twist in TWISTS for medium in MEDIA):
-        sheet = make_worksheet(seed, bundled_fonts(), Recipe("columns", twists=frozenset({twist})))
-        printed = print_sheet(sheet, rng(seed), medium, letter=6 if medium == "thumbnail" else 10)
+    for seed, (twist, medium) in enumerate(
+        (twist, medium) for twist in TWISTS for medium in MEDIA
+    ):
+        sheet = make_worksheet(
+            seed, bundled_fonts(), Recipe("columns", twists=frozenset({twist}))
+        )
+        printed = print_sheet(
+            sheet, rng(seed), medium, letter=6 if medium == "thumbnail" else 10
+        )
         (result,) = sopaletras.solve(printed.data)
-        total.update(score_page(list(map(label_of, sheet.puzzles)), result, None, False)[0])
+        total.update(
+            score_page(list(map(label_of, sheet.puzzles)), result, None, False)[0]
+        )
     assert total["pages"] == 2 * len(TWISTS)
     assert total["pages right"] >= 34
     assert total["silent"] <= 1

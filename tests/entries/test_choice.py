@@ -1,4 +1,6 @@
-"""The choice among the grid's strings and free text, on lines whose probabilities are given."""
+"""The choice among the grid's strings and free text, on lines whose probabilities are
+given.
+"""
 
 import numpy as np
 import pytest
@@ -16,7 +18,11 @@ from tests.support import rng
 from tools.synth.puzzle import make_puzzle
 
 OTHERS = ["NUBE", "CAMIÓN", "PELOTA", "CONEJO"]
-ROWS = make_puzzle(rng(), (12, 12), [*OTHERS, "OSO POLAR", "VENTANA", "GUITARRA", "ESTRELLA", "APOLOII"]).rows
+ROWS = make_puzzle(
+    rng(),
+    (12, 12),
+    [*OTHERS, "OSO POLAR", "VENTANA", "GUITARRA", "ESTRELLA", "APOLOII"],
+).rows
 
 
 def solved(rows, texts):
@@ -27,7 +33,9 @@ def solved(rows, texts):
 def chosen(*texts):
     """The entries that these lines give, in a column with some plain ones."""
     lines = column([*OTHERS[:2], *texts, *OTHERS[2:]])
-    words = read_list(Grid(ROWS, flat=Flat(50, 50, 500, 500)), [], lines, "auto", (600, 1100))
+    words = read_list(
+        Grid(ROWS, flat=Flat(50, 50, 500, 500)), [], lines, "auto", (600, 1100)
+    )
     return [entry.text for entry in words.entries if entry.text not in OTHERS]
 
 
@@ -49,13 +57,17 @@ def test_grid_settles_what_the_reader_doubted(line, entries):
     assert chosen(line) == entries
 
 
-@pytest.mark.parametrize("misprint", ["ESTRELL", "ESTRELLO", "ESTRELLLA", "UITARRA", "TIBURONES"])
+@pytest.mark.parametrize(
+    "misprint", ["ESTRELL", "ESTRELLO", "ESTRELLLA", "UITARRA", "TIBURONES"]
+)
 def test_what_was_plainly_read_is_kept(misprint):
     assert chosen(misprint) == [misprint]
 
 
 def test_gap_between_two_letters_is_no_look_alike_of_a_letter():
-    steps = [step for letter in "ESTRELLLA" for step in ({letter: 0.9999}, {"": 0.9999})]
+    steps = [
+        step for letter in "ESTRELLLA" for step in ({letter: 0.9999}, {"": 0.9999})
+    ]
     assert Decoder(Evidence(Board(Grid(ROWS)))).read(START, steps) == []
 
 
@@ -73,18 +85,31 @@ def test_unknown_words_beside_a_tick_line_or_a_bullet_have_no_gaps(form):
 @pytest.mark.parametrize(
     ("words", "hidden"),
     [
-        (["STRAßE", "FUßBALL", "SCHULE", "GARTEN"], ["STRASSE", "FUSSBALL", "SCHULE", "GARTEN"]),
-        (["Høne", "Køkken", "Søster", "Gulerod"], ["HOENE", "KOEKKEN", "SOESTER", "GULEROD"]),
+        (
+            ["STRAßE", "FUßBALL", "SCHULE", "GARTEN"],
+            ["STRASSE", "FUSSBALL", "SCHULE", "GARTEN"],
+        ),
+        (
+            ["Høne", "Køkken", "Søster", "Gulerod"],
+            ["HOENE", "KOEKKEN", "SOESTER", "GULEROD"],
+        ),
     ],
 )
 def test_letters_of_another_language_stay_as_printed(words, hidden):
     listed = solved(make_puzzle(rng(), (11, 11), hidden).rows, words)
-    assert [(word.replace("ẞ", "ß"), is_found) for word, is_found in listed] == [(word, True) for word in words]
+    assert [(word.replace("ẞ", "ß"), is_found) for word, is_found in listed] == [
+        (word, True) for word in words
+    ]
 
 
-@pytest.mark.parametrize(("line", "warnings"), [("Nombre: ____", ()), ("No[m|n]bre: ____", ("list_unread",))])
-def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(line, warnings, monkeypatch):
-    monkeypatch.setattr("sopaletras.entries.printed.DOUBT_TO_TELL", 1)  # as where the role model has no doubt
+@pytest.mark.parametrize(
+    ("line", "warnings"), [("Nombre: ____", ()), ("No[m|n]bre: ____", ("list_unread",))]
+)
+def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(
+    line, warnings, monkeypatch
+):
+    # As where the role model has no doubt.
+    monkeypatch.setattr("sopaletras.entries.printed.DOUBT_TO_TELL", 1)
     texts = ["NUBE", "CAMIÓN", "PELOTA", line, "CONEJO", "VENTANA", "GUITARRA"]
     (result,) = solve_pages("page", [reading_of(ROWS, texts)], SolveOptions())
     assert result.warnings == warnings
@@ -92,9 +117,18 @@ def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_sure
 
 def test_number_in_an_entry_matches_cells_that_read_as_letters_in_a_picture_alone():
     pictured = Grid(ROWS, probabilities=np.ones((12, 12, 1), np.float32), alphabet="A")
-    assert [Board(grid).key("Apolo 11") for grid in (pictured, Grid(ROWS))] == ["APOLOII", "APOLO11"]
+    assert [Board(grid).key("Apolo 11") for grid in (pictured, Grid(ROWS))] == [
+        "APOLOII",
+        "APOLO11",
+    ]
 
 
 def test_digraph_is_told_by_half_of_it_and_by_the_pages_others():
-    assert _likeliest_digraphs(list(map(transcript, ["IJ", "IJ", "J", "T"]))) == ["IJ"] * 4
-    assert _likeliest_digraphs(list(map(transcript, ["CH", "U", "L"]))) == ["CH", "QU", "LL"]
+    assert (
+        _likeliest_digraphs(list(map(transcript, ["IJ", "IJ", "J", "T"]))) == ["IJ"] * 4
+    )
+    assert _likeliest_digraphs(list(map(transcript, ["CH", "U", "L"]))) == [
+        "CH",
+        "QU",
+        "LL",
+    ]

@@ -10,7 +10,16 @@ from tests.support import found, keys, rng, solve_one
 from tools.synth.page import FONTS, Style, draw_list, typeset
 from tools.synth.puzzle import make_puzzle
 
-WORDS = ["CAMIÓN", "OSO POLAR", "PIÑATA", "VENTANA", "ÁRBOL", "GUITARRA", "NUBE", "ESTRELLA"]
+WORDS = [
+    "CAMIÓN",
+    "OSO POLAR",
+    "PIÑATA",
+    "VENTANA",
+    "ÁRBOL",
+    "GUITARRA",
+    "NUBE",
+    "ESTRELLA",
+]
 TRUTH = make_puzzle(rng(), (11, 11), WORDS)
 STYLE = Style(letter=22)
 
@@ -37,24 +46,39 @@ def test_list_is_read_whole_with_its_absent_entry_and_nothing_else(style):
 
 
 def test_entries_keep_their_accents_and_order():
-    puzzle = solve_one(np.rot90(typeset(TRUTH, replace(STYLE, list_at="right"), rng()).pixels))
+    puzzle = solve_one(
+        np.rot90(typeset(TRUTH, replace(STYLE, list_at="right"), rng()).pixels)
+    )
     assert [word.word for word in puzzle.words] == WORDS
 
 
 def test_clues_are_not_reported_as_missing_words():
-    clues = ["Lleva carga por la carretera", "Vive en el hielo", "Se rompe en las fiestas", "Brilla de noche"]
-    (result,) = sopaletras.solve(typeset(TRUTH, replace(STYLE, bullet="number"), rng(), clues).pixels)
+    clues = [
+        "Lleva carga por la carretera",
+        "Vive en el hielo",
+        "Se rompe en las fiestas",
+        "Brilla de noche",
+    ]
+    (result,) = sopaletras.solve(
+        typeset(TRUTH, replace(STYLE, bullet="number"), rng(), clues).pixels
+    )
     assert (result.status, result.puzzles[0].words) == ("no_words", ())
     assert "--discover" in result.message
 
 
 @pytest.mark.parametrize("turn", [0, 95, 180])
 def test_list_may_be_on_another_picture(sopa, turn):
-    Image.fromarray(typeset(TRUTH, replace(STYLE, list_at="none"), rng()).pixels).save("grid.png")
-    draw_list(WORDS, STYLE, 600).rotate(turn, Image.Resampling.BICUBIC, True, fillcolor="white").save("list.jpg")
+    Image.fromarray(typeset(TRUTH, replace(STYLE, list_at="none"), rng()).pixels).save(
+        "grid.png"
+    )
+    draw_list(WORDS, STYLE, 600).rotate(
+        turn, Image.Resampling.BICUBIC, True, fillcolor="white"
+    ).save("list.jpg")
     outcome = sopa("solve", "grid.png", "--words-file", "list.jpg", "--json")
     assert outcome.code == 0
-    assert keys(word["word"] for word in outcome.records[0]["puzzles"][0]["words"]) == keys(WORDS)
+    assert keys(
+        word["word"] for word in outcome.records[0]["puzzles"][0]["words"]
+    ) == keys(WORDS)
 
 
 @pytest.mark.parametrize("lost", [0.25, 0.8])
@@ -73,16 +97,29 @@ def test_line_that_the_frame_slices_is_warned_of(lost):
 
 
 def test_clean_misprint_stays_one():
-    entries = [word.replace("ESTRELLA", "ESTRELL").replace("VENTANA", "VENTENA") for word in WORDS]
-    assert [word.word for word in solve_one(typeset(TRUTH, STYLE, rng(), entries).pixels).words] == entries
+    entries = [
+        word.replace("ESTRELLA", "ESTRELL").replace("VENTANA", "VENTENA")
+        for word in WORDS
+    ]
+    assert [
+        word.word
+        for word in solve_one(typeset(TRUTH, STYLE, rng(), entries).pixels).words
+    ] == entries
 
 
 def test_typewritten_entries_stay_whole_across_their_punctuation():
     words = ["t-shirt", "st. patrick", "window", "garden", "pencil"]
     style = replace(STYLE, list_font=FONTS[2], list_case="lower")
-    puzzle = solve_one(typeset(make_puzzle(rng(), (11, 11), words), style, rng(), words).pixels)
+    puzzle = solve_one(
+        typeset(make_puzzle(rng(), (11, 11), words), style, rng(), words).pixels
+    )
     assert keys(word.word for word in puzzle.words) == found(puzzle) == keys(words)
 
 
 def test_vocabulary_knows_whole_words_only():
-    assert [is_word(key) for key in ("GUITARRA", "AUTUMN", "UITARRA", "AUTUM")] == [True, True, False, False]
+    assert [is_word(key) for key in ("GUITARRA", "AUTUMN", "UITARRA", "AUTUM")] == [
+        True,
+        True,
+        False,
+        False,
+    ]

@@ -24,7 +24,9 @@ def answers(words):
 
 def sheet(form, seed=0):
     text = texts("themes" if form == "themes" else "clues")[seed]
-    return text, print_sheet(make_clue_sheet(rng(seed), bundled_fonts(), text, form), rng(seed), "scan").data
+    return text, print_sheet(
+        make_clue_sheet(rng(seed), bundled_fonts(), text, form), rng(seed), "scan"
+    ).data
 
 
 @pytest.mark.parametrize(
@@ -38,12 +40,21 @@ def sheet(form, seed=0):
 def test_typed_disguises_are_answered_with_whole_words(words):
     puzzle = solve_rows(ROWS, words)
     assert [(word.clue, word.word, word.found) for word in puzzle.words] == [
-        (clue, answer, True) for clue, answer in zip(words, ["CABALLO", "BARCO", "MESA", "PERRO"], strict=True)
+        (clue, answer, True)
+        for clue, answer in zip(
+            words, ["CABALLO", "BARCO", "MESA", "PERRO"], strict=True
+        )
     ]
 
 
 def test_one_absent_word_is_not_unscrambled_and_a_question_is_found_as_it_is():
-    assert answers(["CABALLO", "PERRO", "CONEJO", "COBRA", "Who?"]) == ["CABALLO", "PERRO", "CONEJO", None, "Who?"]
+    assert answers(["CABALLO", "PERRO", "CONEJO", "COBRA", "Who?"]) == [
+        "CABALLO",
+        "PERRO",
+        "CONEJO",
+        None,
+        "Who?",
+    ]
 
 
 @pytest.mark.parametrize("form", DISGUISES)
@@ -66,7 +77,11 @@ def test_prose_with_a_few_chance_anagrams_is_no_list_of_scrambles():
 
 def test_theme_with_no_flag_gives_its_count_and_says_what_would_help():
     (result,) = sopaletras.solve(sheet("themes")[1])
-    assert (result.status, result.puzzles[0].asked, result.puzzles[0].words) == ("no_words", 8, ())
+    assert (result.status, result.puzzles[0].asked, result.puzzles[0].words) == (
+        "no_words",
+        8,
+        (),
+    )
     assert "--clues" in result.message
 
 
@@ -76,19 +91,41 @@ def test_words_of_the_clues_own_text_are_never_marked():
 
 
 def test_discovery_finds_inflections_and_names():
-    rows = ["CABALLOSXQKWZJ", "QZKWXJQVZKXWQJ", "XMARIPOSAZQKWV", "JQWZXKVQJZWXKQ", "KVALLADOLIDXZW", "WZQJKXCANTABAN"]
-    assert found(solve_rows(rows, [], discover=True)) == {"CABALLOS", "MARIPOSA", "VALLADOLID", "CANTABAN"}
+    rows = [
+        "CABALLOSXQKWZJ",
+        "QZKWXJQVZKXWQJ",
+        "XMARIPOSAZQKWV",
+        "JQWZXKVQJZWXKQ",
+        "KVALLADOLIDXZW",
+        "WZQJKXCANTABAN",
+    ]
+    assert found(solve_rows(rows, [], discover=True)) == {
+        "CABALLOS",
+        "MARIPOSA",
+        "VALLADOLID",
+        "CANTABAN",
+    }
 
 
 def test_discovery_finds_a_phrase_whole():
-    rows = ["QMAIDOFHONORZX", "QZKWXJQVZKXWQJ", "XKTREEFROGZQWV", "JQWZXKVQJZWXKQ", "ZWELEPHANTQXKJ"]
+    rows = [
+        "QMAIDOFHONORZX",
+        "QZKWXJQVZKXWQJ",
+        "XKTREEFROGZQWV",
+        "JQWZXKVQJZWXKQ",
+        "ZWELEPHANTQXKJ",
+    ]
     words = solve_rows(rows, [], discover=True).words
     assert {word.word for word in words} == {"MAID OF HONOR", "TREE FROG", "ELEPHANT"}
 
 
 def test_discovery_takes_plurals_where_the_list_has_many():
     words = ["ESTILOS", "PARRAFOS", "COLUMNAS", "CELDAS", "GRAFICAS", "VENTANAS"]
-    assert found(solve_rows(make_puzzle(rng(), (12, 12), words, filler="QXZKW").rows, [], discover=True)) == set(words)
+    assert found(
+        solve_rows(
+            make_puzzle(rng(), (12, 12), words, filler="QXZKW").rows, [], discover=True
+        )
+    ) == set(words)
 
 
 def test_equal_masks_share_their_answers_however_they_are_spaced():
@@ -98,10 +135,18 @@ def test_equal_masks_share_their_answers_however_they_are_spaced():
 
 def test_grain_that_reads_as_gapped_words_is_no_list():
     rows = make_puzzle(rng(), (10, 10), ["CARTERO", "MONJA", "RATONES", "CABALLO"]).rows
-    specks = ["[C|o][_|.][R|n][_|.][_|.][R|n][O|e]", "[M|n][_|.][N|u][_|.][A|e]", "[R|n][_|.][T|i][_|.][_|.][E|c][S|e]"]
+    specks = [
+        "[C|o][_|.][R|n][_|.][_|.][R|n][O|e]",
+        "[M|n][_|.][N|u][_|.][A|e]",
+        "[R|n][_|.][T|i][_|.][_|.][E|c][S|e]",
+    ]
     reading = reading_of(rows, specks)
-    grain = replace(reading, lines=tuple(replace(line, probability=0.55) for line in reading.lines))
-    printed, grainy = (next(solve_pages("page", [own], SolveOptions())) for own in (reading, grain))
+    grain = replace(
+        reading, lines=tuple(replace(line, probability=0.55) for line in reading.lines)
+    )
+    printed, grainy = (
+        next(solve_pages("page", [own], SolveOptions())) for own in (reading, grain)
+    )
     assert printed.puzzles[0].words and grainy.status == "no_words"
 
 

@@ -42,35 +42,55 @@ def test_worksheet_gives_its_entries_and_nothing_else(recipe):
 def test_syllables_are_read_and_all_their_words_found():
     content, data = worksheet(1, variant="syllables")
     puzzle = solve_one(data)
-    assert (np.array(puzzle.tokens) != np.array(content.truth.tokens)).sum() <= 1  # a tilde in a small cell is missed
+    # A tilde in a small cell is missed.
+    assert (np.array(puzzle.tokens) != np.array(content.truth.tokens)).sum() <= 1
     assert found(puzzle) == keys(content.words)
 
 
-@pytest.mark.parametrize("form", ["{0} - {1}", "{1} = {0}", "{0} ({1})", "{1}: {0}", "{0} / {1}"])
+@pytest.mark.parametrize(
+    "form", ["{0} - {1}", "{1} = {0}", "{0} ({1})", "{1}: {0}", "{0} / {1}"]
+)
 def test_translation_is_the_entrys_note(form):
     entries = [form.format(*pair) for pair in zip(WORDS, ENGLISH, strict=True)]
     words = solve_one(typeset(TRUTH, STYLE, rng(), entries).pixels).words
-    assert {word.word: word.note for word in words} == dict(zip(WORDS, ENGLISH, strict=True))
+    assert {word.word: word.note for word in words} == dict(
+        zip(WORDS, ENGLISH, strict=True)
+    )
 
 
 def test_entry_with_a_number_or_a_slash_stays_whole():
     entries = ["7 WONDERS", "AC/DC", *map(str.upper, WORDS)]
-    assert [word.word for word in solve_one(typeset(TRUTH, Style(letter=22), rng(), entries).pixels).words] == entries
+    assert [
+        word.word
+        for word in solve_one(
+            typeset(TRUTH, Style(letter=22), rng(), entries).pixels
+        ).words
+    ] == entries
 
 
 @pytest.mark.parametrize(
     "entries",
-    [["tortuga", *WORDS], [*WORDS, "tortuga"], [*WORDS, "tortuga", "ballena", "jirafa"], [*WORDS[:2], *ENGLISH]],
+    [
+        ["tortuga", *WORDS],
+        [*WORDS, "tortuga"],
+        [*WORDS, "tortuga", "ballena", "jirafa"],
+        [*WORDS[:2], *ENGLISH],
+    ],
     ids=["first", "last", "column", "most"],
 )
 def test_entry_that_the_grid_lacks_is_reported(entries):
     (result,) = sopaletras.solve(typeset(TRUTH, STYLE, rng(), entries).pixels)
-    assert (result.status, [word.word for word in result.puzzles[0].words]) == ("partial", entries)
+    assert (result.status, [word.word for word in result.puzzles[0].words]) == (
+        "partial",
+        entries,
+    )
 
 
 def column(decorate=lambda draw, box: None):
     """The grid, a list under it, and each entry's box."""
-    grid = typeset(TRUTH, Style(letter=22, list_at="none", furniture=False), rng()).pixels
+    grid = typeset(
+        TRUTH, Style(letter=22, list_at="none", furniture=False), rng()
+    ).pixels
     picture, font, boxes = (
         Image.fromarray(np.pad(grid, ((0, 260), (0, 0), (0, 0)), constant_values=255)),
         font_of(FONTS[1], 17),
@@ -92,13 +112,21 @@ def test_clean_page_gets_no_warning():
 @pytest.mark.parametrize(
     "decorate",
     [
-        lambda draw, box: draw.line([box[0] - 5, box[3] - 8, box[2] + 5, box[3] - 9], "black", 2),
-        lambda draw, box: draw.line([box[2] + 10, box[3] - 8, box[2] + 16, box[3], box[2] + 28, box[1]], "blue", 2),
+        lambda draw, box: draw.line(
+            [box[0] - 5, box[3] - 8, box[2] + 5, box[3] - 9], "black", 2
+        ),
+        lambda draw, box: draw.line(
+            [box[2] + 10, box[3] - 8, box[2] + 16, box[3], box[2] + 28, box[1]],
+            "blue",
+            2,
+        ),
     ],
     ids=["struck", "ticked"],
 )
 def test_entries_that_were_crossed_off_are_still_read(decorate):
-    assert [word.word for word in solve_one(column(decorate)[0]).words] == list(map(str.upper, WORDS))
+    assert [word.word for word in solve_one(column(decorate)[0]).words] == list(
+        map(str.upper, WORDS)
+    )
 
 
 def test_smudged_entry_gets_a_warning_and_a_frame():
@@ -109,7 +137,10 @@ def test_smudged_entry_gets_a_warning_and_a_frame():
     (result,) = sopaletras.solve(pixels)
     assert set(result.warnings) & {"list_unread", "list_doubtful", "list_gap"}
     (frame,) = (mark.outline for mark in page_marks(result) if mark.colour == WARNING)
-    assert np.abs(frame.mean(0) - ((left + right) / 2, (top + foot) / 2)).dot((0.2, 1)) < 12
+    assert (
+        np.abs(frame.mean(0) - ((left + right) / 2, (top + foot) / 2)).dot((0.2, 1))
+        < 12
+    )
 
 
 def test_list_cut_between_two_lines_gets_a_warning():

@@ -10,14 +10,37 @@ from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.scenes import KINDS, make_scene
 
 HARD = [
-    ("tilt", 50), ("turn", 45), ("turn", 90), ("turn", 180), ("curl", 1.5), ("gutter", 0.6), ("shadow", 0.7),
-    ("glare", 0.7), ("blur", 0.08), ("noise", 20), ("show_through", 0.25), ("quality", 20), ("letter", 10),
-    ("screen", 0.2), ("pattern", 0.2), ("pen", 0.5), ("side", 4), ("side", 60),
-    *((kind, strength) for kind in ("shape", "colours", "page") for strength in KINDS[kind]),
-]  # fmt: skip
+    ("tilt", 50),
+    ("turn", 45),
+    ("turn", 90),
+    ("turn", 180),
+    ("curl", 1.5),
+    ("gutter", 0.6),
+    ("shadow", 0.7),
+    ("glare", 0.7),
+    ("blur", 0.08),
+    ("noise", 20),
+    ("show_through", 0.25),
+    ("quality", 20),
+    ("letter", 10),
+    ("screen", 0.2),
+    ("pattern", 0.2),
+    ("pen", 0.5),
+    ("side", 4),
+    ("side", 60),
+    *(
+        (kind, strength)
+        for kind in ("shape", "colours", "page")
+        for strength in KINDS[kind]
+    ),
+]
 
 
-@pytest.mark.parametrize(("seed", "case"), list(enumerate(HARD)), ids=[f"{kind} {strength}" for kind, strength in HARD])
+@pytest.mark.parametrize(
+    ("seed", "case"),
+    list(enumerate(HARD)),
+    ids=[f"{kind} {strength}" for kind, strength in HARD],
+)
 def test_every_centre_lies_in_its_true_cell_and_every_word_is_found(seed, case):
     scene = make_scene(seed, *case)
     puzzle = solve_one(scene.pixels, scene.truth.words)
@@ -27,7 +50,10 @@ def test_every_centre_lies_in_its_true_cell_and_every_word_is_found(seed, case):
     for row, centres in enumerate(puzzle.centres):
         for column, centre in enumerate(centres):
             if centre:
-                assert np.linalg.norm(scene.centres - centre, axis=2).argmin() == row * len(centres) + column
+                assert (
+                    np.linalg.norm(scene.centres - centre, axis=2).argmin()
+                    == row * len(centres) + column
+                )
     assert found(puzzle) == keys(scene.truth.words)
 
 
@@ -54,8 +80,13 @@ def test_list_on_the_grids_own_rows_is_not_swallowed():
 
 def test_row_and_column_labels_are_not_cells():
     truth, _ = page()
-    labelled = Truth((".ABCDEFGHI", *(f"{at}{row}" for at, row in enumerate(truth.rows, 1))), {})
-    assert solve_one(typeset(labelled, Style(rules="none"), rng()).pixels, ["X"]).grid == truth.rows
+    labelled = Truth(
+        (".ABCDEFGHI", *(f"{at}{row}" for at, row in enumerate(truth.rows, 1))), {}
+    )
+    assert (
+        solve_one(typeset(labelled, Style(rules="none"), rng()).pixels, ["X"]).grid
+        == truth.rows
+    )
 
 
 def test_covered_letters_keep_their_cells_and_their_words():
@@ -63,7 +94,10 @@ def test_covered_letters_keep_their_cells_and_their_words():
     covered = np.zeros((10, 10), bool)
     for place in truth.words.values():
         covered[place.cells[3][0] - 1, place.cells[3][1] - 1] = True
-    puzzle = solve_one(blot(typeset(truth, Style(), rng()), covered, Style(), rng()).pixels, truth.words)
+    puzzle = solve_one(
+        blot(typeset(truth, Style(), rng()), covered, Style(), rng()).pixels,
+        truth.words,
+    )
     assert puzzle.grid == truth.rows
     assert set(puzzle.unsure) == {place.cells[3] for place in truth.words.values()}
 
@@ -71,7 +105,11 @@ def test_covered_letters_keep_their_cells_and_their_words():
 def test_region_picks_one_grid_and_keeps_page_coordinates():
     (_, left), (truth, right) = page(0, list_at="none"), page(1, list_at="none")
     width, height = left.pixels.shape[1::-1]
-    puzzle = solve_one(np.hstack([left.pixels, right.pixels]), truth.words, region=(width, 0, width, height))
+    puzzle = solve_one(
+        np.hstack([left.pixels, right.pixels]),
+        truth.words,
+        region=(width, 0, width, height),
+    )
     assert puzzle.grid == truth.rows
     assert np.abs(np.array(puzzle.centres) - right.centres - (width, 0)).max() < 4
 
@@ -80,14 +118,22 @@ def test_region_picks_one_grid_and_keeps_page_coordinates():
 def test_grid_cut_by_the_frame_says_which_edge(side):
     truth, sheet = page(size=(10, 10))
     x, y = sheet.centres[7, 7].astype(int)
-    (result,) = sopaletras.solve(sheet.pixels[:, :x] if side == "right" else sheet.pixels[:y], truth.words)
+    (result,) = sopaletras.solve(
+        sheet.pixels[:, :x] if side == "right" else sheet.pixels[:y], truth.words
+    )
     assert f"{side} edge is cut off" in result.message
-    assert (result.warnings, result.frames[0].warning) == (("grid_cut_off",), "grid_cut_off")
+    assert (result.warnings, result.frames[0].warning) == (
+        ("grid_cut_off",),
+        "grid_cut_off",
+    )
 
 
 def test_tightly_cropped_grid_is_not_called_cut_off():
     truth, sheet = page(rules="none")
-    (left, top), (right, bottom) = (sheet.centres[0, 0] - 15).astype(int), (sheet.centres[-1, -1] + 15).astype(int)
+    (left, top), (right, bottom) = (
+        (sheet.centres[0, 0] - 15).astype(int),
+        (sheet.centres[-1, -1] + 15).astype(int),
+    )
     (result,) = sopaletras.solve(sheet.pixels[top:bottom, left:right], truth.words)
     assert (result.status, result.message) == ("solved", None)
 
@@ -95,7 +141,11 @@ def test_tightly_cropped_grid_is_not_called_cut_off():
 def test_blurred_grid_is_refused_with_advice():
     scene = make_scene(1, "blur", 0.4)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
-    assert (result.status, result.puzzles, result.warnings) == ("no_puzzle", (), ("too_blurred",))
+    assert (result.status, result.puzzles, result.warnings) == (
+        "no_puzzle",
+        (),
+        ("too_blurred",),
+    )
     assert "blurred" in result.message
 
 
@@ -103,9 +153,9 @@ def test_tiny_grid_gets_advice_and_no_word_in_a_wrong_place():
     scene = make_scene(1, "letter", 2.6)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
     (puzzle,) = result.puzzles
-    assert [word.place in (None, scene.truth.words[word.word]) for word in puzzle.words] == [True] * len(
-        scene.truth.words
-    )
+    assert [
+        word.place in (None, scene.truth.words[word.word]) for word in puzzle.words
+    ] == [True] * len(scene.truth.words)
     assert "small_print" in result.warnings
 
 
@@ -137,7 +187,9 @@ def test_grid_on_the_back_of_the_page_adds_no_columns():
     pixels = np.pad(sheet.pixels, ((0, 0), (0, 88), (0, 0)), constant_values=255)
     left, right = (sheet.centres[0, [0, 1], 0] + (-22, 22)).astype(int)
     start = int(sheet.centres[0, -1, 0]) + 22
-    pixels[:, start : start + 88] = 255 - 0.25 * (255 - sheet.pixels[:, left:right][:, ::-1])
+    pixels[:, start : start + 88] = 255 - 0.25 * (
+        255 - sheet.pixels[:, left:right][:, ::-1]
+    )
     assert solve_one(pixels, ["X"]).grid == truth.rows
 
 

@@ -19,20 +19,28 @@ def on_nothing(level):
 
 
 FILES = {
-    **{kind: lambda kind=kind: encoded(SHEET.pixels, kind) for kind in ("WEBP", "AVIF", "BMP", "GIF", "TIFF")},
+    **{
+        kind: lambda kind=kind: encoded(SHEET.pixels, kind)
+        for kind in ("WEBP", "AVIF", "BMP", "GIF", "TIFF")
+    },
     "16-bit": lambda: encoded(np.asarray(GREY).astype(np.uint16) * 257),
     "CMYK": lambda: encoded(GREY.convert("CMYK"), "JPEG"),
     "palette": lambda: encoded(GREY.convert("P")),
     "1-bit": lambda: encoded(GREY.convert("1", dither=Image.Dither.NONE)),
     "black on transparent": lambda: encoded(on_nothing(0)),
     "white on transparent": lambda: encoded(on_nothing(255)),
-    "two-frame JPEG": lambda: encoded(GREY, "MPO", save_all=True, append_images=[GREY.rotate(9)]),
+    "two-frame JPEG": lambda: encoded(
+        GREY, "MPO", save_all=True, append_images=[GREY.rotate(9)]
+    ),
 }
 
 
 @pytest.mark.parametrize("kind", FILES)
 def test_picture_format_is_read_and_marked(kind, tmp_path):
-    assert solve_one(FILES[kind](), TRUTH.words, out=tmp_path / "out.png").grid == TRUTH.rows
+    assert (
+        solve_one(FILES[kind](), TRUTH.words, out=tmp_path / "out.png").grid
+        == TRUTH.rows
+    )
     assert Image.open(tmp_path / "out.png").size == GREY.size
 
 
@@ -67,9 +75,16 @@ def test_huge_photo_is_read_small_and_reported_at_full_size():
 
 
 def test_output_keeps_the_colour_profile_and_drops_gps(tmp_path):
-    exif, profile = Image.Exif(), ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    exif, profile = (
+        Image.Exif(),
+        ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(),
+    )
     exif[0x8825] = {1: "N", 2: (40.0, 25.0, 0.0)}
-    solve_one(encoded(SHEET.pixels, "JPEG", exif=exif, icc_profile=profile), TRUTH.words, out=tmp_path / "out.jpg")
+    solve_one(
+        encoded(SHEET.pixels, "JPEG", exif=exif, icc_profile=profile),
+        TRUTH.words,
+        out=tmp_path / "out.jpg",
+    )
     output = Image.open(tmp_path / "out.jpg")
     assert output.info["icc_profile"] == profile
     assert not output.getexif()
@@ -77,7 +92,11 @@ def test_output_keeps_the_colour_profile_and_drops_gps(tmp_path):
 
 def test_picture_past_the_limit_is_refused_from_its_header():
     def chunk(body):
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+        return (
+            struct.pack(">I", len(body) - 4)
+            + body
+            + struct.pack(">I", zlib.crc32(body))
+        )
 
     header = chunk(b"IHDR" + struct.pack(">IIBBBBB", 20_000, 20_000, 8, 0, 0, 0, 0))
     (result,) = sopaletras.solve(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
@@ -87,7 +106,10 @@ def test_picture_past_the_limit_is_refused_from_its_header():
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 4000), (4000, 3), (40, 40)])
 def test_degenerate_picture_has_no_puzzle(shape):
-    assert sopaletras.solve(rng().integers(0, 256, shape, np.uint8))[0].status == "no_puzzle"
+    assert (
+        sopaletras.solve(rng().integers(0, 256, shape, np.uint8))[0].status
+        == "no_puzzle"
+    )
 
 
 @pytest.mark.parametrize("name", ["photo.jpg", "heart.png", "book.pdf", "example.txt"])
@@ -95,9 +117,14 @@ def test_damaged_copy_of_a_sample_gives_a_record(name, tmp_path):
     original, random = (SAMPLES / name).read_bytes(), rng(3)
     for attempt in range(4):
         data = np.frombuffer(original, np.uint8).copy()
-        data[random.integers(len(data) if attempt % 2 else min(len(data), 600), size=6)] = random.integers(256, size=6)
+        data[
+            random.integers(len(data) if attempt % 2 else min(len(data), 600), size=6)
+        ] = random.integers(256, size=6)
         results = sopaletras.solve(
-            data[: len(data) // 2 if attempt == 3 else None].tobytes(), ["WEB"], out=tmp_path, pages="1"
+            data[: len(data) // 2 if attempt == 3 else None].tobytes(),
+            ["WEB"],
+            out=tmp_path,
+            pages="1",
         )
         assert len(results) == 1
         assert "fault in sopaletras" not in (results[0].message or "")

@@ -39,14 +39,19 @@ def spaced(separator):
         f"{GRID}\nGATOS\nNIÑO\nLUZ",
         f"4 5\n{GRID}\nGATOS\nNIÑO\nLUZ",
         f"4,5,,,\n{spaced(',')}\n,,,,\nGATOS,NIÑO,LUZ,,",
-        *(f"{spaced(separator)}\nGATOS\nNIÑO\nLUZ" for separator in (" ", "\t", ";", ", ")),
+        *(
+            f"{spaced(separator)}\nGATOS\nNIÑO\nLUZ"
+            for separator in (" ", "\t", ";", ", ")
+        ),
     ],
 )
 def test_ways_of_typing_give_one_puzzle(text):
     assert parsed(text.encode()) == (ROWS, WORDS)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 def test_ways_of_saving_give_one_puzzle(encoding):
     assert parsed(PLAIN.encode(encoding)) == (ROWS, WORDS)
 
@@ -74,11 +79,16 @@ def test_ambiguous_end_of_grid_asks_for_the_size():
 
 
 def test_number_search_keeps_its_first_row():
-    assert parsed(b"1234\n5678\n9012\n\n123,567") == (("1234", "5678", "9012"), ("123", "567"))
+    assert parsed(b"1234\n5678\n9012\n\n123,567") == (
+        ("1234", "5678", "9012"),
+        ("123", "567"),
+    )
 
 
 def test_word_file_keeps_entries_of_several_words():
-    assert split_words(decode_lines('# mine\n"ice cream"; T-shirt\n- año\n'.encode("cp1252"))) == [
+    assert split_words(
+        decode_lines('# mine\n"ice cream"; T-shirt\n- año\n'.encode("cp1252"))
+    ) == [
         "ice cream",
         "T-shirt",
         "año",
@@ -96,10 +106,17 @@ def test_size_past_the_limit_is_refused():
 
 
 @given(
-    st.integers(1, 6).flatmap(lambda n: st.lists(st.text("ABÑÁ1.?", min_size=n, max_size=n), min_size=1, max_size=6))
+    st.integers(1, 6).flatmap(
+        lambda n: st.lists(
+            st.text("ABÑÁ1.?", min_size=n, max_size=n), min_size=1, max_size=6
+        )
+    )
 )
 def test_written_puzzle_reads_back(rows):
-    assert parsed(format_puzzle(tuple(rows), ["ICE CREAM", "AB"]).encode()) == (tuple(rows), ("ICE CREAM", "AB"))
+    assert parsed(format_puzzle(tuple(rows), ["ICE CREAM", "AB"]).encode()) == (
+        tuple(rows),
+        ("ICE CREAM", "AB"),
+    )
 
 
 @given(
@@ -117,9 +134,13 @@ def test_any_text_gives_a_rectangle_or_a_plain_error(data):
         assert all(len(set(map(len, puzzle.grid))) == 1 for puzzle in result.puzzles)
 
 
-@pytest.mark.parametrize("rule", ["-----", "=========", " ═════════", "+-+-+-+-+-+", "*****"])
+@pytest.mark.parametrize(
+    "rule", ["-----", "=========", " ═════════", "+-+-+-+-+-+", "*****"]
+)
 def test_ruled_lines_round_the_rows_are_no_rows(rule):
-    assert parsed(f"BIRDS\n{rule}\n{spaced(' ')}\n{rule}\nFind these words: {', '.join(WORDS)}".encode()) == (
+    assert parsed(
+        f"BIRDS\n{rule}\n{spaced(' ')}\n{rule}\nFind these words: {', '.join(WORDS)}".encode()
+    ) == (
         ROWS,
         WORDS,
     )
@@ -174,13 +195,18 @@ def test_entry_is_told_from_its_note_on_either_side(entries):
 
 
 def test_entry_with_a_slash_stays_whole_where_the_grid_holds_it_so():
-    assert [(word.word, word.note) for word in solve_rows(["ACDC", "QZWJ"], ["AC/DC"]).words] == [("AC/DC", None)]
+    assert [
+        (word.word, word.note) for word in solve_rows(["ACDC", "QZWJ"], ["AC/DC"]).words
+    ] == [("AC/DC", None)]
 
 
 @pytest.mark.parametrize("words", ["SOL:", "SOL:,LUNA", "Astros:\nSOL:\nLUNA"])
 def test_word_typed_with_a_colon_is_not_lost(words):
     puzzle = solve_rows(["ZSOLJ", "LUNAK"], words)
-    assert (puzzle.words[0].word, all(word.found for word in puzzle.words)) == ("SOL", True)
+    assert (puzzle.words[0].word, all(word.found for word in puzzle.words)) == (
+        "SOL",
+        True,
+    )
 
 
 def test_cells_of_several_letters_are_written_and_read_back():

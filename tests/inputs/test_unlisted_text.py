@@ -11,7 +11,9 @@ from sopaletras.inputs.word_files import read_word_file
 
 
 def words(data):
-    return [entry.partition(" = ")[0] for entry in read_word_file(Source("words", data))]
+    return [
+        entry.partition(" = ")[0] for entry in read_word_file(Source("words", data))
+    ]
 
 
 def saved(document):
@@ -23,7 +25,9 @@ def saved(document):
 @pytest.mark.parametrize("cells", [["CAT\nDOG\nOWL"], ["CAT\nDOG", "OWL"]])
 def test_line_breaks_in_a_word_table_part_the_words(cells):
     document = docx.Document()
-    for cell, text in zip(document.add_table(1, len(cells)).rows[0].cells, cells, strict=True):
+    for cell, text in zip(
+        document.add_table(1, len(cells)).rows[0].cells, cells, strict=True
+    ):
         cell.text = text
     assert words(saved(document)) == ["CAT", "DOG", "OWL"]
 
@@ -32,15 +36,23 @@ def test_hidden_word_text_is_left_out():
     document = docx.Document()
     document.add_paragraph("CAT")
     document.add_paragraph().add_run("SECRET").font.hidden = True
-    style = document.styles.add_style("Teacher", docx.enum.style.WD_STYLE_TYPE.PARAGRAPH)
+    style = document.styles.add_style(
+        "Teacher", docx.enum.style.WD_STYLE_TYPE.PARAGRAPH
+    )
     style.font.hidden = True
     document.add_paragraph("NOTE", style)
     assert words(saved(document)) == ["CAT"]
 
 
-@pytest.mark.parametrize("gone", [r"{\deleted\revauthdel1 OLD\par}", r"\deleted OLD\par\deleted0 ", r"{\v OLD\par}"])
+@pytest.mark.parametrize(
+    "gone",
+    [r"{\deleted\revauthdel1 OLD\par}", r"\deleted OLD\par\deleted0 ", r"{\v OLD\par}"],
+)
 def test_deleted_rtf_text_is_left_out(gone):
-    assert words(rf"{{\rtf1\viewkind4 CAT\par {gone}DOG\par}}".encode()) == ["CAT", "DOG"]
+    assert words(rf"{{\rtf1\viewkind4 CAT\par {gone}DOG\par}}".encode()) == [
+        "CAT",
+        "DOG",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +61,12 @@ def test_deleted_rtf_text_is_left_out(gone):
         [["CAT_x000D_"], ["DOG"]],
         [["Word", "Points"], ["CAT", 3], ["DOG", 4], ["Total", 7]],
         [["Word", "Points"], ["CAT", 3], ["DOG", 4], ["Total", "=SUM(B2:B3)"]],
-        [["Word", "Clue"], ["CAT", "It purrs on a lap"], ["DOG", "It barks at night"], ["Total", 2]],
+        [
+            ["Word", "Clue"],
+            ["CAT", "It purrs on a lap"],
+            ["DOG", "It barks at night"],
+            ["Total", 2],
+        ],
         [["CAT"], ["DOG"], ["Total: 2"]],
     ],
 )

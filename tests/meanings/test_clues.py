@@ -31,7 +31,9 @@ def model():
 
 def sheet(form, at):
     text = texts(form, is_reported=True)[at]
-    return text, print_sheet(make_clue_sheet(rng(at), bundled_fonts(), text, form), rng(at), "screenshot").data
+    return text, print_sheet(
+        make_clue_sheet(rng(at), bundled_fonts(), text, form), rng(at), "screenshot"
+    ).data
 
 
 @pytest.mark.parametrize("form", ["clues", "themes"])
@@ -41,7 +43,10 @@ def test_most_answers_are_right_and_an_unsure_one_is_never_called_solved(model, 
         text, data = sheet(form, at)
         (result,) = sopaletras.solve(data, clues=True, model=model)
         (puzzle,), due = result.puzzles, keys(text.words)
-        right += len({fold(word.word) for word in puzzle.words if word.found or word.suggestion} & due)
+        right += len(
+            {fold(word.word) for word in puzzle.words if word.found or word.suggestion}
+            & due
+        )
         wrong, total = wrong + len(found(puzzle) - due), total + len(due)
         assert result.warnings or all(word.found for word in puzzle.words)
         assert all(word.clue for word in puzzle.words)
@@ -52,39 +57,78 @@ def test_most_answers_are_right_and_an_unsure_one_is_never_called_solved(model, 
 def test_sentences_and_the_table_show_each_clue_with_its_answer(model, sopa):
     text, data = sheet("clues", 0)
     Path("sheet.bmp").write_bytes(data)
-    out = sopa("solve", "sheet.bmp", "--clues", "--model", model, "--report", "words.csv").out
+    out = sopa(
+        "solve", "sheet.bmp", "--clues", "--model", model, "--report", "words.csv"
+    ).out
     assert any(
-        f"{clue.rstrip('.')}" in out and word.upper() in out for clue, word in zip(text.clues, text.words, strict=True)
+        f"{clue.rstrip('.')}" in out and word.upper() in out
+        for clue, word in zip(text.clues, text.words, strict=True)
     )
     assert text.clues[0][:12] in Path("words.csv").read_text("utf-8-sig")
-    assert "absent" not in sopa("check", "sheet.bmp", "--clues", "--model", model, "--json").out
+    assert (
+        "absent"
+        not in sopa("check", "sheet.bmp", "--clues", "--model", model, "--json").out
+    )
 
 
-def test_clues_are_answered_though_some_of_their_words_bend_in_the_grid_by_chance(model):
+def test_clues_are_answered_though_some_of_their_words_bend_in_the_grid_by_chance(
+    model,
+):
     clues = ["ventana", "queso", "caballo", "hermano", "calle", "flor"]
     answers = ["WINDOW", "CHEESE", "HORSE", "BROTHER", "STREET", "FLOWER"]
     bent = ("CALQXQUEZK", "ZELKWOSJXV", "FLQZXKWJVQ", "ROXWKZQVJX")
     rows = (*bent, *(answer.ljust(10, "X") for answer in answers))
-    reading = reading_of(rows, [f"{number}. {clue}" for number, clue in enumerate(clues, 1)])
-    (result,) = solve_pages("page", [reading], SolveOptions(meanings=LazyModel(model, print)))
+    reading = reading_of(
+        rows, [f"{number}. {clue}" for number, clue in enumerate(clues, 1)]
+    )
+    (result,) = solve_pages(
+        "page", [reading], SolveOptions(meanings=LazyModel(model, print))
+    )
     assert [word.word for word in result.puzzles[0].words] == answers
 
 
 def test_plain_list_is_the_same_with_clues_and_loads_no_model(monkeypatch):
-    monkeypatch.setattr(LazyModel, "vectors", lambda *_: pytest.fail("the model was asked"))
-    assert sopaletras.solve(SAMPLES / "animales.jpg", clues=True) == sopaletras.solve(SAMPLES / "animales.jpg")
+    monkeypatch.setattr(
+        LazyModel, "vectors", lambda *_: pytest.fail("the model was asked")
+    )
+    assert sopaletras.solve(SAMPLES / "animales.jpg", clues=True) == sopaletras.solve(
+        SAMPLES / "animales.jpg"
+    )
 
 
 def test_plain_list_of_which_the_grid_holds_half_is_not_taken_for_clues(model):
-    words = ["CORRIENTE", "DIODO", "INDUCTOR", "VOLTAJE", "CIRCUITO", "RESISTENCIA", "SOLDADOR", "TRANSISTOR"]
-    reading = reading_of(make_puzzle(rng(), (12, 12), [*words[:4], "RESISTE", "CIRCULO"]).rows, words)
-    (result,) = solve_pages("page", [reading], SolveOptions(meanings=LazyModel(model, print)))
-    assert [(word.word, word.clue) for word in result.puzzles[0].words] == [(word, None) for word in words]
+    words = [
+        "CORRIENTE",
+        "DIODO",
+        "INDUCTOR",
+        "VOLTAJE",
+        "CIRCUITO",
+        "RESISTENCIA",
+        "SOLDADOR",
+        "TRANSISTOR",
+    ]
+    reading = reading_of(
+        make_puzzle(rng(), (12, 12), [*words[:4], "RESISTE", "CIRCULO"]).rows, words
+    )
+    (result,) = solve_pages(
+        "page", [reading], SolveOptions(meanings=LazyModel(model, print))
+    )
+    assert [(word.word, word.clue) for word in result.puzzles[0].words] == [
+        (word, None) for word in words
+    ]
 
 
 def test_broken_model_is_one_line_and_the_run_goes_on(sopa):
     Path("broken").mkdir()
     Path("sheet.bmp").write_bytes(sheet("clues", 0)[1])
-    outcome = sopa("solve", "sheet.bmp", SAMPLES / "example.txt", "--clues", "--model", "broken", "--json")
+    outcome = sopa(
+        "solve",
+        "sheet.bmp",
+        SAMPLES / "example.txt",
+        "--clues",
+        "--model",
+        "broken",
+        "--json",
+    )
     assert outcome.err.count("does not hold the whole language model") == 1
     assert [record["status"] for record in outcome.records] == ["no_words", "solved"]

@@ -18,14 +18,19 @@ def hub(monkeypatch, tmp_path):
     hub = SimpleNamespace(calls=[], error=ConnectionError())
 
     def download(*_, **options):
-        hub.calls.append(options | {"telemetry": not huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY})
+        hub.calls.append(
+            options
+            | {"telemetry": not huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY}
+        )
         if hub.error:
             raise RuntimeError from hub.error
         return tmp_path / "config.json"
 
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_TELEMETRY", False)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(
+        huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None
+    )
     return hub
 
 
@@ -37,7 +42,9 @@ def told(folder=None):
 
 def test_download_sends_no_token_and_no_telemetry(hub):
     told()
-    assert [(call["token"], call["telemetry"]) for call in hub.calls] == [(False, False)]
+    assert [(call["token"], call["telemetry"]) for call in hub.calls] == [
+        (False, False)
+    ]
 
 
 def test_failed_download_names_its_true_cause(hub):
@@ -60,7 +67,11 @@ def test_failed_download_is_tried_again_only_when_asked(hub):
 
 
 def test_damaged_copy_in_the_cache_is_fetched_afresh(hub, monkeypatch, tmp_path):
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda _, name, **__: str(tmp_path / name))
+    monkeypatch.setattr(
+        huggingface_hub,
+        "try_to_load_from_cache",
+        lambda _, name, **__: str(tmp_path / name),
+    )
     told()
     assert hub.calls[0]["force_download"]
 

@@ -15,23 +15,36 @@ from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
 
 NETWORKS = [CELLS, DETECTOR, GRIDS, LINES, ROLES]
-FOREIGN = {"greek": ["ΘΑΛΑΣΣΑ", "ΗΛΙΟΣ", "ΔΕΝΤΡΟ"], "cyrillic": ["СОБАКА", "ЖИРАФ", "ДЕРЕВО"]}
+FOREIGN = {
+    "greek": ["ΘΑΛΑΣΣΑ", "ΗΛΙΟΣ", "ΔΕΝΤΡΟ"],
+    "cyrillic": ["СОБАКА", "ЖИРАФ", "ДЕРЕВО"],
+}
 
 
 def foreign_page(alphabet):
-    truth = make_puzzle(rng(), (10, 10), FOREIGN[alphabet], filler=ALPHABETS[alphabet].basic)
+    truth = make_puzzle(
+        rng(), (10, 10), FOREIGN[alphabet], filler=ALPHABETS[alphabet].basic
+    )
     return typeset(truth, Style(furniture=False), rng()).pixels
 
 
 def test_all_the_shipped_models_come_to_under_fifteen_megabytes():
-    files = [path for suffix in ("onnx", "npy") for path in Path(sopaletras.__file__).parent.rglob(f"*.{suffix}")]
+    files = [
+        path
+        for suffix in ("onnx", "npy")
+        for path in Path(sopaletras.__file__).parent.rglob(f"*.{suffix}")
+    ]
     assert {network.path for network in NETWORKS} < set(files)
     assert sum(path.stat().st_size for path in files) < 15_000_000
 
 
 @pytest.mark.parametrize("network", NETWORKS, ids=lambda network: network.path.stem)
 def test_manifest_is_that_of_the_weights_beside_it(network):
-    assert hashlib.sha256(network.path.read_bytes()).hexdigest().startswith(network.manifest["version"])
+    assert (
+        hashlib.sha256(network.path.read_bytes())
+        .hexdigest()
+        .startswith(network.manifest["version"])
+    )
 
 
 def test_look_alike_cells_settle_a_doubtful_one():
@@ -49,11 +62,16 @@ def test_tesseract_reads_the_grid_and_the_list():
 
 @pytest.mark.parametrize(
     "alphabet",
-    [pytest.param("greek", marks=needs("tesseract", "ell")), pytest.param("cyrillic", marks=needs("tesseract", "rus"))],
+    [
+        pytest.param("greek", marks=needs("tesseract", "ell")),
+        pytest.param("cyrillic", marks=needs("tesseract", "rus")),
+    ],
 )
 def test_tesseract_reads_other_alphabets(alphabet):
     words = [word.lower() for word in FOREIGN[alphabet]]
-    assert found(solve_one(foreign_page(alphabet), words, ocr="tesseract", alphabet=alphabet)) == keys(words)
+    assert found(
+        solve_one(foreign_page(alphabet), words, ocr="tesseract", alphabet=alphabet)
+    ) == keys(words)
 
 
 @pytest.mark.parametrize("alphabet", FOREIGN)
@@ -75,7 +93,9 @@ def test_script_that_is_not_read_says_so():
 
 def test_missing_tesseract_says_how_to_install_it(sopa, monkeypatch):
     monkeypatch.setattr("pytesseract.pytesseract.tesseract_cmd", "/nowhere/tesseract")
-    outcome = sopa("solve", SAMPLES / "photo.jpg", "--ocr", "tesseract", "--format", "none")
+    outcome = sopa(
+        "solve", SAMPLES / "photo.jpg", "--ocr", "tesseract", "--format", "none"
+    )
     assert outcome.code == 2
     assert "apt-get install tesseract-ocr" in outcome.err
 
@@ -84,5 +104,9 @@ def test_missing_tesseract_says_how_to_install_it(sopa, monkeypatch):
 def test_very_wide_gap_in_a_line_is_a_space(gap):
     picture, font = Image.new("L", (560, 48), 255), font_of(FONTS[0], 30)
     ImageDraw.Draw(picture).text((12, 39), "SEGURIDAD", 0, font, "ls")
-    ImageDraw.Draw(picture).text((12 + font.getlength("SEGURIDAD") + gap, 39), "OCULTO", 0, font, "ls")
-    assert read_lines([np.asarray(picture.resize((373, 32)))], "latin")[0].text.split() == ["SEGURIDAD", "OCULTO"]
+    ImageDraw.Draw(picture).text(
+        (12 + font.getlength("SEGURIDAD") + gap, 39), "OCULTO", 0, font, "ls"
+    )
+    assert read_lines([np.asarray(picture.resize((373, 32)))], "latin")[
+        0
+    ].text.split() == ["SEGURIDAD", "OCULTO"]

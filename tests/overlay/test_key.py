@@ -18,7 +18,9 @@ def as_file(truth, *more):
 @pytest.mark.parametrize("style", ["colour", "bw"])
 def test_key_is_read_back_as_the_same_grids(tmp_path, style):
     truths = [make_puzzle(rng(seed), (12, 12), 10) for seed in range(5)]
-    sopaletras.key([as_file(truth) for truth in truths], out=tmp_path / "key.pdf", style=style)
+    sopaletras.key(
+        [as_file(truth) for truth in truths], out=tmp_path / "key.pdf", style=style
+    )
     sheets = sopaletras.solve(tmp_path / "key.pdf")
     assert [[puzzle.grid for puzzle in sheet.puzzles] for sheet in sheets] == [
         [truth.rows for truth in truths[:4]],
@@ -29,15 +31,26 @@ def test_key_is_read_back_as_the_same_grids(tmp_path, style):
 def test_key_lies_beside_its_book_with_each_title_and_page(sopa, tmp_path):
     (tmp_path / "book.pdf").write_bytes((SAMPLES / "book.pdf").read_bytes())
     assert sopa("key", "book.pdf", "--per-page", 1, "--paper", "Letter").code == 0
-    for result, text in zip(sopaletras.solve("book.pdf"), text_of("book.key.pdf"), strict=True):
+    for result, text in zip(
+        sopaletras.solve("book.pdf"), text_of("book.key.pdf"), strict=True
+    ):
         assert f"Word Search p. {int(result.folio)}" in text
     assert pypdfium2.PdfDocument("book.key.pdf")[0].get_size() == (612, 792)
 
 
 def test_answers_style_has_no_filler_and_names_what_was_not_found(tmp_path):
-    sopaletras.key([["ΦΩΣZ", "QЖWK"]], words="φως,<b>GATO", out=tmp_path / "key.pdf", style="answers")
+    sopaletras.key(
+        [["ΦΩΣZ", "QЖWK"]],
+        words="φως,<b>GATO",
+        out=tmp_path / "key.pdf",
+        style="answers",
+    )
     (text,) = text_of(tmp_path / "key.pdf")
-    assert "ΦΩΣ" in text.replace(" ", "") and "Ж" not in text and "Not found: <b>GATO." in text
+    assert (
+        "ΦΩΣ" in text.replace(" ", "")
+        and "Ж" not in text
+        and "Not found: <b>GATO." in text
+    )
 
 
 def test_run_with_no_puzzle_writes_no_key(tmp_path):

@@ -28,8 +28,15 @@ def marked(tmp_path, words=TRUTH.words, **options):
 
 def tinted_cells(pixels):
     tinted = np.ptp(pixels, axis=2) > 12
-    cells = {(r + 1, c + 1): SHEET.centres[r, c].astype(int) for r, c in np.ndindex(SHEET.centres.shape[:2])}
-    return {cell for cell, (x, y) in cells.items() if tinted[y - 9 : y + 9, x - 9 : x + 9].mean() > 0.3}
+    cells = {
+        (r + 1, c + 1): SHEET.centres[r, c].astype(int)
+        for r, c in np.ndindex(SHEET.centres.shape[:2])
+    }
+    return {
+        cell
+        for cell, (x, y) in cells.items()
+        if tinted[y - 9 : y + 9, x - 9 : x + 9].mean() > 0.3
+    }
 
 
 def test_bands_cover_the_words_and_leave_letters_dark_and_the_rest_untouched(tmp_path):
@@ -41,7 +48,9 @@ def test_bands_cover_the_words_and_leave_letters_dark_and_the_rest_untouched(tmp
 
 
 def test_hint_marks_first_letters_only(tmp_path):
-    assert tinted_cells(marked(tmp_path, hint=True)) == {place.start for place in TRUTH.words.values()}
+    assert tinted_cells(marked(tmp_path, hint=True)) == {
+        place.start for place in TRUTH.words.values()
+    }
 
 
 def test_black_and_white_style_draws_no_colour(tmp_path):
@@ -66,7 +75,8 @@ def test_entries_share_their_bands_colour_and_an_absent_one_is_flagged():
     tints = [mark.colour for mark in marks if mark.filled]
     assert len(tints) == 2 * (len(words) - 1)
     assert tints[::2] == tints[1::2]
-    assert [mark.colour == FLAG for mark in marks if mark.dashed] == [False, True]  # the suggestion, then the entry
+    # The suggestion, then the entry.
+    assert [mark.colour == FLAG for mark in marks if mark.dashed] == [False, True]
 
 
 def test_text_puzzle_is_drawn_only_on_request(tmp_path):
@@ -79,7 +89,9 @@ def test_text_puzzle_is_drawn_only_on_request(tmp_path):
 
 
 def test_band_follows_a_bent_path(tmp_path):
-    truth = make_puzzle(rng(3), (8, 9), ["ELEPHANT", "GIRAFFE", "MONKEY"], neighbours="sides")
+    truth = make_puzzle(
+        rng(3), (8, 9), ["ELEPHANT", "GIRAFFE", "MONKEY"], neighbours="sides"
+    )
     sheet = typeset(truth, Style(letter=22, furniture=False), rng())
     puzzle = solve_one(sheet.pixels, truth.words, out=tmp_path / "out.png")
     assert any(word.bent for word in puzzle.words)
@@ -92,7 +104,11 @@ def test_band_follows_a_bent_path(tmp_path):
 def test_wildcard_gets_its_letter_written_in(tmp_path, suffix):
     out = tmp_path / f"out{suffix}"
     solve_rows(["C*T", "QZ*"], ["CAT"], out=out, style="colour")
-    picture = pypdfium2.PdfDocument(out)[0].render(150 / 72).to_pil() if suffix == ".pdf" else Image.open(out)
+    picture = (
+        pypdfium2.PdfDocument(out)[0].render(150 / 72).to_pil()
+        if suffix == ".pdf"
+        else Image.open(out)
+    )
     red, green, _ = np.asarray(picture.convert("RGB")).astype(int).T
     is_written = (red > 130) & (green < 70)
     assert is_written[70:106, 26:62].sum() > 60
@@ -100,7 +116,10 @@ def test_wildcard_gets_its_letter_written_in(tmp_path, suffix):
 
 
 def test_parallel_words_that_one_word_crosses_get_different_colours():
-    words = [Word("", Place((1, 1), "down", 6)), *(Word("", Place((n, 1), "right", 5)) for n in range(1, 7))]
+    words = [
+        Word("", Place((1, 1), "down", 6)),
+        *(Word("", Place((n, 1), "right", 5)) for n in range(1, 7)),
+    ]
     assert len(set(choose_colours(words))) >= 6
 
 
@@ -113,7 +132,9 @@ def test_no_band_has_the_papers_own_colour():
 def test_numbers_tie_each_band_to_its_entry():
     (result,) = sopaletras.solve(SHEET.pixels)
     marks = page_marks(result, DrawOptions(style="bw", numbers=True))
-    assert sum(mark.solid and mark.colour != (255, 255, 255) for mark in marks) == 2 * len(TRUTH.words)
+    assert sum(
+        mark.solid and mark.colour != (255, 255, 255) for mark in marks
+    ) == 2 * len(TRUTH.words)
 
 
 def test_marks_show_over_a_grid_that_is_an_annotation(tmp_path):
@@ -122,9 +143,20 @@ def test_marks_show_over_a_grid_that_is_an_annotation(tmp_path):
         stamp = sheet.as_form_xobject()
         stamp.write(b"q 1 g 0 0 595 842 re f Q " + stamp.read_bytes())
         sheet.obj.Contents = pdf.make_stream(b"")
-        annotation = {"/Subtype": pikepdf.Name.Stamp, "/Rect": sheet.mediabox, "/AP": {"/N": stamp}, "/F": 4}
+        annotation = {
+            "/Subtype": pikepdf.Name.Stamp,
+            "/Rect": sheet.mediabox,
+            "/AP": {"/N": stamp},
+            "/F": 4,
+        }
         sheet.obj.Annots = [pdf.make_indirect(pikepdf.Dictionary(annotation))]
         pdf.save(tmp_path / "stamp.pdf")
-    assert sopaletras.solve(tmp_path / "stamp.pdf", out=tmp_path / "out.pdf")[0].status == "solved"
-    pixels = np.asarray(pypdfium2.PdfDocument(tmp_path / "out.pdf")[0].render().to_pil().convert("RGB"), int)
+    assert (
+        sopaletras.solve(tmp_path / "stamp.pdf", out=tmp_path / "out.pdf")[0].status
+        == "solved"
+    )
+    pixels = np.asarray(
+        pypdfium2.PdfDocument(tmp_path / "out.pdf")[0].render().to_pil().convert("RGB"),
+        int,
+    )
     assert (np.ptp(pixels, axis=2) > 30).sum() > 1000

@@ -10,7 +10,9 @@ from tests.support import SAMPLES, rng
 from tools.synth.puzzle import make_puzzle
 
 TRUTHS = [make_puzzle(rng(seed), (15, 15), 15) for seed in range(8)]
-PUZZLES = ["\n".join([*truth.rows, "", ",".join(truth.words)]).encode() for truth in TRUTHS]
+PUZZLES = [
+    "\n".join([*truth.rows, "", ",".join(truth.words)]).encode() for truth in TRUTHS
+]
 
 
 def operands(pdf, operator):
@@ -25,7 +27,9 @@ def margins(page):
     return columns[0], rows[0], ink.shape[1] - 1 - columns[-1], len(ink) - 1 - rows[-1]
 
 
-@pytest.mark.parametrize(("paper", "size"), [("6x9", (432, 648)), ("8.5x11", (612, 792))])
+@pytest.mark.parametrize(
+    ("paper", "size"), [("6x9", (432, 648)), ("8.5x11", (612, 792))]
+)
 def test_key_in_black_can_go_to_press(tmp_path, paper, size):
     path = tmp_path / "key.pdf"
     options = {"style": "bw", "gutter": "0.4in", "heading": "Answers", "first_page": 87}
@@ -35,7 +39,9 @@ def test_key_in_black_can_go_to_press(tmp_path, paper, size):
         assert min(float(own[1]) for own in operands(pdf, "Tf")) >= 7
         assert min(float(own[0]) for own in operands(pdf, "w")) >= 0.75
         assert operands(pdf, "G") and not [
-            each for name in ("rg", "RG", "k", "K", "gs") for each in operands(pdf, name)
+            each
+            for name in ("rg", "RG", "k", "K", "gs")
+            for each in operands(pdf, name)
         ]
         fonts = [font for page in pdf.pages for font in page.Resources.Font.values()]
         assert all("/FontFile2" in font.FontDescriptor for font in fonts)
@@ -44,18 +50,36 @@ def test_key_in_black_can_go_to_press(tmp_path, paper, size):
     assert min(margins(right_hand) + margins(left_hand)) >= 18
     assert margins(right_hand)[0] > margins(left_hand)[0] + 20
     for number, page in enumerate(pages, 87):
-        assert {"Answers", str(number)} <= set(page.get_textpage().get_text_range().split())
+        assert {"Answers", str(number)} <= set(
+            page.get_textpage().get_text_range().split()
+        )
 
 
 def test_type_that_is_too_small_is_warned_of(sopa, tmp_path):
     for at, data in enumerate(PUZZLES[:2]):
         (tmp_path / f"{at}.txt").write_bytes(data)
-    call = ("key", "0.txt", "1.txt", "--paper", "4x6", "--per-page", 9, "--style", "bw", "--out", "key.pdf")
+    call = (
+        "key",
+        "0.txt",
+        "1.txt",
+        "--paper",
+        "4x6",
+        "--per-page",
+        9,
+        "--style",
+        "bw",
+        "--out",
+        "key.pdf",
+    )
     assert "fewer puzzles a sheet" in sopa(*call).err
 
 
 def test_key_is_appended_to_a_copy_of_the_book_at_its_size(tmp_path):
-    sopaletras.key(SAMPLES / "book.pdf", out=tmp_path / "whole.pdf", append=True, jobs=1)
+    sopaletras.key(
+        SAMPLES / "book.pdf", out=tmp_path / "whole.pdf", append=True, jobs=1
+    )
     pages = list(pypdfium2.PdfDocument(tmp_path / "whole.pdf"))
     assert len(pages) == 3
-    assert pages[2].get_size() in [pytest.approx(page.get_size(), abs=0.1) for page in pages[:2]]
+    assert pages[2].get_size() in [
+        pytest.approx(page.get_size(), abs=0.1) for page in pages[:2]
+    ]

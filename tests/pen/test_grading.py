@@ -26,25 +26,38 @@ def marked(result):
 
 @cache
 def first_sheet():
-    return encoded(pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil())
+    return encoded(
+        pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil()
+    )
 
 
 def test_marks_of_every_tool_are_read_from_photos_and_a_wrong_one_is_framed():
     wrong = []
     for seed, tool in enumerate(TOOLS):
-        worked = worked_sheet(rng(seed), class_sheet(), random_hand(rng(seed), tool), "photo")
+        worked = worked_sheet(
+            rng(seed), class_sheet(), random_hand(rng(seed), tool), "photo"
+        )
         (result,) = sopaletras.grade(worked.as_jpeg())
         words = result.puzzles[0].words
         assert len(words) == 10
-        own = [word for word in words if word.marked is not (word.word in worked.work.marked)]
+        own = [
+            word
+            for word in words
+            if word.marked is not (word.word in worked.work.marked)
+        ]
         assert not own or "mark_doubtful" in [frame.warning for frame in result.frames]
         wrong += own
     assert len(wrong) <= 8
 
 
 def test_rules_tints_and_shadows_are_no_marks():
-    results = [sopaletras.grade(worksheet(seed, "photo", form="columns")[1])[0] for seed in range(6)]
-    words = [word for result in results for word in result.puzzles[0].words if word.found]
+    results = [
+        sopaletras.grade(worksheet(seed, "photo", form="columns")[1])[0]
+        for seed in range(6)
+    ]
+    words = [
+        word for result in results for word in result.puzzles[0].words if word.found
+    ]
     assert len(words) > 40
     assert [word for word in words if word.marked and not word.mark_doubtful] == []
     assert sum(word.marked for word in words) <= 1
@@ -55,13 +68,18 @@ def test_command_gives_scores_a_table_and_a_graded_copy(sopa):
     outcome = sopa("grade", "class.pdf", "--report", "scores.csv")
     for line, words in zip(outcome.out.splitlines(), MARKS, strict=False):
         assert f"{len(words)} of 10" in line
-    assert f"Mean of 6 sheets: {np.mean(list(map(len, MARKS))):.1f} of 10" in outcome.out
+    assert (
+        f"Mean of 6 sheets: {np.mean(list(map(len, MARKS))):.1f} of 10" in outcome.out
+    )
     rows = list(csv.DictReader(Path("scores.csv").read_text("utf-8-sig").splitlines()))
-    assert [row["TRACTOR"] for row in rows] == [str(int("TRACTOR" in words)) for words in MARKS]
+    assert [row["TRACTOR"] for row in rows] == [
+        str(int("TRACTOR" in words)) for words in MARKS
+    ]
     copy = pypdfium2.PdfDocument("class.graded.pdf")
     assert len(copy) == 7
     red, green, _ = np.asarray(copy[0].render(1).to_pil().convert("RGB"), int).T
-    assert (green - red > 60).any() and (red - green > 60).any()  # ticks, and missed words
+    # Ticks, and missed words.
+    assert (green - red > 60).any() and (red - green > 60).any()
 
 
 def test_covered_entry_is_taken_from_the_blank_and_versions_may_be_mixed():
@@ -70,9 +88,14 @@ def test_covered_entry_is_taken_from_the_blank_and_versions_may_be_mixed():
     covered = first.pixels.copy()
     covered[round(0.78 * len(covered)) :, : covered.shape[1] // 3] = 255
     assert len(sopaletras.grade(covered)[0].puzzles[0].words) < 10
-    results = sopaletras.grade([encoded(covered), encoded(second.pixels)], blank=as_pdf(sheets[0]))
+    results = sopaletras.grade(
+        [encoded(covered), encoded(second.pixels)], blank=as_pdf(sheets[0])
+    )
     assert [len(result.puzzles[0].words) for result in results] == [10, 10]
-    assert list(map(marked, results)) == [keys(first.work.marked), keys(second.work.marked)]
+    assert list(map(marked, results)) == [
+        keys(first.work.marked),
+        keys(second.work.marked),
+    ]
 
 
 def test_remaining_names_only_the_words_that_are_left(sopa):
@@ -84,7 +107,10 @@ def test_remaining_names_only_the_words_that_are_left(sopa):
 
 def test_plain_solve_says_nothing_of_marks():
     assert "marked" not in json.dumps(sopaletras.solve(first_sheet())[0].to_dict())
-    assert {word.marked for word in solve_one(first_sheet(), remaining=True).words} == {True, False}
+    assert {word.marked for word in solve_one(first_sheet(), remaining=True).words} == {
+        True,
+        False,
+    }
 
 
 def test_lines_through_every_other_row_do_not_halve_the_grid():

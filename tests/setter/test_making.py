@@ -26,12 +26,18 @@ NAMES = ["Pupil 1", "Pupil 2", "=Pupil 3", "Pupil 4"]
 
 
 def text_of(path):
-    return " ".join(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)).split())
+    return " ".join(
+        " ".join(
+            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)
+        ).split()
+    )
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.integers(0, 10**6), st.integers(2, 30), st.sampled_from(LEVELS))
-def test_every_word_is_there_once_and_the_proof_reader_finds_nothing(seed, count, level):
+def test_every_word_is_there_once_and_the_proof_reader_finds_nothing(
+    seed, count, level
+):
     words = random_words(np.random.default_rng(seed), count)
     (made,) = sopaletras.make(words=words, level=level, seed=seed)
     (checked,) = sopaletras.check([made.puzzles[0].grid], words=words)
@@ -47,7 +53,12 @@ def test_printed_sheet_is_read_back_whole(seed):
 
 def test_easy_runs_right_and_down_and_a_seed_repeats_the_file(sopa):
     for name in ("a.pdf", "b.pdf"):
-        assert sopa("make", "--words", WORDS, "--level", "easy", "--seed", 1, "--out", name).code == 0
+        assert (
+            sopa(
+                "make", "--words", WORDS, "--level", "easy", "--seed", 1, "--out", name
+            ).code
+            == 0
+        )
     (first,), (second,) = (sopaletras.solve(name) for name in ("a.pdf", "b.pdf"))
     assert first.puzzles == second.puzzles
     assert {word.direction for word in first.puzzles[0].words} == {"right", "down"}
@@ -57,34 +68,58 @@ def test_easy_runs_right_and_down_and_a_seed_repeats_the_file(sopa):
 
 def test_words_that_cannot_fit_get_a_size_that_does(sopa):
     refusal = sopa("make", "--words", WORDS, "--size", "5x5", "--out", "a.pdf")
-    assert (refusal.code, refusal.err.count("\n"), Path("a.pdf").exists()) == (2, 1, False)
+    assert (refusal.code, refusal.err.count("\n"), Path("a.pdf").exists()) == (
+        2,
+        1,
+        False,
+    )
     enough = refusal.err.split()[-1].rstrip(".")
     assert sopa("make", "--words", WORDS, "--size", enough, "--out", "a.pdf").code == 0
 
 
 def test_clues_are_printed_in_the_words_place(sopa):
-    Path("list.txt").write_text("cat = It purrs\nhorse = You ride it\nsheep = It gives wool\n")
+    Path("list.txt").write_text(
+        "cat = It purrs\nhorse = You ride it\nsheep = It gives wool\n"
+    )
     assert sopa("make", "list.txt", "--clues", "--out", "a.pdf").code == 0
     assert "2. You ride it" in text_of("a.pdf")
     assert "horse" not in text_of("a.pdf")
 
 
 def test_kept_grids_are_set_afresh_with_a_bookmark_each(sopa):
-    assert sopa("make", SAMPLES / "open-book.jpg", "--keep-grid", "--out", "a.pdf").code == 0
+    assert (
+        sopa("make", SAMPLES / "open-book.jpg", "--keep-grid", "--out", "a.pdf").code
+        == 0
+    )
     truth = json.loads((SAMPLES / "open-book.json").read_text("utf-8"))["puzzles"]
-    assert [list(page.puzzles[0].grid) for page in sopaletras.solve("a.pdf")] == [own["grid"] for own in truth]
-    assert [mark.get_title() for mark in pypdfium2.PdfDocument("a.pdf").get_toc()] == ["Puzzle 2", "Puzzle 3"]
+    assert [list(page.puzzles[0].grid) for page in sopaletras.solve("a.pdf")] == [
+        own["grid"] for own in truth
+    ]
+    assert [mark.get_title() for mark in pypdfium2.PdfDocument("a.pdf").get_toc()] == [
+        "Puzzle 2",
+        "Puzzle 3",
+    ]
 
 
 def test_doubtful_reading_is_not_printed_as_sure(sopa):
-    outcome = sopa("make", SAMPLES / "photo.jpg", "--words", "WEB,CABALLO", "--keep-grid", "--out", "a.pdf")
+    outcome = sopa(
+        "make",
+        SAMPLES / "photo.jpg",
+        "--words",
+        "WEB,CABALLO",
+        "--keep-grid",
+        "--out",
+        "a.pdf",
+    )
     assert outcome.code == 1
     assert text_of("a.pdf").count("CABALLO") == 2
 
 
 def _word_table():
     document, file = docx.Document(), io.BytesIO()
-    for row, name in zip(document.add_table(3, 2).rows, ["Nombre", "Pupil A", "Pupil B"], strict=True):
+    for row, name in zip(
+        document.add_table(3, 2).rows, ["Nombre", "Pupil A", "Pupil B"], strict=True
+    ):
         row.cells[0].text, row.cells[1].text = "7", name
     document.save(file)
     return file.getvalue()
@@ -92,7 +127,11 @@ def _word_table():
 
 def _workbook():
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["First name", "Surname", "Mark"], ["Pupil", "A", 5], ["Pupil", "B", 6]):
+    for row in (
+        ["First name", "Surname", "Mark"],
+        ["Pupil", "A", 5],
+        ["Pupil", "B", 6],
+    ):
         book.active.append(row)
     book.save(file)
     return file.getvalue()
@@ -117,35 +156,70 @@ def test_names_are_read_as_people_save_them(content):
 def test_shuffled_sheets_get_their_names_and_a_stored_mark_can_be_corrected(sopa):
     made = sopaletras.make(words=WORDS, pupils=NAMES, seed=3, out="made.pdf")
     assert len({result.puzzles[0].grid for result in made}) == len(NAMES)
-    read, document, rng = sopaletras.solve("made.pdf"), pypdfium2.PdfDocument("made.pdf"), np.random.default_rng(1)
+    read, document, rng = (
+        sopaletras.solve("made.pdf"),
+        pypdfium2.PdfDocument("made.pdf"),
+        np.random.default_rng(1),
+    )
     Path("pile").mkdir()
     expected = []
     for number, at in enumerate((2, 0, 3)):
         sheet = marked_by_hand(document[at], read[at].puzzles[0], rng)
         Image.fromarray(sheet.pixels).save(f"pile/{number}.jpg", quality=90)
         expected.append((NAMES[at], len(sheet.work.marked), 7))
-    outcome = sopa("grade", "pile", "--blank", "made.pdf", "--report", "a.xlsx", "--per-pupil", "each", "--json")
+    outcome = sopa(
+        "grade",
+        "pile",
+        "--blank",
+        "made.pdf",
+        "--report",
+        "a.xlsx",
+        "--per-pupil",
+        "each",
+        "--json",
+    )
 
     scores, missed = openpyxl.load_workbook("a.xlsx").worksheets
-    assert [row[:3] for row in scores.iter_rows(2, values_only=True)] == [*expected, ("Pupil 2", None, None)]
+    assert [row[:3] for row in scores.iter_rows(2, values_only=True)] == [
+        *expected,
+        ("Pupil 2", None, None),
+    ]
     assert scores["A2"].data_type == "s"
     counts = [row[1] for row in missed.iter_rows(2, values_only=True)]
-    assert (counts, sum(counts)) == (sorted(counts, reverse=True), sum(7 - own[1] for own in expected))
-    copies = {path.name: len(pypdfium2.PdfDocument(path)) for path in Path("each").iterdir()}
+    assert (counts, sum(counts)) == (
+        sorted(counts, reverse=True),
+        sum(7 - own[1] for own in expected),
+    )
+    copies = {
+        path.name: len(pypdfium2.PdfDocument(path)) for path in Path("each").iterdir()
+    }
     assert copies == {f"Pupil {number}.graded.pdf": 1 for number in (1, 3, 4)}
 
     records = [json.loads(line) for line in outcome.out.splitlines()]
-    next(word for word in records[0]["puzzles"][0]["words"] if word["marked"])["marked"] = False
+    next(word for word in records[0]["puzzles"][0]["words"] if word["marked"])[
+        "marked"
+    ] = False
     Path("results.json").write_text("\n".join(map(json.dumps, records)))
     sopa("grade", "results.json", "--report", "a.xlsx")
-    assert openpyxl.load_workbook("a.xlsx").worksheets[0]["B2"].value == expected[0][1] - 1
+    assert (
+        openpyxl.load_workbook("a.xlsx").worksheets[0]["B2"].value == expected[0][1] - 1
+    )
 
 
 def test_file_alone_is_solved_and_help_opens_with_two_examples_in_its_language(sopa):
-    assert sopa(SAMPLES / "example.txt").out == sopa("solve", SAMPLES / "example.txt").out != ""
+    assert (
+        sopa(SAMPLES / "example.txt").out
+        == sopa("solve", SAMPLES / "example.txt").out
+        != ""
+    )
     for command in ("solve", "read", "draw", "key", "check", "grade", "make", "serve"):
-        heading, *examples = sopa(command, "--help", "--lang", "es").out.splitlines()[:3]
-        assert (heading, [line.split()[0] for line in examples]) == ("ejemplos:", ["sopa"] * 2)
+        heading, *examples = sopa(command, "--help", "--lang", "es").out.splitlines()[
+            :3
+        ]
+        assert (heading, [line.split()[0] for line in examples]) == (
+            "ejemplos:",
+            ["sopa"] * 2,
+        )
 
 
 def test_result_shows_itself_in_a_notebook_and_its_words_stay_text():

@@ -25,7 +25,9 @@ TRUTHS = [make_puzzle(rng(seed), (10, 10), 8) for seed in range(4)]
 
 @cache
 def page(at, folio=True, **style):
-    return plain_page(TRUTHS[at], TITLES[at], 14 + at if folio else None, rng(at), **style)
+    return plain_page(
+        TRUTHS[at], TITLES[at], 14 + at if folio else None, rng(at), **style
+    )
 
 
 def described(result):
@@ -33,10 +35,15 @@ def described(result):
 
 
 def expected(count):
-    return [(at + 1, TITLES[at], str(14 + at), keys(TRUTHS[at].words)) for at in range(count)]
+    return [
+        (at + 1, TITLES[at], str(14 + at), keys(TRUTHS[at].words))
+        for at in range(count)
+    ]
 
 
-@pytest.mark.parametrize(("turn", "shadow"), [(0, 0.5), (90, 0.3), (180, 0), (270, 0.6)])
+@pytest.mark.parametrize(
+    ("turn", "shadow"), [(0, 0.5), (90, 0.3), (180, 0), (270, 0.6)]
+)
 def test_open_book_gives_each_puzzle_its_own_title_number_and_list(turn, shadow):
     book = open_book(page(0), page(1), Binding(shadows=(shadow, shadow)))
     (result,) = sopaletras.solve(taken(book, Shot(turn=turn + 2, tilt=12), rng()))
@@ -53,7 +60,10 @@ def test_flat_copy_is_parted_by_its_page_numbers(count):
 def test_loose_sheets_on_a_desk_need_no_numbers():
     desk = on_a_desk([page(0, folio=False), page(1, folio=False)], rng())
     (result,) = sopaletras.solve(taken(desk, Shot(tilt=10), rng()))
-    assert [(own.sheet, own.title) for own in result.puzzles] == [(1, TITLES[0]), (2, TITLES[1])]
+    assert [(own.sheet, own.title) for own in result.puzzles] == [
+        (1, TITLES[0]),
+        (2, TITLES[1]),
+    ]
 
 
 def test_born_digital_copy_of_two_pages_is_parted(tmp_path):
@@ -71,7 +81,10 @@ def test_born_digital_copy_of_two_pages_is_parted(tmp_path):
 def test_one_sheet_with_two_puzzles_stays_one_unless_the_user_says_otherwise():
     sheet = copied([page(0), page(1, folio=False)])
     (result,) = sopaletras.solve(sheet)
-    assert [(own.sheet, own.title) for own in result.puzzles] == [(None, TITLES[0]), (None, TITLES[1])]
+    assert [(own.sheet, own.title) for own in result.puzzles] == [
+        (None, TITLES[0]),
+        (None, TITLES[1]),
+    ]
     (parted,) = sopaletras.solve(sheet, sheets=2)
     assert [(own.sheet, own.folio) for own in parted.puzzles] == [(1, "14"), (2, None)]
 
@@ -93,7 +106,9 @@ def test_list_on_the_facing_page_is_found_and_marked_there(list_side):
     facing = np.full_like(page(0), 255)
     facing[300 : 300 + len(listing), 400 : 400 + listing.shape[1]] = listing
     pages = [facing, page(0, list_at="none")][:: -1 if list_side else 1]
-    ((puzzle,),) = [own.puzzles for own in sopaletras.solve(open_book(*pages, Binding()))]
+    ((puzzle,),) = [
+        own.puzzles for own in sopaletras.solve(open_book(*pages, Binding()))
+    ]
     assert (found(puzzle), puzzle.folio) == (keys(TRUTHS[0].words), "14")
     assert all(word.box for word in puzzle.words)
 
@@ -101,7 +116,11 @@ def test_list_on_the_facing_page_is_found_and_marked_there(list_side):
 def test_key_proof_and_report_name_the_printed_page(sopa):
     faulty = Truth(TRUTHS[1].rows, TRUTHS[1].words | {"ZEPPELIN": None})
     right = plain_page(faulty, TITLES[1], 15, rng())
-    write_book("book.pdf", [open_book(page(0), right, Binding())] * 1 + [open_book(page(2), page(3), Binding())])
+    write_book(
+        "book.pdf",
+        [open_book(page(0), right, Binding())] * 1
+        + [open_book(page(2), page(3), Binding())],
+    )
     sopa("key", "book.pdf")
     printed = pypdfium2.PdfDocument("book.key.pdf")[0].get_textpage().get_text_range()
     assert all(f"p. {folio}" in printed for folio in range(14, 18))
@@ -112,21 +131,34 @@ def test_key_proof_and_report_name_the_printed_page(sopa):
     solved = sopa("solve", "book.pdf", "--report", "words.csv", "--format", "none")
     assert "(printed 15): Not found: ZEPPELIN" in solved.err
     rows = csv.DictReader(Path("words.csv").read_text("utf-8-sig").splitlines())
-    assert {(row["folio"], row["title"]) for row in rows} == {(str(14 + at), TITLES[at]) for at in range(4)}
+    assert {(row["folio"], row["title"]) for row in rows} == {
+        (str(14 + at), TITLES[at]) for at in range(4)
+    }
 
 
 def test_column_that_the_fold_hides_is_warned_of_and_is_no_fault_of_the_book():
     book = encoded(open_book(page(0), page(1), Binding(reach=0.05, hidden=0.24)))
     (result,) = sopaletras.check(book)
-    assert all("grid_cut_off" in sheet.warnings for sheet in result.sheets) and len(result.sheets) == 2
+    assert (
+        all("grid_cut_off" in sheet.warnings for sheet in result.sheets)
+        and len(result.sheets) == 2
+    )
     assert {finding.kind for finding in result.findings} == {"doubt"}
 
 
 def test_entry_that_loses_its_start_in_the_fold_is_never_found_short_in_silence():
-    truth = make_puzzle(rng(5), (10, 10), ["STRAWBERRY", "BLANKET", "PUMPKIN", "CHICKEN", "WINDOW", "GARDEN"])
+    truth = make_puzzle(
+        rng(5),
+        (10, 10),
+        ["STRAWBERRY", "BLANKET", "PUMPKIN", "CHICKEN", "WINDOW", "GARDEN"],
+    )
     right = plain_page(truth, "Picnic", 15, rng(), list_at="left", letter=30)
     start = np.flatnonzero((right[400:800] < 128).any((0, 2)))[0]
-    (result,) = sopaletras.solve(open_book(page(0), right[:, start + 17 :], Binding(squeeze=0.1, shadows=(0.4, 0.4))))
+    (result,) = sopaletras.solve(
+        open_book(
+            page(0), right[:, start + 17 :], Binding(squeeze=0.1, shadows=(0.4, 0.4))
+        )
+    )
     assert "list_cut_off" in result.sheets[1].warnings
     assert len(found(result.puzzles[1]) & keys(truth.words)) >= 4
 

@@ -13,13 +13,23 @@ LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZÑ"
 
 
 def read_as(first_row, doubts, words):
-    """A 12 x 12 reading whose first row starts so. `doubts` maps a column to its letters' probabilities."""
+    """A 12 x 12 reading whose first row starts so.
+
+    `doubts` maps a column to its letters' probabilities.
+    """
     rows = make_puzzle(rng(), (12, 12), 0, filler=LATIN[:26]).rows
     rows = (first_row + rows[0][len(first_row) :], *rows[1:])
-    probabilities = np.array([[[letter == other for other in LATIN] for letter in row] for row in rows], np.float32)
+    probabilities = np.array(
+        [[[letter == other for other in LATIN] for letter in row] for row in rows],
+        np.float32,
+    )
     for column, shares in doubts.items():
         probabilities[0, column] = [shares.get(letter, 0) for letter in LATIN]
-    return solve_grid(Grid(rows, None, probabilities, LATIN), WordList(tuple(map(Entry, words))), SolveOptions())[0]
+    return solve_grid(
+        Grid(rows, None, probabilities, LATIN),
+        WordList(tuple(map(Entry, words))),
+        SolveOptions(),
+    )[0]
 
 
 def test_word_is_found_over_a_covered_letter_and_mends_it():
@@ -45,13 +55,20 @@ def test_short_word_over_a_covered_letter_does_not_beat_chance():
 
 
 def test_word_that_is_likely_but_not_certain_is_a_suggestion():
-    (word,) = read_as("SOL", {at: {letter: 0.3} for at, letter in enumerate("SOL")}, ["SOL"]).words
+    (word,) = read_as(
+        "SOL", {at: {letter: 0.3} for at, letter in enumerate("SOL")}, ["SOL"]
+    ).words
     assert not word.found
-    assert (word.suggestion.start, 0.5 < word.suggestion.confidence < 0.9) == ((1, 1), True)
+    assert (word.suggestion.start, 0.5 < word.suggestion.confidence < 0.9) == (
+        (1, 1),
+        True,
+    )
 
 
 def test_two_words_cannot_give_one_cell_two_letters():
-    assert found(read_as("CAMINOS", {2: {"M": 0.6, "N": 0.4}}, ["CANINOS", "CAMINOS"])) == {"CAMINOS"}
+    assert found(
+        read_as("CAMINOS", {2: {"M": 0.6, "N": 0.4}}, ["CANINOS", "CAMINOS"])
+    ) == {"CAMINOS"}
 
 
 def test_discover_finds_hidden_words_without_their_fragments():
@@ -65,17 +82,35 @@ def test_discover_finds_hidden_words_without_their_fragments():
 def test_discover_takes_the_users_own_vocabulary(tmp_path):
     (tmp_path / "own.txt").write_text("Zorblax\nQuuxify\n")
     truth = make_puzzle(rng(), (9, 9), ["ZORBLAX", "GARDEN"])
-    assert found(solve_one("\n".join(truth.rows).encode(), vocabulary=tmp_path / "own.txt")) == {"ZORBLAX"}
+    assert found(
+        solve_one("\n".join(truth.rows).encode(), vocabulary=tmp_path / "own.txt")
+    ) == {"ZORBLAX"}
 
 
 def test_vocabularies_hold_no_obscenities():
-    words = {word for vocabulary in load_vocabularies(None) for word in vocabulary.frequencies}
+    words = {
+        word
+        for vocabulary in load_vocabularies(None)
+        for word in vocabulary.frequencies
+    }
     assert {"perro", "garden"} <= words
-    assert not words & {"fuck", "fucking", "shit", "bitches", "puta", "putas", "mierda", "joder", "coño"}
+    assert not words & {
+        "fuck",
+        "fucking",
+        "shit",
+        "bitches",
+        "puta",
+        "putas",
+        "mierda",
+        "joder",
+        "coño",
+    }
 
 
 def test_discover_prefers_the_stem_to_a_rare_form_that_filler_extends():
-    truth = make_puzzle(rng(2), (12, 12), ["JUICED", "GARDEN", "WINDOW"], filler=LATIN[:26])
+    truth = make_puzzle(
+        rng(2), (12, 12), ["JUICED", "GARDEN", "WINDOW"], filler=LATIN[:26]
+    )
     discovered = found(solve_one("\n".join(truth.rows).encode(), discover=True))
     assert "JUICE" in discovered and "JUICED" not in discovered
 
@@ -85,21 +120,40 @@ def test_reading_that_is_sure_of_itself_and_wrong_marks_no_word():
     probabilities = rng(2).dirichlet([0.12] * 26, (12, 12)).astype(np.float32)
     rows = tuple("".join(LATIN[at] for at in row) for row in probabilities.argmax(2))
     grid = Grid(rows, None, probabilities, LATIN[:26])
-    assert found(solve_grid(grid, WordList(tuple(map(Entry, words))), SolveOptions())[0]) == set()
+    assert (
+        found(solve_grid(grid, WordList(tuple(map(Entry, words))), SolveOptions())[0])
+        == set()
+    )
 
 
 @pytest.mark.parametrize(("sureness", "mended"), [(0.6, "BOL"), (1, "BO")])
 def test_doubtful_syllable_yields_to_a_word_and_a_sure_one_does_not(sureness, mended):
-    cells = np.array([["FUT", "BO", "LIS", "TA"], ["ME", "SA", "CO", "RI"], ["NU", "DE", "PA", "LO"]], object)
-    probabilities = np.array([[[cell[0] == letter for letter in LATIN] for cell in row] for row in cells], np.float32)
+    cells = np.array(
+        [
+            ["FUT", "BO", "LIS", "TA"],
+            ["ME", "SA", "CO", "RI"],
+            ["NU", "DE", "PA", "LO"],
+        ],
+        object,
+    )
+    probabilities = np.array(
+        [[[cell[0] == letter for letter in LATIN] for cell in row] for row in cells],
+        np.float32,
+    )
     probabilities[0, 1] *= sureness
     grid = Grid((), None, probabilities, LATIN).with_cells(cells)
-    puzzle = solve_grid(grid, WordList((Entry("FUTBOLLISTA"), Entry("MESA"))), SolveOptions())[0]
+    puzzle = solve_grid(
+        grid, WordList((Entry("FUTBOLLISTA"), Entry("MESA"))), SolveOptions()
+    )[0]
     assert (puzzle.tokens[0][1], puzzle.words[0].found) == (mended, sureness < 1)
     assert puzzle.unsure == ((1, 2),) * (sureness < 1)
 
 
 def test_holes_round_a_shaped_grid_are_no_missing_vowels():
-    rows = make_puzzle(rng(), (15, 15), 0, shape="diamond", filler="BCDFGLMNPRSTAE").rows
-    puzzle = solve_rows(rows, ["OBOE", "IDEA", "AUDIO", "EAGLE", "OASIS", "AUTO", "IONIC"])
+    rows = make_puzzle(
+        rng(), (15, 15), 0, shape="diamond", filler="BCDFGLMNPRSTAE"
+    ).rows
+    puzzle = solve_rows(
+        rows, ["OBOE", "IDEA", "AUDIO", "EAGLE", "OASIS", "AUTO", "IONIC"]
+    )
     assert (puzzle.filled, "*" in "".join(puzzle.grid)) == ((), False)

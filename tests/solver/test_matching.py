@@ -11,19 +11,34 @@ from tools.synth.puzzle import make_puzzle
 
 
 def brute_force(rows, word):
-    cells = {(r, c): letter for r, row in enumerate(rows, 1) for c, letter in enumerate(row, 1)}
+    cells = {
+        (r, c): letter
+        for r, row in enumerate(rows, 1)
+        for c, letter in enumerate(row, 1)
+    }
     runs = (
         [(r + down * i, c + across * i) for i in range(len(word))]
         for r, c in cells
         for down, across in DIRECTIONS.values()
     )
-    return {frozenset(run) for run in runs if [cells.get(cell) for cell in run] == list(word)}
+    return {
+        frozenset(run)
+        for run in runs
+        if [cells.get(cell) for cell in run] == list(word)
+    }
 
 
-grids = st.integers(1, 7).flatmap(lambda n: st.lists(st.text("AABC.", min_size=n, max_size=n), min_size=1, max_size=7))
+grids = st.integers(1, 7).flatmap(
+    lambda n: st.lists(st.text("AABC.", min_size=n, max_size=n), min_size=1, max_size=7)
+)
 
 
-@given(grids, st.lists(st.text("ABCD", min_size=1, max_size=5), min_size=1, max_size=8, unique=True))
+@given(
+    grids,
+    st.lists(
+        st.text("ABCD", min_size=1, max_size=5), min_size=1, max_size=8, unique=True
+    ),
+)
 def test_solver_agrees_with_brute_force(rows, words):
     board = Board(Grid(tuple(rows)))
     for word in place_words(board, [Entry(word) for word in words]).words:
@@ -34,11 +49,18 @@ def test_solver_agrees_with_brute_force(rows, words):
         assert all(board.text(place) == word.word for place in places)
 
 
-@given(grids, st.lists(st.text("ABCD", min_size=1, max_size=5), min_size=1, max_size=8, unique=True))
+@given(
+    grids,
+    st.lists(
+        st.text("ABCD", min_size=1, max_size=5), min_size=1, max_size=8, unique=True
+    ),
+)
 def test_hashing_and_substring_search_agree(rows, words):
     board = Board(Grid(tuple(rows)))
     fillers = [f"Z{number}" for number in range(exact.FEW_WORDS)]
-    assert exact.find_exact(board, words + fillers)[: len(words)] == exact.find_exact(board, words)
+    assert exact.find_exact(board, words + fillers)[: len(words)] == exact.find_exact(
+        board, words
+    )
 
 
 def test_words_are_found_across_the_chunks_of_a_large_grid():
@@ -48,7 +70,10 @@ def test_words_are_found_across_the_chunks_of_a_large_grid():
 
 
 def test_case_spaces_hyphens_apostrophes_and_accents_are_ignored():
-    puzzle = solve_rows(["ICECREAM", "ÁRBOLXXX", "XRAYDONT"], ["ice cream", "arbol", "X-ray", "don’t", "Ice-Cream"])
+    puzzle = solve_rows(
+        ["ICECREAM", "ÁRBOLXXX", "XRAYDONT"],
+        ["ice cream", "arbol", "X-ray", "don’t", "Ice-Cream"],
+    )
     assert [(word.word, word.start) for word in puzzle.words] == [
         ("ice cream", (1, 1)),
         ("arbol", (2, 1)),
@@ -69,7 +94,11 @@ def test_palindrome_is_reported_once():
 
 def test_word_prefers_the_place_that_is_not_inside_another():
     sol, _ = solve_rows(["SOLDADO", "QWZJKBV", "XXXLOSX"], ["SOL", "SOLDADO"]).words
-    assert (sol.start, sol.direction, [other.start for other in sol.others]) == ((3, 6), "left", [(1, 1)])
+    assert (sol.start, sol.direction, [other.start for other in sol.others]) == (
+        (3, 6),
+        "left",
+        [(1, 1)],
+    )
 
 
 def test_tie_goes_to_the_first_start_in_reading_order():
@@ -78,11 +107,16 @@ def test_tie_goes_to_the_first_start_in_reading_order():
 
 
 def test_no_path_bends_wraps_or_crosses_a_hole():
-    assert found(solve_rows(["ABCD", "EF.G", "HIJK"], ["CDE", "ABF", "EFG", "AFJ"])) == {"AFJ"}
+    assert found(
+        solve_rows(["ABCD", "EF.G", "HIJK"], ["CDE", "ABF", "EFG", "AFJ"])
+    ) == {"AFJ"}
 
 
 def test_leftover_letters_come_in_reading_order():
-    assert solve_rows(["HCAT", "OD.L", "AOXX", "YGOD"], ["CAT", "DOG", "XX"]).leftover == "HOLAYOD"
+    assert (
+        solve_rows(["HCAT", "OD.L", "AOXX", "YGOD"], ["CAT", "DOG", "XX"]).leftover
+        == "HOLAYOD"
+    )
 
 
 @pytest.mark.parametrize("typed", ["MARIPOSO", "MARIPOSSA", "MARPOSA", "MAIRPOSA"])
@@ -90,4 +124,7 @@ def test_typo_gives_a_suggestion_and_is_not_found(typed):
     truth = make_puzzle(rng(), (10, 10), ["MARIPOSA"])
     (word,) = solve_rows(truth.rows, [typed]).words
     assert not word.found
-    assert (word.suggestion.text, word.suggestion.cells) == ("MARIPOSA", truth.words["MARIPOSA"].cells)
+    assert (word.suggestion.text, word.suggestion.cells) == (
+        "MARIPOSA",
+        truth.words["MARIPOSA"].cells,
+    )

@@ -1,4 +1,6 @@
-"""Lists as worksheets decorate them: on panels, in tables, beside icons, on curled or grainy paper."""
+"""Lists as worksheets decorate them: on panels, in tables, beside icons, on curled or
+grainy paper.
+"""
 
 import cv2
 import numpy as np
@@ -12,15 +14,28 @@ from tests.support import rng, solve_one
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
 
-WORDS = ["ventana", "guitarra", "pelota", "montaje", "estrella", "juguete", "paraguas", "conejo"]
+WORDS = [
+    "ventana",
+    "guitarra",
+    "pelota",
+    "montaje",
+    "estrella",
+    "juguete",
+    "paraguas",
+    "conejo",
+]
 TRUTH = make_puzzle(rng(), (11, 11), WORDS)
-GRID = typeset(TRUTH, Style(letter=22, list_at="none", furniture=False, title=""), rng()).pixels
+GRID = typeset(
+    TRUTH, Style(letter=22, list_at="none", furniture=False, title=""), rng()
+).pixels
 WIDTH = GRID.shape[1]
 FONT = font_of(FONTS[0], 16)
 
 
 def listed(panel, grid=GRID):
-    return sorted(word.word for word in solve_one(np.vstack([grid, np.asarray(panel)])).words)
+    return sorted(
+        word.word for word in solve_one(np.vstack([grid, np.asarray(panel)])).words
+    )
 
 
 def column(paper="white", ink="black", decorate=lambda draw, box: None):
@@ -41,9 +56,15 @@ def test_list_is_read_in_its_own_shade_whatever_the_grids():
 @pytest.mark.parametrize(
     "decorate",
     [
-        lambda draw, box: draw.rectangle([90, box[1] - 18, 260, box[3] + 3], None, "black", 1),
-        lambda draw, box: draw.rounded_rectangle([box[0] - 14, box[1] - 6, box[2] + 14, box[3] + 10], 14, None, 0, 2),
-        lambda draw, box: draw.line([box[0], box[3] + 1, box[2], box[3] + 1], "black", 2),
+        lambda draw, box: draw.rectangle(
+            [90, box[1] - 18, 260, box[3] + 3], None, "black", 1
+        ),
+        lambda draw, box: draw.rounded_rectangle(
+            [box[0] - 14, box[1] - 6, box[2] + 14, box[3] + 10], 14, None, 0, 2
+        ),
+        lambda draw, box: draw.line(
+            [box[0], box[3] + 1, box[2], box[3] + 1], "black", 2
+        ),
     ],
     ids=["table", "boxes", "underlined"],
 )
@@ -53,7 +74,9 @@ def test_rules_that_touch_the_entries_do_not_hide_them(decorate):
 
 def test_list_does_not_run_on_into_the_grain_beside_the_page():
     panel = np.array(column())
-    panel[:, :88] = cv2.GaussianBlur(rng().normal(110, 70, (340, 88)), (0, 0), 1.5).clip(0, 255)[..., None]
+    panel[:, :88] = cv2.GaussianBlur(
+        rng().normal(110, 70, (340, 88)), (0, 0), 1.5
+    ).clip(0, 255)[..., None]
     assert listed(panel) == sorted(WORDS)
 
 
@@ -61,9 +84,17 @@ def test_close_lines_follow_the_curl_and_lend_each_other_no_accents():
     panel = Image.new("RGB", (WIDTH, 160), "white")
     capitals = [word.upper() for word in WORDS]
     for at, words in enumerate((capitals[:4], capitals[4:])):
-        ImageDraw.Draw(panel).text((60, 50 + 21 * at), " | ".join(words), "black", font_of(FONTS[0], 15), "ls")
+        ImageDraw.Draw(panel).text(
+            (60, 50 + 21 * at), " | ".join(words), "black", font_of(FONTS[0], 15), "ls"
+        )
     y, x = np.mgrid[:160, :WIDTH].astype(np.float32)
-    curled = cv2.remap(np.asarray(panel), x, y - 45 * np.sin(x * np.float32(np.pi / WIDTH)), 1, borderMode=1)
+    curled = cv2.remap(
+        np.asarray(panel),
+        x,
+        y - 45 * np.sin(x * np.float32(np.pi / WIDTH)),
+        1,
+        borderMode=1,
+    )
     assert listed(curled) == sorted(capitals)
 
 
@@ -78,7 +109,9 @@ def test_last_letter_that_the_reader_passed_over_is_read_at_a_second_look(monkey
     def blind_at_first(pictures, script):
         looks.append(len(pictures))
         transcripts = read_lines(pictures, script)
-        return transcripts if len(looks) > 1 else [without_end(own) for own in transcripts]
+        return (
+            transcripts if len(looks) > 1 else [without_end(own) for own in transcripts]
+        )
 
     def without_end(transcript):
         kept = transcript.runs[-2].start if transcript.text == "paraguas" else None

@@ -46,7 +46,9 @@ def expect_count(page, count):
 
 
 def fix_cell(page, screen, centres, row, column, letter):
-    (page.mouse.click if screen == "desktop" else page.touchscreen.tap)(*on_screen(page, centres[row][column]))
+    (page.mouse.click if screen == "desktop" else page.touchscreen.tap)(
+        *on_screen(page, centres[row][column])
+    )
     page.get_by_label(f"Letter at row {row + 1}, column {column + 1}").fill(letter)
     press(page, "Save")
     expect(page.locator("#marks .fixed").last).to_have_text(letter.upper())

@@ -7,7 +7,12 @@ from tests.support import SAMPLES, solve_one
 from tests.web.browsing import SCREENS
 from tools.bench.server import running_server
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 
 
 @pytest.fixture(scope="package")
@@ -19,7 +24,9 @@ def server():
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=QUIET
+        )
 
 
 @pytest.fixture
@@ -31,7 +38,11 @@ def visit(browser, server):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on(
-            "request", lambda request: request.url.startswith((server, "blob:", "data:")) or faults.append(request.url)
+            "request",
+            lambda request: (
+                request.url.startswith((server, "blob:", "data:"))
+                or faults.append(request.url)
+            ),
         )
         page.goto(server)
         return page

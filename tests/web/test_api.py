@@ -26,60 +26,114 @@ def client(server):
 
 
 def test_solve_gives_the_commands_own_records(client, sopa):
-    reply = client.post("/api/solve", files={"file": ("photo.jpg", PHOTO)}, data={"words": "WEB,GATO"})
-    (record,) = sopa("solve", SAMPLES / "photo.jpg", "--words", "WEB,GATO", "--json", "--format", "none").records
+    reply = client.post(
+        "/api/solve", files={"file": ("photo.jpg", PHOTO)}, data={"words": "WEB,GATO"}
+    )
+    (record,) = sopa(
+        "solve",
+        SAMPLES / "photo.jpg",
+        "--words",
+        "WEB,GATO",
+        "--json",
+        "--format",
+        "none",
+    ).records
     assert reply.json() == [record | {"source": "photo.jpg"}]
 
 
 def test_bad_file_gives_an_error_record_in_the_browsers_language(client):
     (record,) = client.post(
-        "/api/solve", files={"file": ("a.jpg", PHOTO[:900])}, headers={"Accept-Language": "es-MX,en"}
+        "/api/solve",
+        files={"file": ("a.jpg", PHOTO[:900])},
+        headers={"Accept-Language": "es-MX,en"},
     ).json()
-    assert (record["status"], record["message"]) == ("error", "La imagen está dañada o incompleta.")
+    assert (record["status"], record["message"]) == (
+        "error",
+        "La imagen está dañada o incompleta.",
+    )
 
 
 def test_place_solves_a_corrected_grid(client):
-    puzzle = client.post("/api/place", json={"grid": ["gato", "XXXX"], "words": ["Gato"], "unsure": [[2, 2]]}).json()
+    puzzle = client.post(
+        "/api/place",
+        json={"grid": ["gato", "XXXX"], "words": ["Gato"], "unsure": [[2, 2]]},
+    ).json()
     assert (puzzle["words"][0]["end"], puzzle["unsure"]) == ([1, 4], [[2, 2]])
     assert client.post("/api/place", json={"grid": ["GATO", "X"]}).status_code == 422
 
 
 def test_draw_marks_the_file_and_keeps_its_name_as_text(client):
-    records = client.post("/api/solve", files={"file": PHOTO}, data={"words": "WEB"}).json()
-    reply = client.post("/api/draw", files={"file": ("año; x=1.jpg", PHOTO)}, data={"records": json.dumps(records)})
-    assert reply.headers["content-disposition"] == "attachment; filename*=UTF-8''a%C3%B1o%3B%20x%3D1.solved.jpg"
+    records = client.post(
+        "/api/solve", files={"file": PHOTO}, data={"words": "WEB"}
+    ).json()
+    reply = client.post(
+        "/api/draw",
+        files={"file": ("año; x=1.jpg", PHOTO)},
+        data={"records": json.dumps(records)},
+    )
+    assert (
+        reply.headers["content-disposition"]
+        == "attachment; filename*=UTF-8''a%C3%B1o%3B%20x%3D1.solved.jpg"
+    )
     x, y = map(int, records[0]["puzzles"][0]["centres"][5][8])
     before, after = (
-        np.asarray(Image.open(io.BytesIO(data)))[y - 9 : y + 9, x - 9 : x + 9, 0] for data in (PHOTO, reply.content)
+        np.asarray(Image.open(io.BytesIO(data)))[y - 9 : y + 9, x - 9 : x + 9, 0]
+        for data in (PHOTO, reply.content)
     )
     assert after.mean() < 0.8 * before.mean()
     records[0]["puzzles"][0]["words"][0]["start"] = [10, 9]
-    assert client.post("/api/draw", files={"file": PHOTO}, data={"records": json.dumps(records)}).status_code == 422
+    assert (
+        client.post(
+            "/api/draw", files={"file": PHOTO}, data={"records": json.dumps(records)}
+        ).status_code
+        == 422
+    )
 
 
 def test_pdf_is_previewed_and_drawn(client):
     book = {"file": (SAMPLES / "book.pdf").read_bytes()}
     records = client.post("/api/solve", files=book).text
-    with pikepdf.open(io.BytesIO(client.post("/api/draw", files=book, data={"records": records}).content)) as pdf:
-        assert ["/SopaMarks0" in page.Resources.XObject for page in pdf.pages] == [True, True]
-    assert client.post("/api/preview", files=book, data={"page": 2}).content.startswith(b"\xff\xd8")
+    with pikepdf.open(
+        io.BytesIO(
+            client.post("/api/draw", files=book, data={"records": records}).content
+        )
+    ) as pdf:
+        assert ["/SopaMarks0" in page.Resources.XObject for page in pdf.pages] == [
+            True,
+            True,
+        ]
+    assert client.post("/api/preview", files=book, data={"page": 2}).content.startswith(
+        b"\xff\xd8"
+    )
     assert client.post("/api/preview", files=book, data={"page": 3}).status_code == 400
 
 
 def test_added_words_split_on_lines_and_on_spaces_where_the_grid_says_so(client):
-    request = {"grid": ["GATOXX", "SOLMAR", "XXXXXX", "PERROX"], "add": "GATO PERRO\nSOL MAR"}
+    request = {
+        "grid": ["GATOXX", "SOLMAR", "XXXXXX", "PERROX"],
+        "add": "GATO PERRO\nSOL MAR",
+    }
     words = client.post("/api/place", json=request).json()["words"]
-    assert [(word["word"], word["found"]) for word in words] == [("GATO", True), ("PERRO", True), ("SOL MAR", True)]
+    assert [(word["word"], word["found"]) for word in words] == [
+        ("GATO", True),
+        ("PERRO", True),
+        ("SOL MAR", True),
+    ]
 
 
 def test_book_arrives_page_by_page_and_gives_a_key_and_a_report(client):
     book = {"file": (SAMPLES / "book.pdf").read_bytes()}
-    lines = client.post("/api/solve", files=book, headers={"Accept": "application/x-ndjson"}).text.splitlines()
+    lines = client.post(
+        "/api/solve", files=book, headers={"Accept": "application/x-ndjson"}
+    ).text.splitlines()
     records = list(map(json.loads, lines))
     assert [(record["page"], record["total"]) for record in records] == [(1, 2), (2, 2)]
     with pikepdf.open(io.BytesIO(client.post("/api/key", json=records).content)) as pdf:
         assert len(pdf.pages) == 1
-    assert "repeated_puzzle" in client.post("/api/check", json=[records[0], records[0] | {"page": 2}]).text
+    assert (
+        "repeated_puzzle"
+        in client.post("/api/check", json=[records[0], records[0] | {"page": 2}]).text
+    )
 
 
 def test_openapi_lists_the_routes(client):
@@ -104,10 +158,19 @@ def test_openapi_lists_the_routes(client):
 
 @pytest.mark.parametrize(
     ("headers", "status"),
-    [({"Host": "other.example"}, 400), ({"Origin": "http://other.example"}, 403), ({"Origin": "null"}, 403)],
+    [
+        ({"Host": "other.example"}, 400),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
 )
 def test_other_hosts_and_origins_are_refused(client, headers, status):
-    assert client.post("/api/place", json={"grid": EXAMPLE["grid"]}, headers=headers).status_code == status
+    assert (
+        client.post(
+            "/api/place", json={"grid": EXAMPLE["grid"]}, headers=headers
+        ).status_code
+        == status
+    )
 
 
 def test_upload_is_capped_while_it_streams(client):
@@ -117,11 +180,16 @@ def test_upload_is_capped_while_it_streams(client):
 
     assert (
         client.post(
-            "/api/solve", content=body(), headers={"Content-Type": "multipart/form-data; boundary=b"}
+            "/api/solve",
+            content=body(),
+            headers={"Content-Type": "multipart/form-data; boundary=b"},
         ).status_code
         == 413
     )
-    assert client.post("/api/solve", files={"file": bytes(52 * 1024**2)}).status_code == 413
+    assert (
+        client.post("/api/solve", files={"file": bytes(52 * 1024**2)}).status_code
+        == 413
+    )
 
 
 def test_full_queue_answers_503_and_recovers(client, server):
@@ -132,8 +200,12 @@ def test_full_queue_answers_503_and_recovers(client, server):
 
     with ExitStack() as stack:
         for _ in range(MAX_WORKERS * PLACES_PER_WORKER):
-            slow = stack.enter_context(socket.create_connection((address.hostname, address.port)))
-            slow.sendall(b"POST /api/place HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{")
+            slow = stack.enter_context(
+                socket.create_connection((address.hostname, address.port))
+            )
+            slow.sendall(
+                b"POST /api/place HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{"
+            )
         wait_for(lambda: ask().status_code == 503)
         assert ask().headers["retry-after"] == "1"
         assert client.get("/").status_code == 200
@@ -142,15 +214,23 @@ def test_full_queue_answers_503_and_recovers(client, server):
 
 def test_lan_server_refuses_requests_without_its_key():
     client = TestClient(create_app("secret"), base_url="http://127.0.0.1")
-    assert [client.get(path).status_code for path in ("/", "/?key=wrong", "/main.js")] == [403] * 3
+    assert [
+        client.get(path).status_code for path in ("/", "/?key=wrong", "/main.js")
+    ] == [403] * 3
     assert "<html" in client.get("/", headers={"Accept": "text/html"}).text
-    assert [client.get(path).status_code for path in ("/?key=secret", "/main.js")] == [200] * 2
+    assert [client.get(path).status_code for path in ("/?key=secret", "/main.js")] == [
+        200
+    ] * 2
 
 
-def test_lan_key_outlasts_a_restart_until_a_new_one_is_asked_for(monkeypatch, capsys, tmp_path):
+def test_lan_key_outlasts_a_restart_until_a_new_one_is_asked_for(
+    monkeypatch, capsys, tmp_path
+):
     monkeypatch.setattr(serving, "default_folder", lambda: tmp_path / "progress")
     create_server = socket.create_server
-    monkeypatch.setattr(serving.socket, "create_server", lambda _: create_server(("127.0.0.1", 0)))
+    monkeypatch.setattr(
+        serving.socket, "create_server", lambda _: create_server(("127.0.0.1", 0))
+    )
     monkeypatch.setattr(serving.uvicorn.Server, "run", lambda *_: None)
     keys = []
     for new_key in (False, False, True):
@@ -170,6 +250,10 @@ def test_empty_concurrency_variable_does_not_stop_the_server(monkeypatch):
 
 def test_grade_gives_the_librarys_marks(client):
     sheets = (SAMPLES / "class.pdf").read_bytes()
-    (record,) = client.post("/api/grade", files={"file": sheets}, data={"pages": "1"}).json()
+    (record,) = client.post(
+        "/api/grade", files={"file": sheets}, data={"pages": "1"}
+    ).json()
     due = (SAMPLES / "class.marks").read_text().splitlines()[0].split()
-    assert {word["word"] for word in record["puzzles"][0]["words"] if word["marked"]} == set(due)
+    assert {
+        word["word"] for word in record["puzzles"][0]["words"] if word["marked"]
+    } == set(due)

@@ -27,13 +27,23 @@ on_phone_and_desktop = pytest.mark.parametrize("screen", ["android", "desktop"])
 
 
 @on_every_screen
-def test_corrections_survive_a_reload_and_are_downloaded(visit, screen, photo, tmp_path):
+def test_corrections_survive_a_reload_and_are_downloaded(
+    visit, screen, photo, tmp_path
+):
     page = visit(screen)
     upload_photo(page)
     middle = on_screen(page, photo.centres[5][8])
     band = page.locator('[data-word="WEB"] .band').bounding_box()
-    assert np.abs([band["x"] + band["width"] / 2, band["y"] + band["height"] / 2] - middle).max() < 3
-    assert page.evaluate("document.documentElement.scrollWidth") <= SCREENS[screen]["viewport"]["width"]
+    assert (
+        np.abs(
+            [band["x"] + band["width"] / 2, band["y"] + band["height"] / 2] - middle
+        ).max()
+        < 3
+    )
+    assert (
+        page.evaluate("document.documentElement.scrollWidth")
+        <= SCREENS[screen]["viewport"]["width"]
+    )
     add_words(page, "LUZ")
     expect(page.locator("#words .missing")).to_contain_text("LUZ")
     expect(page.locator("#view")).to_be_in_viewport(ratio=0.99)
@@ -42,7 +52,10 @@ def test_corrections_survive_a_reload_and_are_downloaded(visit, screen, photo, t
     expect_count(page, "6 of 6")
     page.reload()
     expect_count(page, "6 of 6")
-    assert solve_one(download(page, "Download as text", tmp_path)).grid[0] == "LUZ" + EXAMPLE["grid"][0][3:]
+    assert (
+        solve_one(download(page, "Download as text", tmp_path)).grid[0]
+        == "LUZ" + EXAMPLE["grid"][0][3:]
+    )
     press(page, "Start page and recent puzzles")
     expect(page.get_by_role("button", name="photo.jpg", exact=True)).to_be_visible()
     press(page, "Clear the list")
@@ -94,22 +107,32 @@ def test_boxing_keeps_corrections_and_a_miss_keeps_the_result(visit, screen, pho
 
 
 @on_phone_and_desktop
-def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, screen, photo, tmp_path):
+def test_download_has_the_screens_colours_and_only_the_words_revealed(
+    visit, screen, photo, tmp_path
+):
     page, before = visit(screen), np.asarray(Image.open(SAMPLES / "photo.jpg"), float)
     upload_photo(page)
     page.get_by_label("Play", exact=True).check()
     web = next(word for word in photo.words if word.word == "WEB")
-    drag(page, *(photo.centres[row - 1][column - 1] for row, column in web.place.cells[::-2]))
+    drag(
+        page,
+        *(photo.centres[row - 1][column - 1] for row, column in web.place.cells[::-2]),
+    )
     expect(page.locator(".band")).to_have_count(1)
 
     def tint(picture, word):
         """The share of red, green and blue that is left at the word's second cell."""
         row, column = word.place.cells[1]
         x, y = map(int, photo.centres[row - 1][column - 1])
-        return np.median((np.asarray(picture) / np.maximum(before, 1))[y - 6 : y + 6, x - 6 : x + 6], (0, 1))
+        return np.median(
+            (np.asarray(picture) / np.maximum(before, 1))[y - 6 : y + 6, x - 6 : x + 6],
+            (0, 1),
+        )
 
     shown = Image.open(download(page, "Download what is shown", tmp_path))
-    assert [word.word for word in photo.words if tint(shown, word).min() < 0.9] == ["WEB"]
+    assert [word.word for word in photo.words if tint(shown, word).min() < 0.9] == [
+        "WEB"
+    ]
     page.get_by_label("Play", exact=True).uncheck()
     whole = Image.open(download(page, "Download all the answers", tmp_path))
     colour = ImageColor.getrgb(page.get_attribute('[data-word="WEB"]', "stroke"))
@@ -118,18 +141,24 @@ def test_download_has_the_screens_colours_and_only_the_words_revealed(visit, scr
 
 
 @on_phone_and_desktop
-def test_refused_file_is_explained_in_view_in_spanish_and_leaves_the_puzzle(visit, screen):
+def test_refused_file_is_explained_in_view_in_spanish_and_leaves_the_puzzle(
+    visit, screen
+):
     page = visit(screen, "es-ES")
     page.set_input_files("#file", SAMPLES / "photo.jpg")
     expect_count(page, "5 de 5")
     upload(page, "<b>x.jpg", (SAMPLES / "photo.jpg").read_bytes()[:2000])
-    expect(page.get_by_role("alert")).to_contain_text("<b>x.jpg: La imagen está dañada o incompleta. Prueba con otro")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "<b>x.jpg: La imagen está dañada o incompleta. Prueba con otro"
+    )
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
     expect_count(page, "5 de 5")
 
 
 @on_phone_and_desktop
-def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(visit, screen):
+def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(
+    visit, screen
+):
     page = visit(screen)
     upload_photo(page)
     word = page.locator("#words .word", has_text="WEB")
@@ -138,7 +167,13 @@ def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(vis
     page.get_by_label("Play", exact=True).check()
     place = word.bounding_box()
     for counts in ((0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1)):
-        assert tuple(page.locator(f"#marks .{name}").count() for name in ("start", "arrow", "band")) == counts
+        assert (
+            tuple(
+                page.locator(f"#marks .{name}").count()
+                for name in ("start", "arrow", "band")
+            )
+            == counts
+        )
         assert word.bounding_box() == place
         press(page, "Hint") if counts[0] else word.click()
 
@@ -159,11 +194,18 @@ def test_keyboard_fixes_a_cell_and_words_are_edited_as_text(visit):
 
 
 def test_grid_is_boxed_by_hand_and_discovered_words_are_accepted(visit):
-    (_, left), (truth, right) = puzzle_page(0, list_at="none"), puzzle_page(1, list_at="none")
+    (_, left), (truth, right) = (
+        puzzle_page(0, list_at="none"),
+        puzzle_page(1, list_at="none"),
+    )
     page, width = visit(), left.pixels.shape[1]
     upload(page, "two.png", encoded(np.hstack([left.pixels, right.pixels])))
     press(page, "Box the grid")
-    drag(page, right.centres[0, 0] + (width - 40, -40), right.centres[-1, -1] + (width + 40, 40))
+    drag(
+        page,
+        right.centres[0, 0] + (width - 40, -40),
+        right.centres[-1, -1] + (width + 40, 40),
+    )
     expect(page.locator("#region")).to_be_hidden()
     expect(page.locator("#puzzle option")).to_have_count(2)
     page.get_by_label(f"Accept {max(truth.words, key=len)}").click()
@@ -179,8 +221,12 @@ def test_dropped_pdf_shows_each_page_and_zooms(visit):
     }"""
     page.evaluate(drop, list((SAMPLES / "book.pdf").read_bytes()))
     press(page, "Next page")
-    expect(page.get_by_label("Page", exact=True).locator("option:checked")).to_have_text("2 of 2")
+    expect(
+        page.get_by_label("Page", exact=True).locator("option:checked")
+    ).to_have_text("2 of 2")
     expect(page.locator(".band")).to_have_count(10)
     before = on_screen(page, (100, 0)) - on_screen(page, (0, 0))
     page.locator("#view").press("+")
-    assert (on_screen(page, (100, 0)) - on_screen(page, (0, 0)))[0] == pytest.approx(1.5 * before[0], 0.01)
+    assert (on_screen(page, (100, 0)) - on_screen(page, (0, 0)))[0] == pytest.approx(
+        1.5 * before[0], 0.01
+    )

@@ -18,7 +18,10 @@ MARKS = [line.split() for line in (SAMPLES / "class.marks").read_text().splitlin
 def photos(count):
     pdf = pypdfium2.PdfDocument(SAMPLES / "class.pdf")
     pictures = (encoded(pdf[at].render(150 / 72).to_pil()) for at in range(count))
-    return [{"name": f"{at}.png", "mimeType": "image/png", "buffer": data} for at, data in enumerate(pictures)]
+    return [
+        {"name": f"{at}.png", "mimeType": "image/png", "buffer": data}
+        for at, data in enumerate(pictures)
+    ]
 
 
 def test_class_is_graded_and_a_corrected_mark_is_downloaded(visit, tmp_path):
@@ -29,19 +32,37 @@ def test_class_is_graded_and_a_corrected_mark_is_downloaded(visit, tmp_path):
     expect_count(page, f"Marked: {len(marked)} of 10")
     page.locator("#words .tick[aria-pressed=true]").first.click()
     expect_count(page, f"Marked: {len(marked) - 1} of 10")
-    rows = list(csv.DictReader(io.StringIO(download(page, "Scores (CSV)", tmp_path).read_text("utf-8-sig"))))
+    rows = list(
+        csv.DictReader(
+            io.StringIO(download(page, "Scores (CSV)", tmp_path).read_text("utf-8-sig"))
+        )
+    )
     assert (len(rows), rows[0]["marked"]) == (6, str(len(marked) - 1))
-    assert len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes())) == 7
-    assert len(pypdfium2.PdfDocument(download(page, "This pupil's sheet (PDF)", tmp_path).read_bytes())) == 1
+    assert (
+        len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes()))
+        == 7
+    )
+    assert (
+        len(
+            pypdfium2.PdfDocument(
+                download(page, "This pupil's sheet (PDF)", tmp_path).read_bytes()
+            )
+        )
+        == 1
+    )
 
 
-def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(visit, tmp_path):
+def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
+    visit, tmp_path
+):
     page, (first, *others) = visit("android"), photos(3)
     page.set_input_files("#sheet-camera", first)
     page.wait_for_timeout(500)  # for the database
     page.reload()
     grade(page, others)
-    expect(page.locator(".score")).to_contain_text([f"{len(own)}/10" for own in MARKS[:3]])
+    expect(page.locator(".score")).to_contain_text(
+        [f"{len(own)}/10" for own in MARKS[:3]]
+    )
     expect(page.locator("#pupils img")).to_have_count(3)
     press(page, "Names…")
     page.locator("#roster-names").fill("=Pupil 1\nPupil 2")
@@ -59,23 +80,42 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(visit,
     press(page, "‹ The class")
     expect(page.locator(".score")).to_contain_text(["/10", "/9", "–"])
 
-    scores = openpyxl.load_workbook(download(page, "Scores (Excel)", tmp_path)).worksheets[0]
+    scores = openpyxl.load_workbook(
+        download(page, "Scores (Excel)", tmp_path)
+    ).worksheets[0]
     rows = [row[:3] for row in scores.iter_rows(2, values_only=True)]
-    assert [rows[0], rows[1][2], *rows[2:]] == [("=Pupil 1", len(MARKS[0]), 10), 9, ("Pupil 2", None, None)]
-    assert len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes())) == 4
+    assert [rows[0], rows[1][2], *rows[2:]] == [
+        ("=Pupil 1", len(MARKS[0]), 10),
+        9,
+        ("Pupil 2", None, None),
+    ]
+    assert (
+        len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes()))
+        == 4
+    )
 
 
 def test_named_worksheets_are_made_with_a_key_that_fits_them(visit, tmp_path):
     page, made = visit(), {}
     press(page, "Make a worksheet")
     page.locator("[name=words]").fill("gato, perro, oso polar, araña")
-    page.set_input_files("#make-file", {"name": "a.csv", "mimeType": "", "buffer": b"Name\nPupil 1\nPupil 2\n"})
+    page.set_input_files(
+        "#make-file",
+        {"name": "a.csv", "mimeType": "", "buffer": b"Name\nPupil 1\nPupil 2\n"},
+    )
     expect(page.locator("#make-names")).to_have_value("Pupil 1\nPupil 2")
     for button in ("Worksheet (PDF)", "Its key (PDF)"):
         with page.expect_download() as event:
             press(page, button)
         made[button] = event.value.path().read_bytes()
     sheets = [result.puzzles[0] for result in sopaletras.solve(made["Worksheet (PDF)"])]
-    assert [[word.found for word in sheet.words] for sheet in sheets] == [[True] * 4] * 2
-    key = "".join(pypdfium2.PdfDocument(made["Its key (PDF)"])[0].get_textpage().get_text_range().split())
+    assert [[word.found for word in sheet.words] for sheet in sheets] == [
+        [True] * 4
+    ] * 2
+    key = "".join(
+        pypdfium2.PdfDocument(made["Its key (PDF)"])[0]
+        .get_textpage()
+        .get_text_range()
+        .split()
+    )
     assert all("".join(sheet.grid) in key for sheet in sheets)

@@ -29,10 +29,18 @@ def test_game_counts_the_players_words_answers_a_wrong_drag_and_ends(visit, phot
     expect_count(page, "That is not a word of the list.")
     for count, word in enumerate(photo.words, 1):
         press(page, "Fit")
-        drag(page, *(photo.centres[row - 1][column - 1] for row, column in (word.start, word.end)))
+        drag(
+            page,
+            *(
+                photo.centres[row - 1][column - 1]
+                for row, column in (word.start, word.end)
+            ),
+        )
         expect(page.locator("#words .done")).to_have_count(count)
     expect_count(page, "Finished! You found 5 of 5 yourself.")
-    expect(page.locator("#words .done span").first).to_have_css("text-decoration-line", "line-through")
+    expect(page.locator("#words .done span").first).to_have_css(
+        "text-decoration-line", "line-through"
+    )
     press(page, "Play again")
     expect_count(page, "You have found 0 of 5")
     press(page, "Tick WEB")
@@ -51,7 +59,9 @@ def test_either_place_of_a_word_counts(visit):
     first, last = (page.locator("#marks text").nth(at).bounding_box() for at in (8, 11))
     page.mouse.move(first["x"] + first["width"] / 2, first["y"] + first["height"] / 2)
     page.mouse.down()
-    page.mouse.move(last["x"] + last["width"] / 2, last["y"] + last["height"] / 2, steps=3)
+    page.mouse.move(
+        last["x"] + last["width"] / 2, last["y"] + last["height"] / 2, steps=3
+    )
     page.mouse.up()
     expect_count(page, "Finished!")
     assert page.get_attribute(".band", "points").startswith("40,120")

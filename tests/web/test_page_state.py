@@ -15,7 +15,16 @@ from playwright.sync_api import expect
 from tests.book.test_solutions import write_book as write_book_with_solutions
 from tests.support import SAMPLES, encoded, needs, write_book
 from tests.support import page as puzzle_page
-from tests.web.browsing import add_words, download, drag, expect_count, fix_cell, press, upload, upload_photo
+from tests.web.browsing import (
+    add_words,
+    download,
+    drag,
+    expect_count,
+    fix_cell,
+    press,
+    upload,
+    upload_photo,
+)
 from tools.bench.server import running_server
 
 pytestmark = needs("chromium")
@@ -56,7 +65,10 @@ def open_text(page):
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    return write_book(tmp_path_factory.mktemp("book") / "book.pdf", [puzzle_page(seed)[1].pixels for seed in range(6)])
+    return write_book(
+        tmp_path_factory.mktemp("book") / "book.pdf",
+        [puzzle_page(seed)[1].pixels for seed in range(6)],
+    )
 
 
 def test_typed_words_are_for_one_photo_only(visit):
@@ -75,7 +87,9 @@ def test_download_waits_for_a_book_that_is_read_across_a_reload(visit, book, tmp
     expect(page.locator("#photo[href]")).to_be_visible()
     page.reload()
     expect_count(page, "6 of 6")
-    key = pypdfium2.PdfDocument(download(page, "Compact answer key (PDF)", tmp_path).read_bytes())
+    key = pypdfium2.PdfDocument(
+        download(page, "Compact answer key (PDF)", tmp_path).read_bytes()
+    )
     text = "".join(sheet.get_textpage().get_text_range() for sheet in key)
     assert [f"p. {number}" in text for number in range(1, 8)] == [True] * 6 + [False]
 
@@ -96,7 +110,9 @@ def test_reload_keeps_the_position_of_the_list(visit):
     open_text(page)
     add_words(page, ",".join(f"WORD{number}" for number in range(40)))
     expect_count(page, "5 of 45")
-    page.locator("#scroller").evaluate("list => { list.scrollTop = 300; list.onscroll(); }")
+    page.locator("#scroller").evaluate(
+        "list => { list.scrollTop = 300; list.onscroll(); }"
+    )
     page.reload()
     expect(page.locator("#scroller")).to_have_js_property("scrollTop", 300)
 
@@ -118,16 +134,26 @@ def test_box_round_one_of_two_touching_grids_gets_its_own_list(visit):
     (_, left), (truth, right) = puzzle_page(0), puzzle_page(1)
     height = min(len(left.pixels), len(right.pixels))
     page, width = visit(), left.pixels.shape[1]
-    upload(page, "two.png", encoded(np.hstack([left.pixels[:height], right.pixels[:height]])))
+    upload(
+        page,
+        "two.png",
+        encoded(np.hstack([left.pixels[:height], right.pixels[:height]])),
+    )
     press(page, "Box the grid")
-    drag(page, right.centres[0, 0] + (width - 30, -30), right.centres[-1, -1] + (width + 30, 30))
+    drag(
+        page,
+        right.centres[0, 0] + (width - 30, -30),
+        right.centres[-1, -1] + (width + 30, 30),
+    )
     expect(page.locator("#region")).to_be_hidden()
     found = page.locator("#words .word span")
     expect(found).to_have_count(len(truth.words))
     assert set(found.all_inner_texts()) == set(truth.words)
 
 
-def test_boxing_keeps_an_edited_entry_and_a_removed_one_and_a_grid_can_be_removed(visit, photo):
+def test_boxing_keeps_an_edited_entry_and_a_removed_one_and_a_grid_can_be_removed(
+    visit, photo
+):
     page, centres = visit(), np.array(photo.centres)
     upload_photo(page)
     press(page, "Remove WEB")
@@ -151,13 +177,19 @@ def test_seventh_file_pushes_no_work_out(visit):
         upload(page, f"{number}.txt", TEXT_PUZZLE)
         expect_count(page, f"{number}.txt: 5 of 5")
     press(page, HOME)
-    expect(page.locator("#recent-list b")).to_have_text([f"{number}.txt" for number in range(7, -1, -1)])
+    expect(page.locator("#recent-list b")).to_have_text(
+        [f"{number}.txt" for number in range(7, -1, -1)]
+    )
 
 
 def test_change_outlasts_a_fault_of_the_server(visit):
     page = visit()
     open_text(page)
-    page.route("**/api/place", lambda route: route.fulfill(status=500, body="Internal Server Error"), times=2)
+    page.route(
+        "**/api/place",
+        lambda route: route.fulfill(status=500, body="Internal Server Error"),
+        times=2,
+    )
     add_words(page, "VVCK")
     expect(page.get_by_role("alert")).to_contain_text("Your change is kept")
     expect_count(page, "6 of 6")
@@ -179,7 +211,10 @@ def test_wrong_password_is_asked_for_again(visit):
     with pikepdf.open(SAMPLES / "book.pdf") as pdf:
         pdf.save(locked, encryption=pikepdf.Encryption(user="right", owner="owner"))
     upload(page, "locked.pdf", locked.getvalue())
-    for label, password in (("The PDF's password", "wrong"), ("That password is wrong", "right")):
+    for label, password in (
+        ("The PDF's password", "wrong"),
+        ("That password is wrong", "right"),
+    ):
         page.get_by_label(label).fill(password)
         press(page, "Save")
     expect_count(page, "locked.pdf: 10 of 10")
@@ -187,7 +222,10 @@ def test_wrong_password_is_asked_for_again(visit):
 
 @pytest.mark.parametrize("version", [2, 3])
 def test_work_of_an_earlier_release_opens_whole(visit, version):
-    page, stored = visit(), json.loads((FIXTURES / f"browser-{version}.json").read_text("utf-8"))
+    page, stored = (
+        visit(),
+        json.loads((FIXTURES / f"browser-{version}.json").read_text("utf-8")),
+    )
     expect(page.locator("#take")).to_be_visible()
     page.evaluate(PUT_WORK, [stored, list(TEXT_PUZZLE)])
     page.reload()
@@ -204,7 +242,9 @@ def test_script_error_is_told(browser, server):
         page.goto(server)
         open_text(page)
         page.evaluate("setTimeout(() => { throw new Error('boom'); })")
-        expect(page.get_by_role("alert")).to_contain_text("Something went wrong on this page")
+        expect(page.get_by_role("alert")).to_contain_text(
+            "Something went wrong on this page"
+        )
 
 
 def test_failed_photos_push_no_game_out_and_get_advice(visit):
@@ -233,26 +273,37 @@ def test_two_tabs_keep_each_others_ticks(visit, server):
 def test_download_is_upright_and_has_the_corrected_letter(visit, photo, tmp_path):
     page, picture = visit(), Image.open(SAMPLES / "photo.jpg")
     upload_photo(page)
-    before = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    before = np.asarray(
+        Image.open(download(page, "Download what is shown", tmp_path)), float
+    )
     fix_cell(page, "desktop", photo.centres, 0, 0, "z")
-    after = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    after = np.asarray(
+        Image.open(download(page, "Download what is shown", tmp_path)), float
+    )
     changed = np.argwhere(np.abs(after - before).max(2) > 60)
     assert np.abs(changed.mean(0)[::-1] - photo.centres[0][0]).max() < 15
 
     upload(page, "sideways.png", encoded(picture.transpose(Image.Transpose.ROTATE_90)))
     expect_count(page, "sideways.png: 5 of 5")
-    assert Image.open(download(page, "Download what is shown", tmp_path)).size == picture.size
+    assert (
+        Image.open(download(page, "Download what is shown", tmp_path)).size
+        == picture.size
+    )
 
 
 def test_edited_entry_keeps_its_colour_in_the_download(visit, tmp_path):
     page = visit()
     upload_photo(page)
-    before = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    before = np.asarray(
+        Image.open(download(page, "Download what is shown", tmp_path)), float
+    )
     press(page, "Edit SCADA")
     page.locator("#editor-input").fill("Scada")
     press(page, "Save")
     expect(page.locator('[data-word="Scada"] .band')).to_be_visible()
-    after = np.asarray(Image.open(download(page, "Download what is shown", tmp_path)), float)
+    after = np.asarray(
+        Image.open(download(page, "Download what is shown", tmp_path)), float
+    )
     assert np.abs(after - before).max() == 0
 
 
@@ -265,7 +316,9 @@ def test_book_that_was_left_half_read_keeps_its_solutions_apart(visit, tmp_path)
     expect(page.locator("#recent-list b")).to_be_visible()
     page.evaluate(FORGET_SOLUTION_PAGES)
     press(page, "book.pdf")
-    key = pypdfium2.PdfDocument(download(page, "Compact answer key (PDF)", tmp_path).read_bytes())
+    key = pypdfium2.PdfDocument(
+        download(page, "Compact answer key (PDF)", tmp_path).read_bytes()
+    )
     text = "".join(sheet.get_textpage().get_text_range() for sheet in key)
     assert text.count("p. ") == 3
 
@@ -296,14 +349,20 @@ def test_page_that_was_turned_to_with_the_server_down_gets_its_picture(visit):
 def test_replaced_key_is_not_called_a_dead_server(visit):
     page = visit()
     open_text(page)
-    page.route("**/api/place", lambda route: route.fulfill(status=403, json={"detail": "The key is wrong."}))
+    page.route(
+        "**/api/place",
+        lambda route: route.fulfill(status=403, json={"detail": "The key is wrong."}),
+    )
     add_words(page, "GATO")
     expect(page.get_by_role("alert")).to_contain_text("The key is wrong.")
     expect(page.get_by_role("alert")).not_to_contain_text("does not answer")
 
 
 def test_half_solved_photo_offers_what_is_left_and_play_starts_from_it(visit):
-    page, marked = visit(), (SAMPLES / "class.marks").read_text().splitlines()[0].split()
+    page, marked = (
+        visit(),
+        (SAMPLES / "class.marks").read_text().splitlines()[0].split(),
+    )
     picture = pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil()
     upload(page, "half.png", encoded(picture))
     page.get_by_label("Only what is left").check()

@@ -15,7 +15,14 @@ from playwright.sync_api import expect
 
 import sopaletras
 from tests.support import EXAMPLE, SAMPLES, needs
-from tests.web.browsing import add_words, download, expect_count, grade, press, upload_photo
+from tests.web.browsing import (
+    add_words,
+    download,
+    expect_count,
+    grade,
+    press,
+    upload_photo,
+)
 from tools.site.__main__ import build
 from tools.site.driving import READY, outcome, read_on_page
 from tools.site.hosting import hosted
@@ -51,7 +58,13 @@ def offline(browser, site):
     page, faults = context.new_page(), []
     page.on("pageerror", faults.append)
     with hosted(site) as url:
-        context.on("request", lambda request: request.url.startswith((url, "blob:", "data:")) or faults.append(request))
+        context.on(
+            "request",
+            lambda request: (
+                request.url.startswith((url, "blob:", "data:"))
+                or faults.append(request)
+            ),
+        )
         page.goto(url)
         page.wait_for_selector(READY, **SLOW)
     context.set_offline(True)
@@ -70,12 +83,28 @@ def installed(offline):
 
 
 @pytest.mark.parametrize(
-    "name", ["animales.jpg", "photo.jpg", "heart.png", "open-book.jpg", "book.pdf", "example.txt", "class.pdf"]
+    "name",
+    [
+        "animales.jpg",
+        "photo.jpg",
+        "heart.png",
+        "open-book.jpg",
+        "book.pdf",
+        "example.txt",
+        "class.pdf",
+    ],
 )
 def test_samples_give_the_commands_grids_words_and_marks(installed, name):
     is_class = name == "class.pdf"
-    native = sopaletras.grade(SAMPLES / name) if is_class else sopaletras.solve(SAMPLES / name)
-    expected = [outcome(json.loads(json.dumps(page.to_dict())), with_marks=is_class) for page in native]
+    native = (
+        sopaletras.grade(SAMPLES / name)
+        if is_class
+        else sopaletras.solve(SAMPLES / name)
+    )
+    expected = [
+        outcome(json.loads(json.dumps(page.to_dict())), with_marks=is_class)
+        for page in native
+    ]
     pages = read_on_page(installed, SAMPLES / name, is_class=is_class)
     assert [outcome(page, with_marks=is_class) for page in pages] == expected
     assert all(page["status"] == "solved" for page in pages)
@@ -86,22 +115,42 @@ def test_photo_is_corrected_and_downloaded(installed, tmp_path):
     add_words(installed, "VVCK")
     expect_count(installed, "6 of 6")
     before = np.asarray(Image.open(SAMPLES / "photo.jpg"), int)
-    after = np.asarray(Image.open(download(installed, "Download what is shown", tmp_path)), int)
+    after = np.asarray(
+        Image.open(download(installed, "Download what is shown", tmp_path)), int
+    )
     assert 0.01 < (np.abs(after - before).max(2) > 40).mean() < 0.2
-    key = pypdfium2.PdfDocument(download(installed, "Compact answer key (PDF)", tmp_path).read_bytes())
-    assert "".join(EXAMPLE["grid"]) in "".join(key[0].get_textpage().get_text_range().split())
+    key = pypdfium2.PdfDocument(
+        download(installed, "Compact answer key (PDF)", tmp_path).read_bytes()
+    )
+    assert "".join(EXAMPLE["grid"]) in "".join(
+        key[0].get_textpage().get_text_range().split()
+    )
 
 
 def test_class_is_graded_and_downloaded(installed, tmp_path):
-    pdf, files = pypdfium2.PdfDocument(SAMPLES / "class.pdf"), [tmp_path / "1.jpg", tmp_path / "2.jpg"]
+    pdf, files = (
+        pypdfium2.PdfDocument(SAMPLES / "class.pdf"),
+        [tmp_path / "1.jpg", tmp_path / "2.jpg"],
+    )
     for at, path in enumerate(files):
         pdf[at].render(150 / 72).to_pil().convert("RGB").save(path)
     grade(installed, files)
     expect(installed.locator(".score")).to_have_count(2, **SLOW)
-    scores = openpyxl.load_workbook(download(installed, "Scores (Excel)", tmp_path)).worksheets[0]
-    marks = [len(line.split()) for line in (SAMPLES / "class.marks").read_text().splitlines()]
+    scores = openpyxl.load_workbook(
+        download(installed, "Scores (Excel)", tmp_path)
+    ).worksheets[0]
+    marks = [
+        len(line.split()) for line in (SAMPLES / "class.marks").read_text().splitlines()
+    ]
     assert [row[1] for row in scores.iter_rows(2, values_only=True)] == marks[:2]
-    assert len(pypdfium2.PdfDocument(download(installed, "Graded copy", tmp_path).read_bytes())) == 2
+    assert (
+        len(
+            pypdfium2.PdfDocument(
+                download(installed, "Graded copy", tmp_path).read_bytes()
+            )
+        )
+        == 2
+    )
 
 
 def test_worksheet_is_made(installed):
@@ -127,7 +176,9 @@ def test_reading_can_be_stopped_and_a_dead_worker_starts_again(installed):
 def test_shared_file_opens_and_says_which_download_it_lacks(installed):
     installed.evaluate(SHARE, list((SAMPLES / "example.txt").read_bytes()))
     installed.reload()
-    expect(installed.get_by_role("status")).to_contain_text("shared one.txt: 5 of 5", **SLOW)
+    expect(installed.get_by_role("status")).to_contain_text(
+        "shared one.txt: 5 of 5", **SLOW
+    )
     press(installed, "Download…")
     expect(installed.locator("#not-here")).to_be_visible()
 
@@ -148,4 +199,8 @@ def test_update_that_is_half_uploaded_is_not_installed(browser, site, tmp_path):
 
 
 def test_states_functions():
-    subprocess.run([shutil.which("node"), "--test", "tests/web/state.test.js"], cwd=ROOT, check=True)
+    subprocess.run(
+        [shutil.which("node"), "--test", "tests/web/state.test.js"],
+        cwd=ROOT,
+        check=True,
+    )

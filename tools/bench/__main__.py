@@ -1,11 +1,24 @@
-"""Every benchmark, or those named. docs/measurements.md holds the figures and their method."""
+"""Every benchmark, or those named. docs/measurements.md holds the figures and their
+method.
+"""
 
 import argparse
 import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import accuracy, making, peer, release, school, site, speed, spreads, web, words
+from tools.bench import (
+    accuracy,
+    making,
+    peer,
+    release,
+    school,
+    site,
+    speed,
+    spreads,
+    web,
+    words,
+)
 
 
 def main() -> None:
@@ -13,21 +26,44 @@ def main() -> None:
     names = "photo large solver degenerate limits dense book proofs web abandoned release books peer grading clues"
     names += " spreads making site blots discover damage"
     parser.add_argument("parts", nargs="*", help=names)
-    parser.add_argument("--pages", type=int, default=6, help="synthetic pages at each strength of each damage")
+    parser.add_argument(
+        "--pages",
+        type=int,
+        default=6,
+        help="synthetic pages at each strength of each damage",
+    )
     parser.add_argument("--plot", type=Path, default=Path("build/damage.png"))
     parser.add_argument(
-        "--labels", type=Path, default=Path("samples"), help="labelled puzzles, for discover, release, peer and site"
+        "--labels",
+        type=Path,
+        default=Path("samples"),
+        help="labelled puzzles, for discover, release, peer and site",
     )
-    parser.add_argument("--release", type=Path, help="the Python of an environment that holds another release")
-    parser.add_argument("--books", type=Path, nargs="+", help="PDFs to solve beside that release")
-    parser.add_argument("--spreads", type=Path, help="a born-digital book, to scan as spreads")
-    parser.add_argument("--making", type=Path, help="the Python of an environment that holds word-search-generator")
-    parser.add_argument("--peer", type=Path, help="the Python of an environment that holds rapidocr")
+    parser.add_argument(
+        "--release",
+        type=Path,
+        help="the Python of an environment that holds another release",
+    )
+    parser.add_argument(
+        "--books", type=Path, nargs="+", help="PDFs to solve beside that release"
+    )
+    parser.add_argument(
+        "--spreads", type=Path, help="a born-digital book, to scan as spreads"
+    )
+    parser.add_argument(
+        "--making",
+        type=Path,
+        help="the Python of an environment that holds word-search-generator",
+    )
+    parser.add_argument(
+        "--peer", type=Path, help="the Python of an environment that holds rapidocr"
+    )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
-        os.environ["XDG_CACHE_HOME"] = scratch  # saved progress must not shorten a timed run
+        # Saved progress must not shorten a timed run.
+        os.environ["XDG_CACHE_HOME"] = scratch
         parts = {
             "photo": lambda: speed.photo(folder),
             "solver": lambda: speed.solver(folder),
@@ -53,7 +89,9 @@ def main() -> None:
         }
         if unknown := set(args.parts) - parts.keys():
             parser.error(f"no such part: {', '.join(sorted(unknown))}")
-        for name in args.parts or (name for name in parts if vars(args).get(name, True)):
+        for name in args.parts or (
+            name for name in parts if vars(args).get(name, True)
+        ):
             print(f"## {name}", flush=True)
             parts[name]()
 

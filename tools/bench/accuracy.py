@@ -18,10 +18,15 @@ BASELINE_WORDS = 2  # of each page
 
 
 def score(scene: Scene, result: PageResult) -> Counter[str]:
-    """A word is wrong where its band lies on printed letters that do not spell it, whatever the grid's shape."""
+    """A word is wrong where its band lies on printed letters that do not spell it,
+    whatever the grid's shape.
+    """
     truth = scene.truth
     tally = Counter(
-        pages=1, cells=len("".join(truth.rows)), words=len(truth.words), extra=max(len(result.puzzles) - 1, 0)
+        pages=1,
+        cells=len("".join(truth.rows)),
+        words=len(truth.words),
+        extra=max(len(result.puzzles) - 1, 0),
     )
     tally["refused"] += not result.puzzles
     for puzzle in result.puzzles[:1]:
@@ -33,36 +38,64 @@ def score(scene: Scene, result: PageResult) -> Counter[str]:
         for word in puzzle.words:
             tally["listed" if fold(word.word) in listed else "invented"] += 1
             if word.found:
-                points = [puzzle.centres[row - 1][column - 1] for row, column in word.cells]
-                under = [((scene.centres - point) ** 2).sum(2).argmin() for point in points]
-                is_right = "".join("".join(truth.rows)[at] for at in under) == fold(word.word)
-                tally["words_right" if is_right else "wrong"] += fold(word.word) in listed or not is_right
+                points = [
+                    puzzle.centres[row - 1][column - 1] for row, column in word.cells
+                ]
+                under = [
+                    ((scene.centres - point) ** 2).sum(2).argmin() for point in points
+                ]
+                is_right = "".join("".join(truth.rows)[at] for at in under) == fold(
+                    word.word
+                )
+                tally["words_right" if is_right else "wrong"] += (
+                    fold(word.word) in listed or not is_right
+                )
     return tally
 
 
 def measure(
-    kind: str, strength: float | str, seeds: Sequence[int], typed: bool, fonts: Sequence[str] = FONTS
+    kind: str,
+    strength: float | str,
+    seeds: Sequence[int],
+    typed: bool,
+    fonts: Sequence[str] = FONTS,
 ) -> Counter[str]:
     total: Counter[str] = Counter()
     for seed in seeds:
         scene = make_scene(seed, kind, strength, fonts)
-        total.update(score(scene, sopaletras.solve(scene.pixels, list(scene.truth.words) if typed else None)[0]))
+        total.update(
+            score(
+                scene,
+                sopaletras.solve(
+                    scene.pixels, list(scene.truth.words) if typed else None
+                )[0],
+            )
+        )
     return total
 
 
 def _baseline_words(kind: str, strength: float | str, seeds: Sequence[int]) -> float:
-    """It is told the grid's size, and given a crop, or it would take the page's edge. Being slow, it gets a sample."""
+    """It is told the grid's size, and given a crop, or it would take the page's edge.
+
+    Being slow, it gets a sample.
+    """
     right = total = 0
     for seed in seeds:
         scene = make_scene(seed, kind, strength)
         margin = CROP_MARGIN * np.linalg.norm(scene.centres[1, 1] - scene.centres[0, 0])
-        corners = [scene.centres.min((0, 1)) - margin, scene.centres.max((0, 1)) + margin]
+        corners = [
+            scene.centres.min((0, 1)) - margin,
+            scene.centres.max((0, 1)) + margin,
+        ]
         (left, top), (right_side, bottom) = np.maximum(corners, 0).astype(int)
-        cells = baseline.cut_cells(scene.pixels[top:bottom, left:right_side], *scene.centres.shape[:2])
+        cells = baseline.cut_cells(
+            scene.pixels[top:bottom, left:right_side], *scene.centres.shape[:2]
+        )
         for word, place in list(scene.truth.words.items())[:BASELINE_WORDS]:
             letters = zip(place.cells, fold(word), strict=True)
             right += all(
-                baseline.read_cell(cells[r - 1][c - 1]) == letter.replace("Ñ", "N") for (r, c), letter in letters
+                baseline.read_cell(cells[r - 1][c - 1]) == letter.replace("Ñ", "N")
+                for (r, c), letter in letters
             )
             total += 1
     return right / total
@@ -82,7 +115,10 @@ def damage(pages: int, plot: Path) -> None:
         usual = [100 * _baseline_words(kind, strength, seeds) for strength in strengths]
         for tally in tallies:
             overall.update(tally)
-        steps = (f"{strength}: {share:.0f}%" for strength, share in zip(strengths, ours, strict=True))
+        steps = (
+            f"{strength}: {share:.0f}%"
+            for strength, share in zip(strengths, ours, strict=True)
+        )
         print(
             f"| {kind} | {' | '.join(steps)} | {sum(tally['wrong'] for tally in tallies)} | {np.mean(usual):.0f}% |",
             flush=True,

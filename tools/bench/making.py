@@ -11,7 +11,8 @@ from tools.bench.timing import median_seconds
 from tools.synth.words import common_words
 
 SHEETS, SIDE, WORDS = 30, 15, 20
-# It prints its best time of three for the grids alone, and then with a PDF of each, and how many words it placed.
+# It prints its best time of three for the grids alone, and then with a PDF of each, and
+# how many words it placed.
 THEIRS = f"""
 import sys, tempfile, time
 from word_search_generator import WordSearch
@@ -28,12 +29,31 @@ print(*(f"{{min(timed(saves) for _ in range(3))}}" for saves in (False, True)))
 
 def compare(python: Path) -> None:
     """`python` is that of an environment that holds word-search-generator."""
-    plain = [word for word in common_words("en") if word.isalpha() and 4 <= len(word) <= 9]
-    words = np.random.default_rng(0).choice(list(dict.fromkeys(plain)), WORDS, replace=False).tolist()
-    options = {"words": words, "size": SIDE, "level": "hard", "pupils": [f"Pupil {at}" for at in range(SHEETS)]}
-    placed = sum(word.found for result in sopaletras.make(**options) for word in result.puzzles[0].words)
+    plain = [
+        word for word in common_words("en") if word.isalpha() and 4 <= len(word) <= 9
+    ]
+    words = (
+        np.random.default_rng(0)
+        .choice(list(dict.fromkeys(plain)), WORDS, replace=False)
+        .tolist()
+    )
+    options = {
+        "words": words,
+        "size": SIDE,
+        "level": "hard",
+        "pupils": [f"Pupil {at}" for at in range(SHEETS)],
+    }
+    placed = sum(
+        word.found
+        for result in sopaletras.make(**options)
+        for word in result.puzzles[0].words
+    )
     grids = median_seconds(lambda: sopaletras.make(**options))
     whole = median_seconds(lambda: sopaletras.make(out=io.BytesIO(), **options))
-    print(f"ours: {placed} words placed; the grids in {grids:.2f} s, and {whole:.2f} s with the PDFs of sheets and key")
+    print(
+        f"ours: {placed} words placed; the grids in {grids:.2f} s, and {whole:.2f} s with the PDFs of sheets and key"
+    )
     theirs = subprocess.check_output([python, "-c", THEIRS, ",".join(words)], text=True)
-    print(f"word-search-generator, as (seconds, words placed), without PDFs and with them: {theirs}")
+    print(
+        f"word-search-generator, as (seconds, words placed), without PDFs and with them: {theirs}"
+    )

@@ -1,4 +1,6 @@
-"""Our detector and line reader beside PP-OCRv6 small, on labelled pictures, each on one thread."""
+"""Our detector and line reader beside PP-OCRv6 small, on labelled pictures, each on one
+thread.
+"""
 
 import json
 import subprocess
@@ -32,31 +34,54 @@ for path in sys.argv[1:]:
 
 
 def _ours(path: Path) -> tuple[float, list[str], list[str]]:
-    """The seconds that its lines take once the grid is known, those lines, and the entries that are chosen."""
+    """The seconds that its lines take once the grid is known, those lines, and the
+    entries that are chosen.
+    """
     page, reader = open_page(Source(str(path)), 1), BuiltinReader()
     candidates = find_candidates(page)
     if not candidates:
         return 0, [], []
     grids = [read_grid(page, candidate, reader) for candidate in candidates]
     start = time.process_time()
-    sheet = read_round_grids(page, SeenSheet(Outline.whole(page.grey.shape), grids), candidates, reader)
+    sheet = read_round_grids(
+        page, SeenSheet(Outline.whole(page.grey.shape), grids), candidates, reader
+    )
     grids, lines = sheet.grids, sheet.lines
-    puzzles = find_puzzles(Reading(1, page.width, page.height, page.unit, tuple(grids), tuple(lines)), SolveOptions())
+    puzzles = find_puzzles(
+        Reading(1, page.width, page.height, page.unit, tuple(grids), tuple(lines)),
+        SolveOptions(),
+    )
     entries = [entry.text for _, words in puzzles for entry in words.entries]
     return time.process_time() - start, [line.text for line in lines], entries
 
 
 def compare(python: Path, labels: Path) -> None:
-    """An entry counts as read if its letters stand in a row in the text that comes back."""
+    """An entry counts as read if its letters stand in a row in the text that comes
+    back.
+    """
     pages = {}
     for path in sorted(labels.glob("*.json")):
         label = json.loads(path.read_text("utf-8"))
-        words = [word for puzzle in label["puzzles"] if puzzle["words_printed"] for word in puzzle["words"]]
-        if words and not {"pdf", "hard"} & set(label["tags"]) and not label["file"].endswith(".pdf"):
+        words = [
+            word
+            for puzzle in label["puzzles"]
+            if puzzle["words_printed"]
+            for word in puzzle["words"]
+        ]
+        if (
+            words
+            and not {"pdf", "hard"} & set(label["tags"])
+            and not label["file"].endswith(".pdf")
+        ):
             pages[labels / label["file"]] = list(map(fold, words))
     _ours(next(iter(pages)))  # to load the models
     ours = [_ours(path) for path in pages]
-    theirs = list(map(json.loads, subprocess.check_output([python, "-c", PEER, *pages]).splitlines()))
+    theirs = list(
+        map(
+            json.loads,
+            subprocess.check_output([python, "-c", PEER, *pages]).splitlines(),
+        )
+    )
     results = {
         "PP-OCRv6 small": theirs,
         "ours, the lines alone": [(seconds, lines) for seconds, lines, _ in ours],
@@ -65,7 +90,11 @@ def compare(python: Path, labels: Path) -> None:
     total = sum(map(len, pages.values()))
     for name, own in results.items():
         read = sum(
-            key in fold("".join(texts)) for keys, (_, texts) in zip(pages.values(), own, strict=True) for key in keys
+            key in fold("".join(texts))
+            for keys, (_, texts) in zip(pages.values(), own, strict=True)
+            for key in keys
         )
         seconds = sum(seconds for seconds, _ in own) / len(own)
-        print(f"{name}: {read} of {total} entries on {len(pages)} pages, {seconds:.2f} s of CPU a page")
+        print(
+            f"{name}: {read} of {total} entries on {len(pages)} pages, {seconds:.2f} s of CPU a page"
+        )

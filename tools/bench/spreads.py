@@ -1,4 +1,6 @@
-"""A book as scanned spreads: its key and its findings beside the PDF's own, and its time beside single pages."""
+"""A book as scanned spreads: its key and its findings beside the PDF's own, and its
+time beside single pages.
+"""
 
 import tempfile
 import time
@@ -23,7 +25,9 @@ TIMED_SPREADS = slice(3, 13)
 def _facing_pages(book: Path) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The first page lies on the right, with a blank one facing it."""
     document = pypdfium2.PdfDocument(book)
-    pages = (np.array(page.render(DPI / 72).to_pil().convert("RGB")) for page in document)
+    pages = (
+        np.array(page.render(DPI / 72).to_pil().convert("RGB")) for page in document
+    )
     first = next(pages)
     yield np.full_like(first, 255), first
     for left in pages:
@@ -34,7 +38,9 @@ def _key(results: Sequence[PageResult]) -> Counter[object]:
     """All that a key prints of each word."""
     puzzles = [puzzle for result in results for puzzle in result.puzzles]
     return Counter(
-        (own.folio, own.title, hash(own.grid), word.word, word.cells) for own in puzzles for word in own.words
+        (own.folio, own.title, hash(own.grid), word.word, word.cells)
+        for own in puzzles
+        for word in own.words
     )
 
 
@@ -62,8 +68,12 @@ def compare(book: Path) -> None:
         theirs, ours = sopaletras.check(book), sopaletras.check(scan)
     for name, part in (("answers of the key", _key), ("findings", _findings)):
         lost, gained = part(theirs) - part(ours), part(ours) - part(theirs)
-        print(f"{len(spreads)} spreads: {part(theirs).total()} {name}, {lost.total()} lost, {gained.total()} gained")
+        print(
+            f"{len(spreads)} spreads: {part(theirs).total()} {name}, {lost.total()} lost, {gained.total()} gained"
+        )
         for item in (*lost, *gained):
             print(" ", "-" if item in lost else "+", item)
     _seconds(singles[:1])
-    print(f"ten spreads: {_seconds(spreads[TIMED_SPREADS]):.2f} s; their pages apart: {_seconds(singles):.2f} s")
+    print(
+        f"ten spreads: {_seconds(spreads[TIMED_SPREADS]):.2f} s; their pages apart: {_seconds(singles):.2f} s"
+    )

@@ -38,31 +38,53 @@ def tree_megabytes(pid: int) -> float:
     """The resident memory of a process and all its children."""
     with suppress(psutil.Error):
         parent = psutil.Process(pid)
-        return sum(each.memory_info().rss for each in (parent, *parent.children(recursive=True))) / 1024**2
+        return (
+            sum(
+                each.memory_info().rss
+                for each in (parent, *parent.children(recursive=True))
+            )
+            / 1024**2
+        )
     return 0
 
 
 def _peak_megabytes(pid: int) -> float:
     with suppress(OSError, IndexError):
-        return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+        return (
+            int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+            / 1024
+        )
     return 0
 
 
 def command_cost(
-    *arguments: object, runs: int = 5, expect: tuple[int, ...] = (0,), python: Path = Path(sys.executable)
+    *arguments: object,
+    runs: int = 5,
+    expect: tuple[int, ...] = (0,),
+    python: Path = Path(sys.executable),
 ) -> Cost:
     """The median time, and the highest memory, workers included."""
     costs = []
     for _ in range(runs):
         start, peak = time.perf_counter(), 0.0
         with subprocess.Popen(
-            [python.with_name("sopa"), *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [python.with_name("sopa"), *map(str, arguments)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         ) as process:
             while process.poll() is None:
-                is_long = time.perf_counter() - start > 3  # listing children is too slow to do for a short command
-                peak = max(peak, _peak_megabytes(process.pid), tree_megabytes(process.pid) if is_long else 0)
+                # Listing children is too slow to do for a short command.
+                is_long = time.perf_counter() - start > 3
+                peak = max(
+                    peak,
+                    _peak_megabytes(process.pid),
+                    tree_megabytes(process.pid) if is_long else 0,
+                )
                 time.sleep(5 * SAMPLE_SECONDS if is_long else SAMPLE_SECONDS / 10)
         if process.returncode not in expect:
             raise RuntimeError(f"sopa {arguments} exited with {process.returncode}")
         costs.append(Cost(time.perf_counter() - start, peak))
-    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    return Cost(
+        statistics.median(cost.seconds for cost in costs),
+        max(cost.megabytes for cost in costs),
+    )

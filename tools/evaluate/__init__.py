@@ -1,1 +1,3 @@
-"""Score each stage of the product, on fresh synthetic pages or on a folder of labels."""
+"""Score each stage of the product, on fresh synthetic pages or on a folder
+of labels.
+"""

@@ -13,18 +13,26 @@ from pathlib import Path
 
 from sopaletras.runtime.cores import THREAD_VARIABLES
 
-os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before NumPy starts its threads
+# Before NumPy starts its threads.
+os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
-from tools.evaluate.cases import BANDS, Scored, Suite, score_damaged, score_labelled, score_worksheet  # noqa: E402
-from tools.evaluate.making import score_made, score_named_class  # noqa: E402
-from tools.evaluate.school import score_clue_sheet, score_pupil  # noqa: E402
-from tools.evaluate.scoring import summary  # noqa: E402
-from tools.evaluate.several_sheets import score_several  # noqa: E402
-from tools.synth.pen.hands import TOOLS  # noqa: E402
-from tools.synth.sheets.content import VARIANTS  # noqa: E402
-from tools.synth.sheets.riddles import DISGUISES  # noqa: E402
-from tools.synth.sheets.worksheet import Recipe  # noqa: E402
-from tools.synth.words import OTHER_LANGUAGES  # noqa: E402
+from tools.evaluate.cases import (
+    BANDS,
+    Scored,
+    Suite,
+    score_damaged,
+    score_labelled,
+    score_worksheet,
+)
+from tools.evaluate.making import score_made, score_named_class
+from tools.evaluate.school import score_clue_sheet, score_pupil
+from tools.evaluate.scoring import summary
+from tools.evaluate.several_sheets import score_several
+from tools.synth.pen.hands import TOOLS
+from tools.synth.sheets.content import VARIANTS
+from tools.synth.sheets.riddles import DISGUISES
+from tools.synth.sheets.worksheet import Recipe
+from tools.synth.words import OTHER_LANGUAGES
 
 PAGES = {
     "worksheets": 1000,
@@ -44,11 +52,16 @@ PAGES = {
 
 
 def _run(
-    name: str, score: Callable[..., list[Scored]], cases: Iterable[object], args: argparse.Namespace
+    name: str,
+    score: Callable[..., list[Scored]],
+    cases: Iterable[object],
+    args: argparse.Namespace,
 ) -> Counter[str]:
     total: Counter[str] = Counter()
     with multiprocessing.Pool(args.jobs) as pool:
-        for page, tally, faults in (each for scored in pool.imap(score, cases) for each in scored):
+        for page, tally, faults in (
+            each for scored in pool.imap(score, cases) for each in scored
+        ):
             total.update(tally)
             if faults and args.faults:
                 print(f"  {page}: {'; '.join(faults)}", flush=True)
@@ -62,8 +75,12 @@ def _suites(part: str) -> dict[str, Suite]:
         "twists": {part: Suite(is_twisted=True)},
         "worn": {part: Suite(Recipe(worn=True))},
         "lookalikes": {part: Suite(Recipe("lookalike"))},
-        "variants": {variant: Suite(Recipe(variant=variant), "photo") for variant in VARIANTS},
-        "languages": {lang: Suite(Recipe(lang=lang), "photo") for lang in OTHER_LANGUAGES},
+        "variants": {
+            variant: Suite(Recipe(variant=variant), "photo") for variant in VARIANTS
+        },
+        "languages": {
+            lang: Suite(Recipe(lang=lang), "photo") for lang in OTHER_LANGUAGES
+        },
     }[part]
 
 
@@ -74,25 +91,45 @@ def _traits(path: Path) -> set[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"folders of labels, or any of: {' '.join(PAGES)}; default: all those")
+    parser.add_argument(
+        "parts",
+        nargs="*",
+        help=f"folders of labels, or any of: {' '.join(PAGES)}; default: all those",
+    )
     parser.add_argument("--pages", type=int, help="synthetic pages of each kind")
-    parser.add_argument("--seed", type=int, default=500_000, help="of the first page; fitting draws from 10,000,000 up")
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=500_000,
+        help="of the first page; fitting draws from 10,000,000 up",
+    )
     parser.add_argument("--typed", action="store_true", help="give a label's words")
-    parser.add_argument("--skip", default="", help="no labels with any of these tags, kinds or languages: pdf,hard")
-    parser.add_argument("--faults", action="store_true", help="name each page that fails, and why")
-    parser.add_argument("--keep", type=Path, help="a folder for the synthetic pages that fail")
+    parser.add_argument(
+        "--skip",
+        default="",
+        help="no labels with any of these tags, kinds or languages: pdf,hard",
+    )
+    parser.add_argument(
+        "--faults", action="store_true", help="name each page that fails, and why"
+    )
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for the synthetic pages that fail"
+    )
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
     for part in args.parts or PAGES:
         seeds = range(args.seed, args.seed + (args.pages or PAGES.get(part, 0)))
         if part not in PAGES:
             paths = [
-                path for path in sorted(Path(part).glob("*.json")) if _traits(path).isdisjoint(args.skip.split(","))
+                path
+                for path in sorted(Path(part).glob("*.json"))
+                if _traits(path).isdisjoint(args.skip.split(","))
             ]
             _run(part, partial(score_labelled, typed=args.typed), paths, args)
         elif part == "pupils":
             tallies = [
-                _run(tool, partial(score_pupil, tool), seeds[at :: len(TOOLS)], args) for at, tool in enumerate(TOOLS)
+                _run(tool, partial(score_pupil, tool), seeds[at :: len(TOOLS)], args)
+                for at, tool in enumerate(TOOLS)
             ]
             print(f"all tools: {summary(sum(tallies, Counter()))}")
         elif part in ("made", "named"):
@@ -112,7 +149,12 @@ def main() -> None:
                 )
         else:
             for name, suite in _suites(part).items():
-                _run(name, partial(score_worksheet, replace(suite, keep=args.keep)), seeds, args)
+                _run(
+                    name,
+                    partial(score_worksheet, replace(suite, keep=args.keep)),
+                    seeds,
+                    args,
+                )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
-"""Write labelled worksheets that share no code with training: Chromium lays them out, and Pillow damages them.
+"""Write labelled worksheets that share no code with training: Chromium lays them out,
+and Pillow damages them.
 
-python -m tools.evaluate.browser_pages build/browser && python -m tools.evaluate build/browser
+python -m tools.evaluate.browser_pages build/browser && python -m tools.evaluate
+build/browser
 """
 
 import argparse
@@ -18,10 +20,28 @@ from playwright.sync_api import sync_playwright
 from sopaletras.inputs.vocabulary import common_words
 from sopaletras.values.letters import fold
 
-FAMILIES = ("Liberation Sans", "Liberation Serif", "Liberation Mono", "DejaVu Sans", "P052", "URW Gothic", "C059")
+FAMILIES = (
+    "Liberation Sans",
+    "Liberation Serif",
+    "Liberation Mono",
+    "DejaVu Sans",
+    "P052",
+    "URW Gothic",
+    "C059",
+)
 TEXTS = {
-    "en": ("Spelling Hunt", "Student:", "Hunt down every word below. Some are sneaky!", "Today's words"),
-    "es": ("Caza de palabras", "Estudiante:", "Señala cada palabra de abajo. ¡Algunas están al revés!", "Las de hoy"),
+    "en": (
+        "Spelling Hunt",
+        "Student:",
+        "Hunt down every word below. Some are sneaky!",
+        "Today's words",
+    ),
+    "es": (
+        "Caza de palabras",
+        "Estudiante:",
+        "Señala cada palabra de abajo. ¡Algunas están al revés!",
+        "Las de hoy",
+    ),
 }
 LIST_STYLES = (
     "ul{columns:3;list-style:none}",
@@ -44,20 +64,35 @@ CELL_STYLES = (
 )
 
 
-def hide_words(dice: random.Random, lang: str, side: int) -> tuple[list[str], list[str]]:
+def hide_words(
+    dice: random.Random, lang: str, side: int
+) -> tuple[list[str], list[str]]:
     """The rows, and the words that they hold."""
-    vocabulary = [word for word in common_words(lang)[300:9000] if 3 < len(word) <= side]
+    vocabulary = [
+        word for word in common_words(lang)[300:9000] if 3 < len(word) <= side
+    ]
     cells, words = dict[tuple[int, int], str](), list[str]()
     for word in dice.sample(vocabulary, dice.randint(8, side + 4)):
         for _ in range(60):
             row, column = dice.randrange(side), dice.randrange(side)
-            down, across = dice.choice([(0, 1), (1, 0), (1, 1), (-1, 1), (0, -1), (-1, 0)])
-            run = {(row + down * at, column + across * at): letter for at, letter in enumerate(fold(word))}
-            if all(0 <= min(cell) <= max(cell) < side and cells.get(cell, own) == own for cell, own in run.items()):
+            down, across = dice.choice(
+                [(0, 1), (1, 0), (1, 1), (-1, 1), (0, -1), (-1, 0)]
+            )
+            run = {
+                (row + down * at, column + across * at): letter
+                for at, letter in enumerate(fold(word))
+            }
+            if all(
+                0 <= min(cell) <= max(cell) < side and cells.get(cell, own) == own
+                for cell, own in run.items()
+            ):
                 cells |= run
                 words.append(word)
                 break
-    rows = [[cells.get((r, c)) or dice.choice(string.ascii_uppercase) for c in range(side)] for r in range(side)]
+    rows = [
+        [cells.get((r, c)) or dice.choice(string.ascii_uppercase) for c in range(side)]
+        for r in range(side)
+    ]
     return list(map("".join, rows)), words
 
 
@@ -78,14 +113,33 @@ def as_html(dice: random.Random, lang: str, rows: list[str], words: list[str]) -
 
 def damaged(dice: random.Random, page: Image.Image) -> Image.Image:
     width, height = page.size
-    corners = [(-40, -40), (-40, height + 40), (width + 40, height + 40), (width + 40, -40)]
+    corners = [
+        (-40, -40),
+        (-40, height + 40),
+        (width + 40, height + 40),
+        (width + 40, -40),
+    ]
     quad = [value + dice.uniform(-38, 38) for corner in corners for value in corner]
-    page = page.transform(page.size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC, fillcolor=(90, 75, 60))
-    light = Image.linear_gradient("L").rotate(dice.choice((0, 90, 180, 270))).resize(page.size)
+    page = page.transform(
+        page.size,
+        Image.Transform.QUAD,
+        quad,
+        Image.Resampling.BICUBIC,
+        fillcolor=(90, 75, 60),
+    )
+    light = (
+        Image.linear_gradient("L")
+        .rotate(dice.choice((0, 90, 180, 270)))
+        .resize(page.size)
+    )
     depth = dice.uniform(0.1, 0.45)
-    page = ImageChops.multiply(page, light.point(lambda level: 245 - depth * level).convert("RGB"))
+    page = ImageChops.multiply(
+        page, light.point(lambda level: 245 - depth * level).convert("RGB")
+    )
     page = page.filter(ImageFilter.GaussianBlur(dice.uniform(0.4, 1.5)))
-    page = Image.blend(page, Image.effect_noise(page.size, 40).convert("RGB"), dice.uniform(0.03, 0.14))
+    page = Image.blend(
+        page, Image.effect_noise(page.size, 40).convert("RGB"), dice.uniform(0.03, 0.14)
+    )
     return ImageEnhance.Contrast(page).enhance(dice.uniform(0.7, 1))
 
 
@@ -97,17 +151,29 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page(viewport={"width": 860, "height": 1100}, device_scale_factor=1.5)
+        tab = browser.new_page(
+            viewport={"width": 860, "height": 1100}, device_scale_factor=1.5
+        )
         for seed in range(args.pages):
             dice, lang = random.Random(seed), ("en", "es")[seed % 2]
             rows, words = hide_words(dice, lang, dice.randint(10, 15))
             tab.set_content(as_html(dice, lang, rows, words))
             page = Image.open(io.BytesIO(tab.screenshot(full_page=True))).convert("RGB")
             kind = "photo" if seed % 3 else "digital"
-            page = damaged(dice, page) if kind == "photo" else page.resize((page.width * 2 // 3, page.height * 2 // 3))
+            page = (
+                damaged(dice, page)
+                if kind == "photo"
+                else page.resize((page.width * 2 // 3, page.height * 2 // 3))
+            )
             page.save(args.folder / f"{seed}.jpg", quality=dice.randint(55, 90))
             puzzle = {"grid": rows, "words": words, "words_printed": True}
-            label = {"file": f"{seed}.jpg", "kind": kind, "lang": lang, "tags": [], "puzzles": [puzzle]}
+            label = {
+                "file": f"{seed}.jpg",
+                "kind": kind,
+                "lang": lang,
+                "tags": [],
+                "puzzles": [puzzle],
+            }
             (args.folder / f"{seed}.json").write_text(json.dumps(label), "utf-8")
 
 

@@ -1,4 +1,6 @@
-"""The pages to score: synthetic ones in fonts that nothing was fitted on, and labelled files."""
+"""The pages to score: synthetic ones in fonts that nothing was fitted on, and labelled
+files.
+"""
 
 import json
 from collections import Counter
@@ -39,22 +41,36 @@ def unseen_fonts() -> list[Font]:
     return [font for font in fetched_fonts() if font.held_out]
 
 
-def _solve(source: Source, number: int, words: list[str] | None) -> tuple[Reading, PageResult]:
+def _solve(
+    source: Source, number: int, words: list[str] | None
+) -> tuple[Reading, PageResult]:
     """The next page of a PDF is read too, if the list may be there."""
     count, options = page_count(source), ReadOptions(lists=words is None)
     reading = read_page(source, number, options, in_book=count > 1)
-    following = (read_page(source, number + 1, options, in_book=True) for _ in range(number < count))
-    return reading, next(solve_pages(source.name, chain([reading], following), SolveOptions(words and tuple(words))))
+    following = (
+        read_page(source, number + 1, options, in_book=True)
+        for _ in range(number < count)
+    )
+    return reading, next(
+        solve_pages(
+            source.name,
+            chain([reading], following),
+            SolveOptions(words and tuple(words)),
+        )
+    )
 
 
 def label_of(content: Content, is_plain: bool = False) -> Label:
-    """Without the outer lines that a grid with no filler leaves empty, since nothing on the page shows them."""
+    """Without the outer lines that a grid with no filler leaves empty, since nothing on
+    the page shows them.
+    """
     truth = content.truth
     cells = np.array([list(row) for row in truth.tokens or truth.rows], object)
     rows, columns = np.nonzero(cells != NO_CELL)
     top, left = int(rows.min()), int(columns.min())
     places = {
-        word: [tuple((row - top, column - left) for row, column in place.cells)] for word, place in truth.words.items()
+        word: [tuple((row - top, column - left) for row, column in place.cells)]
+        for word, place in truth.words.items()
     }
     absent = [word for word in content.words if word not in places]
     letters = cells[top : rows.max() + 1, left : columns.max() + 1].tolist()
@@ -62,33 +78,67 @@ def label_of(content: Content, is_plain: bool = False) -> Label:
 
 
 def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
-    twists = random_twists(np.random.default_rng([seed, 5])) if suite.is_twisted else frozenset[str]()
+    twists = (
+        random_twists(np.random.default_rng([seed, 5]))
+        if suite.is_twisted
+        else frozenset[str]()
+    )
     sheet = make_worksheet(seed, unseen_fonts(), replace(suite.recipe, twists=twists))
-    printed = print_sheet(sheet, np.random.default_rng([seed, 3]), suite.medium, worn=suite.recipe.worn)
+    printed = print_sheet(
+        sheet, np.random.default_rng([seed, 3]), suite.medium, worn=suite.recipe.worn
+    )
     reading, result = _solve(Source("page", printed.data), 1, None)
     is_plain = sheet.lang in OWN_LANGUAGES and not suite.recipe.variant
-    tally, faults = score_page([label_of(content, is_plain) for content in sheet.puzzles], result, reading, False)
+    tally, faults = score_page(
+        [label_of(content, is_plain) for content in sheet.puzzles],
+        result,
+        reading,
+        False,
+    )
     tally["taken for another kind"] += is_plain and any(
-        grid.alphabet[:1] > "ÿ" or not grid.alphabet.count("A") for grid in reading.grids
+        grid.alphabet[:1] > "ÿ" or not grid.alphabet.count("A")
+        for grid in reading.grids
     )
     if faults and suite.keep:
         suite.keep.mkdir(parents=True, exist_ok=True)
         (suite.keep / f"{seed}{printed.suffix}").write_bytes(printed.data)
-    return [(f"{seed}{printed.suffix} {sheet.form} {sheet.lang} {','.join(sorted(twists))}", tally, faults)]
+    return [
+        (
+            f"{seed}{printed.suffix} {sheet.form} {sheet.lang} {','.join(sorted(twists))}",
+            tally,
+            faults,
+        )
+    ]
 
 
 def score_damaged(seed: int) -> list[Scored]:
-    """Out of focus or tiny, with the words typed among decoys. Each answer is counted in its band of confidence."""
-    (grey, truth), rng = smudged_grid(seed, held_out=True), np.random.default_rng([seed, 4])
+    """Out of focus or tiny, with the words typed among decoys.
+
+    Each answer is counted in its band of confidence.
+    """
+    (grey, truth), rng = (
+        smudged_grid(seed, held_out=True),
+        np.random.default_rng([seed, 4]),
+    )
     label = Label(truth.rows, list(truth.words))
-    _, result = _solve(from_array(grey), 1, [*truth.words, *(pick(rng, common_words("en")) for _ in range(2))])
-    tally, faults = score_page([label], replace(result, puzzles=result.puzzles[:1]), None, True)
+    _, result = _solve(
+        from_array(grey),
+        1,
+        [*truth.words, *(pick(rng, common_words("en")) for _ in range(2))],
+    )
+    tally, faults = score_page(
+        [label], replace(result, puzzles=result.puzzles[:1]), None, True
+    )
     for word in result.puzzles[0].words if tally["shapes"] else ():
         place = word.place or word.suggestion
         if place and (confidence := word.confidence or word.suggestion.confidence):
             band = BANDS[int(np.searchsorted(BANDS, confidence, "right")) - 1]
             tally.update(
-                {f"{band} words": 1, f"{band} said": confidence, f"{band} right": label.spells(word.word, place.cells)}
+                {
+                    f"{band} words": 1,
+                    f"{band} said": confidence,
+                    f"{band} right": label.spells(word.word, place.cells),
+                }
             )
     return [(f"{seed}", tally, faults)]
 
@@ -100,14 +150,26 @@ def score_labelled(path: Path, typed: bool) -> list[Scored]:
     for page in sorted({puzzle.get("page", 1) for puzzle in record["puzzles"]}) or [1]:
         labels = [
             Label(
-                each["grid"], each["words"], each.get("absent", ()),
-                {word: [tuple(map(tuple, cells)) for cells in paths] for word, paths in each.get("places", {}).items()},
+                each["grid"],
+                each["words"],
+                each.get("absent", ()),
+                {
+                    word: [tuple(map(tuple, cells)) for cells in paths]
+                    for word, paths in each.get("places", {}).items()
+                },
                 each["words_printed"],
             )
-            for each in record["puzzles"] if each.get("page", 1) == page
-        ]  # fmt: skip
+            for each in record["puzzles"]
+            if each.get("page", 1) == page
+        ]
         reading, result = _solve(
-            source, page, [word for label in labels for word in label.words] or None if typed else None
+            source,
+            page,
+            [word for label in labels for word in label.words] or None
+            if typed
+            else None,
         )
-        scored.append((f"{record['file']} p{page}", *score_page(labels, result, reading, typed)))
+        scored.append(
+            (f"{record['file']} p{page}", *score_page(labels, result, reading, typed))
+        )
     return scored

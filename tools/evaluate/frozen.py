@@ -1,4 +1,6 @@
-"""Score the frozen pages, on which nothing is fitted, with this process's weights. It prints each page's outcome.
+"""Score the frozen pages, on which nothing is fitted, with this process's weights.
+
+It prints each page's outcome.
 
 A page is drawn once and kept, and so is what each set of readers makes of it.
 """
@@ -16,7 +18,14 @@ import numpy as np
 
 from sopaletras.book.pages import solve_pages
 from sopaletras.inputs.source import Source
-from sopaletras.runtime.networks import CELLS, DETECTOR, GRIDS, LINES, STAGES_VERSION, TEMPLATES
+from sopaletras.runtime.networks import (
+    CELLS,
+    DETECTOR,
+    GRIDS,
+    LINES,
+    STAGES_VERSION,
+    TEMPLATES,
+)
 from sopaletras.stages.page import read_page
 from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.evaluate.cases import label_of, unseen_fonts
@@ -46,24 +55,39 @@ def _kept(name: str, make: Callable[[], Kept]) -> Kept:
 
 def _draw_worksheet(seed: int) -> tuple[bytes, list[Label]]:
     sheet = make_worksheet(seed, unseen_fonts())
-    return print_sheet(sheet, np.random.default_rng([seed, 3])).data, list(map(label_of, sheet.puzzles))
+    return print_sheet(sheet, np.random.default_rng([seed, 3])).data, list(
+        map(label_of, sheet.puzzles)
+    )
 
 
 def _worksheet(rule: str | None, seed: int) -> tuple[str, Outcome]:
     data, labels = _kept(f"worksheets/{seed}", partial(_draw_worksheet, seed))
-    readers = [STAGES_VERSION, *(own.manifest["version"] for own in (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR))]
+    readers = [
+        STAGES_VERSION,
+        *(
+            own.manifest["version"]
+            for own in (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR)
+        ),
+    ]
     readers += [rule] if rule and RULES[rule].reads_pixels else []
-    reading = _kept(f"{'-'.join(readers)}/{seed}", partial(read_page, Source("page", data), 1, ReadOptions()))
+    reading = _kept(
+        f"{'-'.join(readers)}/{seed}",
+        partial(read_page, Source("page", data), 1, ReadOptions()),
+    )
     (result,) = solve_pages("page", [reading], SolveOptions())
     tally, faults = score_page(labels, result, None, False)
     is_right = tally["pages right"] or (not labels and not faults)
-    return f"worksheet {seed}", {"right": int(is_right)} | {name: int(tally[name]) for name in COUNTS}
+    return f"worksheet {seed}", {"right": int(is_right)} | {
+        name: int(tally[name]) for name in COUNTS
+    }
 
 
 def _marked(seed: int) -> tuple[str, Outcome]:
     tool = list(TOOLS)[(seed - FIRST_MARKED) % len(TOOLS)]
     tally, _ = score_marks(_kept(f"marked/{seed}", partial(draw_pupil, tool, seed)))
-    return f"marked {seed}", {"right": int(tally["sheets right"])} | {name: int(tally[name]) for name in COUNTS}
+    return f"marked {seed}", {"right": int(tally["sheets right"])} | {
+        name: int(tally[name]) for name in COUNTS
+    }
 
 
 def main() -> None:
@@ -73,8 +97,14 @@ def main() -> None:
     parser.add_argument("--off", choices=RULES)
     args = parser.parse_args()
     with multiprocessing.Pool(initializer=switch_off, initargs=[args.off]) as pool:
-        outcomes = pool.map(partial(_worksheet, args.off), range(FIRST_WORKSHEET, FIRST_WORKSHEET + args.pages), 5)
-        outcomes += pool.map(_marked, range(FIRST_MARKED, FIRST_MARKED + args.marked), 5)
+        outcomes = pool.map(
+            partial(_worksheet, args.off),
+            range(FIRST_WORKSHEET, FIRST_WORKSHEET + args.pages),
+            5,
+        )
+        outcomes += pool.map(
+            _marked, range(FIRST_MARKED, FIRST_MARKED + args.marked), 5
+        )
     print(json.dumps(dict(outcomes)))
 
 

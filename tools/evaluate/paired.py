@@ -1,6 +1,8 @@
-"""Compare two sets of weights, or one with a rule and without it, on the same frozen pages.
+"""Compare two sets of weights, or one with a rule and without it, on the same frozen
+pages.
 
-It names the pages gained and lost, and exits with 1 if the second is worse by more than chance.
+It names the pages gained and lost, and exits with 1 if the second is worse by more than
+chance.
 """
 
 import argparse
@@ -20,47 +22,97 @@ Outcomes = dict[str, dict[str, int]]
 
 
 def chance_of_losing(gained: int, lost: int) -> float:
-    """That two builds of equal worth would give so many losses or more: a one-sided sign test."""
+    """That two builds of equal worth would give so many losses or more: a one-sided
+    sign test.
+    """
     changed = gained + lost
-    return sum(math.comb(changed, count) for count in range(lost, changed + 1)) / 2**changed
+    return (
+        sum(math.comb(changed, count) for count in range(lost, changed + 1))
+        / 2**changed
+    )
 
 
-def _outcomes(weights: Path, pages: int, marked: int, rule: str | None = None) -> Outcomes:
-    call = [sys.executable, "-m", "tools.evaluate.frozen", str(pages), str(marked), *(["--off", rule] if rule else [])]
-    variables = dict.fromkeys(THREAD_VARIABLES, "1") | {"SOPALETRAS_WEIGHTS": str(weights.resolve())}
+def _outcomes(
+    weights: Path, pages: int, marked: int, rule: str | None = None
+) -> Outcomes:
+    call = [
+        sys.executable,
+        "-m",
+        "tools.evaluate.frozen",
+        str(pages),
+        str(marked),
+        *(["--off", rule] if rule else []),
+    ]
+    variables = dict.fromkeys(THREAD_VARIABLES, "1") | {
+        "SOPALETRAS_WEIGHTS": str(weights.resolve())
+    }
     return json.loads(subprocess.check_output(call, env=os.environ | variables))
 
 
 def verdicts(before: Outcomes, after: Outcomes) -> Iterator[tuple[str, bool]]:
-    """A line for each kind of page and each measure, and whether it passes. Alarms are told, and fail nothing."""
+    """A line for each kind of page and each measure, and whether it passes.
+
+    Alarms are told, and fail nothing.
+    """
     for kind in dict.fromkeys(name.split()[0] for name in before):
         names = [name for name in before if name.startswith(kind)]
         for measure, better in (("right", 1), ("silent", -1), ("alarms", -1)):
-            changes = {name.split()[1]: better * (after[name][measure] - before[name][measure]) for name in names}
-            gained, lost = ([page for page, change in changes.items() if change == way] for way in (1, -1))
-            totals = [sum(own[name][measure] for name in names) for own in (before, after)]
+            changes = {
+                name.split()[1]: better * (after[name][measure] - before[name][measure])
+                for name in names
+            }
+            gained, lost = (
+                [page for page, change in changes.items() if change == way]
+                for way in (1, -1)
+            )
+            totals = [
+                sum(own[name][measure] for name in names) for own in (before, after)
+            ]
             chance = chance_of_losing(len(gained), len(lost))
             line = f"{kind}, {measure}: {totals[0]} -> {totals[1]} of {len(names)}; by chance {chance:.2f}"
             line += f"\n  gained: {' '.join(gained)}\n  lost: {' '.join(lost)}"
             yield line, chance >= CHANCE or measure == "alarms"
         if marks := sum(before[name]["marks"] for name in names):
-            first, second = (sum(own[name]["marks right"] for name in names) / marks for own in (before, after))
+            first, second = (
+                sum(own[name]["marks right"] for name in names) / marks
+                for own in (before, after)
+            )
             yield f"{kind}, marks right: {first:.1%} -> {second:.1%}", True
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("before", type=Path, help="a folder of weights")
-    parser.add_argument("after", type=Path, nargs="?", help="another; default: the same")
-    parser.add_argument("--off", choices=RULES, nargs="+", default=[None], help="rules to go without, each in turn")
+    parser.add_argument(
+        "after", type=Path, nargs="?", help="another; default: the same"
+    )
+    parser.add_argument(
+        "--off",
+        choices=RULES,
+        nargs="+",
+        default=[None],
+        help="rules to go without, each in turn",
+    )
     parser.add_argument("--pages", type=int, default=1000, help="worksheets")
     parser.add_argument("--marked", type=int, default=300, help="marked sheets")
-    parser.add_argument("--out", type=Path, help="a file for the report, written only if it passes")
+    parser.add_argument(
+        "--out", type=Path, help="a file for the report, written only if it passes"
+    )
     args = parser.parse_args()
     before, report = _outcomes(args.before, args.pages, args.marked), []
     for rule in args.off:
-        own = list(verdicts(before, _outcomes(args.after or args.before, args.pages, args.marked, rule)))
-        print(f"## without {rule}" if rule else "## the new weights", *(line for line, _ in own), sep="\n", flush=True)
+        own = list(
+            verdicts(
+                before,
+                _outcomes(args.after or args.before, args.pages, args.marked, rule),
+            )
+        )
+        print(
+            f"## without {rule}" if rule else "## the new weights",
+            *(line for line, _ in own),
+            sep="\n",
+            flush=True,
+        )
         report += own
     if not all(passes for _, passes in report):
         sys.exit("That is worse, by more than chance.")

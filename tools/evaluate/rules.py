@@ -1,4 +1,6 @@
-"""The rules that stand round the models, and how to switch each off, to see what it is worth."""
+"""The rules that stand round the models, and how to switch each off, to see what it is
+worth.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,17 +24,25 @@ def _views_without(view: View, grey: np.ndarray) -> list[View]:
 
 
 RULES = {
-    "el-for-ei": Rule(("entries.spans.as_likely_word", "entries.span_features.as_likely_word"), str),
+    "el-for-ei": Rule(
+        ("entries.spans.as_likely_word", "entries.span_features.as_likely_word"), str
+    ),
     "glued-words": Rule(("entries.hypotheses._parts",), lambda word, *_: [word]),
-    "unexplained-print": Rule(("entries.choice._unexplained",), lambda spans, *_: np.zeros(len(spans))),
+    "unexplained-print": Rule(
+        ("entries.choice._unexplained",), lambda spans, *_: np.zeros(len(spans))
+    ),
     "holes": Rule(("entries.printed.holes",), lambda *_: []),
     "list-at-edge": Rule(("entries.printed.cut_off",), lambda *_: []),
     "wording": Rule(("entries.printed.worded",), lambda texts, *_: texts),
     "typewritten-list": Rule(("stages.solving._is_a_list",), lambda *_: False),
-    "idle-borders": Rule(("solver.outlines._without_idle_borders",), lambda grid, *_: grid),
+    "idle-borders": Rule(
+        ("solver.outlines._without_idle_borders",), lambda grid, *_: grid
+    ),
     "words-off-edge": Rule(("stages.solving.run_off_edges",), lambda *_: []),
 } | {
-    f"view-{at}": Rule(("grid.candidates.views_for",), partial(_views_without, view), reads_pixels=True)
+    f"view-{at}": Rule(
+        ("grid.candidates.views_for",), partial(_views_without, view), reads_pixels=True
+    )
     for at, view in enumerate(VIEWS, 1)
 }
 

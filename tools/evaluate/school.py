@@ -1,4 +1,6 @@
-"""Score the grading of pupils' sheets, and the answers to sheets that do not print their words."""
+"""Score the grading of pupils' sheets, and the answers to sheets that do not print
+their words.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -22,8 +24,15 @@ VISIBLE = 215  # the grey level of the palest ink that a scanner without colour 
 
 
 def _one_puzzle(seed: int) -> Worksheet:
-    sheets = (make_worksheet(seed + 1_000_000 * again, unseen_fonts(), Recipe("columns")) for again in range(9))
-    return next(own for own in sheets if len(own.puzzles) == 1 and len(own.puzzles[0].truth.words) > 3)
+    sheets = (
+        make_worksheet(seed + 1_000_000 * again, unseen_fonts(), Recipe("columns"))
+        for again in range(9)
+    )
+    return next(
+        own
+        for own in sheets
+        if len(own.puzzles) == 1 and len(own.puzzles[0].truth.words) > 3
+    )
 
 
 @dataclass(frozen=True)
@@ -39,18 +48,34 @@ class Pupil:
 def draw_pupil(tool: str, seed: int) -> Pupil:
     rng, sheet = np.random.default_rng([seed, 7, len(tool)]), _one_puzzle(seed)
     hand, medium = random_hand(rng, tool), weighted(rng, MEDIA)
-    if tool in PALE_TOOLS and max(colour @ (0.3, 0.59, 0.11) for colour in hand.colours) > VISIBLE:
+    if (
+        tool in PALE_TOOLS
+        and max(colour @ (0.3, 0.59, 0.11) for colour in hand.colours) > VISIBLE
+    ):
         medium = "photo"
     worked = worked_sheet(rng, sheet, hand, medium, rng.uniform(0.3, 1))
-    words = [word for word in sheet.puzzles[0].truth.words if word in sheet.puzzles[0].words]
+    words = [
+        word for word in sheet.puzzles[0].truth.words if word in sheet.puzzles[0].words
+    ]
     return Pupil(medium, worked.as_jpeg(), words, worked.work)
 
 
 def score_marks(pupil: Pupil) -> tuple[Counter[str], list[str]]:
-    """The counts, and what went wrong. A mark is wrong too where its word was not read."""
+    """The counts, and what went wrong.
+
+    A mark is wrong too where its word was not read.
+    """
     (result,) = sopaletras.grade(pupil.picture)
-    said = {fold(word.word): word.marked for puzzle in result.puzzles[:1] for word in puzzle.words}
-    wrong = [word for word in pupil.words if said.get(fold(word)) is not (word in pupil.work.marked)]
+    said = {
+        fold(word.word): word.marked
+        for puzzle in result.puzzles[:1]
+        for word in puzzle.words
+    }
+    wrong = [
+        word
+        for word in pupil.words
+        if said.get(fold(word)) is not (word in pupil.work.marked)
+    ]
     read = [word for word in pupil.words if said.get(fold(word)) is not None]
     strays = len(result.puzzles[0].strays or ()) if result.puzzles else -1
     # A mark on a word that is hidden and not listed is a stray too.
@@ -78,21 +103,55 @@ def score_pupil(tool: str, seed: int) -> list[Scored]:
 
 @cache
 def _texts_for(form: str) -> list[Text]:
-    return texts(form, is_reported=True) if form in ("clues", "themes") else [*texts("clues"), *texts("themes")]
+    return (
+        texts(form, is_reported=True)
+        if form in ("clues", "themes")
+        else [*texts("clues"), *texts("themes")]
+    )
 
 
 def score_clue_sheet(form: str, seed: int) -> list[Scored]:
-    """Through the camera. Clues and themes are of the half that nothing was fitted on."""
-    rng, text = np.random.default_rng([seed, 8]), _texts_for(form)[seed * 7 % len(_texts_for(form))]
+    """Through the camera.
+
+    Clues and themes are of the half that nothing was fitted on.
+    """
+    rng, text = (
+        np.random.default_rng([seed, 8]),
+        _texts_for(form)[seed * 7 % len(_texts_for(form))],
+    )
     sheet = make_clue_sheet(rng, unseen_fonts(), text, form)
-    (result,) = sopaletras.solve(print_sheet(sheet, rng, "photo").data, clues=form in ("clues", "themes"))
-    words, keys = [word for puzzle in result.puzzles for word in puzzle.words], set(map(fold, text.words))
+    (result,) = sopaletras.solve(
+        print_sheet(sheet, rng, "photo").data, clues=form in ("clues", "themes")
+    )
+    words, keys = (
+        [word for puzzle in result.puzzles for word in puzzle.words],
+        set(map(fold, text.words)),
+    )
     found = {fold(word.word) for word in words if word.found}
     guessed = {fold(word.word) for word in words if word.suggestion and word.clue}
     is_right = found == keys
-    tally = Counter({"words": len(keys), "words placed": len(found & keys), "wrong": len(found - keys)})
-    tally.update({"words placed or guessed": len((found | guessed) & keys), "pages": 1, "pages right": is_right})
+    tally = Counter(
+        {
+            "words": len(keys),
+            "words placed": len(found & keys),
+            "wrong": len(found - keys),
+        }
+    )
+    tally.update(
+        {
+            "words placed or guessed": len((found | guessed) & keys),
+            "pages": 1,
+            "pages right": is_right,
+        }
+    )
     tally["silent"] = not is_right and result.status == "solved" and not result.message
-    shown = [f"{word.clue}>{word.word}" for word in words if not word.found or fold(word.word) not in keys]
-    faults = ["SILENT"] * tally["silent"] + [f"missed {','.join(sorted(keys - found))}", *shown[:4]] * (not is_right)
+    shown = [
+        f"{word.clue}>{word.word}"
+        for word in words
+        if not word.found or fold(word.word) not in keys
+    ]
+    faults = ["SILENT"] * tally["silent"] + [
+        f"missed {','.join(sorted(keys - found))}",
+        *shown[:4],
+    ] * (not is_right)
     return [(f"{seed} {form} {text.title}", tally, faults)]

@@ -20,8 +20,12 @@ SEEDS_PER_PICTURE = 100
 
 def _worksheets(seed: int, wanted: int) -> list[Worksheet]:
     """Each has one puzzle, with a list."""
-    sheets = (make_worksheet(own, unseen_fonts()) for own in count(seed * SEEDS_PER_PICTURE))
-    listed = (sheet for sheet in sheets if len(sheet.puzzles) == 1 and sheet.puzzles[0].words)
+    sheets = (
+        make_worksheet(own, unseen_fonts()) for own in count(seed * SEEDS_PER_PICTURE)
+    )
+    listed = (
+        sheet for sheet in sheets if len(sheet.puzzles) == 1 and sheet.puzzles[0].words
+    )
     return list(islice(listed, wanted))
 
 
@@ -31,7 +35,9 @@ def _faults(sheet: Worksheet, result: PageResult) -> list[str]:
 
 
 def score_several(keep: Path | None, seed: int) -> list[Scored]:
-    """A sheet counts as silent only where it is right alone, and wrong with no warning here."""
+    """A sheet counts as silent only where it is right alone, and wrong with no warning
+    here.
+    """
     rng = np.random.default_rng([seed, 6])
     kind = KINDS[seed % len(KINDS)]
     sheets = _worksheets(seed, 4 if kind == "four up" else 2)
@@ -43,9 +49,15 @@ def score_several(keep: Path | None, seed: int) -> list[Scored]:
     parts = together.by_sheet()
     is_parted = len(parts) == len(sheets)
     if not is_parted:
-        parts = [replace(together, puzzles=together.puzzles[at : at + 1]) for at in range(len(sheets))]
+        parts = [
+            replace(together, puzzles=together.puzzles[at : at + 1])
+            for at in range(len(sheets))
+        ]
 
-    tally, faults = Counter(pictures=1, parted=is_parted), ["not parted"] * (not is_parted)
+    tally, faults = (
+        Counter(pictures=1, parted=is_parted),
+        ["not parted"] * (not is_parted),
+    )
     for sheet, page, folio, part in zip(sheets, pages, folios, parts, strict=True):
         (alone,) = sopaletras.solve(taken(page, shot, rng))
         own, own_alone = _faults(sheet, part), _faults(sheet, alone)

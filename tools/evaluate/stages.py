@@ -18,17 +18,31 @@ def _is_part(key: str, others: Collection[str]) -> bool:
 
 
 def _stage_of_lost(key: str, invented: Collection[str], lines: Sequence[str]) -> str:
-    is_in_pieces = any(key[:cut] in lines and key[cut:] in lines for cut in range(1, len(key)))
+    is_in_pieces = any(
+        key[:cut] in lines and key[cut:] in lines for cut in range(1, len(key))
+    )
     if is_in_pieces or key in "".join(lines):
         return "badly grouped" if _is_part(key, invented) else "wrong role"
-    return "misread" if any(_share_seen(key, line) >= ALIKE for line in lines) else "not detected"
+    return (
+        "misread"
+        if any(_share_seen(key, line) >= ALIKE for line in lines)
+        else "not detected"
+    )
 
 
-def faults_by_stage(listed: set[str], answers: set[str], lines: Sequence[str]) -> Counter[str]:
-    """All texts are folded. An invented entry that is a piece or a misreading of a lost one is not counted again."""
+def faults_by_stage(
+    listed: set[str], answers: set[str], lines: Sequence[str]
+) -> Counter[str]:
+    """All texts are folded.
+
+    An invented entry that is a piece or a misreading of a lost one is not counted
+    again.
+    """
     lost, invented = listed - answers, answers - listed
     tally = Counter(_stage_of_lost(key, invented, lines) for key in lost)
     for key in invented:
-        if not _is_part(key, lost) and not any(_share_seen(other, key) >= ALIKE for other in lost):
+        if not _is_part(key, lost) and not any(
+            _share_seen(other, key) >= ALIKE for other in lost
+        ):
             tally["badly grouped" if _is_part(key, listed) else "wrong role"] += 1
     return tally

@@ -1,4 +1,6 @@
-"""Builds the app for a static host: the page, the engine that runs the package in a browser, and the list of both."""
+"""Builds the app for a static host: the page, the engine that runs the package in a
+browser, and the list of both.
+"""
 
 import argparse
 import base64
@@ -15,7 +17,11 @@ from tools.site.icon import draw_icon
 from tools.site.networks import convert
 
 ROOT = Path(__file__).parents[2]
-BROWSER, MODULES, PACKAGE = ROOT / "browser", ROOT / "node_modules", ROOT / "pipeline" / "sopaletras"
+BROWSER, MODULES, PACKAGE = (
+    ROOT / "browser",
+    ROOT / "node_modules",
+    ROOT / "pipeline" / "sopaletras",
+)
 PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 RUNTIME = (
     "pyodide/pyodide.mjs",
@@ -44,7 +50,9 @@ SITE_LINKS = f"""<link rel="icon" href="icon-192.png">
 
 def build(site: Path) -> None:
     """`site` must not exist."""
-    shutil.copytree(PACKAGE / "web" / "static", site, ignore=shutil.ignore_patterns("*.d.ts"))
+    shutil.copytree(
+        PACKAGE / "web" / "static", site, ignore=shutil.ignore_patterns("*.d.ts")
+    )
     page = site / "index.html"
     page.write_text(page.read_text("utf-8").replace(ICON_LINK, SITE_LINKS), "utf-8")
     shutil.copy(BROWSER / "manifest.webmanifest", site)
@@ -58,19 +66,42 @@ def _build_engine(engine: Path) -> None:
     engine.mkdir()
     for name in RUNTIME:
         shutil.copy(MODULES / name, engine)
-    bundle = ["--bundle", "--format=esm", "--minify", "--charset=utf8", "--log-level=error"]
+    bundle = [
+        "--bundle",
+        "--format=esm",
+        "--minify",
+        "--charset=utf8",
+        "--log-level=error",
+    ]
     _node("esbuild", BROWSER / "worker.js", *bundle, f"--outdir={engine}")
     with tempfile.TemporaryDirectory() as scratch:
         _gather_python(Path(scratch))
-        with zipfile.ZipFile(engine / "python.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(
+            engine / "python.zip", "w", zipfile.ZIP_DEFLATED
+        ) as archive:
             for path in _files(Path(scratch)):
-                entry = zipfile.ZipInfo(path.relative_to(scratch).as_posix())  # undated, so that a build repeats
+                # Undated, so that a build repeats.
+                entry = zipfile.ZipInfo(path.relative_to(scratch).as_posix())
                 archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
 def _gather_python(folder: Path) -> None:
-    pinned = ["--no-deps", "--only-binary=:all:", "--require-hashes", "-r", str(BROWSER / "requirements.txt")]
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--root-user-action=ignore"]
+    pinned = [
+        "--no-deps",
+        "--only-binary=:all:",
+        "--require-hashes",
+        "-r",
+        str(BROWSER / "requirements.txt"),
+    ]
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--root-user-action=ignore",
+    ]
     subprocess.run([*install, "--target", folder, *PLATFORM, *pinned], check=True)
     shutil.copytree(BROWSER / "python", folder, dirs_exist_ok=True)
     shutil.copytree(PACKAGE, folder / "sopaletras")
@@ -84,7 +115,11 @@ def _gather_python(folder: Path) -> None:
 
 
 def _node(*command: str | Path) -> None:
-    subprocess.run([shutil.which("npm") or "npm", "exec", "--no", "--", *command], check=True, cwd=ROOT)
+    subprocess.run(
+        [shutil.which("npm") or "npm", "exec", "--no", "--", *command],
+        check=True,
+        cwd=ROOT,
+    )
 
 
 def _files(folder: Path) -> list[Path]:
@@ -93,12 +128,18 @@ def _files(folder: Path) -> list[Path]:
 
 def _write_service_worker(site: Path) -> None:
     files = [
-        {"path": path.relative_to(site).as_posix(), "bytes": path.stat().st_size, "hash": _hash(path.read_bytes())}
+        {
+            "path": path.relative_to(site).as_posix(),
+            "bytes": path.stat().st_size,
+            "hash": _hash(path.read_bytes()),
+        }
         for path in _files(site)
     ]
     listed = json.dumps(files)
     head = f'const VERSION = "{_hash(listed.encode())}";\nconst FILES = {listed};\n'
-    (site / "service-worker.js").write_text(head + (BROWSER / "service-worker.js").read_text("utf-8"), "utf-8")
+    (site / "service-worker.js").write_text(
+        head + (BROWSER / "service-worker.js").read_text("utf-8"), "utf-8"
+    )
 
 
 def _hash(content: bytes) -> str:

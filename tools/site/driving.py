@@ -17,14 +17,21 @@ _READ = """async ([name, content, isGrading]) => {
 }"""
 
 
-def read_on_page(page: Page, path: Path, *, is_class: bool = False) -> list[dict[str, Any]]:
-    return page.evaluate(_READ, [path.name, base64.b64encode(path.read_bytes()).decode(), is_class])
+def read_on_page(
+    page: Page, path: Path, *, is_class: bool = False
+) -> list[dict[str, Any]]:
+    return page.evaluate(
+        _READ, [path.name, base64.b64encode(path.read_bytes()).decode(), is_class]
+    )
 
 
 def outcome(record: dict[str, Any], *, with_marks: bool = False) -> list[Any]:
     """What two readings of a page must agree on."""
     fields = ("word", "found", "cells", *["marked"] * with_marks)
     return [
-        (puzzle["grid"], [[word.get(field) for field in fields] for word in puzzle["words"]])
+        (
+            puzzle["grid"],
+            [[word.get(field) for field in fields] for word in puzzle["words"]],
+        )
         for puzzle in record["puzzles"]
     ]

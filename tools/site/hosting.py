@@ -1,4 +1,6 @@
-"""Serves a built site on this machine, as a plain static host would: under a path, and with no special header."""
+"""Serves a built site on this machine, as a plain static host would: under a path, and
+with no special header.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -16,7 +18,9 @@ class _Quiet(SimpleHTTPRequestHandler):
 @contextmanager
 def hosted(site: Path) -> Iterator[str]:
     """Its address."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=site.parent)) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(_Quiet, directory=site.parent)
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/{site.name}/"

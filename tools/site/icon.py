@@ -1,4 +1,7 @@
-"""The app's icon: four letters, with a band across two. It keeps to the middle, since a launcher may crop the rest."""
+"""The app's icon: four letters, with a band across two.
+
+It keeps to the middle, since a launcher may crop the rest.
+"""
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -15,6 +18,8 @@ def draw_icon(side: int) -> Image.Image:
     pen.line([NEAR, NEAR, FAR, FAR], BAND, 2 * BAND_REACH)
     for end in (NEAR, FAR):
         pen.circle((end, end), BAND_REACH, BAND)
-    for letter, place in zip("SOPA", [(x, y) for y in (NEAR, FAR) for x in (NEAR, FAR)], strict=True):
+    for letter, place in zip(
+        "SOPA", [(x, y) for y in (NEAR, FAR) for x in (NEAR, FAR)], strict=True
+    ):
         pen.text(place, letter, "white", font, anchor="mm", stroke_width=4)
     return icon.resize((side, side), Image.Resampling.LANCZOS)

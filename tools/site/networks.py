@@ -8,13 +8,16 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-IDLE_SETTINGS = ("kernel_shape", "group")  # the weights' shape says the first, and no network has groups
+# The weights' shape says the first, and no network has groups.
+IDLE_SETTINGS = ("kernel_shape", "group")
 
 
 def convert(path: Path) -> None:
     """Its two files take its place."""
     graph = onnx.load(path).graph
-    constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    constants = {
+        tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer
+    }
     nodes = [step for node in graph.node if (step := _step(node, constants))]
     outputs = [output.name for output in graph.output]
     needed = {"", *constants, *outputs}
@@ -22,7 +25,9 @@ def convert(path: Path) -> None:
         node["frees"] = sorted(set(node["inputs"]) - needed)
         needed.update(node["inputs"])
     np.savez(path.with_suffix(".npz"), **constants)
-    path.with_suffix(".graph.json").write_text(json.dumps({"nodes": nodes, "outputs": outputs}), "utf-8")
+    path.with_suffix(".graph.json").write_text(
+        json.dumps({"nodes": nodes, "outputs": outputs}), "utf-8"
+    )
     path.unlink()
 
 
@@ -32,12 +37,23 @@ def _step(node: onnx.NodeProto, constants: dict[str, Any]) -> dict[str, Any] | N
     for attribute in node.attribute:
         value = helper.get_attribute_value(attribute)
         if isinstance(value, onnx.TensorProto):
-            name = node.output[0] if operation == "Constant" else f"{node.output[0]}.{attribute.name}"
+            name = (
+                node.output[0]
+                if operation == "Constant"
+                else f"{node.output[0]}.{attribute.name}"
+            )
             constants[name] = numpy_helper.to_array(value)
             inputs.append(name)
         elif attribute.name not in IDLE_SETTINGS:
-            settings[attribute.name] = value.decode() if isinstance(value, bytes) else value
+            settings[attribute.name] = (
+                value.decode() if isinstance(value, bytes) else value
+            )
     if operation == "MatMul" and inputs[1] in constants:
         operation = "Dense"
-    step = {"operation": operation, "inputs": inputs, "outputs": list(node.output), "settings": settings}
+    step = {
+        "operation": operation,
+        "inputs": inputs,
+        "outputs": list(node.output),
+        "settings": settings,
+    }
     return None if operation == "Constant" else step

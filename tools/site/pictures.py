@@ -17,7 +17,9 @@ SETTLE_MS = 800
 def _shot(page: Page) -> np.ndarray:
     page.wait_for_selector("#busy", state="hidden", timeout=0)
     page.wait_for_timeout(SETTLE_MS)
-    framed = ImageOps.expand(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), 2, "grey")
+    framed = ImageOps.expand(
+        Image.open(io.BytesIO(page.screenshot())).convert("RGB"), 2, "grey"
+    )
     return np.array(ImageOps.expand(framed, 12, "white"))
 
 
@@ -40,6 +42,10 @@ def _screens(page: Page) -> list[np.ndarray]:
 if __name__ == "__main__":
     with sync_playwright() as playwright, hosted(ROOT / "build" / "site") as url:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        phone = browser.new_page(viewport=PHONE, device_scale_factor=1.25, locale="en-GB")
+        phone = browser.new_page(
+            viewport=PHONE, device_scale_factor=1.25, locale="en-GB"
+        )
         phone.goto(url)
-        Image.fromarray(np.hstack(_screens(phone))).save(ROOT / "docs" / "app.jpg", quality=82)
+        Image.fromarray(np.hstack(_screens(phone))).save(
+            ROOT / "docs" / "app.jpg", quality=82
+        )

@@ -20,7 +20,8 @@ from tools.synth.spreads import Binding, open_book, plain_page, taken
 
 SAMPLES = Path("samples")
 EXAMPLE_ROWS = (
-    "VVCKRXDWIJ ZANOAMIGGF MLADDLNQHQ OBAOAIRMFP ACOCKCOAWO SRUCUNSCEG ERALJAEABI MHOATRPSQP IFAUFOVOFS DADIRUGESE"
+    "VVCKRXDWIJ ZANOAMIGGF MLADDLNQHQ OBAOAIRMFP ACOCKCOAWO "
+    "SRUCUNSCEG ERALJAEABI MHOATRPSQP IFAUFOVOFS DADIRUGESE"
 )
 EXAMPLE_WORDS = "SEGURIDAD,HACKING,WEB,OCULTO,SCADA"
 FARM = "cat,dog,horse,sheep,goat,rabbit,donkey,chicken"
@@ -30,16 +31,25 @@ ANIMALS = "ARAÑA,BALLENA,CABALLO,DELFÍN,ELEFANTE,JIRAFA,LEÓN,MARIPOSA,OSO POL
 
 
 def label(name: str, kind: str, lang: str, pages: Iterable[tuple[int, Truth]]) -> None:
-    puzzles = [{"page": n, "grid": t.rows, "words": list(t.words), "words_printed": True} for n, t in pages]
+    puzzles = [
+        {"page": n, "grid": t.rows, "words": list(t.words), "words_printed": True}
+        for n, t in pages
+    ]
     record = {"file": name, "kind": kind, "lang": lang, "tags": [], "puzzles": puzzles}
-    (SAMPLES / name).with_suffix(".json").write_text(json.dumps(record, ensure_ascii=False, indent=1) + "\n", "utf-8")
+    (SAMPLES / name).with_suffix(".json").write_text(
+        json.dumps(record, ensure_ascii=False, indent=1) + "\n", "utf-8"
+    )
 
 
 def draw_class() -> None:
     """Its label is no `.json`, since a pen may leave a letter unreadable."""
     sheets = list(worked_class(class_sheet(), PUPILS))
-    write_scanned_pdf(SAMPLES / "class.pdf", (as_jpeg(sheet.pixels) for sheet in sheets), 130)
-    (SAMPLES / "class.marks").write_text("".join(" ".join(sheet.work.marked) + "\n" for sheet in sheets))
+    write_scanned_pdf(
+        SAMPLES / "class.pdf", (as_jpeg(sheet.pixels) for sheet in sheets), 130
+    )
+    (SAMPLES / "class.marks").write_text(
+        "".join(" ".join(sheet.work.marked) + "\n" for sheet in sheets)
+    )
 
 
 def draw_teachers_round() -> None:
@@ -48,12 +58,20 @@ def draw_teachers_round() -> None:
     names = [f"Pupil {number}" for number in range(1, PUPILS + 1)]
     sopaletras.make(words=FARM, title="Animals", pupils=names, seed=1, out=made)
     blank, read = pdfium.PdfDocument(made.getvalue()), sopaletras.solve(made.getvalue())
-    worked = (marked_by_hand(blank[at], read[at].puzzles[0], rng).pixels for at in range(PUPILS - 1))
+    worked = (
+        marked_by_hand(blank[at], read[at].puzzles[0], rng).pixels
+        for at in range(PUPILS - 1)
+    )
     with tempfile.TemporaryDirectory() as scratch:
-        write_scanned_pdf(scans := Path(scratch, "scans.pdf"), map(as_jpeg, worked), 130)
+        write_scanned_pdf(
+            scans := Path(scratch, "scans.pdf"), map(as_jpeg, worked), 130
+        )
         sopaletras.grade(scans, blank=made.getvalue(), out=graded)
     copy = pdfium.PdfDocument(graded.getvalue())
-    pages = [page.render(PICTURE_HEIGHT / page.get_height()).to_pil() for page in (blank[0], copy[0], copy[PUPILS - 1])]
+    pages = [
+        page.render(PICTURE_HEIGHT / page.get_height()).to_pil()
+        for page in (blank[0], copy[0], copy[PUPILS - 1])
+    ]
     row = np.hstack([np.array(page.convert("RGB"))[:PICTURE_HEIGHT] for page in pages])
     Image.fromarray(row).save("docs/graded.jpg", quality=82)
 
@@ -61,7 +79,10 @@ def draw_teachers_round() -> None:
 def draw_open_book() -> None:
     rng = np.random.default_rng(11)
     truths = [make_puzzle(rng, (10, 10), 9, "en") for _ in range(2)]
-    pages = [plain_page(truth, f"Puzzle {at}", 2 + at, rng) for at, truth in enumerate(truths, 2)]
+    pages = [
+        plain_page(truth, f"Puzzle {at}", 2 + at, rng)
+        for at, truth in enumerate(truths, 2)
+    ]
     photo = taken(open_book(*pages, Binding()), Shot(turn=2, tilt=12), rng)
     picture = Image.fromarray(photo)
     picture.thumbnail((1800, 1800))
@@ -77,7 +98,11 @@ def main() -> None:
     rows = tuple(EXAMPLE_ROWS.split())
     (SAMPLES / "example.txt").write_text("\n".join(["10 10", *rows, EXAMPLE_WORDS, ""]))
     example = Truth(
-        rows, {word.word: word.place for word in sopaletras.solve(SAMPLES / "example.txt")[0].puzzles[0].words}
+        rows,
+        {
+            word.word: word.place
+            for word in sopaletras.solve(SAMPLES / "example.txt")[0].puzzles[0].words
+        },
     )
     animals = make_puzzle(rng, (12, 12), ANIMALS.split(","), "es")
     heart = make_puzzle(rng, (15, 15), 9, "en", "heart")
@@ -100,33 +125,49 @@ def main() -> None:
             "heart.png",
             "en",
             heart,
-            Style(FONTS[1], letter=20, lower=True, rules="none", list_at="right", list_case="lower"),
+            Style(
+                FONTS[1],
+                letter=20,
+                lower=True,
+                rules="none",
+                list_at="right",
+                list_case="lower",
+            ),
             None,
         ),
     )
     for name, lang, truth, style, shot in pictures:
         sheet = typeset(truth, style, rng)
-        Image.fromarray((photograph(sheet, style.letter, shot, rng) if shot else sheet).pixels).save(
-            SAMPLES / name, quality=80
-        )
+        Image.fromarray(
+            (photograph(sheet, style.letter, shot, rng) if shot else sheet).pixels
+        ).save(SAMPLES / name, quality=80)
         label(name, "photo" if shot else "digital", lang, [(1, truth)])
 
     book = {number: make_puzzle(rng, (12, 12), 10, "en") for number in (1, 2)}
     write_scanned_pdf(
-        SAMPLES / "book.pdf", (as_jpeg(typeset(t, Style(letter=22), rng).pixels) for t in book.values()), 100
+        SAMPLES / "book.pdf",
+        (as_jpeg(typeset(t, Style(letter=22), rng).pixels) for t in book.values()),
+        100,
     )
     label("book.pdf", "scan", "en", book.items())
 
     solved = Path("docs/before-after.jpg")
     sopaletras.solve(SAMPLES / "animales.jpg", out=solved)
-    pair = Image.fromarray(np.hstack([Image.open(SAMPLES / "animales.jpg"), Image.open(solved)]))
+    pair = Image.fromarray(
+        np.hstack([Image.open(SAMPLES / "animales.jpg"), Image.open(solved)])
+    )
     pair.thumbnail((1500, 1500))
     pair.save(solved, quality=82)
 
     with tempfile.TemporaryDirectory() as scratch:
         key = Path(scratch, "key.pdf")
-        sopaletras.key([SAMPLES / name for name in ("animales.jpg", "heart.png", "book.pdf")], out=key)
-        pdfium.PdfDocument(key.read_bytes())[0].render(1.3).to_pil().quantize(128).save("docs/key.png")
+        sopaletras.key(
+            [SAMPLES / name for name in ("animales.jpg", "heart.png", "book.pdf")],
+            out=key,
+        )
+        pdfium.PdfDocument(key.read_bytes())[0].render(1.3).to_pil().quantize(128).save(
+            "docs/key.png"
+        )
 
 
 if __name__ == "__main__":

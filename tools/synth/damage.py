@@ -1,4 +1,7 @@
-"""What print, pens and cameras do to a picture. Pictures are float32 in 0..255, grey or RGB."""
+"""What print, pens and cameras do to a picture.
+
+Pictures are float32 in 0..255, grey or RGB.
+"""
 
 import cv2
 import numpy as np
@@ -16,7 +19,9 @@ def to_bytes(picture: np.ndarray) -> np.ndarray:
 
 def clouds(shape: tuple[int, ...], rng: Generator, size: float) -> np.ndarray:
     """Smooth noise in about 0..1, with features `size` pixels wide."""
-    coarse = rng.random((int(shape[0] / size) + 2, int(shape[1] / size) + 2), np.float32)
+    coarse = rng.random(
+        (int(shape[0] / size) + 2, int(shape[1] / size) + 2), np.float32
+    )
     return cv2.resize(coarse, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
 
 
@@ -27,7 +32,9 @@ def blur(picture: np.ndarray, sigma: float) -> np.ndarray:
 def defocus(picture: np.ndarray, radius: float) -> np.ndarray:
     """A lens that is out of focus spreads each point over a disc."""
     ticks = np.arange(-int(radius) - 1, int(radius) + 2)
-    disc = np.clip(radius + 0.5 - np.hypot(ticks, ticks[:, None]), 0, 1).astype(np.float32)
+    disc = np.clip(radius + 0.5 - np.hypot(ticks, ticks[:, None]), 0, 1).astype(
+        np.float32
+    )
     return cv2.filter2D(picture, -1, disc / disc.sum())
 
 
@@ -40,66 +47,106 @@ def shake(picture: np.ndarray, rng: Generator, length: float) -> np.ndarray:
     return cv2.filter2D(picture, -1, kernel / kernel.sum())
 
 
-def shadow(picture: np.ndarray, rng: Generator, depth: float, softness: float) -> np.ndarray:
-    """Darken one side of a random line by `depth`, over an edge `softness` pixels wide."""
+def shadow(
+    picture: np.ndarray, rng: Generator, depth: float, softness: float
+) -> np.ndarray:
+    """Darken one side of a random line by `depth`, over an edge `softness`
+    pixels wide.
+    """
     height, width = picture.shape[:2]
     angle = rng.uniform(0, 2 * np.pi)
     x = (np.arange(width) - width * rng.uniform(0.3, 0.7)) * np.cos(angle)
     y = (np.arange(height) - height * rng.uniform(0.3, 0.7)) * np.sin(angle)
-    side = np.clip((x.astype(np.float32) + y.astype(np.float32)[:, None]) / softness + 0.5, 0, 1)
+    side = np.clip(
+        (x.astype(np.float32) + y.astype(np.float32)[:, None]) / softness + 0.5, 0, 1
+    )
     return picture * _like(1 - depth * side, picture)
 
 
-def glare(picture: np.ndarray, rng: Generator, strength: float, radius: float) -> np.ndarray:
+def glare(
+    picture: np.ndarray, rng: Generator, strength: float, radius: float
+) -> np.ndarray:
     height, width = picture.shape[:2]
-    x, y = (np.exp(-(((np.arange(n) - n * rng.uniform(0.3, 0.7)) / radius) ** 2)) for n in (width, height))
-    return picture + (255 - picture) * _like(strength * np.outer(y, x).astype(np.float32), picture)
+    x, y = (
+        np.exp(-(((np.arange(n) - n * rng.uniform(0.3, 0.7)) / radius) ** 2))
+        for n in (width, height)
+    )
+    return picture + (255 - picture) * _like(
+        strength * np.outer(y, x).astype(np.float32), picture
+    )
 
 
 def noise(picture: np.ndarray, rng: Generator, sigma: float) -> np.ndarray:
-    return picture + _like(sigma * rng.standard_normal(picture.shape[:2], np.float32), picture)
+    return picture + _like(
+        sigma * rng.standard_normal(picture.shape[:2], np.float32), picture
+    )
 
 
-def mottle(picture: np.ndarray, rng: Generator, depth: float, sigma: float) -> np.ndarray:
-    """What a phone's denoising leaves in dim light: blotches as wide as a stroke, stronger on the ink.
+def mottle(
+    picture: np.ndarray, rng: Generator, depth: float, sigma: float
+) -> np.ndarray:
+    """What a phone's denoising leaves in dim light: blotches as wide as a stroke,
+    stronger on the ink.
 
     `depth` is their spread, as a share of the picture's contrast.
     """
     paper, ink = np.percentile(picture[::2, ::2], (80, 2))
     blotches = blur(rng.standard_normal(picture.shape[:2], np.float32), sigma)
-    weight = 1 + rng.uniform(0, 1) * np.clip((paper - picture) / max(paper - ink, 1), 0, 1)
-    return (picture + depth * (paper - ink) * weight * _like(blotches / blotches.std(), picture)).astype(np.float32)
+    weight = 1 + rng.uniform(0, 1) * np.clip(
+        (paper - picture) / max(paper - ink, 1), 0, 1
+    )
+    return (
+        picture
+        + depth * (paper - ink) * weight * _like(blotches / blotches.std(), picture)
+    ).astype(np.float32)
 
 
-def moire(picture: np.ndarray, rng: Generator, depth: float, period: float) -> np.ndarray:
+def moire(
+    picture: np.ndarray, rng: Generator, depth: float, period: float
+) -> np.ndarray:
     """The stripes of a photographed screen."""
     angle = rng.uniform(0, np.pi)
     x = np.arange(picture.shape[1], dtype=np.float32) * np.float32(np.cos(angle))
     y = np.arange(picture.shape[0], dtype=np.float32) * np.float32(np.sin(angle))
-    return picture * _like(1 - depth * (0.5 + 0.5 * np.sin((x + y[:, None]) * (2 * np.pi / period))), picture)
+    return picture * _like(
+        1 - depth * (0.5 + 0.5 * np.sin((x + y[:, None]) * (2 * np.pi / period))),
+        picture,
+    )
 
 
 def dither(grey: np.ndarray, rng: Generator) -> np.ndarray:
-    """One bit a pixel, as a copier makes it: tints become scattered dots, or a screen of them."""
+    """One bit a pixel, as a copier makes it: tints become scattered dots, or a screen
+    of them.
+    """
     if rng.random() < 0.5:
-        return np.asarray(Image.fromarray(to_bytes(grey)).convert("1").convert("L"), np.float32)
+        return np.asarray(
+            Image.fromarray(to_bytes(grey)).convert("1").convert("L"), np.float32
+        )
     period = rng.uniform(3, 6)
-    y, x = np.indices(grey.shape, np.float32) * np.float32(2 * np.pi / period / np.sqrt(2))
+    y, x = np.indices(grey.shape, np.float32) * np.float32(
+        2 * np.pi / period / np.sqrt(2)
+    )
     screen = 128 + 58 * (np.cos(x + y) + np.cos(x - y))
     return np.float32(255) * (noise(grey, rng, 8) > screen)
 
 
-def show_through(picture: np.ndarray, rng: Generator, depth: float, sigma: float) -> np.ndarray:
+def show_through(
+    picture: np.ndarray, rng: Generator, depth: float, sigma: float
+) -> np.ndarray:
     back = np.roll(picture[:, ::-1], rng.integers(5, 40, 2), (0, 1))
     return picture * (1 - depth * (1 - blur(back, sigma) / 255))
 
 
 def jpeg(picture: np.ndarray, quality: int) -> np.ndarray:
-    _, data = cv2.imencode(".jpg", to_bytes(picture), [cv2.IMWRITE_JPEG_QUALITY, int(quality)])
+    _, data = cv2.imencode(
+        ".jpg", to_bytes(picture), [cv2.IMWRITE_JPEG_QUALITY, int(quality)]
+    )
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_UNCHANGED), np.float32)
 
 
-def loop_points(start: np.ndarray, end: np.ndarray, radius: float, rng: Generator) -> np.ndarray:
+def loop_points(
+    start: np.ndarray, end: np.ndarray, radius: float, rng: Generator
+) -> np.ndarray:
     """A hand-drawn loop round the line from `start` to `end`."""
     heading = np.arctan2(*(end - start)[::-1])
     arc = heading + np.linspace(-np.pi / 2, np.pi / 2, 7)

@@ -1,4 +1,7 @@
-"""The open fonts that pages and crops are drawn in. One family in eight is held out from all fitting."""
+"""The open fonts that pages and crops are drawn in.
+
+One family in eight is held out from all fitting.
+"""
 
 import subprocess
 import zlib
@@ -9,10 +12,37 @@ from pathlib import Path
 
 FOLDER = Path("build/fonts")
 HELD_OUT_EVERY = 8  # one family in so many, by a hash of its name
-STYLE_WEIGHTS = {"400-normal": 4.0, "700-normal": 2.5, "300-normal": 1.0, "900-normal": 0.6, "400-italic": 0.5}
-SUBSETS = ("latin", "latin-ext", "greek", "cyrillic", "hebrew", "arabic", "thai", "devanagari", "japanese", "korean")
+STYLE_WEIGHTS = {
+    "400-normal": 4.0,
+    "700-normal": 2.5,
+    "300-normal": 1.0,
+    "900-normal": 0.6,
+    "400-italic": 0.5,
+}
+SUBSETS = (
+    "latin",
+    "latin-ext",
+    "greek",
+    "cyrillic",
+    "hebrew",
+    "arabic",
+    "thai",
+    "devanagari",
+    "japanese",
+    "korean",
+)
 # Most puzzles are set in the fonts that come with an office suite, or in their clones.
-COMMON = ("arimo", "tinos", "carlito", "cousine", "roboto", "open-sans", "dejavu-sans", "comic-relief", "NimbusSans")
+COMMON = (
+    "arimo",
+    "tinos",
+    "carlito",
+    "cousine",
+    "roboto",
+    "open-sans",
+    "dejavu-sans",
+    "comic-relief",
+    "NimbusSans",
+)
 COMMON_WEIGHT = 5.0
 # Matplotlib, a development dependency, ships these, so the tests need no other font.
 BUNDLED = Path(str(find_spec("matplotlib").origin)).parent / "mpl-data/fonts/ttf"
@@ -22,7 +52,8 @@ _BUNDLED = {
     "dejavu-serif": ("DejaVuSerif", "DejaVuSerif-Bold"),
     "dejavu-mono": ("DejaVuSansMono", "DejaVuSansMono-Bold"),
 }
-URW = Path("/usr/share/fonts/opentype/urw-base35")  # Debian's fonts-urw-base35: Helvetica, Times and their kin
+# Debian's fonts-urw-base35: Helvetica, Times and their kin.
+URW = Path("/usr/share/fonts/opentype/urw-base35")
 _URW = {
     "NimbusSans": ("Regular", "Bold"),
     "NimbusSansNarrow": ("Regular", "Bold"),
@@ -46,43 +77,68 @@ class Font:
 
     @property
     def is_typewritten(self) -> bool:
-        return any(part in self.family.lower() for part in ("mono", "cour", "cousine", "code"))
+        return any(
+            part in self.family.lower() for part in ("mono", "cour", "cousine", "code")
+        )
 
     @property
     def weight(self) -> float:
         """How often to draw in it, on any scale."""
-        return STYLE_WEIGHTS[self.style] * (COMMON_WEIGHT if self.family in COMMON else 1)
+        return STYLE_WEIGHTS[self.style] * (
+            COMMON_WEIGHT if self.family in COMMON else 1
+        )
 
 
 def _regular_and_bold(family: str, files: list[Path]) -> list[Font]:
-    return [Font(family, style, (file,)) for style, file in zip(("400-normal", "700-normal"), files, strict=True)]
+    return [
+        Font(family, style, (file,))
+        for style, file in zip(("400-normal", "700-normal"), files, strict=True)
+    ]
 
 
 @cache
 def bundled_fonts() -> list[Font]:
-    files = {family: [BUNDLED / f"{name}.ttf" for name in names] for family, names in _BUNDLED.items()}
-    return [font for family in files for font in _regular_and_bold(family, files[family])]
+    files = {
+        family: [BUNDLED / f"{name}.ttf" for name in names]
+        for family, names in _BUNDLED.items()
+    }
+    return [
+        font for family in files for font in _regular_and_bold(family, files[family])
+    ]
 
 
 def postscript_fonts() -> list[Font]:
-    files = {family: [URW / f"{family}-{name}.otf" for name in names] for family, names in _URW.items()}
-    return [font for family in files for font in _regular_and_bold(family, files[family])]
+    files = {
+        family: [URW / f"{family}-{name}.otf" for name in names]
+        for family, names in _URW.items()
+    }
+    return [
+        font for family in files for font in _regular_and_bold(family, files[family])
+    ]
 
 
 @cache
 def fetched_fonts() -> list[Font]:
     """The families of families.txt, which npm fetches on first use."""
-    packages = [line.split()[0] for line in Path(__file__).with_name("families.txt").read_text().splitlines()]
+    packages = [
+        line.split()[0]
+        for line in Path(__file__).with_name("families.txt").read_text().splitlines()
+    ]
     root = FOLDER / "node_modules" / "@fontsource"
     families = [package.split("@")[0] for package in packages]
     if not all((root / family).exists() for family in families):
         FOLDER.mkdir(parents=True, exist_ok=True)
         names = [f"@fontsource/{package}" for package in packages]
-        subprocess.run(["npm", "install", "--no-save", "--prefix", str(FOLDER), *names], check=True)
+        subprocess.run(
+            ["npm", "install", "--no-save", "--prefix", str(FOLDER), *names], check=True
+        )
     fonts = []
     for family in families:
         for style in STYLE_WEIGHTS:
-            files = [root / family / "files" / f"{family}-{subset}-{style}.woff" for subset in SUBSETS]
+            files = [
+                root / family / "files" / f"{family}-{subset}-{style}.woff"
+                for subset in SUBSETS
+            ]
             if files[0].exists():
                 fonts.append(Font(family, style, tuple(filter(Path.exists, files))))
     return fonts

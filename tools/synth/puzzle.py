@@ -13,9 +13,27 @@ from sopaletras.values.letters import fold
 from tools.synth.words import common_words, pick
 
 ATTEMPTS = 80  # at placing one word
-STEPS = {"straight": (), "sides": ((0, 1), (1, 0), (0, -1), (-1, 0)), "touching": tuple(DIRECTIONS.values())}
-SHAPES = ("circle", "heart", "diamond", "hole", "corner", "apple", "tree", "cross", "butterfly", "bowl", "blob")
-_SYLLABLE = re.compile("(?:CH|LL|RR|QU|[BCFGP][LR]|[DT]R|[^AEIOU])?[AEIOU](?:[LMNRSZ](?![AEIOULR]))?|.")
+STEPS = {
+    "straight": (),
+    "sides": ((0, 1), (1, 0), (0, -1), (-1, 0)),
+    "touching": tuple(DIRECTIONS.values()),
+}
+SHAPES = (
+    "circle",
+    "heart",
+    "diamond",
+    "hole",
+    "corner",
+    "apple",
+    "tree",
+    "cross",
+    "butterfly",
+    "bowl",
+    "blob",
+)
+_SYLLABLE = re.compile(
+    "(?:CH|LL|RR|QU|[BCFGP][LR]|[DT]R|[^AEIOU])?[AEIOU](?:[LMNRSZ](?![AEIOULR]))?|."
+)
 
 
 Step = tuple[int, int]  # rows down, and columns to the right
@@ -30,23 +48,37 @@ class Truth:
 
 def outline(name: str, rows: int, columns: int, rng: Generator) -> np.ndarray:
     """Which cells a grid of this shape has."""
-    y, x = np.meshgrid(np.linspace(1, -1, rows), np.linspace(-1, 1, columns), indexing="ij")
+    y, x = np.meshgrid(
+        np.linspace(1, -1, rows), np.linspace(-1, 1, columns), indexing="ij"
+    )
     row, column = np.indices((rows, columns))
     if name == "rectangle":
         return np.ones_like(x, bool)
-    stem, (tall, wide), angle = column == columns // 2, rng.integers(2, 5, 2), np.arctan2(y, x)
+    stem, (tall, wide), angle = (
+        column == columns // 2,
+        rng.integers(2, 5, 2),
+        np.arctan2(y, x),
+    )
     cells = {
         "circle": x**2 + y**2 <= 1.12,
-        "heart": ((1.1 * x) ** 2 + (1.08 * y + 0.13) ** 2 - 1) ** 3 <= (1.1 * x) ** 2 * (1.08 * y + 0.13) ** 3,
+        "heart": ((1.1 * x) ** 2 + (1.08 * y + 0.13) ** 2 - 1) ** 3
+        <= (1.1 * x) ** 2 * (1.08 * y + 0.13) ** 3,
         "diamond": np.abs(x) + np.abs(y) <= pick(rng, (1.01, 1.15)),
         "hole": (np.abs(x) > 0.3) | (np.abs(y) > 0.3),
-        "corner": ((row >= tall) | (column >= wide))[:: pick(rng, (1, -1)), :: pick(rng, (1, -1))],
-        "apple": (x**2 + ((y + 0.3) / 0.7) ** 2 <= 1.1) | stem | ((row > 0) & (row < tall) & (x > 0) & (x < 0.7)),
-        "tree": ((np.abs(x) <= (1 - y) / 1.6 + 0.01) & (y > -0.62)) | (np.abs(column - columns // 2) < wide - 1),
+        "corner": ((row >= tall) | (column >= wide))[
+            :: pick(rng, (1, -1)), :: pick(rng, (1, -1))
+        ],
+        "apple": (x**2 + ((y + 0.3) / 0.7) ** 2 <= 1.1)
+        | stem
+        | ((row > 0) & (row < tall) & (x > 0) & (x < 0.7)),
+        "tree": ((np.abs(x) <= (1 - y) / 1.6 + 0.01) & (y > -0.62))
+        | (np.abs(column - columns // 2) < wide - 1),
         "cross": (np.abs(x) < 0.42) | (np.abs(y) < 0.42),
-        "butterfly": (np.abs(y) <= 0.25 + np.abs(x)) & (np.abs(x) < 1.05 - 0.3 * (y < 0)),
+        "butterfly": (np.abs(y) <= 0.25 + np.abs(x))
+        & (np.abs(x) < 1.05 - 0.3 * (y < 0)),
         "bowl": np.abs(x) <= 0.75 + 0.26 * y,
-        "blob": np.hypot(x, y) <= 0.85 + 0.22 * np.sin(tall * angle + wide) + 0.1 * np.sin(5 * angle),
+        "blob": np.hypot(x, y)
+        <= 0.85 + 0.22 * np.sin(tall * angle + wide) + 0.1 * np.sin(5 * angle),
     }[name]
     return cells[cells.any(1)][:, cells.any(0)]
 
@@ -70,7 +102,10 @@ def make_puzzle(
     neighbours: str = "straight",
     ways: Sequence[Step] = STEPS["touching"],
 ) -> Truth:
-    """`words` is the words, or how many to pick. With no `filler`, half the puzzles use the words' own letters."""
+    """`words` is the words, or how many to pick.
+
+    With no `filler`, half the puzzles use the words' own letters.
+    """
     cells = np.where(outline(shape, *size, rng), "", NO_CELL).astype(object)
     wanted = words if isinstance(words, int) else len(words)
     if isinstance(words, int):
@@ -82,17 +117,25 @@ def make_puzzle(
         if is_wanted and (place := _hide(cells, spell(word), neighbours, ways, rng)):
             placed[word] = place
             keys.add(fold(word))
-    filler = filler or string.ascii_uppercase + (fold("".join(common_words(lang)[:40])) if rng.random() < 0.5 else "")
+    filler = filler or string.ascii_uppercase + (
+        fold("".join(common_words(lang)[:40])) if rng.random() < 0.5 else ""
+    )
     cells[cells == ""] = rng.choice(list(filler), int((cells == "").sum())).tolist()
     grid = Grid.of(cells.tolist())
     return Truth(grid.rows, placed, grid.tokens)
 
 
 def _hide(
-    cells: np.ndarray, tokens: Sequence[str], neighbours: str, ways: Sequence[Step], rng: Generator
+    cells: np.ndarray,
+    tokens: Sequence[str],
+    neighbours: str,
+    ways: Sequence[Step],
+    rng: Generator,
 ) -> Place | None:
     rows, columns = cells.shape
-    for row, column, way in rng.integers((rows, columns, len(DIRECTIONS)), size=(ATTEMPTS, 3)).tolist():
+    for row, column, way in rng.integers(
+        (rows, columns, len(DIRECTIONS)), size=(ATTEMPTS, 3)
+    ).tolist():
         step, path = ways[way % len(ways)], []
         for token in tokens:
             if (
@@ -102,7 +145,9 @@ def _hide(
             ):
                 break
             path.append((row + 1, column + 1))
-            if STEPS[neighbours] and (rng.random() < 0.6 or step not in STEPS[neighbours]):
+            if STEPS[neighbours] and (
+                rng.random() < 0.6 or step not in STEPS[neighbours]
+            ):
                 step = pick(rng, STEPS[neighbours])
             row, column = row + step[0], column + step[1]
         else:

@@ -1,4 +1,6 @@
-"""Whole synthetic cases: a random page, with one kind of damage at a chosen strength."""
+"""Whole synthetic cases: a random page, with one kind of damage at a chosen
+strength.
+"""
 
 import string
 from collections.abc import Sequence
@@ -74,10 +76,17 @@ def random_style(rng: Generator, fonts: Sequence[str] = FONTS) -> Style:
     )
 
 
-def make_scene(seed: int, kind: str = "", strength: float | str = 0, fonts: Sequence[str] = FONTS) -> Scene:
+def make_scene(
+    seed: int, kind: str = "", strength: float | str = 0, fonts: Sequence[str] = FONTS
+) -> Scene:
     rng = np.random.default_rng(seed)
     style, lang = random_style(rng, fonts), ("es", "en")[seed % 2]
-    shot = Shot(letter=rng.uniform(18, 28), turn=rng.uniform(-6, 6), tilt=rng.uniform(0, 15), curl=rng.uniform(0, 0.3))
+    shot = Shot(
+        letter=rng.uniform(18, 28),
+        turn=rng.uniform(-6, 6),
+        tilt=rng.uniform(0, 15),
+        curl=rng.uniform(0, 0.3),
+    )
     size = (int(rng.integers(10, 17)), int(rng.integers(10, 19)))
     if kind in vars(shot):
         shot = replace(shot, **{kind: strength})
@@ -87,9 +96,20 @@ def make_scene(seed: int, kind: str = "", strength: float | str = 0, fonts: Sequ
             style, shot = replace(style, letter=18), replace(shot, letter=15)
     style = replace(style, **_RESTYLED.get(strength, {}))
     if strength == "numbers":
-        truth = make_puzzle(rng, size, [str(n) for n in rng.integers(10**4, 10**7, 12)], filler=string.digits)
+        truth = make_puzzle(
+            rng,
+            size,
+            [str(n) for n in rng.integers(10**4, 10**7, 12)],
+            filler=string.digits,
+        )
     elif size[0] < 6:
-        truth = make_puzzle(rng, size, [word for word in common_words(lang) if len(word) == size[0]][seed % 99 :][:3])
+        truth = make_puzzle(
+            rng,
+            size,
+            [word for word in common_words(lang) if len(word) == size[0]][seed % 99 :][
+                :3
+            ],
+        )
     elif kind == "shape":
         truth = make_puzzle(rng, (15, 15), 10, lang, str(strength))
         style = replace(style, rules="none" if style.rules == "frame" else style.rules)
@@ -101,8 +121,13 @@ def make_scene(seed: int, kind: str = "", strength: float | str = 0, fonts: Sequ
     elif kind == "blots":
         sheet = blot(sheet, rng.random(size) < float(strength), style, rng)
     elif strength == "newspaper":
-        sheet, shot = in_newspaper(sheet, rng, common_words(lang), style.letter), replace(shot, letter=16)
-    photo = photograph(sheet, style.letter, replace(shot, mirror=strength == "mirrored"), rng)
+        sheet, shot = (
+            in_newspaper(sheet, rng, common_words(lang), style.letter),
+            replace(shot, letter=16),
+        )
+    photo = photograph(
+        sheet, style.letter, replace(shot, mirror=strength == "mirrored"), rng
+    )
     return Scene(photo.pixels, photo.centres, truth, style)
 
 

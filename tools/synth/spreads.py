@@ -1,4 +1,6 @@
-"""Several sheets in one picture: an open book, a copy of two or four pages, and a desk."""
+"""Several sheets in one picture: an open book, a copy of two or four pages,
+and a desk.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -46,9 +48,13 @@ def book_page(sheet: Worksheet, folio: int | None) -> np.ndarray:
     return _numbered(printed.crop((0, 0, printed.width - 1, printed.height - 1)), folio)
 
 
-def plain_page(truth: Truth, title: str, folio: int | None, rng: Generator, **style: object) -> np.ndarray:
+def plain_page(
+    truth: Truth, title: str, folio: int | None, rng: Generator, **style: object
+) -> np.ndarray:
     """The same, of one puzzle under its title. `style` has fields of a Style."""
-    chosen = replace(Style(letter=38, title=title, furniture=False, list_size=0.6), **style)
+    chosen = replace(
+        Style(letter=38, title=title, furniture=False, list_size=0.6), **style
+    )
     return _numbered(Image.fromarray(typeset(truth, chosen, rng).pixels), folio)
 
 
@@ -72,7 +78,9 @@ def random_binding(rng: Generator) -> Binding:
     return Binding(reach, rng.uniform(0.1, 0.55), rng.uniform(0, 0.04), tuple(shadows))
 
 
-def bound(page: np.ndarray, binding: Binding, shadow: float, ground: Sequence[int]) -> np.ndarray:
+def bound(
+    page: np.ndarray, binding: Binding, shadow: float, ground: Sequence[int]
+) -> np.ndarray:
     """A right-hand page, with its left side sunk into the fold."""
     page = page[:, round(binding.hidden * page.shape[1]) :]
     height, width = page.shape[:2]
@@ -84,10 +92,14 @@ def bound(page: np.ndarray, binding: Binding, shadow: float, ground: Sequence[in
     source_y = (np.arange(height)[:, None] - height / 2) * stretch + height / 2
     maps = np.float32(np.broadcast_arrays(source_x, source_y))
     shaded = np.float32(page * (1 - shadow * dip)[:, None])
-    return damage.to_bytes(cv2.remap(shaded, *maps, cv2.INTER_LINEAR, borderValue=ground))
+    return damage.to_bytes(
+        cv2.remap(shaded, *maps, cv2.INTER_LINEAR, borderValue=ground)
+    )
 
 
-def open_book(left: np.ndarray, right: np.ndarray, binding: Binding, ground: Sequence[int] = TABLE) -> np.ndarray:
+def open_book(
+    left: np.ndarray, right: np.ndarray, binding: Binding, ground: Sequence[int] = TABLE
+) -> np.ndarray:
     left_shadow, right_shadow = binding.shadows
     verso = bound(left[:, ::-1], binding, left_shadow, ground)[:, ::-1]
     return np.hstack([verso, bound(right, binding, right_shadow, ground)])
@@ -98,7 +110,9 @@ def copied(pages: Sequence[np.ndarray]) -> np.ndarray:
     return np.vstack([np.hstack(pages[at : at + 2]) for at in range(0, len(pages), 2)])
 
 
-def on_a_desk(pages: Sequence[np.ndarray], rng: Generator, desk: Sequence[int] = TABLE) -> np.ndarray:
+def on_a_desk(
+    pages: Sequence[np.ndarray], rng: Generator, desk: Sequence[int] = TABLE
+) -> np.ndarray:
     """In rows of two, each a little askew and in a light of its own."""
     room = np.max([page.shape[1::-1] for page in pages], 0) * 1.22
     size = (room * (2, (len(pages) + 1) // 2)).astype(int).tolist()
@@ -137,16 +151,22 @@ def taken(pixels: np.ndarray, shot: Shot, rng: Generator) -> np.ndarray:
 
 
 def scanned(pixels: np.ndarray, rng: Generator) -> np.ndarray:
-    """As a feeder gives it: a little askew and shifted, in a light and a grain of its own."""
+    """As a feeder gives it: a little askew and shifted, in a light and a grain of its
+    own.
+    """
     height, width = pixels.shape[:2]
     place = cv2.getRotationMatrix2D((width / 2, height / 2), rng.normal(0, 0.7), 1)
     place[:, 2] += rng.normal(0, 0.005 * width, 2)
-    moved = cv2.warpAffine(pixels, place, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    moved = cv2.warpAffine(
+        pixels, place, (width, height), borderMode=cv2.BORDER_REPLICATE
+    )
     lit = damage.blur(np.float32(moved), 0.5) * rng.uniform(0.92, 1)
     return damage.to_bytes(damage.jpeg(damage.noise(lit, rng, 2), 80))
 
 
 def back_of(front: np.ndarray, strength: float = 0.15) -> np.ndarray:
-    """The blank back of a sheet, through which `strength` of the front's darkness shows."""
+    """The blank back of a sheet, through which `strength` of the front's darkness
+    shows.
+    """
     darkness = damage.blur(255 - np.float32(front[:, ::-1]), 1.0)
     return damage.to_bytes(255 - strength * darkness)

@@ -21,7 +21,9 @@ def pick(rng: Generator, options: Sequence[Choice]) -> Choice:
 
 def weighted(rng: Generator, weights: dict[Choice, float]) -> Choice:
     draw = rng.random() * sum(weights.values())
-    return next(option for option, weight in weights.items() if (draw := draw - weight) <= 0)
+    return next(
+        option for option, weight in weights.items() if (draw := draw - weight) <= 0
+    )
 
 
 def shuffled(rng: Generator, options: Sequence[Choice]) -> list[Choice]:
@@ -30,14 +32,20 @@ def shuffled(rng: Generator, options: Sequence[Choice]) -> list[Choice]:
 
 @cache
 def themes(lang: str) -> dict[str, list[tuple[str, str]]]:
-    """Each theme's words, with their translations: into Spanish for English, and else into English."""
+    """Each theme's words, with their translations: into Spanish for English, and else
+    into English.
+    """
     if lang in OTHER_LANGUAGES:
         words = DATA["languages"][lang][1].split()
-        return {words[at].title(): list(zip(words, common_words("en"), strict=False)) for at in range(3)}
+        return {
+            words[at].title(): list(zip(words, common_words("en"), strict=False))
+            for at in range(3)
+        }
     step = 1 if lang == "en" else -1
     return {
         title.split("/")[::step][0]: [
-            tuple(w.replace("|", "/") for w in pair.split("/"))[::step] for pair in pairs.split(", ")
+            tuple(w.replace("|", "/") for w in pair.split("/"))[::step]
+            for pair in pairs.split(", ")
         ]
         for title, pairs in DATA["themes"].items()
     }
@@ -47,13 +55,23 @@ def themes(lang: str) -> dict[str, list[tuple[str, str]]]:
 def common_words(lang: str) -> tuple[str, ...]:
     """Single words of four letters or more, in upper case."""
     words = (word.upper() for pairs in themes(lang).values() for word, _ in pairs)
-    return tuple(dict.fromkeys(word for word in words if len(word) > 3 and word.isalpha()))
+    return tuple(
+        dict.fromkeys(word for word in words if len(word) > 3 and word.isalpha())
+    )
 
 
 def phrase(rng: Generator, lang: str, kind: str, **given: object) -> str:
-    """One of the language's titles, instructions and the like. Other languages borrow English ones."""
+    """One of the language's titles, instructions and the like.
+
+    Other languages borrow English ones.
+    """
     lang = lang if lang in OWN_LANGUAGES else "en"
-    slots = {name: pick(rng, common_words(lang)).lower() for name in ("word", "other", "third")}
+    slots = {
+        name: pick(rng, common_words(lang)).lower()
+        for name in ("word", "other", "third")
+    }
     return pick(rng, DATA[lang][kind]).format(
-        **slots | {"n": rng.integers(2, 40), "theme": pick(rng, list(themes(lang)))} | given
+        **slots
+        | {"n": rng.integers(2, 40), "theme": pick(rng, list(themes(lang)))}
+        | given
     )

@@ -1,4 +1,5 @@
-"""Build the models: `python -m tools.train`, with doit's own arguments. Only what is stale is made again.
+"""Build the models: `python -m tools.train`, with doit's own arguments. Only what is
+stale is made again.
 
     readers, detector, pen ─▶ read pages ─▶ judge, roles ─▶ manifest ─▶ comparison ─▶ the package
 
@@ -24,15 +25,25 @@ BUILD = Path("build/toy" if IS_TOY else "build/models")
 WEIGHTS, PASSED = BUILD / "weights", BUILD / "passed.txt"
 RECIPES = recipes(is_toy=IS_TOY)
 FILES = [path for recipe in RECIPES.values() for path in recipe.files(WEIGHTS)]
-DOIT_CONFIG = {"dep_file": str(BUILD / "state"), "verbosity": 2, "default_tasks": ["compare" if IS_TOY else "ship"]}
+DOIT_CONFIG = {
+    "dep_file": str(BUILD / "state"),
+    "verbosity": 2,
+    "default_tasks": ["compare" if IS_TOY else "ship"],
+}
 
 Task = dict[str, object]
 
 
 def _module(name: str, *arguments: object) -> CmdAction:
     """It reads with the build's weights, on one thread."""
-    variables = dict.fromkeys(THREAD_VARIABLES, "1") | {"SOPALETRAS_WEIGHTS": str(WEIGHTS.resolve())}
-    return CmdAction([sys.executable, "-m", name, *map(str, arguments)], shell=False, env=os.environ | variables)
+    variables = dict.fromkeys(THREAD_VARIABLES, "1") | {
+        "SOPALETRAS_WEIGHTS": str(WEIGHTS.resolve())
+    }
+    return CmdAction(
+        [sys.executable, "-m", name, *map(str, arguments)],
+        shell=False,
+        env=os.environ | variables,
+    )
 
 
 def task_model() -> Iterator[Task]:
@@ -41,7 +52,11 @@ def task_model() -> Iterator[Task]:
         yield {
             "name": name,
             "actions": [_module("tools.train.step", name, *["--toy"] * IS_TOY)],
-            "file_dep": [path for parent in recipe.parents for path in RECIPES[parent].files(WEIGHTS)],
+            "file_dep": [
+                path
+                for parent in recipe.parents
+                for path in RECIPES[parent].files(WEIGHTS)
+            ],
             "uptodate": [config_changed(asdict(recipe))],
             "targets": [*recipe.files(WEIGHTS), record_path(name, WEIGHTS)],
         }
@@ -50,14 +65,23 @@ def task_model() -> Iterator[Task]:
 def task_manifest() -> Task:
     """Say what each model was made from."""
     records = [record_path(name, WEIGHTS) for name in RECIPES]
-    return {"actions": [(write_manifest, [WEIGHTS])], "file_dep": records, "targets": [WEIGHTS / MANIFEST]}
+    return {
+        "actions": [(write_manifest, [WEIGHTS])],
+        "file_dep": records,
+        "targets": [WEIGHTS / MANIFEST],
+    }
 
 
 def task_compare() -> Task:
-    """Score the frozen pages under the shipped weights and the new ones. It fails if the new ones are worse."""
+    """Score the frozen pages under the shipped weights and the new ones.
+
+    It fails if the new ones are worse.
+    """
     size = ("--pages", 4, "--marked", 2) if IS_TOY else ()
     return {
-        "actions": [_module("tools.evaluate.paired", SHIPPED, WEIGHTS, "--out", PASSED, *size)],
+        "actions": [
+            _module("tools.evaluate.paired", SHIPPED, WEIGHTS, "--out", PASSED, *size)
+        ],
         "file_dep": [*FILES, WEIGHTS / MANIFEST],
         "targets": [PASSED],
     }
@@ -70,7 +94,10 @@ def _ship() -> None:
 
 def task_ship() -> Task:
     """Copy the weights that passed into the package."""
-    return {"actions": [] if IS_TOY else [_ship], "file_dep": [PASSED, WEIGHTS / MANIFEST]}
+    return {
+        "actions": [] if IS_TOY else [_ship],
+        "file_dep": [PASSED, WEIGHTS / MANIFEST],
+    }
 
 
 if __name__ == "__main__":

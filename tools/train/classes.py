@@ -6,7 +6,11 @@ import unicodedata
 from sopaletras.values.alphabets import ALPHABETS
 from sopaletras.values.lookalikes import look_of
 
-LETTERS = "".join(dict.fromkeys(look_of("".join(each.upper + each.lower for each in ALPHABETS.values()))))
+LETTERS = "".join(
+    dict.fromkeys(
+        look_of("".join(each.upper + each.lower for each in ALPHABETS.values()))
+    )
+)
 
 
 def parts(character: str) -> tuple[str, str]:
@@ -16,11 +20,29 @@ def parts(character: str) -> tuple[str, str]:
 
 
 _PLAIN = string.ascii_uppercase + string.ascii_lowercase + string.digits
-# The first release's classes keep their places, so that training can go on from its weights.
-SHAPES = list(dict.fromkeys([*_PLAIN, "blank", "junk", "foreign", "wild", "several", *(parts(c)[0] for c in LETTERS)]))
-MARKS = list(dict.fromkeys(["", *"\u0301\u0303\u0308\u0300\u0302\u0327", *(parts(c)[1] for c in LETTERS)]))
+# The first release's classes keep their places, so that training can go on from its
+# weights.
+SHAPES = list(
+    dict.fromkeys(
+        [
+            *_PLAIN,
+            "blank",
+            "junk",
+            "foreign",
+            "wild",
+            "several",
+            *(parts(c)[0] for c in LETTERS),
+        ]
+    )
+)
+MARKS = list(
+    dict.fromkeys(
+        ["", *"\u0301\u0303\u0308\u0300\u0302\u0327", *(parts(c)[1] for c in LETTERS)]
+    )
+)
 TURNS = 8
-TURNED_SHARE = 0.12  # of the training crops, shared evenly by the seven turns that are not upright
+# Of the training crops, shared evenly by the seven turns that are not upright.
+TURNED_SHARE = 0.12
 
 BULLET = "•"  # stands for every bullet, tick box and small picture
 CHARACTERS = ["", " ", *LETTERS, *string.digits, *".,:;-/()[]'\"!?¡¿&=+_|@#%©→", BULLET]

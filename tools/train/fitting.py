@@ -27,12 +27,21 @@ def fit(
     hidden: Sequence[nn.Parameter] = (),
 ) -> None:
     """The `hidden` weights take whitened steps, and the rest Adam's."""
-    rest = [each for each in network.parameters() if not any(each is other for other in hidden)]
+    rest = [
+        each
+        for each in network.parameters()
+        if not any(each is other for other in hidden)
+    ]
     optimisers = [torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)]
     optimisers += [WhitenedSteps(hidden, WEIGHT_DECAY)] if hidden else []
     schedules = [
         torch.optim.lr_scheduler.OneCycleLR(
-            each, rate, total_steps=steps, pct_start=0.06, anneal_strategy="linear", final_div_factor=20
+            each,
+            rate,
+            total_steps=steps,
+            pct_start=0.06,
+            anneal_strategy="linear",
+            final_div_factor=20,
         )
         for each in optimisers
     ]
@@ -48,14 +57,22 @@ def fit(
             network.eval()
             save()
             network.train()
-            print(f"step {step} of {steps}: loss {running:.3f} after {time.monotonic() - started:.0f} s", flush=True)
+            print(
+                f"step {step} of {steps}: loss {running:.3f} after {time.monotonic() - started:.0f} s",
+                flush=True,
+            )
     network.eval()
 
 
 def exported_layers(path: Path) -> list[list[torch.Tensor]]:
-    """The weights of each of its layers that has any, in order and in full precision."""
+    """The weights of each of its layers that has any, in order and in full
+    precision.
+    """
     graph = onnx.load(path).graph
-    known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    known = {
+        each.name: torch.tensor(onnx.numpy_helper.to_array(each))
+        for each in graph.initializer
+    }
     layers = []
     for node in graph.node:
         own = [known[name] for name in node.input if name in known]
@@ -76,23 +93,39 @@ def _widened(inputs: list[torch.Tensor], operation: str) -> list[torch.Tensor]:
 
 
 def restore_by_name(network: nn.Module, path: Path) -> None:
-    """For a network of linear layers. Exporting turns their weights round, and leaves their names on the nodes."""
+    """For a network of linear layers.
+
+    Exporting turns their weights round, and leaves their names on the nodes.
+    """
     graph = onnx.load(path).graph
-    known = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
-    for node in (node for node in graph.node if node.op_type == "MatMul" and node.input[1] in known):
+    known = {
+        each.name: torch.tensor(onnx.numpy_helper.to_array(each))
+        for each in graph.initializer
+    }
+    for node in (
+        node
+        for node in graph.node
+        if node.op_type == "MatMul" and node.input[1] in known
+    ):
         steps = node.name.split("/")[1:-1]
         module = ".".join(
-            step for step, inner in zip_longest(steps, steps[1:], fillvalue="") if f"{step}." not in inner
+            step
+            for step, inner in zip_longest(steps, steps[1:], fillvalue="")
+            if f"{step}." not in inner
         )
         known[f"{module}.weight"] = known[node.input[1]].T
     network.load_state_dict({name: known[name] for name in network.state_dict()})
 
 
 @torch.no_grad()
-def restore_blocks(network: nn.Module, layers: list[list[torch.Tensor]], example: torch.Tensor) -> None:
-    """Give each convolution with a normalisation its exported weights, in the order that the network runs them.
+def restore_blocks(
+    network: nn.Module, layers: list[list[torch.Tensor]], example: torch.Tensor
+) -> None:
+    """Give each convolution with a normalisation its exported weights, in the order
+    that the network runs them.
 
-    Exporting folds the normalisation into the convolution, so it is measured again on the `example`.
+    Exporting folds the normalisation into the convolution, so it is measured again on
+    the `example`.
     """
     waiting = iter(layers)
 
@@ -102,9 +135,15 @@ def restore_blocks(network: nn.Module, layers: list[list[torch.Tensor]], example
         passing = convolution(*inputs)
         norm.weight.copy_((passing.var((0, 2, 3)) + norm.eps).sqrt())
         norm.bias.copy_(passing.mean((0, 2, 3)) + bias)
-        convolution.weight.mul_(1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None])
+        convolution.weight.mul_(
+            1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None]
+        )
 
-    blocks = [each for each in network.modules() if isinstance(each, nn.Sequential) and isinstance(each[0], nn.Conv2d)]
+    blocks = [
+        each
+        for each in network.modules()
+        if isinstance(each, nn.Sequential) and isinstance(each[0], nn.Conv2d)
+    ]
     hooks = [block.register_forward_pre_hook(restore) for block in blocks]
     network.train()(example)
     for hook in hooks:
@@ -118,22 +157,36 @@ def export(
     out: Path,
     **manifest: object,
 ) -> None:
-    """`axes` names the inputs and then the outputs, each with the axes that may vary."""
+    """`axes` names the inputs and then the outputs, each with the axes that
+    may vary.
+    """
     names, partial = list(axes), out.with_suffix(".partial")
     inputs, outputs = names[: len(example)], names[len(example) :]
     torch.onnx.export(
-        network, example, partial, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False
+        network,
+        example,
+        partial,
+        input_names=inputs,
+        output_names=outputs,
+        dynamic_axes=axes,
+        dynamo=False,
     )
     partial.replace(out)
     write_manifest(out, manifest)
 
 
 def write_manifest(weights: Path, manifest: dict[str, object]) -> None:
-    versioned = manifest | {"version": hashlib.sha256(weights.read_bytes()).hexdigest()[:12]}
-    weights.with_suffix(".json").write_text(json.dumps(versioned, ensure_ascii=False) + "\n", "utf-8")
+    versioned = manifest | {
+        "version": hashlib.sha256(weights.read_bytes()).hexdigest()[:12]
+    }
+    weights.with_suffix(".json").write_text(
+        json.dumps(versioned, ensure_ascii=False) + "\n", "utf-8"
+    )
 
 
-def batches_by_size(sizes: Sequence[int], batch: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def batches_by_size(
+    sizes: Sequence[int], batch: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
     """Without end, and each of like sizes, so that little is padding."""
     while True:
         order = np.argsort(np.array(sizes) * rng.uniform(0.95, 1.05, len(sizes)))

@@ -16,86 +16,163 @@ CHANNELS = 24
 BATCH = 16
 
 
-def _mean(values: torch.Tensor, weights: torch.Tensor, axes: tuple[int, ...]) -> torch.Tensor:
-    return (values * weights).sum(axes, keepdim=True) / (weights.sum(axes, keepdim=True) + 0.5)
+def _mean(
+    values: torch.Tensor, weights: torch.Tensor, axes: tuple[int, ...]
+) -> torch.Tensor:
+    return (values * weights).sum(axes, keepdim=True) / (
+        weights.sum(axes, keepdim=True) + 0.5
+    )
 
 
 class _Layer(nn.Module):
-    """Each cell hears from its neighbours, and from the likely letters of its row, its column and the whole lattice."""
+    """Each cell hears from its neighbours, and from the likely letters of its row, its
+    column and the whole lattice.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.near, self.out = nn.Conv2d(CHANNELS, CHANNELS, 3, padding=1), nn.Conv2d(CHANNELS, CHANNELS, 1)
+        self.near, self.out = (
+            nn.Conv2d(CHANNELS, CHANNELS, 3, padding=1),
+            nn.Conv2d(CHANNELS, CHANNELS, 1),
+        )
         self.far, self.gate = (
-            nn.ModuleList(nn.Conv2d(CHANNELS, CHANNELS, 1, bias=False) for _ in range(3)),
+            nn.ModuleList(
+                nn.Conv2d(CHANNELS, CHANNELS, 1, bias=False) for _ in range(3)
+            ),
             nn.Conv2d(CHANNELS, 1, 1),
         )
 
     def forward(self, state: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         weights = self.gate(state).sigmoid() * mask
-        heard = sum(far(_mean(state, weights, axes)) for far, axes in zip(self.far, ((2,), (3,), (2, 3)), strict=True))
+        heard = sum(
+            far(_mean(state, weights, axes))
+            for far, axes in zip(self.far, ((2,), (3,), (2, 3)), strict=True)
+        )
         return (state + self.out((self.near(state) + heard).relu())) * mask
 
 
 class GridJudge(nn.Module):
-    """Gives each cell's log odds of belonging, and the lattice's of being a word search and of being whole."""
+    """Gives each cell's log odds of belonging, and the lattice's of being a word search
+    and of being whole.
+    """
 
     def __init__(self, features: int) -> None:
         super().__init__()
         self.embed = nn.Sequential(
-            nn.Conv2d(features, 2 * CHANNELS, 1), nn.ReLU(), nn.Conv2d(2 * CHANNELS, CHANNELS, 1)
+            nn.Conv2d(features, 2 * CHANNELS, 1),
+            nn.ReLU(),
+            nn.Conv2d(2 * CHANNELS, CHANNELS, 1),
         )
         self.layers = nn.ModuleList(_Layer() for _ in range(4))
         self.cell = nn.Conv2d(CHANNELS, 1, 1)
-        self.totals = nn.Sequential(nn.Linear(2 * CHANNELS, 2 * CHANNELS), nn.ReLU(), nn.Linear(2 * CHANNELS, 2))
+        self.totals = nn.Sequential(
+            nn.Linear(2 * CHANNELS, 2 * CHANNELS), nn.ReLU(), nn.Linear(2 * CHANNELS, 2)
+        )
 
-    def forward(self, features: torch.Tensor, mask: torch.Tensor | None = None) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(
+        self, features: torch.Tensor, mask: torch.Tensor | None = None
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         mask = torch.ones_like(features[:, :1]) if mask is None else mask
         state = self.embed(features) * mask
         for layer in self.layers:
             state = layer(state, mask)
         belonging = self.cell(state)
-        pooled = [_mean(state, belonging.detach().sigmoid() * mask, (2, 3)).flatten(1), state.relu().amax((2, 3))]
+        pooled = [
+            _mean(state, belonging.detach().sigmoid() * mask, (2, 3)).flatten(1),
+            state.relu().amax((2, 3)),
+        ]
         return belonging[:, 0], self.totals(torch.cat(pooled, 1))
 
 
-def _losses(network: GridJudge, samples: list[GridSample], rng: np.random.Generator) -> Iterator[torch.Tensor]:
+def _losses(
+    network: GridJudge, samples: list[GridSample], rng: np.random.Generator
+) -> Iterator[torch.Tensor]:
     for chosen in batches_by_size(
-        [each.members.shape[0] * 100 + each.members.shape[1] // 4 * 2000 for each in samples], BATCH, rng
+        [
+            each.members.shape[0] * 100 + each.members.shape[1] // 4 * 2000
+            for each in samples
+        ],
+        BATCH,
+        rng,
     ):
         batch = [samples[at] for at in chosen]
         rows, columns = np.max([each.members.shape for each in batch], 0)
-        stacked = np.zeros((len(batch), len(batch[0].features) + 2, rows, columns), np.float32)
+        stacked = np.zeros(
+            (len(batch), len(batch[0].features) + 2, rows, columns), np.float32
+        )
         for slot, each in zip(stacked, batch, strict=True):
             own = slot[:, : each.members.shape[0], : each.members.shape[1]]
             own[0], own[1], own[2:] = 1, each.members, each.features
-            own[2:] += rng.normal(0, 0.04, (len(each.features), 1, 1))  # another page's reading is never quite the same
-        mask, members, features = torch.from_numpy(stacked).split([1, 1, stacked.shape[1] - 2], 1)
-        belonging, totals = network(features.contiguous(memory_format=torch.channels_last), mask)
-        by_cell = (surprise(belonging, members[:, 0], reduction="none") * mask[:, 0]).sum((1, 2))
-        wanted = torch.tensor([(each.is_puzzle, each.is_whole) for each in batch], dtype=torch.float32)
-        # One wrong cell spoils a grid, so a lattice that is hopeless must not drown out those that are nearly right.
+            # Another page's reading is never quite the same.
+            own[2:] += rng.normal(0, 0.04, (len(each.features), 1, 1))
+        mask, members, features = torch.from_numpy(stacked).split(
+            [1, 1, stacked.shape[1] - 2], 1
+        )
+        belonging, totals = network(
+            features.contiguous(memory_format=torch.channels_last), mask
+        )
+        by_cell = (
+            surprise(belonging, members[:, 0], reduction="none") * mask[:, 0]
+        ).sum((1, 2))
+        wanted = torch.tensor(
+            [(each.is_puzzle, each.is_whole) for each in batch], dtype=torch.float32
+        )
+        # One wrong cell spoils a grid, so a lattice that is hopeless must not drown out
+        # those that are nearly right.
         yield torch.log1p(by_cell / 3).mean() + 0.6 * surprise(totals, wanted)
 
 
-def train(samples: list[GridSample], out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
+def train(
+    samples: list[GridSample],
+    out: Path,
+    steps: int,
+    seed: int,
+    rate: float,
+    start: Path | None,
+) -> None:
     held, samples = samples[: len(samples) // 16], samples[len(samples) // 16 :]
     network = GridJudge(len(samples[0].features))
     if start:
         restore_by_name(network, start)
     network = network.to(memory_format=torch.channels_last)
-    axes = {"features": {2: "rows", 3: "columns"}, "belonging": {1: "rows", 2: "columns"}, "totals": {}}
+    axes = {
+        "features": {2: "rows", 3: "columns"},
+        "belonging": {1: "rows", 2: "columns"},
+        "totals": {},
+    }
 
     def save() -> None:
-        export(network, (torch.zeros(1, len(held[0].features), 5, 6),), axes, out, features=len(held[0].features))
+        export(
+            network,
+            (torch.zeros(1, len(held[0].features), 5, 6),),
+            axes,
+            out,
+            features=len(held[0].features),
+        )
 
-    hidden = [each for each in network.layers.parameters() if each.dim() > 1 and len(each) > 1]
-    fit(network, _losses(network, samples, np.random.default_rng(seed)), steps, rate, save, hidden)
+    hidden = [
+        each for each in network.layers.parameters() if each.dim() > 1 and len(each) > 1
+    ]
+    fit(
+        network,
+        _losses(network, samples, np.random.default_rng(seed)),
+        steps,
+        rate,
+        save,
+        hidden,
+    )
     with torch.no_grad():
         outputs = [
-            [each[0].numpy() for each in network(torch.from_numpy(sample.features[None]).float())] for sample in held
+            [
+                each[0].numpy()
+                for each in network(torch.from_numpy(sample.features[None]).float())
+            ]
+            for sample in held
         ]
-    kinds = [(totals[0] > 0) == sample.is_puzzle for sample, (_, totals) in zip(held, outputs, strict=True)]
+    kinds = [
+        (totals[0] > 0) == sample.is_puzzle
+        for sample, (_, totals) in zip(held, outputs, strict=True)
+    ]
     shapes = [
         (choose_cells(cells) == s.members).all()
         for s, (cells, _) in zip(held, outputs, strict=True)

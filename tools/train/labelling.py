@@ -1,4 +1,6 @@
-"""The role model's examples: a page's spans and hypotheses as the product shows them, with the right answers."""
+"""The role model's examples: a page's spans and hypotheses as the product shows them,
+with the right answers.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,10 +22,12 @@ from tools.synth.sheets.output import Printed
 from tools.train.list_pages import ListSample
 
 ROLES = ("entry", "note", "heading", "instruction", "furniture")
-FAULTS = ("misread", "gap")  # no hypothesis has its entry's text; an entry beside it has no span at all
+# No hypothesis has its entry's text; an entry beside it has no span at all.
+FAULTS = ("misread", "gap")
 IGNORED = -100
 MAX_MISS = 0.9  # in heights of a run, from a span to the run that it is taken to be
-LOST_LINE_SHARE = 0.06  # of pages: an entry's line is taken away, as if the detector had missed it
+# Of pages: an entry's line is taken away, as if the detector had missed it.
+LOST_LINE_SHARE = 0.06
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,9 @@ class RoleSample:
 
 def runs_under(spans: Sequence[Span], printed: Printed) -> list[Run | None]:
     """The run of text that each span was read from, if any."""
-    wordy = [at for at, run in enumerate(printed.runs) if any(map(str.isalnum, run.text))]
+    wordy = [
+        at for at, run in enumerate(printed.runs) if any(map(str.isalnum, run.text))
+    ]
     if not wordy or not spans:
         return [None] * len(spans)
     boxes = printed.boxes[wordy] @ (1, 1j)
@@ -49,19 +55,32 @@ def runs_under(spans: Sequence[Span], printed: Printed) -> list[Run | None]:
     heights = np.abs(boxes[:, 3] - boxes[:, 0]) + 1e-6
     local = (own.mean(1)[:, None] - boxes.mean(1)) * np.abs(along) / along
     beyond = np.maximum(np.abs(local.real) - np.abs(along) / 2, 0)
-    size_errors = np.abs(np.log(np.abs(own[:, 3] - own[:, 0])[:, None] / heights + 1e-6))
+    size_errors = np.abs(
+        np.log(np.abs(own[:, 3] - own[:, 0])[:, None] / heights + 1e-6)
+    )
     misses = (beyond + np.abs(local.imag)) / heights + size_errors / 2
-    return [printed.runs[wordy[row.argmin()]] if row.min() < MAX_MISS else None for row in misses]
+    return [
+        printed.runs[wordy[row.argmin()]] if row.min() < MAX_MISS else None
+        for row in misses
+    ]
 
 
 def label(sample: ListSample, rng: Generator) -> list[RoleSample]:
     """An example for each of the page's first two puzzles."""
-    lines = _without_an_entry(sample, rng) if rng.random() < LOST_LINE_SHARE else sample.lines
+    lines = (
+        _without_an_entry(sample, rng)
+        if rng.random() < LOST_LINE_SHARE
+        else sample.lines
+    )
     if not 0 < sum(len(words_of(line)) for line in lines) <= MAX_WORDS:
         return []
     examples = []
-    for puzzle, (grid, content) in enumerate(zip(sample.grids[:2], sample.contents, strict=False)):
-        has_blanks = WILDCARD in "".join(content.truth.rows) and WILDCARD not in "".join(grid.rows)
+    for puzzle, (grid, content) in enumerate(
+        zip(sample.grids[:2], sample.contents, strict=False)
+    ):
+        has_blanks = WILDCARD in "".join(
+            content.truth.rows
+        ) and WILDCARD not in "".join(grid.rows)
         own_rules = Rules(content.neighbours, content.spelt_out, NO_CELL * has_blanks)
         evidence = Evidence(Board(grid, own_rules if rng.random() < 0.75 else Rules()))
         others = [Evidence(Board(other)) for other in sample.grids if other is not grid]
@@ -73,16 +92,30 @@ def label(sample: ListSample, rng: Generator) -> list[RoleSample]:
 def _without_an_entry(sample: ListSample, rng: Generator) -> list[TextLine]:
     firsts = [words_of(line)[-1] for line in sample.lines]
     runs = runs_under(firsts, sample.printed)
-    entries = [span.line for span, run in zip(firsts, runs, strict=True) if run and run.role == "entry"]
+    entries = [
+        span.line
+        for span, run in zip(firsts, runs, strict=True)
+        if run and run.role == "entry"
+    ]
     lost = entries[rng.integers(len(entries))] if len(entries) > 3 else None
     return [line for line in sample.lines if line is not lost]
 
 
-def _example(lines: Sequence[TextLine], setting: Setting, sample: ListSample, puzzle: int) -> RoleSample:
+def _example(
+    lines: Sequence[TextLine], setting: Setting, sample: ListSample, puzzle: int
+) -> RoleSample:
     spans = split_spans(lines, setting.evidence)
     hypotheses = propose(spans, setting.evidence)
-    runs = [run if run and _is_of(run, puzzle) else None for run in runs_under(spans, sample.printed)]
-    roles = np.array([ROLES.index(run.role if run and run.role in ROLES else "furniture") for run in runs])
+    runs = [
+        run if run and _is_of(run, puzzle) else None
+        for run in runs_under(spans, sample.printed)
+    ]
+    roles = np.array(
+        [
+            ROLES.index(run.role if run and run.role in ROLES else "furniture")
+            for run in runs
+        ]
+    )
     by_entry = defaultdict(list)
     for at, run in enumerate(runs):
         if run and run.role == "entry":
@@ -94,26 +127,52 @@ def _example(lines: Sequence[TextLine], setting: Setting, sample: ListSample, pu
     for entry, word in enumerate(sample.contents[puzzle].words):
         own = set(by_entry[entry])
         key = setting.evidence.board.key(word)
-        found = [at for at, each in enumerate(hypotheses) if keys[at] == key and own.intersection(each.spans)]
+        found = [
+            at
+            for at, each in enumerate(hypotheses)
+            if keys[at] == key and own.intersection(each.spans)
+        ]
         if own and not found:
             faults[list(own), FAULTS.index("misread")] = True
             found = [_closest(hypotheses, own)]
         if found:
             right[found] = True
-            may_be_none[list(set.intersection(*(set(hypotheses[at].spans) for at in found)))] = False
+            may_be_none[
+                list(set.intersection(*(set(hypotheses[at].spans) for at in found)))
+            ] = False
             firsts[entry] = hypotheses[found[0]].spans[0]
     for entry in set(range(len(sample.contents[puzzle].words))) - set(firsts):
         if (
             firsts
-            and (neighbour := _nearest(spans, list(firsts.values()), sample.printed, (puzzle, entry))) is not None
+            and (
+                neighbour := _nearest(
+                    spans, list(firsts.values()), sample.printed, (puzzle, entry)
+                )
+            )
+            is not None
         ):
             faults[neighbour, FAULTS.index("gap")] = True
 
-    owners = [firsts.get(run.item[1], IGNORED) if run and run.role == "note" else IGNORED for run in runs]
+    owners = [
+        firsts.get(run.item[1], IGNORED) if run and run.role == "note" else IGNORED
+        for run in runs
+    ]
     inputs = model_inputs(spans, hypotheses, setting)
-    tables = {name: np.array(list(columns.values()), np.float32).T for name, columns in inputs.items()}
+    tables = {
+        name: np.array(list(columns.values()), np.float32).T
+        for name, columns in inputs.items()
+    }
     columns = {name: list(own) for name, own in inputs.items()}
-    return RoleSample(tables, columns, members_of(hypotheses), right, may_be_none, roles, np.array(owners), faults)
+    return RoleSample(
+        tables,
+        columns,
+        members_of(hypotheses),
+        right,
+        may_be_none,
+        roles,
+        np.array(owners),
+        faults,
+    )
 
 
 def _is_of(run: Run, puzzle: int) -> bool:
@@ -122,11 +181,25 @@ def _is_of(run: Run, puzzle: int) -> bool:
 
 def _closest(hypotheses: Sequence[Hypothesis], spans: set[int]) -> int:
     """The text as it was read, of as nearly these spans as there is one."""
-    as_read = [at for at, each in enumerate(hypotheses) if each.is_as_read and spans.issuperset(each.spans)]
+    as_read = [
+        at
+        for at, each in enumerate(hypotheses)
+        if each.is_as_read and spans.issuperset(each.spans)
+    ]
     return max(as_read, key=lambda at: len(fold(hypotheses[at].text)))
 
 
-def _nearest(spans: Sequence[Span], entries: list[int], printed: Printed, item: tuple[int, int]) -> int | None:
+def _nearest(
+    spans: Sequence[Span], entries: list[int], printed: Printed, item: tuple[int, int]
+) -> int | None:
     """Of the entries' spans, the nearest to where an unseen entry is printed."""
-    places = [box[3] for run, box in zip(printed.runs, printed.boxes, strict=True) if run.item == item]
-    return min(entries, key=lambda at: np.linalg.norm(spans[at].box[3] - places[0])) if places else None
+    places = [
+        box[3]
+        for run, box in zip(printed.runs, printed.boxes, strict=True)
+        if run.item == item
+    ]
+    return (
+        min(entries, key=lambda at: np.linalg.norm(spans[at].box[3] - places[0]))
+        if places
+        else None
+    )

@@ -1,4 +1,6 @@
-"""Put synthetic pages through the product's own grid finder, and keep each lattice that it reads, with the truth."""
+"""Put synthetic pages through the product's own grid finder, and keep each lattice that
+it reads, with the truth.
+"""
 
 import io
 from dataclasses import dataclass, replace
@@ -48,15 +50,31 @@ def random_recipe(rng: Generator, lookalikes: float = 1) -> Recipe:
         Recipe(worn=True): 9,
         Recipe("single"): 1.5,
     }
-    return weighted(rng, {Recipe(): 60, **odd, Recipe("lookalike"): 20 * lookalikes, Recipe("prose"): 3 * lookalikes})
+    return weighted(
+        rng,
+        {
+            Recipe(): 60,
+            **odd,
+            Recipe("lookalike"): 20 * lookalikes,
+            Recipe("prose"): 3 * lookalikes,
+        },
+    )
 
 
 def _scene(rng: Generator, seed: int) -> Printed:
     kind = pick(rng, list(KINDS))
-    strength = pick(rng, (4, 5, 30) if kind == "side" else [each for each in KINDS[kind] if each != "newspaper"])
+    strength = pick(
+        rng,
+        (4, 5, 30)
+        if kind == "side"
+        else [each for each in KINDS[kind] if each != "newspaper"],
+    )
     scene = make_scene(seed, kind, strength)
     present = np.array([list(row) for row in scene.truth.rows]) != NO_CELL
-    return _encoded(scene.pixels, Printed(b"", "", [], np.zeros((0, 4, 2)), [(0, scene.centres, present)]))
+    return _encoded(
+        scene.pixels,
+        Printed(b"", "", [], np.zeros((0, 4, 2)), [(0, scene.centres, present)]),
+    )
 
 
 def _encoded(pixels: np.ndarray, printed: Printed) -> Printed:
@@ -73,7 +91,8 @@ def cropped(printed: Printed, low: np.ndarray, high: np.ndarray) -> Printed:
         for tag, centres, present in printed.grids
     ]
     return _encoded(
-        pixels[low[1] : high[1], low[0] : high[0]], replace(printed, boxes=printed.boxes - low, grids=grids)
+        pixels[low[1] : high[1], low[0] : high[0]],
+        replace(printed, boxes=printed.boxes - low, grids=grids),
     )
 
 
@@ -81,7 +100,9 @@ def to_its_grid(printed: Printed, room: np.ndarray | float) -> Printed:
     """`room` is in cells, for the left and top, and for the right and bottom."""
     centres = printed.grids[-1][1]
     room = np.broadcast_to(room, (2, 2)) * np.linalg.norm(centres[1, 0] - centres[0, 0])
-    return cropped(printed, centres.min((0, 1)) - room[0], centres.max((0, 1)) + room[1])
+    return cropped(
+        printed, centres.min((0, 1)) - room[0], centres.max((0, 1)) + room[1]
+    )
 
 
 def collect(seed: int) -> list[GridSample]:
@@ -96,7 +117,17 @@ def collect(seed: int) -> list[GridSample]:
         ):  # typewritten print makes lattices of its own
             fonts = [font for font in fonts if font.is_typewritten]
         sheet = make_worksheet(seed, fonts, recipe)
-        medium = weighted(rng, {"pdf": 2, "screenshot": 3.5, "scan": 1, "photo": 2, "soft": 1.1, "tiny": 0.7})
+        medium = weighted(
+            rng,
+            {
+                "pdf": 2,
+                "screenshot": 3.5,
+                "scan": 1,
+                "photo": 2,
+                "soft": 1.1,
+                "tiny": 0.7,
+            },
+        )
         if medium == "soft":
             shot = replace(
                 random_shot(rng, "photo", False),
@@ -110,12 +141,22 @@ def collect(seed: int) -> list[GridSample]:
         else:
             letter = rng.uniform(4, 7) if medium == "tiny" else rng.uniform(9, 15)
             printed = print_sheet(
-                sheet, rng, "screenshot" if medium == "tiny" else medium, letter=letter, worn=recipe.worn
+                sheet,
+                rng,
+                "screenshot" if medium == "tiny" else medium,
+                letter=letter,
+                worn=recipe.worn,
             )
-        if medium != "pdf" and printed.grids and rng.random() < (0.6 if medium == "soft" else 0.12):
+        if (
+            medium != "pdf"
+            and printed.grids
+            and rng.random() < (0.6 if medium == "soft" else 0.12)
+        ):
             printed = to_its_grid(
                 printed,
-                rng.uniform(0.3, 0.8) if medium == "soft" else rng.choice([-0.7, 0.2, 0.6, 1, 3, 5, 40], (2, 2)),
+                rng.uniform(0.3, 0.8)
+                if medium == "soft"
+                else rng.choice([-0.7, 0.2, 0.6, 1, 3, 5, 40], (2, 2)),
             )
         wanted = (
             {"joined"}
@@ -131,7 +172,9 @@ def collect(seed: int) -> list[GridSample]:
 def _lattices(page: Page, printed: Printed, views: set[int]) -> list[GridSample]:
     samples, channels = list[GridSample](), Channels(page)
     for at in [*sorted(views), *{1} - views]:
-        if at not in views and (any(sample.is_whole for sample in samples) or not printed.grids):
+        if at not in views and (
+            any(sample.is_whole for sample in samples) or not printed.grids
+        ):
             break
         grey = channels.get(VIEWS[at].channel)
         for proposal in islice(Finder(grey, VIEWS[at]), MAX_LATTICES):
@@ -142,17 +185,24 @@ def _lattices(page: Page, printed: Printed, views: set[int]) -> list[GridSample]
     return samples
 
 
-def _truth_of(page: Page, reading: LatticeReading, printed: Printed) -> tuple[object, np.ndarray, bool]:
+def _truth_of(
+    page: Page, reading: LatticeReading, printed: Printed
+) -> tuple[object, np.ndarray, bool]:
     """The table that the lattice lies on, cell for cell, and which of its cells do."""
     lattice = reading.lattice
-    points, found = page.to_units(lattice.centres).reshape(-1, 2), (None, np.zeros_like(lattice.seen), False)
+    points, found = (
+        page.to_units(lattice.centres).reshape(-1, 2),
+        (None, np.zeros_like(lattice.seen), False),
+    )
     for tag, centres, present in printed.grids:
         distances = (
             np.abs(points @ (1, 1j) - (centres[present] @ (1, 1j))[:, None])
             if present.any()
             else np.full((1, len(points)), np.inf)
         )
-        near = (distances.min(0) < 0.36 * lattice.pitch.min() * page.scale).reshape(lattice.seen.shape)
+        near = (distances.min(0) < 0.36 * lattice.pitch.min() * page.scale).reshape(
+            lattice.seen.shape
+        )
         if near.sum() < 8:
             continue
         true_cells = np.argwhere(present)[distances.argmin(0)].reshape(*near.shape, 2)

@@ -16,7 +16,8 @@ LANGUAGES = (
     | dict.fromkeys(("pt", "fr", "de", "pl", "da", "uk", "tr"), 3)
     | dict.fromkeys(("it", "nl", "sv", "ro", "cs", "hu", "is", "lt", "lv", "bg"), 1)
 )
-RARE_SPELLINGS = {"de": ("ss", "ß"), "fr": ("oe", "œ"), "nl": ("ij", "ij")}  # the frequency lists spell these out
+# The frequency lists spell these out.
+RARE_SPELLINGS = {"de": ("ss", "ß"), "fr": ("oe", "œ"), "nl": ("ij", "ij")}
 SCRIPTS = {"el": "greek", "ru": "cyrillic", "uk": "cyrillic", "bg": "cyrillic"}
 BULLETS = "••●○○□□☐☐■▪◦★☆✓✔☑◆♦►➢❑❍*·♥☀✿"
 JOINTS = (
@@ -38,22 +39,50 @@ JOINTS = (
     "'",
     " & ",
 )
-ONSETS = (*"bcdfghjlmnñprstvyz", "ch", "ll", "rr", "qu", "gu", "br", "cr", "dr", "gr", "pr", "tr", "bl", "cl", "pl", "")
-DOUBLED_SHARE = 0.06  # of words have a letter doubled, which the reader is apt to take for one
+ONSETS = (
+    *"bcdfghjlmnñprstvyz",
+    "ch",
+    "ll",
+    "rr",
+    "qu",
+    "gu",
+    "br",
+    "cr",
+    "dr",
+    "gr",
+    "pr",
+    "tr",
+    "bl",
+    "cl",
+    "pl",
+    "",
+)
+# Of words have a letter doubled, which the reader is apt to take for one.
+DOUBLED_SHARE = 0.06
 GAPPED_SHARE = 0.06  # of lines
-SPELT_AS = str.maketrans({"–": "-", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(BULLETS, BULLET))
+SPELT_AS = str.maketrans(
+    {"–": "-", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(BULLETS, BULLET)
+)
 CODES = {character: code for code, character in enumerate(CHARACTERS)}
 
 
 @cache
 def _words(lang: str) -> list[str]:
-    return [word for word in top_n_list(lang, 20_000) if all(c.isalpha() and c in CODES for c in look_of(word))]
+    return [
+        word
+        for word in top_n_list(lang, 20_000)
+        if all(c.isalpha() and c in CODES for c in look_of(word))
+    ]
 
 
 @cache
 def _rare_words(lang: str) -> list[str]:
     usual, rare = RARE_SPELLINGS[lang]
-    return [word.replace(usual, rare) for word in _words(lang) if usual in word or rare in word]
+    return [
+        word.replace(usual, rare)
+        for word in _words(lang)
+        if usual in word or rare in word
+    ]
 
 
 def _pick(rng: Generator, options: str | tuple[str, ...] | list[str]) -> str:
@@ -92,7 +121,10 @@ def _gapped(rng: Generator, word: str) -> str:
     """With signs in place of some letters: CA__ALLO, B _ _ _ or C••••."""
     sign = _pick(rng, "_____•••●*?.")
     hidden_share = rng.choice((0.25, 0.4, 1, 1))
-    letters = [sign if at and rng.random() < hidden_share else letter for at, letter in enumerate(word)]
+    letters = [
+        sign if at and rng.random() < hidden_share else letter
+        for at, letter in enumerate(word)
+    ]
     if rng.random() < (0.5 if sign == "_" else 0.25):
         return "".join(letters).replace(sign, f" {sign} ")
     return "".join(letters)
@@ -100,13 +132,19 @@ def _gapped(rng: Generator, word: str) -> str:
 
 def token_text(rng: Generator, has_lower_case: bool) -> str:
     """What one cell of a grid of syllables or digraphs holds."""
-    syllable = _pick(rng, ONSETS) + _pick(rng, "aeiou") + _pick(rng, "nrslmzi") * (rng.random() < 0.3)
+    syllable = (
+        _pick(rng, ONSETS)
+        + _pick(rng, "aeiou")
+        + _pick(rng, "nrslmzi") * (rng.random() < 0.3)
+    )
     token = _pick(rng, (*DIGRAPHS, "LL", "IJ")) if rng.random() < 0.25 else syllable
     return token.lower() if has_lower_case and rng.random() < 0.4 else token.upper()
 
 
 def line_text(rng: Generator, lang: str, has_lower_case: bool) -> str:
-    case = (_upper, _upper, str.lower, str.lower, str.title)[rng.integers(5) if has_lower_case else 0]
+    case = (_upper, _upper, str.lower, str.lower, str.title)[
+        rng.integers(5) if has_lower_case else 0
+    ]
     words = [_word(rng, lang) for _ in range(rng.choice((1, 1, 1, 2, 2, 3)))]
     words = [(str.upper if rng.random() < 0.06 else case)(word) for word in words]
     if lang == "tr" and rng.random() < 0.5:
@@ -114,7 +152,9 @@ def line_text(rng: Generator, lang: str, has_lower_case: bool) -> str:
     if rng.random() < GAPPED_SHARE:
         words = [_gapped(rng, words[0])]
     if rng.random() < 0.07:
-        words[-1] = _pick(rng, ("({})", "({})", "({})", "[{}]", '"{}"', "“{}”", "¿{}?", "¡{}!")).format(words[-1])
+        words[-1] = _pick(
+            rng, ("({})", "({})", "({})", "[{}]", '"{}"', "“{}”", "¿{}?", "¡{}!")
+        ).format(words[-1])
     text = words[0] + "".join(_pick(rng, JOINTS) + word for word in words[1:])
     draw, number = rng.random(), rng.integers(1, 30)
     if draw < 0.1:
@@ -122,11 +162,38 @@ def line_text(rng: Generator, lang: str, has_lower_case: bool) -> str:
     elif draw < 0.17:
         text = (
             _pick(
-                rng, (f"{number}. ", f"{number}) ", f"{number}.", f"{_pick(rng, string.ascii_lowercase)}) ", "- ", "© ")
+                rng,
+                (
+                    f"{number}. ",
+                    f"{number}) ",
+                    f"{number}.",
+                    f"{_pick(rng, string.ascii_lowercase)}) ",
+                    "- ",
+                    "© ",
+                ),
             )
             + text
         )
-    ends = (":", ":", ",", ",", ".", ".", "?", "!", " |", " ✓", "✓", ": ___", "’s", ".com", "+", "%", " #1", "@")
+    ends = (
+        ":",
+        ":",
+        ",",
+        ",",
+        ".",
+        ".",
+        "?",
+        "!",
+        " |",
+        " ✓",
+        "✓",
+        ": ___",
+        "’s",
+        ".com",
+        "+",
+        "%",
+        " #1",
+        "@",
+    )
     return text + _pick(rng, ends) * (rng.random() < 0.16)
 
 

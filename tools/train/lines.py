@@ -23,7 +23,9 @@ USES = 2  # of each strip: drawing one takes as long as learning from it
 WIDTH_STEP = 16  # pixels; few distinct widths let the convolutions reuse their plans
 
 
-def _batches(seed: list[int], held_out: bool = False, cut: float = 0) -> list[tuple[torch.Tensor, list[list[int]]]]:
+def _batches(
+    seed: list[int], held_out: bool = False, cut: float = 0
+) -> list[tuple[torch.Tensor, list[list[int]]]]:
     rng = np.random.default_rng(seed)
     strips = []
     while len(strips) < cut * POOL:
@@ -34,7 +36,10 @@ def _batches(seed: list[int], held_out: bool = False, cut: float = 0) -> list[tu
     batches = []
     for first in range(0, POOL, BATCH):
         pictures, codes = zip(*strips[first : first + BATCH], strict=True)
-        ink = np.zeros((BATCH, 1, HEIGHT, -(-pictures[-1].shape[1] // WIDTH_STEP) * WIDTH_STEP), np.float32)
+        ink = np.zeros(
+            (BATCH, 1, HEIGHT, -(-pictures[-1].shape[1] // WIDTH_STEP) * WIDTH_STEP),
+            np.float32,
+        )
         for row, picture in zip(ink, pictures, strict=True):
             row[0, :, : picture.shape[1]] = 1 - picture / np.float32(255)
         batches.append((torch.from_numpy(ink), list(codes)))
@@ -51,11 +56,23 @@ def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
         batches = _batches([seed, pool], cut=CUT_SHARE)
         for at in np.concatenate([rng.permutation(len(batches)) for _ in range(USES)]):
             ink, codes = batches[at]
-            logs = network(ink.contiguous(memory_format=torch.channels_last)).log_softmax(2).transpose(0, 1)
-            wanted, lengths = torch.tensor([code for line in codes for code in line]), list(map(len, codes))
-            yield ctc_loss(logs, wanted, [len(logs)] * BATCH, lengths, reduction="sum", zero_infinity=True) / (
-                10 * BATCH
+            logs = (
+                network(ink.contiguous(memory_format=torch.channels_last))
+                .log_softmax(2)
+                .transpose(0, 1)
             )
+            wanted, lengths = (
+                torch.tensor([code for line in codes for code in line]),
+                list(map(len, codes)),
+            )
+            yield ctc_loss(
+                logs,
+                wanted,
+                [len(logs)] * BATCH,
+                lengths,
+                reduction="sum",
+                zero_infinity=True,
+            ) / (10 * BATCH)
 
 
 @torch.no_grad()
@@ -74,9 +91,24 @@ def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> 
     axes = {"ink": {0: "lines", 3: "width"}, "logits": {0: "lines", 1: "steps"}}
 
     def save() -> None:
-        export(network, (torch.zeros(2, 1, HEIGHT, 64),), axes, out, height=HEIGHT, characters=CHARACTERS)
+        export(
+            network,
+            (torch.zeros(2, 1, HEIGHT, 64),),
+            axes,
+            out,
+            height=HEIGHT,
+            characters=CHARACTERS,
+        )
 
-    hidden = [block[0].weight for block in (*network.trunk[1:], network.detail, network.columns, *network.context)]
+    hidden = [
+        block[0].weight
+        for block in (
+            *network.trunk[1:],
+            network.detail,
+            network.columns,
+            *network.context,
+        )
+    ]
     fit(network, _losses(network, seed), steps, rate, save, hidden)
     with torch.no_grad():
         right = [

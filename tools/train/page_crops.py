@@ -1,4 +1,6 @@
-"""The detector's examples: pieces of worksheets as a camera sees them, each with the maps that it should give."""
+"""The detector's examples: pieces of worksheets as a camera sees them, each with the
+maps that it should give.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,8 +20,10 @@ from tools.synth.words import OTHER_LANGUAGES, pick
 
 CROP_SIZE = (208, 144)  # pixels: width and height
 PAGE_SCALE = 2.2  # pixels in a point
-CORE_HEIGHT = 0.5  # in heights of a capital: the band along a line's middle that the detector marks
-SPACES = (1.0, 1.8)  # in heights of a capital: between these, a gap may part two lines or not
+# In heights of a capital: the band along a line's middle that the detector marks.
+CORE_HEIGHT = 0.5
+# In heights of a capital: between these, a gap may part two lines or not.
+SPACES = (1.0, 1.8)
 CLOSE_PITCH = 1.9  # in heights of a capital
 SUBPIXEL_BITS = 4
 
@@ -31,7 +35,8 @@ class DrawnPage:
     pitches: np.ndarray  # of each line, in heights of a capital
     are_light: np.ndarray
     are_entries: np.ndarray
-    unsettled: np.ndarray  # boxes in which the detector may mark lines or not, unless a line lies there
+    # Boxes in which the detector may mark lines or not, unless a line lies there.
+    unsettled: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,8 @@ class Crop:
     grey: np.ndarray
     core: np.ndarray  # at half the size, as are the weights
     weights: np.ndarray
-    traits: np.ndarray  # 4 x a quarter of the size: log height, log pitch, light, and turned
+    # 4 x a quarter of the size: log height, log pitch, light, and turned.
+    traits: np.ndarray
     known: np.ndarray  # where those apply
 
 
@@ -48,35 +54,50 @@ def draw_page(seed: int, held_out: bool = False) -> DrawnPage:
     fonts = [font for font in fetched_fonts() if font.held_out == held_out]
     lang = pick(rng, OTHER_LANGUAGES) * (rng.random() < 0.12)
     twists = random_twists(rng) | random_twists(rng)
-    if not lang and rng.random() < 0.12:  # a typewritten list, with its letters spaced, looks like a piece of grid
+    # A typewritten list, with its letters spaced, looks like a piece of grid.
+    if not lang and rng.random() < 0.12:
         fonts = [font for font in fonts if font.is_typewritten]
         twists |= {pick(rng, ("spaced", "spaced", "touching"))}
     form = pick(rng, ("gaps", "masks")) * (not lang and rng.random() < 0.14)
-    sheet = make_worksheet(seed, fonts, Recipe(form, lang=lang, worn=rng.random() < 0.15, twists=twists))
+    sheet = make_worksheet(
+        seed, fonts, Recipe(form, lang=lang, worn=rng.random() < 0.15, twists=twists)
+    )
     with pypdfium2.PdfDocument(as_pdf(sheet)) as document:
-        grey = np.array(document[0].render(PAGE_SCALE, grayscale=True).to_pil().convert("L"))
+        grey = np.array(
+            document[0].render(PAGE_SCALE, grayscale=True).to_pil().convert("L")
+        )
     runs = sheet.page.runs
     lines = [[runs[at] for at in line] for line in printed_lines(runs, SPACES[0])]
     boxes = np.array([_box(line) for line in lines]).reshape(-1, 4, 2)
-    longer = [_box([runs[at] for at in line]) for line in printed_lines(runs, SPACES[1])]
+    longer = [
+        _box([runs[at] for at in line]) for line in printed_lines(runs, SPACES[1])
+    ]
     signs = [run.corners for run in runs if is_print(run) or run.text.startswith("_")]
     lengths = np.array([len(" ".join(run.text for run in line)) for line in lines])
-    widths, heights = (np.linalg.norm(boxes[:, corner] - boxes[:, 0], axis=1) for corner in (1, 3))
+    widths, heights = (
+        np.linalg.norm(boxes[:, corner] - boxes[:, 0], axis=1) for corner in (1, 3)
+    )
     return DrawnPage(
         grey,
         boxes * PAGE_SCALE,
         widths / heights / lengths,
         np.array([min(line[-1].pen.colour) > 0.95 for line in lines]),
-        np.array([any(run.role in ("entry", "clue") for run in line) for line in lines]),
+        np.array(
+            [any(run.role in ("entry", "clue") for run in line) for line in lines]
+        ),
         np.array(longer + signs + _close_cells(runs)).reshape(-1, 4, 2) * PAGE_SCALE,
     )
 
 
 def _close_cells(runs: list[Run]) -> list[np.ndarray]:
-    """Pairs of a grid's letters that stand as close as those of a letter-spaced word."""
+    """Pairs of a grid's letters that stand as close as those of a
+    letter-spaced word.
+    """
     cells = [run for run in runs if run.role == "cell"]
     return [
-        _box([left, right]) for left, right in pairwise(cells) if 0 < right.x - left.x < CLOSE_PITCH * left.pen.size
+        _box([left, right])
+        for left, right in pairwise(cells)
+        if 0 < right.x - left.x < CLOSE_PITCH * left.pen.size
     ]
 
 
@@ -98,7 +119,10 @@ def cut_crop(page: DrawnPage, rng: Generator) -> Crop:
     grey = _damaged(255 - grey if is_inverted else grey, on_page, letter, rng)
 
     width, height = CROP_SIZE
-    core, weights = np.zeros((height, width), np.uint8), np.full((height, width), 255, np.uint8)
+    core, weights = (
+        np.zeros((height, width), np.uint8),
+        np.full((height, width), 255, np.uint8),
+    )
     traits = np.zeros((5, height // 4, width // 4), np.float32)
     for box in _in_view(page.unsettled, matrix)[1]:
         _fill(weights, box, 0)
@@ -108,22 +132,38 @@ def cut_crop(page: DrawnPage, rng: Generator) -> Crop:
         _fill(weights, box, 255)
         _fill(core, _band(box, CORE_HEIGHT), 255)
         is_turned = abs(along[1]) > abs(along[0])
-        values = (np.log(size), np.log(page.pitches[at]), page.are_light[at] != is_inverted, is_turned, 1)
+        values = (
+            np.log(size),
+            np.log(page.pitches[at]),
+            page.are_light[at] != is_inverted,
+            is_turned,
+            1,
+        )
         for plane, value in zip(traits, values, strict=True):
             _fill(plane, _band(box, CORE_HEIGHT) / 4, float(value), cv2.LINE_8)
-    halves = [cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) / 255 for each in (core, weights)]
+    halves = [
+        cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) / 255
+        for each in (core, weights)
+    ]
     return Crop(grey, *halves, traits[:4], traits[4])
 
 
 def _view(page: DrawnPage, rng: Generator) -> tuple[np.ndarray, float]:
-    """The map from the page to the crop, and the height that it gives to the letters that it is aimed at."""
+    """The map from the page to the crop, and the height that it gives to the letters
+    that it is aimed at.
+    """
     aim, size = rng.uniform(0, page.grey.shape[::-1]), 9 * PAGE_SCALE
     if len(page.boxes) and rng.random() < 0.75:
         chances = 1 + 2 * page.are_entries
         box = page.boxes[rng.choice(len(chances), p=chances / chances.sum())]
-        aim, size = box[0] + rng.random() * (box[1] - box[0]), np.linalg.norm(box[3] - box[0])
+        aim, size = (
+            box[0] + rng.random() * (box[1] - box[0]),
+            np.linalg.norm(box[3] - box[0]),
+        )
     letter = float(np.clip(np.exp(rng.normal(np.log(12.5), 0.48)), 5.5, 42))
-    angle = rng.normal(0, pick(rng, (0.5, 2, 5))) + pick(rng, (0,) * 22 + (90, 270, 180))
+    angle = rng.normal(0, pick(rng, (0.5, 2, 5))) + pick(
+        rng, (0,) * 22 + (90, 270, 180)
+    )
     matrix = cv2.getRotationMatrix2D(tuple(aim), angle, letter / size)
     matrix[0] *= np.exp(rng.normal(0, 0.15))
     matrix[0] += matrix[1] * rng.normal(0, 0.05)
@@ -132,14 +172,30 @@ def _view(page: DrawnPage, rng: Generator) -> tuple[np.ndarray, float]:
 
 
 def _warped(grey: np.ndarray, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The crop, and where the page covers it. It is drawn at twice its size, so that thin strokes do not alias."""
+    """The crop, and where the page covers it.
+
+    It is drawn at twice its size, so that thin strokes do not alias.
+    """
     doubled = matrix * 2
     doubled[:, 2] += doubled[:, :2].sum(1) / 2 - 0.5
-    large = cv2.warpAffine(grey, doubled, (2 * CROP_SIZE[0], 2 * CROP_SIZE[1]), borderMode=cv2.BORDER_REPLICATE)
+    large = cv2.warpAffine(
+        grey,
+        doubled,
+        (2 * CROP_SIZE[0], 2 * CROP_SIZE[1]),
+        borderMode=cv2.BORDER_REPLICATE,
+    )
     on_page = np.zeros(CROP_SIZE[::-1], np.uint8)
     height, width = grey.shape
-    _fill(on_page, np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)]) @ matrix.T, 1, cv2.LINE_8)
-    return cv2.resize(large, CROP_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32), on_page > 0
+    _fill(
+        on_page,
+        np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)])
+        @ matrix.T,
+        1,
+        cv2.LINE_8,
+    )
+    return cv2.resize(large, CROP_SIZE, interpolation=cv2.INTER_AREA).astype(
+        np.float32
+    ), on_page > 0
 
 
 def _in_view(boxes: np.ndarray, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -164,44 +220,74 @@ def _band(box: np.ndarray, height: float) -> np.ndarray:
     return box + np.outer((1, 1, -1, -1), inset)
 
 
-def _fill(picture: np.ndarray, box: np.ndarray, value: float, edge: int = cv2.LINE_8) -> None:
+def _fill(
+    picture: np.ndarray, box: np.ndarray, value: float, edge: int = cv2.LINE_8
+) -> None:
     corners = np.round((box - 0.5) * 2**SUBPIXEL_BITS).astype(np.int32)
     cv2.fillConvexPoly(picture, corners, value, edge, SUBPIXEL_BITS)
 
 
 def _texture(shape: tuple[int, ...], rng: Generator) -> np.ndarray:
     """Wood, cloth or a photograph, from about 0 to 1."""
-    grain = cv2.resize(rng.random(rng.integers(2, 70, 2), np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC)
+    grain = cv2.resize(
+        rng.random(rng.integers(2, 70, 2), np.float32),
+        shape[::-1],
+        interpolation=cv2.INTER_CUBIC,
+    )
     mixed = (grain + damage.clouds(shape, rng, rng.uniform(6, 60))) / 2
     return np.clip((mixed - 0.5) * pick(rng, (0.5, 1, 2, 8)) + 0.5, 0, 1)
 
 
-def _damaged(grey: np.ndarray, on_page: np.ndarray, letter: float, rng: Generator) -> np.ndarray:
+def _damaged(
+    grey: np.ndarray, on_page: np.ndarray, letter: float, rng: Generator
+) -> np.ndarray:
     if rng.random() < 0.12:
-        grey = damage.show_through(grey, rng, rng.uniform(0.03, 0.18), rng.uniform(0.8, 2))
+        grey = damage.show_through(
+            grey, rng, rng.uniform(0.03, 0.18), rng.uniform(0.8, 2)
+        )
     if rng.random() < 0.2:
         grey = grey * (1 - rng.uniform(0.05, 0.35) * _texture(grey.shape, rng))
     if not on_page.all():
         grey = np.where(on_page, grey, rng.uniform(40, 255) * _texture(grey.shape, rng))
     if rng.random() < 0.07:
-        fine = cv2.resize(grey, None, fx=rng.uniform(1.3, 2) * max(11 / letter, 1), fy=1.6 * max(11 / letter, 1))
-        grey = cv2.resize(damage.dither(fine * rng.uniform(0.7, 1), rng), CROP_SIZE, interpolation=cv2.INTER_LINEAR)
+        fine = cv2.resize(
+            grey,
+            None,
+            fx=rng.uniform(1.3, 2) * max(11 / letter, 1),
+            fy=1.6 * max(11 / letter, 1),
+        )
+        grey = cv2.resize(
+            damage.dither(fine * rng.uniform(0.7, 1), rng),
+            CROP_SIZE,
+            interpolation=cv2.INTER_LINEAR,
+        )
     if rng.random() < 0.25:  # a small picture, shown large
         shrink = min(rng.uniform(4, 9) / letter, 1)
-        grey = cv2.resize(cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA), CROP_SIZE)
+        grey = cv2.resize(
+            cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA),
+            CROP_SIZE,
+        )
     elif rng.random() < 0.5:
         grey = damage.blur(grey, letter * rng.uniform(0.1, 0.38) ** 2)
     contrast = pick(rng, (1, rng.uniform(0.5, 1), rng.uniform(0.2, 0.7)))
     grey = grey * contrast + 255 * (1 - contrast) * rng.random() ** 0.5
     if rng.random() < 0.2:
-        grey = damage.shadow(grey, rng, rng.uniform(0.2, 0.7), letter * rng.uniform(0.1, 5))
+        grey = damage.shadow(
+            grey, rng, rng.uniform(0.2, 0.7), letter * rng.uniform(0.1, 5)
+        )
     if rng.random() < 0.06:
-        grey = damage.moire(grey, rng, contrast * rng.uniform(0.1, 0.3), rng.uniform(2.2, 12))
+        grey = damage.moire(
+            grey, rng, contrast * rng.uniform(0.1, 0.3), rng.uniform(2.2, 12)
+        )
     if rng.random() < 0.5:
         grey = damage.noise(grey, rng, contrast * 22 * rng.random() ** 2.5)
     if rng.random() < 0.15:  # grainy paper, or a noisy picture shown large
-        grain = damage.blur(rng.standard_normal(grey.shape, np.float32), rng.uniform(0.5, 1.4))
-        grey = grey + grain / grain.std() * contrast * min(letter, 20) * rng.uniform(0.3, 1.8)
+        grain = damage.blur(
+            rng.standard_normal(grey.shape, np.float32), rng.uniform(0.5, 1.4)
+        )
+        grey = grey + grain / grain.std() * contrast * min(letter, 20) * rng.uniform(
+            0.3, 1.8
+        )
     if rng.random() < 0.3:
         grey = damage.jpeg(grey, int(rng.integers(35, 95)))
     return damage.to_bytes(grey)

@@ -1,4 +1,6 @@
-"""The pages that the judge and the role model learn from, as the readers of this build read them."""
+"""The pages that the judge and the role model learn from, as the readers of this build
+read them.
+"""
 
 import multiprocessing
 import pickle
@@ -14,7 +16,8 @@ from tools.train.list_pages import read_list_page
 from tools.train.simulating import simulate
 
 CHUNK = 50  # pages in one file, so that a stopped run goes on
-SEED_SPAN = 10_000_000  # between the pages of one seed and the next; evaluation draws below the first
+# Between the pages of one seed and the next; evaluation draws below the first.
+SEED_SPAN = 10_000_000
 KIND_SPAN = 3_000_000  # between the seeds of one kind of page and the next
 
 
@@ -26,7 +29,11 @@ def simulated_examples(seed: int) -> list[RoleSample]:
     return label(simulate(seed), np.random.default_rng(seed))
 
 
-KINDS: dict[str, Callable[[int], list]] = {"lattices": collect, "read": read_examples, "simulated": simulated_examples}
+KINDS: dict[str, Callable[[int], list]] = {
+    "lattices": collect,
+    "read": read_examples,
+    "simulated": simulated_examples,
+}
 
 
 def _draw(kind: str, folder: Path, seeds: range) -> Path:
@@ -39,9 +46,15 @@ def _draw(kind: str, folder: Path, seeds: range) -> Path:
 
 
 def examples(kind: str, pages: int, seed: int, folder: Path) -> list:
-    """Those of so many pages of one of KINDS. The `folder` keeps them, and must be of these readers alone."""
+    """Those of so many pages of one of KINDS.
+
+    The `folder` keeps them, and must be of these readers alone.
+    """
     first = seed * SEED_SPAN + list(KINDS).index(kind) * KIND_SPAN
-    chunks = [range(start, min(start + CHUNK, first + pages)) for start in range(first, first + pages, CHUNK)]
+    chunks = [
+        range(start, min(start + CHUNK, first + pages))
+        for start in range(first, first + pages, CHUNK)
+    ]
     folder.mkdir(parents=True, exist_ok=True)
     with multiprocessing.Pool() as pool:
         paths = pool.map(partial(_draw, kind, folder), chunks, 1)

@@ -1,4 +1,6 @@
-"""Train the pen network, and report how well it sees marks on grids in font families that it never saw."""
+"""Train the pen network, and report how well it sees marks on grids in font families
+that it never saw.
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -25,7 +27,8 @@ Example = tuple[np.ndarray, np.ndarray]
 
 def _transposed(ink: np.ndarray, traces: np.ndarray) -> Example:
     turned = traces.transpose(0, 2, 1)[[0, DOWN, RIGHT, DOWN_RIGHT, DOWN_LEFT]]
-    turned[DOWN_LEFT] = np.roll(turned[DOWN_LEFT], (-1, 1), (0, 1))  # a link is kept at its upper cell
+    # A link is kept at its upper cell.
+    turned[DOWN_LEFT] = np.roll(turned[DOWN_LEFT], (-1, 1), (0, 1))
     return ink.transpose(0, 2, 1), turned
 
 
@@ -44,7 +47,9 @@ def _varied(example: Example, rng: np.random.Generator) -> Example:
 
 
 def _tensors(examples: list[Example]) -> tuple[torch.Tensor, torch.Tensor]:
-    ink, traces = (torch.from_numpy(np.stack(part)).float() for part in zip(*examples, strict=True))
+    ink, traces = (
+        torch.from_numpy(np.stack(part)).float() for part in zip(*examples, strict=True)
+    )
     return ink.contiguous(memory_format=torch.channels_last), traces
 
 
@@ -52,8 +57,12 @@ def _losses(network: PenNetwork, rng: np.random.Generator) -> Iterator[torch.Ten
     pool = deque((draw_grid(rng) for _ in range(POOL // 10)), POOL)
     while True:
         pool.extend(draw_grid(rng) for _ in range(NEW_GRIDS))
-        ink, traces = _tensors([_varied(pool[at], rng) for at in rng.integers(len(pool), size=BATCH)])
-        yield 20 * binary_cross_entropy_with_logits(network(ink), traces, pos_weight=torch.tensor(TRACE_WEIGHT))
+        ink, traces = _tensors(
+            [_varied(pool[at], rng) for at in rng.integers(len(pool), size=BATCH)]
+        )
+        yield 20 * binary_cross_entropy_with_logits(
+            network(ink), traces, pos_weight=torch.tensor(TRACE_WEIGHT)
+        )
 
 
 @torch.no_grad()
@@ -69,15 +78,23 @@ def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> 
     if start:
         _go_on_from(network, start, rng)
     network = network.to(memory_format=torch.channels_last)
-    axes = {name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("ink", "traces")}
+    axes = {
+        name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("ink", "traces")
+    }
 
     def save() -> None:
         export(network, (torch.zeros(1, 3, 96, 96),), axes, out, traces=TRACES)
 
-    hidden = [weight for weight in network.parameters() if weight.dim() == 4 and min(weight.shape[:2]) >= 16]
+    hidden = [
+        weight
+        for weight in network.parameters()
+        if weight.dim() == 4 and min(weight.shape[:2]) >= 16
+    ]
     fit(network, _losses(network, rng), steps, rate, save, hidden)
     ink, traces = _tensors([draw_grid(rng, held_out=True) for _ in range(TEST_GRIDS)])
     with torch.no_grad():
         seen = torch.cat([network(part) > 0 for part in ink.split(BATCH)])
     right = (seen * traces).sum()
-    print(f"{right / traces.sum():.1%} of the traces are seen, and {right / seen.sum():.1%} of those seen are there")
+    print(
+        f"{right / traces.sum():.1%} of the traces are seen, and {right / seen.sum():.1%} of those seen are there"
+    )

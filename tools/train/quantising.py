@@ -1,11 +1,18 @@
-"""Turn the trained cell reader's weights and activations into 8 bits: it reads as well, in about 60% of the time."""
+"""Turn the trained cell reader's weights and activations into 8 bits: it reads as well,
+in about 60% of the time.
+"""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
+from onnxruntime.quantization import (
+    CalibrationDataReader,
+    QuantFormat,
+    QuantType,
+    quantize_static,
+)
 
 from tools.train.fitting import write_manifest
 

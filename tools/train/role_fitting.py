@@ -1,4 +1,6 @@
-"""Fit the role model, and report how often its choice is right on pages that were held out."""
+"""Fit the role model, and report how often its choice is right on pages that were held
+out.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,9 +15,12 @@ from tools.train.role_model import FAR, HEADS, RoleModel
 
 BATCH = 8
 HELD_OUT_EVERY = 25
-PAGE_LOSS_SCALE = 6.0  # a page's loss grows ever more slowly past this, so that hopeless pages do not rule
-UNTRUSTED = ("lexicon", "is a word")  # span features that are blanked at random: other pages have other words
-# Strangers lay pages out in ways that we never draw, so the model must do without any of these groups of features.
+# A page's loss grows ever more slowly past this, so that hopeless pages do not rule.
+PAGE_LOSS_SCALE = 6.0
+# Span features that are blanked at random: other pages have other words.
+UNTRUSTED = ("lexicon", "is a word")
+# Strangers lay pages out in ways that we never draw, so the model must do without any
+# of these groups of features.
 DISPENSABLE = (
     ("grid left", "grid right", "grid offset", "grid closeness"),
     ("height in cells",),
@@ -25,12 +30,25 @@ DISPENSABLE = (
     ("unexplained words", "longest unexplained"),
 )
 BLANKED_SHARE = 0.3  # of pages, for each of those groups
-UNSTEADY = ("height", "weight", "ink", "ground", "pitch", "detection", "height in cells", "held strings")
+UNSTEADY = (
+    "height",
+    "weight",
+    "ink",
+    "ground",
+    "pitch",
+    "detection",
+    "height in cells",
+    "held strings",
+)
 JITTER = 0.12  # the deviation of the noise that is added to those
 
 
 def _padded(arrays: Sequence[np.ndarray], filler: float) -> torch.Tensor:
-    stacked = np.full((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), filler, arrays[0].dtype)
+    stacked = np.full(
+        (len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]),
+        filler,
+        arrays[0].dtype,
+    )
     for slot, array in zip(stacked, arrays, strict=True):
         slot[: len(array)] = array
     return torch.from_numpy(stacked)
@@ -38,27 +56,66 @@ def _padded(arrays: Sequence[np.ndarray], filler: float) -> torch.Tensor:
 
 def _batch(samples: Sequence[RoleSample]) -> dict[str, torch.Tensor]:
     widest = max(each.members.shape[1] for each in samples)
-    members = [np.pad(each.members, ((0, 0), (0, widest - each.members.shape[1])), "edge") for each in samples]
-    batch = {name: _padded([each.tables[name] for each in samples], 1) for name in samples[0].tables}
-    fillers = {"right": False, "may_be_none": True, "roles": IGNORED, "owners": IGNORED, "faults": False}
-    batch |= {name: _padded([vars(each)[name] for each in samples], filler) for name, filler in fillers.items()}
+    members = [
+        np.pad(each.members, ((0, 0), (0, widest - each.members.shape[1])), "edge")
+        for each in samples
+    ]
+    batch = {
+        name: _padded([each.tables[name] for each in samples], 1)
+        for name in samples[0].tables
+    }
+    fillers = {
+        "right": False,
+        "may_be_none": True,
+        "roles": IGNORED,
+        "owners": IGNORED,
+        "faults": False,
+    }
+    batch |= {
+        name: _padded([vars(each)[name] for each in samples], filler)
+        for name, filler in fillers.items()
+    }
     is_real = _padded([np.ones(len(each.right), bool) for each in samples], False)
     return batch | {"members": _padded(members, 0), "is_real": is_real}
 
 
-def _run(network: RoleModel, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, ...]:
+def _run(
+    network: RoleModel, batch: dict[str, torch.Tensor]
+) -> tuple[torch.Tensor, ...]:
     padding = (batch["roles"] == IGNORED).float()
-    return network(batch["spans"], batch["relations"], batch["hypotheses"], batch["members"], padding)
+    return network(
+        batch["spans"],
+        batch["relations"],
+        batch["hypotheses"],
+        batch["members"],
+        padding,
+    )
 
 
-def _choice_losses(scores: torch.Tensor, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+def _choice_losses(
+    scores: torch.Tensor, batch: dict[str, torch.Tensor]
+) -> torch.Tensor:
     """For each span, minus the log of the probability of a right choice there."""
     members = batch["members"]
-    is_new = torch.cat([torch.ones_like(members[..., :1], dtype=torch.bool), members[..., 1:] != members[..., :-1]], 2)
-    weights = scores.double().clamp(-200, 200).exp()[..., None] * (is_new & batch["is_real"][..., None])
-    totals = torch.ones(batch["roles"].shape).double().scatter_add(1, members.flatten(1), weights.flatten(1))
+    is_new = torch.cat(
+        [
+            torch.ones_like(members[..., :1], dtype=torch.bool),
+            members[..., 1:] != members[..., :-1],
+        ],
+        2,
+    )
+    weights = scores.double().clamp(-200, 200).exp()[..., None] * (
+        is_new & batch["is_real"][..., None]
+    )
+    totals = (
+        torch.ones(batch["roles"].shape)
+        .double()
+        .scatter_add(1, members.flatten(1), weights.flatten(1))
+    )
     right_weights = (weights * batch["right"][..., None]).flatten(1)
-    right = batch["may_be_none"].double().scatter_add(1, members.flatten(1), right_weights)
+    right = (
+        batch["may_be_none"].double().scatter_add(1, members.flatten(1), right_weights)
+    )
     return (totals.log() - right.log()).float()
 
 
@@ -69,38 +126,61 @@ def _loss(network: RoleModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
     by_span = (
         _choice_losses(scores, batch)
         + 0.15 * cross_entropy(roles.transpose(1, 2), batch["roles"], reduction="none")
-        + 0.15 * cross_entropy(owners.transpose(1, 2), batch["owners"], reduction="none") * has_owner
-        + 0.5 * binary_cross_entropy_with_logits(faults, batch["faults"].float(), reduction="none").sum(2)
+        + 0.15
+        * cross_entropy(owners.transpose(1, 2), batch["owners"], reduction="none")
+        * has_owner
+        + 0.5
+        * binary_cross_entropy_with_logits(
+            faults, batch["faults"].float(), reduction="none"
+        ).sum(2)
     )
     by_page = (by_span * (batch["roles"] != IGNORED)).sum(1)
     return torch.log1p(by_page / PAGE_LOSS_SCALE).mean() * PAGE_LOSS_SCALE
 
 
-def _losses(network: RoleModel, samples: list[RoleSample], rng: np.random.Generator) -> Iterator[torch.Tensor]:
+def _losses(
+    network: RoleModel, samples: list[RoleSample], rng: np.random.Generator
+) -> Iterator[torch.Tensor]:
     names = samples[0].columns["spans"]
     untrusted = [at for at, name in enumerate(names) if name.startswith(UNTRUSTED)]
     for chosen in batches_by_size([len(each.roles) for each in samples], BATCH, rng):
         batch = _batch([samples[at] for at in chosen])
-        batch["spans"][..., untrusted] *= torch.rand(*batch["roles"].shape, 1) > torch.rand(BATCH, 1, 1) ** 3
+        batch["spans"][..., untrusted] *= (
+            torch.rand(*batch["roles"].shape, 1) > torch.rand(BATCH, 1, 1) ** 3
+        )
         _unsettle(batch["spans"], names)
         yield _loss(network, batch)
 
 
 def _unsettle(spans: torch.Tensor, names: list[str]) -> None:
-    """Blank some features and shake others, in place, so that no page can be learnt by heart."""
+    """Blank some features and shake others, in place, so that no page can be learnt by
+    heart.
+    """
     unsteady = [names.index(name) for name in UNSTEADY]
-    by_page, by_span = torch.randn(BATCH, 1, len(unsteady)), torch.randn_like(spans[..., unsteady])
+    by_page, by_span = (
+        torch.randn(BATCH, 1, len(unsteady)),
+        torch.randn_like(spans[..., unsteady]),
+    )
     spans[..., unsteady] += JITTER * (by_page + by_span / 2)
     for group in DISPENSABLE:
-        spans[..., [names.index(name) for name in group]] *= torch.rand(BATCH, 1, 1) > BLANKED_SHARE
+        spans[..., [names.index(name) for name in group]] *= (
+            torch.rand(BATCH, 1, 1) > BLANKED_SHARE
+        )
 
 
 def train(
-    groups: dict[str, list[RoleSample]], out: Path, steps: int, seed: int, rate: float, start: Path | None
+    groups: dict[str, list[RoleSample]],
+    out: Path,
+    steps: int,
+    seed: int,
+    rate: float,
+    start: Path | None,
 ) -> None:
     """`groups` are the pages that were read and those that were simulated."""
     held_out = {name: own[: len(own) // HELD_OUT_EVERY] for name, own in groups.items()}
-    samples = [each for name, own in groups.items() for each in own[len(held_out[name]) :]]
+    samples = [
+        each for name, own in groups.items() for each in own[len(held_out[name]) :]
+    ]
     columns = samples[0].columns
     network = RoleModel(columns)
     if start:
@@ -121,7 +201,11 @@ def train(
         inputs = tuple(example[name] for name in (*columns, "members"))
         export(network, inputs, axes, out, **columns, roles=ROLES, faults=FAULTS)
 
-    hidden = [each for each in network.layers.parameters() if each.dim() > 1 and len(each) > HEADS]
+    hidden = [
+        each
+        for each in network.layers.parameters()
+        if each.dim() > 1 and len(each) > HEADS
+    ]
     fit(
         network,
         _losses(network, samples, np.random.default_rng(seed)),
@@ -133,7 +217,9 @@ def train(
     for name, own in held_out.items():
         if own:
             right = np.mean([_is_right(network, sample) for sample in own])
-            print(f"held out, {name}: the best choice is made at every span on {right:.1%} of {len(own)} pages")
+            print(
+                f"held out, {name}: the best choice is made at every span on {right:.1%} of {len(own)} pages"
+            )
 
 
 @torch.no_grad()

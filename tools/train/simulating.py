@@ -1,4 +1,7 @@
-"""What the detector and the reader would make of a worksheet, from its layout alone. It is far quicker than reading."""
+"""What the detector and the reader would make of a worksheet, from its layout alone.
+
+It is far quicker than reading.
+"""
 
 import string
 import zlib
@@ -18,9 +21,17 @@ from tools.train.classes import BULLET
 from tools.train.list_pages import ListSample, as_read, random_worksheet
 
 # The width of each style's strokes, in heights of a capital.
-STROKES = {"300-normal": 0.1, "400-normal": 0.135, "400-italic": 0.13, "700-normal": 0.195, "900-normal": 0.24}
+STROKES = {
+    "300-normal": 0.1,
+    "400-normal": 0.135,
+    "400-italic": 0.13,
+    "700-normal": 0.195,
+    "900-normal": 0.24,
+}
 SPACE = 0.12  # in heights of a capital: a wider gap between two runs reads as a space
-_AS_READ = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"'} | dict.fromkeys("○□☐★▪►·*", BULLET))
+_AS_READ = str.maketrans(
+    {"–": "-", "—": "-", "“": '"', "”": '"'} | dict.fromkeys("○□☐★▪►·*", BULLET)
+)
 
 
 @dataclass(frozen=True)
@@ -38,14 +49,25 @@ def simulate(seed: int) -> ListSample:
     sheet = random_worksheet(seed, rng)
     runs = [run for run in sheet.page.runs if run.role != "cell"]
     wear = pick(rng, (0, 0, 0.001, 0.001, 0.003, 0.01))
-    camera = _Camera(wear, rng.normal(0, 0.004) * (wear > 0), rng.uniform(0, 0.05), rng.uniform(0.7, 1))
-    chains = [[runs[at] for at in line] for line in printed_lines(runs, rng.uniform(0.9, 1.9))]
+    camera = _Camera(
+        wear,
+        rng.normal(0, 0.004) * (wear > 0),
+        rng.uniform(0, 0.05),
+        rng.uniform(0.7, 1),
+    )
+    chains = [
+        [runs[at] for at in line] for line in printed_lines(runs, rng.uniform(0.9, 1.9))
+    ]
     lines = [_line(rng, chain, sheet, camera) for chain in chains]
     lines += [_junk(rng, sheet) for _ in range(pick(rng, (0, 0, 1, 3, 12)))]
     lines.sort(key=lambda line: line.flat.top + line.flat.bottom)
 
     grids = []
-    centres = {shape.tag[0]: shape.points for shape in sheet.page.shapes if shape.kind == "centres"}
+    centres = {
+        shape.tag[0]: shape.points
+        for shape in sheet.page.shapes
+        if shape.kind == "centres"
+    }
     for number, content in enumerate(sheet.puzzles):
         own = centres[number]
         reach = (own[1, 1] - own[0, 0]) * 0.3
@@ -54,31 +76,56 @@ def simulate(seed: int) -> ListSample:
     return ListSample(grids, lines, sheet.puzzles, Printed(b"", "", runs, boxes, []))
 
 
-def _line(rng: Generator, chain: list[Run], sheet: Worksheet, camera: _Camera) -> TextLine:
-    if len(chain) > 1 and not chain[0].text.isalnum() and len(chain[0].text) == 1 and rng.random() < 0.3:
+def _line(
+    rng: Generator, chain: list[Run], sheet: Worksheet, camera: _Camera
+) -> TextLine:
+    if (
+        len(chain) > 1
+        and not chain[0].text.isalnum()
+        and len(chain[0].text) == 1
+        and rng.random() < 0.3
+    ):
         chain = chain[1:]  # a small bullet is often passed over
     start, end = along(chain[0]), along(chain[-1]) + chain[-1].pen.width(chain[-1].text)
     characters, places, weights, underlines = "", [], [], []
     for last, run in zip([None, *chain], chain, strict=False):
-        is_spaced = last is not None and bool(gap_between(last, run) + last.pen.tracking > SPACE)
+        is_spaced = last is not None and bool(
+            gap_between(last, run) + last.pen.tracking > SPACE
+        )
         advances = np.array(run.pen.advances(run.text))
         family = 0.8 + zlib.crc32(run.pen.font.family.encode()) % 100 / 200
-        weight = (STROKES[run.pen.font.style] * family + camera.spread) * np.exp(rng.normal(0, 0.06))
-        own = " " * is_spaced + (run.text.translate(_AS_READ) if camera.wear else run.text)
+        weight = (STROKES[run.pen.font.style] * family + camera.spread) * np.exp(
+            rng.normal(0, 0.06)
+        )
+        own = " " * is_spaced + (
+            run.text.translate(_AS_READ) if camera.wear else run.text
+        )
         characters += own
-        places += [along(run)] * is_spaced + (along(run) + advances.cumsum() - advances / 2).tolist()
+        places += [along(run)] * is_spaced + (
+            along(run) + advances.cumsum() - advances / 2
+        ).tolist()
         weights += [weight] * len(own)
-        underlines += [rng.uniform(0.5, 1) if run.pen.underlined else rng.uniform(0, 0.5) ** 3] * len(own)
+        underlines += [
+            rng.uniform(0.5, 1) if run.pen.underlined else rng.uniform(0, 0.5) ** 3
+        ] * len(own)
     steps = [_misread(rng, character, camera.wear) for character in characters]
     shares = [(place - start) / max(end - start, 1) for place in places]
 
     main = max(chain, key=lambda run: len(run.text))
-    corners = np.array([chain[0].corners[0], *chain[-1].corners[1:3], chain[0].corners[3]])
+    corners = np.array(
+        [chain[0].corners[0], *chain[-1].corners[1:3], chain[0].corners[3]]
+    )
     low, high = corners.min(0), corners.max(0)
     errors = rng.normal(0, np.array([0.08, 0.04, 0.08, 0.03]) * main.pen.size)
-    flat = np.concatenate([low, high]) + errors + camera.slope * low[0] * np.array([0, 1, 0, 1])
+    flat = (
+        np.concatenate([low, high])
+        + errors
+        + camera.slope * low[0] * np.array([0, 1, 0, 1])
+    )
     ink, ground = np.mean(main.pen.colour), _ground_under(corners.mean(0), sheet)
-    ink, ground = np.array([ink + 2 * camera.spread * (ground - ink), ground]) * camera.exposure
+    ink, ground = (
+        np.array([ink + 2 * camera.spread * (ground - ink), ground]) * camera.exposure
+    )
     return TextLine(
         transcript=Transcript.of_characters(steps, shares),
         box=tuple(map(tuple, corners.tolist())),
@@ -93,8 +140,16 @@ def _line(rng: Generator, chain: list[Run], sheet: Worksheet, camera: _Camera) -
 
 
 def _ground_under(point: np.ndarray, sheet: Worksheet) -> float:
-    panels = (shape for shape in reversed(sheet.page.shapes) if shape.kind == "box" and shape.fill)
-    under = (shape.fill for shape in panels if (shape.points[0] < point).all() and (point < shape.points[1]).all())
+    panels = (
+        shape
+        for shape in reversed(sheet.page.shapes)
+        if shape.kind == "box" and shape.fill
+    )
+    under = (
+        shape.fill
+        for shape in panels
+        if (shape.points[0] < point).all() and (point < shape.points[1]).all()
+    )
     return float(np.mean(next(under, sheet.paper)))
 
 
@@ -104,11 +159,18 @@ def _misread(rng: Generator, character: str, wear: float) -> Step:
     if rng.random() > wear or not character.isalnum():
         return {character: 0.9999 - min(wear * rng.random() ** 6 * 30, 0.5)}
     other = pick(
-        rng, (string.ascii_uppercase if character.isupper() else string.ascii_lowercase).replace(character, "")
+        rng,
+        (
+            string.ascii_uppercase if character.isupper() else string.ascii_lowercase
+        ).replace(character, ""),
     )
     confidence = rng.uniform(0.5, 0.97)
     step = {other: confidence, BLANK: 0.001}
-    return step | {character: (1 - confidence) * rng.random() ** 2} if rng.random() < 0.9 else step
+    return (
+        step | {character: (1 - confidence) * rng.random() ** 2}
+        if rng.random() < 0.9
+        else step
+    )
 
 
 def _junk(rng: Generator, sheet: Worksheet) -> TextLine:

@@ -1,4 +1,6 @@
-"""Make one model of the build, in a process whose product reads with the build's own weights."""
+"""Make one model of the build, in a process whose product reads with the build's own
+weights.
+"""
 
 import argparse
 import hashlib
@@ -12,14 +14,23 @@ from tools.train.recipes import Recipe, recipes, write_record
 
 
 def released(recipe: Recipe, folder: Path) -> Path | None:
-    """Put the files of the release that it starts from in this folder. Gives the first."""
+    """Put the files of the release that it starts from in this folder.
+
+    Gives the first.
+    """
     if not recipe.start:
         return None
     folder.mkdir(parents=True, exist_ok=True)
-    listing = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", recipe.start, "pipeline"], text=True)
+    listing = subprocess.check_output(
+        ["git", "ls-tree", "-r", "--name-only", recipe.start, "pipeline"], text=True
+    )
     for path in recipe.files(folder):
-        (name,) = (line for line in listing.splitlines() if line.endswith(f"/{path.name}"))
-        path.write_bytes(subprocess.check_output(["git", "show", f"{recipe.start}:{name}"]))
+        (name,) = (
+            line for line in listing.splitlines() if line.endswith(f"/{path.name}")
+        )
+        path.write_bytes(
+            subprocess.check_output(["git", "show", f"{recipe.start}:{name}"])
+        )
     return recipe.files(folder)[0]
 
 
@@ -28,8 +39,13 @@ def _examples(recipe: Recipe) -> dict[str, list]:
     from tools.train import page_sets
 
     parents = "".join(recipes()[name].digest(WEIGHTS) for name in recipe.parents)
-    folder = WEIGHTS.parent / "pages" / hashlib.sha256(parents.encode()).hexdigest()[:12]
-    return {kind: page_sets.examples(kind, count, recipe.seed, folder) for kind, count in recipe.pages.items()}
+    folder = (
+        WEIGHTS.parent / "pages" / hashlib.sha256(parents.encode()).hexdigest()[:12]
+    )
+    return {
+        kind: page_sets.examples(kind, count, recipe.seed, folder)
+        for kind, count in recipe.pages.items()
+    }
 
 
 def _train(recipe: Recipe) -> None:
@@ -38,7 +54,16 @@ def _train(recipe: Recipe) -> None:
 
     import torch  # only now, since its threads do not survive a fork
 
-    from tools.train import cells, detector, grid_judge, lines, pen, role_fitting, templates, word_weights
+    from tools.train import (
+        cells,
+        detector,
+        grid_judge,
+        lines,
+        pen,
+        role_fitting,
+        templates,
+        word_weights,
+    )
     from tools.train.quantising import quantise
 
     cv2.setNumThreads(0)
@@ -59,7 +84,9 @@ def _train(recipe: Recipe) -> None:
     elif recipe.name == "roles":
         role_fitting.train(examples, out, *settings)
     else:
-        {"detector": detector, "lines": lines, "pen": pen}[recipe.name].train(out, *settings)
+        {"detector": detector, "lines": lines, "pen": pen}[recipe.name].train(
+            out, *settings
+        )
 
 
 def main() -> None:

@@ -1,4 +1,6 @@
-"""Draw the template reader's letters, and fit how far to trust it beside the network."""
+"""Draw the template reader's letters, and fit how far to trust it beside
+the network.
+"""
 
 import hashlib
 import json
@@ -23,8 +25,15 @@ SIDE = 40  # pixels
 
 
 def draw_bank() -> np.ndarray:
-    fonts = {(font.family, font.style): font for font in (*fitting_fonts(), *postscript_fonts())}
-    chosen = [fonts[family, style] for family in FACES for style in ("400-normal", "700-normal")]
+    fonts = {
+        (font.family, font.style): font
+        for font in (*fitting_fonts(), *postscript_fonts())
+    }
+    chosen = [
+        fonts[family, style]
+        for family in FACES
+        for style in ("400-normal", "700-normal")
+    ]
     bank = np.zeros((2, len(chosen), len(templates.LETTERS), SIDE, SIDE), np.uint8)
     for (case, lower), (face, font), (at, letter) in product(
         enumerate((False, True)), enumerate(chosen), enumerate(templates.LETTERS)
@@ -32,7 +41,11 @@ def draw_bank() -> np.ndarray:
         tile = Image.new("L", (4 * SIDE,) * 2)
         foot = (2 * SIDE, 2 * SIDE + SIDE * (0.75 if lower else 1))
         ImageDraw.Draw(tile).text(
-            foot, letter.lower() if lower else letter, 255, font_of(font.files[0], 2 * SIDE), "ms"
+            foot,
+            letter.lower() if lower else letter,
+            255,
+            font_of(font.files[0], 2 * SIDE),
+            "ms",
         )
         bank[case, face, at] = tile.reduce(4)
     return bank
@@ -40,9 +53,18 @@ def draw_bank() -> np.ndarray:
 
 def _read(seed: int) -> tuple[Letters, np.ndarray, np.ndarray] | None:
     grey, truth = smudged_grid(seed)
-    proposal = next(iter(Finder(grey, next(view for view in VIEWS if view.glyphs == "smudges"))), None)
-    reading: LatticeReading | None = proposal and read_lattice(grey, proposal.lattice, "latin")
-    if not reading or reading.turn or reading.lattice.seen.shape != (len(truth.rows) + 2, len(truth.rows[0]) + 2):
+    proposal = next(
+        iter(Finder(grey, next(view for view in VIEWS if view.glyphs == "smudges"))),
+        None,
+    )
+    reading: LatticeReading | None = proposal and read_lattice(
+        grey, proposal.lattice, "latin"
+    )
+    if (
+        not reading
+        or reading.turn
+        or reading.lattice.seen.shape != (len(truth.rows) + 2, len(truth.rows[0]) + 2)
+    ):
         return None
     cells = np.pad(np.ones(np.subtract(reading.lattice.seen.shape, 2), bool), 1)
     letters = reread(reading, cells)
@@ -65,14 +87,25 @@ def train(pages: int, seed: int) -> None:
 
     def outcome(weights: tuple[float, ...]) -> tuple[float, float]:
         probabilities = templates.blend(letters, logs, list(weights)).probabilities
-        return -float(np.log(probabilities[np.arange(len(truths)), truths] + 1e-5).mean()), float(
-            np.mean(probabilities.argmax(1) == truths)
-        )
+        return -float(
+            np.log(probabilities[np.arange(len(truths)), truths] + 1e-5).mean()
+        ), float(np.mean(probabilities.argmax(1) == truths))
 
-    weights = min(product(np.arange(2, 9) / 10, np.arange(3, 12, 2) / 10, (3.0, 8.0, 20.0)), key=outcome)
-    version = hashlib.sha256(templates.BANK.read_bytes() + repr(weights).encode()).hexdigest()[:12]
+    weights = min(
+        product(np.arange(2, 9) / 10, np.arange(3, 12, 2) / 10, (3.0, 8.0, 20.0)),
+        key=outcome,
+    )
+    version = hashlib.sha256(
+        templates.BANK.read_bytes() + repr(weights).encode()
+    ).hexdigest()[:12]
     templates.BANK.with_suffix(".json").write_text(
         json.dumps({"version": version, "faces": FACES, "weights": weights}) + "\n"
     )
-    for name, own in (("network", (1, 0, 1)), ("templates", (0, 1, 1e3)), ("both", weights)):
-        print(f"{name}: {outcome(own)[1]:.1%} of {len(truths)} cells right, with a log loss of {outcome(own)[0]:.2f}")
+    for name, own in (
+        ("network", (1, 0, 1)),
+        ("templates", (0, 1, 1e3)),
+        ("both", weights),
+    ):
+        print(
+            f"{name}: {outcome(own)[1]:.1%} of {len(truths)} cells right, with a log loss of {outcome(own)[0]:.2f}"
+        )

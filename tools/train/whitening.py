@@ -1,12 +1,16 @@
-"""Momentum with its singular values evened out (the Muon method), so that rare directions learn as fast as common."""
+"""Momentum with its singular values evened out (the Muon method), so that rare
+directions learn as fast as common.
+"""
 
 from collections.abc import Sequence
 
 import torch
 
-QUINTIC = (3.4445, -4.775, 2.0315)  # applied again and again, it takes any singular value in (0, 1] near to 1
+# Applied again and again, it takes any singular value in (0, 1] near to 1.
+QUINTIC = (3.4445, -4.775, 2.0315)
 ROUNDS = 4
-ADAM_SIZE = 0.2  # the root mean square of one of Adam's steps, so that both can share a rate
+# The root mean square of one of Adam's steps, so that both can share a rate.
+ADAM_SIZE = 0.2
 
 
 class WhitenedSteps(torch.optim.Optimizer):
@@ -23,6 +27,12 @@ class WhitenedSteps(torch.optim.Optimizer):
             step = step / (step.norm() + 1e-12)
             for _ in range(ROUNDS):
                 gram = step @ step.T
-                step = QUINTIC[0] * step + (QUINTIC[1] * gram + QUINTIC[2] * gram @ gram) @ step
+                step = (
+                    QUINTIC[0] * step
+                    + (QUINTIC[1] * gram + QUINTIC[2] * gram @ gram) @ step
+                )
             weight.mul_(1 - group["lr"] * group["decay"])
-            weight.sub_(step.view(weight.shape), alpha=group["lr"] * ADAM_SIZE * max(step.shape) ** 0.5)
+            weight.sub_(
+                step.view(weight.shape),
+                alpha=group["lr"] * ADAM_SIZE * max(step.shape) ** 0.5,
+            )

@@ -1,4 +1,8 @@
-"""Fit the weights of discovery, of clues and of themes, on grids that hide model-written words. It needs no PyTorch."""
+"""Fit the weights of discovery, of clues and of themes, on grids that hide
+model-written words.
+
+It needs no PyTorch.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -21,29 +25,42 @@ from tools.synth.sheets.wording import rare_word
 from tools.synth.words import OWN_LANGUAGES, pick, shuffled, themes
 
 GRIDS_PER_TEXT = 4
-RARE_SHARES = (0, 0.3, 0.6)  # of a list: real setters use far rarer words than our own lists have
+# Of a list: real setters use far rarer words than our own lists have.
+RARE_SHARES = (0, 0.3, 0.6)
 PLURAL_SHARES = (0, 0, 0, 0.5)  # of a list: a setter who likes plurals uses many
 MIN_LETTERS, MAX_LETTERS = 3, 18
 RIDGE = 0.3
 NEWTON_STEPS = 40
 LONGEST_STEP = 0.25  # in any one weight; far from the best, a full step overshoots
-ABSENT_SHARE = 0.06  # of clues are fitted with their answer taken away, as if no vocabulary had it
+# Of clues are fitted with their answer taken away, as if no vocabulary had it.
+ABSENT_SHARE = 0.06
 
-Choice = tuple[np.ndarray, int]  # options x features, and the right option; -1 stands for none, whose score is 0
+# Options x features, and the right option; -1 stands for none, whose score is 0.
+Choice = tuple[np.ndarray, int]
 
 
 def fit_choices(choices: Sequence[Choice]) -> np.ndarray:
     """The weights of a softmax over each choice's options, by Newton's method."""
-    count, most = choices[0][0].shape[1], max(len(options) for options, _ in choices) + 1
-    table = np.stack([np.pad(options, ((0, most - len(options)), (0, 0))) for options, _ in choices])
+    count, most = (
+        choices[0][0].shape[1],
+        max(len(options) for options, _ in choices) + 1,
+    )
+    table = np.stack(
+        [np.pad(options, ((0, most - len(options)), (0, 0))) for options, _ in choices]
+    )
     is_padding = np.array([(np.arange(most) >= len(options)) for options, _ in choices])
     is_padding[:, -1] = False
-    right, weights = table[np.arange(len(table)), [at for _, at in choices]].sum(0), np.zeros(count)
+    right, weights = (
+        table[np.arange(len(table)), [at for _, at in choices]].sum(0),
+        np.zeros(count),
+    )
     for _ in range(NEWTON_STEPS):
         shares = softmax(np.where(is_padding, -np.inf, table @ weights))
         means = np.einsum("co,cof->cf", shares, table)
         flat = table.reshape(-1, count)
-        curvature = (flat.T * shares.ravel()) @ flat - means.T @ means + RIDGE * np.eye(count)
+        curvature = (
+            (flat.T * shares.ravel()) @ flat - means.T @ means + RIDGE * np.eye(count)
+        )
         step = np.linalg.solve(curvature, right - means.sum(0) - RIDGE * weights)
         weights += step * min(1, LONGEST_STEP / np.abs(step).max())
     return weights
@@ -59,7 +76,14 @@ def _write(network: Network, manifest: dict[str, dict[str, float]]) -> None:
 
 
 def _plural(word: str, lang: str) -> str:
-    return next((own for own in (word + "s", word + "es") if own in shipped_vocabulary(lang).frequencies), word)
+    return next(
+        (
+            own
+            for own in (word + "s", word + "es")
+            if own in shipped_vocabulary(lang).frequencies
+        ),
+        word,
+    )
 
 
 def _themed_lists(rng: Generator) -> Iterator[Text]:
@@ -70,13 +94,32 @@ def _themed_lists(rng: Generator) -> Iterator[Text]:
     ]
     for text in [*texts("lists"), *texts("lists"), *texts("themes", False), *own]:
         for _ in range(GRIDS_PER_TEXT):
-            words = [word for word in shuffled(rng, text.words) if word.replace(" ", "").isalpha()]
+            words = [
+                word
+                for word in shuffled(rng, text.words)
+                if word.replace(" ", "").isalpha()
+            ]
             share = pick(rng, RARE_SHARES)
-            words = [rare_word(rng, text.lang) if rng.random() < share else word for word in words]
+            words = [
+                rare_word(rng, text.lang) if rng.random() < share else word
+                for word in words
+            ]
             plural_share = pick(rng, PLURAL_SHARES)
-            words = [_plural(word, text.lang) if rng.random() < plural_share else word for word in words]
-            distinct = {fold(word): word for word in words if MIN_LETTERS <= len(fold(word)) <= MAX_LETTERS}
-            yield Text(text.lang, text.title, list(distinct.values())[: pick(rng, (8, 12, 20, 30))], [])
+            words = [
+                _plural(word, text.lang) if rng.random() < plural_share else word
+                for word in words
+            ]
+            distinct = {
+                fold(word): word
+                for word in words
+                if MIN_LETTERS <= len(fold(word)) <= MAX_LETTERS
+            }
+            yield Text(
+                text.lang,
+                text.title,
+                list(distinct.values())[: pick(rng, (8, 12, 20, 30))],
+                [],
+            )
 
 
 def fit_discovery(rng: Generator, meanings: Meanings) -> None:
@@ -94,9 +137,17 @@ def fit_discovery(rng: Generator, meanings: Meanings) -> None:
         "alone": [name for name in tables[0] if name != "theme"],
         "with meanings": list(tables[0]),
     }.items():
-        rows = np.concatenate([np.array([table[name] for name in names], float).T for table in tables])
+        rows = np.concatenate(
+            [np.array([table[name] for name in names], float).T for table in tables]
+        )
         manifest[kind] = _named(
-            names, fit_choices([(row[None], is_right - 1) for row, is_right in zip(rows, labels, strict=True)])
+            names,
+            fit_choices(
+                [
+                    (row[None], is_right - 1)
+                    for row, is_right in zip(rows, labels, strict=True)
+                ]
+            ),
         )
     _write(DISCOVERY, manifest)
 
@@ -106,7 +157,10 @@ def fit_clues(rng: Generator, meanings: Meanings) -> None:
     for kind in choices:
         for text in texts(kind, is_reported=False) * GRIDS_PER_TEXT:
             candidates = Candidates(Grid(hide_all(rng, text, spare=4).rows))
-            finds, keys = likely_finds(candidates, len(text.words)), list(map(candidates.board.key, text.words))
+            finds, keys = (
+                likely_finds(candidates, len(text.words)),
+                list(map(candidates.board.key, text.words)),
+            )
             features = (
                 clue_features(text.clues, finds, meanings)
                 if text.clues
@@ -114,15 +168,28 @@ def fit_clues(rng: Generator, meanings: Meanings) -> None:
             )
             names[kind], table = list(features), np.stack(list(features.values()), -1)
             if not text.clues:
-                choices[kind] += [(row[None], (find.key in keys) - 1) for row, find in zip(table, finds, strict=True)]
+                choices[kind] += [
+                    (row[None], (find.key in keys) - 1)
+                    for row, find in zip(table, finds, strict=True)
+                ]
                 continue
             for key, rows in zip(keys, table, strict=True):
-                # The assignment keeps most of the other clues' answers away from this one.
-                gone = {other for other in keys if rng.random() < (ABSENT_SHARE if other == key else 0.5)}
+                # The assignment keeps most of the other clues' answers away from this
+                # one.
+                gone = {
+                    other
+                    for other in keys
+                    if rng.random() < (ABSENT_SHARE if other == key else 0.5)
+                }
                 kept = [at for at, find in enumerate(finds) if find.key not in gone]
                 own_keys = [finds[at].key for at in kept]
-                choices[kind].append((rows[kept], own_keys.index(key) if key in own_keys else -1))
-    _write(CLUES, {kind: _named(names[kind], fit_choices(own)) for kind, own in choices.items()})
+                choices[kind].append(
+                    (rows[kept], own_keys.index(key) if key in own_keys else -1)
+                )
+    _write(
+        CLUES,
+        {kind: _named(names[kind], fit_choices(own)) for kind, own in choices.items()},
+    )
 
 
 class _Remembering:

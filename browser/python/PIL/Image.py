@@ -1,1 +1,4 @@
-"""ReportLab imports Pillow, and needs it only for pictures. Our sheets and keys have none."""
+"""ReportLab imports Pillow, and needs it only for pictures.
+
+Our sheets and keys have none.
+"""

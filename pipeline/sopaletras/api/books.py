@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from sopaletras.api.runs import Output, Results, into, run_options, stored_results
-from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked, typed_words
+from sopaletras.batch.arguments import (
+    Input,
+    PathLike,
+    Words,
+    as_sources,
+    checked,
+    typed_words,
+)
 from sopaletras.batch.drawing import annotate_pdf
 from sopaletras.batch.keys import key_target, write_key
 from sopaletras.batch.proofs import Proof, annotated_path, for_proofs
@@ -22,12 +29,16 @@ from sopaletras.values import PageResult
 from sopaletras.values.options import OWN_PAPER, KeyOptions
 
 
-def _run(sources: object, password: str | None, options: RunOptions, out: Output | None) -> Run | StoredRun:
+def _run(
+    sources: object, password: str | None, options: RunOptions, out: Output | None
+) -> Run | StoredRun:
     if results := stored_results(sources):
         return StoredRun(results, [], None, password, options.pages)
     output = Path(out) if isinstance(out, str | os.PathLike) else None
     own = as_sources(sources, password)
-    return stored_run(own, options.pages, options.solve.lang) or Run(own, replace(options, output=output))
+    return stored_run(own, options.pages, options.solve.lang) or Run(
+        own, replace(options, output=output)
+    )
 
 
 @checked
@@ -44,14 +55,24 @@ def check(
     lang: str = "en",
     **reading: Any,
 ) -> Results:
-    """Proof-read a book, or its stored results: every page's result, with its `findings`.
+    """Proof-read a book, or its stored results: every page's result, with its
+    `findings`.
 
     `reading` takes keywords of `solve_all`.
     """
-    run, results = _run(sources, password, for_proofs(run_options(lang=lang, **reading)), out), Results()
-    reader = Proofreader(rude_words(typed_words(rude), typed_words(allow), min_letters), lang)
-    wanted = kinds.replace(" ", "").split(",") if isinstance(kinds, str) else list(kinds)
-    proof = Proof(run, reader, wanted, Accepted(None if accepted is None else Path(accepted)))
+    run, results = (
+        _run(sources, password, for_proofs(run_options(lang=lang, **reading)), out),
+        Results(),
+    )
+    reader = Proofreader(
+        rude_words(typed_words(rude), typed_words(allow), min_letters), lang
+    )
+    wanted = (
+        kinds.replace(" ", "").split(",") if isinstance(kinds, str) else list(kinds)
+    )
+    proof = Proof(
+        run, reader, wanted, Accepted(None if accepted is None else Path(accepted))
+    )
     with into(out, ".pdf", results) as path:
         path = path and annotated_path(run, path)
         results += proof.results()
@@ -78,10 +99,20 @@ def key(
     lang: str = "en",
     **reading: Any,
 ) -> Results:
-    """Write a compact answer key, and return every page's result. `sources` and `reading` are as for `check`."""
+    """Write a compact answer key, and return every page's result.
+
+    `sources` and `reading` are as for `check`.
+    """
     paper = paper or (OWN_PAPER if append else "a4")
-    options = KeyOptions(per_page, paper, style, numbers, gutter, heading, first_page, append)
-    run, results = _run(sources, password, run_options(lang=lang, **reading), out), Results()
+    options = KeyOptions(
+        per_page, paper, style, numbers, gutter, heading, first_page, append
+    )
+    run, results = (
+        _run(sources, password, run_options(lang=lang, **reading), out),
+        Results(),
+    )
     with into(out, ".pdf", results) as path:
-        results += (result for _, result in write_key(run, key_target(run, path), options, lang))
+        results += (
+            result for _, result in write_key(run, key_target(run, path), options, lang)
+        )
     return results

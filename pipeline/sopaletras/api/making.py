@@ -33,20 +33,33 @@ def make(
     lang: str = "en",
     **reading: Any,
 ) -> Results:
-    """Make worksheets from `words`, or from the lists and puzzles in `sources`: a result for each, with its answers.
+    """Make worksheets from `words`, or from the lists and puzzles in `sources`: a
+    result for each, with its answers.
 
-    With a path for `out`, the key is written beside it. `reading` takes keywords of `solve_all`.
+    With a path for `out`, the key is written beside it. `reading` takes keywords of
+    `solve_all`.
     """
     if sources is None and words is None:
         raise SopaError("nothing_to_make")
-    names = read_pupils(from_path(pupils)) if isinstance(pupils, str | os.PathLike) else map(str, pupils or ())
+    names = (
+        read_pupils(from_path(pupils))
+        if isinstance(pupils, str | os.PathLike)
+        else map(str, pupils or ())
+    )
     if isinstance(size, tuple):
         size = "x".join(map(str, size))
     shape = None if size is None else parse_size(str(size))
-    options = MakeOptions(title, shape, level, keep_grid, clues, tuple(names), seed, paper, lang)
+    options = MakeOptions(
+        title, shape, level, keep_grid, clues, tuple(names), seed, paper, lang
+    )
     own, results = [] if sources is None else as_sources(sources, password), Results()
     with into(out, ".pdf", results) as path:
-        made = make_sheets(own, run_options(words=words, clues=clues, lang=lang, **reading), options, path)
+        made = make_sheets(
+            own,
+            run_options(words=words, clues=clues, lang=lang, **reading),
+            options,
+            path,
+        )
         if not made.sheets:
             raise SopaError("nothing_made", cause=" ".join(made.notices))
         results += made.results()

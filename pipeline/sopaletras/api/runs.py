@@ -11,7 +11,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from sopaletras.batch.arguments import Pages, PathLike, Words, checked, open_meanings, page_spans, solve_options
+from sopaletras.batch.arguments import (
+    Pages,
+    PathLike,
+    Words,
+    checked,
+    open_meanings,
+    page_spans,
+    solve_options,
+)
 from sopaletras.batch.run import RunOptions
 from sopaletras.values import PageResult, SopaError
 from sopaletras.values.options import DrawOptions, ReadOptions
@@ -52,11 +60,17 @@ def run_options(
 ) -> RunOptions:
     """For a run that marks no file."""
     if grid is not None and not os.path.exists(grid):
-        raise SopaError("in_file", path=os.fspath(grid), cause=str(SopaError("missing_file")))
+        raise SopaError(
+            "in_file", path=os.fspath(grid), cause=str(SopaError("missing_file"))
+        )
     solving = solve_options(words, vocabulary, lang, paths, discover=discover)
     return RunOptions(
-        read=ReadOptions(ocr, alphabet, region, lists=words is None, pen=remaining, sheets=sheets),
-        solve=replace(solving, marks=remaining, meanings=open_meanings(model, clues=clues)),
+        read=ReadOptions(
+            ocr, alphabet, region, lists=words is None, pen=remaining, sheets=sheets
+        ),
+        solve=replace(
+            solving, marks=remaining, meanings=open_meanings(model, clues=clues)
+        ),
         draw=DrawOptions(format="none"),
         pages=page_spans(pages),
         jobs=jobs,
@@ -74,8 +88,14 @@ def as_path(out: Output | None) -> Path | None:
 
 
 @contextmanager
-def into(out: Output | None, suffix: str, results: list[PageResult]) -> Iterator[Path | None]:
-    """The path to write to. A file object gets that file's bytes afterwards, and the `results` then name no output."""
+def into(
+    out: Output | None, suffix: str, results: list[PageResult]
+) -> Iterator[Path | None]:
+    """The path to write to.
+
+    A file object gets that file's bytes afterwards, and the `results` then name no
+    output.
+    """
     if isinstance(out, str | os.PathLike | None):
         yield as_path(out)
         return
@@ -87,9 +107,13 @@ def into(out: Output | None, suffix: str, results: list[PageResult]) -> Iterator
                 try:
                     shutil.copyfileobj(file, out)
                 except (OSError, TypeError, ValueError) as error:
-                    raise SopaError("cannot_write", path=type(out).__name__, cause=str(error)) from None
+                    raise SopaError(
+                        "cannot_write", path=type(out).__name__, cause=str(error)
+                    ) from None
         elif any(result.output for result in results):
-            raise SopaError("bad_choice", name="format", value=suffix[1:], choices="pdf")
+            raise SopaError(
+                "bad_choice", name="format", value=suffix[1:], choices="pdf"
+            )
     results[:] = [replace(result, output=None) for result in results]
 
 
@@ -97,5 +121,9 @@ def stored_results(given: object) -> list[PageResult] | None:
     """None unless it is a result, or a sequence of them."""
     if isinstance(given, PageResult):
         return [given]
-    are_results = isinstance(given, Sequence) and given and all(isinstance(each, PageResult) for each in given)
+    are_results = (
+        isinstance(given, Sequence)
+        and given
+        and all(isinstance(each, PageResult) for each in given)
+    )
     return list(given) if isinstance(given, Sequence) and are_results else None

@@ -12,7 +12,16 @@ from dataclasses import replace
 from functools import wraps
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, ParamSpec, Protocol, TextIO, TypeAlias, TypeVar, runtime_checkable
+from typing import (
+    TYPE_CHECKING,
+    BinaryIO,
+    ParamSpec,
+    Protocol,
+    TextIO,
+    TypeAlias,
+    TypeVar,
+    runtime_checkable,
+)
 
 import numpy as np
 
@@ -31,7 +40,8 @@ if TYPE_CHECKING:
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Input: TypeAlias = (
-    "PathLike | bytes | bytearray | memoryview | np.ndarray | Image | BinaryIO | TextIO | Sequence[Sequence[str]]"
+    "PathLike | bytes | bytearray | memoryview | np.ndarray | Image"
+    " | BinaryIO | TextIO | Sequence[Sequence[str]]"
 )
 Words: TypeAlias = str | Iterable[str]
 Pages: TypeAlias = str | int | Iterable[int]
@@ -47,8 +57,14 @@ class _Writable(Protocol):
 _PATH, _NONE = (str, os.PathLike), type(None)
 _TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("style", "ocr", "alphabet", "lang", "paths", "level"), (str,)),
-    **dict.fromkeys(("format", "password", "scheduler", "paper", "gutter", "heading", "title"), (str, _NONE)),
-    **dict.fromkeys(("vocabulary", "model", "grid", "report", "accepted", "per_pupil"), (*_PATH, _NONE)),
+    **dict.fromkeys(
+        ("format", "password", "scheduler", "paper", "gutter", "heading", "title"),
+        (str, _NONE),
+    ),
+    **dict.fromkeys(
+        ("vocabulary", "model", "grid", "report", "accepted", "per_pupil"),
+        (*_PATH, _NONE),
+    ),
     "out": (*_PATH, _NONE, _Writable),
     **dict.fromkeys(("first_page", "sheets", "seed"), (Integral, _NONE)),
     **dict.fromkeys(("per_page", "min_letters"), (Integral,)),
@@ -92,23 +108,37 @@ def typed_words(words: Words) -> tuple[str, ...]:
 
 
 def solve_options(
-    words: Words | None, vocabulary: PathLike | None, lang: str, paths: str = "auto", *, discover: bool
+    words: Words | None,
+    vocabulary: PathLike | None,
+    lang: str,
+    paths: str = "auto",
+    *,
+    discover: bool,
 ) -> SolveOptions:
     typed = None if words is None else typed_words(words)
     if typed == () and not discover:
         raise SopaError("no_typed_words")
     wanted = discover or vocabulary is not None
-    vocabularies = load_vocabularies(None if vocabulary is None else os.fspath(vocabulary)) if wanted else ()
+    vocabularies = (
+        load_vocabularies(None if vocabulary is None else os.fspath(vocabulary))
+        if wanted
+        else ()
+    )
     return SolveOptions(typed, None, vocabularies, lang, paths)
 
 
 def open_meanings(
     folder: PathLike | None,
-    tell: Callable[[Notice], None] = lambda notice: warnings.warn(say(notice, "en"), stacklevel=2),
+    tell: Callable[[Notice], None] = lambda notice: warnings.warn(
+        say(notice, "en"), stacklevel=2
+    ),
     *,
     clues: bool,
 ) -> Meanings | None:
-    """The language model, if it is asked for. It is loaded when a clue first needs it."""
+    """The language model, if it is asked for.
+
+    It is loaded when a clue first needs it.
+    """
     if not clues and folder is None:
         return None
     from sopaletras.meanings.loading import LazyModel
@@ -121,19 +151,31 @@ def page_spans(pages: Pages | None) -> tuple[range, ...] | None:
         return pages if pages is None else parse_pages(pages)
     if isinstance(pages, range) and pages and min(pages[0], pages[-1]) > 0:
         return (pages,)
-    numbers = list(pages) if isinstance(pages, Iterable) and not isinstance(pages, range) else [pages]
-    return parse_pages(",".join(str(number) if isinstance(number, Integral) else "" for number in numbers))
+    numbers = (
+        list(pages)
+        if isinstance(pages, Iterable) and not isinstance(pages, range)
+        else [pages]
+    )
+    return parse_pages(
+        ",".join(
+            str(number) if isinstance(number, Integral) else "" for number in numbers
+        )
+    )
 
 
 def _is_image(source: object) -> bool:
-    return "PIL.Image" in sys.modules and isinstance(source, sys.modules["PIL.Image"].Image)
+    return "PIL.Image" in sys.modules and isinstance(
+        source, sys.modules["PIL.Image"].Image
+    )
 
 
 def _names_a_file(row: object) -> bool:
     """A row of letters may have dots in it too."""
     if not isinstance(row, str):
         return isinstance(row, os.PathLike | bytes)
-    return Path(row).suffix.lower() in READ_SUFFIXES and (Path(row).suffix.islower() or os.path.exists(row))
+    return Path(row).suffix.lower() in READ_SUFFIXES and (
+        Path(row).suffix.islower() or os.path.exists(row)
+    )
 
 
 def as_source(source: object, password: str | None) -> Source:
@@ -146,7 +188,9 @@ def as_source(source: object, password: str | None) -> Source:
     if isinstance(source, np.ndarray) or _is_image(source):
         from sopaletras.inputs.picture import from_array, from_image
 
-        return from_array(source) if isinstance(source, np.ndarray) else from_image(source)  # type: ignore[arg-type]
+        return (
+            from_array(source) if isinstance(source, np.ndarray) else from_image(source)  # type: ignore[arg-type]
+        )
     if hasattr(source, "read"):
         try:
             data = source.read(limits.MAX_FILE_BYTES + 1)
@@ -161,9 +205,16 @@ def as_source(source: object, password: str | None) -> Source:
         raise _wrong("source", source)
     if all(map(_names_a_file, source)):
         raise SopaError("several_files")
-    if not all(isinstance(row, str | list | tuple) and all(isinstance(cell, str) for cell in row) for row in source):
+    if not all(
+        isinstance(row, str | list | tuple)
+        and all(isinstance(cell, str) for cell in row)
+        for row in source
+    ):
         raise _wrong("source", source[0])
-    rows = [row.split() if isinstance(row, str) and " " in row.strip() else row for row in source]
+    rows = [
+        row.split() if isinstance(row, str) and " " in row.strip() else row
+        for row in source
+    ]
     return Source("rows", format_puzzle(rows, []).encode(errors="replace"))
 
 
@@ -172,9 +223,17 @@ def as_sources(sources: object, password: str | None) -> list[Source]:
     is_several = isinstance(sources, Iterable) and not isinstance(
         sources, (*_PATH, bytes, bytearray, memoryview, np.ndarray)
     )
-    own = list(sources) if isinstance(sources, Iterable) and is_several and not hasattr(sources, "read") else [sources]
+    own = (
+        list(sources)
+        if isinstance(sources, Iterable) and is_several and not hasattr(sources, "read")
+        else [sources]
+    )
     names, found = Counter[str](), []
     for source in (as_source(each, password) for each in own):
         names[source.name] += source.data is not None
-        found.append(replace(source, name=f"{source.name}-{names[source.name]}") if names[source.name] > 1 else source)
+        found.append(
+            replace(source, name=f"{source.name}-{names[source.name]}")
+            if names[source.name] > 1
+            else source
+        )
     return found

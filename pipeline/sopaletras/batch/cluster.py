@@ -1,4 +1,7 @@
-"""Run the same page tasks on Dask workers. Each task carries its page, so no disk is shared."""
+"""Run the same page tasks on Dask workers.
+
+Each task carries its page, so no disk is shared.
+"""
 
 import logging
 import threading
@@ -20,7 +23,9 @@ _local = threading.local()
 
 
 def _run_remotely(task: Task, seconds: float) -> Reading:
-    """In a subprocess of the Dask worker, which is what lets a page be stopped at its time limit."""
+    """In a subprocess of the Dask worker, which is what lets a page be stopped at its
+    time limit.
+    """
     if not hasattr(_local, "worker"):
         _local.worker = Worker()
     reading: Reading = _local.worker.run(task, seconds)
@@ -34,9 +39,15 @@ class Cluster:
         except ImportError:
             raise SopaError("needs_extra", extra="cluster") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._address, self._seconds, self._deserted_since = address, seconds, float("inf")
+        self._address, self._seconds, self._deserted_since = (
+            address,
+            seconds,
+            float("inf"),
+        )
         try:
-            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client: Any = Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )  # type: ignore[no-untyped-call]
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (OSError, ValueError):
             raise SopaError("no_cluster", address=address) from None
@@ -48,7 +59,8 @@ class Cluster:
             raise
 
     def _check_releases(self) -> None:
-        def release() -> str | None:  # a local function travels whole, so it runs where the package is missing
+        # A local function travels whole, so it runs where the package is missing.
+        def release() -> str | None:
             from importlib import import_module, util
 
             if util.find_spec("sopaletras") is None:
@@ -59,15 +71,21 @@ class Cluster:
             if theirs is None:
                 raise SopaError("no_package", worker=worker)
             if theirs != __version__:
-                raise SopaError("other_release", worker=worker, theirs=theirs, ours=__version__)
+                raise SopaError(
+                    "other_release", worker=worker, theirs=theirs, ours=__version__
+                )
 
     def _threads(self) -> int:
         return sum(self._client.nthreads().values())
 
     def submit(self, task: Task) -> Pending:
         try:
-            travelling = replace(task, source=excerpt(task.source, task.number), number=1, debug=None)
-            future = self._client.submit(_run_remotely, travelling, self._seconds, pure=False)
+            travelling = replace(
+                task, source=excerpt(task.source, task.number), number=1, debug=None
+            )
+            future = self._client.submit(
+                _run_remotely, travelling, self._seconds, pure=False
+            )
             return _Remote(self, future, task, page_label(task.source, task.number))
         except SopaError as error:
             return Done(task.failure(error.notice.key, **error.notice.values))
@@ -77,7 +95,9 @@ class Cluster:
 
     def is_deserted(self) -> bool:
         now = time.monotonic()
-        self._deserted_since = float("inf") if self._threads() else min(self._deserted_since, now)
+        self._deserted_since = (
+            float("inf") if self._threads() else min(self._deserted_since, now)
+        )
         return now - self._deserted_since > DESERTED_SECONDS
 
     def close(self) -> None:
@@ -101,13 +121,21 @@ class _Remote:
             while True:
                 try:
                     reading: Reading = self.future.result(timeout=POLL_SECONDS)
-                    label = self.label if sum(not part.is_strip for part in reading.parts) == 1 else None
-                    parts = [replace(part, number=self.task.number, label=label) for part in reading.parts]
+                    label = (
+                        self.label
+                        if sum(not part.is_strip for part in reading.parts) == 1
+                        else None
+                    )
+                    parts = [
+                        replace(part, number=self.task.number, label=label)
+                        for part in reading.parts
+                    ]
                     return replace(reading.with_parts(parts), number=self.task.number)
                 except TimeoutError:
                     self.cluster.check_connected()
                     if self.cluster.is_deserted():
                         raise
-        except Exception:  # as above, and for a page that kills every worker that tries it
+        # As above, and for a page that kills every worker that tries it.
+        except Exception:
             self.cluster.check_connected()
             return self.task.failure("worker_died")

@@ -17,7 +17,14 @@ from sopaletras.inputs.files import open_colour, open_page
 from sopaletras.inputs.source import Source
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark, finding_outlines, page_marks
-from sopaletras.report.grades import missing_pupils, needs_checking, pupil_name, score_line, sheets_of, why_set_aside
+from sopaletras.report.grades import (
+    missing_pupils,
+    needs_checking,
+    pupil_name,
+    score_line,
+    sheets_of,
+    why_set_aside,
+)
 from sopaletras.report.places import place_name
 from sopaletras.values import Box, PageResult, SopaError, text
 from sopaletras.values.options import DrawOptions
@@ -29,10 +36,13 @@ if TYPE_CHECKING:
 
     Decoded = Callable[[], Image.Image]
 
-SAME_SHAPE = 0.02  # the share by which a page's proportions may differ from its result's
+# The share by which a page's proportions may differ from its result's.
+SAME_SHAPE = 0.02
 
 
-def marks_of(result: PageResult, options: DrawOptions, paper: Colour = WHITE) -> list[Mark]:
+def marks_of(
+    result: PageResult, options: DrawOptions, paper: Colour = WHITE
+) -> list[Mark]:
     if options.show != "grades":
         return page_marks(result, options, paper)
     from sopaletras.overlay.grades import grade_marks
@@ -41,7 +51,10 @@ def marks_of(result: PageResult, options: DrawOptions, paper: Colour = WHITE) ->
 
 
 def check_origin(source: Source, results: Sequence[PageResult]) -> None:
-    """Refuses stored results that were read from other content. Those of early releases do not say."""
+    """Refuses stored results that were read from other content.
+
+    Those of early releases do not say.
+    """
     digests = {result.digest for result in results if result.digest}
     if digests and not source.is_pixels and digests != {source.digest}:
         raise SopaError("stale_results", path=source.name)
@@ -49,11 +62,17 @@ def check_origin(source: Source, results: Sequence[PageResult]) -> None:
 
 def _check_shape(result: PageResult, width: float, height: float) -> None:
     """Stored results may be given with the wrong file."""
-    if result.width and result.height and abs(width * result.height / (height * result.width) - 1) > SAME_SHAPE:
+    if (
+        result.width
+        and result.height
+        and abs(width * result.height / (height * result.width) - 1) > SAME_SHAPE
+    ):
         raise SopaError("other_source", page=result.page)
 
 
-def _unmarked(source: Source, result: PageResult, ahead: Decoded | None = None) -> tuple[Image.Image, PageResult]:
+def _unmarked(
+    source: Source, result: PageResult, ahead: Decoded | None = None
+) -> tuple[Image.Image, PageResult]:
     from sopaletras.overlay import raster
 
     if source.kind() == "text":
@@ -76,12 +95,17 @@ def with_name_lines(source: Source, result: PageResult) -> PageResult:
     def cut(box: Box | None) -> bytes:
         return cut_name_line(page.grey, np.array(box) / page.scale) if box else b""
 
-    sheets = tuple(replace(sheet, _name_line=cut(sheet.name_box)) for sheet in result.sheets)
+    sheets = tuple(
+        replace(sheet, _name_line=cut(sheet.name_box)) for sheet in result.sheets
+    )
     return replace(result, sheets=sheets, _name_line=cut(result.name_box))
 
 
 def marked_picture(
-    source: Source, result: PageResult, options: DrawOptions, ahead: Decoded | None = None
+    source: Source,
+    result: PageResult,
+    options: DrawOptions,
+    ahead: Decoded | None = None,
 ) -> Image.Image:
     from sopaletras.overlay import raster
 
@@ -92,7 +116,11 @@ def marked_picture(
 
 
 class PdfDrawing:
-    """A PDF with marks. It is a copy of the `whole` source, if that is a PDF, and else has only the pages added."""
+    """A PDF with marks.
+
+    It is a copy of the `whole` source, if that is a PDF, and else has only the pages
+    added.
+    """
 
     def __init__(self, whole: Source | None, options: DrawOptions, lang: str) -> None:
         self._whole, self._options, self._lang = whole, options, lang
@@ -129,14 +157,19 @@ class PdfDrawing:
 
             number = result.page
             if source != self._whole:
-                number = self._pdf.add_page_of(self._file(source), source.password, result.page)
+                number = self._pdf.add_page_of(
+                    self._file(source), source.password, result.page
+                )
             if marks := marks_of(result, self._options):
                 matrix, size = to_user_space(source, result.page)
                 _check_shape(result, *size)
                 self._pdf.mark(number, marks, matrix)
 
     def add_class_list(self, results: Sequence[PageResult]) -> None:
-        """Last pages, with each sheet's name line beside its score. A lone sheet gets none."""
+        """Last pages, with each sheet's name line beside its score.
+
+        A lone sheet gets none.
+        """
         from sopaletras.overlay.class_list import Row, class_list_pages
 
         lang, rows, others = self._lang, [], []
@@ -146,10 +179,21 @@ class PdfDrawing:
                 others.append(f"{name}: {reason}")
             else:
                 rows.append(
-                    Row(sheet._name_line, name, score_line(sheet, lang), needs_checking(sheet), pupil_name(sheet))
+                    Row(
+                        sheet._name_line,
+                        name,
+                        score_line(sheet, lang),
+                        needs_checking(sheet),
+                        pupil_name(sheet),
+                    )
                 )
-        others += [f"{name}: {text('sheet_missing', lang)}" for name in missing_pupils(sheets_of(results))]
-        for picture in class_list_pages(rows, others, lang) if len(sheets_of(results)) > 1 else ():
+        others += [
+            f"{name}: {text('sheet_missing', lang)}"
+            for name in missing_pupils(sheets_of(results))
+        ]
+        for picture in (
+            class_list_pages(rows, others, lang) if len(sheets_of(results)) > 1 else ()
+        ):
             self._pdf.add_picture(picture, [])
 
     def save(self, file: BinaryIO, maker: str, password: str | None) -> None:
@@ -162,12 +206,18 @@ class PdfDrawing:
         self._stack.close()
 
 
-def annotate_pdf(source: Source, results: Sequence[PageResult], path: Path, protected: Protected) -> None:
+def annotate_pdf(
+    source: Source, results: Sequence[PageResult], path: Path, protected: Protected
+) -> None:
     """A copy of the PDF, with each finding as a note on its cells or its entry."""
     from sopaletras.inputs.pdf import to_user_space
     from sopaletras.overlay.vector import MarkedPdf
 
-    with pdf_errors(), source.open() as original, closing(MarkedPdf(original, source.password, None)) as pdf:
+    with (
+        pdf_errors(),
+        source.open() as original,
+        closing(MarkedPdf(original, source.password, None)) as pdf,
+    ):
         for result in (own for own in results if own.findings):
             matrix, size = to_user_space(source, result.page)
             _check_shape(result, *size)

@@ -1,4 +1,6 @@
-"""A reading as it is stored, and the migrations that open the formats of earlier releases."""
+"""A reading as it is stored, and the migrations that open the formats of earlier
+releases.
+"""
 
 import base64
 import json
@@ -12,7 +14,8 @@ from sopaletras.values.lines import BLANK, Step
 
 FORMAT = 4
 FORMAT_1_RIVAL = 0.01  # the least probability that its rivals had
-# A line of formats 1 and 2 was as tall as its letters, on average. These have no tall stroke.
+# A line of formats 1 and 2 was as tall as its letters, on average. These have no tall
+# stroke.
 SHORT_LETTERS = "aceimnorsuvwxzáéíóúüñ"
 X_HEIGHT = 0.72  # in heights of a capital
 
@@ -20,15 +23,23 @@ Stored = dict[str, Any]
 
 
 def to_json(reading: Reading) -> str:
-    return json.dumps({"format": FORMAT} | msgspec.to_builtins(reading, enc_hook=_packed))
+    return json.dumps(
+        {"format": FORMAT} | msgspec.to_builtins(reading, enc_hook=_packed)
+    )
 
 
 def from_json(text: bytes) -> Reading | None:
     """None for a format that a later release wrote."""
     stored = json.loads(text)
-    for migrate in (_from_format_1, _from_format_2, _from_format_3)[stored["format"] - 1 :]:
+    for migrate in (_from_format_1, _from_format_2, _from_format_3)[
+        stored["format"] - 1 :
+    ]:
         stored = migrate(stored)
-    return msgspec.convert(stored, Reading, dec_hook=_unpacked) if stored["format"] == FORMAT else None
+    return (
+        msgspec.convert(stored, Reading, dec_hook=_unpacked)
+        if stored["format"] == FORMAT
+        else None
+    )
 
 
 def _packed(value: np.ndarray | np.generic) -> object:
@@ -40,7 +51,9 @@ def _packed(value: np.ndarray | np.generic) -> object:
 def _unpacked(_: type, packed: Stored | None) -> np.ndarray | None:
     if packed is None:
         return None
-    return np.frombuffer(base64.b64decode(packed["data"]), packed["type"]).reshape(packed["shape"])
+    return np.frombuffer(base64.b64decode(packed["data"]), packed["type"]).reshape(
+        packed["shape"]
+    )
 
 
 def _from_format_1(stored: Stored) -> Stored:
@@ -49,22 +62,38 @@ def _from_format_1(stored: Stored) -> Stored:
         spelling = line["spelling"]
         line["weights"] = [line.pop("weight")] * len(spelling["text"])
         pairs = zip(spelling["rivals"], spelling["confidences"], strict=True)
-        spelling["rivals"] = [{rival: max(1 - sure, FORMAT_1_RIVAL) / len(own) for rival in own} for own, sure in pairs]
+        spelling["rivals"] = [
+            {rival: max(1 - sure, FORMAT_1_RIVAL) / len(own) for rival in own}
+            for own, sure in pairs
+        ]
     return stored | {"format": 2, "models": ""}
 
 
 def _from_format_2(stored: Stored) -> Stored:
-    return stored | {"format": 3, "lines": list(map(_line_from_format_2, stored["lines"]))}
+    return stored | {
+        "format": 3,
+        "lines": list(map(_line_from_format_2, stored["lines"])),
+    }
 
 
 def _line_from_format_2(line: Stored) -> Stored:
-    """It had a text, with each character's rivals, and its strokes' widths were in the unit of `flat`."""
+    """It had a text, with each character's rivals, and its strokes' widths were in the
+    unit of `flat`.
+    """
     spelling = line["spelling"]
-    characters = zip(spelling["text"], spelling["confidences"], spelling["rivals"], strict=True)
-    steps = [step for character in characters for step in _steps_from_format_2(*character)]
+    characters = zip(
+        spelling["text"], spelling["confidences"], spelling["rivals"], strict=True
+    )
+    steps = [
+        step for character in characters for step in _steps_from_format_2(*character)
+    ]
     positions = [position for position in spelling["positions"] for _ in range(3)]
     left, top, right, baseline = line["flat"]
-    heights = [X_HEIGHT if letter in SHORT_LETTERS else 1 for letter in spelling["text"] if letter.isalnum()] or [1]
+    heights = [
+        X_HEIGHT if letter in SHORT_LETTERS else 1
+        for letter in spelling["text"]
+        if letter.isalnum()
+    ] or [1]
     height = max(baseline - top, 1) * len(heights) / sum(heights)
     return {
         "transcript": {"steps": steps, "positions": positions},
@@ -78,11 +107,25 @@ def _line_from_format_2(line: Stored) -> Stored:
 
 
 def _steps_from_format_2(character: str, confidence: float, rivals: Step) -> list[Step]:
-    """The character, a blank, and what may have been missed after it: a rival of two characters."""
+    """The character, a blank, and what may have been missed after it: a rival of two
+    characters.
+    """
     confidence = max(confidence, FORMAT_1_RIVAL)
-    others = {text: min(share, confidence) for text, share in rivals.items() if len(text) < 2 and text != character}
-    missed = {text[1]: min(share, 0.5) for text, share in rivals.items() if len(text) == 2 and text[0] == character}
-    return [{character: confidence, **others}, {BLANK: 1.0}, {BLANK: 1 - max(missed.values(), default=0), **missed}]
+    others = {
+        text: min(share, confidence)
+        for text, share in rivals.items()
+        if len(text) < 2 and text != character
+    }
+    missed = {
+        text[1]: min(share, 0.5)
+        for text, share in rivals.items()
+        if len(text) == 2 and text[0] == character
+    }
+    return [
+        {character: confidence, **others},
+        {BLANK: 1.0},
+        {BLANK: 1 - max(missed.values(), default=0), **missed},
+    ]
 
 
 def _from_format_3(stored: Stored) -> Stored:

@@ -27,23 +27,36 @@ class GradeOutputs:
 
 
 def for_grading(options: RunOptions) -> RunOptions:
-    """The print is read even where the words are typed, to find the name line and a place for the score."""
-    read, solve = replace(options.read, pen=True, pile=True, lists=True), replace(options.solve, marks=True)
-    return replace(options, read=read, solve=solve, draw=replace(options.draw, show="grades"))
+    """The print is read even where the words are typed, to find the name line and a
+    place for the score.
+    """
+    read, solve = (
+        replace(options.read, pen=True, pile=True, lists=True),
+        replace(options.solve, marks=True),
+    )
+    return replace(
+        options, read=read, solve=solve, draw=replace(options.draw, show="grades")
+    )
 
 
 def grade_run(
-    run: Run | StoredRun, outputs: GradeOutputs, on_read: Callable[[], None] = lambda: None
+    run: Run | StoredRun,
+    outputs: GradeOutputs,
+    on_read: Callable[[], None] = lambda: None,
 ) -> list[PageResult]:
     """Every page's result. One names an output only if that file was written."""
     writer, protected, report = outputs.writer, run.protected, outputs.report
     class_lists = _class_lists(run, writer)
     with ExitStack() as stack:
-        file = report and stack.enter_context(protected.writing(protected.claim_report(report)))
+        file = report and stack.enter_context(
+            protected.writing(protected.claim_report(report))
+        )
         if isinstance(run, StoredRun):
             results = list(run.with_name_lines().draw(writer))
         else:
-            results = [result for _, result in stack.enter_context(closing(run.pages(on_read)))]
+            results = [
+                result for _, result in stack.enter_context(closing(run.pages(on_read)))
+            ]
         if file and report and report.suffix.lower() == WORKBOOK:
             write_workbook(file, sheets_of(results), writer.lang)
         elif file and report:
@@ -53,21 +66,32 @@ def grade_run(
         if any(map(graded_words, sheets_of(own))):
             writer.write_class_list(own, target)
     if outputs.per_pupil:
-        write_pupil_copies(results, [each.source for each in run.documents], outputs.per_pupil, writer)
+        write_pupil_copies(
+            results, [each.source for each in run.documents], outputs.per_pupil, writer
+        )
     run.finish()
     saved = set(map(str, protected.saved))
-    return [result if result.output in saved else replace(result, output=None) for result in results]
+    return [
+        result if result.output in saved else replace(result, output=None)
+        for result in results
+    ]
 
 
 def _class_lists(run: Run | StoredRun, writer: Writer) -> dict[Target, set[str]]:
-    """Sheets that came as several files get a list of their own: each one's place, and its sheets' sources."""
+    """Sheets that came as several files get a list of their own: each one's place, and
+    its sheets' sources.
+    """
     out, lists = writer.options.out, {}
     if writer.is_one_pdf or writer.options.format == "none":
         return {}
     for home, documents in _classes(run.documents).items():
         folder = out or home
-        inputs = {each.source.name if each.is_named else str(each.home) for each in documents}
-        job = job_of(folder, inputs, [page for each in documents for page in each.some_pages])
+        inputs = {
+            each.source.name if each.is_named else str(each.home) for each in documents
+        }
+        job = job_of(
+            folder, inputs, [page for each in documents for page in each.some_pages]
+        )
         stem = run.protected.default_stem([folder / CLASS_LIST], ENDING, job)
         target = Target(stem, ENDING, job)
         run.protected.claim(target.path())
@@ -76,7 +100,10 @@ def _class_lists(run: Run | StoredRun, writer: Writer) -> dict[Target, set[str]]
 
 
 def _classes(documents: Sequence[Document]) -> dict[Path, list[Document]]:
-    """The files of one folder are a class. Those that are alone in theirs are one more, in the folder above them."""
+    """The files of one folder are a class.
+
+    Those that are alone in theirs are one more, in the folder above them.
+    """
     folders = defaultdict[Path, list[Document]](list)
     for document in documents:
         folders[document.home].append(document)

@@ -11,7 +11,10 @@ from sopaletras.inputs.source import PICTURE_SUFFIXES, Kind, Source
 from sopaletras.values import Notice, SopaError
 
 READ_SUFFIXES = PICTURE_SUFFIXES | {".pdf", ".txt"}
-OWN_OUTPUT = re.compile(r"\.((solved|graded)\.\w+|key\.pdf|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$", re.IGNORECASE)
+OWN_OUTPUT = re.compile(
+    r"\.((solved|graded)\.\w+|key\.pdf|read(-\d+)?\.txt|read|debug\.[\w-]+\.png)$",
+    re.IGNORECASE,
+)
 CLASS_LIST = "class-list"
 READINGS_FOLDER = ".readings"  # inside a folder that `sopa read` wrote
 
@@ -19,7 +22,9 @@ READINGS_FOLDER = ".readings"  # inside a folder that `sopa read` wrote
 @dataclass(frozen=True)
 class Document:
     source: Source
-    name: Path  # with no suffix, and unique in the run; relative, with the folders below the one that was named
+    # With no suffix, and unique in the run; relative, with the folders below the one
+    # that was named.
+    name: Path
     home: Path  # the folder that `name` is under, where outputs go by default
     page_count: int = 1
     pages: Sequence[int] = (1,)
@@ -44,18 +49,27 @@ class Document:
 
 def natural_key(name: str) -> list[tuple[int, str]]:
     """So that page2 comes before page10."""
-    return [(int(part), part) if part.isdecimal() else (-1, part.casefold()) for part in re.split(r"(\d+)", name)]
+    return [
+        (int(part), part) if part.isdecimal() else (-1, part.casefold())
+        for part in re.split(r"(\d+)", name)
+    ]
 
 
 def _walk(folder: Path, skipped: set[Path], passed_over: list[Path]) -> Iterator[Path]:
     try:
-        entries = sorted(os.scandir(folder), key=lambda entry: (natural_key(entry.name), entry.name))
+        entries = sorted(
+            os.scandir(folder), key=lambda entry: (natural_key(entry.name), entry.name)
+        )
     except OSError:
         yield folder  # opening it gives the cause
         return
     for entry in entries:
         path = folder / entry.name
-        if entry.name.startswith(".") or OWN_OUTPUT.search(entry.name) or Path(os.path.realpath(path)) in skipped:
+        if (
+            entry.name.startswith(".")
+            or OWN_OUTPUT.search(entry.name)
+            or Path(os.path.realpath(path)) in skipped
+        ):
             continue
         if entry.is_dir(follow_symlinks=False):
             if not (path / READINGS_FOLDER).exists():
@@ -67,11 +81,16 @@ def _walk(folder: Path, skipped: set[Path], passed_over: list[Path]) -> Iterator
 
 
 def list_documents(
-    sources: Sequence[Source], pages: Sequence[range] | None, skipped: Iterable[Path] = (), *, one_folder: bool
+    sources: Sequence[Source],
+    pages: Sequence[range] | None,
+    skipped: Iterable[Path] = (),
+    *,
+    one_folder: bool,
 ) -> tuple[list[Document], list[Path]]:
     """The documents, and the folders' files of other kinds.
 
-    `one_folder` says that all outputs go under the same folder. Folders are walked without the `skipped` paths.
+    `one_folder` says that all outputs go under the same folder. Folders are walked
+    without the `skipped` paths.
     """
     passed_over = list[Path]()
     found: list[tuple[Source, Path, Path]] = []
@@ -80,31 +99,59 @@ def list_documents(
         path = Path("stdin" if source.name == "-" else source.name)
         if source.data is None and os.path.isdir(path):
             files = [file for file in _walk(path, skip, passed_over) if file != path]
-            found += [(replace(source, name=str(file)), file.relative_to(path), path) for file in files]
-            found += [] if files else [(source, Path(path.name or "folder"), path.parent)]
+            found += [
+                (replace(source, name=str(file)), file.relative_to(path), path)
+                for file in files
+            ]
+            found += (
+                [] if files else [(source, Path(path.name or "folder"), path.parent)]
+            )
         else:
-            found.append((source, Path(path.name or "input"), path.parent if source.data is None else Path()))
+            found.append(
+                (
+                    source,
+                    Path(path.name or "input"),
+                    path.parent if source.data is None else Path(),
+                )
+            )
     named = set(map(id, sources))
     documents, taken, seen = [], set[str](), set[str | int]()
     for source, relative, home in found:
         identity = os.path.abspath(source.name) if source.data is None else id(source)
         if identity not in seen:
             seen.add(identity)
-            name = _unique_name(relative, Path() if one_folder else Path(os.path.realpath(home)), taken)
-            documents.append(replace(_open(source, name, home, pages), is_named=id(source) in named))
+            name = _unique_name(
+                relative, Path() if one_folder else Path(os.path.realpath(home)), taken
+            )
+            documents.append(
+                replace(_open(source, name, home, pages), is_named=id(source) in named)
+            )
     return documents, passed_over
 
 
 def _without_own_outputs(sources: Sequence[Source]) -> list[Source]:
     """A pattern such as *.jpg also names what the last run made of the same files."""
-    paths = {source.name: Path(os.path.abspath(source.name)) for source in sources if source.data is None}
-    outputs = {name: path for name, path in paths.items() if OWN_OUTPUT.search(path.name)}
-    stems = {(path.parent, _first_part(path)) for name, path in paths.items() if name not in outputs}
+    paths = {
+        source.name: Path(os.path.abspath(source.name))
+        for source in sources
+        if source.data is None
+    }
+    outputs = {
+        name: path for name, path in paths.items() if OWN_OUTPUT.search(path.name)
+    }
+    stems = {
+        (path.parent, _first_part(path))
+        for name, path in paths.items()
+        if name not in outputs
+    }
     stems |= {(folder, CLASS_LIST) for folder, _ in stems}
     dropped = {
         name
         for name, path in outputs.items()
-        if not stems.isdisjoint((path.parent, own) for own in (_first_part(path), _first_part(path).rpartition("-")[0]))
+        if not stems.isdisjoint(
+            (path.parent, own)
+            for own in (_first_part(path), _first_part(path).rpartition("-")[0])
+        )
     }
     return [source for source in sources if source.name not in dropped]
 
@@ -114,8 +161,12 @@ def _first_part(path: Path) -> str:
 
 
 def _unique_name(relative: Path, folder: Path, taken: set[str]) -> Path:
-    """photo, then photo.png, then photo.png-2. Case is ignored, as some disks ignore it."""
-    stem = relative.stem if not re.search(r"\.p\d+$", relative.stem) else relative.name  # a page's own name
+    """photo, then photo.png, then photo.png-2.
+
+    Case is ignored, as some disks ignore it.
+    """
+    # A page's own name.
+    stem = relative.stem if not re.search(r"\.p\d+$", relative.stem) else relative.name
     name, count = relative.with_name(stem), 0
     while str(folder / name).casefold() in taken:
         count += 1
@@ -124,14 +175,24 @@ def _unique_name(relative: Path, folder: Path, taken: set[str]) -> Path:
     return name
 
 
-def _open(source: Source, name: Path, home: Path, spans: Sequence[range] | None) -> Document:
+def _open(
+    source: Source, name: Path, home: Path, spans: Sequence[range] | None
+) -> Document:
     try:
-        if source.data is None and os.path.isdir(source.name) and os.access(source.name, os.R_OK):
+        if (
+            source.data is None
+            and os.path.isdir(source.name)
+            and os.access(source.name, os.R_OK)
+        ):
             raise SopaError("empty_folder")
         source = source.stamped()
         count = page_count(source)
         pages = range(1, count + 1)
-        chosen = [page for page in pages if any(page in span for span in spans)] if spans else pages
+        chosen = (
+            [page for page in pages if any(page in span for span in spans)]
+            if spans
+            else pages
+        )
         if not chosen:
             raise SopaError("no_such_pages", count=count)
         return Document(source, name, home, count, chosen, kind=source.kind())

@@ -33,12 +33,21 @@ def key_target(run: Run | StoredRun, out: Path | None) -> Target:
         raise SopaError("bad_argument", name="sources", value="empty list")
     if out and not out.is_dir():
         if out.suffix.lower() != ".pdf":
-            raise SopaError("bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf")
+            raise SopaError(
+                "bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf"
+            )
         target = Target(out.with_suffix(""), out.suffix)
     else:
         named, first = Path(run.inputs[0]), run.documents[0]
-        home, name = (named.resolve().parent, named.resolve().name) if named.is_dir() else (first.home, first.name.name)
-        stem, pages = (out or home) / name, [page for each in run.documents for page in each.some_pages]
+        home, name = (
+            (named.resolve().parent, named.resolve().name)
+            if named.is_dir()
+            else (first.home, first.name.name)
+        )
+        stem, pages = (
+            (out or home) / name,
+            [page for each in run.documents for page in each.some_pages],
+        )
         job = job_of(stem.parent, run.inputs, pages)
         stems = first.stems(stem, pages) if run.one_file else [stem]
         target = Target(run.protected.default_stem(stems, ENDING, job), ENDING, job)
@@ -47,17 +56,30 @@ def key_target(run: Run | StoredRun, out: Path | None) -> Target:
 
 
 def write_key(
-    run: Run | StoredRun, target: Target, options: KeyOptions, lang: str, on_read: Callable[[], None] = lambda: None
+    run: Run | StoredRun,
+    target: Target,
+    options: KeyOptions,
+    lang: str,
+    on_read: Callable[[], None] = lambda: None,
 ) -> Iterator[tuple[Document, PageResult]]:
-    """The file is in place once the last page has been passed on. A run with no puzzle writes none."""
+    """The file is in place once the last page has been passed on.
+
+    A run with no puzzle writes none.
+    """
     key = io.BytesIO()
     writer = KeyWriter(key, _sheet(run, options), options, lang)
     with closing(run.pages(on_read)) as pages:
         for document, result in pages:
-            labels = ((sheet, _label(sheet, document, len(run.documents), lang)) for sheet in result.by_sheet())
+            labels = (
+                (sheet, _label(sheet, document, len(run.documents), lang))
+                for sheet in result.by_sheet()
+            )
             if not all(list(starmap(writer.add, labels))):
                 result = replace(result, warnings=(*result.warnings, "key_too_small"))
-            yield document, replace(result, output=str(target.path()) if result.puzzles else None)
+            yield (
+                document,
+                replace(result, output=str(target.path()) if result.puzzles else None),
+            )
     if writer.count:
         writer.close()
         with run.protected.writing(target.path()) as file:
@@ -67,7 +89,9 @@ def write_key(
 
 
 def _label(sheet: PageResult, document: Document, documents: int, lang: str) -> str:
-    """Where its puzzles come from: the file, unless it is the one book, and the printed page."""
+    """Where its puzzles come from: the file, unless it is the one book, and the printed
+    page.
+    """
     parts = [document.name.name] * (documents > 1 or document.page_count == 1)
     if sheet.folio or document.page_count > 1:
         parts.append(key_label(sheet, lang))
@@ -85,19 +109,30 @@ def _book(run: Run | StoredRun, flag: str) -> Source:
 
 
 def _sheet(run: Run | StoredRun, options: KeyOptions) -> KeySheet:
-    """A key that is appended goes on from the book's last page, in its number and in its side of the leaf."""
+    """A key that is appended goes on from the book's last page, in its number and in
+    its side of the leaf.
+    """
     first_page, is_recto = options.first_page, (options.first_page or 1) % 2 == 1
     if options.append:
         book = _book(run, "--append")
         count = page_count(book)
         label = page_label(book, count) or ""
-        first_page, is_recto = first_page or (int(label) if label.isdecimal() else count) + 1, count % 2 == 0
+        first_page, is_recto = (
+            first_page or (int(label) if label.isdecimal() else count) + 1,
+            count % 2 == 0,
+        )
     if options.paper == OWN_PAPER:
         size = _trimmed_size(_book(run, "--paper book"), run.documents[0].pages[-1])
     else:
         size = parse_paper(options.paper)
     is_bound = options.append or options.paper not in OFFICE_PAPERS
-    return KeySheet.of(size, options, options.gutter or BOUND_GUTTER * is_bound, first_page, is_recto=is_recto)
+    return KeySheet.of(
+        size,
+        options,
+        options.gutter or BOUND_GUTTER * is_bound,
+        first_page,
+        is_recto=is_recto,
+    )
 
 
 def _trimmed_size(book: Source, page: int) -> tuple[float, float]:
@@ -107,11 +142,17 @@ def _trimmed_size(book: Source, page: int) -> tuple[float, float]:
         return trimmed_size(pdf.pages[page - 1])
 
 
-def _save(key: BinaryIO, book: Source | None, file: BinaryIO, maker: str, password: str | None) -> None:
+def _save(
+    key: BinaryIO, book: Source | None, file: BinaryIO, maker: str, password: str | None
+) -> None:
     """The key alone, or after a copy of the book."""
     from sopaletras.overlay.vector import MarkedPdf
 
-    with pdf_errors(), book.open() if book else key as first, closing(MarkedPdf(first, password, None)) as pdf:
+    with (
+        pdf_errors(),
+        book.open() if book else key as first,
+        closing(MarkedPdf(first, password, None)) as pdf,
+    ):
         if book:
             pdf.append(key)
         pdf.save(file, maker, password)

@@ -1,4 +1,6 @@
-"""Make worksheets from typed words, lists and pictured puzzles, and write them with their key."""
+"""Make worksheets from typed words, lists and pictured puzzles, and write them with
+their key.
+"""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +27,8 @@ from sopaletras.values.options import DrawOptions, MakeOptions
 @dataclass
 class Made:
     sheets: list[Worksheet] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)  # of pages that were doubtful, or that gave no sheet
+    # Of pages that were doubtful, or that gave no sheet.
+    notices: list[str] = field(default_factory=list)
     saved: list[Path] = field(default_factory=list)
 
     def results(self) -> list[PageResult]:
@@ -55,13 +58,20 @@ def make_sheets(
     out: Path | None,
     on_read: Callable[[], None] = lambda: None,
 ) -> Made:
-    """Nothing is written without `out`. Typed words go with the pictured puzzles, if there are any."""
+    """Nothing is written without `out`.
+
+    Typed words go with the pictured puzzles, if there are any.
+    """
     protected = Protected(sources, reading.other_inputs, force=reading.force)
     if out and out.suffix.lower() != ".pdf":
-        raise SopaError("bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf")
+        raise SopaError(
+            "bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf"
+        )
     paths = [protected.claim(path) for path in (out, key_path(out))] if out else []
     made = Made(saved=protected.saved)
-    for number, (name, material) in enumerate(_materials(sources, replace(reading, output=out), made, on_read)):
+    for number, (name, material) in enumerate(
+        _materials(sources, replace(reading, output=out), made, on_read)
+    ):
         if material.read and not material.entries and not options.keep_grid:
             made.notices.append(f"{name}: {text('no_list_to_set', options.lang)}")
             continue
@@ -69,7 +79,9 @@ def make_sheets(
         made.sheets += own
         made.notices += [f"{name}: {own[0].doubt}"] * bool(own[0].doubt)
     if made.sheets and paths:
-        contents = [write(made.sheets, options.paper) for write in (sheets_pdf, key_pdf)]
+        contents = [
+            write(made.sheets, options.paper) for write in (sheets_pdf, key_pdf)
+        ]
         for path, content in zip(paths, contents, strict=True):
             _save(content, path, protected)
     return made
@@ -78,12 +90,18 @@ def make_sheets(
 def _save(content: bytes, path: Path, protected: Protected) -> None:
     from sopaletras.overlay.vector import MarkedPdf
 
-    with closing(MarkedPdf(io.BytesIO(content), None, None)) as pdf, protected.writing(path) as file:
+    with (
+        closing(MarkedPdf(io.BytesIO(content), None, None)) as pdf,
+        protected.writing(path) as file,
+    ):
         pdf.save(file, signature(NO_JOB), protected.password)
 
 
 def _materials(
-    sources: Sequence[Source], reading: RunOptions, made: Made, on_read: Callable[[], None]
+    sources: Sequence[Source],
+    reading: RunOptions,
+    made: Made,
+    on_read: Callable[[], None],
 ) -> Iterator[tuple[str, Material]]:
     """Each with the name of where it comes from."""
     lang = reading.solve.lang
@@ -94,28 +112,40 @@ def _materials(
         try:
             yield source.name, Material.of_words(read_word_file(source))
         except SopaError as error:
-            raise SopaError("in_file", path=source.name, cause=say(error.notice, lang)) from None
+            raise SopaError(
+                "in_file", path=source.name, cause=say(error.notice, lang)
+            ) from None
     pictured = [source for source in sources if source not in lists]
     if pictured:
         run = Run(pictured, replace(reading, draw=DrawOptions(format="none")))
         yield from _puzzles_of(run, made, on_read, lang)
 
 
-def _puzzles_of(run: Run, made: Made, on_read: Callable[[], None], lang: str) -> Iterator[tuple[str, Material]]:
+def _puzzles_of(
+    run: Run, made: Made, on_read: Callable[[], None], lang: str
+) -> Iterator[tuple[str, Material]]:
     with closing(run.pages(on_read)) as pages:
         for document, page in pages:
             for sheet in page.by_sheet():
                 name = place_name(sheet, lang, in_book=document.page_count > 1)
                 if sheet.status == "error":
                     raise SopaError("in_file", path=name, cause=sheet.message or "")
-                if not sheet.puzzles and (sheet.warnings or run.page_count == 1 and not page.puzzles):
+                if not sheet.puzzles and (
+                    sheet.warnings or run.page_count == 1 and not page.puzzles
+                ):
                     made.notices.append(f"{name}: {sheet.message}")
-                yield from ((name, Material.of_puzzle(puzzle, sheet)) for puzzle in sheet.puzzles)
+                yield from (
+                    (name, Material.of_puzzle(puzzle, sheet))
+                    for puzzle in sheet.puzzles
+                )
     run.finish()
 
 
 def _is_a_list(source: Source, reading: RunOptions) -> bool:
-    """Whether it is a file of words. Words of one length pass for a grid's rows, but such a grid holds no list."""
+    """Whether it is a file of words.
+
+    Words of one length pass for a grid's rows, but such a grid holds no list.
+    """
     try:
         if source.kind() != "text":
             return False
@@ -126,5 +156,7 @@ def _is_a_list(source: Source, reading: RunOptions) -> bool:
     except SopaError:
         return True
     board = Board(puzzle.grids[0])
-    places = find_exact(board, list({board.key(word) for word in puzzle.written[0] or ()}))
+    places = find_exact(
+        board, list({board.key(word) for word in puzzle.written[0] or ()})
+    )
     return not reading.solve.words and 2 * sum(map(bool, places)) <= len(places)

@@ -1,4 +1,6 @@
-"""Name each document's marked file before any work begins, and write it: pictures, or a PDF."""
+"""Name each document's marked file before any work begins, and write it: pictures, or a
+PDF.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +28,15 @@ def default_suffix(source: Source) -> str:
     with source.open() as file:
         is_jpeg = file.read(2) == b"\xff\xd8"
     own = Path(source.name).suffix
-    return ".pdf" if source.kind() == "pdf" else ".png" if not is_jpeg else own if format_of(own) == ".jpg" else ".jpg"
+    return (
+        ".pdf"
+        if source.kind() == "pdf"
+        else ".png"
+        if not is_jpeg
+        else own
+        if format_of(own) == ".jpg"
+        else ".jpg"
+    )
 
 
 def format_of(suffix: str) -> str:
@@ -34,7 +44,10 @@ def format_of(suffix: str) -> str:
 
 
 def names_a_file(out: Path | None, *, is_one_input: bool) -> bool:
-    """Whether `--out` is the one marked file, and not a folder. Only a PDF can hold several inputs."""
+    """Whether `--out` is the one marked file, and not a folder.
+
+    Only a PDF can hold several inputs.
+    """
     if out is None or out.is_dir():
         return False
     return out.suffix.lower() in (FILE_SUFFIXES if is_one_input else {".pdf"})
@@ -43,9 +56,16 @@ def names_a_file(out: Path | None, *, is_one_input: bool) -> bool:
 def _check_named_output(options: DrawOptions) -> None:
     suffix = format_of(options.out.suffix if options.out else "")
     if options.format not in (None, "none") and suffix != f".{options.format}":
-        raise SopaError("format_clash", format=str(options.format), path=str(options.out))
+        raise SopaError(
+            "format_clash", format=str(options.format), path=str(options.out)
+        )
     if suffix in (".heic", ".heif") or suffix not in FILE_SUFFIXES:
-        raise SopaError("bad_choice", name="--out", value=suffix, choices=".jpg, .png, .pdf, .webp, .tif")
+        raise SopaError(
+            "bad_choice",
+            name="--out",
+            value=suffix,
+            choices=".jpg, .png, .pdf, .webp, .tif",
+        )
 
 
 @dataclass(frozen=True)
@@ -67,15 +87,26 @@ class Target:
 
 class Writer:
     def __init__(
-        self, documents: Sequence[Document], options: DrawOptions, protected: Protected, lang: str, *, is_named: bool
+        self,
+        documents: Sequence[Document],
+        options: DrawOptions,
+        protected: Protected,
+        lang: str,
+        *,
+        is_named: bool,
     ) -> None:
-        """`is_named` says that `options.out` is a file, and not a folder. A name that is not free is refused now."""
+        """`is_named` says that `options.out` is a file, and not a folder.
+
+        A name that is not free is refused now.
+        """
         self.options, self.protected, self.lang = options, protected, lang
         self._documents, self._is_named = documents, is_named
         if is_named:
             _check_named_output(options)
         self.is_one_pdf = is_named and len(documents) > 1 and options.format != "none"
-        self._targets = [] if self.is_one_pdf else list(map(self._claimed_target, documents))
+        self._targets = (
+            [] if self.is_one_pdf else list(map(self._claimed_target, documents))
+        )
         if self.is_one_pdf and options.out:
             protected.claim(options.out)
 
@@ -84,20 +115,32 @@ class Writer:
         """That it will write in."""
         if self.is_one_pdf and self.options.out:
             return {self.options.out.parent}
-        return {target.stem.parent for target in self._targets if isinstance(target, Target)}
+        return {
+            target.stem.parent for target in self._targets if isinstance(target, Target)
+        }
 
     def _claimed_target(self, document: Document) -> Target | SopaError | None:
-        """None where it gets no output, and the error where it has changed or gone since it was listed."""
+        """None where it gets no output, and the error where it has changed or gone
+        since it was listed.
+        """
         source, options = document.source, self.options
         try:
-            if document.problem or options.format == "none" or (options.out is None and source.kind() == "text"):
+            if (
+                document.problem
+                or options.format == "none"
+                or (options.out is None and source.kind() == "text")
+            ):
                 return None
             suffix = f".{options.format}" if options.format else default_suffix(source)
         except SopaError as error:
             return error
         if self._is_named and options.out:
-            is_numbered = len(document.pages) > 1 and format_of(options.out.suffix) != ".pdf"
-            target = Target(options.out.with_suffix(""), options.out.suffix, is_numbered=is_numbered)
+            is_numbered = (
+                len(document.pages) > 1 and format_of(options.out.suffix) != ".pdf"
+            )
+            target = Target(
+                options.out.with_suffix(""), options.out.suffix, is_numbered=is_numbered
+            )
         else:
             target = self._default_target(document, suffix)
         for path in dict.fromkeys(map(target.path, document.pages)):
@@ -113,18 +156,31 @@ class Writer:
         job = job_of(stem.parent, [document.source.name], pages)
         target = Target(Path(), f".{label}{suffix}", job, is_numbered)
         ending = target.path(document.pages[0]).name.removeprefix(".")
-        return replace(target, stem=self.protected.default_stem(document.stems(stem, pages), ending, job))
+        return replace(
+            target,
+            stem=self.protected.default_stem(document.stems(stem, pages), ending, job),
+        )
 
-    def write(self, results: Iterator[Results]) -> Iterator[tuple[Document, PageResult]]:
+    def write(
+        self, results: Iterator[Results]
+    ) -> Iterator[tuple[Document, PageResult]]:
         """Each document's results, with their outputs."""
         if self.is_one_pdf and self.options.out:
             pairs = zip(self._documents, results, strict=True)
             pages = ((document, result) for document, own in pairs for result in own)
-            yield from self._as_pdf(pages, None, Target(self.options.out.with_suffix(""), self.options.out.suffix))
+            yield from self._as_pdf(
+                pages,
+                None,
+                Target(self.options.out.with_suffix(""), self.options.out.suffix),
+            )
             return
-        for document, target, own in zip(self._documents, self._targets, results, strict=True):
+        for document, target, own in zip(
+            self._documents, self._targets, results, strict=True
+        ):
             if isinstance(target, Target) and target.is_pdf:
-                yield from self._as_pdf(((document, result) for result in own), document, target)
+                yield from self._as_pdf(
+                    ((document, result) for result in own), document, target
+                )
                 continue
             if isinstance(target, Target):
                 own = self._as_pictures(document, own, target)
@@ -134,9 +190,13 @@ class Writer:
 
     def _failed(self, result: PageResult, error: SopaError) -> PageResult:
         message = say(error.notice, self.lang)
-        return replace(result, status="error", message=message, error=error.notice.key, output=None)
+        return replace(
+            result, status="error", message=message, error=error.notice.key, output=None
+        )
 
-    def _as_pictures(self, document: Document, results: Results, target: Target) -> Results:
+    def _as_pictures(
+        self, document: Document, results: Results, target: Target
+    ) -> Results:
         ahead = None
         if document.page_count == 1 and document.kind == "picture":
             from sopaletras.inputs.picture import decode_ahead
@@ -152,20 +212,31 @@ class Writer:
             path = target.path(result.page)
             try:
                 with self.protected.writing(path) as file:
-                    picture = marked_picture(document.source, result, self.options, ahead)
-                    raster.save(picture, file, format_of(path.suffix), signature(target.job))
+                    picture = marked_picture(
+                        document.source, result, self.options, ahead
+                    )
+                    raster.save(
+                        picture, file, format_of(path.suffix), signature(target.job)
+                    )
             except SopaError as error:
                 yield self._failed(result, error)
             else:
                 yield replace(result, output=str(path))
 
     def _as_pdf(
-        self, pages: Iterator[tuple[Document, PageResult]], only: Document | None, target: Target
+        self,
+        pages: Iterator[tuple[Document, PageResult]],
+        only: Document | None,
+        target: Target,
     ) -> Iterator[tuple[Document, PageResult]]:
-        """Each page is passed on when the next arrives, and the last once the file is in place, or has failed."""
+        """Each page is passed on when the next arrives, and the last once the file is
+        in place, or has failed.
+        """
         held, has_puzzle, graded = None, False, list[PageResult]()
         is_grading = self.options.show == "grades"
-        drops_pages = only is None or (only.some_pages and (self.options.only_pages or is_grading))
+        drops_pages = only is None or (
+            only.some_pages and (self.options.only_pages or is_grading)
+        )
         whole = None if drops_pages or only is None else only.source
         with closing(PdfDrawing(whole, self.options, self.lang)) as drawing:
             for document, result in pages:
@@ -174,9 +245,13 @@ class Writer:
                 has_puzzle |= bool(result.puzzles)
                 graded += [result] * is_grading
                 try:
-                    if result.status != "error" and (result.puzzles or document.kind != "text"):
+                    if result.status != "error" and (
+                        result.puzzles or document.kind != "text"
+                    ):
                         drawing.add(document.source, result)
-                        result = replace(result, output=str(target.path()) if has_puzzle else None)
+                        result = replace(
+                            result, output=str(target.path()) if has_puzzle else None
+                        )
                 except SopaError as error:
                     result = self._failed(result, error)
                 held = (document, result)

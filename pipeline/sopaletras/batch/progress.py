@@ -1,4 +1,8 @@
-"""Finished readings on disk, so that a broken run, or a corrected one, needs no new OCR. Only their owner may read them."""
+"""Finished readings on disk, so that a broken run, or a corrected one, needs no new
+OCR.
+
+Only their owner may read them.
+"""
 
 import gzip
 import hashlib
@@ -21,7 +25,11 @@ STALE_SECONDS = 30 * 24 * 3600
 
 
 def default_folder() -> Path:
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    cache = (
+        os.environ.get("XDG_CACHE_HOME")
+        or os.environ.get("LOCALAPPDATA")
+        or os.path.expanduser("~/.cache")
+    )
     return Path(cache, "sopaletras", "progress")
 
 
@@ -35,14 +43,25 @@ def tidy_up() -> None:
 
 
 class Progress:
-    """One document's readings, keyed on its content and on the options that bear on reading."""
+    """One document's readings, keyed on its content and on the options that bear on
+    reading.
+    """
 
     def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
         region = options.region and [float(number) for number in options.region]
         usual = [source.digest, options.ocr, options.alphabet, region, options.lists]
-        chosen = ["pen"] * options.pen + ["pile"] * options.pile + [options.sheets] * bool(options.sheets)
-        self._folder = folder / hashlib.sha256(json.dumps(usual + chosen).encode()).hexdigest()[:32]
-        self._password = source.password if source.password and needs_password(source) else None
+        chosen = (
+            ["pen"] * options.pen
+            + ["pile"] * options.pile
+            + [options.sheets] * bool(options.sheets)
+        )
+        self._folder = (
+            folder
+            / hashlib.sha256(json.dumps(usual + chosen).encode()).hexdigest()[:32]
+        )
+        self._password = (
+            source.password if source.password and needs_password(source) else None
+        )
 
     def _path(self, number: int) -> Path:
         return self._folder / f"{number}.json.gz"
@@ -51,29 +70,44 @@ class Progress:
         return self._folder / f"{number}.locked"
 
     def load(self, number: int) -> Reading | None:
-        """None for a page that was not finished, or whose file is damaged or from a later release."""
+        """None for a page that was not finished, or whose file is damaged or from a
+        later release.
+        """
         from sopaletras.batch.formats import from_json
 
         try:
             if self._password and self._locked_path(number).exists():
-                return from_json(gzip.decompress(_unlocked(self._locked_path(number), self._password)))
+                return from_json(
+                    gzip.decompress(
+                        _unlocked(self._locked_path(number), self._password)
+                    )
+                )
             return from_json(gzip.decompress(self._path(number).read_bytes()))
         except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error):
             return None
 
     def save(self, reading: Reading) -> None:
-        """A failed page is tried again next time. A cache that cannot be written does not stop the run."""
+        """A failed page is tried again next time.
+
+        A cache that cannot be written does not stop the run.
+        """
         from sopaletras.batch.formats import to_json
 
         if reading.failed:
             return
-        data, path = gzip.compress(to_json(reading).encode(), 1), self._path(reading.number)
+        data, path = (
+            gzip.compress(to_json(reading).encode(), 1),
+            self._path(reading.number),
+        )
         with suppress(SopaError, OSError):
             for folder in (self._folder.parent, self._folder):
                 folder.mkdir(OWNER, parents=True, exist_ok=True)
             if self._password:
                 path.unlink(missing_ok=True)
-                data, path = _locked(data, self._password), self._locked_path(reading.number)
+                data, path = (
+                    _locked(data, self._password),
+                    self._locked_path(reading.number),
+                )
             with write_atomically(path, OWNER) as file:
                 file.write(data)
 
@@ -82,7 +116,9 @@ class Progress:
 
 
 def _locked(data: bytes, password: str) -> bytes:
-    """As the one stream of a PDF, whose AES-256 is at hand, under the password of the file that it was read from."""
+    """As the one stream of a PDF, whose AES-256 is at hand, under the password of the
+    file that it was read from.
+    """
     import pikepdf
 
     file = io.BytesIO()

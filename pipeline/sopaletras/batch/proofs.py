@@ -30,16 +30,37 @@ def annotated_path(run: Run | StoredRun, out: Path) -> Path:
 class Proof:
     """The results of a run, with the findings that are wanted and new."""
 
-    def __init__(self, run: Run | StoredRun, reader: Proofreader, kinds: Collection[str], accepted: Accepted) -> None:
+    def __init__(
+        self,
+        run: Run | StoredRun,
+        reader: Proofreader,
+        kinds: Collection[str],
+        accepted: Accepted,
+    ) -> None:
         for kind in kinds:
             check_choice("kinds", kind, KINDS)
-        self._run, self._reader, self._kinds, self._accepted = run, reader, kinds or KINDS, accepted
+        self._run, self._reader, self._kinds, self._accepted = (
+            run,
+            reader,
+            kinds or KINDS,
+            accepted,
+        )
         self.accepted_count = 0
 
-    def results(self, on_read: Callable[[], None] = lambda: None) -> Iterator[PageResult]:
+    def results(
+        self, on_read: Callable[[], None] = lambda: None
+    ) -> Iterator[PageResult]:
         with closing(self._run.pages(on_read)) as pages:
             for result in proofread((result for _, result in pages), self._reader):
-                wanted = [finding for finding in result.findings or () if finding.kind in self._kinds]
-                new = tuple(finding for finding in wanted if not self._accepted.takes(result, finding))
+                wanted = [
+                    finding
+                    for finding in result.findings or ()
+                    if finding.kind in self._kinds
+                ]
+                new = tuple(
+                    finding
+                    for finding in wanted
+                    if not self._accepted.takes(result, finding)
+                )
                 self.accepted_count += len(wanted) - len(new)
                 yield replace(result, findings=new)

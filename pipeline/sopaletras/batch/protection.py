@@ -1,7 +1,7 @@
 """Where a run may write, and who may then read it.
 
-No output takes the place of an input, of another output or of a file that is not ours. None is
-open to people whom an input was closed to.
+No output takes the place of an input, of another output or of a file that is not ours.
+None is open to people whom an input was closed to.
 """
 
 import os
@@ -22,23 +22,45 @@ from sopaletras.values import SopaError
 
 
 class Protected:
-    def __init__(self, sources: Sequence[Source], others: Iterable[Path] = (), *, force: bool = True) -> None:
-        """`others` are inputs too, such as a list of words. `force` lets an output replace a stranger's file."""
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        others: Iterable[Path] = (),
+        *,
+        force: bool = True,
+    ) -> None:
+        """`others` are inputs too, such as a list of words.
+
+        `force` lets an output replace a stranger's file.
+        """
         self._sources, self._force = sources, force
-        paths = [*(Path(source.name) for source in sources if source.data is None), *others]
-        # Known by inode, so that no link or other spelling of a name gets one overwritten.
+        paths = [
+            *(Path(source.name) for source in sources if source.data is None),
+            *others,
+        ]
+        # Known by inode, so that no link or other spelling of a name gets one
+        # overwritten.
         self._inputs = {identity for path in paths if (identity := _identity(path))}
-        self._password = next((source.password for source in sources if source.password), None)
+        self._password = next(
+            (source.password for source in sources if source.password), None
+        )
         self._claimed = set[str]()
         self.saved = list[Path]()  # the outputs that are in place
 
     def claim(self, path: Path, *, is_edited: bool = False) -> Path:
-        """Refuses a name that the run may not write to. A file that `is_edited` loses nothing, and may be anyone's."""
+        """Refuses a name that the run may not write to.
+
+        A file that `is_edited` loses nothing, and may be anyone's.
+        """
         if _identity(path) in self._inputs:
             raise SopaError("overwrites_input", path=str(path))
         if os.path.realpath(path) in self._claimed and path != Path(os.devnull):
             raise SopaError("same_output", path=str(path))
-        if not (self._force or is_edited) and _has_content(path) and not job_that_wrote(path, self._password):
+        if (
+            not (self._force or is_edited)
+            and _has_content(path)
+            and not job_that_wrote(path, self._password)
+        ):
             raise SopaError("not_ours", path=str(path))
         self._claimed.add(os.path.realpath(path))
         return path
@@ -49,12 +71,20 @@ class Protected:
         return path
 
     def default_stem(self, stems: Sequence[Path], ending: str, job: str) -> Path:
-        """The stem of this job's earlier output or else the first that no other job has, numbered if need be."""
+        """The stem of this job's earlier output or else the first that no other job
+        has, numbered if need be.
+        """
         numbered = (Path(f"{stems[-1]}-{number}") for number in count(2))
         in_use = takewhile(lambda stem: _has_content(Path(f"{stem}{ending}")), numbered)
-        jobs = {stem: self._job_at(Path(f"{stem}{ending}")) for stem in chain(stems, in_use)}
+        jobs = {
+            stem: self._job_at(Path(f"{stem}{ending}")) for stem in chain(stems, in_use)
+        }
         own = (stem for stem, theirs in jobs.items() if theirs == job)
-        free = (stem for stem in chain(stems, (Path(f"{stems[-1]}-{at}") for at in count(2))) if not jobs.get(stem))
+        free = (
+            stem
+            for stem in chain(stems, (Path(f"{stems[-1]}-{at}") for at in count(2)))
+            if not jobs.get(stem)
+        )
         return next(chain(own, free))
 
     def _job_at(self, path: Path) -> str | None:
@@ -65,7 +95,11 @@ class Protected:
     @cached_property
     def password(self) -> str | None:
         """What a PDF that is made afresh must be locked with, since an input was."""
-        return self._password if self._password and any(map(needs_password, self._sources)) else None
+        return (
+            self._password
+            if self._password and any(map(needs_password, self._sources))
+            else None
+        )
 
     @cached_property
     def _readers(self) -> int:

@@ -16,7 +16,12 @@ ENDING = ".graded.pdf"
 MAX_NAME = 60  # characters of a file's name
 
 
-def write_pupil_copies(results: Sequence[PageResult], sources: Sequence[Source], folder: Path, writer: Writer) -> None:
+def write_pupil_copies(
+    results: Sequence[PageResult],
+    sources: Sequence[Source],
+    folder: Path,
+    writer: Writer,
+) -> None:
     by_name, protected = {source.name: source for source in sources}, writer.protected
     for sheet in filter(graded_words, sheets_of(results)):
         source = by_name.get(sheet.source, sources[0])
@@ -29,8 +34,15 @@ def write_pupil_copies(results: Sequence[PageResult], sources: Sequence[Source],
 
 
 def _stem(sheet: PageResult) -> str:
-    """The pupil's name, without what a disk would take for a path or a device. Failing that, the sheet's place."""
-    name = " ".join(re.sub(r"[^\w ,'-]", " ", pupil_name(sheet) or "").split())[:MAX_NAME].strip(" -")
+    """The pupil's name, without what a disk would take for a path or a device.
+
+    Failing that, the sheet's place.
+    """
+    name = " ".join(re.sub(r"[^\w ,'-]", " ", pupil_name(sheet) or "").split())[
+        :MAX_NAME
+    ].strip(" -")
     if name and not re.fullmatch(r"(?i:con|prn|aux|nul|com\d|lpt\d)", name):
         return name
-    return f"{Path(sheet.source).stem}.p{sheet.page:03}" + f"-{sheet.sheet}" * bool(sheet.sheet)
+    return f"{Path(sheet.source).stem}.p{sheet.page:03}" + f"-{sheet.sheet}" * bool(
+        sheet.sheet
+    )

@@ -1,4 +1,6 @@
-"""What a folder of `sopa read` knows of its text puzzles: which files they are of, and which were never edited."""
+"""What a folder of `sopa read` knows of its text puzzles: which files they are of, and
+which were never edited.
+"""
 
 import hashlib
 import json
@@ -15,22 +17,40 @@ _TEXT_ENDING = re.compile(r"(\.p\d+)?\.read(-\d+)?\.txt$")
 
 
 class Origins:
-    """For each text's name, the digests of its source and of the text as it was written. An early folder has none."""
+    """For each text's name, the digests of its source and of the text as it was
+    written.
+
+    An early folder has none.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / READINGS_FOLDER / "origins.json"
         self._texts = dict[str, list[str]]()
         with suppress(OSError, ValueError, AttributeError, TypeError):
             stored = json.loads(self._path.read_bytes())
-            self._texts = {name: [source, text] for name, (source, text) in stored.items()}
+            self._texts = {
+                name: [source, text] for name, (source, text) in stored.items()
+            }
 
     def check(self, documents: Sequence[Document]) -> None:
-        """Refuses a folder whose texts were read from other content than these documents have now."""
-        readable = {each.name.as_posix(): each for each in documents if not each.problem}
+        """Refuses a folder whose texts were read from other content than these
+        documents have now.
+        """
+        readable = {
+            each.name.as_posix(): each for each in documents if not each.problem
+        }
         for name, (source, _) in self._texts.items():
             document = readable.get(_TEXT_ENDING.sub("", name))
-            if document and source != document.source.digest and (self._folder / name).exists():
-                raise SopaError("stale_folder", folder=str(self._folder), source=document.source.name)
+            if (
+                document
+                and source != document.source.digest
+                and (self._folder / name).exists()
+            ):
+                raise SopaError(
+                    "stale_folder",
+                    folder=str(self._folder),
+                    source=document.source.name,
+                )
 
     def is_unedited(self, name: Path) -> bool:
         _, text = self._texts.get(name.as_posix(), (None, None))

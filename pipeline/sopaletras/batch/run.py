@@ -1,4 +1,7 @@
-"""One run, as a stream of page results in the inputs' order. Workers read; this process pairs, solves and draws."""
+"""One run, as a stream of page results in the inputs' order.
+
+Workers read; this process pairs, solves and draws.
+"""
 
 import os
 from collections import deque
@@ -40,11 +43,13 @@ class RunOptions:
     jobs: int | None = None
     page_seconds: float | None = None
     scheduler: str | None = None
-    executor: PageExecutor | None = None  # the caller's own, which outlive the run; no progress is saved then
+    # The caller's own, which outlive the run; no progress is saved then.
+    executor: PageExecutor | None = None
     corrections: Path | None = None  # a text puzzle, or a folder of them
     debug: Path | None = None
     other_inputs: tuple[Path, ...] = ()  # such as the words' file
-    blank: Source | None = None  # a sheet of the class's puzzle that nobody has written on
+    # A sheet of the class's puzzle that nobody has written on.
+    blank: Source | None = None
     output: Path | None = None  # that the caller writes itself, such as the key
     force: bool = True  # an output may replace a file that is not ours
 
@@ -55,22 +60,38 @@ class RunOptions:
 
 
 def _passed_over(reading: Reading, document: Document) -> Reading:
-    """A folder of scans may hold notes. One that starts as a puzzle and goes wrong is still an error."""
+    """A folder of scans may hold notes.
+
+    One that starts as a puzzle and goes wrong is still an error.
+    """
     is_note = not document.is_named and document.source.named_as_text()
     is_stray = is_note and reading.notice and reading.notice.key in NO_PUZZLE_TEXT
-    return replace(reading, notice=Notice("stray_text"), failed=False) if is_stray else reading
+    return (
+        replace(reading, notice=Notice("stray_text"), failed=False)
+        if is_stray
+        else reading
+    )
 
 
 def _earlier_output(out: Path | None, sources: Sequence[Source]) -> Path | None:
-    """The named output, if an earlier run wrote it. It is then no input, though a folder or a pattern holds it."""
+    """The named output, if an earlier run wrote it.
+
+    It is then no input, though a folder or a pattern holds it.
+    """
     password = sources[0].password if sources else None
     return out if out and out.is_file() and job_that_wrote(out, password) else None
 
 
-def _with_digest(document: Document, results: Iterator[PageResult]) -> Iterator[PageResult]:
+def _with_digest(
+    document: Document, results: Iterator[PageResult]
+) -> Iterator[PageResult]:
     digest = None
     with suppress(SopaError):  # a file that has gone is reported by its pages
-        digest = None if document.problem or document.source.is_pixels else document.source.digest
+        digest = (
+            None
+            if document.problem or document.source.is_pixels
+            else document.source.digest
+        )
     return (replace(result, digest=digest) for result in results)
 
 
@@ -79,28 +100,53 @@ class Run:
         self._options = options
         saved.tidy_up()
         out = options.draw.out
-        others = [*options.other_inputs, *([options.corrections] if options.corrections else [])]
-        others += [Path(options.blank.name)] if options.blank and options.blank.data is None else []
+        others = [
+            *options.other_inputs,
+            *([options.corrections] if options.corrections else []),
+        ]
+        others += (
+            [Path(options.blank.name)]
+            if options.blank and options.blank.data is None
+            else []
+        )
         earlier = _earlier_output(options.output or out, sources)
         if earlier and len(sources) > 1:
-            sources = [source for source in sources if os.path.realpath(source.name) != os.path.realpath(earlier)]
+            sources = [
+                source
+                for source in sources
+                if os.path.realpath(source.name) != os.path.realpath(earlier)
+            ]
         skipped = [*others, *filter(None, (options.debug, earlier))]
         self.documents, self.passed_over = list_documents(
             sources, options.pages, skipped, one_folder=bool(out or options.output)
         )
         self.page_count = sum(len(document.pages) for document in self.documents)
-        self.protected = Protected([each.source for each in self.documents], others, force=options.force)
+        self.protected = Protected(
+            [each.source for each in self.documents], others, force=options.force
+        )
         self.inputs = [source.name for source in sources]
-        self.one_file = len(sources) == 1 and not (sources[0].data is None and os.path.isdir(sources[0].name))
+        self.one_file = len(sources) == 1 and not (
+            sources[0].data is None and os.path.isdir(sources[0].name)
+        )
         self._kept: Path | None = None
         self._origins = Origins(options.corrections) if options.corrections else None
-        if self._origins and options.corrections and (options.corrections / READINGS_FOLDER).is_dir():
+        if (
+            self._origins
+            and options.corrections
+            and (options.corrections / READINGS_FOLDER).is_dir()
+        ):
             self._kept = options.corrections / READINGS_FOLDER
             self._origins.check(self.documents)
         self._stores: list[saved.Progress] = []
         self._has_failed = False
         is_named = names_a_file(out, is_one_input=self.one_file)
-        self.writer = Writer(self.documents, options.draw, self.protected, options.solve.lang, is_named=is_named)
+        self.writer = Writer(
+            self.documents,
+            options.draw,
+            self.protected,
+            options.solve.lang,
+            is_named=is_named,
+        )
 
     def check_originals(self) -> None:
         """Its results are fresh."""
@@ -112,15 +158,29 @@ class Run:
         yield from (result for _, result in self.pages())
         self.finish()
 
-    def pages(self, on_read: Callable[[], None] = lambda: None) -> Generator[tuple[Document, PageResult], None, None]:
-        """`on_read` is called for each page that has been read, which may be long before its result comes."""
+    def pages(
+        self, on_read: Callable[[], None] = lambda: None
+    ) -> Generator[tuple[Document, PageResult], None, None]:
+        """`on_read` is called for each page that has been read, which may be long
+        before its result comes.
+        """
         options = self._options
         for folder in self.writer.folders if not options.executor else ():
             remove_abandoned(folder)
-        with nullcontext(options.executor) if options.executor else closing(self._open_executor()) as executor:
+        with (
+            nullcontext(options.executor)
+            if options.executor
+            else closing(self._open_executor()) as executor
+        ):
             stream = without_backs(self._readings(executor, on_read))
-            solved = self._graded(stream) if options.draw.show == "grades" else self._solved(stream)
-            for document, result in self.writer.write(map(_with_digest, self.documents, solved)):
+            solved = (
+                self._graded(stream)
+                if options.draw.show == "grades"
+                else self._solved(stream)
+            )
+            for document, result in self.writer.write(
+                map(_with_digest, self.documents, solved)
+            ):
                 self._has_failed |= result.status == "error" and not document.problem
                 yield document, result
 
@@ -133,7 +193,12 @@ class Run:
     def _solved(self, stream: Iterator[Reading]) -> Iterator[Iterator[PageResult]]:
         earlier = GridIndex()
         for document in self.documents:
-            yield solve_pages(document.source.name, self._own(stream, document), self._options.solve, earlier)
+            yield solve_pages(
+                document.source.name,
+                self._own(stream, document),
+                self._options.solve,
+                earlier,
+            )
 
     def _graded(self, stream: Iterator[Reading]) -> Iterator[Iterator[PageResult]]:
         from sopaletras.book.pile.grading import Pile
@@ -141,9 +206,12 @@ class Run:
         options = self._options.solve
         blanks = self._blank_pages()
         documents = [
-            list(listed_pages(each.source.name, self._own(stream, each), options, None)) for each in self.documents
+            list(listed_pages(each.source.name, self._own(stream, each), options, None))
+            for each in self.documents
         ]
-        pile = Pile([page for pages in documents for page in pages], blanks, options.lang)
+        pile = Pile(
+            [page for pages in documents for page in pages], blanks, options.lang
+        )
         return (map(pile.result, pages) for pages in documents)
 
     def _blank_pages(self) -> list[OpenPage]:
@@ -152,13 +220,22 @@ class Run:
             return []
         (document, *_), _ = list_documents([blank], None, one_folder=False)
         tasks = [
-            Task(blank, number, replace(options.read, pen=False, pile=False), document.page_count > 1)
+            Task(
+                blank,
+                number,
+                replace(options.read, pen=False, pile=False),
+                document.page_count > 1,
+            )
             for number in document.pages
         ]
-        pages = list(listed_pages(blank.name, map(Task.run, tasks), options.solve, None))
+        pages = list(
+            listed_pages(blank.name, map(Task.run, tasks), options.solve, None)
+        )
         if not any(sheet.puzzles for page in pages for sheet in page.sheets):
             cause = pages[0].sheets[0].reading.notice or Notice("blank_has_no_puzzle")
-            raise SopaError("in_file", path=blank.name, cause=say(cause, options.solve.lang))
+            raise SopaError(
+                "in_file", path=blank.name, cause=say(cause, options.solve.lang)
+            )
         return pages
 
     def _own(self, stream: Iterator[Reading], document: Document) -> Iterator[Reading]:
@@ -166,7 +243,10 @@ class Run:
         readings, path = islice(stream, len(document.pages)), self._options.corrections
         if not (path and self._origins):
             return readings
-        return (correct(own, document, path, self._origins, self._options.solve.lang) for own in readings)
+        return (
+            correct(own, document, path, self._origins, self._options.solve.lang)
+            for own in readings
+        )
 
     def _open_executor(self) -> PageExecutor:
         options = self._options
@@ -177,14 +257,20 @@ class Run:
             return Cluster(options.scheduler, seconds)
         if self.page_count == 1 and options.page_seconds is None:
             return InProcess()
-        return Pool(min(options.jobs or usable_cores(), max(self.page_count, 1)), seconds)
+        return Pool(
+            min(options.jobs or usable_cores(), max(self.page_count, 1)), seconds
+        )
 
-    def _readings(self, executor: PageExecutor, on_read: Callable[[], None]) -> Iterator[Reading]:
+    def _readings(
+        self, executor: PageExecutor, on_read: Callable[[], None]
+    ) -> Iterator[Reading]:
         """A bounded number of pages is under way at once, so memory stays flat."""
         under_way: deque[tuple[Pending, saved.Progress | None]] = deque()
         started = self._start(executor)
         while True:
-            under_way.extend(islice(started, max(executor.capacity - len(under_way), 0)))
+            under_way.extend(
+                islice(started, max(executor.capacity - len(under_way), 0))
+            )
             if not under_way:
                 return
             pending, store = under_way.popleft()
@@ -194,34 +280,64 @@ class Run:
             on_read()
             yield reading
 
-    def _start(self, executor: PageExecutor) -> Iterator[tuple[Pending, saved.Progress | None]]:
+    def _start(
+        self, executor: PageExecutor
+    ) -> Iterator[tuple[Pending, saved.Progress | None]]:
         options = self._options
         for document in self.documents:
             try:
                 is_text = not document.problem and document.source.kind() == "text"
                 store = None if document.problem or is_text else self._store(document)
             except SopaError as error:  # the file has gone since it was listed
-                yield from ((Done(Reading(n, notice=error.notice, failed=True)), None) for n in document.pages)
+                yield from (
+                    (Done(Reading(n, notice=error.notice, failed=True)), None)
+                    for n in document.pages
+                )
                 continue
             for number in document.pages:
-                debug = options.debug and options.debug / f"{document.name}.p{number:03}"
-                task = Task(document.source, number, options.read, document.page_count > 1, debug)
+                debug = (
+                    options.debug and options.debug / f"{document.name}.p{number:03}"
+                )
+                task = Task(
+                    document.source,
+                    number,
+                    options.read,
+                    document.page_count > 1,
+                    debug,
+                )
                 if document.problem:
-                    yield Done(Reading(number, notice=document.problem, failed=True)), None
+                    yield (
+                        Done(Reading(number, notice=document.problem, failed=True)),
+                        None,
+                    )
                 elif is_text:
                     yield Done(_passed_over(task.run(), document)), None
-                elif store and (reading := store.load(number)) and self._is_usable(reading):
+                elif (
+                    store
+                    and (reading := store.load(number))
+                    and self._is_usable(reading)
+                ):
                     yield Done(reading), None
                 else:
                     yield executor.submit(task), store
 
     def _is_usable(self, reading: Reading) -> bool:
-        """Corrections were made to the reading that lies beside them, whichever networks made it."""
-        return reading.models == reading_version() or bool(self._kept and self._options.corrections)
+        """Corrections were made to the reading that lies beside them, whichever
+        networks made it.
+        """
+        return reading.models == reading_version() or bool(
+            self._kept and self._options.corrections
+        )
 
     def _store(self, document: Document) -> saved.Progress | None:
         options = self._options
-        if options.debug or not (self._kept or (self.page_count > 1 and not options.executor)):
+        if options.debug or not (
+            self._kept or (self.page_count > 1 and not options.executor)
+        ):
             return None
-        self._stores.append(saved.Progress(self._kept or saved.default_folder(), document.source, options.read))
+        self._stores.append(
+            saved.Progress(
+                self._kept or saved.default_folder(), document.source, options.read
+            )
+        )
         return self._stores[-1]

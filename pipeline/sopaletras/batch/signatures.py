@@ -16,7 +16,10 @@ _SIGNATURE = re.compile(r"sopaletras ([0-9a-f]{16})")
 
 
 def job_of(folder: Path, inputs: Iterable[str], pages: Iterable[int] = ()) -> str:
-    """A hash of what an output in this folder is made from. It holds if both are moved together."""
+    """A hash of what an output in this folder is made from.
+
+    It holds if both are moved together.
+    """
     names = sorted(_seen_from(folder, name) for name in inputs)
     described = repr((names, list(pages))).encode(errors="replace")
     return hashlib.sha256(described).hexdigest()[: len(NO_JOB)]

@@ -1,4 +1,7 @@
-"""Worker processes that read pages. One that hangs or dies is replaced, and costs its own page at most."""
+"""Worker processes that read pages.
+
+One that hangs or dies is replaced, and costs its own page at most.
+"""
 
 import os
 import pickle
@@ -19,7 +22,8 @@ from sopaletras.stages.page import read_page
 from sopaletras.values import Notice, Reading
 from sopaletras.values.options import ReadOptions
 
-BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"  # one white pixel
+# One white pixel.
+BLANK_GIF = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"
 POLL_SECONDS = 0.05
 ATTEMPTS = 2  # a worker may have been killed from outside, through no fault of the page
 
@@ -33,7 +37,9 @@ class Task:
     debug: Path | None = None
 
     def run(self) -> Reading:
-        return read_page(self.source, self.number, self.options, self.debug, in_book=self.in_book)
+        return read_page(
+            self.source, self.number, self.options, self.debug, in_book=self.in_book
+        )
 
     def failure(self, key: str, **values: str | int) -> Reading:
         return Reading(self.number, notice=Notice(key, values), failed=True)
@@ -76,14 +82,18 @@ class InProcess:
 
 
 class Worker:
-    """A plain subprocess: multiprocessing would run the caller's main module again, or fork its threads."""
+    """A plain subprocess: multiprocessing would run the caller's main module again, or
+    fork its threads.
+    """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._retired = False
         self._lock = threading.Lock()
 
-    def run(self, task: Task, seconds: float, abandoned: threading.Event | None = None) -> Reading:
+    def run(
+        self, task: Task, seconds: float, abandoned: threading.Event | None = None
+    ) -> Reading:
         """The process is killed once the time is up, or the task is `abandoned`."""
         for _ in range(ATTEMPTS):
             process = self._started()
@@ -107,7 +117,12 @@ class Worker:
         with self._lock:
             if self._process is None and not self._retired:
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"],
+                    [
+                        sys.executable,
+                        "-P",
+                        "-c",
+                        f"import {__name__} as workers; workers.serve()",
+                    ],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
@@ -130,13 +145,25 @@ class Worker:
 
 
 class _Watch:
-    def __init__(self, process: "subprocess.Popen[bytes]", seconds: float, abandoned: threading.Event) -> None:
+    def __init__(
+        self,
+        process: "subprocess.Popen[bytes]",
+        seconds: float,
+        abandoned: threading.Event,
+    ) -> None:
         self.has_killed = False
         self._ended = threading.Event()
-        self._thread = threading.Thread(target=self._watch, args=(process, time.monotonic() + seconds, abandoned))
+        self._thread = threading.Thread(
+            target=self._watch, args=(process, time.monotonic() + seconds, abandoned)
+        )
         self._thread.start()
 
-    def _watch(self, process: "subprocess.Popen[bytes]", deadline: float, abandoned: threading.Event) -> None:
+    def _watch(
+        self,
+        process: "subprocess.Popen[bytes]",
+        deadline: float,
+        abandoned: threading.Event,
+    ) -> None:
         while not self._ended.wait(POLL_SECONDS):
             if abandoned.is_set() or time.monotonic() > deadline:
                 self.has_killed = True
@@ -150,7 +177,8 @@ class _Watch:
 
 class Pool:
     def __init__(self, jobs: int, seconds: float) -> None:
-        self.capacity = 4 * jobs  # enough that a slow page does not idle the other workers
+        # Enough that a slow page does not idle the other workers.
+        self.capacity = 4 * jobs
         self._seconds = seconds
         self._workers = [Worker() for _ in range(jobs)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
@@ -158,7 +186,9 @@ class Pool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(jobs)
 
-    def submit(self, task: Task, abandoned: threading.Event | None = None) -> "Future[Reading]":
+    def submit(
+        self, task: Task, abandoned: threading.Event | None = None
+    ) -> "Future[Reading]":
         return self._threads.submit(self._run, task, abandoned)
 
     def warm_up(self) -> None:
@@ -181,7 +211,10 @@ class Pool:
 
 
 def serve() -> None:
-    """The worker's loop. It ends when the parent's pipe closes, as it does on kill -9 too."""
+    """The worker's loop.
+
+    It ends when the parent's pipe closes, as it does on kill -9 too.
+    """
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # nothing that a library prints may reach the pipe
     with suppress(EOFError, BrokenPipeError):

@@ -1,4 +1,6 @@
-"""Tell the blank back of a sheet, through which the front shows, by the sheets next to it."""
+"""Tell the blank back of a sheet, through which the front shows, by the sheets next to
+it.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,13 +8,17 @@ from dataclasses import replace
 from sopaletras.book.repeats import GridIndex, Seen
 from sopaletras.values import Grid, Notice, Reading
 
-SHOWING_THROUGH = 0.55  # of a front's contrast: the most that its letters have from behind
+# Of a front's contrast: the most that its letters have from behind.
+SHOWING_THROUGH = 0.55
 FAINT = 0.3  # the same, for letters that cannot be matched with a front's
 SAME_LETTERS = 0.5  # the share of equal cells
 
 
 def without_backs(readings: Iterable[Reading]) -> Iterator[Reading]:
-    """The same pages, with no puzzle left on the backs. A mirrored page waits for the next."""
+    """The same pages, with no puzzle left on the backs.
+
+    A mirrored page waits for the next.
+    """
     fronts = list[Grid]()
     waiting = None
     for reading in readings:
@@ -32,7 +38,11 @@ def _grids(reading: Reading) -> list[Grid]:
 
 
 def _fronts(reading: Reading) -> list[Grid]:
-    return [grid for grid in _grids(reading) if grid.contrast and not grid.is_mirrored and not grid.notices]
+    return [
+        grid
+        for grid in _grids(reading)
+        if grid.contrast and not grid.is_mirrored and not grid.notices
+    ]
 
 
 def _settled(reading: Reading, fronts: Sequence[Grid]) -> Reading:
@@ -43,11 +53,15 @@ def _settled(reading: Reading, fronts: Sequence[Grid]) -> Reading:
 
 def _without_ghosts(sheet: Reading, fronts: Sequence[Grid]) -> Reading:
     darkest = max(front.contrast or 0 for front in fronts)
-    real = tuple(grid for grid in sheet.grids if not _shows_through(grid, fronts, darkest))
+    real = tuple(
+        grid for grid in sheet.grids if not _shows_through(grid, fronts, darkest)
+    )
     is_faint = sheet.contrast is not None and sheet.contrast < FAINT * darkest
     if real or not (sheet.grids or is_faint):
         return sheet if len(real) == len(sheet.grids) else replace(sheet, grids=real)
-    return replace(sheet, grids=(), lines=(), notice=Notice("blank_back"), name_line=b"")
+    return replace(
+        sheet, grids=(), lines=(), notice=Notice("blank_back"), name_line=b""
+    )
 
 
 def _shows_through(grid: Grid, fronts: Sequence[Grid], darkest: float) -> bool:
@@ -56,7 +70,9 @@ def _shows_through(grid: Grid, fronts: Sequence[Grid], darkest: float) -> bool:
         return False
     if not grid.is_mirrored:
         is_illegible = any(notice.key == "hard_to_read" for notice in grid.notices)
-        return is_illegible and grid.contrast < FAINT * darkest and _is_among(grid, fronts)
+        return (
+            is_illegible and grid.contrast < FAINT * darkest and _is_among(grid, fronts)
+        )
     return grid.contrast < FAINT * darkest or _is_among(grid, fronts)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from sopaletras.values import NO_CELL, UNREADABLE
 from sopaletras.values.letters import fold_cell
 
-SAME_GRID = 0.7  # the share of equal cells, which pen marks lower; chance gives under 0.1
+# The share of equal cells, which pen marks lower; chance gives under 0.1.
+SAME_GRID = 0.7
 GAINED_LINES = 2
 MAX_CELLS = 2500  # of a grid that is remembered
 MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
@@ -25,7 +26,9 @@ class Seen:
 
 class GridIndex:
     def __init__(self) -> None:
-        self._by_shape: defaultdict[tuple[int, ...], list[tuple[np.ndarray, Seen]]] = defaultdict(list)
+        self._by_shape: defaultdict[tuple[int, ...], list[tuple[np.ndarray, Seen]]] = (
+            defaultdict(list)
+        )
 
     def add(self, rows: tuple[str, ...], seen: Seen) -> None:
         if (cells := _cells(rows)) is not None:
@@ -34,20 +37,41 @@ class GridIndex:
     def find(self, rows: tuple[str, ...], least: float = SAME_GRID) -> list[Seen]:
         """Earlier grids like it, the first first.
 
-        It may have gained a border line or, as an answer with no filler does, be only a part of one.
+        It may have gained a border line or, as an answer with no filler does, be only a
+        part of one.
         """
         if (cells := _cells(rows)) is None:
             return []
         letters, found = np.argwhere(cells), []
         for shape, earlier in self._by_shape.items():
             spare = np.subtract(shape, cells.shape)
-            if spare.min() < -GAINED_LINES or (spare.max() > GAINED_LINES and cells.all()):
+            if spare.min() < -GAINED_LINES or (
+                spare.max() > GAINED_LINES and cells.all()
+            ):
                 continue
-            stack = np.pad(np.stack([each for each, _ in earlier]), [(0, 0), *[(GAINED_LINES,) * 2] * 2])
-            corners = product(*(range(GAINED_LINES + 2 + max(lines, 0)) for lines in spare))
-            places = ((letters + corner).clip(max=np.subtract(stack.shape[1:], 1)).T for corner in corners)
-            shares = np.max([(stack[:, rows, columns] == cells[cells > 0]).mean(1) for rows, columns in places], 0)
-            found += [seen for (_, seen), share in zip(earlier, shares, strict=True) if share >= least]
+            stack = np.pad(
+                np.stack([each for each, _ in earlier]),
+                [(0, 0), *[(GAINED_LINES,) * 2] * 2],
+            )
+            corners = product(
+                *(range(GAINED_LINES + 2 + max(lines, 0)) for lines in spare)
+            )
+            places = (
+                (letters + corner).clip(max=np.subtract(stack.shape[1:], 1)).T
+                for corner in corners
+            )
+            shares = np.max(
+                [
+                    (stack[:, rows, columns] == cells[cells > 0]).mean(1)
+                    for rows, columns in places
+                ],
+                0,
+            )
+            found += [
+                seen
+                for (_, seen), share in zip(earlier, shares, strict=True)
+                if share >= least
+            ]
         return found
 
 
@@ -55,5 +79,8 @@ def _cells(rows: tuple[str, ...]) -> np.ndarray | None:
     """Code points, with 0 where there is no letter."""
     if len(rows) * len(rows[0]) > MAX_CELLS or len(set("".join(rows))) < MIN_LETTERS:
         return None
-    points = {own: ord(fold_cell(own)[0]) * (own not in NO_CELL + UNREADABLE) for own in set("".join(rows))}
+    points = {
+        own: ord(fold_cell(own)[0]) * (own not in NO_CELL + UNREADABLE)
+        for own in set("".join(rows))
+    }
     return np.array([[points[own] for own in row] for row in rows], np.int32)

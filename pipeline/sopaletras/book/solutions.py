@@ -12,16 +12,22 @@ from sopaletras.solver.outlines import settle_outline
 from sopaletras.values import Grid, Reading, Solution
 from sopaletras.values.pen import as_cells
 
-SOLUTION_AREA = 0.6  # of its puzzle's: a grid that is printed again smaller is a solution
+# Of its puzzle's: a grid that is printed again smaller is a solution.
+SOLUTION_AREA = 0.6
 
-BEYOND_DOUBT = 0.995  # the probability that a solution's letter needs to be held against the book
+# The probability that a solution's letter needs to be held against the book.
+BEYOND_DOUBT = 0.995
 
 Puzzles = list[tuple[Grid, WordList]]
 
 
-def remember(source: str, reading: Reading, sheet: int | None, puzzles: Puzzles, index: GridIndex) -> None:
+def remember(
+    source: str, reading: Reading, sheet: int | None, puzzles: Puzzles, index: GridIndex
+) -> None:
     for grid, _ in puzzles:
-        index.add(_core(grid).rows, Seen(source, reading.number, _area(grid, reading), sheet))
+        index.add(
+            _core(grid).rows, Seen(source, reading.number, _area(grid, reading), sheet)
+        )
 
 
 def _core(grid: Grid) -> Grid:
@@ -31,36 +37,57 @@ def _core(grid: Grid) -> Grid:
 def _area(grid: Grid, reading: Reading) -> float:
     """As a share of the page."""
     size = (reading.width or 1) * (reading.height or 1)
-    return 1 if grid.centres is None else float(np.ptp(grid.centres, axis=(0, 1)).prod()) / size
+    return (
+        1
+        if grid.centres is None
+        else float(np.ptp(grid.centres, axis=(0, 1)).prod()) / size
+    )
 
 
 def is_key_page(reading: Reading, earlier: GridIndex) -> bool:
-    """It says that it has solutions, and all its grids were seen before, so no list need be looked for."""
-    is_said = bool(reading.unit and reading.grids) and speaks_of_solutions(reading.lines)
+    """It says that it has solutions, and all its grids were seen before, so no list
+    need be looked for.
+    """
+    is_said = bool(reading.unit and reading.grids) and speaks_of_solutions(
+        reading.lines
+    )
     return is_said and all(earlier.find(_core(grid).rows) for grid in reading.grids)
 
 
 def without_solutions(
     source: str, reading: Reading, puzzles: Puzzles, earlier: GridIndex
 ) -> tuple[Puzzles, tuple[Solution, ...]]:
-    """A grid that was seen before is a solution if the page says so, prints it small, or gives it no list.
+    """A grid that was seen before is a solution if the page says so, prints it small,
+    or gives it no list.
 
-    A lone grid in another file needs the page's word for it: it may be a second photo of one puzzle.
+    A lone grid in another file needs the page's word for it: it may be a second photo
+    of one puzzle.
     """
-    matches = [earlier.find(_core(grid).rows) if reading.unit else [] for grid, _ in puzzles]
+    matches = [
+        earlier.find(_core(grid).rows) if reading.unit else [] for grid, _ in puzzles
+    ]
     is_said = any(matches) and speaks_of_solutions(reading.lines)
     verdicts = []
     for (grid, words), seen in zip(puzzles, matches, strict=True):
         is_small = bool(seen) and _area(grid, reading) < SOLUTION_AREA * seen[0].area
         is_near = bool(seen) and (len(puzzles) > 1 or seen[0].source == source)
-        verdicts.append(bool(seen) and (is_said or (is_near and (is_small or not words.entries))))
+        verdicts.append(
+            bool(seen) and (is_said or (is_near and (is_small or not words.entries)))
+        )
     if (
         any(verdicts) and reading.lines
     ):  # among solutions, a grid with no list is one too, though its puzzle was not read
-        verdicts = [own or not words.held for own, (_, words) in zip(verdicts, puzzles, strict=True)]
+        verdicts = [
+            own or not words.held
+            for own, (_, words) in zip(verdicts, puzzles, strict=True)
+        ]
     solved = compress(zip(puzzles, matches, strict=True), verdicts)
-    solutions = tuple(_solution(_core(grid), reading, seen) for (grid, _), seen in solved)
-    return [puzzle for puzzle, own in zip(puzzles, verdicts, strict=True) if not own], solutions
+    solutions = tuple(
+        _solution(_core(grid), reading, seen) for (grid, _), seen in solved
+    )
+    return [
+        puzzle for puzzle, own in zip(puzzles, verdicts, strict=True) if not own
+    ], solutions
 
 
 def _solution(grid: Grid, reading: Reading, seen: list[Seen]) -> Solution:

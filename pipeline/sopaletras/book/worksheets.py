@@ -1,4 +1,6 @@
-"""From a list of words, or a puzzle that was read, to the worksheets that are made of it."""
+"""From a list of words, or a puzzle that was read, to the worksheets that are made of
+it.
+"""
 
 import secrets
 from collections.abc import Sequence
@@ -14,7 +16,13 @@ from sopaletras.values import Entry, PageResult, Puzzle, SopaError, text
 from sopaletras.values.letters import fold
 from sopaletras.values.options import MakeOptions
 
-GRID_WARNINGS = ("grid_cut_off", "hard_to_read", "small_print", "guesses", "bending_inferred")
+GRID_WARNINGS = (
+    "grid_cut_off",
+    "hard_to_read",
+    "small_print",
+    "guesses",
+    "bending_inferred",
+)
 PEN_WARNINGS = ("mark_doubtful",)
 
 
@@ -33,13 +41,19 @@ class Material:
 
     @staticmethod
     def of_puzzle(puzzle: Puzzle, sheet: PageResult) -> "Material":
-        answered = (word for word in puzzle.words if word.found or word.word != word.clue)
+        answered = (
+            word for word in puzzle.words if word.found or word.word != word.clue
+        )
         entries = [Entry(word.word, note=word.clue or word.note) for word in answered]
         return Material(entries, puzzle.title, puzzle, sheet.warnings)
 
 
-def worksheets(material: Material, options: MakeOptions, number: int = 0) -> list[Worksheet]:
-    """`number` is the material's place in its run, so that one seed gives each another grid."""
+def worksheets(
+    material: Material, options: MakeOptions, number: int = 0
+) -> list[Worksheet]:
+    """`number` is the material's place in its run, so that one seed gives each another
+    grid.
+    """
     keys = [fold(word) for entry in material.entries for word in entry.text.split()]
     lang = language_of(keys, options.lang)
     title = options.title or material.title or text("sheet_title", lang)
@@ -53,16 +67,30 @@ def worksheets(material: Material, options: MakeOptions, number: int = 0) -> lis
         setter = Setter(material.entries, LEVELS[options.level], lang, rude_words())
         puzzles = setter.puzzles(len(names), options.size, [seed, number])
     doubt = _doubt(material, options)
-    named = (replace(puzzle, title=title, name=name) for puzzle, name in zip(puzzles, names, strict=True))
+    named = (
+        replace(puzzle, title=title, name=name)
+        for puzzle, name in zip(puzzles, names, strict=True)
+    )
     return [
-        Worksheet(puzzle, lang, _instruction(puzzle, options, lang), _listed(puzzle, options), doubt)
+        Worksheet(
+            puzzle,
+            lang,
+            _instruction(puzzle, options, lang),
+            _listed(puzzle, options),
+            doubt,
+        )
         for puzzle in named
     ]
 
 
 def _clues(puzzle: Puzzle, options: MakeOptions) -> list[str | None]:
-    """What stands in each word's place, if anything does. A puzzle that is kept keeps its own clues."""
-    return [word.clue or (word.note if options.clues else None) for word in puzzle.words]
+    """What stands in each word's place, if anything does.
+
+    A puzzle that is kept keeps its own clues.
+    """
+    return [
+        word.clue or (word.note if options.clues else None) for word in puzzle.words
+    ]
 
 
 def _listed(puzzle: Puzzle, options: MakeOptions) -> list[str]:
@@ -79,14 +107,22 @@ def _instruction(puzzle: Puzzle, options: MakeOptions, lang: str) -> str:
     task = text("sheet_clues" if any(_clues(puzzle, options)) else "sheet_words", lang)
     if not puzzle.words:
         return text("sheet_no_list", lang)
-    return task if options.keep_grid else f"{task} {text(f'sheet_{options.level}', lang)}"
+    return (
+        task if options.keep_grid else f"{task} {text(f'sheet_{options.level}', lang)}"
+    )
 
 
 def _doubt(material: Material, options: MakeOptions) -> str:
-    """What the teacher must check before she hands it out. A new grid owes nothing to the old one's letters."""
+    """What the teacher must check before she hands it out.
+
+    A new grid owes nothing to the old one's letters.
+    """
     if material.read is None:
         return ""
-    lang, idle = options.lang, PEN_WARNINGS + (() if options.keep_grid else GRID_WARNINGS)
+    lang, idle = (
+        options.lang,
+        PEN_WARNINGS + (() if options.keep_grid else GRID_WARNINGS),
+    )
     missing = ", ".join(word.word for word in material.read.words if not word.found)
     causes = [
         text("doubt_of_words", lang, words=missing) if missing else "",
@@ -94,4 +130,8 @@ def _doubt(material: Material, options: MakeOptions) -> str:
         text("key_unsure", lang) if options.keep_grid and material.read.unsure else "",
         text("key_no_words", lang) if not material.read.words else "",
     ]
-    return " ".join([text("sheet_doubt", lang), *filter(None, causes)]) if any(causes) else ""
+    return (
+        " ".join([text("sheet_doubt", lang), *filter(None, causes)])
+        if any(causes)
+        else ""
+    )

@@ -17,7 +17,11 @@ from sopaletras.report.printable import printable
 from sopaletras.runtime.version import __version__
 from sopaletras.values.notices import LANGUAGES
 
-FIGURES = {"seconds": f"{PAGE_SECONDS:g}", "kinds": ", ".join(KINDS), "letters": MIN_LETTERS}
+FIGURES = {
+    "seconds": f"{PAGE_SECONDS:g}",
+    "kinds": ", ".join(KINDS),
+    "letters": MIN_LETTERS,
+}
 EXCLUSIVE = ("--words", "--words-file")
 
 
@@ -30,9 +34,16 @@ class _Parser(argparse.ArgumentParser):
 
     def format_help(self) -> str:
         """It opens with two examples."""
-        general, examples = self._texts["general"], self._texts["examples"][self.prog.split()[-1]]
-        opening = "".join([f"{general['examples']}:\n", *(f"  {example}\n" for example in examples)])
-        return f"{opening}\n{super().format_help().replace('usage', general['usage'], 1)}"
+        general, examples = (
+            self._texts["general"],
+            self._texts["examples"][self.prog.split()[-1]],
+        )
+        opening = "".join(
+            [f"{general['examples']}:\n", *(f"  {example}\n" for example in examples)]
+        )
+        return (
+            f"{opening}\n{super().format_help().replace('usage', general['usage'], 1)}"
+        )
 
     def error(self, message: str) -> NoReturn:
         advice = self._texts["general"]["see"].format(command=self.prog)
@@ -42,15 +53,21 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """A file with no command before it is to be solved."""
     first = arguments[0] if arguments else ""
-    is_a_file = not first.startswith("-") and (os.path.exists(first) or bool(Path(first).suffix))
+    is_a_file = not first.startswith("-") and (
+        os.path.exists(first) or bool(Path(first).suffix)
+    )
     if first not in COMMANDS and is_a_file:
         arguments = ["solve", *arguments]
     return _build_parser(_language(arguments)).parse_args(arguments)
 
 
 def _language(arguments: Sequence[str]) -> str:
-    """That of `--lang`, which the help needs before anything is parsed, or else the locale's."""
-    chosen = re.findall(rf"\0--lang[=\0]({'|'.join(LANGUAGES)})(?=\0)", "\0".join(["", *arguments, ""]))
+    """That of `--lang`, which the help needs before anything is parsed, or else the
+    locale's.
+    """
+    chosen = re.findall(
+        rf"\0--lang[=\0]({'|'.join(LANGUAGES)})(?=\0)", "\0".join(["", *arguments, ""])
+    )
     if chosen:
         return chosen[-1]
     names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
@@ -61,19 +78,38 @@ def _language(arguments: Sequence[str]) -> str:
 
 
 def _build_parser(lang: str) -> argparse.ArgumentParser:
-    texts = tomllib.loads((Path(__file__).with_name("help") / f"{lang}.toml").read_text("utf-8"))
+    texts = tomllib.loads(
+        (Path(__file__).with_name("help") / f"{lang}.toml").read_text("utf-8")
+    )
     general, helps = texts["general"], texts["flags"]
     parser = _Parser(texts, prog="sopa", description=general["about"])
-    parser.options.add_argument("--version", action="version", version=f"sopa {__version__}", help=general["version"])
+    parser.options.add_argument(
+        "--version",
+        action="version",
+        version=f"sopa {__version__}",
+        help=general["version"],
+    )
     parser.options.add_argument("--lang", choices=LANGUAGES, help=helps["lang"])
-    commands = parser.add_subparsers(title=general["commands"], dest="command", required=True)
+    commands = parser.add_subparsers(
+        title=general["commands"], dest="command", required=True
+    )
     for name, flags in COMMANDS.items():
-        command = commands.add_parser(name, texts=texts, help=general[name], description=general[name])
+        command = commands.add_parser(
+            name, texts=texts, help=general[name], description=general[name]
+        )
         command.set_defaults(**DEFAULTS)
-        words = command.options.add_mutually_exclusive_group() if "--words" in flags else command.options
+        words = (
+            command.options.add_mutually_exclusive_group()
+            if "--words" in flags
+            else command.options
+        )
         for flag, settings in flags.items():
             key = flag.removeprefix("--")
             explanation = helps.get(f"{name}-{key}", helps[key]).format(**FIGURES)
-            (words if flag in EXCLUSIVE else command.options).add_argument(flag, help=explanation, **settings)
-        command.options.add_argument("--lang", choices=LANGUAGES, default=lang, help=helps["lang"])
+            (words if flag in EXCLUSIVE else command.options).add_argument(
+                flag, help=explanation, **settings
+            )
+        command.options.add_argument(
+            "--lang", choices=LANGUAGES, default=lang, help=helps["lang"]
+        )
     return parser

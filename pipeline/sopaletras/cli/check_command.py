@@ -24,35 +24,65 @@ from sopaletras.values import Finding, PageResult, SopaError, text
 def check(args: argparse.Namespace) -> int:
     options, lang = for_proofs(run_options(args)), args.lang
     added = read_words(args.rude_words, args) if args.rude_words else []
-    reader = Proofreader(rude_words(added, split_words([args.allow]), args.min_letters), lang)
+    reader = Proofreader(
+        rude_words(added, split_words([args.allow]), args.min_letters), lang
+    )
     if args.accept and not args.accepted:
         raise SopaError("bad_call", cause="--accept needs --accepted FILE")
     with naming(args.accepted, lang):
         accepted = Accepted(args.accepted, may_be_new=args.accept)
     lists = [args.rude_words, None if args.accept else args.accepted]
-    run = unmarked_run(args, replace(options, other_inputs=(*options.other_inputs, *filter(None, lists))))
-    proof = Proof(run, reader, [kind for kind in args.kinds.replace(" ", "").split(",") if kind], accepted)
+    run = unmarked_run(
+        args,
+        replace(options, other_inputs=(*options.other_inputs, *filter(None, lists))),
+    )
+    proof = Proof(
+        run,
+        reader,
+        [kind for kind in args.kinds.replace(" ", "").split(",") if kind],
+        accepted,
+    )
     if args.accept:
         run.protected.claim(args.accepted, is_edited=True)
-    out, faulty, puzzles, failed = args.out and annotated_path(run, args.out), list[PageResult](), 0, False
+    out, faulty, puzzles, failed = (
+        args.out and annotated_path(run, args.out),
+        list[PageResult](),
+        0,
+        False,
+    )
     with ExitStack() as stack:
-        table = args.report and stack.enter_context(run.protected.report(args.report, FINDING_COLUMNS))
+        table = args.report and stack.enter_context(
+            run.protected.report(args.report, FINDING_COLUMNS)
+        )
         with progress_bar(run.page_count) as advance:
             for result in proof.results(advance):
-                puzzles, failed = puzzles + len(result.puzzles), failed or result.status == "error"
+                puzzles, failed = (
+                    puzzles + len(result.puzzles),
+                    failed or result.status == "error",
+                )
                 if result.status == "error":
                     tell(f"{place_name(result, lang)}: {result.message}")
                 if args.json:
                     print(json.dumps(result.to_dict()), flush=True)
                 if result.findings:
-                    faulty.append(replace(result, solutions=(), puzzles=result.puzzles if out else ()))
+                    faulty.append(
+                        replace(
+                            result, solutions=(), puzzles=result.puzzles if out else ()
+                        )
+                    )
         ranked = gravest_first(faulty)
         for page, finding in ranked if table else ():
             table.write(*finding_row(page, finding))
     if ranked and not args.json:
         counts = Counter(finding.kind for _, finding in ranked)
-        print(", ".join(f"{kind}: {count}" for kind, count in counts.items()), end="\n\n")
-        print(*(printable(_sentence(*pair, lang)) for pair in ranked), sep="\n", flush=True)
+        print(
+            ", ".join(f"{kind}: {count}" for kind, count in counts.items()), end="\n\n"
+        )
+        print(
+            *(printable(_sentence(*pair, lang)) for pair in ranked),
+            sep="\n",
+            flush=True,
+        )
     if out and not run.documents[0].problem:
         annotate_pdf(run.documents[0].source, faulty, out, run.protected)
     if args.accept:
@@ -68,10 +98,14 @@ def check(args: argparse.Namespace) -> int:
 
 
 def _sentence(page: PageResult, finding: Finding, lang: str) -> str:
-    where = place_name(replace(page, sheets=(), sheet=finding.sheet, folio=finding.folio), lang)
+    where = place_name(
+        replace(page, sheets=(), sheet=finding.sheet, folio=finding.folio), lang
+    )
     if finding.puzzle > 1 and not finding.sheet:
         where += f", {text('puzzle', lang, number=finding.puzzle).lower()}"
     if finding.title:
         where += f', "{finding.title}"'
-    way = finding.direction and text("finding_direction", lang, direction=text(finding.direction, lang))
+    way = finding.direction and text(
+        "finding_direction", lang, direction=text(finding.direction, lang)
+    )
     return f"{where}: {finding.message} {way or ''}".rstrip()

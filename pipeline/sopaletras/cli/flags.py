@@ -1,11 +1,23 @@
-"""Each command's flags, as argparse takes them. Their texts are in `help/`, a file a language."""
+"""Each command's flags, as argparse takes them.
+
+Their texts are in `help/`, a file a language.
+"""
 
 from pathlib import Path
 from typing import Any
 
 from sopaletras.book.proof.rude_words import MIN_LETTERS
 from sopaletras.values.alphabets import ALPHABETS
-from sopaletras.values.options import ENGINES, FORMATS, KEY_STYLES, LEVELS, PATHS, PER_PAGE, SHEETS, STYLES
+from sopaletras.values.options import (
+    ENGINES,
+    FORMATS,
+    KEY_STYLES,
+    LEVELS,
+    PATHS,
+    PER_PAGE,
+    SHEETS,
+    STYLES,
+)
 
 Flags = dict[str, dict[str, Any]]
 
@@ -37,7 +49,10 @@ DRAWING: Flags = {
     "--style": {"choices": STYLES, "default": "colour"},
     **dict.fromkeys(("--numbers", "--hint", "--remaining", "--only-pages"), SWITCH),
 }
-REPORTING: Flags = {"--json": SWITCH, "--report": {"type": Path, "metavar": "FILE.csv|FILE.xlsx"}}
+REPORTING: Flags = {
+    "--json": SWITCH,
+    "--report": {"type": Path, "metavar": "FILE.csv|FILE.xlsx"},
+}
 SOLVING: Flags = {
     **CORRECTED,
     **DRAWING,
@@ -77,8 +92,15 @@ CHECKING: Flags = {
     "--allow": {"default": "", "metavar": "A,B,C"},
     "--min-letters": {"type": int, "default": MIN_LETTERS, "metavar": "N"},
 }
-GRADING: Flags = {"--blank": {"metavar": "FILE"}, "--per-pupil": {"type": Path, "metavar": "FOLDER"}}
-SERVING: Flags = {"--port": {"type": int, "default": 8000}, "--lan": SWITCH, "--new-key": SWITCH}
+GRADING: Flags = {
+    "--blank": {"metavar": "FILE"},
+    "--per-pupil": {"type": Path, "metavar": "FOLDER"},
+}
+SERVING: Flags = {
+    "--port": {"type": int, "default": 8000},
+    "--lan": SWITCH,
+    "--new-key": SWITCH,
+}
 
 COMMANDS: dict[str, Flags] = {
     "solve": SOLVING | FORCE,
@@ -93,6 +115,8 @@ COMMANDS: dict[str, Flags] = {
 # What a command that lacks one of these flags does without it.
 DEFAULTS = {
     **dict.fromkeys(("format", "vocabulary", "grid", "encoding")),
-    **dict.fromkeys(("hint", "numbers", "only_pages", "discover", "remaining", "force"), False),
+    **dict.fromkeys(
+        ("hint", "numbers", "only_pages", "discover", "remaining", "force"), False
+    ),
     "style": "colour",
 }

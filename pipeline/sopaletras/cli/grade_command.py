@@ -9,7 +9,13 @@ from sopaletras.batch.run import Run
 from sopaletras.batch.stored import stored_run
 from sopaletras.cli.options import open_inputs, open_source, run_options
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
-from sopaletras.report.grades import class_lines, missing_pupils, pupil_name, score_line, sheets_of
+from sopaletras.report.grades import (
+    class_lines,
+    missing_pupils,
+    pupil_name,
+    score_line,
+    sheets_of,
+)
 from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
 from sopaletras.report.summary import Summary
@@ -18,14 +24,22 @@ from sopaletras.values import PageResult, text
 
 def grade(args: argparse.Namespace) -> int:
     options, lang = for_grading(run_options(args)), args.lang
-    options = replace(options, blank=open_source(args.blank, args) if args.blank else None)
+    options = replace(
+        options, blank=open_source(args.blank, args) if args.blank else None
+    )
     sources = open_inputs(args)
-    run = stored_run(sources, options.pages, lang, force=args.force) or Run(sources, options)
+    run = stored_run(sources, options.pages, lang, force=args.force) or Run(
+        sources, options
+    )
     writer = run.writer if isinstance(run, Run) else run.writer_of(options.draw, lang)
     with progress_bar(run.page_count) as advance:
-        results = grade_run(run, GradeOutputs(writer, args.report, args.per_pupil), advance)
+        results = grade_run(
+            run, GradeOutputs(writer, args.report, args.per_pupil), advance
+        )
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
-    books = {document.source.name for document in run.documents if document.page_count > 1}
+    books = {
+        document.source.name for document in run.documents if document.page_count > 1
+    }
     for result in results:
         summary.add(result)
         if args.json:

@@ -14,7 +14,9 @@ from sopaletras.values.options import OWN_PAPER, KeyOptions
 def key(args: argparse.Namespace) -> int:
     paper = args.paper or (OWN_PAPER if args.append else "a4")
     for_press = (args.gutter, args.heading, args.first_page, args.append)
-    key_options = KeyOptions(args.per_page, paper, args.key_style, args.numbers, *for_press)
+    key_options = KeyOptions(
+        args.per_page, paper, args.key_style, args.numbers, *for_press
+    )
     options, lang = run_options(args), args.lang
     run = unmarked_run(args, options)
     target, is_too_small = key_target(run, args.out), False
@@ -24,7 +26,9 @@ def key(args: argparse.Namespace) -> int:
             summary.add(result)
             is_too_small |= "key_too_small" in result.warnings
             if result.message and run.page_count == 1:
-                tell(f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}")
+                tell(
+                    f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}"
+                )
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
     tell_passed_over(run.passed_over, lang)

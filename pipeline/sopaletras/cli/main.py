@@ -22,7 +22,8 @@ from sopaletras.runtime.cores import NO_SPINNING
 from sopaletras.values import SopaError, say, text
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # the shell's codes for SIGINT and SIGPIPE
-YOUNG_OBJECTS = 100_000  # between collections; Python's default spends a third of a large solve collecting
+# Between collections; Python's default spends a third of a large solve collecting.
+YOUNG_OBJECTS = 100_000
 
 
 def _serve(args: argparse.Namespace) -> int:
@@ -30,7 +31,9 @@ def _serve(args: argparse.Namespace) -> int:
         from sopaletras.web.server import serve
     except ImportError:
         raise SopaError("needs_extra", extra="web") from None
-    meanings = open_meanings(args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues)
+    meanings = open_meanings(
+        args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues
+    )
     serve(args.port, args.lang, meanings, lan=args.lan, new_key=args.new_key)
     return 0
 
@@ -74,7 +77,10 @@ def run() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A pipe on Windows has an old code page, and an ASCII locale is one that nobody set.
+            # A pipe on Windows has an old code page, and an ASCII locale is one that
+            # nobody set.
             is_chosen = stream.isatty() and stream.encoding != "ascii"
-            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
+            stream.reconfigure(
+                encoding=None if is_chosen else "utf-8", errors="replace"
+            )
     sys.exit(main())

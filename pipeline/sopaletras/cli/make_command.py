@@ -30,7 +30,9 @@ def make(args: argparse.Namespace) -> int:
         lang=args.lang,
     )
     reading = run_options(args)
-    reading = replace(reading, other_inputs=(*reading.other_inputs, *filter(None, [args.pupils])))
+    reading = replace(
+        reading, other_inputs=(*reading.other_inputs, *filter(None, [args.pupils]))
+    )
     made = make_sheets(open_inputs(args), reading, options, args.out)
     for notice in made.notices:
         tell(notice)

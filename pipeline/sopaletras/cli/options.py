@@ -18,7 +18,12 @@ from sopaletras.inputs.source import Source, from_path, from_stream, with_encodi
 from sopaletras.inputs.word_files import read_word_file
 from sopaletras.stages.page import read_list_picture
 from sopaletras.values import SopaError, say
-from sopaletras.values.options import DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.values.options import (
+    DrawOptions,
+    ReadOptions,
+    parse_pages,
+    parse_region,
+)
 
 
 @contextmanager
@@ -28,16 +33,24 @@ def naming(path: object, lang: str) -> Iterator[None]:
     except SopaError as error:
         if path is None:
             raise
-        raise SopaError("in_file", path=str(path), cause=say(error.notice, lang)) from None
+        raise SopaError(
+            "in_file", path=str(path), cause=say(error.notice, lang)
+        ) from None
 
 
 def open_source(name: str, args: argparse.Namespace) -> Source:
-    source = from_stream(name, sys.stdin.buffer, args.password) if name == "-" else from_path(name, args.password)
+    source = (
+        from_stream(name, sys.stdin.buffer, args.password)
+        if name == "-"
+        else from_path(name, args.password)
+    )
     return with_encoding(source, args.encoding)
 
 
 def open_inputs(args: argparse.Namespace) -> list[Source]:
-    """A pattern that names no file itself is expanded here, since the shells of Windows pass it on."""
+    """A pattern that names no file itself is expanded here, since the shells of Windows
+    pass it on.
+    """
     names = []
     for name in args.inputs:
         is_pattern = any(sign in name for sign in "*?") and not os.path.lexists(name)
@@ -54,14 +67,26 @@ def read_words(path: Path, args: argparse.Namespace) -> list[str]:
 def run_options(args: argparse.Namespace) -> RunOptions:
     region = None if args.region is None else parse_region(args.region)
     is_typed = args.words is not None or args.words_file is not None
-    read = ReadOptions(args.ocr, args.alphabet, region, lists=not is_typed, pen=args.remaining, sheets=args.sheets)
+    read = ReadOptions(
+        args.ocr,
+        args.alphabet,
+        region,
+        lists=not is_typed,
+        pen=args.remaining,
+        sheets=args.sheets,
+    )
     if args.ocr == "tesseract" and not args.scheduler:
         from sopaletras.ocr.engines import open_reader
 
-        open_reader(args.ocr, args.alphabet)  # say once that it is missing, and not for each page
+        # Say once that it is missing, and not for each page.
+        open_reader(args.ocr, args.alphabet)
     with naming(args.vocabulary, args.lang):
-        solve = solve_options(args.words, args.vocabulary, args.lang, args.paths, discover=args.discover)
-    meanings = open_meanings(args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues)
+        solve = solve_options(
+            args.words, args.vocabulary, args.lang, args.paths, discover=args.discover
+        )
+    meanings = open_meanings(
+        args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues
+    )
     solve = replace(solve, marks=args.remaining, meanings=meanings)
     if args.words_file is not None:
         with naming(args.words_file, args.lang):
@@ -85,13 +110,17 @@ def run_options(args: argparse.Namespace) -> RunOptions:
         args.scheduler,
         corrections=args.grid,
         debug=args.debug,
-        other_inputs=tuple(Path(name) for name in (args.words_file, args.vocabulary) if name),
+        other_inputs=tuple(
+            Path(name) for name in (args.words_file, args.vocabulary) if name
+        ),
         force=args.force,
     )
 
 
 def draw_options(args: argparse.Namespace) -> DrawOptions:
-    options = DrawOptions(args.out, args.format, args.style, args.hint, args.numbers, args.only_pages)
+    options = DrawOptions(
+        args.out, args.format, args.style, args.hint, args.numbers, args.only_pages
+    )
     return replace(options, show="remaining") if args.remaining else options
 
 
@@ -99,4 +128,6 @@ def unmarked_run(args: argparse.Namespace, options: RunOptions) -> Run | StoredR
     """A run that marks no file, or the stored results of one."""
     sources = open_inputs(args)
     stored = stored_run(sources, options.pages, args.lang, force=args.force)
-    return stored or Run(sources, replace(options, draw=DrawOptions(format="none"), output=args.out))
+    return stored or Run(
+        sources, replace(options, draw=DrawOptions(format="none"), output=args.out)
+    )

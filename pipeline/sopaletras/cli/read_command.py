@@ -19,11 +19,21 @@ from sopaletras.values.options import DrawOptions
 
 
 def read(args: argparse.Namespace) -> int:
-    run = Run(open_inputs(args), replace(run_options(args), draw=DrawOptions(format="none"), output=args.out))
+    run = Run(
+        open_inputs(args),
+        replace(run_options(args), draw=DrawOptions(format="none"), output=args.out),
+    )
     first, lang = run.documents[0], args.lang
     one_page = run.one_file and first.page_count == 1
-    named = bool(args.out and run.one_file and run.page_count == 1 and args.out.suffix.lower() == ".txt")
-    own_folder = first.home / f"{first.name.parts[0] if run.one_file else 'puzzles'}.read"
+    named = bool(
+        args.out
+        and run.one_file
+        and run.page_count == 1
+        and args.out.suffix.lower() == ".txt"
+    )
+    own_folder = (
+        first.home / f"{first.name.parts[0] if run.one_file else 'puzzles'}.read"
+    )
     folder = args.out or (first.home if one_page else own_folder)
     origins, is_folder = Origins(folder), not named and (args.out or not one_page)
     if is_folder:
@@ -36,13 +46,21 @@ def read(args: argparse.Namespace) -> int:
         advance = stack.enter_context(progress_bar(run.page_count))
         for document, result in stack.enter_context(closing(run.pages(advance))):
             summary.add(result)
-            if result.message and (result.status != "no_puzzle" or document.page_count == 1):
-                tell(f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}")
+            if result.message and (
+                result.status != "no_puzzle" or document.page_count == 1
+            ):
+                tell(
+                    f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}"
+                )
             for at, puzzle in enumerate(result.puzzles):
                 content, name = _as_text(puzzle), text_name(document, result.page, at)
                 path = folder / name
                 if named:
-                    path = args.out.with_stem(f"{args.out.stem}-{at + 1}") if at else args.out
+                    path = (
+                        args.out.with_stem(f"{args.out.stem}-{at + 1}")
+                        if at
+                        else args.out
+                    )
                 if one_page and not args.out:
                     print(content, end="", flush=True)
                 if _write(path, content.encode(), run.protected, lang):

@@ -6,7 +6,13 @@ from contextlib import ExitStack, closing
 
 from sopaletras.batch.run import Run
 from sopaletras.cli.options import open_inputs, run_options
-from sopaletras.cli.terminal import progress_bar, show_answers, tell, tell_passed_over, tell_saved
+from sopaletras.cli.terminal import (
+    progress_bar,
+    show_answers,
+    tell,
+    tell_passed_over,
+    tell_saved,
+)
 from sopaletras.report.columns import WORD_COLUMNS
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
@@ -18,7 +24,9 @@ def solve(args: argparse.Namespace) -> int:
     run = Run(open_inputs(args), options)
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     with ExitStack() as stack:
-        table = args.report and stack.enter_context(run.protected.report(args.report, WORD_COLUMNS))
+        table = args.report and stack.enter_context(
+            run.protected.report(args.report, WORD_COLUMNS)
+        )
         advance = stack.enter_context(progress_bar(run.page_count))
         has_puzzle = set()
         for document, result in stack.enter_context(closing(run.pages(advance))):
@@ -29,11 +37,18 @@ def solve(args: argparse.Namespace) -> int:
             if args.json:
                 print(json.dumps(result.to_dict()), flush=True)
             else:
-                show_answers(result, name if run.page_count > 1 else None, lang, leftover=args.leftover, hint=args.hint)
+                show_answers(
+                    result,
+                    name if run.page_count > 1 else None,
+                    lang,
+                    leftover=args.leftover,
+                    hint=args.hint,
+                )
             if result.puzzles:
                 has_puzzle.add(result.source)
             is_last = result.page == document.pages[-1]
-            if result.status == "no_puzzle" and not result.warnings:  # a book's cover is no news
+            # A book's cover is no news.
+            if result.status == "no_puzzle" and not result.warnings:
                 if is_last and result.source not in has_puzzle and not result.solutions:
                     tell(f"{result.source}: {result.message}")
             elif result.message:

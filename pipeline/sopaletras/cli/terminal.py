@@ -32,27 +32,52 @@ def tell_passed_over(files: Sized, lang: str) -> None:
         tell(text("passed_over", lang, count=len(files)))
 
 
-def show_answers(result: PageResult, heading: str | None, lang: str, *, leftover: bool, hint: bool) -> None:
+def show_answers(
+    result: PageResult, heading: str | None, lang: str, *, leftover: bool, hint: bool
+) -> None:
     if heading and result.puzzles:
         print(printable(f"== {heading}"))
     for number, puzzle in enumerate(result.puzzles, 1):
         if len(result.puzzles) > 1 or result.sheets:
             print(printable(f"-- {_puzzle_name(puzzle, number, lang)}"))
-        if sys.stdout.isatty() and max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE:
+        if (
+            sys.stdout.isatty()
+            and max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE
+        ):
             print(_coloured_grid(puzzle, hint=hint), end="\n\n")
-        sys.stdout.writelines(printable(line) + "\n" for line in sentences(puzzle, lang, leftover=leftover, hint=hint))
+        sys.stdout.writelines(
+            printable(line) + "\n"
+            for line in sentences(puzzle, lang, leftover=leftover, hint=hint)
+        )
         sys.stdout.flush()
         for word in (
-            word for word in puzzle.words[:MAX_NOTICES] if word.others and not (hint or word.bent or word.marked)
+            word
+            for word in puzzle.words[:MAX_NOTICES]
+            if word.others and not (hint or word.bent or word.marked)
         ):
             tell(
-                text("second_place", lang, word=word.word, row=word.others[0].start[0], column=word.others[0].start[1])
+                text(
+                    "second_place",
+                    lang,
+                    word=word.word,
+                    row=word.others[0].start[0],
+                    column=word.others[0].start[1],
+                )
             )
         if puzzle.bending_inferred and "bending_inferred" not in result.warnings:
             tell(text("bending_inferred", lang))
         if puzzle.unsure:
-            cells = " ".join(f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS])
-            tell(text("unsure", lang, cells=cells + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else "")))
+            cells = " ".join(
+                f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS]
+            )
+            tell(
+                text(
+                    "unsure",
+                    lang,
+                    cells=cells
+                    + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else ""),
+                )
+            )
 
 
 def _puzzle_name(puzzle: Puzzle, number: int, lang: str) -> str:
@@ -68,15 +93,28 @@ def _coloured_grid(puzzle: Puzzle, *, hint: bool) -> str:
     texts = puzzle.tokens or puzzle.grid
     width = max(len(token) for row in texts for token in row) + 1
     cells = [
-        [(" " if token == NO_CELL else token.lower() if plain else token).ljust(width) for token in row]
+        [
+            (" " if token == NO_CELL else token.lower() if plain else token).ljust(
+                width
+            )
+            for token in row
+        ]
         for row in texts
     ]
-    for word, (red, green, blue) in zip(puzzle.words, choose_colours(puzzle.words), strict=True):
+    for word, (red, green, blue) in zip(
+        puzzle.words, choose_colours(puzzle.words), strict=True
+    ):
         ink = 30 if 0.3 * red + 0.59 * green + 0.11 * blue > LIGHT_GROUND else 97
         for row, column in word.cells[: 0 if word.marked else 1 if hint else None]:
             letter = texts[row - 1][column - 1].ljust(width)
-            cells[row - 1][column - 1] = letter if plain else f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
-    return "\n".join(f"{number:3}  {''.join(row)}" for number, row in enumerate(cells, 1))
+            cells[row - 1][column - 1] = (
+                letter
+                if plain
+                else f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
+            )
+    return "\n".join(
+        f"{number:3}  {''.join(row)}" for number, row in enumerate(cells, 1)
+    )
 
 
 @contextmanager
@@ -86,10 +124,17 @@ def progress_bar(pages: int) -> Iterator[Callable[[], None]]:
         yield lambda: None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TimeRemainingColumn,
+    )
 
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     console = Console(stderr=True, soft_wrap=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
         task = bar.add_task("", total=pages)
         yield lambda: bar.advance(task)

@@ -1,7 +1,10 @@
-"""Score every hypothesis, and keep the best ones that do not overlap. No rule overrules this choice.
+"""Score every hypothesis, and keep the best ones that do not overlap.
 
-One score adds the reader's, the grid's and the layout's log odds, with fitted weights. At each span the hypotheses
-that cover it compete with each other and with its being no entry, which gives the margin of what was chosen.
+No rule overrules this choice.
+
+One score adds the reader's, the grid's and the layout's log odds, with fitted weights.
+At each span the hypotheses that cover it compete with each other and with its being no
+entry, which gives the margin of what was chosen.
 """
 
 import math
@@ -12,7 +15,13 @@ import numpy as np
 
 from sopaletras.entries.hypotheses import Hypothesis, propose, split_spans
 from sopaletras.entries.hypothesis_features import hypothesis_features
-from sopaletras.entries.span_features import CLEAR_ODDS, Columns, Setting, span_features, span_relations
+from sopaletras.entries.span_features import (
+    CLEAR_ODDS,
+    Columns,
+    Setting,
+    span_features,
+    span_relations,
+)
 from sopaletras.entries.spans import Span, in_reading_order, words_of
 from sopaletras.runtime.networks import ROLES, sigmoid, softmax
 from sopaletras.values import TextLine
@@ -22,8 +31,11 @@ MAX_WORDS = 400  # that the model relates at once
 NOTE_PROBABILITY = 0.5
 UNEXPLAINED_ODDS = 6.0  # log odds against chance
 MAX_MENTIONS = 2  # of hidden words, in print that is no list
-UNEXPLAINED_DOUBT = 0.5  # the least that is given to such print, however sure the model is
-LISTED_SHARE = 0.3  # of a line's words: where the grid clearly holds so many, the line may be part of the list
+# The least that is given to such print, however sure the model is.
+UNEXPLAINED_DOUBT = 0.5
+# Of a line's words: where the grid clearly holds so many, the line may be part of the
+# list.
+LISTED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -38,8 +50,10 @@ class Item:
 @dataclass(frozen=True)
 class Choice:
     items: list[Item] = field(default_factory=list)
-    doubts: dict[Span, float] = field(default_factory=dict)  # for every span: that what was made of it is wrong
-    gaps: dict[Span, float] = field(default_factory=dict)  # the same: that an entry beside it was not seen at all
+    # For every span: that what was made of it is wrong.
+    doubts: dict[Span, float] = field(default_factory=dict)
+    # The same: that an entry beside it was not seen at all.
+    gaps: dict[Span, float] = field(default_factory=dict)
 
 
 def choose_entries(lines: Sequence[TextLine], setting: Setting) -> Choice:
@@ -47,11 +61,17 @@ def choose_entries(lines: Sequence[TextLine], setting: Setting) -> Choice:
     for band in _bands(lines, setting):
         spans = split_spans(band, setting.evidence)
         choice = _choose(spans, propose(spans, setting.evidence), setting)
-        whole = Choice(whole.items + choice.items, whole.doubts | choice.doubts, whole.gaps | choice.gaps)
+        whole = Choice(
+            whole.items + choice.items,
+            whole.doubts | choice.doubts,
+            whole.gaps | choice.gaps,
+        )
     return whole
 
 
-def model_inputs(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], setting: Setting) -> dict[str, Columns]:
+def model_inputs(
+    spans: Sequence[Span], hypotheses: Sequence[Hypothesis], setting: Setting
+) -> dict[str, Columns]:
     """The model's tables, by their names."""
     return {
         "spans": span_features(spans, hypotheses, setting),
@@ -63,12 +83,22 @@ def model_inputs(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], settin
 def members_of(hypotheses: Sequence[Hypothesis]) -> np.ndarray:
     """Hypotheses x the most spans that one has. A shorter one repeats its last."""
     most = max(2, *(len(each.spans) for each in hypotheses))
-    return np.array([each.spans + each.spans[-1:] * (most - len(each.spans)) for each in hypotheses], np.int64)
+    return np.array(
+        [
+            each.spans + each.spans[-1:] * (most - len(each.spans))
+            for each in hypotheses
+        ],
+        np.int64,
+    )
 
 
-def _choose(spans: list[Span], hypotheses: list[Hypothesis], setting: Setting) -> Choice:
+def _choose(
+    spans: list[Span], hypotheses: list[Hypothesis], setting: Setting
+) -> Choice:
     tables = {
-        name: np.array([columns[column] for column in ROLES.manifest[name]], np.float32).T[None]
+        name: np.array(
+            [columns[column] for column in ROLES.manifest[name]], np.float32
+        ).T[None]
         for name, columns in model_inputs(spans, hypotheses, setting).items()
     }
     outputs = ROLES.run(**tables, members=members_of(hypotheses)[None])
@@ -77,23 +107,38 @@ def _choose(spans: list[Span], hypotheses: list[Hypothesis], setting: Setting) -
 
     chosen = select(hypotheses, scores)
     doubts = 1 - _probabilities(len(spans), hypotheses, scores, chosen) * (1 - misread)
-    doubts = np.maximum(doubts, UNEXPLAINED_DOUBT * _unexplained(spans, hypotheses, chosen))
-    is_note = softmax(roles)[:, ROLES.manifest["roles"].index("note")] > NOTE_PROBABILITY
+    doubts = np.maximum(
+        doubts, UNEXPLAINED_DOUBT * _unexplained(spans, hypotheses, chosen)
+    )
+    is_note = (
+        softmax(roles)[:, ROLES.manifest["roles"].index("note")] > NOTE_PROBABILITY
+    )
     items = _items(spans, [hypotheses[at] for at in chosen], is_note, owners)
-    return Choice(items, dict(zip(spans, doubts.tolist(), strict=True)), dict(zip(spans, gaps.tolist(), strict=True)))
+    return Choice(
+        items,
+        dict(zip(spans, doubts.tolist(), strict=True)),
+        dict(zip(spans, gaps.tolist(), strict=True)),
+    )
 
 
 def select(hypotheses: Sequence[Hypothesis], scores: np.ndarray) -> list[int]:
-    """The numbers of the best hypotheses that share no span. A score of 0 is that of being no entry."""
+    """The numbers of the best hypotheses that share no span.
+
+    A score of 0 is that of being no entry.
+    """
     chosen, taken = [], set[int]()
-    for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)].tolist():
+    for at in np.argsort(-scores, kind="stable")[
+        : np.count_nonzero(scores > 0)
+    ].tolist():
         if taken.isdisjoint(hypotheses[at].spans):
             chosen.append(at)
             taken.update(hypotheses[at].spans)
     return chosen
 
 
-def _probabilities(count: int, hypotheses: Sequence[Hypothesis], scores: np.ndarray, chosen: list[int]) -> np.ndarray:
+def _probabilities(
+    count: int, hypotheses: Sequence[Hypothesis], scores: np.ndarray, chosen: list[int]
+) -> np.ndarray:
     """For each span, the probability of what was chosen for it."""
     weights = np.exp(scores.astype(float).clip(max=300))
     totals, own = np.ones(count), np.ones(count)
@@ -104,15 +149,25 @@ def _probabilities(count: int, hypotheses: Sequence[Hypothesis], scores: np.ndar
     return own / totals
 
 
-def _unexplained(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], chosen: list[int]) -> np.ndarray:
-    """The spans that were left out though the grid holds them far beyond chance, and no entry accounts for that.
+def _unexplained(
+    spans: Sequence[Span], hypotheses: Sequence[Hypothesis], chosen: list[int]
+) -> np.ndarray:
+    """The spans that were left out though the grid holds them far beyond chance, and no
+    entry accounts for that.
 
-    A title or an instruction may name a hidden word or two, so those count only where they stand alone on a line.
+    A title or an instruction may name a hidden word or two, so those count only where
+    they stand alone on a line.
     """
     taken = {at for each in chosen for at in hypotheses[each].spans}
     entries = " ".join(fold(hypotheses[each].text) for each in chosen)
-    held = (each for each in hypotheses if each.odds > UNEXPLAINED_ODDS and each.is_as_read)
-    left_out = [each for each in held if taken.isdisjoint(each.spans) and fold(each.text) not in entries]
+    held = (
+        each for each in hypotheses if each.odds > UNEXPLAINED_ODDS and each.is_as_read
+    )
+    left_out = [
+        each
+        for each in held
+        if taken.isdisjoint(each.spans) and fold(each.text) not in entries
+    ]
     are_many = len({fold(each.text) for each in left_out}) > MAX_MENTIONS
     unexplained = np.zeros(len(spans), bool)
     for each in left_out:
@@ -121,7 +176,9 @@ def _unexplained(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], chosen
     return unexplained
 
 
-def _items(spans: list[Span], chosen: list[Hypothesis], is_note: np.ndarray, owners: np.ndarray) -> list[Item]:
+def _items(
+    spans: list[Span], chosen: list[Hypothesis], is_note: np.ndarray, owners: np.ndarray
+) -> list[Item]:
     """Each note goes to the entry that the model ties it to most strongly."""
     firsts = [each.spans[0] for each in chosen]
     listed = {at for each in chosen for at in each.spans}
@@ -130,11 +187,17 @@ def _items(spans: list[Span], chosen: list[Hypothesis], is_note: np.ndarray, own
         if chosen and at not in listed and spans[at].text:
             notes[owners[at, firsts].argmax()].append(spans[at])
     pairs = zip(chosen, notes, strict=True)
-    return [Item(each, [spans[at] for at in each.spans], in_reading_order(own)) for each, own in pairs]
+    return [
+        Item(each, [spans[at] for at in each.spans], in_reading_order(own))
+        for each, own in pairs
+    ]
 
 
 def _bands(lines: Sequence[TextLine], setting: Setting) -> list[list[TextLine]]:
-    """The lines, in parts that the model can take. Of long prose, only what is nearest to the list is kept."""
+    """The lines, in parts that the model can take.
+
+    Of long prose, only what is nearest to the list is kept.
+    """
     words = [words_of(line) for line in lines]
     counts = np.array([len(own) for own in words])
     if counts.sum() <= MAX_WORDS:
@@ -148,7 +211,11 @@ def _bands(lines: Sequence[TextLine], setting: Setting) -> list[list[TextLine]]:
     room = max(MAX_WORDS, 2 * counts[is_listed].sum())
     kept = np.sort(nearest[np.cumsum(counts[nearest]) <= room])
     band_count = max(math.ceil(counts[kept].sum() / MAX_WORDS), 1)
-    return [[lines[at] for at in band] for band in np.array_split(kept, band_count) if len(band)]
+    return [
+        [lines[at] for at in band]
+        for band in np.array_split(kept, band_count)
+        if len(band)
+    ]
 
 
 def _held_words(words: Sequence[Span], setting: Setting) -> int:

@@ -1,4 +1,6 @@
-"""The words that the grid completes a clipped entry to, where a fold may hide its first or last letters."""
+"""The words that the grid completes a clipped entry to, where a fold may hide its first
+or last letters.
+"""
 
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
@@ -13,7 +15,9 @@ MIN_SEEN = 3  # letters: fewer begin some word anywhere
 
 
 def completions(text: str, spans: Sequence[Span], evidence: Evidence) -> Iterator[str]:
-    """The longer texts that the grid holds, and whose mended word is one of the vocabulary."""
+    """The longer texts that the grid holds, and whose mended word is one of the
+    vocabulary.
+    """
     hides_start, hides_end = hidden_ends(spans)
     if len(fold(text)) < MIN_SEEN or not (hides_start or hides_end):
         return
@@ -21,6 +25,12 @@ def completions(text: str, spans: Sequence[Span], evidence: Evidence) -> Iterato
     for affected in [0] * hides_start + [-1] * hides_end:
         texts = [text]
         for _ in range(MAX_HIDDEN):
-            longer = (own + letter if affected else letter + own for own in texts for letter in letters)
-            texts = [own for own in longer if evidence.strings.holds(evidence.board.key(own))]
+            longer = (
+                own + letter if affected else letter + own
+                for own in texts
+                for letter in letters
+            )
+            texts = [
+                own for own in longer if evidence.strings.holds(evidence.board.key(own))
+            ]
             yield from (own for own in texts if is_word(fold(own.split()[affected])))

@@ -1,4 +1,6 @@
-"""Walk the grid's strings through the reader's probabilities, as a lexicon decoder walks a trie."""
+"""Walk the grid's strings through the reader's probabilities, as a lexicon decoder
+walks a trie.
+"""
 
 import math
 from collections.abc import Sequence
@@ -11,10 +13,14 @@ from sopaletras.values.lookalikes import as_kind, confused_with, in_alphabet
 
 BEAM_WIDTH = 7
 BEAM_DEPTH = 6.0  # log odds below the best beam
-LEAST_ODDS = -11.0  # log odds against the likeliest text, below which a reading is given up
-LOOK_ALIKE_ODDS = math.log(0.05)  # that a reader took a character for one that looks like it
+# Log odds against the likeliest text, below which a reading is given up.
+LEAST_ODDS = -11.0
+# That a reader took a character for one that looks like it.
+LOOK_ALIKE_ODDS = math.log(0.05)
 MAX_OPTIONS = 7  # at a step
-LEAST_RIVAL = 0.002  # against the likeliest character: a setter's misprint is commoner than so sure a misreading
+# Against the likeliest character: a setter's misprint is commoner than so sure a
+# misreading.
+LEAST_RIVAL = 0.002
 
 
 class Beam(NamedTuple):
@@ -44,7 +50,10 @@ class Decoder:
         self._known_options: dict[int, list[Option]] = {}
 
     def read(self, beams: Sequence[Beam], steps: Sequence[Step]) -> Sequence[Beam]:
-        """The beams after these steps. There are none once the grid has no string that they could be."""
+        """The beams after these steps.
+
+        There are none once the grid has no string that they could be.
+        """
         for step in steps:
             if not beams:
                 break
@@ -54,10 +63,20 @@ class Decoder:
         return beams
 
     def _options(self, step: Step) -> list[Option]:
-        """The likeliest first. Of characters that the grid spells alike, and of signs, only the best is kept."""
+        """The likeliest first.
+
+        Of characters that the grid spells alike, and of signs, only the best is kept.
+        """
         likeliest, most = next(iter(step.items()))
-        step = {character: probability for character, probability in step.items() if probability > LEAST_RIVAL * most}
-        odds = {character: math.log(probability / most) for character, probability in step.items()}
+        step = {
+            character: probability
+            for character, probability in step.items()
+            if probability > LEAST_RIVAL * most
+        }
+        odds = {
+            character: math.log(probability / most)
+            for character, probability in step.items()
+        }
         if most < 1 and likeliest != BLANK:
             for other in confused_with(likeliest):
                 odds[other] = max(odds.get(other, -math.inf), LOOK_ALIKE_ODDS)
@@ -66,11 +85,17 @@ class Decoder:
             printed, letters = self._meaning(character)
             is_idle_sign = character != BLANK and not letters and None in options
             if not is_idle_sign:
-                options.setdefault(None if character == BLANK else letters, Option(odds[character], printed, letters))
+                options.setdefault(
+                    None if character == BLANK else letters,
+                    Option(odds[character], printed, letters),
+                )
         return list(options.values())[:MAX_OPTIONS]
 
     def _advance(self, beams: Sequence[Beam], options: list[Option]) -> list[Beam]:
-        """`beams` come best first, and so do the new ones. Most of the list's time is spent here."""
+        """`beams` come best first, and so do the new ones.
+
+        Most of the list's time is spent here.
+        """
         best: dict[tuple[str, str], tuple[float, str, str, str]] = {}
         floor = LEAST_ODDS
         for before, key, text, last in beams:
@@ -91,18 +116,34 @@ class Decoder:
                     best[beam[1], character] = beam
                     if odds - BEAM_DEPTH > floor:
                         floor = odds - BEAM_DEPTH
-        return [Beam._make(beam) for beam in sorted(best.values(), reverse=True)[:BEAM_WIDTH] if beam[0] >= floor]
+        return [
+            Beam._make(beam)
+            for beam in sorted(best.values(), reverse=True)[:BEAM_WIDTH]
+            if beam[0] >= floor
+        ]
 
     def _meaning(self, character: str) -> tuple[str, str]:
-        """The character in the grid's own alphabet, and the letters that the grid spells it with."""
+        """The character in the grid's own alphabet, and the letters that the grid
+        spells it with.
+        """
         if character not in self._meanings:
             board = self._board
-            own = as_kind(character, "digits") if board.holds_digits and character.isalnum() else character
+            own = (
+                as_kind(character, "digits")
+                if board.holds_digits and character.isalnum()
+                else character
+            )
             own = in_alphabet(own, board.grid.alphabet)
             self._meanings[character] = (own, board.key(own) if fold(own) else "")
         return self._meanings[character]
 
 
 def across_lines(beams: Sequence[Beam]) -> list[Beam]:
-    """The beams, ready for a span on another line. A hyphen at a line's end parts no words."""
-    return [beam._replace(text=beam.text + " " * (not beam.text.endswith("-")), last=BLANK) for beam in beams]
+    """The beams, ready for a span on another line.
+
+    A hyphen at a line's end parts no words.
+    """
+    return [
+        beam._replace(text=beam.text + " " * (not beam.text.endswith("-")), last=BLANK)
+        for beam in beams
+    ]

@@ -1,4 +1,6 @@
-"""What a page says of its list, beyond the entries: how many there are, and long words that none accounts for."""
+"""What a page says of its list, beyond the entries: how many there are, and long words
+that none accounts for.
+"""
 
 import re
 import tomllib
@@ -15,7 +17,8 @@ from sopaletras.values.letters import fold
 
 ASKED_RANGE = (2, 200)  # words
 VERB_REACH = 5  # words, from the verb that asks to the number
-NOUN_REACH = 5  # words, from the number to what it counts, as in "80 large print word search puzzles"
+# Words, from the number to what it counts, as in "80 large print word search puzzles".
+NOUN_REACH = 5
 MIN_BLANKS = 3
 _NUMBERED = re.compile(r"\W*(\d{1,2})(?!\d)")
 LONG_WORD = (7, 14)  # letters: filler seldom spells a word this long
@@ -33,11 +36,17 @@ def lexicon() -> dict[str, list[str]]:
 
 @cache
 def _number_words() -> dict[str, int]:
-    return {word: number for lang in ("en", "es") for number, word in enumerate(lexicon()[f"numbers_{lang}"], 2)}
+    return {
+        word: number
+        for lang in ("en", "es")
+        for number, word in enumerate(lexicon()[f"numbers_{lang}"], 2)
+    }
 
 
 def asked_count(lines: Sequence[TextLine]) -> int | None:
-    """The number in an instruction such as "Find the 12 words" or "Busca ocho frutas"."""
+    """The number in an instruction such as "Find the 12 words" or "Busca
+    ocho frutas".
+    """
     return next((number for _, number in instructions(lines)), None)
 
 
@@ -46,33 +55,66 @@ def instructions(lines: Sequence[TextLine]) -> Iterator[tuple[TextLine, int]]:
     for line in lines:
         words = [fold(word) for word in re.findall(r"[^\W_]+", line.text)]
         for at, word in enumerate(words[:-1]):
-            number = int(word) if word.isdecimal() and len(word) <= MAX_DIGITS else _number_words().get(word, 0)
-            is_asked = any(verb in lexicon()["asking"] for verb in words[max(at - VERB_REACH, 0) : at])
-            counted = takewhile(lambda own: own not in lexicon()["small"], words[at + 1 : at + 1 + NOUN_REACH])
-            is_of_words = words[at + 1] not in lexicon()["measures"] and set(counted).isdisjoint(lexicon()["contents"])
+            number = (
+                int(word)
+                if word.isdecimal() and len(word) <= MAX_DIGITS
+                else _number_words().get(word, 0)
+            )
+            is_asked = any(
+                verb in lexicon()["asking"]
+                for verb in words[max(at - VERB_REACH, 0) : at]
+            )
+            counted = takewhile(
+                lambda own: own not in lexicon()["small"],
+                words[at + 1 : at + 1 + NOUN_REACH],
+            )
+            is_of_words = words[at + 1] not in lexicon()["measures"] and set(
+                counted
+            ).isdisjoint(lexicon()["contents"])
             if is_asked and is_of_words and ASKED_RANGE[0] <= number <= ASKED_RANGE[1]:
                 yield line, number
 
 
 def numbered_blanks(lines: Sequence[TextLine]) -> int | None:
-    """The count of a row of numbers from 1 up, most of which have nothing after them but room to write."""
+    """The count of a row of numbers from 1 up, most of which have nothing after them
+    but room to write.
+    """
     matches = [match for line in lines if (match := _NUMBERED.match(line.text))]
     numbers = {int(match[1]) for match in matches}
-    empty = {int(match[1]) for match in matches if not any(map(str.isalpha, match.string))}
-    is_ruled = any(re.search(r"[._)]", match.string) for match in matches)  # a grid's own labels have no sign
+    empty = {
+        int(match[1]) for match in matches if not any(map(str.isalpha, match.string))
+    }
+    # A grid's own labels have no sign.
+    is_ruled = any(re.search(r"[._)]", match.string) for match in matches)
     # The detector may miss one number, which is small.
-    fitting = [count for count in numbers if len(numbers & set(range(1, count + 1))) >= count - (count >= LONG_COUNT)]
+    fitting = [
+        count
+        for count in numbers
+        if len(numbers & set(range(1, count + 1))) >= count - (count >= LONG_COUNT)
+    ]
     count = max(fitting, default=0)
-    return count if is_ruled and count >= MIN_BLANKS and 3 * sum(own <= count for own in empty) >= 2 * count else None
+    return (
+        count
+        if is_ruled
+        and count >= MIN_BLANKS
+        and 3 * sum(own <= count for own in empty) >= 2 * count
+        else None
+    )
 
 
 def has_word_of(group: str, lines: Iterable[TextLine]) -> bool:
     """Whether one of these lines has a word of this group of the lexicon."""
-    return any(fold(word) in lexicon()[group] for line in lines for word in re.findall(r"[^\W_]+", line.text))
+    return any(
+        fold(word) in lexicon()[group]
+        for line in lines
+        for word in re.findall(r"[^\W_]+", line.text)
+    )
 
 
 def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
-    """The long Spanish and English words of a plain grid that have little in common with the `explained` keys."""
+    """The long Spanish and English words of a plain grid that have little in common
+    with the `explained` keys.
+    """
     if not board.is_plain or len(board.codes) > MAX_SEARCHED_CELLS:
         return []
     shortest, longest = LONG_WORD
@@ -83,4 +125,8 @@ def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
         for stop in range(start + shortest, min(start + longest, len(ray)) + 1)
     }
     known = " ".join(explained).replace("Ñ", "N")
-    return [word for word in words_among(strings) if word[1:5] not in known and word[-5:-1] not in known]
+    return [
+        word
+        for word in words_among(strings)
+        if word[1:5] not in known and word[-5:-1] not in known
+    ]

@@ -6,12 +6,15 @@ import numpy as np
 
 from sopaletras.values import Notice, TextLine
 
-MIN_STEPS = 3  # from one entry to the next below, that must be alike to tell the list's pitch
+# From one entry to the next below, that must be alike to tell the list's pitch.
+MIN_STEPS = 3
 SLACK = 0.12  # in that pitch
 
 
 def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[Notice]:
-    """`entries` are the lines that the list is on, and `lines` all those of the page that can be read."""
+    """`entries` are the lines that the list is on, and `lines` all those of the page
+    that can be read.
+    """
     listed = set(entries)
     followed = ((line, _next_below(line, lines)) for line in entries)
     pairs = [(line, below) for line, below in followed if below and below in listed]
@@ -30,13 +33,23 @@ def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[No
 
 def _next_below(line: TextLine, lines: Sequence[TextLine]) -> TextLine | None:
     middle = line.flat.bottom - line.height / 2
-    under = (other for other in lines if other.flat.top > middle and other.flat.shares_column(line.flat))
+    under = (
+        other
+        for other in lines
+        if other.flat.top > middle and other.flat.shares_column(line.flat)
+    )
     return min(under, key=lambda other: other.flat.bottom, default=None)
 
 
-def _is_empty_row(above: TextLine, below: TextLine, entries: Sequence[TextLine]) -> bool:
+def _is_empty_row(
+    above: TextLine, below: TextLine, entries: Sequence[TextLine]
+) -> bool:
     """Whether the list has other columns, and they skip that row too."""
-    has_other_columns = any(entry is not below and entry.is_level_with(below) for entry in entries)
+    has_other_columns = any(
+        entry is not below and entry.is_level_with(below) for entry in entries
+    )
     baseline = (above.flat.bottom + below.flat.bottom) / 2
-    is_row_used = any(abs(entry.flat.bottom - baseline) < below.height for entry in entries)
+    is_row_used = any(
+        abs(entry.flat.bottom - baseline) < below.height for entry in entries
+    )
     return has_other_columns and not is_row_used

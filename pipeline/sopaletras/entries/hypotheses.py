@@ -1,4 +1,6 @@
-"""Propose what each run of spans might say: one of the grid's strings, or just what the reader saw."""
+"""Propose what each run of spans might say: one of the grid's strings, or just what the
+reader saw.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,10 +18,14 @@ MAX_SPANS = 14  # of a string of the grid, whose letters may each stand apart
 MAX_FREE_SPANS = 5
 MAX_LINE_JUMPS = 3
 MAX_RIVALS = 3  # strings of the grid, for one run of spans
-RIVAL_ODDS = -2.0  # the reader's log odds and the grid's together, from which another text is worth proposing
-WORD_SPACE = 3.0  # in heights of a capital: the widest, and the furthest down that an entry wraps
+# The reader's log odds and the grid's together, from which another text is worth
+# proposing.
+RIVAL_ODDS = -2.0
+# In heights of a capital: the widest, and the furthest down that an entry wraps.
+WORD_SPACE = 3.0
 UNSEEN_SPACE = 0.002  # the probability of a space where the reader saw none at all
-HIDDEN_END_ODDS = -0.5  # their log: that a line which runs into a fold has lost letters there
+# Their log: that a line which runs into a fold has lost letters there.
+HIDDEN_END_ODDS = -0.5
 MIN_PART = 3  # letters of a string that is cut from a longer word
 
 
@@ -28,7 +34,8 @@ class Hypothesis:
     spans: tuple[int, ...]  # their numbers on the page, in reading order
     text: str
     reader_odds: float  # their log, against the likeliest text of those spans
-    grid_odds: float | None  # their log, against filler having spelt it; None where the grid does not
+    # Their log, against filler having spelt it; None where the grid does not.
+    grid_odds: float | None
     is_as_read: bool  # its text is the likeliest one
 
     @property
@@ -37,9 +44,17 @@ class Hypothesis:
 
 
 def split_spans(lines: Sequence[TextLine], evidence: Evidence) -> list[Span]:
-    """The lines' words. One that may be two is cut, which leaves it to the choice whether to take it whole."""
+    """The lines' words.
+
+    One that may be two is cut, which leaves it to the choice whether to take it whole.
+    """
     decoder = Decoder(evidence)
-    return [part for line in lines for word in words_of(line) for part in _parts(word, evidence, decoder)]
+    return [
+        part
+        for line in lines
+        for word in words_of(line)
+        for part in _parts(word, evidence, decoder)
+    ]
 
 
 def _parts(word: Span, evidence: Evidence, decoder: Decoder) -> list[Span]:
@@ -47,19 +62,31 @@ def _parts(word: Span, evidence: Evidence, decoder: Decoder) -> list[Span]:
         return [word]
     options = {}
     for cut in range(1, len(word.text)):
-        odds = _string_odds(word.text[:cut], evidence) + _string_odds(word.text[cut:], evidence)
+        odds = _string_odds(word.text[:cut], evidence) + _string_odds(
+            word.text[cut:], evidence
+        )
         if odds:
-            options[word.start + cut] = odds + math.log(max(word.space_probability(word.start + cut), UNSEEN_SPACE))
+            options[word.start + cut] = odds + math.log(
+                max(word.space_probability(word.start + cut), UNSEEN_SPACE)
+            )
     if not options or max(options.values()) < 0:
         return [word]
     beams = decoder.read(START, word.steps_after(None))
-    whole = max((beam.odds + _string_odds(beam.key, evidence) for beam in beams), default=0)
+    whole = max(
+        (beam.odds + _string_odds(beam.key, evidence) for beam in beams), default=0
+    )
     cut = max(options, key=options.__getitem__)
-    return [word] if whole > options[cut] else [Span(word.line, word.start, cut), Span(word.line, cut, word.stop)]
+    return (
+        [word]
+        if whole > options[cut]
+        else [Span(word.line, word.start, cut), Span(word.line, cut, word.stop)]
+    )
 
 
 def _string_odds(text: str, evidence: Evidence) -> float:
-    """Roughly, the log odds that the grid holds a text on purpose; 0 where it does not, or may by chance."""
+    """Roughly, the log odds that the grid holds a text on purpose; 0 where it does not,
+    or may by chance.
+    """
     if not MIN_PART <= len(text) <= 2 * max(evidence.board.shape) + MAX_SPANS:
         return 0
     key = evidence.board.key(text)
@@ -71,11 +98,14 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
     decoder, followers = Decoder(evidence), _followers(spans)
     hypotheses = list[Hypothesis]()
     waiting: list[tuple[tuple[int, ...], Sequence[Beam], bool]] = [
-        ((at,), decoder.read(START, span.steps_after(None)), True) for at, span in enumerate(spans)
+        ((at,), decoder.read(START, span.steps_after(None)), True)
+        for at, span in enumerate(spans)
     ]
     while waiting:
         run, beams, may_be_free = waiting.pop()
-        hypotheses += _readings(run, [spans[at] for at in run], beams, evidence, may_be_free=may_be_free)
+        hypotheses += _readings(
+            run, [spans[at] for at in run], beams, evidence, may_be_free=may_be_free
+        )
         jumps = len({id(spans[at].line) for at in run}) - 1
         beams = [beam for beam in beams if beam.key] if len(run) < MAX_SPANS else []
         for follower, is_near in followers[run[-1]]:
@@ -83,42 +113,73 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
             is_jump = span.line is not last.line
             if follower in run or jumps + is_jump > MAX_LINE_JUMPS:
                 continue
-            onward = decoder.read(across_lines(beams) if is_jump else beams, span.steps_after(last))
-            goes_on_free = may_be_free and is_near and len(run) < MAX_FREE_SPANS and jumps + is_jump < 2
+            onward = decoder.read(
+                across_lines(beams) if is_jump else beams, span.steps_after(last)
+            )
+            goes_on_free = (
+                may_be_free
+                and is_near
+                and len(run) < MAX_FREE_SPANS
+                and jumps + is_jump < 2
+            )
             if onward or goes_on_free:
                 waiting.append(((*run, follower), onward, goes_on_free))
     return hypotheses
 
 
 def _readings(
-    run: tuple[int, ...], spans: list[Span], beams: Sequence[Beam], evidence: Evidence, *, may_be_free: bool
+    run: tuple[int, ...],
+    spans: list[Span],
+    beams: Sequence[Beam],
+    evidence: Evidence,
+    *,
+    may_be_free: bool,
 ) -> Iterator[Hypothesis]:
     """The run as it was read, and as the few strings of the grid that fit it best."""
     text = text_of(spans)
     key = evidence.board.key(text)
     is_worth_a_search = bool(key) and (len(run) == 1 or bool(beams))
-    odds = evidence.likely(text) if is_worth_a_search else evidence.exact(text) if may_be_free else None
+    odds = (
+        evidence.likely(text)
+        if is_worth_a_search
+        else evidence.exact(text)
+        if may_be_free
+        else None
+    )
     if may_be_free or odds is not None:
         yield Hypothesis(run, text, 0.0, odds, is_as_read=True)
     for longer in completions(text, spans, evidence):
         if (odds := evidence.exact(longer)) is not None:
             yield Hypothesis(run, longer, HIDDEN_END_ODDS, odds, is_as_read=False)
 
-    rivals = {beam.key: beam for beam in sorted(beams) if beam.key != key and evidence.strings.holds(beam.key)}
-    merits = {own: beam.odds + evidence.board.surprise(own) for own, beam in rivals.items()}
+    rivals = {
+        beam.key: beam
+        for beam in sorted(beams)
+        if beam.key != key and evidence.strings.holds(beam.key)
+    }
+    merits = {
+        own: beam.odds + evidence.board.surprise(own) for own, beam in rivals.items()
+    }
     for own in sorted(merits, key=merits.__getitem__, reverse=True)[:MAX_RIVALS]:
         beam = rivals[own]
-        if max(merits[own], beam.odds) > RIVAL_ODDS and (odds := evidence.likely(tidied(beam.text))) is not None:
+        if (
+            max(merits[own], beam.odds) > RIVAL_ODDS
+            and (odds := evidence.likely(tidied(beam.text))) is not None
+        ):
             yield Hypothesis(run, tidied(beam.text), beam.odds, odds, is_as_read=False)
 
 
 def _followers(spans: Sequence[Span]) -> list[list[tuple[int, bool]]]:
-    """The spans that each may run on into, and whether each is near enough for text that the grid lacks.
+    """The spans that each may run on into, and whether each is near enough for text
+    that the grid lacks.
 
-    They are the next one of its line or, from a line's end, the next one of its row and those that begin a line below.
+    They are the next one of its line or, from a line's end, the next one of its row and
+    those that begin a line below.
     """
     left, _, right, baseline = np.array([span.line.flat for span in spans]).T
-    can_begin = np.array([span.is_first and bool(span.text) and not span.line.turn for span in spans])
+    can_begin = np.array(
+        [span.is_first and bool(span.text) and not span.line.turn for span in spans]
+    )
     followers = list[list[tuple[int, bool]]]()
     for at, span in enumerate(spans):
         if span.text and not span.is_last:
@@ -128,10 +189,16 @@ def _followers(spans: Sequence[Span]) -> list[list[tuple[int, bool]]]:
         else:
             down = (baseline - baseline[at]) / span.line.height
             gap = (left - right[at]) / span.line.height
-            is_beside = (np.abs(down) < SAME_ROW) & (left > left[at]) & (gap < WORD_SPACE)
+            is_beside = (
+                (np.abs(down) < SAME_ROW) & (left > left[at]) & (gap < WORD_SPACE)
+            )
             is_below = (down > SAME_ROW) & (down < WORD_SPACE) & (gap < 0)
-            beside = sorted(np.flatnonzero(can_begin & is_beside).tolist(), key=left.__getitem__)
+            beside = sorted(
+                np.flatnonzero(can_begin & is_beside).tolist(), key=left.__getitem__
+            )
             below = np.flatnonzero(can_begin & is_below).tolist()
             own = [(other, True) for other in beside[:1]]
-            followers.append(own + [(other, bool(right[other] > left[at])) for other in below])
+            followers.append(
+                own + [(other, bool(right[other] > left[at])) for other in below]
+            )
     return followers

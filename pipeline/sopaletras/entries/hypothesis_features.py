@@ -1,4 +1,6 @@
-"""What the role model is shown of each hypothesis: the reader's odds, the grid's, and how its spans hang together."""
+"""What the role model is shown of each hypothesis: the reader's odds, the grid's, and
+how its spans hang together.
+"""
 
 import re
 import string
@@ -19,8 +21,14 @@ MAX_ODDS = 25.0  # their log; a longer string is no surer to be an entry
 _SEPARATOR = re.compile(r"[,;:|•·=→(\[]| [-–—/] ")
 
 
-def hypothesis_features(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
-    return _odds(hypotheses, evidence) | _texts(spans, hypotheses, evidence) | _joints(spans, hypotheses)
+def hypothesis_features(
+    spans: Sequence[Span], hypotheses: Sequence[Hypothesis], evidence: Evidence
+) -> Columns:
+    return (
+        _odds(hypotheses, evidence)
+        | _texts(spans, hypotheses, evidence)
+        | _joints(spans, hypotheses)
+    )
 
 
 def _odds(hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
@@ -30,7 +38,10 @@ def _odds(hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
     are_held = [each.grid_odds is not None for each in hypotheses]
     return {
         "reader's odds": [each.reader_odds / ODDS_SCALE for each in hypotheses],
-        "grid's odds": [min(max(each.grid_odds or 0, -ODDS_SCALE), MAX_ODDS) / ODDS_SCALE for each in hypotheses],
+        "grid's odds": [
+            min(max(each.grid_odds or 0, -ODDS_SCALE), MAX_ODDS) / ODDS_SCALE
+            for each in hypotheses
+        ],
         "both odds": [squashed(each.odds) for each in hypotheses],
         "lag": [squashed(max(rivals[each.spans]) - each.odds) for each in hypotheses],
         "is as read": [each.is_as_read for each in hypotheses],
@@ -42,42 +53,70 @@ def _odds(hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
     }
 
 
-def _texts(spans: Sequence[Span], hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
+def _texts(
+    spans: Sequence[Span], hypotheses: Sequence[Hypothesis], evidence: Evidence
+) -> Columns:
     keys = [fold(each.text) for each in hypotheses]
     read = [len(fold(span.text)) for span in spans]
     gains = np.array(
-        [len(key) - sum(read[at] for at in each.spans) for key, each in zip(keys, hypotheses, strict=True)]
+        [
+            len(key) - sum(read[at] for at in each.spans)
+            for key, each in zip(keys, hypotheses, strict=True)
+        ]
     )
     confidences = [min(span.confidences) for span in spans]
-    are_words = [all(is_word(fold(word)) for word in each.text.split()) for each in hypotheses]
-    may_be_pieces = [each.grid_odds is not None and not own for each, own in zip(hypotheses, are_words, strict=True)]
+    are_words = [
+        all(is_word(fold(word)) for word in each.text.split()) for each in hypotheses
+    ]
+    may_be_pieces = [
+        each.grid_odds is not None and not own
+        for each, own in zip(hypotheses, are_words, strict=True)
+    ]
     return {
         "length": [min(len(key), 24) / 8 for key in keys],
         "letters gained": gains.clip(0, 3),
         "letters lost": (-gains).clip(0, 3),
-        "least confidence": [min(confidences[at] for at in each.spans) for each in hypotheses],
+        "least confidence": [
+            min(confidences[at] for at in each.spans) for each in hypotheses
+        ],
         "is of words": are_words,
         "is one word": [is_word(key) for key in keys],
-        "lacks an end": [may and _lacks_an_end(key, evidence) for key, may in zip(keys, may_be_pieces, strict=True)],
+        "lacks an end": [
+            may and _lacks_an_end(key, evidence)
+            for key, may in zip(keys, may_be_pieces, strict=True)
+        ],
     }
 
 
 def _lacks_an_end(key: str, evidence: Evidence) -> bool:
     """Whether the grid goes on from it, by one letter, to a word."""
-    longer = (word for letter in string.ascii_uppercase for word in (letter + key, key + letter))
-    return len(key) > 2 and any(is_word(word) and evidence.strings.holds(word) for word in longer)
+    longer = (
+        word
+        for letter in string.ascii_uppercase
+        for word in (letter + key, key + letter)
+    )
+    return len(key) > 2 and any(
+        is_word(word) and evidence.strings.holds(word) for word in longer
+    )
 
 
 def _joints(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:
-    joints = [[_joint(spans[first], spans[second]) for first, second in pairwise(each.spans)] for each in hypotheses]
+    joints = [
+        [_joint(spans[first], spans[second]) for first, second in pairwise(each.spans)]
+        for each in hypotheses
+    ]
     kinds = ("glue", "space", "sign", "separator", "gap", "wrap", "hyphenation")
-    columns: Columns = {f"{kind} joints": [min(own.count(kind), 3) for own in joints] for kind in kinds}
+    columns: Columns = {
+        f"{kind} joints": [min(own.count(kind), 3) for own in joints] for kind in kinds
+    }
     return columns | {"is one span": [not own for own in joints]}
 
 
 def _joint(first: Span, second: Span) -> str:
     """What lies between two spans that follow one another."""
-    between = first.after if first.line is second.line else f"{first.after} {second.before}"
+    between = (
+        first.after if first.line is second.line else f"{first.after} {second.before}"
+    )
     if _SEPARATOR.search(between):
         return "separator"
     if first.line is second.line:

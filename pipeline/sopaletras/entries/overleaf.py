@@ -16,15 +16,25 @@ MAX_SCREENED_WORDS = 300
 
 def may_go_on(grid: Grid, words: WordList) -> bool:
     """Whether the list ends below its grid."""
-    return grid.flat is not None and any(line.flat.bottom > grid.flat.bottom for line in words.lines)
+    return grid.flat is not None and any(
+        line.flat.bottom > grid.flat.bottom for line in words.lines
+    )
 
 
 def shows_more(grid: Grid, words: WordList, lines: Sequence[TextLine]) -> bool:
-    """A quick test: whether the grid clearly holds some word of these lines that its list lacks."""
+    """A quick test: whether the grid clearly holds some word of these lines that its
+    list lacks.
+    """
     listed = " ".join(fold(entry.text) for entry in words.entries)
-    texts = [word.text for line in lines for word in words_of(line)][:MAX_SCREENED_WORDS]
+    texts = [word.text for line in lines for word in words_of(line)][
+        :MAX_SCREENED_WORDS
+    ]
     evidence = Evidence(Board(grid, words.rules))
-    return any((evidence.exact(text) or 0) > CLEAR_ODDS for text in texts if fold(text) not in listed)
+    return any(
+        (evidence.exact(text) or 0) > CLEAR_ODDS
+        for text in texts
+        if fold(text) not in listed
+    )
 
 
 def continued(words: WordList, more: WordList) -> WordList:
@@ -33,7 +43,11 @@ def continued(words: WordList, more: WordList) -> WordList:
     new = tuple(entry for entry in more.entries if fold(entry.text) not in listed)
     if 2 * len(new) <= len(more.entries):
         return words
-    notices = tuple(notice for notice in words.notices if notice.key not in ("list_cut_off", "list_gap"))
+    notices = tuple(
+        notice
+        for notice in words.notices
+        if notice.key not in ("list_cut_off", "list_gap")
+    )
     return replace(
         words,
         entries=words.entries + new,

@@ -1,4 +1,6 @@
-"""A grid's printed list: its entries in order, the rules that they follow, and what is doubtful about it."""
+"""A grid's printed list: its entries in order, the rules that they follow, and what is
+doubtful about it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +11,14 @@ from sopaletras.entries.completions import completions
 from sopaletras.entries.edges import cut_off
 from sopaletras.entries.holes import holes
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
-from sopaletras.entries.spans import Span, column_numbers, hidden_ends, in_reading_order, text_of, words_of
+from sopaletras.entries.spans import (
+    Span,
+    column_numbers,
+    hidden_ends,
+    in_reading_order,
+    text_of,
+    words_of,
+)
 from sopaletras.entries.wording import worded
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.board import Board, Rules
@@ -18,13 +27,17 @@ from sopaletras.values import Box, Entry, Grid, Notice, TextLine
 from sopaletras.values.letters import fold
 
 MIN_LETTERS = 3  # of an entry that counts as held: any grid holds most pairs of letters
-MOSTLY_HELD = 0.7  # of the entries; with fewer, other rules are tried on all the page's words
+# Of the entries; with fewer, other rules are tried on all the page's words.
+MOSTLY_HELD = 0.7
 LISTED_AMONG_PRINT = 0.3  # the share of a page's longer words that are hidden
 MIN_ENTRIES = 3  # of a list of which the grid holds none
 MIN_BORROWED_SHARE = 0.4  # of a list on another page, that the grid must hold
 DOUBT_TO_TELL = 0.1  # the probability of a wrong choice, from which the user is warned
-GAP_TO_TELL = 0.4  # the probability that an entry went unseen, from which the user is warned
-LEGIBLE = 0.7  # the mean confidence in its characters that print needs, if the grid does not bear it out
+# The probability that an entry went unseen, from which the user is warned.
+GAP_TO_TELL = 0.4
+# The mean confidence in its characters that print needs, if the grid does not bear it
+# out.
+LEGIBLE = 0.7
 
 Size = tuple[float, float]
 
@@ -48,7 +61,10 @@ def read_list(
     *,
     is_borrowed: bool = False,
 ) -> WordList:
-    """`size` is the page's, or None where the lines are on another page. A borrowed list is on another sheet."""
+    """`size` is the page's, or None where the lines are on another page.
+
+    A borrowed list is on another sheet.
+    """
     rivals = [Evidence(Board(other)) for other in others]
     usual = Rules("touching" if paths == "bent" else "straight")
     setting = Setting(Evidence(Board(grid, usual)), rivals, not is_borrowed)
@@ -60,18 +76,29 @@ def read_list(
         choice = choose_entries(lines, setting)
     found = _as_list(choice, grid, setting.evidence, size)
     if is_borrowed:
-        least = max(MIN_BORROWED_SHARE * len(found.entries), 1 + (len(words) > MIN_ENTRIES))
+        least = max(
+            MIN_BORROWED_SHARE * len(found.entries), 1 + (len(words) > MIN_ENTRIES)
+        )
         return found if found.held >= least else WordList()
     long_entries = sum(len(fold(entry.text)) >= MIN_LETTERS for entry in found.entries)
     return found if found.held or long_entries >= MIN_ENTRIES else WordList()
 
 
-def _rules_of(grid: Grid, choice: Choice, words: list[str], paths: str, usual: Rules) -> Rules:
+def _rules_of(
+    grid: Grid, choice: Choice, words: list[str], paths: str, usual: Rules
+) -> Rules:
     """By the entries or, where the usual rules give few, by all the page's words."""
     rules = choose_rules(grid, [item.hypothesis.text for item in choice.items], paths)
-    if rules != usual or sum(map(_is_held, choice.items)) >= MOSTLY_HELD * max(len(choice.items), MIN_ENTRIES):
+    if rules != usual or sum(map(_is_held, choice.items)) >= MOSTLY_HELD * max(
+        len(choice.items), MIN_ENTRIES
+    ):
         return rules
-    return choose_rules(grid, [word for word in words if len(word) > MIN_LETTERS], paths, LISTED_AMONG_PRINT)
+    return choose_rules(
+        grid,
+        [word for word in words if len(word) > MIN_LETTERS],
+        paths,
+        LISTED_AMONG_PRINT,
+    )
 
 
 def _is_legible(spans: Sequence[Span]) -> bool:
@@ -80,7 +107,9 @@ def _is_legible(spans: Sequence[Span]) -> bool:
 
 
 def _is_read_surely(line: TextLine) -> bool:
-    confidences = [confidence for word in words_of(line) for confidence in word.confidences]
+    confidences = [
+        confidence for word in words_of(line) for confidence in word.confidences
+    ]
     return len(confidences) > 1 and min(confidences) > LEGIBLE
 
 
@@ -91,57 +120,107 @@ def _is_held(item: Item) -> bool:
     return odds > CLEAR_ODDS or _is_legible(item.spans)
 
 
-def _as_list(choice: Choice, grid: Grid, evidence: Evidence, size: Size | None) -> WordList:
+def _as_list(
+    choice: Choice, grid: Grid, evidence: Evidence, size: Size | None
+) -> WordList:
     items = _in_list_order(choice.items)
-    # An entry of which nothing can be made out has no text to report, so it is a warning alone.
+    # An entry of which nothing can be made out has no text to report, so it is a
+    # warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
     notices = [_unread(item.spans) for item in items if item not in readable]
-    texts = worded([item.hypothesis.text for item in readable], [item.spans for item in readable], "".join(grid.rows))
+    texts = worded(
+        [item.hypothesis.text for item in readable],
+        [item.spans for item in readable],
+        "".join(grid.rows),
+    )
     entries = [
-        Entry(text, _box(item.spans), text_of(item.notes) or None) for text, item in zip(texts, readable, strict=True)
+        Entry(text, _box(item.spans), text_of(item.notes) or None)
+        for text, item in zip(texts, readable, strict=True)
     ]
-    notices += _doubts(choice, readable, {span for item in items for span in item.spans})
-    notices += [Notice("list_in_fold", box=_box(item.spans)) for item in readable if _may_lack_an_end(item, evidence)]
+    notices += _doubts(
+        choice, readable, {span for item in items for span in item.spans}
+    )
+    notices += [
+        Notice("list_in_fold", box=_box(item.spans))
+        for item in readable
+        if _may_lack_an_end(item, evidence)
+    ]
     lines = tuple(span.line for item in items for span in item.spans)
-    # Print that was read surely and left out is a heading or a note. Any other may be an entry.
-    sure = [span.line for span in choice.doubts if span.is_first and _is_read_surely(span.line)]
+    # Print that was read surely and left out is a heading or a note. Any other may be
+    # an entry.
+    sure = [
+        span.line
+        for span in choice.doubts
+        if span.is_first and _is_read_surely(span.line)
+    ]
     notices += holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *sure])))
     if size:
-        notices += cut_off([item.spans[0] for item in items], list(choice.doubts), grid, size)
+        notices += cut_off(
+            [item.spans[0] for item in items], list(choice.doubts), grid, size
+        )
     else:
         entries = [replace(entry, box=None) for entry in entries]
         notices = [replace(notice, box=None) for notice in notices]
-    return WordList(tuple(entries), evidence.board.rules, tuple(notices), lines, sum(map(_is_held, items)))
+    return WordList(
+        tuple(entries),
+        evidence.board.rules,
+        tuple(notices),
+        lines,
+        sum(map(_is_held, items)),
+    )
 
 
 def _may_lack_an_end(item: Item, evidence: Evidence) -> bool:
-    """Whether it runs into a fold, unless it was read as whole words that the grid holds and cannot lengthen."""
+    """Whether it runs into a fold, unless it was read as whole words that the grid
+    holds and cannot lengthen.
+    """
     if not any(hidden_ends(item.spans)):
         return False
     text = item.hypothesis.text
-    is_whole = _is_held(item) and item.hypothesis.is_as_read and all(is_word(fold(word)) for word in text.split())
+    is_whole = (
+        _is_held(item)
+        and item.hypothesis.is_as_read
+        and all(is_word(fold(word)) for word in text.split())
+    )
     return not is_whole or any(completions(text, item.spans, evidence))
 
 
 def _unread(spans: Sequence[Span]) -> Notice:
-    return Notice("list_cut_off" if spans[0].line.clipped else "list_unread", box=_box(spans))
+    return Notice(
+        "list_cut_off" if spans[0].line.clipped else "list_unread", box=_box(spans)
+    )
 
 
 def _doubts(choice: Choice, entries: Sequence[Item], listed: set[Span]) -> list[Notice]:
     """Where the choice was close, and where it left something unexplained."""
     close = {span for span, doubt in choice.doubts.items() if doubt > DOUBT_TO_TELL}
-    notices = [Notice("list_doubtful", box=_box(item.spans)) for item in entries if close.intersection(item.spans)]
+    notices = [
+        Notice("list_doubtful", box=_box(item.spans))
+        for item in entries
+        if close.intersection(item.spans)
+    ]
     for span in (span for span in choice.doubts if span in close - listed):
-        notices.append(Notice("list_doubtful", box=span.box) if _is_legible([span]) else _unread([span]))
+        notices.append(
+            Notice("list_doubtful", box=span.box)
+            if _is_legible([span])
+            else _unread([span])
+        )
     if sum(choice.gaps.values()) > GAP_TO_TELL:
-        notices.append(Notice("list_gap", box=max(choice.gaps, key=choice.gaps.__getitem__).box))
+        notices.append(
+            Notice("list_gap", box=max(choice.gaps, key=choice.gaps.__getitem__).box)
+        )
     return notices
 
 
 def _box(spans: Sequence[Span]) -> Box:
     """Round an entry's first row."""
     first = spans[0]
-    row = [span for span in spans if span.line is first.line or abs(span.baseline - first.baseline) < span.line.height]
+    row = [
+        span
+        for span in spans
+        if span.line is first.line
+        or abs(span.baseline - first.baseline) < span.line.height
+    ]
     return first.box[0], *row[-1].box[1:3], first.box[3]
 
 

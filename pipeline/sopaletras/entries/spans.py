@@ -13,13 +13,19 @@ from sopaletras.values.lookalikes import as_likely_word, in_one_case
 SAME_ROW = 0.6  # in heights of a capital, between baselines
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
 _LETTER = re.compile(r"[^\W_]")
-# In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball, snowBALL and 12apple.
-_CHANGE_OF_KIND = re.compile(r"(?<=AA)(?=aaa)|(?<=aaa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})")
+# In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball,
+# snowBALL and 12apple.
+_CHANGE_OF_KIND = re.compile(
+    r"(?<=AA)(?=aaa)|(?<=aaa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Span:
-    """Characters `start` to `stop` of a line's likeliest text. A line with no word in it is one span with no text."""
+    """Characters `start` to `stop` of a line's likeliest text.
+
+    A line with no word in it is one span with no text.
+    """
 
     line: TextLine
     start: int
@@ -53,14 +59,20 @@ class Span:
 
     @cached_property
     def steps(self) -> range:
-        """Its steps of the line, out to the nearest spaces, since a sign or a blank beside it may be a letter."""
+        """Its steps of the line, out to the nearest spaces, since a sign or a blank
+        beside it may be a letter.
+        """
         runs = self.line.transcript.runs
         if not self.text:
             return range(len(self.line.transcript.steps))
         previous = self.start - len(self.before.rpartition(" ")[2]) - 1
         following = self.stop + len(self.after.partition(" ")[0])
         start = runs[previous].stop if previous >= 0 else 0
-        stop = runs[following].start if following < len(runs) else len(self.line.transcript.steps)
+        stop = (
+            runs[following].start
+            if following < len(runs)
+            else len(self.line.transcript.steps)
+        )
         return range(start, stop)
 
     @cached_property
@@ -70,8 +82,16 @@ class Span:
         if not self.text:
             return 0, 1
         half_letter = (places[-1] - places[0]) / max(2 * (len(text) - 1), 1)
-        begins = max(places[self.start] - half_letter, 0) if text[: self.start].strip() else 0
-        ends = min(places[self.stop - 1] + half_letter, 1) if text[self.stop :].strip() else 1
+        begins = (
+            max(places[self.start] - half_letter, 0)
+            if text[: self.start].strip()
+            else 0
+        )
+        ends = (
+            min(places[self.stop - 1] + half_letter, 1)
+            if text[self.stop :].strip()
+            else 1
+        )
         return begins, ends
 
     @cached_property
@@ -81,8 +101,12 @@ class Span:
         if self.line.turn < 0:
             begins, ends = 1 - ends, 1 - begins
         if self.line.turn:
-            return Flat(left, top + begins * (bottom - top), right, top + ends * (bottom - top))
-        return Flat(left + begins * (right - left), top, left + ends * (right - left), bottom)
+            return Flat(
+                left, top + begins * (bottom - top), right, top + ends * (bottom - top)
+            )
+        return Flat(
+            left + begins * (right - left), top, left + ends * (right - left), bottom
+        )
 
     @property
     def baseline(self) -> float:
@@ -90,7 +114,11 @@ class Span:
 
     @cached_property
     def case(self) -> str:
-        letters = [character for character in in_one_case(as_likely_word(self.text)) if character.isalpha()]
+        letters = [
+            character
+            for character in in_one_case(as_likely_word(self.text))
+            if character.isalpha()
+        ]
         if not letters:
             return "none"
         if 3 * sum(map(str.isupper, letters)) > 2 * len(letters):
@@ -99,28 +127,50 @@ class Span:
 
     @cached_property
     def box(self) -> Box:
-        top_left, top_right, bottom_right, bottom_left = (complex(*corner) for corner in self.line.box)
+        top_left, top_right, bottom_right, bottom_left = (
+            complex(*corner) for corner in self.line.box
+        )
         top = [top_left + share * (top_right - top_left) for share in self.extent]
-        bottom = [bottom_left + share * (bottom_right - bottom_left) for share in self.extent]
-        return tuple((round(corner.real, 1), round(corner.imag, 1)) for corner in (*top, *bottom[::-1]))
+        bottom = [
+            bottom_left + share * (bottom_right - bottom_left) for share in self.extent
+        ]
+        return tuple(
+            (round(corner.real, 1), round(corner.imag, 1))
+            for corner in (*top, *bottom[::-1])
+        )
 
     def space_probability(self, cut: int) -> float:
-        """That a space stands before character `cut` of the line, though none was read."""
+        """That a space stands before character `cut` of the line, though
+        none was read.
+        """
         transcript = self.line.transcript
-        between = transcript.steps[transcript.runs[cut - 1].start : transcript.runs[cut].stop]
+        between = transcript.steps[
+            transcript.runs[cut - 1].start : transcript.runs[cut].stop
+        ]
         return max(step.get(" ", 0) for step in between)
 
     def steps_after(self, previous: "Span | None") -> Sequence[Step]:
-        """The reader's probabilities up to its end, from the end of `previous` if that is on the same line."""
-        start = previous.steps.stop if previous and previous.line is self.line else self.steps.start
+        """The reader's probabilities up to its end, from the end of `previous` if that
+        is on the same line.
+        """
+        start = (
+            previous.steps.stop
+            if previous and previous.line is self.line
+            else self.steps.start
+        )
         return self.line.transcript.steps[start : self.steps.stop]
 
 
 def words_of(line: TextLine) -> list[Span]:
     spans = []
     for word in _WORD.finditer(line.text):
-        shape = "".join("A" if own.isupper() else "0" if own.isdigit() else "a" for own in in_one_case(word[0]))
-        cuts = [word.start() + change.start() for change in _CHANGE_OF_KIND.finditer(shape)]
+        shape = "".join(
+            "A" if own.isupper() else "0" if own.isdigit() else "a"
+            for own in in_one_case(word[0])
+        )
+        cuts = [
+            word.start() + change.start() for change in _CHANGE_OF_KIND.finditer(shape)
+        ]
         for start, stop in zip([word.start(), *cuts], [*cuts, word.end()], strict=True):
             spans.append(Span(line, start, stop))
     return spans or [Span(line, 0, 0)]
@@ -130,15 +180,26 @@ def in_reading_order(spans: Sequence[Span]) -> list[Span]:
     """Row by row, each from the left."""
     rows: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: span.line.flat.bottom):
-        if rows and span.line.flat.bottom - rows[-1][-1].line.flat.bottom < SAME_ROW * span.line.height:
+        if (
+            rows
+            and span.line.flat.bottom - rows[-1][-1].line.flat.bottom
+            < SAME_ROW * span.line.height
+        ):
             rows[-1].append(span)
         else:
             rows.append([span])
-    return [span for row in rows for span in sorted(row, key=lambda span: (span.line.flat.left, span.start))]
+    return [
+        span
+        for row in rows
+        for span in sorted(row, key=lambda span: (span.line.flat.left, span.start))
+    ]
 
 
 def column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:
-    """The column that each line stands in, counted from the left. Lines that overlap sideways share one."""
+    """The column that each line stands in, counted from the left.
+
+    Lines that overlap sideways share one.
+    """
     columns = dict[TextLine, int]()
     count, right = 0, -math.inf
     for line in sorted(lines, key=lambda line: line.flat.left):
@@ -149,18 +210,30 @@ def column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:
 
 
 def text_of(spans: Sequence[Span]) -> str:
-    """The likeliest text of some spans in reading order, with the signs between them."""
+    """The likeliest text of some spans in reading order, with the signs
+    between them.
+    """
     text = spans[0].text if spans else ""
     for previous, span in zip(spans, spans[1:], strict=False):
-        are_neighbours = span.line is previous.line and previous.stop + len(previous.after) == span.start
+        are_neighbours = (
+            span.line is previous.line
+            and previous.stop + len(previous.after) == span.start
+        )
         sign = previous.after.strip()[:1]
-        text += previous.after if are_neighbours else {"-": "-", ".": ". ", ",": ", "}.get(sign, " ")
+        text += (
+            previous.after
+            if are_neighbours
+            else {"-": "-", ".": ". ", ",": ", "}.get(sign, " ")
+        )
         text += span.text
     return tidied(text)
 
 
 def tidied(text: str) -> str:
-    """Without the signs at its ends, but with its brackets closed. A word whose letters stand apart is made one."""
+    """Without the signs at its ends, but with its brackets closed.
+
+    A word whose letters stand apart is made one.
+    """
     words = re.sub(r"^[\W_]+|[\W_]+$", "", text).split()
     is_letter_spaced = len(words) > 2 and all(len(word) == 1 for word in words)
     text = in_one_case(("" if is_letter_spaced else " ").join(words))
@@ -170,4 +243,6 @@ def tidied(text: str) -> str:
 def hidden_ends(spans: Sequence[Span]) -> tuple[bool, bool]:
     """Whether a fold may hide something before a run of spans, and after it."""
     first, last = spans[0], spans[-1]
-    return first.is_first and first.line.hidden_ends[0], last.is_last and last.line.hidden_ends[1]
+    return first.is_first and first.line.hidden_ends[
+        0
+    ], last.is_last and last.line.hidden_ends[1]

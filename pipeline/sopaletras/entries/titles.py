@@ -1,4 +1,6 @@
-"""What a page's other print says of a grid: its title, its number, its page's, and whether it is a solution."""
+"""What a page's other print says of a grid: its title, its number, its page's, and
+whether it is a solution.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,17 +10,26 @@ from sopaletras.entries.printed import LEGIBLE
 from sopaletras.values import Flat, Grid, TextLine
 
 MAX_TITLE_WORDS = 8
-FADING = 0.25  # what a line's size counts for less, for each grid's height above the grid
+# What a line's size counts for less, for each grid's height above the grid.
+FADING = 0.25
 NUMBER_REACH = 0.35  # in grid heights: how far above a grid its number may stand
 CAPTION_REACH = 0.25  # in grid heights
-FAINT_PRINT = 0.55  # the mean confidence under which a line may be the edge of the paper
-FOLIO_SIZE = 1.1  # of the page's usual print: a larger number at its top is the puzzle's
+# The mean confidence under which a line may be the edge of the paper.
+FAINT_PRINT = 0.55
+# Of the page's usual print: a larger number at its top is the puzzle's.
+FOLIO_SIZE = 1.1
 _FOLIO = re.compile(
     r"[\W_]*(?:(?i:page|p[aá]g(?:ina)?|p)\W+)?(\d{1,4}|[ivx]{2,6})(?:\s*(?:/|of|de)\s*\d+)?[-–—•|\])\s]*"
 )
-_SOLUTION = re.compile(r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))", re.IGNORECASE)
-_KEY = re.compile(r"(^|[-–—:(]|teacher'?s?)\s*(key|clave)\W*$|\bsolucionario\b", re.IGNORECASE)
-_GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=\d+$)")  # the reader often misses the space before a 1
+_SOLUTION = re.compile(
+    r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))",
+    re.IGNORECASE,
+)
+_KEY = re.compile(
+    r"(^|[-–—:(]|teacher'?s?)\s*(key|clave)\W*$|\bsolucionario\b", re.IGNORECASE
+)
+# The reader often misses the space before a 1.
+_GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=\d+$)")
 _NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
 
 
@@ -26,16 +37,26 @@ def _level(lines: Sequence[TextLine]) -> list[TextLine]:
     return [line for line in lines if line.text.strip() and not line.turn]
 
 
-def _legible(lines: Sequence[TextLine], listed: Sequence[TextLine] = ()) -> list[TextLine]:
+def _legible(
+    lines: Sequence[TextLine], listed: Sequence[TextLine] = ()
+) -> list[TextLine]:
     """The level lines that were read well, other than those of the list."""
     used = set(listed)
-    return [line for line in _level(lines) if line not in used and line.transcript.mean_confidence > LEGIBLE]
+    return [
+        line
+        for line in _level(lines)
+        if line not in used and line.transcript.mean_confidence > LEGIBLE
+    ]
 
 
 def _above(grid: Flat, lines: Sequence[TextLine]) -> list[TextLine]:
     """A title may stand at the margin, as far to the left again as the grid is wide."""
     column = grid._replace(left=grid.left - grid.width)
-    return [line for line in lines if line.flat.bottom < grid.top and line.flat.shares_column(column)]
+    return [
+        line
+        for line in lines
+        if line.flat.bottom < grid.top and line.flat.shares_column(column)
+    ]
 
 
 def _rise(line: TextLine, grid: Flat) -> float:
@@ -47,23 +68,49 @@ def _is_short(line: TextLine) -> bool:
     return len(line.text.split()) <= MAX_TITLE_WORDS
 
 
-def _not_over_others(grid: Flat, others: Sequence[Grid], lines: Sequence[TextLine]) -> list[TextLine]:
-    """Without the lines that stand over a grid beside this one, and not over this one too."""
+def _not_over_others(
+    grid: Flat, others: Sequence[Grid], lines: Sequence[TextLine]
+) -> list[TextLine]:
+    """Without the lines that stand over a grid beside this one, and not over this one
+    too.
+    """
     places = [other.flat for other in others if other.flat]
-    beside = [place for place in places if place.top < grid.bottom and grid.top < place.bottom]
-    return [line for line in lines if line.flat.shares_column(grid) or not any(map(line.flat.shares_column, beside))]
+    beside = [
+        place for place in places if place.top < grid.bottom and grid.top < place.bottom
+    ]
+    return [
+        line
+        for line in lines
+        if line.flat.shares_column(grid)
+        or not any(map(line.flat.shares_column, beside))
+    ]
 
 
-def key_heading(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> bool:
-    """Whether a heading says that this grid shows the answers. On a sheet of several, only its own title can."""
+def key_heading(
+    grid: Grid,
+    others: Sequence[Grid],
+    lines: Sequence[TextLine],
+    listed: Sequence[TextLine],
+) -> bool:
+    """Whether a heading says that this grid shows the answers.
+
+    On a sheet of several, only its own title can.
+    """
     headings = (
-        [title_of(grid, others, lines, listed) or ""] if others else [line.text for line in _legible(lines, listed)]
+        [title_of(grid, others, lines, listed) or ""]
+        if others
+        else [line.text for line in _legible(lines, listed)]
     )
     short = (text for text in headings if len(text.split()) <= MAX_TITLE_WORDS)
     return any(_SOLUTION.search(text) or _KEY.search(text) for text in short)
 
 
-def title_of(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
+def title_of(
+    grid: Grid,
+    others: Sequence[Grid],
+    lines: Sequence[TextLine],
+    listed: Sequence[TextLine],
+) -> str | None:
     """The largest legible line over the grid, and the nearest of those alike."""
     if (place := grid.flat) is None:
         return None
@@ -73,35 +120,50 @@ def title_of(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], list
         return None
     best = max(wordy, key=lambda line: line.height * (1 - FADING * _rise(line, place)))
     is_own_text = best.transcript.mean_confidence == 1
-    return " ".join((best.text if is_own_text else _GLUED_NUMBER.sub(" ", best.text)).split())
+    return " ".join(
+        (best.text if is_own_text else _GLUED_NUMBER.sub(" ", best.text)).split()
+    )
 
 
-def number_of(grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]) -> int | None:
-    """The number in the nearest short line that stands right over the grid and has one."""
+def number_of(
+    grid: Grid, lines: Sequence[TextLine], listed: Sequence[TextLine]
+) -> int | None:
+    """The number in the nearest short line that stands right over the grid
+    and has one.
+    """
     if (place := grid.flat) is None:
         return None
     above = _above(place, _legible(lines, listed))
     for line in sorted(above, key=lambda line: _rise(line, place)):
         numbers = _NUMBER.findall(line.text)
-        is_near = _rise(line, place) < NUMBER_REACH and line.flat.right > place.left - line.height
+        is_near = (
+            _rise(line, place) < NUMBER_REACH
+            and line.flat.right > place.left - line.height
+        )
         if is_near and _is_short(line) and len(numbers) == 1:
             return int(numbers[0])
     return None
 
 
 def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:
-    """Whether a heading does. "Solution on page 12" is printed under puzzles, and does not count."""
+    """Whether a heading does. "Solution on page 12" is printed under puzzles, and does
+    not count.
+    """
     return any(_SOLUTION.search(line.text) and _is_short(line) for line in lines)
 
 
 def caption_of(grid: Grid, lines: Sequence[TextLine]) -> str | None:
-    """The nearest legible row of print right over a grid or, failing that, right under it."""
+    """The nearest legible row of print right over a grid or, failing that, right under
+    it.
+    """
     if (place := grid.flat) is None:
         return None
     in_column = [line for line in _legible(lines) if line.flat.shares_column(place)]
     above = [line for line in in_column if 0 < _rise(line, place) < CAPTION_REACH]
     reach_below = CAPTION_REACH / 2 * place.height
-    below = [line for line in in_column if 0 < line.flat.top - place.bottom < reach_below]
+    below = [
+        line for line in in_column if 0 < line.flat.top - place.bottom < reach_below
+    ]
     if above:
         nearest = max(above, key=lambda line: line.flat.bottom)
     elif below:
@@ -113,9 +175,15 @@ def caption_of(grid: Grid, lines: Sequence[TextLine]) -> str | None:
     return " ".join(word for line in row for word in line.text.split())
 
 
-def folio_of(grids: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]) -> str | None:
-    """A number that stands alone in the page's last row of print or, if it is small, in its first."""
-    level = [line for line in _level(lines) if line.transcript.mean_confidence > FAINT_PRINT]
+def folio_of(
+    grids: Sequence[Grid], lines: Sequence[TextLine], listed: Sequence[TextLine]
+) -> str | None:
+    """A number that stands alone in the page's last row of print or, if it is small, in
+    its first.
+    """
+    level = [
+        line for line in _level(lines) if line.transcript.mean_confidence > FAINT_PRINT
+    ]
     if not level:
         return None
     places = [line.flat for line in level] + [grid.flat for grid in grids if grid.flat]

@@ -8,8 +8,10 @@ from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence, choose_rules
 from sopaletras.values import Entry, Grid
 
-MAX_JUDGED = 2000  # entries with a note or a heading's colon; a longer list is taken as typed
-CLUE_LENGTH = 2  # times as many words as its answer, from which a clue is taken to stand first
+# Entries with a note or a heading's colon; a longer list is taken as typed.
+MAX_JUDGED = 2000
+# Times as many words as its answer, from which a clue is taken to stand first.
+CLUE_LENGTH = 2
 _NOTED = re.compile(r"(.+?)\s*(?:\s[-–—]+\s|-+>|=>|[:=→/(\[])\s*(.*\w.*?)[)\]]?")
 
 Pairs = Mapping[str, Sequence[str]]
@@ -28,7 +30,9 @@ def typed_list(grid: Grid, words: Sequence[str], paths: str) -> WordList:
     evidence = Evidence(Board(grid, rules))
     if may_be_spaced and not pairs and _is_spaced_list(words[0], evidence):
         words = parts
-    pairs = {word: sides for word, sides in pairs.items() if not _is_held(word, evidence)}
+    pairs = {
+        word: sides for word, sides in pairs.items() if not _is_held(word, evidence)
+    }
     side = _hidden_side(pairs, evidence)
     absent = {heading for heading in headings if not _is_held(heading, evidence)}
     dropped = absent if 2 * len(absent) >= len(headings) else set()
@@ -47,10 +51,14 @@ def _noted(words: Iterable[str]) -> Pairs:
 
 
 def _sides(words: Sequence[str], pairs: Pairs) -> Sequence[str]:
-    """Each once, so that one note all down a list does not pass for many words that bend."""
+    """Each once, so that one note all down a list does not pass for many words that
+    bend.
+    """
     if not pairs:
         return words
-    return list(dict.fromkeys(text for word in words for text in pairs.get(word, (word,))))
+    return list(
+        dict.fromkeys(text for word in words for text in pairs.get(word, (word,)))
+    )
 
 
 def _is_held(text: str, evidence: Evidence) -> bool:
@@ -66,7 +74,10 @@ def _is_spaced_list(text: str, evidence: Evidence) -> bool:
 
 
 def _hidden_side(pairs: Pairs, evidence: Evidence) -> int | None:
-    """The whole list decides, since a short note may be in the grid by chance. None where the grid holds neither."""
+    """The whole list decides, since a short note may be in the grid by chance.
+
+    None where the grid holds neither.
+    """
 
     def support(side: int) -> float:
         pieces = (piece for sides in pairs.values() for piece in _pieces(sides[side]))
@@ -83,13 +94,24 @@ def _entries_of(word: str, sides: Sequence[str], side: int | None) -> list[Entry
 
 
 def entries_with_notes(words: Sequence[str]) -> list[Entry]:
-    """A typed list with no grid to go by: the side with fewer words is the one to hide, and a heading is dropped."""
+    """A typed list with no grid to go by: the side with fewer words is the one to hide,
+    and a heading is dropped.
+    """
     pairs = _noted(words)
-    lengths = [sum(len(sides[side].split()) for sides in pairs.values()) for side in (0, 1)]
+    lengths = [
+        sum(len(sides[side].split()) for sides in pairs.values()) for side in (0, 1)
+    ]
     side = int(lengths[0] > CLUE_LENGTH * lengths[1])
     listed = (word for word in words if not word.endswith(":"))
-    return [Entry(pairs[own][side], note=pairs[own][1 - side]) if own in pairs else Entry(own) for own in listed]
+    return [
+        Entry(pairs[own][side], note=pairs[own][1 - side])
+        if own in pairs
+        else Entry(own)
+        for own in listed
+    ]
 
 
 def _pieces(text: str) -> list[str]:
-    return [piece.strip() for piece in re.split(r"[,;](?![^(]*\))", text) if piece.strip()]
+    return [
+        piece.strip() for piece in re.split(r"[,;](?![^(]*\))", text) if piece.strip()
+    ]

@@ -1,4 +1,6 @@
-"""Look for a page's grids: `grid` proposes lattices, `ocr` reads them and `judge` scores them, view after view."""
+"""Look for a page's grids: `grid` proposes lattices, `ocr` reads them and `judge`
+scores them, view after view.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +9,13 @@ import numpy as np
 
 from sopaletras.grid.channels import Channels
 from sopaletras.grid.interleaving import interleaved
-from sopaletras.grid.judge.scoring import WELL_READ, Candidate, best_apart, in_reading_order, judge
+from sopaletras.grid.judge.scoring import (
+    WELL_READ,
+    Candidate,
+    best_apart,
+    in_reading_order,
+    judge,
+)
 from sopaletras.grid.lattices import PROBE_CELLS, Finder, Proposal
 from sopaletras.grid.views import View, views_for
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE
@@ -16,10 +24,13 @@ from sopaletras.values import SEVERAL, Page
 from sopaletras.values.pixels import turned, undoing
 
 BLANK_RANGE = 12  # grey levels; a page that spans fewer holds nothing
-SETTLED_ODDS = 2.5  # log odds, of being a puzzle and of being whole, from which no other view is tried
-CELL_BUDGET = 20_000  # cells read, after which the search ends; far fewer once the grids are legible
+# Log odds, of being a puzzle and of being whole, from which no other view is tried.
+SETTLED_ODDS = 2.5
+# Cells read, after which the search ends; far fewer once the grids are legible.
+CELL_BUDGET = 20_000
 MAX_EXTENSIONS = 6
-LOGO_AREA = 0.02  # of the page: beside so small a grid, the puzzle itself may be yet to find
+# Of the page: beside so small a grid, the puzzle itself may be yet to find.
+LOGO_AREA = 0.02
 LOGO_CELLS = 120  # a grid with more is no logo, however small
 MOSTLY = 0.5  # of a grid's cells
 PATCHY = 0.5  # blocks of four letters, for each letter
@@ -30,14 +41,24 @@ Region = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class TooManyCellsError(Exception):
-    """A lattice of letters runs past the limit, so there is no use in growing it or reading it."""
+    """A lattice of letters runs past the limit, so there is no use in growing it or
+    reading it.
+    """
 
 
-def find_candidates(page: Page, region: Region | None = None, script: str | None = None) -> list[Candidate]:
-    """The page's word searches in reading order or, if none looks like one, the table of letters that comes closest."""
+def find_candidates(
+    page: Page, region: Region | None = None, script: str | None = None
+) -> list[Candidate]:
+    """The page's word searches in reading order or, if none looks like one, the table
+    of letters that comes closest.
+    """
     if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
         return []
-    channels, views, search = Channels(page), views_for(page.grey), _Search(region, script)
+    channels, views, search = (
+        Channels(page),
+        views_for(page.grey),
+        _Search(region, script),
+    )
     logo_area = 0 if region else LOGO_AREA * page.grey.size
     while views:
         puzzles = [each for each in best_apart(search.found) if each.odds > 0]
@@ -49,7 +70,10 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
             break
         view = [*wanted, *views][0]
         views.remove(view)
-        if any(_is_well_read(each) and each.reading.lattice.light != view.light for each in puzzles):
+        if any(
+            _is_well_read(each) and each.reading.lattice.light != view.light
+            for each in puzzles
+        ):
             continue
         grey = channels.get(view.channel)
         is_colourless = grey is page.grey and view.channel != "grey"
@@ -60,13 +84,20 @@ def find_candidates(page: Page, region: Region | None = None, script: str | None
 
 
 def _are_no_logos(puzzles: list[Candidate], logo_area: float) -> bool:
-    """Whether they are large enough to be the page's own puzzles. The area is in square pixels."""
+    """Whether they are large enough to be the page's own puzzles.
+
+    The area is in square pixels.
+    """
     area = sum(cv2.contourArea(each.hull) for each in puzzles)
-    return area > logo_area or any(each.cells.sum() > LOGO_CELLS and _is_well_read(each) for each in puzzles)
+    return area > logo_area or any(
+        each.cells.sum() > LOGO_CELLS and _is_well_read(each) for each in puzzles
+    )
 
 
 def _budget(puzzles: list[Candidate]) -> float:
-    """The cells that are worth reading in all: fewer, once what was found is legible and whole."""
+    """The cells that are worth reading in all: fewer, once what was found is legible
+    and whole.
+    """
     are_good = all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
     return CELL_BUDGET / 4 if puzzles and are_good else CELL_BUDGET
 
@@ -78,25 +109,37 @@ def is_sound(candidate: Candidate) -> bool:
 
 def _is_well_read(candidate: Candidate) -> bool:
     is_known = candidate.reading.letters.script != "foreign"
-    return bool(is_known and candidate.legibility > WELL_READ and candidate.score > SETTLED_ODDS)
+    return bool(
+        is_known and candidate.legibility > WELL_READ and candidate.score > SETTLED_ODDS
+    )
 
 
 def _better_glyphs(candidate: Candidate) -> str | None:
     """The kind of view that suits what this one saw."""
     cells, lattice = candidate.cells, candidate.reading.lattice
-    if (cells[1:, 1:] & cells[:-1, 1:] & cells[1:, :-1] & cells[:-1, :-1]).sum() < PATCHY * cells.sum():
+    if (
+        cells[1:, 1:] & cells[:-1, 1:] & cells[1:, :-1] & cells[:-1, :-1]
+    ).sum() < PATCHY * cells.sum():
         return "sparse"  # its letters stand in strings, so more may lie beyond a gap
-    if (candidate.reading.letters.printed[cells.ravel()] == SEVERAL).mean() > MOSTLY / 2:
+    if (
+        candidate.reading.letters.printed[cells.ravel()] == SEVERAL
+    ).mean() > MOSTLY / 2:
         return "joined"
-    return "boxes" if candidate.whole < 0 and lattice.seen[cells].mean() < MOSTLY else None  # they touch their rules
+    # They touch their rules.
+    return (
+        "boxes" if candidate.whole < 0 and lattice.seen[cells].mean() < MOSTLY else None
+    )
 
 
 def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:
     """Whole and well read, or found just so by several views."""
-    peers = sum(other.cells.sum() == candidate.cells.sum() and other.overlaps(candidate) for other in found)
-    return (candidate.whole > SETTLED_ODDS and (peers > 2 or _is_well_read(candidate))) or (
-        peers > MANY_VIEWS and _is_well_read(candidate)
+    peers = sum(
+        other.cells.sum() == candidate.cells.sum() and other.overlaps(candidate)
+        for other in found
     )
+    return (
+        candidate.whole > SETTLED_ODDS and (peers > 2 or _is_well_read(candidate))
+    ) or (peers > MANY_VIEWS and _is_well_read(candidate))
 
 
 class _Search:
@@ -114,7 +157,9 @@ class _Search:
         self._tried_boxes |= view.glyphs == "boxes"
         for proposal in finder:
             middle = proposal.lattice.centres[proposal.lattice.seen].mean(0).tolist()
-            if any(cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole):
+            if any(
+                cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole
+            ):
                 continue
             if (
                 proposal.needs_closer_look
@@ -126,42 +171,65 @@ class _Search:
                 return self.look(grey, view)
             if candidate := self._read_whole(grey, proposal):
                 self.found.append(candidate)
-                if candidate.score > 0 and (denser := interleaved(candidate, self._script)):
+                if candidate.score > 0 and (
+                    denser := interleaved(candidate, self._script)
+                ):
                     self.found.append(denser)
                 if candidate.whole > 0 and candidate.score > 0:
                     whole.append(candidate)
-                    # The grids of a page are set alike, so beside a roomy one, close letters are only its list.
-                    finder.roomy_only |= _is_well_read(candidate) and max(candidate.reading.lattice.glyph) < ROOMY_GLYPH
-            if self.cells_read > CELL_BUDGET or (candidate and self._is_slow_going(candidate)):
+                    # The grids of a page are set alike, so beside a roomy one, close
+                    # letters are only its list.
+                    finder.roomy_only |= (
+                        _is_well_read(candidate)
+                        and max(candidate.reading.lattice.glyph) < ROOMY_GLYPH
+                    )
+            if self.cells_read > CELL_BUDGET or (
+                candidate and self._is_slow_going(candidate)
+            ):
                 break
         return None
 
     def _read_whole(self, grey: np.ndarray, proposal: Proposal) -> Candidate | None:
-        """A line of letters that a pen has joined stops a lattice's growth. The reader sees past it."""
+        """A line of letters that a pen has joined stops a lattice's growth.
+
+        The reader sees past it.
+        """
         if proposal.unfinished:
             if not holds_letters(grey, proposal.lattice):
                 return None
             if proposal.longest_line > MAX_PICTURED_SIDE:
                 if any(_is_well_read(each) and each.whole > 0 for each in self.found):
-                    return None  # a texture beside the puzzle; but a grid that is not whole is a piece of this one
+                    # A texture beside the puzzle; but a grid that is not whole is a
+                    # piece of this one.
+                    return None
                 raise TooManyCellsError
             proposal.extend(np.zeros_like(proposal.lattice.seen))
         candidate = None
         for _ in range(MAX_EXTENSIONS):
             reading = read_lattice(grey, proposal.lattice, self._script)
             self.cells_read += reading.lattice.seen.size if reading else 0
-            if not (reading and (latest := judge(reading, is_boxed=self._region is not None))) or (
-                candidate and latest.merit < candidate.merit
-            ):
+            if not (
+                reading
+                and (latest := judge(reading, is_boxed=self._region is not None))
+            ) or (candidate and latest.merit < candidate.merit):
                 break
             candidate, letters = latest, latest.cells & (latest.belonging > 0)
             is_ringed = letters.sum() == letters[1:-1, 1:-1].sum()
-            if is_ringed or candidate.whole > SETTLED_ODDS or candidate.score < 0 or self._is_slow_going(candidate):
+            if (
+                is_ringed
+                or candidate.whole > SETTLED_ODDS
+                or candidate.score < 0
+                or self._is_slow_going(candidate)
+            ):
                 break
             proposal.extend(turned(letters, undoing(reading.turn)))
         return candidate
 
     def _is_slow_going(self, candidate: Candidate) -> bool:
-        """A large grid shows so few letters that it would be read over and over as it grew, and its boxes may do."""
+        """A large grid shows so few letters that it would be read over and over as it
+        grew, and its boxes may do.
+        """
         is_large = candidate.cells.sum() > PROBE_CELLS and _is_well_read(candidate)
-        return bool(is_large and not self._tried_boxes and _better_glyphs(candidate) == "boxes")
+        return bool(
+            is_large and not self._tried_boxes and _better_glyphs(candidate) == "boxes"
+        )

@@ -7,7 +7,8 @@ import numpy as np
 
 from sopaletras.values import Page
 
-VIVID = 50  # levels between a pixel's channels, once the light's own colour is taken out
+# Levels between a pixel's channels, once the light's own colour is taken out.
+VIVID = 50
 MIN_VIVID_SHARE = 0.002  # of the pixels
 
 
@@ -17,7 +18,9 @@ class Channels:
 
     @cached_property
     def _planes(self) -> list[np.ndarray]:
-        """Red, green and blue, balanced so that the paper is grey; none for a page without colour."""
+        """Red, green and blue, balanced so that the paper is grey; none for a page
+        without colour.
+        """
         if self._page.colour is None:
             return []
         pixels = self._page.colour()
@@ -30,7 +33,8 @@ class Channels:
         if pixels.shape[:2] != self._page.grey.shape:
             pixels = cv2.resize(pixels, self._page.grey.shape[::-1])
         return [
-            cv2.convertScaleAbs(plane, alpha=float(gain)) for plane, gain in zip(cv2.split(pixels), gains, strict=True)
+            cv2.convertScaleAbs(plane, alpha=float(gain))
+            for plane, gain in zip(cv2.split(pixels), gains, strict=True)
         ]
 
     def get(self, channel: str) -> np.ndarray:

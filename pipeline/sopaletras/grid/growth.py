@@ -1,4 +1,6 @@
-"""Grow a patch of cells outward from a seed, each predicted from the steps of its neighbours."""
+"""Grow a patch of cells outward from a seed, each predicted from the steps of its
+neighbours.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -9,8 +11,11 @@ from sopaletras.grid.seeds import LEAP, MIN_NEIGHBOURS, Seed
 from sopaletras.grid.surface import Surface, fit_surface
 from sopaletras.ink.glyphs import SIZE_RATIO, Glyphs, Neighbours, in_steps
 
-EMPTY, VOUCHED = -1, -2  # a cell with no glyph; one with none, where the reader saw a letter all the same
-SLACK = 0.33  # in steps, between a glyph and its predicted place; two glyphs that both come so near make a word
+# A cell with no glyph; one with none, where the reader saw a letter all the same.
+EMPTY, VOUCHED = -1, -2
+# In steps, between a glyph and its predicted place; two glyphs that both come so near
+# make a word.
+SLACK = 0.33
 SAME_LETTER = 0.5  # in glyph sizes: blots this near are pieces of one broken letter
 PIECE_GAP = 0.35  # in glyph sizes
 THIN_REACH = 8  # cells that a stem, one cell wide, is followed for
@@ -32,7 +37,9 @@ class Match:
 class Patch:
     """Cells that hold glyphs, always with one empty ring round them."""
 
-    def __init__(self, glyphs: Glyphs, index: Neighbours, seed: Seed, *, sparse: bool = False) -> None:
+    def __init__(
+        self, glyphs: Glyphs, index: Neighbours, seed: Seed, *, sparse: bool = False
+    ) -> None:
         self.glyphs, self._index, self._leap = glyphs, index, LEAP if sparse else 1
         self.cells = np.full((2 * LEAP + 1,) * 2, EMPTY)
         self.cells[LEAP + seed.places[:, 1], LEAP + seed.places[:, 0]] = seed.glyphs
@@ -43,62 +50,102 @@ class Patch:
         return self.cells >= 0
 
     def _holds(self, glyphs: np.ndarray) -> np.ndarray:
-        held = np.zeros(len(self.glyphs) - VOUCHED, bool)  # the two marks of a cell with no glyph index its end
+        # The two marks of a cell with no glyph index its end.
+        held = np.zeros(len(self.glyphs) - VOUCHED, bool)
         held[self.cells] = True
         return np.asarray(held[glyphs])
 
     def surface(self, reach: float = 1) -> Surface:
         at = np.maximum(self.cells, 0)
-        return fit_surface(self.glyphs.centres[at], self.glyphs.sizes[at], self.known, reach * self._leap)
+        return fit_surface(
+            self.glyphs.centres[at],
+            self.glyphs.sizes[at],
+            self.known,
+            reach * self._leap,
+        )
 
     def scatter(self) -> float:
         surface, known = self.surface(), self.known
         misses = self.glyphs.centres[self.cells[known]] - surface.centres[known]
-        return float(np.median(np.abs(in_steps(misses, surface.across[known], surface.down[known])).max(1)))
+        return float(
+            np.median(
+                np.abs(
+                    in_steps(misses, surface.across[known], surface.down[known])
+                ).max(1)
+            )
+        )
 
     def match(self, surface: Surface, where: np.ndarray) -> Match:
-        centres, across, down = (field[where][:, None] for field in (surface.centres, surface.across, surface.down))
+        centres, across, down = (
+            field[where][:, None]
+            for field in (surface.centres, surface.across, surface.down)
+        )
         near = self._index.nearest(centres[:, 0], CANDIDATES)
         vectors = self.glyphs.centres[near] - centres
         steps = in_steps(vectors, across, down)
         ratios = self.glyphs.sizes[near] / surface.sizes[where][:, None]
-        misses = np.where(np.abs(np.log(ratios)) < np.log(SIZE_RATIO), np.abs(steps).max(2), np.inf)
+        misses = np.where(
+            np.abs(np.log(ratios)) < np.log(SIZE_RATIO), np.abs(steps).max(2), np.inf
+        )
         each, best = np.arange(len(near)), misses.argmin(1)
         apart = (
-            np.linalg.norm(vectors - vectors[each, best, None], axis=2) > SAME_LETTER * surface.sizes[where][:, None]
+            np.linalg.norm(vectors - vectors[each, best, None], axis=2)
+            > SAME_LETTER * surface.sizes[where][:, None]
         )
         close = np.abs(steps - steps[each, best, None]).max(2) < 2 * SLACK
-        # A rule or a pen stroke beside a letter is a hairline; the letters of a word are not.
-        solid = self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
-        crowded = (apart & close & solid & ~self._holds(near) & np.isfinite(misses)).any(1) & (
-            misses[each, best] < 2 * SLACK
+        # A rule or a pen stroke beside a letter is a hairline; the letters of a word
+        # are not.
+        solid = (
+            self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
         )
-        return Match(np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY), crowded)
+        crowded = (
+            apart & close & solid & ~self._holds(near) & np.isfinite(misses)
+        ).any(1) & (misses[each, best] < 2 * SLACK)
+        return Match(
+            np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY),
+            crowded,
+        )
 
     def pieces(self, surface: Surface) -> np.ndarray:
-        """For each known cell, its glyph and the pieces that hairlines failed to join to it, with repeats."""
+        """For each known cell, its glyph and the pieces that hairlines failed to join
+        to it, with repeats.
+        """
         known, glyphs = self.known, self.glyphs
         own, sizes = self.cells[known], surface.sizes[known][:, None]
         near = self._index.nearest(surface.centres[known], CANDIDATES)
         low, high = glyphs.boxes[:, :2], glyphs.boxes[:, :2] + glyphs.boxes[:, 2:] - 1
-        gaps = np.maximum(low[near] - high[own, None], low[own, None] - high[near]).max(2)
-        spans = np.maximum(high[near], high[own, None]) - np.minimum(low[near], low[own, None])
+        gaps = np.maximum(low[near] - high[own, None], low[own, None] - high[near]).max(
+            2
+        )
+        spans = np.maximum(high[near], high[own, None]) - np.minimum(
+            low[near], low[own, None]
+        )
         steps = in_steps(
             glyphs.centres[near] - surface.centres[known][:, None],
             surface.across[known][:, None],
             surface.down[known][:, None],
         )
-        is_piece = (gaps < PIECE_GAP * sizes) & (spans.max(2) < SIZE_RATIO * sizes) & (np.abs(steps).max(2) < SLACK)
+        is_piece = (
+            (gaps < PIECE_GAP * sizes)
+            & (spans.max(2) < SIZE_RATIO * sizes)
+            & (np.abs(steps).max(2) < SLACK)
+        )
         return np.column_stack([own, np.where(is_piece, near, own[:, None])])
 
     def longest_line(self) -> int:
-        """About how many cells the grid's rows or columns have, by following a few of them to their ends."""
+        """About how many cells the grid's rows or columns have, by following a few of
+        them to their ends.
+        """
         surface, known = self.surface(), np.argwhere(self.known)
-        starts = tuple(known[np.linspace(0, len(known) - 1, FOLLOWED_LINES).astype(int)].T)
+        starts = tuple(
+            known[np.linspace(0, len(known) - 1, FOLLOWED_LINES).astype(int)].T
+        )
         lengths = []
         for steps in (surface.across[starts], surface.down[starts]):
             centres = surface.centres[starts]
-            lengths.append(1 + self._followed(centres, steps) + self._followed(centres, -steps))
+            lengths.append(
+                1 + self._followed(centres, steps) + self._followed(centres, -steps)
+            )
         return int(np.median(lengths, axis=1).max())
 
     def _followed(self, centres: np.ndarray, steps: np.ndarray) -> np.ndarray:
@@ -106,9 +153,16 @@ class Patch:
         reach = np.zeros(len(centres), int)
         for count in range(1, MAX_SIDE + 1):
             predicted = centres + steps
-            misses = self.glyphs.centres[self._index.nearest(predicted, 1)[:, 0]] - predicted
-            is_hit = (np.linalg.norm(misses, axis=1) < SLACK * np.linalg.norm(steps, axis=1)) & (count - reach <= LEAP)
-            centres, steps = predicted + misses * is_hit[:, None] / 2, steps + misses * is_hit[:, None] / 10
+            misses = (
+                self.glyphs.centres[self._index.nearest(predicted, 1)[:, 0]] - predicted
+            )
+            is_hit = (
+                np.linalg.norm(misses, axis=1) < SLACK * np.linalg.norm(steps, axis=1)
+            ) & (count - reach <= LEAP)
+            centres, steps = (
+                predicted + misses * is_hit[:, None] / 2,
+                steps + misses * is_hit[:, None] / 10,
+            )
             reach[is_hit] = count
             if (count - reach > LEAP).all():
                 break
@@ -119,12 +173,19 @@ class Patch:
         return self.pieces(self.surface()).ravel()
 
     def grow(self, most: float = np.inf) -> bool:
-        """False where the patch turns out not to be regular. Thin parts come last, since chance makes them too."""
+        """False where the patch turns out not to be regular.
+
+        Thin parts come last, since chance makes them too.
+        """
         proven, thin_steps = False, 0
         while max(self.cells.shape) <= MAX_SIDE and self.known.sum() < most:
             if not (self._step(support=2) or (proven and self._enter_gutter())):
                 thin_steps += 1
-                if thin_steps > THIN_REACH or self.scatter() > MAX_SCATTER or not self._step(support=1):
+                if (
+                    thin_steps > THIN_REACH
+                    or self.scatter() > MAX_SCATTER
+                    or not self._step(support=1)
+                ):
                     break
             if not proven and self.known.sum() >= TRIAL_CELLS:
                 if self.scatter() > MAX_SCATTER:
@@ -137,7 +198,13 @@ class Patch:
         if self._leap > 1:
             self.cells = np.pad(self.cells, self._leap - 1, constant_values=EMPTY)
         taken, window = self.cells != EMPTY, (2 * self._leap + 1,) * 2
-        near = cv2.boxFilter(taken.view(np.uint8), -1, window, normalize=False, borderType=cv2.BORDER_CONSTANT)
+        near = cv2.boxFilter(
+            taken.view(np.uint8),
+            -1,
+            window,
+            normalize=False,
+            borderType=cv2.BORDER_CONSTANT,
+        )
         frontier = (near >= support) & ~taken
         found = self.match(self.surface(), frontier).glyphs
         fresh = np.zeros(len(found), bool)
@@ -148,21 +215,36 @@ class Patch:
         return bool(fresh.any())
 
     def _enter_gutter(self) -> bool:
-        """Toward a book's gutter the step shrinks faster than predicted. Take a whole line that comes early."""
+        """Toward a book's gutter the step shrinks faster than predicted.
+
+        Take a whole line that comes early.
+        """
         surface, (rows, columns) = self.surface(), np.indices(self.cells.shape)
-        for axis, index, step in ((0, rows, surface.down), (1, columns, surface.across)):
+        for axis, index, step in (
+            (0, rows, surface.down),
+            (1, columns, surface.across),
+        ):
             for outward in (-1, 1):
                 line = (
-                    (self.cells == EMPTY) & np.roll(self.known, outward, axis) & np.roll(self.known, 2 * outward, axis)
+                    (self.cells == EMPTY)
+                    & np.roll(self.known, outward, axis)
+                    & np.roll(self.known, 2 * outward, axis)
                 )
                 line &= index == np.bincount(index[line], minlength=1).argmax()
                 if line.sum() < MIN_NEIGHBOURS:
                     continue
                 found = self.match(
-                    replace(surface, centres=surface.centres - outward * 0.75 * SLACK * step), line
+                    replace(
+                        surface, centres=surface.centres - outward * 0.75 * SLACK * step
+                    ),
+                    line,
                 ).glyphs
                 found[self._holds(found)] = EMPTY
-                if len(set(found[found >= 0])) == (found >= 0).sum() > FULL * len(found):
+                if (
+                    len(set(found[found >= 0]))
+                    == (found >= 0).sum()
+                    > FULL * len(found)
+                ):
                     self.cells[line] = found
                     self.reframe()
                     return True
@@ -178,17 +260,25 @@ class Patch:
         self.cells = cells
 
     def square_up(self) -> None:
-        """Under strong perspective a seed may take a diagonal for an axis: the true axes give a full rectangle."""
+        """Under strong perspective a seed may take a diagonal for an axis: the true
+        axes give a full rectangle.
+        """
         places = np.argwhere(self.cells != EMPTY)
         sheared = [places @ np.reshape(shear, (2, 2)) for shear in SHEARS]
-        fills = [len(places) / np.prod(np.ptp(option, axis=0) + 1) for option in sheared]
+        fills = [
+            len(places) / np.prod(np.ptp(option, axis=0) + 1) for option in sheared
+        ]
         if max(fills) > min(FULL, 1.35 * fills[0]):
             self._lay_out(sheared[int(np.argmax(fills))])
 
     def face_up(self) -> None:
         """Let columns run as nearly rightward as they can, and rows downward."""
         surface = self.surface()
-        across, down = (field[self.known].mean(0) for field in (surface.across, surface.down))
+        across, down = (
+            field[self.known].mean(0) for field in (surface.across, surface.down)
+        )
         if abs(across[0]) / np.hypot(*across) < abs(down[0]) / np.hypot(*down):
             self.cells, across, down = self.cells.T, down, across
-        self.cells = self.cells[:: 1 if down[1] > 0 else -1, :: 1 if across[0] > 0 else -1].copy()
+        self.cells = self.cells[
+            :: 1 if down[1] > 0 else -1, :: 1 if across[0] > 0 else -1
+        ].copy()

@@ -1,4 +1,7 @@
-"""Lines through the letters may hide every other row, or column, from the search. The reader sees through them."""
+"""Lines through the letters may hide every other row, or column, from the search.
+
+The reader sees through them.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,7 +22,10 @@ def interleaved(candidate: Candidate, script: str | None) -> Candidate | None:
     """The grid with the lines that stand between its own, if they hold letters."""
     grey, lattice = candidate.reading.grey, candidate.reading.lattice
     long_way = int(lattice.pitch.argmax())
-    if lattice.pitch.max() < MIN_ASPECT * lattice.pitch.min() or lattice.glyph[long_way] > MAX_GLYPH:
+    if (
+        lattice.pitch.max() < MIN_ASPECT * lattice.pitch.min()
+        or lattice.glyph[long_way] > MAX_GLYPH
+    ):
         return None
     axis = 1 - long_way
     dense = _doubled(lattice, axis)
@@ -27,7 +33,10 @@ def interleaved(candidate: Candidate, script: str | None) -> Candidate | None:
     probed = np.zeros_like(is_between)
     places = np.flatnonzero(is_between)
     probed.flat[places[:: len(places) // PROBED_CELLS + 1]] = True
-    if not probed.any() or read_some(grey, dense, probed).probabilities.max(1).mean() < MIN_SURENESS:
+    if (
+        not probed.any()
+        or read_some(grey, dense, probed).probabilities.max(1).mean() < MIN_SURENESS
+    ):
         return None
     dense = replace(dense, sizes=np.where(is_between, 1, dense.sizes))
     reading = read_lattice(grey, dense, script)
@@ -51,7 +60,14 @@ def _doubled(lattice: Lattice, axis: int) -> Lattice:
     )
 
 
-def _with_between(array: np.ndarray, axis: int, blend: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
+def _with_between(
+    array: np.ndarray, axis: int, blend: Callable[[np.ndarray, np.ndarray], np.ndarray]
+) -> np.ndarray:
     """With a line between each two, blended from them."""
     lines = np.moveaxis(array, axis, 0)
-    return np.insert(array, range(1, len(lines)), np.moveaxis(blend(lines[:-1], lines[1:]), 0, axis), axis)
+    return np.insert(
+        array,
+        range(1, len(lines)),
+        np.moveaxis(blend(lines[:-1], lines[1:]), 0, axis),
+        axis,
+    )

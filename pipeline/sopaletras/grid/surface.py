@@ -13,11 +13,15 @@ class Surface:
     sizes: np.ndarray  # M x N: the size of the glyphs round each cell
 
 
-def fit_surface(points: np.ndarray, sizes: np.ndarray, known: np.ndarray, reach: float) -> Surface:
-    """Fit a plane at every cell, to the known cells round it. Weights fall by e every `reach` cells.
+def fit_surface(
+    points: np.ndarray, sizes: np.ndarray, known: np.ndarray, reach: float
+) -> Surface:
+    """Fit a plane at every cell, to the known cells round it.
 
-    Local planes follow perspective and curl alike, and do not swing past the last known cell as a
-    polynomial does.
+    Weights fall by e every `reach` cells.
+
+    Local planes follow perspective and curl alike, and do not swing past the last known
+    cell as a polynomial does.
     """
 
     def kernels(count: int) -> list[np.ndarray]:
@@ -26,14 +30,24 @@ def fit_surface(points: np.ndarray, sizes: np.ndarray, known: np.ndarray, reach:
         return [weights, weights * gaps, weights * gaps**2]
 
     by_row, by_column = kernels(known.shape[0]), kernels(known.shape[1])
-    values = np.stack([np.ones(known.shape), points[..., 0], points[..., 1], sizes]) * known
+    values = (
+        np.stack([np.ones(known.shape), points[..., 0], points[..., 1], sizes]) * known
+    )
 
     def moment(field: np.ndarray, row_power: int, column_power: int) -> np.ndarray:
         return np.asarray(by_row[row_power] @ field @ by_column[column_power].T)
 
-    plain, rowwise, columnwise = moment(values, 0, 0), moment(values, 1, 0), moment(values, 0, 1)
+    plain, rowwise, columnwise = (
+        moment(values, 0, 0),
+        moment(values, 1, 0),
+        moment(values, 0, 1),
+    )
     total = plain[0]
-    mean_row, mean_column, means = rowwise[0] / total, columnwise[0] / total, plain[1:] / total
+    mean_row, mean_column, means = (
+        rowwise[0] / total,
+        columnwise[0] / total,
+        plain[1:] / total,
+    )
     row_spread = moment(values[0], 2, 0) / total - mean_row**2
     column_spread = moment(values[0], 0, 2) / total - mean_column**2
     shared = moment(values[0], 1, 1) / total - mean_row * mean_column
@@ -43,4 +57,9 @@ def fit_surface(points: np.ndarray, sizes: np.ndarray, known: np.ndarray, reach:
     down = (with_row * column_spread - with_column * shared) / determinant
     across = (with_column * row_spread - with_row * shared) / determinant
     centres = means[:2] - down * mean_row - across * mean_column
-    return Surface(np.moveaxis(centres, 0, -1), np.moveaxis(across, 0, -1), np.moveaxis(down, 0, -1), means[2])
+    return Surface(
+        np.moveaxis(centres, 0, -1),
+        np.moveaxis(across, 0, -1),
+        np.moveaxis(down, 0, -1),
+        means[2],
+    )

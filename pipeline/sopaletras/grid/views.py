@@ -1,4 +1,7 @@
-"""Ways of looking at a page. No single one suits both tiny print and coarse, noisy letters."""
+"""Ways of looking at a page.
+
+No single one suits both tiny print and coarse, noisy letters.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -23,9 +26,12 @@ class View:
     smoothing: float = 0.0  # Gaussian sigma, in pixels at that scale
     light: bool = False  # light letters on a dark ground
     share: float = LOCAL_SHARE
-    channel: str = "grey"  # or "brightest", where coloured pens vanish, or "darkest", where pale colours are ink
+    # Or "brightest", where coloured pens vanish, or "darkest", where pale colours are
+    # ink.
+    channel: str = "grey"
     glyphs: Literal["letters", "joined", "sparse", "boxes", "smudges"] = "letters"
-    is_close: bool = False  # at twice the size, for a page whose letters have proved tiny
+    # At twice the size, for a page whose letters have proved tiny.
+    is_close: bool = False
 
 
 VIEWS = (
@@ -55,15 +61,34 @@ def views_for(grey: np.ndarray) -> list[View]:
 
 def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
     if view.is_close and view.glyphs == "letters" and view.share == LOCAL_SHARE:
-        # Hairline rules fall into dashes that crowd the letters, unless they are kept whole or blurred away.
-        tried = (replace(view, share=0.3), replace(view, share=0.55, smoothing=max(view.smoothing, 0.9)))
+        # Hairline rules fall into dashes that crowd the letters, unless they are kept
+        # whole or blurred away.
+        tried = (
+            replace(view, share=0.3),
+            replace(view, share=0.55, smoothing=max(view.smoothing, 0.9)),
+        )
         return min((view_glyphs(grey, each) for each in tried), key=len)
-    small = resized(grey, min(min(view.long_side * (1 + view.is_close), MAX_SIDE) / max(grey.shape), MAX_ENLARGEMENT))
+    small = resized(
+        grey,
+        min(
+            min(view.long_side * (1 + view.is_close), MAX_SIDE) / max(grey.shape),
+            MAX_ENLARGEMENT,
+        ),
+    )
     if view.glyphs == "smudges":
         return find_glyphs(
-            _smudges(resized(grey, len(small) / len(grey) * min(SMUDGE_PITCH / _spacing(small), MAX_ENLARGEMENT)))
+            _smudges(
+                resized(
+                    grey,
+                    len(small)
+                    / len(grey)
+                    * min(SMUDGE_PITCH / _spacing(small), MAX_ENLARGEMENT),
+                )
+            )
         )
-    ink, darkness = find_ink(small, view.stroke, view.smoothing, view.share, light=view.light)
+    ink, darkness = find_ink(
+        small, view.stroke, view.smoothing, view.share, light=view.light
+    )
     if view.glyphs == "boxes":
         return find_glyphs(cv2.erode(~ink, np.ones((2, 2), np.uint8)))
     glyphs = find_glyphs(ink)
@@ -71,24 +96,39 @@ def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
         is_letter = np.zeros(glyphs.count, np.uint8)
         is_letter[glyphs.ids] = 255
         gap = round(JOINED_GAP * np.percentile(glyphs.sizes, 75)) | 1
-        return find_glyphs(cv2.morphologyEx(is_letter[glyphs.labels], cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8)))
+        return find_glyphs(
+            cv2.morphologyEx(
+                is_letter[glyphs.labels], cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8)
+            )
+        )
     return without_ghosts(glyphs, ink, darkness)
 
 
 def _spacing(grey: np.ndarray) -> float:
-    """The period, in pixels, at which the page repeats most strongly. Blur takes the letters, and leaves that."""
+    """The period, in pixels, at which the page repeats most strongly.
+
+    Blur takes the letters, and leaves that.
+    """
     levels = grey.astype(np.float32)
     ripple = np.clip(levels - cv2.blur(levels, (2 * STROKE + 1,) * 2), -STROKE, STROKE)
     power = np.abs(np.fft.rfft2(ripple))
-    frequency = np.hypot(np.fft.fftfreq(grey.shape[0])[:, None], np.fft.rfftfreq(grey.shape[1]))
-    power *= np.sqrt(frequency) * (frequency > 6 / max(grey.shape)) * (frequency < 1 / 5)
+    frequency = np.hypot(
+        np.fft.fftfreq(grey.shape[0])[:, None], np.fft.rfftfreq(grey.shape[1])
+    )
+    power *= (
+        np.sqrt(frequency) * (frequency > 6 / max(grey.shape)) * (frequency < 1 / 5)
+    )
     return float(1 / frequency.flat[power.argmax()]) if power.any() else SMUDGE_PITCH
 
 
 def _smudges(grey: np.ndarray) -> np.ndarray:
-    """What is darker than its surroundings, at the scale of a letter, however faintly."""
+    """What is darker than its surroundings, at the scale of a letter,
+    however faintly.
+    """
     levels = np.log1p(grey.astype(np.float32))
-    relief = cv2.GaussianBlur(levels, (0, 0), SMUDGE_PITCH / 3) - cv2.GaussianBlur(levels, (0, 0), SMUDGE_PITCH / 12)
+    relief = cv2.GaussianBlur(levels, (0, 0), SMUDGE_PITCH / 3) - cv2.GaussianBlur(
+        levels, (0, 0), SMUDGE_PITCH / 12
+    )
     deepest = cv2.dilate(relief, np.ones((SMUDGE_PITCH * 2 // 3 | 1,) * 2, np.uint8))
     floor = np.percentile(relief[::3, ::3], 97) / 6
     return np.asarray(relief > np.maximum(deepest / 3, floor), np.uint8) * 255

@@ -29,24 +29,37 @@ class Glyphs:
 
     def pixels(self, index: int) -> np.ndarray:
         left, top, width, height = self.boxes[index]
-        rows, columns = np.nonzero(self.labels[top : top + height, left : left + width] == self.ids[index])
+        rows, columns = np.nonzero(
+            self.labels[top : top + height, left : left + width] == self.ids[index]
+        )
         return np.stack([columns + left, rows + top], 1)
 
     def strengths(self, ink: np.ndarray, darkness: np.ndarray) -> np.ndarray:
         """Each glyph's mean darkness."""
         inked = np.flatnonzero(ink > 0)  # far quicker on booleans
-        return np.asarray(np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])[self.ids] / self.areas)
+        return np.asarray(
+            np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])[self.ids]
+            / self.areas
+        )
 
     def at_edge(self) -> np.ndarray:
         far_corners = self.boxes[:, :2] + self.boxes[:, 2:]
-        return np.asarray((self.boxes[:, :2] == 0).any(1) | (far_corners == self.labels.shape[::-1]).any(1))
+        return np.asarray(
+            (self.boxes[:, :2] == 0).any(1)
+            | (far_corners == self.labels.shape[::-1]).any(1)
+        )
 
 
-def find_glyphs(ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float = LARGEST_GLYPH) -> Glyphs:
-    # No more blots are begun than runs of ink, and labels of 16 bits take half the time.
+def find_glyphs(
+    ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float = LARGEST_GLYPH
+) -> Glyphs:
+    # No more blots are begun than runs of ink, and labels of 16 bits take half the
+    # time.
     runs = np.count_nonzero(ink[:, 1:] > ink[:, :-1]) + len(ink)
     depth = cv2.CV_16U if runs < np.iinfo(np.uint16).max else cv2.CV_32S
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8, ltype=depth)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(
+        ink, connectivity=8, ltype=depth
+    )
     sizes = stats[:, 2:4].max(1)
     ids = np.flatnonzero((sizes >= smallest) & (sizes <= largest * max(ink.shape)))
     ids = ids[ids > 0]
@@ -54,19 +67,36 @@ def find_glyphs(ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float 
         ids = np.sort(ids[np.argsort(-sizes[ids], kind="stable")[:MAX_GLYPHS]])
     boxes = stats[ids, :4]
     return Glyphs(
-        labels, count, ids, boxes, stats[ids, 4], boxes[:, :2] + (boxes[:, 2:] - 1) / 2, sizes[ids].astype(float)
+        labels,
+        count,
+        ids,
+        boxes,
+        stats[ids, 4],
+        boxes[:, :2] + (boxes[:, 2:] - 1) / 2,
+        sizes[ids].astype(float),
     )
 
 
 def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Glyphs:
-    """Drop the glyphs that are far paler than their like nearby: the print on the back of the page."""
+    """Drop the glyphs that are far paler than their like nearby: the print on the back
+    of the page.
+    """
     if len(glyphs) < 2:
         return glyphs
     strengths = glyphs.strengths(ink, darkness)
     near = Neighbours(glyphs.centres).nearest(glyphs.centres, NEIGHBOURS * 3 // 4)
-    rivals = np.sort(np.where(glyphs.sizes[near] > glyphs.sizes[:, None] / SIZE_RATIO, strengths[near], 0), axis=1)
+    rivals = np.sort(
+        np.where(
+            glyphs.sizes[near] > glyphs.sizes[:, None] / SIZE_RATIO, strengths[near], 0
+        ),
+        axis=1,
+    )
     kept = strengths > GHOST_SHARE * rivals[:, -2]
-    return Glyphs(glyphs.labels, glyphs.count, *(field[kept] for field in list(vars(glyphs).values())[2:]))
+    return Glyphs(
+        glyphs.labels,
+        glyphs.count,
+        *(field[kept] for field in list(vars(glyphs).values())[2:]),
+    )
 
 
 class Neighbours:
@@ -74,12 +104,17 @@ class Neighbours:
 
     def __init__(self, points: np.ndarray) -> None:
         self._points = np.ascontiguousarray(points, np.float32)
-        self._index = cv2.flann.Index(self._points, {"algorithm": 4})  # a single k-d tree, which is exact
+        # A single k-d tree, which is exact.
+        self._index = cv2.flann.Index(self._points, {"algorithm": 4})
 
     def nearest(self, queries: np.ndarray, count: int) -> np.ndarray:
-        """len(queries) x count indices, nearest first; fewer where there are fewer points."""
+        """len(queries) x count indices, nearest first; fewer where there are fewer
+        points.
+        """
         count = min(count, len(self._points))
-        found, _ = self._index.knnSearch(np.ascontiguousarray(queries, np.float32), count, params={"checks": -1})
+        found, _ = self._index.knnSearch(
+            np.ascontiguousarray(queries, np.float32), count, params={"checks": -1}
+        )
         return np.asarray(found)
 
 
@@ -89,5 +124,12 @@ def in_steps(vectors: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.nd
     area = np.where(np.abs(area) < LEAST_AREA, LEAST_AREA, area)
     x, y = vectors[..., 0], vectors[..., 1]
     return (
-        np.stack([x * down[..., 1] - y * down[..., 0], y * across[..., 0] - x * across[..., 1]], -1) / area[..., None]
+        np.stack(
+            [
+                x * down[..., 1] - y * down[..., 0],
+                y * across[..., 0] - x * across[..., 1],
+            ],
+            -1,
+        )
+        / area[..., None]
     )

@@ -20,7 +20,9 @@ class _Reader(Protocol):
 
     def page_count(self, source: Source) -> int: ...
 
-    def load_page(self, source: Source, number: int, *, in_colour: bool = False) -> Page: ...
+    def load_page(
+        self, source: Source, number: int, *, in_colour: bool = False
+    ) -> Page: ...
 
     def colour_pixels(self, source: Source, number: int) -> np.ndarray: ...
 
@@ -58,7 +60,9 @@ def page_count(source: Source) -> int:
 def open_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
     """`in_colour` says that its colours will surely be needed."""
     page = _reader(source).load_page(source, number, in_colour=in_colour)
-    return replace(page, colour=page.colour or cache(lambda: colour_pixels(source, number)))
+    return replace(
+        page, colour=page.colour or cache(lambda: colour_pixels(source, number))
+    )
 
 
 def colour_pixels(source: Source, number: int) -> np.ndarray:

@@ -8,13 +8,16 @@ MAX_PAGES = 10_000
 MAX_PICTURED_SIDE = 200  # cells
 MAX_TEXT_SIDE = 5_000  # cells
 MAX_WORDS = 1_000_000
-MAX_TEXT_BYTES = 160 * 1024**2  # the largest text puzzle, with spaces between letters, in UTF-16
+# The largest text puzzle, with spaces between letters, in UTF-16.
+MAX_TEXT_BYTES = 160 * 1024**2
 MAX_UPLOAD_BYTES = 50 * 1024**2
 
 
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise SopaError("too_many_pixels", width=width, height=height, limit=MAX_PIXELS // 10**6)
+        raise SopaError(
+            "too_many_pixels", width=width, height=height, limit=MAX_PIXELS // 10**6
+        )
 
 
 def check_bytes(size: int, limit: int = MAX_FILE_BYTES) -> None:

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from PIL import Image
 
 DOTS_PER_POINT = 200 / 72
-MIN_LONG_SIDE = 1600  # pixels; some tools write a whole sheet on a page the size of a stamp
+# Pixels; some tools write a whole sheet on a page the size of a stamp.
+MIN_LONG_SIDE = 1600
 MAX_PIXELS = 12_000_000
 SCAN_COVER = 0.5  # the share of a page that a picture must cover to be taken for a scan
 MAX_LAYER_CHARACTERS = 100_000
@@ -36,7 +37,8 @@ def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
     with _PDFIUM, source.open() as file:
         document = _unlocked(file, source.password)
         try:
-            document.init_forms()  # or a list that was typed into form fields is not drawn
+            # Or a list that was typed into form fields is not drawn.
+            document.init_forms()
             yield document
         except pdfium.PdfiumError:
             raise SopaError("damaged_page") from None
@@ -64,7 +66,13 @@ def page_count(source: Source) -> int:
 def _scale(page: pdfium.PdfPage) -> float:
     width, height = page.get_size()
     wanted = max(DOTS_PER_POINT, MIN_LONG_SIDE / max(width, height))
-    return float(min(wanted, math.sqrt(MAX_PIXELS / (width * height)), 8 * MIN_LONG_SIDE / max(width, height)))
+    return float(
+        min(
+            wanted,
+            math.sqrt(MAX_PIXELS / (width * height)),
+            8 * MIN_LONG_SIDE / max(width, height),
+        )
+    )
 
 
 def _rendered(page: pdfium.PdfPage) -> np.ndarray:
@@ -82,7 +90,8 @@ def load_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
     with _opened(source) as document:
         page = document[number - 1]
         width, height = page.get_size()
-        pixels = _rendered(page)  # PDFium takes three times as long to draw a scan in grey
+        # PDFium takes three times as long to draw a scan in grey.
+        pixels = _rendered(page)
         colour = pixels if in_colour else None
         return Page(
             number=number,
@@ -102,7 +111,9 @@ def check_pictures(source: Source, number: int) -> None:
         page = document[number - 1]
         for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
             left, bottom, right, top = picture.get_bounds()
-            if (right - left) * (top - bottom) > SCAN_COVER * math.prod(page.get_size()):
+            if (right - left) * (top - bottom) > SCAN_COVER * math.prod(
+                page.get_size()
+            ):
                 picture.get_bitmap()
 
 
@@ -114,8 +125,12 @@ def load_colour(source: Source, number: int) -> Image.Image:
         return image
 
 
-def to_user_space(source: Source, number: int) -> tuple[np.ndarray, tuple[float, float]]:
-    """The 2 x 3 map from displayed points to the coordinates that the page's content is drawn in, and its size."""
+def to_user_space(
+    source: Source, number: int
+) -> tuple[np.ndarray, tuple[float, float]]:
+    """The 2 x 3 map from displayed points to the coordinates that the page's content is
+    drawn in, and its size.
+    """
     with _opened(source) as document:
         page = document[number - 1]
         return _user_space(page), page.get_size()
@@ -137,23 +152,40 @@ def _text_layer(page: pdfium.PdfPage) -> TextLayer | None:
     count = text.count_chars()
     if not 0 < count <= MAX_LAYER_CHARACTERS:
         return None
-    characters = "".join(chr(min(raw.FPDFText_GetUnicode(text, index), 0xD7FF)) for index in range(count))
+    characters = "".join(
+        chr(min(raw.FPDFText_GetUnicode(text, index), 0xD7FF)) for index in range(count)
+    )
     to_user = _user_space(page)
 
     def boxes(*, loose: bool) -> np.ndarray:
-        corners = np.array([text.get_charbox(index, loose) for index in range(count)]).reshape(-1, 2, 2)
-        return np.sort((corners - to_user[:, 2]) @ to_user[:, :2], axis=1).reshape(-1, 4)
+        corners = np.array(
+            [text.get_charbox(index, loose) for index in range(count)]
+        ).reshape(-1, 2, 2)
+        return np.sort((corners - to_user[:, 2]) @ to_user[:, :2], axis=1).reshape(
+            -1, 4
+        )
 
-    pictures = [found.get_bounds() for found in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
-    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    pictures = [
+        found.get_bounds() for found in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+    ]
+    covered = sum(
+        (right - left) * (top - bottom) for left, bottom, right, top in pictures
+    )
     scanned = covered > SCAN_COVER * math.prod(page.get_size())
     inks = boxes(loose=False)
-    return TextLayer(characters, (inks[:, :2] + inks[:, 2:]) / 2, scanned, inks, None if scanned else boxes(loose=True))
+    return TextLayer(
+        characters,
+        (inks[:, :2] + inks[:, 2:]) / 2,
+        scanned,
+        inks,
+        None if scanned else boxes(loose=True),
+    )
 
 
 def excerpt(source: Source, number: int) -> bytes:
     with _opened(source) as document, pdfium.PdfDocument.new() as single:
-        raw.FPDFPage_Flatten(document[number - 1], raw.FLAT_NORMALDISPLAY)  # or its form's fields stay behind
+        # Or its form's fields stay behind.
+        raw.FPDFPage_Flatten(document[number - 1], raw.FLAT_NORMALDISPLAY)
         single.import_pages(document, [number - 1])
         buffer = io.BytesIO()
         single.save(buffer)
@@ -161,7 +193,10 @@ def excerpt(source: Source, number: int) -> bytes:
 
 
 def bind(parts: Iterable[Source | bytes]) -> bytes:
-    """One PDF of these PDFs and JPEGs. A JPEG's page is of the size at which it is read pixel for pixel."""
+    """One PDF of these PDFs and JPEGs.
+
+    A JPEG's page is of the size at which it is read pixel for pixel.
+    """
     with _PDFIUM, pdfium.PdfDocument.new() as book:
         for part in parts:
             if isinstance(part, bytes):

@@ -19,7 +19,8 @@ from sopaletras.values import Page, SopaError
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
 MAX_PIXEL_ASPECT = 4.5
-MAX_READING_PIXELS = 26_000_000  # larger pictures are read at a smaller size, and marked at full size
+# Larger pictures are read at a smaller size, and marked at full size.
+MAX_READING_PIXELS = 26_000_000
 ORIENTATION_TAG = 0x0112
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -33,11 +34,14 @@ TURNS = {
 END_OF_JPEG = b"\xff\xd9"
 DESCRIPTION_TAG = 270
 SUBFILE_TAG = 254  # its lowest bit marks a TIFF frame as a thumbnail
-LIGHT_INK = 200  # mean grey level from which a transparent picture is taken to be drawn for a dark page
+# Mean grey level from which a transparent picture is taken to be drawn for a dark page.
+LIGHT_INK = 200
 
-# Pillow's own guard is below ours, and acts inside `open`, before our check can name the size.
+# Pillow's own guard is below ours, and acts inside `open`, before our check can name
+# the size.
 Image.MAX_IMAGE_PIXELS = None
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors write megabytes of XMP
+# Editors write megabytes of XMP.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
@@ -69,7 +73,9 @@ def page_count(source: Source) -> int:
 
 
 def _frames(image: Image.Image, most: int | None = None) -> list[int]:
-    """Only a TIFF's frames are pages: a phone's second frame is a depth map or a preview."""
+    """Only a TIFF's frames are pages: a phone's second frame is a depth map or a
+    preview.
+    """
     frames = [0]
     while image.format == "TIFF" and len(frames) != most:
         try:
@@ -99,14 +105,17 @@ def _draft(image: Image.Image, mode: str) -> None:
 
 
 def _decoded(image: Image.Image, source: Source) -> Image.Image:
-    """A JPEG that lacks only its end marker is whole: it looks the same whatever bytes follow it."""
+    """A JPEG that lacks only its end marker is whole: it looks the same whatever bytes
+    follow it.
+    """
     try:
         image.load()
     except OSError:
         if image.format not in ("JPEG", "MPO"):
             raise
         whole, other = (
-            Image.open(io.BytesIO(source.read() + filler * 64 + END_OF_JPEG)) for filler in (b"\0", b"\xaa")
+            Image.open(io.BytesIO(source.read() + filler * 64 + END_OF_JPEG))
+            for filler in (b"\0", b"\xaa")
         )
         for each in (whole, other):
             each.draft(image.mode, image.size)
@@ -117,7 +126,9 @@ def _decoded(image: Image.Image, source: Source) -> Image.Image:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    """By the one EXIF tag that matters, so that no other, however mistyped, can stop it."""
+    """By the one EXIF tag that matters, so that no other, however mistyped, can stop
+    it.
+    """
     try:
         tag = image.getexif().get(ORIENTATION_TAG, 1)
         tag = tag[0] if isinstance(tag, tuple | bytes) else tag
@@ -141,25 +152,46 @@ def load_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
         image = _upright(_decoded(image, source))
         width, height = image.size
         if drafted:
-            width, height = full_size if (width >= height) == (full_size[0] >= full_size[1]) else full_size[::-1]
+            width, height = (
+                full_size
+                if (width >= height) == (full_size[0] >= full_size[1])
+                else full_size[::-1]
+            )
         grey = _flattened(image).convert("L")
-        return Page(number, np.asarray(_reduced(grey)), width, height, pixel_shape=_pixel_shape(image))
+        return Page(
+            number,
+            np.asarray(_reduced(grey)),
+            width,
+            height,
+            pixel_shape=_pixel_shape(image),
+        )
 
 
 def _pixel_shape(image: Image.Image) -> tuple[float, float]:
     """Square, where the file states no resolution that could be true."""
     across, down = map(float, image.info.get("dpi", (1, 1)))
-    return (1, across / down) if 0 < across < MAX_PIXEL_ASPECT * down < MAX_PIXEL_ASPECT**2 * across else (1, 1)
+    return (
+        (1, across / down)
+        if 0 < across < MAX_PIXEL_ASPECT * down < MAX_PIXEL_ASPECT**2 * across
+        else (1, 1)
+    )
 
 
 def load_colour(source: Source, number: int, *, reduced: bool = False) -> Image.Image:
-    """The upright page in RGB. Of its metadata, only the colour profile and the resolution are kept."""
+    """The upright page in RGB.
+
+    Of its metadata, only the colour profile and the resolution are kept.
+    """
     with _opened(source) as image:
         _go_to(image, number)
         if reduced:
             _draft(image, "RGB")
         image = _upright(_decoded(image, source))
-        kept: dict[Any, Any] = {key: image.info[key] for key in ("icc_profile", "dpi") if image.info.get(key)}
+        kept: dict[Any, Any] = {
+            key: image.info[key]
+            for key in ("icc_profile", "dpi")
+            if image.info.get(key)
+        }
         profile = kept.get("icc_profile")
         image = _flattened(image)
         if profile and profile[16:20] != b"RGB ":
@@ -174,7 +206,10 @@ def colour_pixels(source: Source, number: int) -> np.ndarray:
 
 
 def decode_ahead(source: Source) -> Callable[[], Image.Image]:
-    """A single picture's colours are decoded on a spare core while its greys are read. The call gives them."""
+    """A single picture's colours are decoded on a spare core while its greys are read.
+
+    The call gives them.
+    """
     if thread_count() == 1:
         return lambda: load_colour(source, 1)
     executor = ThreadPoolExecutor(1)
@@ -195,7 +230,12 @@ def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
 
     try:
         srgb = ImageCms.createProfile("sRGB")
-        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+        return (
+            ImageCms.profileToProfile(
+                image, io.BytesIO(profile), srgb, outputMode="RGB"
+            )
+            or image
+        )
     except ImageCms.PyCMSError:
         return image
 
@@ -204,8 +244,12 @@ def _flattened(image: Image.Image) -> Image.Image:
     """Eight bits a channel, with no transparency."""
     if image.mode.startswith("I") or image.mode == "F":
         levels = np.asarray(image)
-        top = next((top for top in (1, 255, 4095, 65535) if levels.max() <= top), levels.max())
-        return Image.fromarray(np.clip(levels * np.float32(255 / top), 0, 255).astype(np.uint8))
+        top = next(
+            (top for top in (1, 255, 4095, 65535) if levels.max() <= top), levels.max()
+        )
+        return Image.fromarray(
+            np.clip(levels * np.float32(255 / top), 0, 255).astype(np.uint8)
+        )
     if not image.has_transparency_data:
         return image
     image = image.convert("RGBA")
@@ -224,7 +268,14 @@ def maker(source: Source) -> str:
     """What its metadata says of it, wherever its format keeps a comment."""
     with _opened(source) as image:
         comments = [image.info.get(key) for key in ("comment", "xmp")]
-        return str([*comments, image.getexif().get(DESCRIPTION_TAG) if image.format == "TIFF" else None])
+        return str(
+            [
+                *comments,
+                image.getexif().get(DESCRIPTION_TAG)
+                if image.format == "TIFF"
+                else None,
+            ]
+        )
 
 
 def excerpt(source: Source, number: int) -> bytes:
@@ -236,23 +287,35 @@ def excerpt(source: Source, number: int) -> bytes:
 
 def encode(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "TIFF", **({"dpi": image.info["dpi"]} if "dpi" in image.info else {}))  # a fax needs it
+    # A fax needs it.
+    image.save(
+        buffer, "TIFF", **({"dpi": image.info["dpi"]} if "dpi" in image.info else {})
+    )
     return buffer.getvalue()
 
 
 def from_image(image: Image.Image) -> Source:
     limits.check_pixels(*image.size)
     try:
-        return Source("image", encode(_flattened(_upright(image)).convert("RGB")), is_pixels=True)
+        return Source(
+            "image", encode(_flattened(_upright(image)).convert("RGB")), is_pixels=True
+        )
     except (OSError, ValueError):
         raise SopaError("damaged_picture") from None
 
 
 def from_array(array: np.ndarray) -> Source:
-    """Grey, RGB or RGBA pixels, as bytes, 16-bit integers, booleans, or floats in 0..1."""
+    """Grey, RGB or RGBA pixels, as bytes, 16-bit integers, booleans, or
+    floats in 0..1.
+    """
     if array.shape[2:] == (1,):
         array = array[..., 0]
-    if not array.size or array.dtype.kind not in "buif" or array.shape[2:] not in ((), (3,), (4,)) or array.ndim < 2:
+    if (
+        not array.size
+        or array.dtype.kind not in "buif"
+        or array.shape[2:] not in ((), (3,), (4,))
+        or array.ndim < 2
+    ):
         raise SopaError("bad_array", shape=str(array.shape))
     limits.check_pixels(array.shape[1], array.shape[0])
     if array.dtype != np.uint8:

@@ -23,9 +23,14 @@ def read_pupils(source: Source) -> list[str]:
 
 
 def pupils_in(lines: list[str]) -> list[str]:
-    """A name a line, with a header or none. One line alone may have them all, with commas between."""
+    """A name a line, with a header or none.
+
+    One line alone may have them all, with commas between.
+    """
     rows = _rows([line for line in lines if line.strip()])
-    headers = [at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _name_columns(row)]
+    headers = [
+        at for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _name_columns(row)
+    ]
     if headers:
         columns, rows = _name_columns(rows[headers[0]]), rows[headers[0] + 1 :]
     elif len(rows) == 1 and len(rows[0]) > 2:
@@ -40,7 +45,9 @@ def pupils_in(lines: list[str]) -> list[str]:
 
 
 def _rows(lines: list[str]) -> list[list[str]]:
-    delimiter = next((each for each in "\t;" if any(each in line for line in lines)), ",")
+    delimiter = next(
+        (each for each in "\t;" if any(each in line for line in lines)), ","
+    )
     try:
         return list(csv.reader(lines, delimiter=delimiter))
     except csv.Error:  # a field past its limit is no name
@@ -53,11 +60,15 @@ def _name_columns(row: list[str]) -> list[int]:
 
 
 def _unnamed_columns(rows: list[list[str]]) -> list[int]:
-    """With no header: those that are no numbers, addresses or dates, nor the same all the way down."""
+    """With no header: those that are no numbers, addresses or dates, nor the same all
+    the way down.
+    """
     columns = list[int]()
     for at in range(max(map(len, rows), default=0)):
         fields = [row[at].strip() for row in rows if at < len(row) and row[at].strip()]
-        is_text = any(re.search(r"[^\W\d]{2}", field) and "@" not in field for field in fields)
+        is_text = any(
+            re.search(r"[^\W\d]{2}", field) and "@" not in field for field in fields
+        )
         is_constant = len(fields) > 2 and len(set(fields)) == 1
         if is_text and not (is_constant and columns):
             columns.append(at)
@@ -65,6 +76,12 @@ def _unnamed_columns(rows: list[list[str]]) -> list[int]:
 
 
 def _joined(parts: list[str]) -> str:
-    """A space after a comma shows that the comma is the name's own, as where the surname comes first."""
-    name = "".join(f",{part}" if part.startswith(" ") else f" {part}" for part in parts if part.strip())
+    """A space after a comma shows that the comma is the name's own, as where the
+    surname comes first.
+    """
+    name = "".join(
+        f",{part}" if part.startswith(" ") else f" {part}"
+        for part in parts
+        if part.strip()
+    )
     return " ".join(_MARK.sub("", name.strip(" ,")).split())

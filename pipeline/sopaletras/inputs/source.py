@@ -18,9 +18,32 @@ from sopaletras.values import SopaError
 Kind = Literal["picture", "pdf", "text"]
 
 PICTURE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".heif", ".avif"}
+    {
+        ".jpg",
+        ".jpeg",
+        ".jpe",
+        ".jfif",
+        ".png",
+        ".tif",
+        ".tiff",
+        ".bmp",
+        ".gif",
+        ".webp",
+        ".heic",
+        ".heif",
+        ".avif",
+    }
 )
-_PICTURE_MAGIC = (b"\xff\xd8\xff", b"\x89PNG", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_PICTURE_MAGIC = (
+    b"\xff\xd8\xff",
+    b"\x89PNG",
+    b"GIF87a",
+    b"GIF89a",
+    b"II*\0",
+    b"MM\0*",
+    b"II+\0",
+    b"MM\0+",
+)
 _HEAD_BYTES = 1024
 
 
@@ -38,8 +61,10 @@ class Source:
     data: bytes | None = None
     password: str | None = None
     encoding: str | None = None  # of a text file, where the user names it
-    stamp: tuple[int, ...] | None = None  # of the file when the run began; one that has changed since does not open
-    is_pixels: bool = False  # an array or an image of the caller's, whose bytes here are our own encoding
+    # Of the file when the run began; one that has changed since does not open.
+    stamp: tuple[int, ...] | None = None
+    # An array or an image of the caller's, whose bytes here are our own encoding.
+    is_pixels: bool = False
     decoded: Decoded | None = field(default=None, compare=False)  # by a browser
 
     def open(self) -> BinaryIO:
@@ -50,7 +75,9 @@ class Source:
         except FileNotFoundError:
             raise SopaError("missing_file") from None
         except (OSError, ValueError) as error:
-            raise SopaError("unreadable_file", cause=getattr(error, "strerror", None) or str(error)) from None
+            raise SopaError(
+                "unreadable_file", cause=getattr(error, "strerror", None) or str(error)
+            ) from None
         if self.stamp and self.stamp != _stamp(os.fstat(file.fileno())):
             file.close()
             raise SopaError("changed_file")

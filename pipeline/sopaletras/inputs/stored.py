@@ -1,4 +1,6 @@
-"""Results that were stored as JSON: a record a line, as the command prints them, or an array of them."""
+"""Results that were stored as JSON: a record a line, as the command prints them, or an
+array of them.
+"""
 
 import json
 import re

@@ -11,7 +11,8 @@ from sopaletras.inputs.tables import WORD_HEADERS, table_entries
 from sopaletras.values import SopaError
 from sopaletras.values.letters import fold
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # a list is too short to tell others by
+# A list is too short to tell others by.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\u202a-\u202e]")
 _BETWEEN_WORDS = re.compile(r"[,;\t|，、•·]")
@@ -19,16 +20,20 @@ _LIST_MARK = re.compile(
     r"^(\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d])|[-*–☐□○●▪✓\uf000-\uf0ff]\s+|\(?(?:[a-z]|[ivx]{2,4})[.)]\s+|\(?[A-Z]\)\s+)"
 )
 _HEADING = re.compile(
-    r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b([^,;:]*:|[^:]*:$)", re.IGNORECASE
+    r"^[^,;:]*\b(words?|palabras?|list|lista|find|busca\w*|encuentra)\b([^,;:]*:|[^:]*:$)",
+    re.IGNORECASE,
 )
 _INSTRUCTION = re.compile(
-    r"\W*((the|all|las)\s+)?(words|palabras)\s+(can|may|go|run|are|pueden|van|están)\s+\w", re.IGNORECASE
+    r"\W*((the|all|las)\s+)?(words|palabras)\s+(can|may|go|run|are|pueden|van|están)\s+\w",
+    re.IGNORECASE,
 )
 _ANSWERS = re.compile(
-    r"\W*(answer key|answers|solutions?|soluciones|solución|respuestas)\s*(\(.*\))?\W*:", re.IGNORECASE
+    r"\W*(answer key|answers|solutions?|soluciones|solución|respuestas)\s*(\(.*\))?\W*:",
+    re.IGNORECASE,
 )
 _NOTE = re.compile(r"[:=→(\[]|\s[-–—]+>?\s")
-_TOTAL = re.compile(r"total( \w+){0,2}\W+(\d{1,6})( \w+)?", re.IGNORECASE)  # a count of the words, under them
+# A count of the words, under them.
+_TOTAL = re.compile(r"total( \w+){0,2}\W+(\d{1,6})( \w+)?", re.IGNORECASE)
 _QUOTES = ' "“”«»\u00a0'
 
 
@@ -41,27 +46,48 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
     from charset_normalizer import from_bytes
 
     matches = from_bytes(
-        data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        data,
+        cp_isolation=[encoding] if encoding else ENCODINGS,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
-    # Its ranking expects prose. Bytes that are valid UTF-8, with none of the zeros of UTF-16, are UTF-8.
-    match = max(matches, key=lambda each: each.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0"), default=None)
+    # Its ranking expects prose. Bytes that are valid UTF-8, with none of the zeros of
+    # UTF-16, are UTF-8.
+    match = max(
+        matches,
+        key=lambda each: each.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0"),
+        default=None,
+    )
     if match is None:
-        raise SopaError("wrong_encoding", encoding=encoding) if encoding else SopaError("unknown_format")
+        raise (
+            SopaError("wrong_encoding", encoding=encoding)
+            if encoding
+            else SopaError("unknown_format")
+        )
     return str(match).removeprefix("\ufeff")
 
 
 def clean_lines(text: str) -> list[str]:
     text = text.rstrip("\x1a\x00")
     if control := _CONTROL.search(text):
-        raise SopaError("control_character", line=text.count("\n", 0, control.start()) + 1)
+        raise SopaError(
+            "control_character", line=text.count("\n", 0, control.start()) + 1
+        )
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     lines = text.replace("\r\r\n", "\n").splitlines()
-    return ["" if re.match(r'\s*("?#|sep=.$)', line) or not line.strip().strip(',;|" \t') else line for line in lines]
+    return [
+        ""
+        if re.match(r'\s*("?#|sep=.$)', line) or not line.strip().strip(',;|" \t')
+        else line
+        for line in lines
+    ]
 
 
 def split_words(lines: Iterable[str]) -> list[str]:
-    """Entries keep their notes, and what may be a heading keeps its colon: only the grid can tell those apart."""
+    """Entries keep their notes, and what may be a heading keeps its colon: only the
+    grid can tell those apart.
+    """
     lines, words = list(lines), list[str]()
     if entries := table_entries(lines):
         limits.check_words(len(entries))
@@ -70,28 +96,45 @@ def split_words(lines: Iterable[str]) -> list[str]:
         if words and _ANSWERS.match(line):
             break
         line = _HEADING.sub("", line) if ":" in line else line
-        pieces = [] if _INSTRUCTION.match(line) else [piece for piece in _BETWEEN_WORDS.split(line) if piece]
+        pieces = (
+            []
+            if _INSTRUCTION.match(line)
+            else [piece for piece in _BETWEEN_WORDS.split(line) if piece]
+        )
         if pieces and _NOTE.search(pieces[0].rstrip(":")) and _is_one_entry(pieces):
             pieces = [", ".join(piece.strip() for piece in pieces)]
         for piece in pieces:
             if not piece.isalpha():
-                piece = " ".join(_LIST_MARK.sub("", piece.strip(_QUOTES)).split()).removesuffix(".")
+                piece = " ".join(
+                    _LIST_MARK.sub("", piece.strip(_QUOTES)).split()
+                ).removesuffix(".")
                 piece = piece[1:-1] if piece[:1] == piece[-1:] == "'" else piece
             if fold(piece):
                 words.append(piece if len(pieces) == 1 else piece.removesuffix(":"))
         limits.check_words(len(words))
-    if words and fold(words[0]) in WORD_HEADERS and words[0] in (line.strip(" ,;\t") for line in lines[:3]):
+    if (
+        words
+        and fold(words[0]) in WORD_HEADERS
+        and words[0] in (line.strip(" ,;\t") for line in lines[:3])
+    ):
         words[0] += ":"  # perhaps a column's header
-    if words and (total := _TOTAL.fullmatch(words[-1])) and int(total[2]) in (len(words) - 1, len(words) - 2):
+    if (
+        words
+        and (total := _TOTAL.fullmatch(words[-1]))
+        and int(total[2]) in (len(words) - 1, len(words) - 2)
+    ):
         words.pop()
     return [*words[:-1], words[-1].removesuffix(":")] if words else []
 
 
 def _without_letters(lines: list[str]) -> list[str]:
-    """A. and B. letter a list only where they run on, since an entry may begin with an initial."""
+    """A. and B. letter a list only where they run on, since an entry may begin with an
+    initial.
+    """
     filled = [line.strip() for line in lines[: len(ascii_uppercase)] if line.strip()]
     is_lettered = len(filled) > 1 and all(
-        line.startswith(f"{letter}.") for line, letter in zip(filled, ascii_uppercase, strict=False)
+        line.startswith(f"{letter}.")
+        for line, letter in zip(filled, ascii_uppercase, strict=False)
     )
     return [line.strip()[2:] for line in lines] if is_lettered else lines
 
@@ -99,4 +142,8 @@ def _without_letters(lines: list[str]) -> list[str]:
 def _is_one_entry(pieces: list[str]) -> bool:
     """Its commas are within its note, as in "sun: hot, round and bright"."""
     is_closed = pieces[0].rstrip().endswith((")", "]"))
-    return not is_closed and not any(map(_NOTE.search, pieces[1:])) and bool(re.search("[:(]", pieces[0]))
+    return (
+        not is_closed
+        and not any(map(_NOTE.search, pieces[1:]))
+        and bool(re.search("[:(]", pieces[0]))
+    )

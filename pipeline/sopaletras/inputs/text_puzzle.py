@@ -14,11 +14,20 @@ _SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
 MIN_WIDTH = 4  # cells, from which a last row may be a word of the list
 
 
-def parse_puzzle(data: bytes, encoding: str | None = None) -> tuple[Grid, tuple[str, ...]]:
+def parse_puzzle(
+    data: bytes, encoding: str | None = None
+) -> tuple[Grid, tuple[str, ...]]:
     """The grid, in upper case, and the words."""
     lines = split_lines(decode_lines(data, encoding))
     start = _first_row(lines)
-    sized = next((at for at, line in enumerate(lines[: start + 1]) if _SIZE.fullmatch(line.text)), None)
+    sized = next(
+        (
+            at
+            for at, line in enumerate(lines[: start + 1])
+            if _SIZE.fullmatch(line.text)
+        ),
+        None,
+    )
     rows, rest = _unsized(lines, start) if sized is None else _sized(lines, sized)
     limits.check_text_grid(len(rows), rows[0].width)
     if all(isinstance(row.cells, str) for row in rows):
@@ -32,9 +41,21 @@ def _first_row(lines: list[Line]) -> int:
     """Where two rows of one width first follow each other, past any title."""
     for at, (line, below) in enumerate(zip(lines, lines[1:], strict=False)):
         alike = line.width == below.width > 1 and line.spaced == below.spaced
-        set_apart = at + 2 < len(lines) and below.number - line.number > lines[at + 2].number - below.number
-        is_title = line.text.istitle() and not line.text.isupper() and not below.text.istitle() and below.text.isupper()
-        if alike and not is_title and not (set_apart and lines[at + 2].width == line.width):
+        set_apart = (
+            at + 2 < len(lines)
+            and below.number - line.number > lines[at + 2].number - below.number
+        )
+        is_title = (
+            line.text.istitle()
+            and not line.text.isupper()
+            and not below.text.istitle()
+            and below.text.isupper()
+        )
+        if (
+            alike
+            and not is_title
+            and not (set_apart and lines[at + 2].width == line.width)
+        ):
             return at
     return len(lines)
 
@@ -57,35 +78,81 @@ def _sized(lines: list[Line], at: int) -> tuple[list[Line], list[Line]]:
         raise SopaError("no_text_grid")
     for count, row in enumerate(rows):
         if row.cells is None and _looks_like_list(row):
-            raise SopaError("too_few_rows", line=row.number, size_line=size.number, expected=height, found=count)
+            raise SopaError(
+                "too_few_rows",
+                line=row.number,
+                size_line=size.number,
+                expected=height,
+                found=count,
+            )
         _check_width(row, width)
     if len(rows) < height:
-        raise SopaError("too_few_rows", line=lines[-1].number, size_line=size.number, expected=height, found=len(rows))
-    if len(rest) > 1 and rest[0].width == width and _follows(rows, rest[0]) and _is_like(rest[0], rows[-1]):
-        one_a_line = rest[1].cells and rest[1].width != width and _follows(rows + rest[:1], rest[1])
+        raise SopaError(
+            "too_few_rows",
+            line=lines[-1].number,
+            size_line=size.number,
+            expected=height,
+            found=len(rows),
+        )
+    if (
+        len(rest) > 1
+        and rest[0].width == width
+        and _follows(rows, rest[0])
+        and _is_like(rest[0], rows[-1])
+    ):
+        one_a_line = (
+            rest[1].cells
+            and rest[1].width != width
+            and _follows(rows + rest[:1], rest[1])
+        )
         if rest[0].spaced or not (one_a_line or _is_spelt(rest[0], rows)):
-            raise SopaError("too_many_rows", line=rest[0].number, size_line=size.number, expected=height)
+            raise SopaError(
+                "too_many_rows",
+                line=rest[0].number,
+                size_line=size.number,
+                expected=height,
+            )
     return rows, rest
 
 
 def _unsized(lines: list[Line], start: int) -> tuple[list[Line], list[Line]]:
     if start == len(lines):
-        if len(lines) > 1 and lines[0].cells and lines[1].cells and lines[1].number == lines[0].number + 1:
+        if (
+            len(lines) > 1
+            and lines[0].cells
+            and lines[1].cells
+            and lines[1].number == lines[0].number + 1
+        ):
             _check_width(lines[1], lines[0].width)
         raise SopaError("no_text_grid")
     rows = lines[start : start + 2]
     for line in lines[start + 2 :]:
-        if line.width != rows[0].width or not _follows(rows, line) or not _is_like(line, rows[-1]):
+        if (
+            line.width != rows[0].width
+            or not _follows(rows, line)
+            or not _is_like(line, rows[-1])
+        ):
             break
         rows.append(line)
     rest = lines[start + len(rows) :]
     _check_title(lines[:start], rows)
     if rest and _follows(rows, rest[0]):
         _check_list_start(rows, rest)
-    elif len(rest) > 1 and all(line.width == rows[0].width and not _is_spelt(line, rows) for line in rest[:2]):
-        raise SopaError("needs_size", line=rest[0].number)  # a blank line inside the grid
-    if not rows[0].spaced and rows[0].width >= MIN_WIDTH and (not rest or (_follows(rows, rest[0]) and rest[0].cells)):
-        while len(rows) > 2 and len(set(rows[-1].text)) > 2 and _is_spelt(rows[-1], rows[:-1]):
+    elif len(rest) > 1 and all(
+        line.width == rows[0].width and not _is_spelt(line, rows) for line in rest[:2]
+    ):
+        # A blank line inside the grid.
+        raise SopaError("needs_size", line=rest[0].number)
+    if (
+        not rows[0].spaced
+        and rows[0].width >= MIN_WIDTH
+        and (not rest or (_follows(rows, rest[0]) and rest[0].cells))
+    ):
+        while (
+            len(rows) > 2
+            and len(set(rows[-1].text)) > 2
+            and _is_spelt(rows[-1], rows[:-1])
+        ):
             rest.insert(0, rows.pop())  # a word as long as a row
     return rows, rest
 
@@ -95,23 +162,38 @@ def _check_title(above: list[Line], rows: list[Line]) -> None:
     if not above or rows[0].number - above[-1].number > rows[1].number - rows[0].number:
         return
     line = above[-1]
-    after_a_row = len(above) > 1 and above[-2].width == rows[0].width and above[-2].number + 1 == line.number
+    after_a_row = (
+        len(above) > 1
+        and above[-2].width == rows[0].width
+        and above[-2].number + 1 == line.number
+    )
     if after_a_row or (
-        line.cells and _is_like(line, rows[0]) and (line.spaced or abs(line.width - rows[0].width) <= 1)
+        line.cells
+        and _is_like(line, rows[0])
+        and (line.spaced or abs(line.width - rows[0].width) <= 1)
     ):
         _check_width(line, rows[0].width)
     for line, below in zip(above[::-1], [rows[0], *above[:0:-1]], strict=True):
-        if below.number - line.number > rows[1].number - rows[0].number or not _resembles(line, rows[0]):
+        if below.number - line.number > rows[1].number - rows[
+            0
+        ].number or not _resembles(line, rows[0]):
             break
         _check_width(line, rows[0].width)
 
 
 def _resembles(line: Line, row: Line) -> bool:
-    """Whether a line that is no good row was meant for one: a stray sign, a space or a letter spoils it."""
+    """Whether a line that is no good row was meant for one: a stray sign, a space or a
+    letter spoils it.
+    """
     if row.spaced:
         tokens = re.split(r"[\s,;|]+", line.text)
-        return 2 * sum(len(token) == 1 for token in tokens) > max(len(tokens), row.width / 2)
-    is_alike = line.text.isupper() == row.text.isupper() and line.text.islower() == row.text.islower()
+        return 2 * sum(len(token) == 1 for token in tokens) > max(
+            len(tokens), row.width / 2
+        )
+    is_alike = (
+        line.text.isupper() == row.text.isupper()
+        and line.text.islower() == row.text.islower()
+    )
     return (
         is_alike
         and abs(len(line.text) - row.width) <= (line.text.count(" ") == 0)
@@ -123,10 +205,15 @@ def _check_list_start(rows: list[Line], rest: list[Line]) -> None:
     """With no blank line after the rows, the next line must plainly be words."""
     line, width = rest[0], rows[0].width
     rows_go_on = (
-        len(rest) > 1 and rest[1].width == width and _is_like(rest[1], rows[0]) and not _is_spelt(rest[1], rows)
+        len(rest) > 1
+        and rest[1].width == width
+        and _is_like(rest[1], rows[0])
+        and not _is_spelt(rest[1], rows)
     )
     if line.cells is None:
-        if (rows_go_on and not _looks_like_list(line)) or (_resembles(line, rows[0]) and not _is_spelt(line, rows)):
+        if (rows_go_on and not _looks_like_list(line)) or (
+            _resembles(line, rows[0]) and not _is_spelt(line, rows)
+        ):
             _check_width(line, width)
         return
     if not _is_like(line, rows[0]) or (not line.spaced and _is_spelt(line, rows)):
@@ -134,10 +221,15 @@ def _check_list_start(rows: list[Line], rest: list[Line]) -> None:
     if (
         line.spaced
         or rows_go_on
-        or (len(rest) > 1 and (_looks_like_list(rest[1]) or not _follows([*rows, line], rest[1])))
+        or (
+            len(rest) > 1
+            and (_looks_like_list(rest[1]) or not _follows([*rows, line], rest[1]))
+        )
     ):
         _check_width(line, width)
-    if abs(line.width - width) <= 1 or not any(_is_spelt(word, rows) for word in rest[1:6]):
+    if abs(line.width - width) <= 1 or not any(
+        _is_spelt(word, rows) for word in rest[1:6]
+    ):
         raise SopaError("needs_size", line=line.number)
 
 
@@ -149,31 +241,54 @@ def _check_width(row: Line, width: int) -> None:
 
 
 def _looks_like_list(line: Line) -> bool:
-    return sum(len(word) > 1 for word in split_words([line.text])) > 1 or ":" in line.text
+    return (
+        sum(len(word) > 1 for word in split_words([line.text])) > 1 or ":" in line.text
+    )
 
 
 def _follows(rows: list[Line], line: Line) -> bool:
     """With no more blank lines before it than stand between the rows."""
-    return line.number - rows[-1].number <= (rows[1].number - rows[0].number if len(rows) > 1 else 1)
+    return line.number - rows[-1].number <= (
+        rows[1].number - rows[0].number if len(rows) > 1 else 1
+    )
 
 
 def _is_like(line: Line, row: Line) -> bool:
-    opposite_case = (row.text.isupper() and not line.text.isupper() and line.text[1:].islower()) and row.width > 2
+    opposite_case = (
+        row.text.isupper() and not line.text.isupper() and line.text[1:].islower()
+    ) and row.width > 2
     return line.spaced == row.spaced and not (opposite_case and line.width != row.width)
 
 
 def _is_spelt(word: Line, rows: list[Line]) -> bool:
-    """Whether the rows hold the line as a word, which tells a word from one more row."""
+    """Whether the rows hold the line as a word, which tells a word from one
+    more row.
+    """
     target, stride = fold(word.text), rows[0].width + 1
     flat = " ".join(
-        fold(row.text) if len(fold(row.text)) == row.width else "".join(cell[0] for cell in row.cells or "").upper()
+        fold(row.text)
+        if len(fold(row.text)) == row.width
+        else "".join(cell[0] for cell in row.cells or "").upper()
         for row in rows
     )
-    runs = (flat[first::step] for step in (1, stride - 1, stride, stride + 1) for first in range(step))
+    runs = (
+        flat[first::step]
+        for step in (1, stride - 1, stride, stride + 1)
+        for first in range(step)
+    )
     return any(target in run or target[::-1] in run for run in runs)
 
 
 def format_puzzle(rows: Sequence[Sequence[str]], words: list[str]) -> str:
     """A row is a string or, where cells hold several letters, their texts."""
     lines = [row if isinstance(row, str) else " ".join(row) for row in rows]
-    return "\n".join([f"{len(rows)} {len(rows[0])}", *lines, *(["", ",".join(words)] if words else [])]) + "\n"
+    return (
+        "\n".join(
+            [
+                f"{len(rows)} {len(rows[0])}",
+                *lines,
+                *(["", ",".join(words)] if words else []),
+            ]
+        )
+        + "\n"
+    )

@@ -19,7 +19,8 @@ _NO_SIGNS = str.maketrans("", "", "".join(_SIGNS))
 class Line:
     number: int
     text: str
-    cells: str | list[str] | None  # where the line could be a row; a list where some cell has several characters
+    # Where the line could be a row; a list where some cell has several characters.
+    cells: str | list[str] | None
     spaced: bool
 
     @property
@@ -29,15 +30,26 @@ class Line:
 
 def split_lines(texts: list[str]) -> list[Line]:
     """Those that hold something. A ruled line counts as blank."""
-    texts = _with_holes(["" if not text[:1].isalnum() and _RULE.fullmatch(text) else text for text in texts])
-    lines = [_line(number, text.strip()) for number, text in enumerate(texts, 1) if text]
-    for at, line in enumerate(lines):  # short words are cells only beside another row like them
+    texts = _with_holes(
+        [
+            "" if not text[:1].isalnum() and _RULE.fullmatch(text) else text
+            for text in texts
+        ]
+    )
+    lines = [
+        _line(number, text.strip()) for number, text in enumerate(texts, 1) if text
+    ]
+    # Short words are cells only beside another row like them.
+    for at, line in enumerate(lines):
         beside = (
             (*lines[max(at - 1, 0) : at], *lines[at + 1 : at + 2])
             if isinstance(line.cells, list) and line.spaced
             else (line,)
         )
-        if not any(other.spaced == line.spaced and other.width == line.width for other in beside):
+        if not any(
+            other.spaced == line.spaced and other.width == line.width
+            for other in beside
+        ):
             lines[at] = replace(line, cells=None)
     return lines
 
@@ -47,39 +59,70 @@ def _line(number: int, text: str) -> Line:
         return Line(number, text, text, spaced=False)
     tokens = [token for token in _SEPARATORS.split(text) if token]
     spaced, letters = len(tokens) > 1, "".join(tokens)
-    if letters and (not spaced or len(letters) == len(tokens)) and f"0{letters.translate(_NO_SIGNS)}".isalnum():
+    if (
+        letters
+        and (not spaced or len(letters) == len(tokens))
+        and f"0{letters.translate(_NO_SIGNS)}".isalnum()
+    ):
         return Line(number, text, letters, spaced)
     cells = tokens if spaced else clusters(letters)
     sizes = [len(clusters(cell)) for cell in cells]
-    is_row = all(cell in _SIGNS or (cell[0].isalnum() and len(fold(cell)) >= len(cell)) for cell in cells)
-    is_short = bool(cells) and max(sizes) <= MAX_TOKEN and sum(sizes) < MAX_MEAN_TOKEN * len(cells)
+    is_row = all(
+        cell in _SIGNS or (cell[0].isalnum() and len(fold(cell)) >= len(cell))
+        for cell in cells
+    )
+    is_short = (
+        bool(cells)
+        and max(sizes) <= MAX_TOKEN
+        and sum(sizes) < MAX_MEAN_TOKEN * len(cells)
+    )
     return Line(number, text, cells if is_row and is_short else None, spaced)
 
 
 def _fields(text: str) -> tuple[str, list[str]] | None:
-    """The separator and the fields, where a line is single letters with some places perhaps empty."""
-    if not text or text.isalnum() or re.fullmatch(r"\d\W\d\W*", text):  # the last is a size line
+    """The separator and the fields, where a line is single letters with some places
+    perhaps empty.
+    """
+    # The last is a size line.
+    if not text or text.isalnum() or re.fullmatch(r"\d\W\d\W*", text):
         return None
     if separator := next((each for each in "\t,;|" if each in text), ""):
         fields = [field.strip(' "') for field in text.split(separator)]
         return (separator, fields) if all(len(field) < 2 for field in fields) else None
     indent = (len(text) - len(text.lstrip())) % 2
-    return (" ", [field.strip() for field in text[indent::2]]) if not text[indent + 1 :: 2].strip() else None
+    return (
+        (" ", [field.strip() for field in text[indent::2]])
+        if not text[indent + 1 :: 2].strip()
+        else None
+    )
 
 
 def _with_holes(texts: list[str]) -> list[str]:
-    """A spreadsheet leaves a field empty where a shaped grid has no cell, and a generator leaves spaces."""
+    """A spreadsheet leaves a field empty where a shaped grid has no cell, and a
+    generator leaves spaces.
+    """
     filled: list[str] = []
-    for separator, group in groupby(((text, _fields(text)) for text in texts), lambda pair: pair[1] and pair[1][0]):
+    for separator, group in groupby(
+        ((text, _fields(text)) for text in texts), lambda pair: pair[1] and pair[1][0]
+    ):
         own, split = zip(*group, strict=True)
         rows = [fields for _, fields in split] if separator else []
         used = sorted({at for row in rows for at, field in enumerate(row) if field})
         holed = sum(any(not row[at] for at in used if at < len(row)) for row in rows)
-        # Editors drop the white space at a line's end. Elsewhere a short row is a slip, and stays short.
+        # Editors drop the white space at a line's end. Elsewhere a short row is a slip,
+        # and stays short.
         is_padded = holed > 1 and separator in "\t "
-        if holed and (separator != " " or is_padded) and not (holed == 1 and len(set(map(len, rows))) > 1):
+        if (
+            holed
+            and (separator != " " or is_padded)
+            and not (holed == 1 and len(set(map(len, rows))) > 1)
+        ):
             own = tuple(
-                " ".join(row[at] or NO_CELL if at < len(row) else NO_CELL * is_padded for at in used) for row in rows
+                " ".join(
+                    row[at] or NO_CELL if at < len(row) else NO_CELL * is_padded
+                    for at in used
+                )
+                for row in rows
             )
         filled += own
     return filled

@@ -1,4 +1,6 @@
-"""The vocabularies that discovery and clues draw on, and that tell a word from a piece of one."""
+"""The vocabularies that discovery and clues draw on, and that tell a word from a piece
+of one.
+"""
 
 import gzip
 from collections.abc import Iterable
@@ -13,7 +15,9 @@ LANGUAGES = ("es", "en")
 
 
 def _text(name: str) -> str:
-    return gzip.decompress((Path(__file__).with_name("vocabularies") / f"{name}.txt.gz").read_bytes()).decode()
+    return gzip.decompress(
+        (Path(__file__).with_name("vocabularies") / f"{name}.txt.gz").read_bytes()
+    ).decode()
 
 
 @cache
@@ -33,7 +37,8 @@ def words_among(keys: set[str]) -> set[str]:
 
 
 def _frequencies(name: str) -> dict[str, float]:
-    """Each line holds a Zipf value, the log of the uses in a billion words, and the words that have it.
+    """Each line holds a Zipf value, the log of the uses in a billion words, and the
+    words that have it.
 
     A phrase's words are joined by underscores.
     """
@@ -58,13 +63,24 @@ def shipped_vocabulary(language: str) -> Vocabulary:
 
 
 def language_of(keys: Iterable[str], usual: str = "en") -> str:
-    """The language that most of these folded words are in, or the `usual` one if that is a tie."""
+    """The language that most of these folded words are in, or the `usual` one if that
+    is a tie.
+    """
     keys = list(map(bare, keys))
-    return max((usual, *LANGUAGES), key=lambda language: sum(key in _keys(language) for key in keys))
+    return max(
+        (usual, *LANGUAGES),
+        key=lambda language: sum(key in _keys(language) for key in keys),
+    )
 
 
 def load_vocabularies(choice: str | None) -> tuple[Vocabulary, ...]:
-    """`choice` is a language, the user's own file of words, or None for both languages."""
+    """`choice` is a language, the user's own file of words, or None for
+    both languages.
+    """
     if choice is None or choice in LANGUAGES:
-        return tuple(shipped_vocabulary(language) for language in LANGUAGES if choice in (None, language))
+        return tuple(
+            shipped_vocabulary(language)
+            for language in LANGUAGES
+            if choice in (None, language)
+        )
     return (Vocabulary(dict.fromkeys(read_word_file(from_path(choice)), 1.0)),)

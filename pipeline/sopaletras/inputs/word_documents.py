@@ -7,7 +7,14 @@ from typing import Any
 ENTRY_WORDS = 2  # in each line of a cell that is a column of entries, and no clue
 # What was deleted with changes tracked, settings, and a second copy for older programs.
 _GONE = ("del", "moveFrom", "pPr", "Fallback")
-_SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "txbxContent": "\n", "p": "\n"}
+_SIGNS = {
+    "tab": "\t",
+    "br": "\n",
+    "cr": "\n",
+    "noBreakHyphen": "-",
+    "txbxContent": "\n",
+    "p": "\n",
+}
 
 
 def document_rows(file: io.BytesIO) -> list[list[str]]:
@@ -19,7 +26,9 @@ def document_rows(file: io.BytesIO) -> list[list[str]]:
 
 
 def _drop_hidden_runs(body: Any, styles: Any) -> None:
-    """Text is hidden by its own setting or, where it has none, by its style or its paragraph's."""
+    """Text is hidden by its own setting or, where it has none, by its style or its
+    paragraph's.
+    """
     hidden_styles = {style.styleId for style in styles.style_lst if _vanishes(style)}
     for run in body.xpath(".//w:r"):
         if _is_hidden(run, hidden_styles):
@@ -40,7 +49,9 @@ def _is_hidden(run: Any, hidden_styles: Collection[str]) -> bool:
 
 
 def _rows_within(element: Any) -> Iterator[list[str]]:
-    """Paragraphs and table rows, however deep they lie in content controls, tracked changes or other tables."""
+    """Paragraphs and table rows, however deep they lie in content controls, tracked
+    changes or other tables.
+    """
     for child in element:
         name = _name(child)
         if name == "p":
@@ -58,11 +69,19 @@ def _rows_within(element: Any) -> Iterator[list[str]]:
 def _lines_of(cell: Any) -> list[str]:
     """A line break parts them as a paragraph's end does."""
     paragraphs = ("".join(row) for row in _rows_within(cell))
-    return [line for paragraph in paragraphs for line in paragraph.splitlines() if line.strip()]
+    return [
+        line
+        for paragraph in paragraphs
+        for line in paragraph.splitlines()
+        if line.strip()
+    ]
 
 
 def _are_columns(cells: list[list[str]]) -> bool:
-    """Whether a row's cells are columns of entries. Several lines beside a cell of one may be its clue."""
+    """Whether a row's cells are columns of entries.
+
+    Several lines beside a cell of one may be its clue.
+    """
     lone = [cell[0] for cell in cells if len(cell) == 1]
     stacked = [line for cell in cells if len(cell) > 1 for line in cell]
     if not lone or not stacked:

@@ -1,1 +1,4 @@
-"""The language model of `--clues`. Its download is the only use that the product makes of the network."""
+"""The language model of `--clues`.
+
+Its download is the only use that the product makes of the network.
+"""

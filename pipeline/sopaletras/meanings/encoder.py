@@ -12,7 +12,8 @@ from tokenizers import Tokenizer
 from sopaletras.runtime.networks import softmax
 
 MAX_TOKENS = 96
-WORD_TABLE = "embeddings.word_embeddings.weight"  # most of the file; only the rows that a text needs are read
+# Most of the file; only the rows that a text needs are read.
+WORD_TABLE = "embeddings.word_embeddings.weight"
 
 
 class Encoder:
@@ -21,38 +22,67 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         file = safe_open(str(folder / "model.safetensors"), "numpy")
         self._words = file.get_slice(WORD_TABLE)
-        self._weights = {name: file.get_tensor(name) for name in file.keys() if name != WORD_TABLE}  # noqa: SIM118
+        self._weights = {
+            name: file.get_tensor(name)
+            for name in file.keys()  # noqa: SIM118
+            if name != WORD_TABLE
+        }
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text: the mean of its tokens'."""
         by_length = defaultdict(list)
         for at, text in enumerate(texts):
             encoding = self._tokenizer.encode(text)
-            tokens = [token for token, is_real in zip(encoding.ids, encoding.attention_mask, strict=True) if is_real]
+            tokens = [
+                token
+                for token, is_real in zip(
+                    encoding.ids, encoding.attention_mask, strict=True
+                )
+                if is_real
+            ]
             by_length[min(len(tokens), MAX_TOKENS)].append((at, tokens[:MAX_TOKENS]))
         vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
         for group in by_length.values():
-            vectors[[at for at, _ in group]] = self._forward([tokens for _, tokens in group]).mean(1)
+            vectors[[at for at, _ in group]] = self._forward(
+                [tokens for _, tokens in group]
+            ).mean(1)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _forward(self, tokens: list[list[int]]) -> np.ndarray:
         """Texts x tokens x features, for texts of one length."""
-        state = np.array([[self._words[token : token + 1][0] for token in own] for own in tokens], np.float32)
-        state += self._weights["embeddings.position_embeddings.weight"][: state.shape[1]]
-        state = self._normalised(state + self._weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        state = np.array(
+            [[self._words[token : token + 1][0] for token in own] for own in tokens],
+            np.float32,
+        )
+        state += self._weights["embeddings.position_embeddings.weight"][
+            : state.shape[1]
+        ]
+        state = self._normalised(
+            state + self._weights["embeddings.token_type_embeddings.weight"][0],
+            "embeddings",
+        )
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            attended = self._dense(self._attention(state, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
+            attended = self._dense(
+                self._attention(state, f"{layer}.attention.self"),
+                f"{layer}.attention.output.dense",
+            )
             state = self._normalised(state + attended, f"{layer}.attention.output")
             inner = _gelu(self._dense(state, f"{layer}.intermediate.dense"))
-            state = self._normalised(state + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output")
+            state = self._normalised(
+                state + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output"
+            )
         return state
 
     def _attention(self, state: np.ndarray, name: str) -> np.ndarray:
         shape = (*state.shape[:2], self._config["num_attention_heads"], -1)
-        parts = (self._dense(state, f"{name}.{part}") for part in ("query", "key", "value"))
+        parts = (
+            self._dense(state, f"{name}.{part}") for part in ("query", "key", "value")
+        )
         query, key, value = (part.reshape(shape).swapaxes(1, 2) for part in parts)
-        weights = softmax(query @ key.swapaxes(2, 3) / np.float32(query.shape[3] ** 0.5))
+        weights = softmax(
+            query @ key.swapaxes(2, 3) / np.float32(query.shape[3] ** 0.5)
+        )
         return (weights @ value).swapaxes(1, 2).reshape(state.shape)
 
     def _dense(self, state: np.ndarray, name: str) -> np.ndarray:
@@ -60,10 +90,19 @@ class Encoder:
         return rows.reshape(*state.shape[:2], -1) + self._weights[f"{name}.bias"]
 
     def _normalised(self, state: np.ndarray, name: str) -> np.ndarray:
-        spread = np.sqrt(state.var(2, keepdims=True) + np.float32(self._config["layer_norm_eps"]))
+        spread = np.sqrt(
+            state.var(2, keepdims=True) + np.float32(self._config["layer_norm_eps"])
+        )
         standard = (state - state.mean(2, keepdims=True)) / spread
-        return standard * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
+        return (
+            standard * self._weights[f"{name}.LayerNorm.weight"]
+            + self._weights[f"{name}.LayerNorm.bias"]
+        )
 
 
 def _gelu(values: np.ndarray) -> np.ndarray:
-    return 0.5 * values * (1 + np.tanh(0.7978846 * values * (1 + 0.044715 * values * values)))
+    return (
+        0.5
+        * values
+        * (1 + np.tanh(0.7978846 * values * (1 + 0.044715 * values * values)))
+    )

@@ -22,12 +22,24 @@ NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MEGABYTES = 480
-PRIVATE = {"HF_HUB_DISABLE_TELEMETRY": "1"}  # the client's native part reads this for itself
-DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR, errno.EEXIST)
+# The client's native part reads this for itself.
+PRIVATE = {"HF_HUB_DISABLE_TELEMETRY": "1"}
+DISK_ERRORS = (
+    errno.ENOSPC,
+    errno.EDQUOT,
+    errno.EFBIG,
+    errno.EACCES,
+    errno.EROFS,
+    errno.ENOTDIR,
+    errno.EEXIST,
+)
 
 
 class LazyModel:
-    """It loads when a clue first needs it. If it cannot, it tells why once, and gives no vectors until `try_again`."""
+    """It loads when a clue first needs it.
+
+    If it cannot, it tells why once, and gives no vectors until `try_again`.
+    """
 
     def __init__(self, folder: Path | None, tell: Callable[[Notice], None]) -> None:
         self._folder, self._tell, self._lock = folder, tell, threading.Lock()
@@ -69,7 +81,9 @@ def _from_hub(tell: Callable[[Notice], None]) -> Encoder:
 
 
 def _download(*, is_afresh: bool) -> Path:
-    """With neither the user's token nor telemetry, even if the hub's client was imported before."""
+    """With neither the user's token nor telemetry, even if the hub's client was
+    imported before.
+    """
     from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.utils import logging
 
@@ -77,7 +91,10 @@ def _download(*, is_afresh: bool) -> Path:
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
         paths = [
-            hf_hub_download(NAME, name, revision=REVISION, token=False, force_download=is_afresh) for name in FILES
+            hf_hub_download(
+                NAME, name, revision=REVISION, token=False, force_download=is_afresh
+            )
+            for name in FILES
         ]
     except Exception as error:  # the client has many errors of its own
         raise _explained(error) from None
@@ -89,7 +106,9 @@ def _explained(error: BaseException) -> SopaError:
     cause: BaseException | None = error
     while cause:
         if isinstance(cause, OSError) and cause.errno in DISK_ERRORS:
-            return SopaError("model_not_saved", cause=f"{cause.strerror}: {cause.filename or NAME}")
+            return SopaError(
+                "model_not_saved", cause=f"{cause.strerror}: {cause.filename or NAME}"
+            )
         if status := getattr(getattr(cause, "response", None), "status_code", None):
             return SopaError("model_refused", status=status)
         cause = cause.__cause__ or cause.__context__

@@ -11,13 +11,16 @@ from sopaletras.values import Lattice, LatticeReading, Letters
 
 BATCH = 32  # crops; more only spills the cache
 SAMPLE = 32  # cells that settle the turn and the size
-TURN_LIKELIHOODS = (0.02, 0.25)  # no cell can veto a turn, nor, as H and I fit several, favour one by a hair
+# No cell can veto a turn, nor, as H and I fit several, favour one by a hair.
+TURN_LIKELIHOODS = (0.02, 0.25)
 TURN_PRIOR = (1, 0.2, 0.2, 0.2, 0.02, 0.01, 0.01, 0.01)
 MIN_LETTERNESS = 0.4  # the sample's mean, for the lattice to be worth reading
-MAX_COMMONEST = 0.8  # the share of the sample that has one shape: dots, rings and bars read as letters too
+# The share of the sample that has one shape: dots, rings and bars read as letters too.
+MAX_COMMONEST = 0.8
 RESIZING = 1.2  # of the measured glyph, either way
 MAX_REREAD = 600  # cells
-BARE = 0.3  # of a stroke's darkness: a crop with nothing darker near its middle is paper
+# Of a stroke's darkness: a crop with nothing darker near its middle is paper.
+BARE = 0.3
 MIDDLE = slice(CROP_SIDE // 5, -CROP_SIDE // 5)
 
 Outputs = list[np.ndarray]  # shapes, marks, turns and looks, with a row a cell
@@ -26,10 +29,18 @@ Outputs = list[np.ndarray]  # shapes, marks, turns and looks, with a row a cell
 def _run(ink: np.ndarray) -> Outputs:
     """One crop of bare paper stands for them all."""
     is_bare = ink[:, MIDDLE, MIDDLE].max((1, 2)) < BARE
-    own, stands_for = np.unique(np.where(is_bare, is_bare.argmax(), np.arange(len(ink))), return_inverse=True)
-    runs = [CELLS.run(ink=ink[own[first : first + BATCH], None]) for first in range(0, len(own), BATCH)]
+    own, stands_for = np.unique(
+        np.where(is_bare, is_bare.argmax(), np.arange(len(ink))), return_inverse=True
+    )
+    runs = [
+        CELLS.run(ink=ink[own[first : first + BATCH], None])
+        for first in range(0, len(own), BATCH)
+    ]
     *logits, looks = map(np.concatenate, zip(*runs, strict=True))
-    outputs = (*map(softmax, logits), looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9))
+    outputs = (
+        *map(softmax, logits),
+        looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9),
+    )
     return [each[stands_for] for each in outputs]
 
 
@@ -39,7 +50,9 @@ def _letterness(shapes: np.ndarray) -> np.ndarray:
 
 def _sample(cutter: CellCutter, lattice: Lattice) -> Outputs:
     where = np.zeros(lattice.seen.shape, bool)
-    where.flat[np.random.default_rng(0).permutation(np.flatnonzero(lattice.seen))[:SAMPLE]] = True
+    where.flat[
+        np.random.default_rng(0).permutation(np.flatnonzero(lattice.seen))[:SAMPLE]
+    ] = True
     return _run(cutter.ink(lattice, where))
 
 
@@ -48,20 +61,32 @@ def _likely_turns(sample: Outputs) -> list[int]:
     turned, (floor, tie) = CELLS.manifest["turned_share"], TURN_LIKELIHOODS
     likelihoods = sample[2] / np.array([1 - turned] + [turned / 7] * 7)
     likelihoods = np.minimum(likelihoods / (tie * likelihoods.max(1, keepdims=True)), 1)
-    order = np.argsort(-np.log(likelihoods + floor).sum(0) - np.log(TURN_PRIOR)).tolist()
+    order = np.argsort(
+        -np.log(likelihoods + floor).sum(0) - np.log(TURN_PRIOR)
+    ).tolist()
     return order[: 3 if order[0] else 1]
 
 
-def _upright(cutter: CellCutter, lattice: Lattice, sample: Outputs) -> tuple[Lattice, int, Outputs]:
-    """Blur misleads all the cells alike, and b, d, p and q mislead anyway, so a turn must also read better."""
+def _upright(
+    cutter: CellCutter, lattice: Lattice, sample: Outputs
+) -> tuple[Lattice, int, Outputs]:
+    """Blur misleads all the cells alike, and b, d, p and q mislead anyway, so a turn
+    must also read better.
+    """
 
     def merit(option: tuple[Lattice, int, Outputs]) -> float:
-        return _legibility(option[2]) * float(option[2][2][:, 0].mean()) * TURN_PRIOR[option[1]] ** (1 - SURE)
+        return (
+            _legibility(option[2])
+            * float(option[2][2][:, 0].mean())
+            * TURN_PRIOR[option[1]] ** (1 - SURE)
+        )
 
     options = [(lattice, 0, sample)]
     for turn in filter(None, _likely_turns(sample)):
         if len(options) == 1 or merit(options[-1]) < SURE**4:
-            options.append((other := lattice.turned(turn), turn, _sample(cutter, other)))
+            options.append(
+                (other := lattice.turned(turn), turn, _sample(cutter, other))
+            )
     return max(options, key=merit)
 
 
@@ -71,14 +96,16 @@ def _resized(lattice: Lattice, across: float, down: float) -> Lattice:
 
 def _legibility(sample: Outputs) -> float:
     """Some letters have two likely shapes, as C and c do."""
-    return float((np.sort(sample[0], axis=1)[:, -2:].sum(1) * _letterness(sample[0])).mean())
+    return float(
+        (np.sort(sample[0], axis=1)[:, -2:].sum(1) * _letterness(sample[0])).mean()
+    )
 
 
 def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | None:
     """The lattice upright and the turn that did it, or None where it holds no letters.
 
-    Blur and broken strokes mislead the measure of the letters, and ruled cells give none, so where a sample reads
-    badly, other sizes are tried.
+    Blur and broken strokes mislead the measure of the letters, and ruled cells give
+    none, so where a sample reads badly, other sizes are tried.
     """
     if lattice.from_boxes:
         lattice = _resized(lattice, *lattice.pitch.min() / lattice.pitch)
@@ -87,9 +114,19 @@ def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | N
         return None
     lattice, turn, sample = _upright(cutter, lattice, sample)
     if _legibility(sample) < SURE:
-        others = [_resized(lattice, factor, factor) for factor in (RESIZING, 1 / RESIZING)]
-        tried = [(lattice, sample), *((other, _sample(cutter, other)) for other in others)]
-        lattice, sample = max(tried, key=lambda pair: _legibility(pair[1]) * (1 if pair[1] is sample else SURE**0.3))
+        others = [
+            _resized(lattice, factor, factor) for factor in (RESIZING, 1 / RESIZING)
+        ]
+        tried = [
+            (lattice, sample),
+            *((other, _sample(cutter, other)) for other in others),
+        ]
+        lattice, sample = max(
+            tried,
+            key=lambda pair: (
+                _legibility(pair[1]) * (1 if pair[1] is sample else SURE**0.3)
+            ),
+        )
         if not turn and lattice is not tried[0][0]:
             lattice, turn, sample = _upright(cutter, lattice, sample)
     shapes = sample[0]
@@ -99,7 +136,10 @@ def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | N
 
 
 def _is_pattern(shapes: np.ndarray) -> bool:
-    """Whether nearly all the cells show one shape. A halftone's dots read partly as wildcards and partly as junk."""
+    """Whether nearly all the cells show one shape.
+
+    A halftone's dots read partly as wildcards and partly as junk.
+    """
     shares = dict(zip(CELLS.manifest["shapes"], shapes.mean(0).tolist(), strict=True))
     shares["wild"] += shares["junk"]
     del shares["several"], shares["foreign"]  # each stands for many shapes
@@ -116,7 +156,9 @@ def read_some(grey: np.ndarray, lattice: Lattice, where: np.ndarray) -> Letters:
     return spell(shapes, marks, looks, np.ones(len(shapes), bool), "latin")[0]
 
 
-def read_lattice(grey: np.ndarray, lattice: Lattice, script: str | None = None) -> LatticeReading | None:
+def read_lattice(
+    grey: np.ndarray, lattice: Lattice, script: str | None = None
+) -> LatticeReading | None:
     """With no `script`, the letters tell it."""
     cutter = CellCutter(grey, lattice)
     if not (upright := set_upright(cutter, lattice)):
@@ -126,34 +168,54 @@ def read_lattice(grey: np.ndarray, lattice: Lattice, script: str | None = None) 
     ink = cutter.ink(lattice, np.ones_like(lattice.seen))
     shapes, marks, turns, looks = outputs = _run(ink)
     inner = np.pad(np.ones_like(lattice.seen)[1:-1, 1:-1], 1)
-    if (junk := inner & (of_class(shapes, "junk") > 1 - SURE).reshape(inner.shape)).any():  # perhaps a worked example
+    # Perhaps a worked example.
+    if (
+        junk := inner & (of_class(shapes, "junk") > 1 - SURE).reshape(inner.shape)
+    ).any():
         inverted = _run(cutter.ink(replace(lattice, light=not lattice.light), junk))
-        better = (1 - _letterness(inverted[0]) < (1 - SURE) ** 2) & (inverted[2][:, 0] > SURE)
+        better = (1 - _letterness(inverted[0]) < (1 - SURE) ** 2) & (
+            inverted[2][:, 0] > SURE
+        )
         for ours, theirs in zip(outputs, inverted, strict=True):
             ours[np.flatnonzero(junk)[better]] = theirs[better]
     letters, kinds = spell(shapes, marks, looks, seen, script)
-    middle = ink[:, CROP_SIDE // 4 : -CROP_SIDE // 4, CROP_SIDE // 4 : -CROP_SIDE // 4].reshape(len(ink), -1)
+    middle = ink[
+        :, CROP_SIDE // 4 : -CROP_SIDE // 4, CROP_SIDE // 4 : -CROP_SIDE // 4
+    ].reshape(len(ink), -1)
     mass = middle.clip(0).mean(1)
     peers = looks[seen][:: seen.sum() // MAX_REREAD + 1]
     evidence = [
         _letterness(shapes),
-        *(of_class(shapes, name) for name in ("blank", "junk", "wild", "several", "foreign")),
+        *(
+            of_class(shapes, name)
+            for name in ("blank", "junk", "wild", "several", "foreign")
+        ),
         *kinds.T,
         letters.probabilities.max(1),
         shapes.max(1),
         turns[:, 0],
         turns[:, 4:].sum(1),
-        np.sort(middle, axis=1)[:, -middle.shape[1] // 20],  # below 1 only where the ink is far paler than the page's
+        # Below 1 only where the ink is far paler than the page's.
+        np.sort(middle, axis=1)[:, -middle.shape[1] // 20],
         np.minimum(mass / (np.median(mass[seen]) + 1e-3), 3),
-        np.partition(looks @ peers.T, -2, axis=1)[:, -2] ** 4,  # how like some other cell it is
+        # How like some other cell it is.
+        np.partition(looks @ peers.T, -2, axis=1)[:, -2] ** 4,
     ]
-    return LatticeReading(grey, lattice, turn, letters, shapes, marks, looks, np.stack(evidence, 1))
+    return LatticeReading(
+        grey, lattice, turn, letters, shapes, marks, looks, np.stack(evidence, 1)
+    )
 
 
 def reread(reading: LatticeReading, cells: np.ndarray) -> Letters:
-    """These cells alone, with the doubtful ones read again at other sizes and places, and all the readings averaged."""
+    """These cells alone, with the doubtful ones read again at other sizes and places,
+    and all the readings averaged.
+    """
     chosen, lattice = cells.ravel(), reading.lattice
-    shapes, marks, sureness = reading.shapes.copy(), reading.marks.copy(), reading.letters.probabilities.max(1)
+    shapes, marks, sureness = (
+        reading.shapes.copy(),
+        reading.marks.copy(),
+        reading.letters.probabilities.max(1),
+    )
     sureness = np.where(chosen, sureness * marks.max(1), 1)
     worst = np.argsort(sureness)[:MAX_REREAD]
     doubtful = np.zeros_like(cells)
@@ -161,17 +223,38 @@ def reread(reading: LatticeReading, cells: np.ndarray) -> Letters:
     if doubtful.any():
         cutter, step = CellCutter(reading.grey, lattice), RESIZING**0.6
         others = [
-            _resized(lattice, *factors) for factors in ((step, step), (1 / step, 1 / step), (1 / step, 1), (step, 1))
+            _resized(lattice, *factors)
+            for factors in (
+                (step, step),
+                (1 / step, 1 / step),
+                (1 / step, 1),
+                (step, 1),
+            )
         ]
         others = [
-            replace(other, offsets=share * lattice.offsets) for other, share in zip(others, (0, 1, 0, 1.4), strict=True)
+            replace(other, offsets=share * lattice.offsets)
+            for other, share in zip(others, (0, 1, 0, 1.4), strict=True)
         ]
         runs = [_run(cutter.ink(other, doubtful)) for other in others]
         for at, ours in enumerate((shapes, marks)):
             again = np.array([ours[doubtful.ravel()], *(run[at] for run in runs)])
             weights = np.array(
-                [_letterness(each) for each in (reading.shapes[doubtful.ravel()], *(run[0] for run in runs))]
+                [
+                    _letterness(each)
+                    for each in (
+                        reading.shapes[doubtful.ravel()],
+                        *(run[0] for run in runs),
+                    )
+                ]
             )
             weights = (weights + 1e-3) / (weights + 1e-3).sum(0)
-            ours[doubtful.ravel()] = softmax((np.log(again + 1e-12) * weights[..., None]).sum(0))
-    return spell(shapes[chosen], marks[chosen], reading.looks[chosen], chosen[chosen], reading.letters.script)[0]
+            ours[doubtful.ravel()] = softmax(
+                (np.log(again + 1e-12) * weights[..., None]).sum(0)
+            )
+    return spell(
+        shapes[chosen],
+        marks[chosen],
+        reading.looks[chosen],
+        chosen[chosen],
+        reading.letters.script,
+    )[0]

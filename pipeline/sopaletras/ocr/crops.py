@@ -1,4 +1,6 @@
-"""Cut cells out of a page as the small, upright squares that the network is trained on."""
+"""Cut cells out of a page as the small, upright squares that the network is
+trained on.
+"""
 
 from dataclasses import replace
 
@@ -10,31 +12,54 @@ from sopaletras.values import Lattice
 CROP_SIDE = 32  # pixels
 GLYPH_SIDE = 17  # pixels that the page's typical glyph spans in a crop, on both axes
 PAPER_AND_INK = (85, 3)  # percentiles of a crop's grey levels
-FAINTEST_INK = 0.4  # of the page's usual contrast; fainter marks are not stretched to black
-OWN_OFFSET = 0.7  # how far a crop moves from the smooth map toward its own glyph, which may be a broken piece
+# Of the page's usual contrast; fainter marks are not stretched to black.
+FAINTEST_INK = 0.4
+# How far a crop moves from the smooth map toward its own glyph, which may be a broken
+# piece.
+OWN_OFFSET = 0.7
 ALIASING_SIZE = 27  # pixels: a page with larger letters is shrunk before it is sampled
 REMAP_SIDE = 32_000  # pixels; cv2.remap takes no more
 HALVED_SIDE = 4  # pixels: a smaller picture is not halved
 
 
 def cut(
-    grey: np.ndarray, centres: np.ndarray, across: np.ndarray, down: np.ndarray, side: int = CROP_SIDE
+    grey: np.ndarray,
+    centres: np.ndarray,
+    across: np.ndarray,
+    down: np.ndarray,
+    side: int = CROP_SIDE,
 ) -> np.ndarray:
-    """N x side x side grey crops. `across` and `down` span each cell's typical glyph, as (x, y)."""
-    ticks = ((np.arange(side) - (side - 1) / 2) * CROP_SIDE / (GLYPH_SIDE * side)).astype(np.float32)
+    """N x side x side grey crops.
+
+    `across` and `down` span each cell's typical glyph, as (x, y).
+    """
+    ticks = (
+        (np.arange(side) - (side - 1) / 2) * CROP_SIDE / (GLYPH_SIDE * side)
+    ).astype(np.float32)
     crops = np.empty((len(centres), side, side), np.uint8)
     for first in range(0, len(centres), REMAP_SIDE // side):
         part = slice(first, first + REMAP_SIDE // side)
-        at, u, v = (a[part].astype(np.float32)[:, :, None, None] for a in (centres, across, down))
-        x, y = ((at[:, k] + u[:, k] * ticks + v[:, k] * ticks[:, None]).reshape(-1, side) for k in (0, 1))
-        crops[part] = cv2.remap(grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(-1, side, side)
+        at, u, v = (
+            a[part].astype(np.float32)[:, :, None, None]
+            for a in (centres, across, down)
+        )
+        x, y = (
+            (at[:, k] + u[:, k] * ticks + v[:, k] * ticks[:, None]).reshape(-1, side)
+            for k in (0, 1)
+        )
+        crops[part] = cv2.remap(
+            grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        ).reshape(-1, side, side)
     return crops
 
 
 def paper_and_contrast(crops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each crop's paper level, and how much darker its ink is."""
     levels = np.sort(crops.reshape(len(crops), -1), axis=1, kind="stable")
-    paper, ink = (levels[:, levels.shape[1] * share // 100].astype(np.float32) for share in PAPER_AND_INK)
+    paper, ink = (
+        levels[:, levels.shape[1] * share // 100].astype(np.float32)
+        for share in PAPER_AND_INK
+    )
     return paper, paper - ink
 
 
@@ -42,7 +67,9 @@ def as_ink(crops: np.ndarray, usual_contrast: float) -> np.ndarray:
     """Grey crops as ink: about 0 on paper and 1 on a stroke, whatever the light."""
     paper, contrast = paper_and_contrast(crops)
     scale = np.maximum(contrast, max(FAINTEST_INK * usual_contrast, 1.0))
-    return np.clip((paper[:, None, None] - crops) / scale[:, None, None], -0.5, 1.5).astype(np.float32)
+    return np.clip(
+        (paper[:, None, None] - crops) / scale[:, None, None], -0.5, 1.5
+    ).astype(np.float32)
 
 
 class CellCutter:
@@ -50,34 +77,65 @@ class CellCutter:
 
     def __init__(self, grey: np.ndarray, lattice: Lattice) -> None:
         reach, points = 2 * lattice.letter_size.max(), lattice.centres.reshape(-1, 2)
-        self._origin = np.clip(points.min(0) - reach, 0, np.array(grey.shape[::-1]) - 2).astype(int)
+        self._origin = np.clip(
+            points.min(0) - reach, 0, np.array(grey.shape[::-1]) - 2
+        ).astype(int)
         right, bottom = np.maximum(points.max(0) + reach, self._origin + 2).astype(int)
-        self._grey, self._scale = grey[self._origin[1] : bottom, self._origin[0] : right], 1.0
-        while lattice.letter_size.min() * self._scale > ALIASING_SIZE and min(self._grey.shape) >= HALVED_SIDE:
-            self._grey = cv2.resize(self._grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        self._grey, self._scale = (
+            grey[self._origin[1] : bottom, self._origin[0] : right],
+            1.0,
+        )
+        while (
+            lattice.letter_size.min() * self._scale > ALIASING_SIZE
+            and min(self._grey.shape) >= HALVED_SIDE
+        ):
+            self._grey = cv2.resize(
+                self._grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+            )
             self._scale /= 2
 
-    def squares(self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE) -> np.ndarray:
+    def squares(
+        self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE
+    ) -> np.ndarray:
         """Grey, and dark on light."""
         across, down = (step[where] * self._scale for step in lattice.steps)
         centres = lattice.centres[where] + OWN_OFFSET * lattice.offsets[where]
         centres = (centres - self._origin + 0.5) * self._scale - 0.5
-        squares = cut(self._grey, centres, across * lattice.glyph[0], down * lattice.glyph[1], side)
+        squares = cut(
+            self._grey,
+            centres,
+            across * lattice.glyph[0],
+            down * lattice.glyph[1],
+            side,
+        )
         return ~squares if lattice.light else squares
 
     def recentred(self, lattice: Lattice) -> Lattice:
-        """A hairline letter falls into pieces, and a crop that follows one of them shows half a W."""
-        far = (OWN_OFFSET * np.abs(lattice.offsets) > lattice.letter_size.min() / 8).any(2)
+        """A hairline letter falls into pieces, and a crop that follows one of them
+        shows half a W.
+        """
+        far = (
+            OWN_OFFSET * np.abs(lattice.offsets) > lattice.letter_size.min() / 8
+        ).any(2)
         if not far.any():
             return lattice
-        middle, ticks = slice(CROP_SIDE // 4, -CROP_SIDE // 4), np.linspace(-1, 1, CROP_SIDE)
+        middle, ticks = (
+            slice(CROP_SIDE // 4, -CROP_SIDE // 4),
+            np.linspace(-1, 1, CROP_SIDE),
+        )
         tried = (lattice, replace(lattice, offsets=lattice.offsets * 0))
-        columns = [self.ink(each, far)[:, middle].clip(0).sum(1) + 1e-3 for each in tried]
+        columns = [
+            self.ink(each, far)[:, middle].clip(0).sum(1) + 1e-3 for each in tried
+        ]
         own, smooth = (np.abs(each @ ticks) / each.sum(1) for each in columns)
         far[far] = smooth < own
         return replace(lattice, offsets=lattice.offsets * ~far[..., None])
 
-    def ink(self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE) -> np.ndarray:
+    def ink(
+        self, lattice: Lattice, where: np.ndarray, side: int = CROP_SIDE
+    ) -> np.ndarray:
         squares = self.squares(lattice, where, side)
         lettered = lattice.seen[where] if lattice.seen[where].any() else slice(None)
-        return as_ink(squares, float(np.median(paper_and_contrast(squares[lettered])[1])))
+        return as_ink(
+            squares, float(np.median(paper_and_contrast(squares[lettered])[1]))
+        )

@@ -15,7 +15,9 @@ from sopaletras.values import LatticeReading, Letters, Transcript
 
 
 class Reader(Protocol):
-    """The built-in network settles where the cells are and which way is up; a reader says what they hold."""
+    """The built-in network settles where the cells are and which way is up; a reader
+    says what they hold.
+    """
 
     looks_twice: bool  # it is quick enough to read a doubtful line again
 
@@ -25,7 +27,9 @@ class Reader(Protocol):
 
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters: ...
 
-    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
+    def read_lines(
+        self, pictures: Sequence[np.ndarray], script: str | None
+    ) -> list[Transcript]:
         """Positions run from 0 to 1 across each picture."""
 
 
@@ -39,12 +43,19 @@ class BuiltinReader:
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
         letters = reread(reading, cells)
         if templates.may_help(letters, reading.lattice.letter_size[1]):
-            logs, looks = templates.log_likelihoods(reading, cells, is_lower=letters.kind == "lower")
+            logs, looks = templates.log_likelihoods(
+                reading, cells, is_lower=letters.kind == "lower"
+            )
             if templates.suits(letters, logs):
-                letters = replace(templates.blend(letters, logs, TEMPLATES.manifest["weights"]), looks=looks)
+                letters = replace(
+                    templates.blend(letters, logs, TEMPLATES.manifest["weights"]),
+                    looks=looks,
+                )
         return with_tokens(letters, reading, cells)
 
-    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
+    def read_lines(
+        self, pictures: Sequence[np.ndarray], script: str | None
+    ) -> list[Transcript]:
         return read_lines(pictures, script)
 
 

@@ -13,12 +13,14 @@ from sopaletras.values.alphabets import ALPHABETS
 from sopaletras.values.lines import BLANK, Step
 from sopaletras.values.lookalikes import look_of
 
-WIDTH_STEP = 32  # pixels; lines are padded to a multiple, and those of one width read together
+# Pixels; lines are padded to a multiple, and those of one width read together.
+WIDTH_STEP = 32
 BATCH_PIXELS = 4096  # of width
 LEAST_KEPT = 1e-4  # probability
 MOST_KEPT = 8  # characters at a step
 SUREST = 0.9999  # probability; only a PDF's own text is certain
-LATIN_LEAD = 0.1  # the share of a page's characters by which another script must fit it better
+# The share of a page's characters by which another script must fit it better.
+LATIN_LEAD = 0.1
 
 
 @cache
@@ -32,19 +34,34 @@ def _letters_of(script: str) -> dict[int, str]:
 def _classes_of(script: str) -> np.ndarray:
     """Which classes a page in this script may print. Any page may print Latin."""
     letters = _letters_of("latin") | _letters_of(script)
-    return np.array([not name.isalpha() or ord(name) in letters for name in LINES.manifest["characters"]])
+    return np.array(
+        [
+            not name.isalpha() or ord(name) in letters
+            for name in LINES.manifest["characters"]
+        ]
+    )
 
 
 def read_lines(pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
-    """Positions run from 0 to 1 across each picture. With no `script`, the lines tell it."""
+    """Positions run from 0 to 1 across each picture.
+
+    With no `script`, the lines tell it.
+    """
     if not pictures:
         return []
     logits = _logits(pictures)
     if script is None or script not in ALPHABETS:
         script = _likeliest_script(logits)
     allowed = _classes_of(script)
-    names = [name for name, is_allowed in zip(LINES.manifest["characters"], allowed, strict=True) if is_allowed]
-    return [_in_script(_transcript(softmax(steps[:, allowed]), names), script) for steps in logits]
+    names = [
+        name
+        for name, is_allowed in zip(LINES.manifest["characters"], allowed, strict=True)
+        if is_allowed
+    ]
+    return [
+        _in_script(_transcript(softmax(steps[:, allowed]), names), script)
+        for steps in logits
+    ]
 
 
 def _logits(pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -55,7 +72,9 @@ def _logits(pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
     logits = {}
     for width, group in by_width.items():
         size = max(BATCH_PIXELS // width, 1)
-        for batch in (group[first : first + size] for first in range(0, len(group), size)):
+        for batch in (
+            group[first : first + size] for first in range(0, len(group), size)
+        ):
             ink = np.zeros((len(batch), 1, len(pictures[0]), width), np.float32)
             for row, at in zip(ink, batch, strict=True):
                 row[0, :, : pictures[at].shape[1]] = 1 - pictures[at] / np.float32(255)
@@ -67,21 +86,38 @@ def _logits(pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
 def _likeliest_script(logits: list[np.ndarray]) -> str:
     best = np.concatenate([steps.argmax(1) for steps in logits])
     read = best[best > 0] if best.any() else best
-    return max(ALPHABETS, key=lambda script: _classes_of(script)[read].mean() + LATIN_LEAD * (script == "latin"))
+    return max(
+        ALPHABETS,
+        key=lambda script: (
+            _classes_of(script)[read].mean() + LATIN_LEAD * (script == "latin")
+        ),
+    )
 
 
 def _transcript(probabilities: np.ndarray, names: list[str]) -> Transcript:
-    """Without what is very unlikely, and with one step for each stretch of bare paper."""
+    """Without what is very unlikely, and with one step for each stretch of
+    bare paper.
+    """
     where, classes = np.nonzero(probabilities > LEAST_KEPT)
     kept = np.minimum(probabilities[where, classes].astype(float).round(5), SUREST)
     order = np.argsort(-kept, kind="stable")
     steps: list[Step] = [{} for _ in probabilities]
-    for at, code, probability in zip(where[order].tolist(), classes[order].tolist(), kept[order].tolist(), strict=True):
+    for at, code, probability in zip(
+        where[order].tolist(),
+        classes[order].tolist(),
+        kept[order].tolist(),
+        strict=True,
+    ):
         if len(steps[at]) < MOST_KEPT:
             steps[at][names[code]] = probability
     is_bare = [len(step) == 1 and BLANK in step for step in steps]
-    needed = [at for at in range(len(steps)) if not (at and is_bare[at] and is_bare[at - 1])]
-    return Transcript(tuple(steps[at] for at in needed), tuple((at + 0.5) / len(steps) for at in needed))
+    needed = [
+        at for at in range(len(steps)) if not (at and is_bare[at] and is_bare[at - 1])
+    ]
+    return Transcript(
+        tuple(steps[at] for at in needed),
+        tuple((at + 0.5) / len(steps) for at in needed),
+    )
 
 
 def _in_script(transcript: Transcript, script: str) -> Transcript:
@@ -93,8 +129,14 @@ def _in_script(transcript: Transcript, script: str) -> Transcript:
         foreign = sum(ord(letter) not in letters for letter in word[0])
         not_latin = sum(ord(letter) not in _letters_of("latin") for letter in word[0])
         if foreign <= not_latin:
-            for at in range(transcript.runs[word.start()].start, transcript.runs[word.end() - 1].stop):
-                steps[at] = {name.translate(letters): probability for name, probability in steps[at].items()}
+            for at in range(
+                transcript.runs[word.start()].start,
+                transcript.runs[word.end() - 1].stop,
+            ):
+                steps[at] = {
+                    name.translate(letters): probability
+                    for name, probability in steps[at].items()
+                }
     return Transcript(tuple(steps), transcript.positions)
 
 

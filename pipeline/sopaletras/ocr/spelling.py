@@ -1,7 +1,8 @@
-"""From the network's view of single cells to the letters of a page that has one script, one case and one font.
+"""From the network's view of single cells to the letters of a page that has one script,
+one case and one font.
 
-The network's odds are those of its training. Here the page's own take their place: of each case, each letter and each
-accent, as estimated from all its cells.
+The network's odds are those of its training. Here the page's own take their place: of
+each case, each letter and each accent, as estimated from all its cells.
 """
 
 import string
@@ -18,8 +19,10 @@ from sopaletras.values.letters import DISTINCT, capital, fold
 from sopaletras.values.lookalikes import as_kind, confused_with, look_of
 
 SURE = 0.9  # the probability from which a cell counts as read
-OTHER_SCRIPT_COST = 0.2  # log odds a cell, against any script but Latin; more where the cells read badly
-RARE = 0.002  # the share left to a case, a sign or a letter that the page seems not to use
+# Log odds a cell, against any script but Latin; more where the cells read badly.
+OTHER_SCRIPT_COST = 0.2
+# The share left to a case, a sign or a letter that the page seems not to use.
+RARE = 0.002
 RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings
 MIN_WILD, MAX_WILD = (
     0.01,
@@ -27,11 +30,14 @@ MIN_WILD, MAX_WILD = (
 )  # of the cells; fewer are specks, and more are rings or boxes: no puzzle is mostly vowels
 PRIOR_COUNT = 3  # cells that each letter is credited with beforehand
 TRAINED_MARK_ODDS = 0.06  # of an accent on a letter that takes it
-MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)  # before the page is seen; others are rarer
+# Before the page is seen; others are rarer.
+MARK_ODDS = {"Й": 0.5, "Ñ": 0.04} | dict.fromkeys("ÁÉÍÓÚ", 0.003)
 LIKENESS_WIDTH = 0.035  # in cosine distance: a look-alike's vote falls by e over this
 LONE_WEIGHT = 0.02  # the votes that each letter starts with
 MAX_VOTERS = 1500
-_UNLIKE_DIGITS = "".join(letter for letter in string.ascii_letters if not as_kind(letter, "digits").isdigit())
+_UNLIKE_DIGITS = "".join(
+    letter for letter in string.ascii_letters if not as_kind(letter, "digits").isdigit()
+)
 _SIGNS = ("wild", "several")
 
 
@@ -41,20 +47,32 @@ def of_class(shapes: np.ndarray, name: str) -> np.ndarray:
 
 @dataclass(frozen=True)
 class _Script:
-    alphabet: str  # the bare letters, the digits, and the signs for a wildcard and for several letters
-    kinds: np.ndarray  # kind x shape x letter: the share of upper case, lower case, digits and each sign
-    accented: list[tuple[str, int, int]]  # each accented letter, its bare letter's column and its mark's
+    # The bare letters, the digits, and the signs for a wildcard and for several
+    # letters.
+    alphabet: str
+    # Kind x shape x letter: the share of upper case, lower case, digits and each sign.
+    kinds: np.ndarray
+    # Each accented letter, its bare letter's column and its mark's.
+    accented: list[tuple[str, int, int]]
 
 
 def _decomposed(letter: str) -> tuple[str, str]:
     parts = unicodedata.normalize("NFD", letter)
-    return parts[0], parts[1:].replace("\u0326", "\u0327")  # the network takes a comma below for a cedilla
+    # The network takes a comma below for a cedilla.
+    return parts[0], parts[1:].replace("\u0326", "\u0327")
 
 
 @cache
 def _script(name: str) -> _Script:
     shapes, known = CELLS.manifest["shapes"], ALPHABETS.get(name)
-    forms = [{_decomposed(letter)[0] for letter in case} for case in (known.upper, known.lower)] if known else []
+    forms = (
+        [
+            {_decomposed(letter)[0] for letter in case}
+            for case in (known.upper, known.lower)
+        ]
+        if known
+        else []
+    )
     letters = sorted({fold(form) for case in forms for form in case})
     alphabet = "".join(letters or "א") + string.digits + WILDCARD + SEVERAL
     kinds = np.zeros((5, len(shapes), len(alphabet)), np.float32)
@@ -68,16 +86,28 @@ def _script(name: str) -> _Script:
     for digit in string.digits:
         kinds[2, shapes.index(digit), alphabet.index(digit)] = 1
     kinds[[3, 4], [shapes.index(sign) for sign in _SIGNS], [-2, -1]] = 1
-    marked = [(letter, *_decomposed(letter)) for letter in (known.upper if known else "")]
+    marked = [
+        (letter, *_decomposed(letter)) for letter in (known.upper if known else "")
+    ]
     accented = [
-        (letter, alphabet.index(bare), CELLS.manifest["marks"].index(mark)) for letter, bare, mark in marked if mark
+        (letter, alphabet.index(bare), CELLS.manifest["marks"].index(mark))
+        for letter, bare, mark in marked
+        if mark
     ]
     return _Script(alphabet, kinds / kinds.sum((1, 2), keepdims=True), accented)
 
 
-def _kind_shares(likelihoods: np.ndarray, rest: np.ndarray, script: _Script) -> tuple[np.ndarray, float]:
-    """By expectation and maximisation, with the log likelihood of the cells. This settles I, l and 1, and O and 0."""
-    by_kind, shares = likelihoods @ script.kinds.sum(2).T, np.array([0.6, 0.2, 0.1, 0.05, 0.05])
+def _kind_shares(
+    likelihoods: np.ndarray, rest: np.ndarray, script: _Script
+) -> tuple[np.ndarray, float]:
+    """By expectation and maximisation, with the log likelihood of the cells.
+
+    This settles I, l and 1, and O and 0.
+    """
+    by_kind, shares = (
+        likelihoods @ script.kinds.sum(2).T,
+        np.array([0.6, 0.2, 0.1, 0.05, 0.05]),
+    )
     for _ in range(12):
         total = by_kind @ shares + rest
         shares = (by_kind * shares / total[:, None]).sum(0) + 1e-9
@@ -90,9 +120,14 @@ def _any_sure(shapes: np.ndarray, names: str) -> bool:
 
 
 def spell(
-    shapes: np.ndarray, marks: np.ndarray, looks: np.ndarray, typical: np.ndarray, name: str | None = None
+    shapes: np.ndarray,
+    marks: np.ndarray,
+    looks: np.ndarray,
+    typical: np.ndarray,
+    name: str | None = None,
 ) -> tuple[Letters, np.ndarray]:
-    """The letters, and how likely each cell is upper case, lower case, a digit, or of a kind that the page lacks.
+    """The letters, and how likely each cell is upper case, lower case, a digit, or of a
+    kind that the page lacks.
 
     The page's odds are estimated from the `typical` cells.
     """
@@ -102,31 +137,49 @@ def spell(
         each: _kind_shares(likelihoods[typical], rest[typical], _script(each))
         for each in ([name] if name else [*ALPHABETS, "foreign"])
     }
-    cost = OTHER_SCRIPT_COST * (typical.sum() + 10) / float(shapes[typical].max(1).mean()) ** 2
+    cost = (
+        OTHER_SCRIPT_COST
+        * (typical.sum() + 10)
+        / float(shapes[typical].max(1).mean()) ** 2
+    )
     name = max(fits, key=lambda each: fits[each][1] - cost * (each != "latin"))
     script, shares = _script(name), fits[name][0]
-    shares = np.where(shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares).astype(np.float32)
+    shares = np.where(
+        shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares
+    ).astype(np.float32)
     if shares.argmax() == 2 and not _any_sure(shapes[typical], _UNLIKE_DIGITS):
         shares[:2] = RARE**3
-    elif shares.argmax() != 2 and not _any_sure(shapes[typical], "3479"):  # narrow O and I read as 0 and 1
+    # Narrow O and I read as 0 and 1.
+    elif shares.argmax() != 2 and not _any_sure(shapes[typical], "3479"):
         shares[2] = RARE
     shares[3] *= MIN_WILD < shares[3] < MAX_WILD
     prior = np.tensordot(shares, script.kinds, 1)
     by_letter, expected = likelihoods @ prior, prior.sum(0)
-    credit = PRIOR_COUNT / expected[expected > 0].max() if expected[-1] < RARE_CASE else np.inf
+    credit = (
+        PRIOR_COUNT / expected[expected > 0].max()
+        if expected[-1] < RARE_CASE
+        else np.inf
+    )
     boost = np.ones_like(expected)
     for _ in range(3):
         probabilities = by_letter * boost / ((by_letter @ boost) + rest)[:, None]
         if np.isfinite(credit):
-            boost = (probabilities[typical].sum(0) / (expected + 1e-12) + credit) / (typical.sum() + credit)
+            boost = (probabilities[typical].sum(0) / (expected + 1e-12) + credit) / (
+                typical.sum() + credit
+            )
             if shares[2] <= RARE:  # or a few misread S would vouch for each other as 5
                 boost[script.kinds[2].any(0)] = 1 / PRIOR_COUNT
-    by_kind = likelihoods @ script.kinds.sum(2).T * shares / (by_letter.sum(1) + rest)[:, None]
+    by_kind = (
+        likelihoods
+        @ script.kinds.sum(2).T
+        * shares
+        / (by_letter.sum(1) + rest)[:, None]
+    )
     stray = 1 - rest - shapes @ (script.kinds[shares > RARE].sum((0, 2)) > 0)
     letters = _with_accents(name, pool(probabilities, looks), marks, typical)
-    return replace(letters, kind=("upper", "lower", "digits")[shares[:3].argmax()]), np.column_stack(
-        [by_kind[:, :3], stray]
-    )
+    return replace(
+        letters, kind=("upper", "lower", "digits")[shares[:3].argmax()]
+    ), np.column_stack([by_kind[:, :3], stray])
 
 
 def pool(probabilities: np.ndarray, looks: np.ndarray) -> np.ndarray:
@@ -134,22 +187,34 @@ def pool(probabilities: np.ndarray, looks: np.ndarray) -> np.ndarray:
     readable = probabilities.sum(1, keepdims=True)
     doubtful = np.flatnonzero(probabilities.max(1) < (1 - RARE / 4) * readable[:, 0])
     voters = np.arange(len(looks))[:: len(looks) // MAX_VOTERS + 1]
-    weights = np.exp((looks[doubtful] @ looks[voters].T - 1) / LIKENESS_WIDTH) * (doubtful[:, None] != voters)
+    weights = np.exp((looks[doubtful] @ looks[voters].T - 1) / LIKENESS_WIDTH) * (
+        doubtful[:, None] != voters
+    )
     votes = weights @ probabilities[voters]
     pooled = probabilities.copy()
     pooled[doubtful] *= votes + LONE_WEIGHT * (1 + votes.sum(1, keepdims=True))
     return pooled * readable / np.maximum(pooled.sum(1, keepdims=True), 1e-30)
 
 
-def _with_tildes(letters: np.ndarray, shares: np.ndarray, bare: np.ndarray) -> np.ndarray:
-    """Every language with another accent on its N has more letters of its own. With none of those, it is a tilde."""
-    others, spanish = np.isin(letters, list(confused_with("Ñ"))), np.isin(letters, list("ÑÁÉÍÓÚÜ"))
+def _with_tildes(
+    letters: np.ndarray, shares: np.ndarray, bare: np.ndarray
+) -> np.ndarray:
+    """Every language with another accent on its N has more letters of its own.
+
+    With none of those, it is a tilde.
+    """
+    others, spanish = (
+        np.isin(letters, list(confused_with("Ñ"))),
+        np.isin(letters, list("ÑÁÉÍÓÚÜ")),
+    )
     if "Ñ" not in letters or ((bare * shares)[:, ~others & ~spanish] > 0.5).any():
         return shares
     return shares * ~others + np.outer(shares[:, others].sum(1), letters == "Ñ")
 
 
-def _with_accents(name: str, probabilities: np.ndarray, marks: np.ndarray, typical: np.ndarray) -> Letters:
+def _with_accents(
+    name: str, probabilities: np.ndarray, marks: np.ndarray, typical: np.ndarray
+) -> Letters:
     script = _script(name)
     alphabet, best = script.alphabet, probabilities.argmax(1)
     printed = np.array(list(alphabet), object)[best]
@@ -157,19 +222,27 @@ def _with_accents(name: str, probabilities: np.ndarray, marks: np.ndarray, typic
         return Letters(name, alphabet, probabilities, printed)
     letters, columns, kinds = map(np.array, zip(*script.accented, strict=True))
     ratios = marks[:, kinds] / (marks[:, :1] + 1e-7) / TRAINED_MARK_ODDS
-    siblings, bare = columns[:, None] == columns, probabilities[:, columns] * typical[:, None]
+    siblings, bare = (
+        columns[:, None] == columns,
+        probabilities[:, columns] * typical[:, None],
+    )
     odds = usual = np.array([MARK_ODDS.get(letter, RARE / 4) for letter in letters])
     for _ in range(3):
         shares = ratios * odds / (1 + (ratios * odds) @ siblings)
         counts = bare * shares
         others = counts.sum(0) - counts  # so that no cell vouches for itself
-        odds = usual + (others + others.sum(1, keepdims=True) / len(letters)) / (bare.sum(0) - others + PRIOR_COUNT)
+        odds = usual + (others + others.sum(1, keepdims=True) / len(letters)) / (
+            bare.sum(0) - others + PRIOR_COUNT
+        )
     shares = _with_tildes(letters, shares, bare)
     for cell, at in np.argwhere((shares > 0.5) & (best[:, None] == columns)):
         printed[cell] = capital(str(letters[at]))
     for at in np.flatnonzero(np.isin(letters, list(DISTINCT))):
         own = probabilities[:, columns[at]] * shares[:, at]
         probabilities[:, columns[at]] -= own
-        alphabet, probabilities = str(letters[at]) + alphabet, np.column_stack([own, probabilities])
+        alphabet, probabilities = (
+            str(letters[at]) + alphabet,
+            np.column_stack([own, probabilities]),
+        )
         columns += 1
     return Letters(name, alphabet, probabilities, printed)

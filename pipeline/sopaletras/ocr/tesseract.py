@@ -1,4 +1,7 @@
-"""The Tesseract engine. Starting it costs a tenth of a second, so many cells go to it on one sheet."""
+"""The Tesseract engine.
+
+Starting it costs a tenth of a second, so many cells go to it on one sheet.
+"""
 
 import os
 import re
@@ -22,10 +25,14 @@ LANGUAGES = {"latin": ("spa", "eng"), "greek": ("ell",), "cyrillic": ("rus",)}
 CROP_SIDE = 48  # pixels, which makes a letter about 25 high
 LINE_PITCH = CROP_SIDE * 4 // 3
 PER_LINE = 9
-COPIES = 4  # of each shape at least, in shuffled places: Tesseract's errors depend on a letter's neighbours
+# Of each shape at least, in shuffled places: Tesseract's errors depend on a letter's
+# neighbours.
+COPIES = 4
 MIN_GLYPHS = 420  # on the sheets of one page
 SAME_SHAPE = 0.93  # cosine between the features of two cells that hold one letter
-CORE = 0.3  # of the crop's side, from its middle: ink that lies wholly outside belongs to a rule or a neighbour
+# Of the crop's side, from its middle: ink that lies wholly outside belongs to a rule or
+# a neighbour.
+CORE = 0.3
 LINES_PER_SHEET = 300
 ABSTENTION = 0.02  # votes for no letter, so that a lone vote is never certainty
 INKED = 0.4  # of full ink
@@ -49,22 +56,37 @@ class TesseractReader:
         if not usable:
             raise SopaError("no_tesseract_language", language=LANGUAGES[alphabet][0])
         self._language, self._script = usable[0], alphabet
-        self._alphabet = ALPHABETS[alphabet].basic + ("Ñ" + string.digits) * (alphabet == "latin")
+        self._alphabet = ALPHABETS[alphabet].basic + ("Ñ" + string.digits) * (
+            alphabet == "latin"
+        )
         self._twins = {look_of(letter): letter for letter in self._alphabet} | (
             {"Y": "У", "3": "З"} if alphabet == "cyrillic" else {}
         )
 
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
-        ink = CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells, CROP_SIDE)
-        groups, letterness = _group_alike(reading.looks[cells.ravel()]), reading.evidence[cells.ravel(), 0]
+        ink = CellCutter(reading.grey, reading.lattice).ink(
+            reading.lattice, cells, CROP_SIDE
+        )
+        groups, letterness = (
+            _group_alike(reading.looks[cells.ravel()]),
+            reading.evidence[cells.ravel(), 0],
+        )
         shapes = int(groups.max()) + 1
         rng = np.random.default_rng(0)
         copies = max(COPIES, min(MIN_GLYPHS // shapes, 3 * COPIES))
-        members = [rng.permutation(np.flatnonzero(groups == group)) for group in range(shapes)]
-        shown = rng.permutation(np.concatenate([np.resize(own, copies) for own in members]))
-        lines = [shown[first : first + PER_LINE] for first in range(0, len(shown), PER_LINE)]
+        members = [
+            rng.permutation(np.flatnonzero(groups == group)) for group in range(shapes)
+        ]
+        shown = rng.permutation(
+            np.concatenate([np.resize(own, copies) for own in members])
+        )
+        lines = [
+            shown[first : first + PER_LINE] for first in range(0, len(shown), PER_LINE)
+        ]
         glyphs = {cell: _trimmed(ink[cell]) for cell in set(shown.tolist())}
-        read = self._read([np.hstack([glyphs[cell] for cell in line]) for line in lines])
+        read = self._read(
+            [np.hstack([glyphs[cell] for cell in line]) for line in lines]
+        )
 
         kind = reading.letters.kind if self._script == "latin" else "upper"
         votes = np.zeros((shapes, len(self._alphabet)), np.float32)
@@ -74,10 +96,18 @@ class TesseractReader:
             edges = np.cumsum([glyphs[cell].shape[1] for cell in line])
             in_order = len(sightings) == len(line)
             for at, (character, x, _, _) in enumerate(sightings):
-                group = groups[line[at if in_order else min(int(np.searchsorted(edges, x)), len(line) - 1)]]
+                group = groups[
+                    line[
+                        at
+                        if in_order
+                        else min(int(np.searchsorted(edges, x)), len(line) - 1)
+                    ]
+                ]
                 letter = self._as_letter(character, kind)
                 if fold_cell(letter) in self._alphabet:
-                    votes[group, self._alphabet.index(fold_cell(letter))] += 1 if in_order else 0.4
+                    votes[group, self._alphabet.index(fold_cell(letter))] += (
+                        1 if in_order else 0.4
+                    )
                     spellings[group].append(letter)
         votes **= 3  # a clear majority is far more than its share
         probabilities = votes / (votes.sum(1, keepdims=True) + ABSTENTION)
@@ -87,42 +117,63 @@ class TesseractReader:
             printed.append(max(forms, key=forms.count, default=self._alphabet[best]))
         readable = np.where(letterness > 0.5, 1, letterness)[:, None]
         return Letters(
-            self._script, self._alphabet, probabilities[groups] * readable, np.array(printed, object)[groups], kind
+            self._script,
+            self._alphabet,
+            probabilities[groups] * readable,
+            np.array(printed, object)[groups],
+            kind,
         )
 
     def _as_letter(self, character: str, kind: str) -> str:
         letter = capital(as_kind(character, kind))
         return self._twins.get(letter, letter)
 
-    def read_lines(self, pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
+    def read_lines(
+        self, pictures: Sequence[np.ndarray], script: str | None
+    ) -> list[Transcript]:
         transcripts = []
         for picture, sightings in zip(pictures, self._read(pictures), strict=True):
-            positions = np.maximum.accumulate([x / picture.shape[1] for _, x, _, _ in sightings]).tolist()
-            characters = [_as_step(character, confidence) for character, _, _, confidence in sightings]
+            positions = np.maximum.accumulate(
+                [x / picture.shape[1] for _, x, _, _ in sightings]
+            ).tolist()
+            characters = [
+                _as_step(character, confidence)
+                for character, _, _, confidence in sightings
+            ]
             transcripts.append(Transcript.of_characters(characters, positions))
         return transcripts
 
     def _read(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
         size = min(max(-(-len(lines) // thread_count()), 1), LINES_PER_SHEET)
         with ThreadPoolExecutor(thread_count()) as pool:
-            sheets = pool.map(self._read_sheet, [lines[first : first + size] for first in range(0, len(lines), size)])
+            sheets = pool.map(
+                self._read_sheet,
+                [lines[first : first + size] for first in range(0, len(lines), size)],
+            )
             return [line for sheet in sheets for line in sheet]
 
     def _read_sheet(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
         from html import unescape
 
         width = max(line.shape[1] for line in lines)
-        sheet = np.full(((len(lines) + 1) * LINE_PITCH, width + LINE_PITCH), 255, np.uint8)
+        sheet = np.full(
+            ((len(lines) + 1) * LINE_PITCH, width + LINE_PITCH), 255, np.uint8
+        )
         margin = LINE_PITCH // 2
         for at, line in enumerate(lines):
-            sheet[margin + at * LINE_PITCH :, margin:][: line.shape[0], : line.shape[1]] = line
-        config = (
-            "--psm 6 --dpi 200 -c hocr_char_boxes=1 -c load_system_dawg=0 -c load_freq_dawg=0 -c tessedit_do_invert=0"
-        )
+            sheet[margin + at * LINE_PITCH :, margin:][
+                : line.shape[0], : line.shape[1]
+            ] = line
+        config = "--psm 6 --dpi 200 -c hocr_char_boxes=1 -c tessedit_do_invert=0"
+        config += " -c load_system_dawg=0 -c load_freq_dawg=0"
         try:
-            markup = pytesseract.image_to_pdf_or_hocr(sheet, self._language, config, extension="hocr").decode()
+            markup = pytesseract.image_to_pdf_or_hocr(
+                sheet, self._language, config, extension="hocr"
+            ).decode()
         except pytesseract.TesseractError as error:
-            raise SopaError("tesseract_failed", cause=" ".join(str(error.message).split())) from None
+            raise SopaError(
+                "tesseract_failed", cause=" ".join(str(error.message).split())
+            ) from None
         read: list[list[Sighting]] = [[] for _ in lines]
         for word in _WORD.findall(markup):
             found = [
@@ -137,22 +188,35 @@ class TesseractReader:
             ]
             if found:
                 line_read = read[
-                    int(np.clip((np.median([s[2] for s in found]) - margin) // LINE_PITCH, 0, len(lines) - 1))
+                    int(
+                        np.clip(
+                            (np.median([s[2] for s in found]) - margin) // LINE_PITCH,
+                            0,
+                            len(lines) - 1,
+                        )
+                    )
                 ]
                 if line_read:
-                    line_read.append((" ", (line_read[-1][1] + found[0][1]) / 2, found[0][2], 1.0))
+                    line_read.append(
+                        (" ", (line_read[-1][1] + found[0][1]) / 2, found[0][2], 1.0)
+                    )
                 line_read += found
         return read
 
 
 def _as_step(character: str, confidence: float) -> Step:
-    """Tesseract names no rivals, and its confidences crowd between 0.9 and 1, even on errors."""
+    """Tesseract names no rivals, and its confidences crowd between 0.9 and 1, even on
+    errors.
+    """
     probability = min(max(round(confidence**8, 3), 2 * ABSTENTION), 1 - ABSTENTION**2)
     return {character: probability, BLANK: round(ABSTENTION * (1 - probability), 5)}
 
 
 def _group_alike(unit: np.ndarray) -> np.ndarray:
-    """A group number for each cell. A page holds a few dozen shapes, so only those need reading."""
+    """A group number for each cell.
+
+    A page holds a few dozen shapes, so only those need reading.
+    """
     groups = np.full(len(unit), -1)
     while len(waiting := np.flatnonzero(groups < 0)):
         near = unit[waiting] @ unit[waiting[0]] > SAME_SHAPE
@@ -163,10 +227,17 @@ def _group_alike(unit: np.ndarray) -> np.ndarray:
 
 def _trimmed(ink: np.ndarray) -> np.ndarray:
     """One cell's own letter, black on white, with the same gap on each side."""
-    _, labels, stats, centres = cv2.connectedComponentsWithStats((ink > INKED).astype(np.uint8))
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(
+        (ink > INKED).astype(np.uint8)
+    )
     away = np.abs(centres - (CROP_SIDE - 1) / 2) / CROP_SIDE
     left, top, width, height = stats[:, :4].T
-    at_side = (left == 0) | (left + width == CROP_SIDE) | (top + height == CROP_SIDE) | (top == 0)
+    at_side = (
+        (left == 0)
+        | (left + width == CROP_SIDE)
+        | (top + height == CROP_SIDE)
+        | (top == 0)
+    )
     own = (away[:, 0] < 0.8 * CORE) & (away[:, 1] < 1.4 * CORE) & ~at_side
     own[0] = False
     mask = own[labels].astype(np.uint8)
@@ -174,5 +245,11 @@ def _trimmed(ink: np.ndarray) -> np.ndarray:
         edge = round(CROP_SIDE * (0.5 - CORE))
         mask[edge:-edge, edge:-edge] = ink[edge:-edge, edge:-edge] > INKED
     first, _, span, _ = cv2.boundingRect(mask)
-    letter = np.clip(ink * cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, 1)[:, max(first - 1, 0) : first + span + 1]
-    return np.pad((255 * (1 - letter)).astype(np.uint8), ((0, 0), (CROP_SIDE // 8 - 1,) * 2), constant_values=255)
+    letter = np.clip(ink * cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, 1)[
+        :, max(first - 1, 0) : first + span + 1
+    ]
+    return np.pad(
+        (255 * (1 - letter)).astype(np.uint8),
+        ((0, 0), (CROP_SIDE // 8 - 1,) * 2),
+        constant_values=255,
+    )

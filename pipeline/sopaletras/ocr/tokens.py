@@ -16,30 +16,55 @@ from sopaletras.values.letters import capitals, fold
 from sopaletras.values.lines import BLANK
 from sopaletras.values.lookalikes import as_kind
 
-TOKEN_REACH = (5, 1.7)  # in letters, across and down: what is cut out round a cell of several
+# In letters, across and down: what is cut out round a cell of several.
+TOKEN_REACH = (5, 1.7)
 WITHIN_RULES = 0.88  # in cells: the most that is cut out, either way
 CLEAR_OF_RULES = 0.75  # in cells: the middle of one, where its letters are measured
 LEAST_LETTER = 0.15  # in cells
-SYLLABLES = 0.3  # the share of such cells from which they are syllables, and no digraphs
-DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(("RR", "NY", "SZ", "TH", "DZ"), 0.2)  # with their odds
-MAX_SMUDGES = 2  # so few cells that seem to hold several letters, and none of them a digraph, are only smudged
+# The share of such cells from which they are syllables, and no digraphs.
+SYLLABLES = 0.3
+# With their odds.
+DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(
+    ("RR", "NY", "SZ", "TH", "DZ"), 0.2
+)
+# So few cells that seem to hold several letters, and none of them a digraph, are only
+# smudged.
+MAX_SMUDGES = 2
 DOUBTED = SURE / 2  # the least probability that a token is given
-SURE_AMONG_SYLLABLES = 0.99  # the probability from which a cell among syllables is taken to hold one letter
+# The probability from which a cell among syllables is taken to hold one letter.
+SURE_AMONG_SYLLABLES = 0.99
 USUAL_DIGRAPH = 3  # cells: so many of one digraph vouch for each other
 USUAL_SURENESS = 0.98  # the probability that they then have
-STRETCHES = (1.0, 1.4)  # no detector gives the pitch within a cell, so it is read at two widths
+# No detector gives the pitch within a cell, so it is read at two widths.
+STRETCHES = (1.0, 1.4)
 UNSEEN = 0.02  # the probability of a letter that the reader never thought of
 
 
-def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) -> Letters:
-    """In place of the sign for several letters. A token's sureness is kept under its first letter."""
-    probabilities, printed = letters.probabilities[:, :-1].copy(), letters.printed.copy()
-    result = replace(letters, alphabet=letters.alphabet[:-1], probabilities=probabilities, printed=printed)
+def with_tokens(
+    letters: Letters, reading: LatticeReading, cells: np.ndarray
+) -> Letters:
+    """In place of the sign for several letters.
+
+    A token's sureness is kept under its first letter.
+    """
+    probabilities, printed = (
+        letters.probabilities[:, :-1].copy(),
+        letters.printed.copy(),
+    )
+    result = replace(
+        letters,
+        alphabet=letters.alphabet[:-1],
+        probabilities=probabilities,
+        printed=printed,
+    )
     is_several = printed == SEVERAL
     are_syllables = bool(is_several.mean() > SYLLABLES)
 
-    # Where some cells hold several letters, so may any that the network could not read as one.
-    is_unsure = probabilities.max(1) < (SURE_AMONG_SYLLABLES if are_syllables else DOUBTED)
+    # Where some cells hold several letters, so may any that the network could not read
+    # as one.
+    is_unsure = probabilities.max(1) < (
+        SURE_AMONG_SYLLABLES if are_syllables else DOUBTED
+    )
     is_asked = is_several | (is_unsure & (is_several.sum() > 1))
     where = np.zeros_like(cells)
     where[cells] = is_asked
@@ -49,16 +74,26 @@ def with_tokens(letters: Letters, reading: LatticeReading, cells: np.ndarray) ->
         printed[is_several] = UNREADABLE
         return result
 
-    digraphs = tokens if are_syllables or letters.script != "latin" else _likeliest_digraphs(transcripts)
+    digraphs = (
+        tokens
+        if are_syllables or letters.script != "latin"
+        else _likeliest_digraphs(transcripts)
+    )
     asked = np.flatnonzero(is_asked).tolist()
-    for at, transcript, token, digraph in zip(asked, transcripts, tokens, digraphs, strict=True):
+    for at, transcript, token, digraph in zip(
+        asked, transcripts, tokens, digraphs, strict=True
+    ):
         sureness = max(_sureness(transcript), DOUBTED)
         is_surely_several = is_several[at] and letters.probabilities[at, -1] > SURE
         is_suspect = len(token) < 2 or (sureness < SURE and not are_syllables)
         if is_several[at] and is_suspect and token not in DIGRAPHS:
             is_digraph = (is_surely_several or len(token) != 1) and digraph != token
             token, sureness = (digraph, SURE**2) if is_digraph else (token, DOUBTED)
-        if is_surely_several and token in DIGRAPHS and digraphs.count(token) >= USUAL_DIGRAPH:
+        if (
+            is_surely_several
+            and token in DIGRAPHS
+            and digraphs.count(token) >= USUAL_DIGRAPH
+        ):
             sureness = max(sureness, USUAL_SURENESS)
         if token:
             _write_token(result, at, token, sureness)
@@ -77,22 +112,39 @@ def _write_token(letters: Letters, at: int, token: str, sureness: float) -> None
 
 def _letters(transcript: Transcript, kind: str) -> str:
     """A cell of several letters holds no numbering, and no signs."""
-    text = transcript.text if kind == "lower" or transcript.text.islower() else as_kind(transcript.text, "upper")
+    text = (
+        transcript.text
+        if kind == "lower" or transcript.text.islower()
+        else as_kind(transcript.text, "upper")
+    )
     return capitals("".join(filter(str.isalpha, text)))
 
 
 def _sureness(transcript: Transcript) -> float:
-    """The probability that its letters are right, and that none was missed between them."""
+    """The probability that its letters are right, and that none was missed between
+    them.
+    """
     sureness = math.prod(transcript.confidences)
     for gap in (step for step in transcript.steps if next(iter(step)) == BLANK):
-        missed = (share for name, share in gap.items() if name.isalpha() and name not in transcript.text)
+        missed = (
+            share
+            for name, share in gap.items()
+            if name.isalpha() and name not in transcript.text
+        )
         sureness *= math.prod(1 - share for share in missed)
     return sureness
 
 
 def _likeliest_digraphs(transcripts: list[Transcript]) -> list[str]:
-    """Each by the letters that were seen or nearly seen in it, and by the digraphs that the rest seem to be."""
-    likelihoods = np.array([[_fit(transcript, digraph) for digraph in DIGRAPHS] for transcript in transcripts])
+    """Each by the letters that were seen or nearly seen in it, and by the digraphs that
+    the rest seem to be.
+    """
+    likelihoods = np.array(
+        [
+            [_fit(transcript, digraph) for digraph in DIGRAPHS]
+            for transcript in transcripts
+        ]
+    )
     likelihoods = likelihoods.reshape(-1, len(DIGRAPHS))
     usual = odds = np.array(list(DIGRAPHS.values()))
     for _ in range(3):
@@ -105,7 +157,12 @@ def _fit(transcript: Transcript, digraph: str) -> float:
     """The likelihood of this reading, if the cell holds this digraph."""
     likelihood = 1 if digraph in transcript.text.upper() else 1 - SURE
     for letter in digraph:
-        shares = (share for step in transcript.steps for name, share in step.items() if letter in name.upper())
+        shares = (
+            share
+            for step in transcript.steps
+            for name, share in step.items()
+            if letter in name.upper()
+        )
         likelihood *= max([UNSEEN, *shares])
     return likelihood
 
@@ -126,18 +183,30 @@ def _strips(reading: LatticeReading, where: np.ndarray) -> list[np.ndarray]:
     """These cells, each cut out as a line of print."""
     lattice, rows = reading.lattice, LINES.manifest["height"]
     if lattice.from_boxes:
-        lattice = replace(lattice, glyph=(lattice.glyph[0], _letter_height(reading, where)))
+        lattice = replace(
+            lattice, glyph=(lattice.glyph[0], _letter_height(reading, where))
+        )
     span = np.minimum(np.multiply(lattice.glyph, TOKEN_REACH), WITHIN_RULES)
     scale = rows / (TOKEN_REACH[1] * lattice.letter_size[1])
     size = np.round(span * lattice.pitch * scale).clip(1, (8 * rows, rows)).astype(int)
-    inks = (cv2.resize(ink, size, interpolation=cv2.INTER_AREA) for ink in _inks(reading, where, span))
+    inks = (
+        cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
+        for ink in _inks(reading, where, span)
+    )
     return [_as_strip(ink, rows) for ink in inks]
 
 
 def _inks(reading: LatticeReading, where: np.ndarray, span: np.ndarray) -> np.ndarray:
-    """A square for each of these cells, from 0 to 1. `span` is how much of a cell it shows, across and down."""
+    """A square for each of these cells, from 0 to 1.
+
+    `span` is how much of a cell it shows, across and down.
+    """
     lattice = reading.lattice
-    wide = replace(lattice, glyph=tuple(span * GLYPH_SIDE / CROP_SIDE), offsets=lattice.offsets * (0, 1))
+    wide = replace(
+        lattice,
+        glyph=tuple(span * GLYPH_SIDE / CROP_SIDE),
+        offsets=lattice.offsets * (0, 1),
+    )
     squares = CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)
     return _wide_ink(squares).clip(0, 1)
 
@@ -150,18 +219,25 @@ def _letter_height(reading: LatticeReading, where: np.ndarray) -> float:
 
 
 def _wide_ink(squares: np.ndarray) -> np.ndarray:
-    """Such cells are mostly paper, which tells the ink's shade afresh. Their rules are wiped, or read as I."""
+    """Such cells are mostly paper, which tells the ink's shade afresh.
+
+    Their rules are wiped, or read as I.
+    """
     low, middle, high = np.percentile(squares, (1, 50, 99), axis=(1, 2))
     is_light = bool(np.median(high + low - 2 * middle) > 0)
     dark = np.stack(
         [darkness(square, len(square) // 3 | 1, light=is_light) for square in squares]
     )  # a shadow may cross it
     ink = (dark / (np.percentile(dark, 99, axis=(1, 2), keepdims=True) + 1)).clip(0, 1)
-    return np.asarray((ink - np.percentile(ink, 15, axis=1, keepdims=True)) * 1.2 - 0.2, np.float32)
+    return np.asarray(
+        (ink - np.percentile(ink, 15, axis=1, keepdims=True)) * 1.2 - 0.2, np.float32
+    )
 
 
 def _as_strip(ink: np.ndarray, rows: int) -> np.ndarray:
-    """With the margins of a line of print: after a longer gap, the line reader takes a first letter for a bullet."""
+    """With the margins of a line of print: after a longer gap, the line reader takes a
+    first letter for a bullet.
+    """
     inked = np.flatnonzero(ink.max(0) > 0.5)
     ink = ink[:, max(inked[0] - 1, 0) : inked[-1] + 2] if len(inked) else ink
     margins = (((rows - len(ink)) // 2, (rows - len(ink) + 1) // 2), (rows // 4,) * 2)

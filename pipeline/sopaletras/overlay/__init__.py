@@ -1,1 +1,4 @@
-"""Placements become marks on the original. A page's result is all that drawing needs."""
+"""Placements become marks on the original.
+
+A page's result is all that drawing needs.
+"""

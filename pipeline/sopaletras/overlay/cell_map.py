@@ -14,10 +14,18 @@ NUMBER_SIZE = 0.3  # in cells
 
 
 class CellMap:
-    """The local steps round each cell, so that a band follows the page's perspective and curl."""
+    """The local steps round each cell, so that a band follows the page's perspective
+    and curl.
+    """
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._centres = np.array([[point or (np.nan, np.nan) for point in row] for row in puzzle.centres or ()], float)
+        self._centres = np.array(
+            [
+                [point or (np.nan, np.nan) for point in row]
+                for row in puzzle.centres or ()
+            ],
+            float,
+        )
         steps = []
         for axis in (1, 0):
             changes = np.diff(self._centres, axis=axis, prepend=np.nan, append=np.nan)
@@ -25,9 +33,18 @@ class CellMap:
             sides = np.stack([np.delete(changes, end, axis) for end in (0, -1)])
             counts = (~np.isnan(sides)).sum(0)
             usual = np.median(known, 0) if len(known) else np.zeros(2)
-            steps.append(np.where(counts, np.nansum(sides, 0) / np.maximum(counts, 1), usual))
-        across, down = steps  # a single row or column has one step; the other is square to it
-        across = across if across.any() else down[..., ::-1] * (1, -1) if down.any() else across + np.array([20, 0])
+            steps.append(
+                np.where(counts, np.nansum(sides, 0) / np.maximum(counts, 1), usual)
+            )
+        # A single row or column has one step; the other is square to it.
+        across, down = steps
+        across = (
+            across
+            if across.any()
+            else down[..., ::-1] * (1, -1)
+            if down.any()
+            else across + np.array([20, 0])
+        )
         down = down if down.any() else across[..., ::-1] * (-1, 1)
         self._axes = np.stack([across, down], 2)
 
@@ -45,31 +62,60 @@ class CellMap:
         """A chevron just past the first letter."""
         angles = np.arctan2(*DIRECTIONS[place.direction]) + np.array([0.4, 0, -0.4, 0])
         reaches = 2 * BAND_RADIUS * np.array([0.72, 1, 0.72, 1])
-        return self.within(place.start, reaches[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1))
+        return self.within(
+            place.start,
+            reaches[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1),
+        )
 
     def number_places(self, words: Sequence[Word]) -> dict[int, np.ndarray]:
-        """For each found word's number, from 1, a point on the edge of its first cell that no other number has."""
+        """For each found word's number, from 1, a point on the edge of its first cell
+        that no other number has.
+        """
         points, taken = {}, set[Cell]()
-        for number, place in ((at, word.place) for at, word in enumerate(words, 1) if word.place):
+        for number, place in (
+            (at, word.place) for at, word in enumerate(words, 1) if word.place
+        ):
             behind = np.negative(DIRECTIONS[place.direction])
-            sides = sorted(DIRECTIONS.values(), key=lambda side: -behind @ side / np.hypot(*side))  # noqa: B023
-            # Edges and corners are counted in half cells, so that two cells name the one that they share alike.
-            spots = {(2 * place.start[0] + down, 2 * place.start[1] + across): (across, down) for down, across in sides}
+            sides = sorted(
+                DIRECTIONS.values(), key=lambda side: -behind @ side / np.hypot(*side)
+            )
+            # Edges and corners are counted in half cells, so that two cells name the
+            # one that they share alike.
+            spots = {
+                (2 * place.start[0] + down, 2 * place.start[1] + across): (across, down)
+                for down, across in sides
+            }
             spot = next((own for own in spots if own not in taken), next(iter(spots)))
             taken.add(spot)
             points[number] = self.within(place.start, np.divide(spots[spot], 2))
         return points
 
     def _bent_band(self, place: Place) -> np.ndarray:
-        """Out along one side and back along the other: round the outside of each turn, and mitred on its inside."""
+        """Out along one side and back along the other: round the outside of each turn,
+        and mitred on its inside.
+        """
         there_and_back, points = [*place.cells, *place.cells[-2::-1]], []
         steps = np.diff(there_and_back, axis=0)
         headings = np.arctan2(*steps.T)
-        for cell, before, after in zip(there_and_back, np.roll(headings, 1), headings, strict=False):
+        for cell, before, after in zip(
+            there_and_back, np.roll(headings, 1), headings, strict=False
+        ):
             turn = np.pi - (np.pi - after + before + 1e-6) % (2 * np.pi)
-            angles = before - np.pi / 2 + (np.linspace(0, turn, ARC_POINTS) if turn > 0 else np.array([turn / 2]))
+            angles = (
+                before
+                - np.pi / 2
+                + (
+                    np.linspace(0, turn, ARC_POINTS)
+                    if turn > 0
+                    else np.array([turn / 2])
+                )
+            )
             radius = BENT_RADIUS / (1 if turn > 0 else np.cos(turn / 2))
-            points.append(self.within(cell, radius * np.stack([np.cos(angles), np.sin(angles)], 1)))
+            points.append(
+                self.within(
+                    cell, radius * np.stack([np.cos(angles), np.sin(angles)], 1)
+                )
+            )
         return np.concatenate(points)
 
     def band(self, place: Place) -> np.ndarray:
@@ -78,19 +124,43 @@ class CellMap:
         rows, columns = (np.array(place.cells) - 1).T
         centres, axes = self._centres[rows, columns], self._axes[rows, columns]
         lengths = np.maximum(np.linalg.norm(axes, axis=2), 1e-6)
-        squeeze = np.minimum(MAX_CELL_ASPECT * lengths.min(1, keepdims=True) / lengths, 1)
+        squeeze = np.minimum(
+            MAX_CELL_ASPECT * lengths.min(1, keepdims=True) / lengths, 1
+        )
         down, across = np.array(DIRECTIONS[place.direction]) / squeeze.mean(0)[::-1]
-        angles = np.arctan2(down, across) + np.linspace(-np.pi / 2, np.pi / 2, ARC_POINTS)
-        arc = BAND_RADIUS * np.stack([np.cos(angles), np.sin(angles)], 1) @ (axes * squeeze[..., None])
-        parts = [centres + arc[:, 0], centres[-1] + arc[-1], (centres - arc[:, 0])[::-1], centres[0] - arc[0]]
+        angles = np.arctan2(down, across) + np.linspace(
+            -np.pi / 2, np.pi / 2, ARC_POINTS
+        )
+        arc = (
+            BAND_RADIUS
+            * np.stack([np.cos(angles), np.sin(angles)], 1)
+            @ (axes * squeeze[..., None])
+        )
+        parts = [
+            centres + arc[:, 0],
+            centres[-1] + arc[-1],
+            (centres - arc[:, 0])[::-1],
+            centres[0] - arc[0],
+        ]
         return np.concatenate(parts)
 
     def box(self, place: Place) -> Box:
-        """The tightest box round its band, along the line from its first cell to its last."""
+        """The tightest box round its band, along the line from its first cell to its
+        last.
+        """
         outline = self.band(place) @ (1, 1j)
-        ends = [self.within(cell, np.zeros(2)) @ (1, 1j) for cell in (place.start, place.end)]
+        ends = [
+            self.within(cell, np.zeros(2)) @ (1, 1j)
+            for cell in (place.start, place.end)
+        ]
         heading = np.exp(1j * np.angle(ends[1] - ends[0]))
         along, across = (outline / heading).real, (outline / heading).imag
-        xs, ys = np.array([along.min(), along.max()]), np.array([across.min(), across.max()])
+        xs, ys = (
+            np.array([along.min(), along.max()]),
+            np.array([across.min(), across.max()]),
+        )
         corners = (xs[[0, 1, 1, 0]] + 1j * ys[[0, 0, 1, 1]]) * heading
-        return tuple((round(corner.real, 1), round(corner.imag, 1)) for corner in corners.tolist())
+        return tuple(
+            (round(corner.real, 1), round(corner.imag, 1))
+            for corner in corners.tolist()
+        )

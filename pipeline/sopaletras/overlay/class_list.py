@@ -1,4 +1,6 @@
-"""The summary of a class: each sheet's name line, as the pupil wrote it, beside its score."""
+"""The summary of a class: each sheet's name line, as the pupil wrote it, beside its
+score.
+"""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -30,10 +32,19 @@ class Row:
     name: str | None = None  # in the place of the name line
 
 
-def class_list_pages(rows: Sequence[Row], set_aside: Sequence[str], lang: str) -> Iterator[Image.Image]:
-    """`set_aside` has a line for each sheet that is no pupil's. They follow the pupils' rows."""
+def class_list_pages(
+    rows: Sequence[Row], set_aside: Sequence[str], lang: str
+) -> Iterator[Image.Image]:
+    """`set_aside` has a line for each sheet that is no pupil's.
+
+    They follow the pupils' rows.
+    """
     page, pen, top = _new_page(lang)
-    items: list[Row | str] = [*rows, *[f"{text('set_aside', lang)}:"] * bool(set_aside), *set_aside]
+    items: list[Row | str] = [
+        *rows,
+        *[f"{text('set_aside', lang)}:"] * bool(set_aside),
+        *set_aside,
+    ]
     for item in items:
         height = ROW if isinstance(item, Row) else LINE
         if top + height > SIZE[1] - MARGIN:
@@ -65,9 +76,16 @@ def _draw_row(page: Image.Image, row: Row, top: int, lang: str) -> None:
     pen, left = ImageDraw.Draw(page), MARGIN + NAME_WIDTH + 24
     pen.line([MARGIN, top, SIZE[0] - MARGIN, top], GREY)
     if row.name:
-        pen.text((MARGIN, top + (ROW - LARGE) // 2), row.name[:NAME_LETTERS], BLACK, _font(LARGE))
+        pen.text(
+            (MARGIN, top + (ROW - LARGE) // 2),
+            row.name[:NAME_LETTERS],
+            BLACK,
+            _font(LARGE),
+        )
     with suppress(OSError):  # there may be none
-        name = Image.open(io.BytesIO(b"" if row.name else row.name_line), formats=["JPEG"])
+        name = Image.open(
+            io.BytesIO(b"" if row.name else row.name_line), formats=["JPEG"]
+        )
         if max(name.size) <= max(SIZE):
             name.thumbnail((NAME_WIDTH, ROW - 8))
             page.paste(name, (MARGIN, top + (ROW - name.height) // 2))

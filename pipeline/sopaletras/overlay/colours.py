@@ -1,4 +1,6 @@
-"""Colours that tell neighbouring words apart and stand out from the paper, for colour-blind readers too."""
+"""Colours that tell neighbouring words apart and stand out from the paper, for
+colour-blind readers too.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +12,8 @@ from sopaletras.values import Word
 Colour = tuple[int, int, int]
 
 WHITE: Colour = (255, 255, 255)
-# Okabe and Ito's palette for colour-blind readers, without its black and its yellow, and two dark ones of our own.
+# Okabe and Ito's palette for colour-blind readers, without its black and its yellow,
+# and two dark ones of our own.
 PALETTE: tuple[Colour, ...] = (
     (0, 114, 178),
     (230, 159, 0),
@@ -21,7 +24,8 @@ PALETTE: tuple[Colour, ...] = (
     (90, 40, 170),
     (110, 120, 0),
 )
-# Rough views of RGB: with all cones, without the green ones, without the red ones, without the blue ones.
+# Rough views of RGB: with all cones, without the green ones, without the red ones,
+# without the blue ones.
 _VISIONS = np.array(
     [
         [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
@@ -31,24 +35,33 @@ _VISIONS = np.array(
     ]
 )
 _SEEN = np.einsum("vij,cj->vci", _VISIONS, np.array(PALETTE))
-DISTANCES = np.linalg.norm(_SEEN[:, :, None] - _SEEN[:, None], axis=3).min(0)  # for the eye that sees it least
+# For the eye that sees it least.
+DISTANCES = np.linalg.norm(_SEEN[:, :, None] - _SEEN[:, None], axis=3).min(0)
 FAR_ENOUGH = 90  # in RGB levels
-CROSSING_WEIGHT, TOUCHING_WEIGHT = 12, 4  # what a like colour there costs; each use anywhere costs as touching does
+# What a like colour there costs; each use anywhere costs as touching does.
+CROSSING_WEIGHT, TOUCHING_WEIGHT = 12, 4
 MIN_CHOICES = 5  # colours that are left, whatever the paper
 
 
 def choose_colours(words: Sequence[Word], paper: Colour = WHITE) -> list[Colour]:
-    cells = [word.cells or (word.suggestion.cells if word.suggestion else ()) for word in words]
+    cells = [
+        word.cells or (word.suggestion.cells if word.suggestion else ())
+        for word in words
+    ]
     at_cell = defaultdict(set)
     for at, run in enumerate(cells):
         for cell in run:
             at_cell[cell].add(at)
-    # A tint can only darken, so a colour shows by what it takes from the paper's own hue.
+    # A tint can only darken, so a colour shows by what it takes from the paper's own
+    # hue.
     hue = np.array(paper) / max(*paper, 1)
     showing = (
-        np.linalg.norm(hue * (255 - np.array(PALETTE)), axis=1) + np.linalg.norm(np.array(PALETTE) - paper, axis=1) / 2
+        np.linalg.norm(hue * (255 - np.array(PALETTE)), axis=1)
+        + np.linalg.norm(np.array(PALETTE) - paper, axis=1) / 2
     )
-    costs = np.where(showing >= min(2 * FAR_ENOUGH, np.sort(showing)[-MIN_CHOICES]), 0, np.inf)
+    costs = np.where(
+        showing >= min(2 * FAR_ENOUGH, np.sort(showing)[-MIN_CHOICES]), 0, np.inf
+    )
     likeness, chosen = np.maximum(1 - DISTANCES / FAR_ENOUGH, 0), dict[int, int]()
     for at in sorted(range(len(words)), key=lambda at: -len(cells[at])):
         crossing = {other for cell in cells[at] for other in at_cell[cell]}
@@ -60,7 +73,8 @@ def choose_colours(words: Sequence[Word], paper: Colour = WHITE) -> list[Colour]
             for other in at_cell.get((row + r, column + c), ())
         }
         clashes = sum(
-            (CROSSING_WEIGHT if other in crossing else TOUCHING_WEIGHT) * likeness[chosen[other]] ** 2
+            (CROSSING_WEIGHT if other in crossing else TOUCHING_WEIGHT)
+            * likeness[chosen[other]] ** 2
             for other in near & chosen.keys()
         )
         chosen[at] = int((costs + clashes).argmin())

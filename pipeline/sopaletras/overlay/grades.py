@@ -1,4 +1,6 @@
-"""The marks of a graded sheet: ticks, the missed words dashed, strays crossed, and the score."""
+"""The marks of a graded sheet: ticks, the missed words dashed, strays crossed, and the
+score.
+"""
 
 import math
 from collections.abc import Iterator
@@ -21,44 +23,77 @@ CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 SEARCH_STEPS = 30  # each way, in the search for a free place
 # These lengths are in the score's height.
 SCORE_ROOM = 0.35  # between the score and its frame
-GRID_ROOM, PRINT_ROOM = 0.6, 0.25  # between that frame and a grid's outer centres, and other print
+# Between that frame and a grid's outer centres, and other print.
+GRID_ROOM, PRINT_ROOM = 0.6, 0.25
 FRAME_LINE = 0.06
 SEARCH_STEP = 0.5
 
 
 def grade_marks(result: PageResult) -> list[Mark]:
     marks = []
-    for puzzle in (own for own in result.puzzles if own.centres and own.strays is not None and not own.set_aside):
+    for puzzle in (
+        own
+        for own in result.puzzles
+        if own.centres and own.strays is not None and not own.set_aside
+    ):
         cells = CellMap(puzzle)
-        marks += [mark for word in puzzle.words if word.marked is not None for mark in _word_marks(word, cells)]
+        marks += [
+            mark
+            for word in puzzle.words
+            if word.marked is not None
+            for mark in _word_marks(word, cells)
+        ]
         for stray in puzzle.strays or ():
-            marks += [_sign(CROSS, cells, cell, FLAG) for cell in {stray.cells[0], stray.cells[-1]}]
+            marks += [
+                _sign(CROSS, cells, cell, FLAG)
+                for cell in {stray.cells[0], stray.cells[-1]}
+            ]
         if any(word.found for word in puzzle.words):
             marks += _score_marks(result, puzzle, cells)
     return marks + warning_marks(result, is_plain=False)
 
 
 def _sign(shape: np.ndarray, cells: CellMap, cell: Cell, colour: Colour) -> Mark:
-    return Mark(cells.within(cell, shape), colour, START_LINE * LINE_WIDTH * cells.pitch(cell), filled=False)
+    return Mark(
+        cells.within(cell, shape),
+        colour,
+        START_LINE * LINE_WIDTH * cells.pitch(cell),
+        filled=False,
+    )
 
 
 def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
     if not word.marked and word.place:
-        band, width = cells.band(word.place), 1.5 * LINE_WIDTH * cells.pitch(word.place.start)
+        band, width = (
+            cells.band(word.place),
+            1.5 * LINE_WIDTH * cells.pitch(word.place.start),
+        )
         yield Mark(band, WHITE, 1.6 * width, filled=False)
         yield Mark(band, FLAG, width, filled=False, dashed=True)
-    elif word.place and not (word.others and word.box):  # of two places, it is not known which has the mark
+    # Of two places, it is not known which has the mark.
+    elif word.place and not (word.others and word.box):
         yield _sign(TICK + np.array((0.35, -0.3)), cells, word.place.start, RIGHT)
     if word.box:
-        yield _beside_entry(TICK if word.marked else 0.7 * CROSS, word.box, RIGHT if word.marked else FLAG)
+        yield _beside_entry(
+            TICK if word.marked else 0.7 * CROSS,
+            word.box,
+            RIGHT if word.marked else FLAG,
+        )
 
 
 def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
     corners = np.array(box)
     height = max(math.dist(box[0], box[3]), 1e-6)
     sides = corners[[1, 3]] - corners[0]
-    axes = sides * height / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
-    return Mark(corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes, colour, 0.2 * height, filled=False)
+    axes = (
+        sides * height / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
+    )
+    return Mark(
+        corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes,
+        colour,
+        0.2 * height,
+        filled=False,
+    )
 
 
 def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mark]:
@@ -69,8 +104,12 @@ def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mar
     origin, *steps = cells.within(found[0].cells[0], np.array([(0, 0), (1, 0), (0, 1)]))
     side = max(len(puzzle.grid), len(puzzle.grid[0]))
     axes = np.array(steps) - origin
-    page = max(result.width or 0, result.height or 0) / max(len(result.sheets), 1) ** 0.5
-    axes *= max(SCORE_HEIGHT * side, LEAST_SCORE_HEIGHT * page / np.linalg.norm(axes[1]))
+    page = (
+        max(result.width or 0, result.height or 0) / max(len(result.sheets), 1) ** 0.5
+    )
+    axes *= max(
+        SCORE_HEIGHT * side, LEAST_SCORE_HEIGHT * page / np.linalg.norm(axes[1])
+    )
     colour = RIGHT if all(verdicts) else SCORE
     reach = np.abs(score).max(0) + SCORE_ROOM
     middle = _free_place(result, puzzle, axes, reach)
@@ -82,19 +121,35 @@ def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mar
     ]
 
 
-def _free_place(result: PageResult, puzzle: Puzzle, axes: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    """The nearest point to the grid's top right corner at which the score covers no print, and is on the page.
+def _free_place(
+    result: PageResult, puzzle: Puzzle, axes: np.ndarray, reach: np.ndarray
+) -> np.ndarray:
+    """The nearest point to the grid's top right corner at which the score covers no
+    print, and is on the page.
 
-    The search is in the score's own `axes`, where the page is upright and the score is 1 high.
+    The search is in the score's own `axes`, where the page is upright and the score is
+    1 high.
     """
     upright = np.linalg.inv(axes)
-    grids = [_bounds(_centres(own) @ upright, GRID_ROOM + reach) for own in result.puzzles if own.centres]
-    boxes = [*result._print, *(word.box for own in result.puzzles for word in own.words if word.box)]
+    grids = [
+        _bounds(_centres(own) @ upright, GRID_ROOM + reach)
+        for own in result.puzzles
+        if own.centres
+    ]
+    boxes = [
+        *result._print,
+        *(word.box for own in result.puzzles for word in own.words if word.box),
+    ]
     lines = [_bounds(np.array(box) @ upright, PRINT_ROOM + reach) for box in boxes]
     lows, highs = np.swapaxes(grids + lines, 0, 1)
 
     (_, top), (right, _) = _bounds(_centres(puzzle) @ upright, GRID_ROOM + reach)
-    steps = SEARCH_STEP * np.mgrid[-SEARCH_STEPS : SEARCH_STEPS + 1, -SEARCH_STEPS : SEARCH_STEPS + 1].reshape(2, -1).T
+    steps = (
+        SEARCH_STEP
+        * np.mgrid[-SEARCH_STEPS : SEARCH_STEPS + 1, -SEARCH_STEPS : SEARCH_STEPS + 1]
+        .reshape(2, -1)
+        .T
+    )
     nearest_first = np.argsort(np.linalg.norm(steps, axis=1), kind="stable")
     places = (right - 2 * reach[0], top) + steps[nearest_first]
     clashes = ((places[:, None] > lows) & (places[:, None] < highs)).all(2).sum(1)
@@ -109,5 +164,7 @@ def _centres(puzzle: Puzzle) -> np.ndarray:
 
 
 def _bounds(points: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """2 x 2: the lowest and the highest corner of the box round these points, with so much room."""
+    """2 x 2: the lowest and the highest corner of the box round these points, with so
+    much room.
+    """
     return np.array([points.min(0) - room, points.max(0) + room])

@@ -9,7 +9,15 @@ from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.overlay.key_layout import FOLIO_SIZE, HEADING_SIZE, KeySheet, Slot
 from sopaletras.overlay.marks import DASH, FLAG
-from sopaletras.overlay.typesetter import BLACK, CAP_HEIGHT, DARK, GREY, MIN_LINE, Ink, Typesetter
+from sopaletras.overlay.typesetter import (
+    BLACK,
+    CAP_HEIGHT,
+    DARK,
+    GREY,
+    MIN_LINE,
+    Ink,
+    Typesetter,
+)
 from sopaletras.values import NO_CELL, PageResult, Puzzle, text
 from sopaletras.values.options import KeyOptions
 
@@ -22,14 +30,21 @@ MAX_CAPTION_LINES = 6
 
 
 class KeyWriter:
-    def __init__(self, file: BinaryIO, sheet: KeySheet, options: KeyOptions, lang: str) -> None:
-        self._type = Typesetter(file, sheet.size, sheet.heading or text("answers", lang))
+    def __init__(
+        self, file: BinaryIO, sheet: KeySheet, options: KeyOptions, lang: str
+    ) -> None:
+        self._type = Typesetter(
+            file, sheet.size, sheet.heading or text("answers", lang)
+        )
         self._canvas = self._type.canvas
         self._sheet, self._options, self._lang, self.count = sheet, options, lang, 0
         self._smallest = MIN_TYPE
 
     def add(self, result: PageResult, label: str) -> bool:
-        """`label` says where the page's puzzles come from. Gives whether their type is large enough for a press."""
+        """`label` says where the page's puzzles come from.
+
+        Gives whether their type is large enough for a press.
+        """
         self._smallest = MIN_TYPE
         for puzzle in result.puzzles:
             if not self.count % self._sheet.per_page:
@@ -48,44 +63,81 @@ class KeyWriter:
         middle = frame.left + frame.width / 2
         if sheet.heading:
             heading = self._type.fitted(sheet.heading, HEADING_SIZE, frame.width)
-            self._type.write((middle, frame.top - HEADING_SIZE), heading, HEADING_SIZE, align=0.5)
+            self._type.write(
+                (middle, frame.top - HEADING_SIZE), heading, HEADING_SIZE, align=0.5
+            )
         if sheet.first_page:
             self._type.write(
-                (middle, frame.top - frame.height + 1), str(sheet.first_page + number), FOLIO_SIZE, align=0.5
+                (middle, frame.top - frame.height + 1),
+                str(sheet.first_page + number),
+                FOLIO_SIZE,
+                align=0.5,
             )
 
     def _set(self, puzzle: Puzzle, label: str, slot: Slot) -> None:
         size = min(max(slot.width / 24, MIN_TYPE + 1), MAX_TITLE)
         small = max(0.7 * size, MIN_TYPE)
         captions = self._captions(puzzle, small, slot.width)
-        rows, columns, top = len(puzzle.grid), len(puzzle.grid[0]), slot.top - 1.7 * size
+        rows, columns, top = (
+            len(puzzle.grid),
+            len(puzzle.grid[0]),
+            slot.top - 1.7 * size,
+        )
         room = slot.height - 1.7 * size - 1.3 * small * (len(captions) + 0.5)
-        cell = max(min((slot.width - MIN_LINE) / (columns + 0.3), room / (rows + 0.3), MAX_CELL), 0.01)
+        cell = max(
+            min(
+                (slot.width - MIN_LINE) / (columns + 0.3), room / (rows + 0.3), MAX_CELL
+            ),
+            0.01,
+        )
         width, height = cell * (columns + 0.3), cell * (rows + 0.3)
         left = slot.left + (slot.width - width) / 2
-        start, stop = (left, left + width) if width > 0.7 * slot.width else (slot.left, slot.left + slot.width)
+        start, stop = (
+            (left, left + width)
+            if width > 0.7 * slot.width
+            else (slot.left, slot.left + slot.width)
+        )
 
-        label = self._type.fitted(label, small, (stop - start) * (0.45 if puzzle.title else 1))
+        label = self._type.fitted(
+            label, small, (stop - start) * (0.45 if puzzle.title else 1)
+        )
         self._type.write((stop, slot.top - size), label, small, DARK, align=1)
         room = stop - start - self._type.width(label, small) - size
-        self._type.write((start, slot.top - size), self._type.fitted(puzzle.title or "", size, room), size)
+        self._type.write(
+            (start, slot.top - size),
+            self._type.fitted(puzzle.title or "", size, room),
+            size,
+        )
         self._type.stroke_with(GREY, MIN_LINE)
         self._canvas.roundRect(left, top - height, width, height, cell / 4)
         centres = tuple(
-            tuple((left + cell * (column + 0.65), top - cell * (row + 0.65)) for column in range(columns))
+            tuple(
+                (left + cell * (column + 0.65), top - cell * (row + 0.65))
+                for column in range(columns)
+            )
             for row in range(rows)
         )
         self._mark(replace(puzzle, centres=centres), cell)
         self._letter(puzzle, np.array(centres), cell)
         for at, (line, ink) in enumerate(captions, 1):
-            self._type.write((slot.left, top - height - 1.3 * small * at), line, small, ink)
+            self._type.write(
+                (slot.left, top - height - 1.3 * small * at), line, small, ink
+            )
 
-    def _captions(self, puzzle: Puzzle, size: float, width: float) -> list[tuple[str, Ink]]:
+    def _captions(
+        self, puzzle: Puzzle, size: float, width: float
+    ) -> list[tuple[str, Ink]]:
         """The lines under the grid."""
-        red: Ink = tuple(np.divide(FLAG, 255)) if self._options.style == "colour" else BLACK
-        missing = ", ".join(word.clue or word.word for word in puzzle.words if not word.found)
+        red: Ink = (
+            tuple(np.divide(FLAG, 255)) if self._options.style == "colour" else BLACK
+        )
+        missing = ", ".join(
+            word.clue or word.word for word in puzzle.words if not word.found
+        )
         found = [(at, word) for at, word in enumerate(puzzle.words, 1) if word.found]
-        numbered = "  ".join(f"{at}\u00a0{word.word}" for at, word in found if self._options.numbers)
+        numbered = "  ".join(
+            f"{at}\u00a0{word.word}" for at, word in found if self._options.numbers
+        )
         clues = [f"{word.clue}: {word.word}" for _, word in found if word.clue]
         captions: list[tuple[str, Ink]] = [
             (missing and text("missing_words", self._lang, words=missing), red),
@@ -112,7 +164,10 @@ class KeyWriter:
         """Every filling lies under every outline, so that none hides another word."""
         cells, is_colour = CellMap(puzzle), self._options.style == "colour"
         numbers = cells.number_places(puzzle.words) if self._options.numbers else {}
-        inks = [tuple(np.divide(colour, 255).tolist()) for colour in choose_colours(puzzle.words)]
+        inks = [
+            tuple(np.divide(colour, 255).tolist())
+            for colour in choose_colours(puzzle.words)
+        ]
         for word, ink in zip(puzzle.words, inks, strict=True):
             if word.place and is_colour:
                 self._type.fill_with(tuple(1 - TINT * (1 - level) for level in ink))
@@ -120,14 +175,24 @@ class KeyWriter:
         for number, (word, ink) in enumerate(zip(puzzle.words, inks, strict=True), 1):
             if place := word.place or word.suggestion:
                 width = cell / 30 * (1 if word.found else 2)
-                self._type.stroke_with(ink if is_colour else GREY, width, 0 if word.found else DASH * width / 2)
+                self._type.stroke_with(
+                    ink if is_colour else GREY,
+                    width,
+                    0 if word.found else DASH * width / 2,
+                )
                 self._canvas.drawPath(self._type.outline(cells.band(place)), 1, 0)
             if word.place and self._options.numbers:
                 size, (x, y) = self._size(NUMBER_SIZES, cell), numbers[number]
                 self._type.write(
-                    (x, y - size * CAP_HEIGHT / 2), str(number), size, ink if is_colour else BLACK, align=0.5
+                    (x, y - size * CAP_HEIGHT / 2),
+                    str(number),
+                    size,
+                    ink if is_colour else BLACK,
+                    align=0.5,
                 )
-        self._type.unsure_cells((tuple(cells.within(own, np.zeros(2))) for own in puzzle.unsure), cell)
+        self._type.unsure_cells(
+            (tuple(cells.within(own, np.zeros(2))) for own in puzzle.unsure), cell
+        )
 
     def _letter(self, puzzle: Puzzle, centres: np.ndarray, cell: float) -> None:
         used = {each for word in puzzle.words for each in word.cells}
@@ -140,5 +205,6 @@ class KeyWriter:
             )
             for row, tokens in enumerate(puzzle.tokens or puzzle.grid, 1)
             for column, token in enumerate(tokens, 1)
-            if token != NO_CELL and ((row, column) in used or self._options.style != "answers")
+            if token != NO_CELL
+            and ((row, column) in used or self._options.style != "answers")
         )

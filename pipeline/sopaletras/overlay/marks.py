@@ -37,7 +37,8 @@ class Mark:
     line_width: float
     filled: bool
     dashed: bool = False
-    solid: bool = False  # a letter: opaque, with its holes by the even-odd rule, and no line round it
+    # A letter: opaque, with its holes by the even-odd rule, and no line round it.
+    solid: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class ShownWord(Word):
     """A word as the web page shows it."""
 
     colour: Colour | None = None
-    shown: int = WHOLE  # how much of it: nothing, its first letter, its direction too, or all
+    # How much of it: nothing, its first letter, its direction too, or all.
+    shown: int = WHOLE
 
 
 @dataclass(frozen=True)
@@ -55,35 +57,69 @@ class ShownPuzzle(Puzzle):
     fixes: tuple[Cell, ...] = ()  # cells whose letter was corrected
 
 
-def page_marks(result: PageResult, options: DrawOptions = DrawOptions(), paper: Colour = WHITE) -> list[Mark]:  # noqa: B008
-    marks = [mark for puzzle in result.puzzles if puzzle.centres for mark in _puzzle_marks(puzzle, options, paper)]
+def page_marks(
+    result: PageResult,
+    options: DrawOptions = DrawOptions(),  # noqa: B008
+    paper: Colour = WHITE,
+) -> list[Mark]:
+    marks = [
+        mark
+        for puzzle in result.puzzles
+        if puzzle.centres
+        for mark in _puzzle_marks(puzzle, options, paper)
+    ]
     return marks + warning_marks(result, is_plain=options.style == "bw")
 
 
 def warning_marks(result: PageResult, *, is_plain: bool) -> list[Mark]:
-    colour, width = BLACK if is_plain else WARNING, FRAME_LINE * max(result.width or 0, result.height or 0)
-    return [Mark(_padded(frame.box, 3 * width), colour, width, filled=False) for frame in result.frames]
+    colour, width = (
+        BLACK if is_plain else WARNING,
+        FRAME_LINE * max(result.width or 0, result.height or 0),
+    )
+    return [
+        Mark(_padded(frame.box, 3 * width), colour, width, filled=False)
+        for frame in result.frames
+    ]
 
 
-def finding_outlines(result: PageResult, finding: Finding, rank: int) -> list[np.ndarray]:
-    """Round each run of its cells, or its entry, or else a place in the page's corner, after `rank` others."""
+def finding_outlines(
+    result: PageResult, finding: Finding, rank: int
+) -> list[np.ndarray]:
+    """Round each run of its cells, or its entry, or else a place in the page's corner,
+    after `rank` others.
+    """
     puzzle = result.puzzles[finding.puzzle - 1] if result.puzzles else None
     if puzzle and puzzle.centres and finding.cells:
         half = len(finding.cells) // 2
-        runs = [finding.cells[:half], finding.cells[half:]] if finding.kind == "hidden_twice" else [finding.cells]
+        runs = (
+            [finding.cells[:half], finding.cells[half:]]
+            if finding.kind == "hidden_twice"
+            else [finding.cells]
+        )
         return [CellMap(puzzle).band(Place.through(run)) for run in runs]
-    boxes = [word.box for word in (puzzle.words if puzzle else ()) if word.word == finding.word and word.box]
-    corner = np.array([(12, 12), (32, 12), (32, 32), (12, 32)]) + np.array((26 * rank, 0))
+    boxes = [
+        word.box
+        for word in (puzzle.words if puzzle else ())
+        if word.word == finding.word and word.box
+    ]
+    corner = np.array([(12, 12), (32, 12), (32, 32), (12, 32)]) + np.array(
+        (26 * rank, 0)
+    )
     return [_padded(boxes[0], 2) if boxes else corner]
 
 
 def _padded(box: Box, room: float) -> np.ndarray:
     corners = np.array(box)
-    along, down = (side * room / max(float(np.linalg.norm(side)), 1e-6) for side in corners[[1, 3]] - corners[0])
+    along, down = (
+        side * room / max(float(np.linalg.norm(side)), 1e-6)
+        for side in corners[[1, 3]] - corners[0]
+    )
     return corners + np.array([-along - down, along - down, along + down, down - along])
 
 
-def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, paper: Colour) -> Iterator[Mark]:
+def _puzzle_marks(
+    puzzle: Puzzle, options: DrawOptions, paper: Colour
+) -> Iterator[Mark]:
     cells, is_plain = CellMap(puzzle), options.style == "bw"
     numbers = cells.number_places(puzzle.words) if options.numbers else {}
     colours = choose_colours(puzzle.words, paper)
@@ -97,7 +133,12 @@ def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, paper: Colour) -> Iterat
         yield from _list_marks(word, colour, shown)
         if number in numbers:
             yield from _number_marks(word, str(number), numbers[number], cells, colour)
-    revealed = {cell for word in puzzle.words if _shown(word, options) == WHOLE for cell in word.cells}
+    revealed = {
+        cell
+        for word in puzzle.words
+        if _shown(word, options) == WHOLE
+        for cell in word.cells
+    }
     yield from _written_letters(puzzle, cells, revealed, BLACK if is_plain else FLAG)
 
 
@@ -106,7 +147,9 @@ def _shown(word: Word, options: DrawOptions) -> int:
     return min(word.shown, most) if isinstance(word, ShownWord) else most
 
 
-def _grid_marks(word: Word, cells: CellMap, colour: Colour, shown: int) -> Iterator[Mark]:
+def _grid_marks(
+    word: Word, cells: CellMap, colour: Colour, shown: int
+) -> Iterator[Mark]:
     """A black mark is an outline alone."""
     is_tinted = colour != BLACK
     if word.place:
@@ -116,11 +159,14 @@ def _grid_marks(word: Word, cells: CellMap, colour: Colour, shown: int) -> Itera
         start = cells.band(Place(word.place.start, "right", 1))
         yield Mark(start, colour, START_LINE * width, is_tinted and shown < WHOLE)
         if shown == DIRECTION:
-            yield Mark(cells.arrow(word.place), colour, START_LINE * width, filled=False)
+            yield Mark(
+                cells.arrow(word.place), colour, START_LINE * width, filled=False
+            )
     elif word.suggestion and shown == WHOLE:
         band = cells.band(word.suggestion)
         width = START_LINE * LINE_WIDTH * cells.pitch(word.suggestion.start)
-        yield Mark(band, WHITE, 1.6 * width, filled=False)  # under the dashes, so that they show on grey too
+        # Under the dashes, so that they show on grey too.
+        yield Mark(band, WHITE, 1.6 * width, filled=False)
         yield Mark(band, colour, width, filled=False, dashed=True)
 
 
@@ -128,19 +174,27 @@ def _list_marks(word: Word, colour: Colour, shown: int) -> Iterator[Mark]:
     if not word.box:
         return
     if colour != BLACK:
-        yield from _entry_marks(word.box, colour if word.found else FLAG, found=word.found)
+        yield from _entry_marks(
+            word.box, colour if word.found else FLAG, found=word.found
+        )
     elif not word.found:
         yield from _entry_marks(word.box, BLACK, found=word.found)
     if word.clue and word.found and shown == WHOLE:
         yield from _beside(word.box, capitals(word.word), colour, ANSWER_GAP)
 
 
-def _number_marks(word: Word, number: str, point: np.ndarray, cells: CellMap, colour: Colour) -> Iterator[Mark]:
-    """By the word's first letter, on a patch that keeps the bands off it, and by its entry."""
+def _number_marks(
+    word: Word, number: str, point: np.ndarray, cells: CellMap, colour: Colour
+) -> Iterator[Mark]:
+    """By the word's first letter, on a patch that keeps the bands off it, and by its
+    entry.
+    """
     assert word.place
     shift = point - cells.within(word.place.start, np.zeros(2))
     digits = NUMBER_SIZE * _outline(number)
-    yield _lettering(cells.within(word.place.start, _patch(digits, NUMBER_SIZE)) + shift, WHITE)
+    yield _lettering(
+        cells.within(word.place.start, _patch(digits, NUMBER_SIZE)) + shift, WHITE
+    )
     yield _lettering(cells.within(word.place.start, digits) + shift, colour)
     if word.box and not word.clue:
         yield from _beside(word.box, number, colour, NUMBER_GAP)
@@ -155,25 +209,37 @@ def _beside(box: Box, letters: str, colour: Colour, gap: float) -> Iterator[Mark
     """Letters after an entry, on a white patch. `gap` is in the entry's height."""
     corners, height = np.array(box), math.dist(box[0], box[3])
     sides = corners[[1, 3]] - corners[0]
-    axes = height * sides / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
+    axes = (
+        height * sides / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
+    )
     outline = BESIDE_SIZE * _outline(letters)
     middle = corners[1:3].mean(0) + (gap + outline[:, 0].max()) * axes[0]
     yield _lettering(middle + _patch(outline, BESIDE_SIZE) @ axes, WHITE)
     yield _lettering(middle + outline @ axes, colour)
 
 
-def _written_letters(puzzle: Puzzle, cells: CellMap, revealed: set[Cell], colour: Colour) -> Iterator[Mark]:
+def _written_letters(
+    puzzle: Puzzle, cells: CellMap, revealed: set[Cell], colour: Colour
+) -> Iterator[Mark]:
     """What the wildcards stand for, and the letters that the user has corrected."""
     for row, column, letter in (each for each in puzzle.filled if each[:2] in revealed):
-        yield _lettering(cells.within((row, column), WRITTEN_SIZE * _outline(letter)), colour)
+        yield _lettering(
+            cells.within((row, column), WRITTEN_SIZE * _outline(letter)), colour
+        )
     for row, column in puzzle.fixes if isinstance(puzzle, ShownPuzzle) else ():
         letter = (puzzle.tokens or puzzle.grid)[row - 1][column - 1]
         yield _lettering(cells.within((row, column), PATCH), WHITE)
-        yield _lettering(cells.within((row, column), WRITTEN_SIZE / len(letter) ** 0.5 * _outline(letter)), CORRECTED)
+        yield _lettering(
+            cells.within(
+                (row, column), WRITTEN_SIZE / len(letter) ** 0.5 * _outline(letter)
+            ),
+            CORRECTED,
+        )
 
 
 def _outline(letters: str) -> np.ndarray:
-    from sopaletras.overlay.lettering import letter_outline  # it needs OpenCV, which most PDFs' marks do not
+    # It needs OpenCV, which most PDFs' marks do not.
+    from sopaletras.overlay.lettering import letter_outline
 
     return letter_outline(letters)
 
@@ -183,14 +249,28 @@ def _lettering(outline: np.ndarray, colour: Colour) -> Mark:
 
 
 def _entry_marks(box: Box, colour: Colour, *, found: bool) -> Iterator[Mark]:
-    """A found entry is tinted as its band is. One that is not gets a dashed frame and a cross."""
+    """A found entry is tinted as its band is.
+
+    One that is not gets a dashed frame and a cross.
+    """
     corners = np.array(box)
     down = corners[3] - corners[0]
     height = max(float(np.linalg.norm(down)), 1e-6)
-    along = (corners[1] - corners[0]) * height / max(float(np.linalg.norm(corners[1] - corners[0])), 1e-6)
+    along = (
+        (corners[1] - corners[0])
+        * height
+        / max(float(np.linalg.norm(corners[1] - corners[0])), 1e-6)
+    )
     frame = _padded(box, ENTRY_PADDING * height)
-    yield Mark(frame, colour, height * (0.04 if found else 0.09), found, dashed=not found)
+    yield Mark(
+        frame, colour, height * (0.04 if found else 0.09), found, dashed=not found
+    )
     if not found:
         middle = frame[1:3].mean(0) + 0.6 * along
         for stroke in (along + down, along - down):
-            yield Mark(np.array([middle - 0.3 * stroke, middle + 0.3 * stroke]), colour, 0.14 * height, filled=False)
+            yield Mark(
+                np.array([middle - 0.3 * stroke, middle + 0.3 * stroke]),
+                colour,
+                0.14 * height,
+                filled=False,
+            )

@@ -8,34 +8,58 @@ from typing import BinaryIO
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-# All else that a page has may lead to other pages: its links, its article, its place in the structure.
+# All else that a page has may lead to other pages: its links, its article, its place in
+# the structure.
 PAGE_KEYS = frozenset(
     ("/Type", "/Parent", "/Contents", "/Resources", "/Group", "/Rotate", "/UserUnit")
     + ("/MediaBox", "/CropBox", "/BleedBox", "/TrimBox", "/ArtBox")
 )
-NAMED_RESOURCES = ("/XObject", "/Font", "/Pattern", "/Shading", "/ExtGState", "/Properties")
+NAMED_RESOURCES = (
+    "/XObject",
+    "/Font",
+    "/Pattern",
+    "/Shading",
+    "/ExtGState",
+    "/Properties",
+)
 
 
 def unlocked(original: BinaryIO, password: str | None) -> pikepdf.Pdf:
-    # Before AES-256, a password was kept as Latin-1. And the run's password may be for its other files.
-    attempts: tuple[str | bytes, ...] = (password or "", (password or "").encode("latin-1", "replace"))
+    # Before AES-256, a password was kept as Latin-1. And the run's password may be for
+    # its other files.
+    attempts: tuple[str | bytes, ...] = (
+        password or "",
+        (password or "").encode("latin-1", "replace"),
+    )
     for attempt in attempts:
         with suppress(pikepdf.PasswordError):
             return pikepdf.open(original, password=attempt)
     return pikepdf.open(original)
 
 
-def lock(password: str | None, originals: Sequence[pikepdf.Pdf]) -> pikepdf.Encryption | None:
-    """For a PDF that is made afresh: the password that opens its inputs, and no right that one withholds."""
+def lock(
+    password: str | None, originals: Sequence[pikepdf.Pdf]
+) -> pikepdf.Encryption | None:
+    """For a PDF that is made afresh: the password that opens its inputs, and no right
+    that one withholds.
+    """
     rights = [original.allow for original in originals if original.is_encrypted]
     if not password and not rights:
         return None
-    allowed = pikepdf.Permissions(*map(all, zip(*rights, strict=True))) if rights else pikepdf.Permissions()
-    return pikepdf.Encryption(user=password or "", owner=password or secrets.token_urlsafe(), allow=allowed)
+    allowed = (
+        pikepdf.Permissions(*map(all, zip(*rights, strict=True)))
+        if rights
+        else pikepdf.Permissions()
+    )
+    return pikepdf.Encryption(
+        user=password or "", owner=password or secrets.token_urlsafe(), allow=allowed
+    )
 
 
 def flatten(original: pikepdf.Pdf) -> None:
-    """Make its fields and stamps part of its pages, so that a page shows the same without its form."""
+    """Make its fields and stamps part of its pages, so that a page shows the same
+    without its form.
+    """
     original.generate_appearance_streams()
     original.flatten_annotations("all")
 
@@ -48,14 +72,25 @@ def isolated(page: pikepdf.Page) -> pikepdf.Page:
     return page
 
 
-def _keep_used_resources(holder: pikepdf.Object, inherited: pikepdf.Object, seen: set[tuple[int, int]]) -> None:
+def _keep_used_resources(
+    holder: pikepdf.Object, inherited: pikepdf.Object, seen: set[tuple[int, int]]
+) -> None:
     """Pages often share one dictionary that names every scan of the file."""
     instructions = pikepdf.parse_content_stream(holder)
-    used = {str(operand) for each in instructions for operand in each.operands if isinstance(operand, Name)}
+    used = {
+        str(operand)
+        for each in instructions
+        for operand in each.operands
+        if isinstance(operand, Name)
+    }
     offered = holder.get(Name.Resources, inherited)
     kept = Dictionary(dict(offered.items()))
-    for kind in (kind for kind in NAMED_RESOURCES if isinstance(offered.get(kind), Dictionary)):
-        kept[kind] = Dictionary({name: own for name, own in offered[kind].items() if name in used})
+    for kind in (
+        kind for kind in NAMED_RESOURCES if isinstance(offered.get(kind), Dictionary)
+    ):
+        kept[kind] = Dictionary(
+            {name: own for name, own in offered[kind].items() if name in used}
+        )
         for inner in _drawings(own for _, own in kept[kind].items()):
             if inner.objgen not in seen:
                 seen.add(inner.objgen)
@@ -64,7 +99,9 @@ def _keep_used_resources(holder: pikepdf.Object, inherited: pikepdf.Object, seen
 
 
 def _drawings(resources: Iterable[pikepdf.Object]) -> Iterable[pikepdf.Object]:
-    """Those that have resources of their own: forms, tiling patterns and the groups of soft masks."""
+    """Those that have resources of their own: forms, tiling patterns and the groups of
+    soft masks.
+    """
     for own in resources:
         mask = own.get(Name.SMask) if isinstance(own, Dictionary) else None
         drawing = mask.get(Name.G) if isinstance(mask, Dictionary) else own
@@ -75,11 +112,17 @@ def _drawings(resources: Iterable[pikepdf.Object]) -> Iterable[pikepdf.Object]:
 def hidden_layers(original: pikepdf.Pdf) -> list[pikepdf.Object]:
     """Those that a viewer does not show at first."""
     layers = original.Root.get(Name.OCProperties, Dictionary())
-    return [each for each in layers.get(Name.D, Dictionary()).get(Name.OFF, Array()) if each.is_indirect]
+    return [
+        each
+        for each in layers.get(Name.D, Dictionary()).get(Name.OFF, Array())
+        if each.is_indirect
+    ]
 
 
 def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
-    """Round a page of the trimmed size, put the bleed and the margin that a book's page has."""
+    """Round a page of the trimmed size, put the bleed and the margin that a book's page
+    has.
+    """
     if Name.TrimBox not in model.obj:
         return
     trim = pikepdf.Rectangle(Array(model.trimbox))
@@ -87,11 +130,22 @@ def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
     unit = float(model.obj.get(Name.UserUnit, 1))
     turns = int(model.obj.get(Name.Rotate, 0)) // 90 % 4
     page.obj.TrimBox = own.as_array()
-    for name in (name for name in ("/MediaBox", "/CropBox", "/BleedBox") if name in model.obj):
+    for name in (
+        name for name in ("/MediaBox", "/CropBox", "/BleedBox") if name in model.obj
+    ):
         box = pikepdf.Rectangle(Array(model.obj[name]))
-        margins = [trim.llx - box.llx, trim.lly - box.lly, box.urx - trim.urx, box.ury - trim.ury]
-        left, bottom, right, top = (unit * margin for margin in margins[turns:] + margins[:turns])
-        page.obj[name] = Array([own.llx - left, own.lly - bottom, own.urx + right, own.ury + top])
+        margins = [
+            trim.llx - box.llx,
+            trim.lly - box.lly,
+            box.urx - trim.urx,
+            box.ury - trim.ury,
+        ]
+        left, bottom, right, top = (
+            unit * margin for margin in margins[turns:] + margins[:turns]
+        )
+        page.obj[name] = Array(
+            [own.llx - left, own.lly - bottom, own.urx + right, own.ury + top]
+        )
 
 
 def trimmed_size(page: pikepdf.Page) -> tuple[float, float]:

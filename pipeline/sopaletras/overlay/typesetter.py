@@ -1,6 +1,9 @@
-"""Type, lines and grids of letters on the pages of a new PDF. Lengths are in points, and y grows upward.
+"""Type, lines and grids of letters on the pages of a new PDF.
 
-It keeps to what print-on-demand guides ask for: an embedded font, no transparency, and a least width of line.
+Lengths are in points, and y grows upward.
+
+It keeps to what print-on-demand guides ask for: an embedded font, no transparency, and
+a least width of line.
 """
 
 from collections.abc import Iterable
@@ -14,7 +17,8 @@ FONT_NAME = "Key"
 MIN_LINE = 0.75
 CAP_HEIGHT = 0.73  # of the font's size
 
-Ink = float | tuple[float, ...]  # a grey, which is printed with black alone, or red, green and blue
+# A grey, which is printed with black alone, or red, green and blue.
+Ink = float | tuple[float, ...]
 BLACK, DARK, GREY = 0.0, 0.3, 0.5
 
 
@@ -30,7 +34,11 @@ class Typesetter:
 
     def lacks(self, text: str) -> str:
         """The characters that the font cannot print."""
-        return "".join(own for own in dict.fromkeys(text) if ord(own) not in self._font.face.charToGlyph)
+        return "".join(
+            own
+            for own in dict.fromkeys(text)
+            if ord(own) not in self._font.face.charToGlyph
+        )
 
     def width(self, line: str, size: float) -> float:
         return self.canvas.stringWidth(line, FONT_NAME, size)
@@ -62,11 +70,22 @@ class Typesetter:
         self.canvas.setLineJoin(1)
         self.canvas.setDash([dash] * 2 if dash else [])
 
-    def write(self, start: tuple[float, float], line: str, size: float, ink: Ink = BLACK, align: float = 0) -> None:
-        """`align` is the share of the line that lies left of `start`, which is on its baseline."""
+    def write(
+        self,
+        start: tuple[float, float],
+        line: str,
+        size: float,
+        ink: Ink = BLACK,
+        align: float = 0,
+    ) -> None:
+        """`align` is the share of the line that lies left of `start`, which is on its
+        baseline.
+        """
         self.fill_with(ink)
         self.canvas.setFont(FONT_NAME, size)
-        self.canvas.drawString(start[0] - align * self.width(line, size), start[1], line)
+        self.canvas.drawString(
+            start[0] - align * self.width(line, size), start[1], line
+        )
 
     def outline(self, points: np.ndarray) -> Any:
         """A closed path, for the canvas to draw."""
@@ -85,7 +104,10 @@ class Typesetter:
         for token, (x, y), size in cells:
             if size != last_size:
                 pen.setFont(FONT_NAME, last_size := size)
-            pen.setTextOrigin(round(x - self.width(token, size) / 2, 2), round(y - size * CAP_HEIGHT / 2, 2))
+            pen.setTextOrigin(
+                round(x - self.width(token, size) / 2, 2),
+                round(y - size * CAP_HEIGHT / 2, 2),
+            )
             pen.textOut(token)
         self.canvas.drawText(pen)
 

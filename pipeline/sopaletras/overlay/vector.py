@@ -1,4 +1,7 @@
-"""Add marks to a PDF, on a layer that a viewer can switch off. The pages' own streams are not touched."""
+"""Add marks to a PDF, on a layer that a viewer can switch off.
+
+The pages' own streams are not touched.
+"""
 
 import io
 import warnings
@@ -12,31 +15,51 @@ from pikepdf import Array, Dictionary, Name
 from PIL import Image
 
 from sopaletras.overlay.marks import DASH, FILL_OPACITY, Mark
-from sopaletras.overlay.pdf_pages import flatten, give_margins, hidden_layers, isolated, lock, unlocked
+from sopaletras.overlay.pdf_pages import (
+    flatten,
+    give_margins,
+    hidden_layers,
+    isolated,
+    lock,
+    unlocked,
+)
 
-RIM_SHADE = 0.55  # of a band's colour, for its outline: that shows on paper of the band's own hue
+# Of a band's colour, for its outline: that shows on paper of the band's own hue.
+RIM_SHADE = 0.55
 DEFAULT_DPI = 150
 JPEG_QUALITY = 90
 PRINTED, LOCKED = 4, 128  # an annotation's flags
 READ_ONLY, PUSH_BUTTON = 1, 1 << 16  # a field's flags
-FIELD_SHARE = 0.1  # of the marks' width and height, that a field must cover to hide them
+# Of the marks' width and height, that a field must cover to hide them.
+FIELD_SHARE = 0.1
 MIN_DPI, MAX_DPI = 100, 2400  # that a picture is believed to have
 COVERING = (Name.Stamp, Name.Widget, Name.FreeText, Name.Square)  # kinds of annotation
 
-warnings.filterwarnings("ignore", "A password was provided")  # one password serves a whole run
+# One password serves a whole run.
+warnings.filterwarnings("ignore", "A password was provided")
 
 
 class MarkedPdf:
-    def __init__(self, original: BinaryIO | None, password: str | None, layer_name: str | None) -> None:
-        """With no original, it starts with no pages. With no `layer_name`, it takes notes and no marks."""
+    def __init__(
+        self, original: BinaryIO | None, password: str | None, layer_name: str | None
+    ) -> None:
+        """With no original, it starts with no pages.
+
+        With no `layer_name`, it takes notes and no marks.
+        """
         self._pdf = unlocked(original, password) if original else pikepdf.new()
-        self._lenders = dict[BinaryIO, pikepdf.Pdf]()  # of pages, which must stay open until this one is saved
+        # Of pages, which must stay open until this one is saved.
+        self._lenders = dict[BinaryIO, pikepdf.Pdf]()
         if layer_name is None:
             return
-        self._layer = self._pdf.make_indirect(Dictionary(Type=Name.OCG, Name=layer_name))
+        self._layer = self._pdf.make_indirect(
+            Dictionary(Type=Name.OCG, Name=layer_name)
+        )
         self._add_layer(self._layer, Name.ON)
         tint = Dictionary(ca=FILL_OPACITY, BM=Name.Multiply)
-        self._resources = self._pdf.make_indirect(Dictionary(ExtGState=Dictionary(Tint=tint)))
+        self._resources = self._pdf.make_indirect(
+            Dictionary(ExtGState=Dictionary(Tint=tint))
+        )
 
     def _add_layer(self, layer: pikepdf.Object, state: Name) -> None:
         if Name.OCProperties not in self._pdf.Root:
@@ -44,7 +67,11 @@ class MarkedPdf:
         layers = self._pdf.Root.OCProperties
         if Name.D not in layers:
             layers.D = Dictionary()
-        for holder, key in ((layers, Name.OCGs), (layers.D, Name.Order), (layers.D, state)):
+        for holder, key in (
+            (layers, Name.OCGs),
+            (layers.D, Name.Order),
+            (layers.D, state),
+        ):
             holder[key] = Array([*holder.get(key, Array()), layer])
 
     def add_page_of(self, other: BinaryIO, password: str | None, number: int) -> int:
@@ -59,8 +86,13 @@ class MarkedPdf:
 
     def add_picture(self, picture: Image.Image, marks: Sequence[Mark]) -> int:
         """Gives the new page's number."""
-        dpi = np.array(picture.info.get("dpi", (0, 0)), float)  # a fax has twice as many across as down
-        across, down = 72 / dpi if MIN_DPI <= dpi.max() <= min(MAX_DPI, 4 * dpi.min()) else [72 / DEFAULT_DPI] * 2
+        # A fax has twice as many across as down.
+        dpi = np.array(picture.info.get("dpi", (0, 0)), float)
+        across, down = (
+            72 / dpi
+            if MIN_DPI <= dpi.max() <= min(MAX_DPI, 4 * dpi.min())
+            else [72 / DEFAULT_DPI] * 2
+        )
         width, height = float(picture.width * across), float(picture.height * down)
         data = io.BytesIO()
         picture.save(data, "JPEG", quality=JPEG_QUALITY)
@@ -76,11 +108,17 @@ class MarkedPdf:
         page = self._pdf.add_blank_page()
         page.MediaBox = Array([0, 0, width, height])
         name = page.add_resource(image, Name.XObject, Name.Page)
-        page.Contents = self._pdf.make_stream(f"q {width:.3f} 0 0 {height:.3f} 0 0 cm {name} Do Q".encode())
-        self.mark(len(self._pdf.pages), marks, np.array([[across, 0, 0], [0, -down, height]]))
+        page.Contents = self._pdf.make_stream(
+            f"q {width:.3f} 0 0 {height:.3f} 0 0 cm {name} Do Q".encode()
+        )
+        self.mark(
+            len(self._pdf.pages), marks, np.array([[across, 0, 0], [0, -down, height]])
+        )
         return len(self._pdf.pages)
 
-    def mark(self, number: int, marks: Sequence[Mark], to_user_space: np.ndarray) -> None:
+    def mark(
+        self, number: int, marks: Sequence[Mark], to_user_space: np.ndarray
+    ) -> None:
         if not marks:
             return
         page = self._pdf.pages[number - 1]
@@ -97,67 +135,122 @@ class MarkedPdf:
             OC=self._layer,
         )
         if _is_covered(page):
-            stamp = self._pdf.make_indirect(self._as_stamp(form, points, reach, to_user_space))
+            stamp = self._pdf.make_indirect(
+                self._as_stamp(form, points, reach, to_user_space)
+            )
             if _lies_under_a_field(stamp, page):
                 self._make_field(stamp, number)
             self._add_annotation(page, stamp)
             return
         # Pages may share their resources, and an answer key may be marked again.
         resources = Dictionary(page.obj.get(Name.Resources, Dictionary()))  # type: ignore[arg-type]
-        forms = resources.XObject = Dictionary(resources.get(Name.XObject, Dictionary()))  # type: ignore[arg-type]
-        name = next(name for count in range(len(forms) + 1) if (name := f"/SopaMarks{count}") not in forms)
+        forms = resources.XObject = Dictionary(
+            resources.get(Name.XObject, Dictionary())  # type: ignore[arg-type]
+        )
+        name = next(
+            name
+            for count in range(len(forms) + 1)
+            if (name := f"/SopaMarks{count}") not in forms
+        )
         resources.XObject[name] = form
         page.obj.Resources = resources
         opened, closed = _state_guards(page)
         page.contents_add(self._pdf.make_stream(b"q\n" * opened), prepend=True)
-        page.contents_add(self._pdf.make_stream(b"\nQ" * closed + f"\nq {name} Do Q\n".encode()))
+        page.contents_add(
+            self._pdf.make_stream(b"\nQ" * closed + f"\nq {name} Do Q\n".encode())
+        )
 
     def _as_stamp(
-        self, form: pikepdf.Stream, points: np.ndarray, reach: float, to_user_space: np.ndarray
+        self,
+        form: pikepdf.Stream,
+        points: np.ndarray,
+        reach: float,
+        to_user_space: np.ndarray,
     ) -> Dictionary:
-        corners = _mapped(np.array([points.min(0) - reach, points.max(0) + reach]), to_user_space)
+        corners = _mapped(
+            np.array([points.min(0) - reach, points.max(0) + reach]), to_user_space
+        )
         rectangle = [*corners.min(0).tolist(), *corners.max(0).tolist()]
-        stamp = Dictionary(Type=Name.Annot, Subtype=Name.Stamp, Rect=rectangle, F=PRINTED | LOCKED, OC=self._layer)
+        stamp = Dictionary(
+            Type=Name.Annot,
+            Subtype=Name.Stamp,
+            Rect=rectangle,
+            F=PRINTED | LOCKED,
+            OC=self._layer,
+        )
         stamp.AP = Dictionary(N=form)
         return stamp
 
     def _make_field(self, stamp: pikepdf.Object, number: int) -> None:
-        """Viewers draw a form's fields over all else, so the marks become one: a button that does nothing."""
-        stamp.Subtype, stamp.FT, stamp.Ff = Name.Widget, Name.Btn, PUSH_BUTTON | READ_ONLY
+        """Viewers draw a form's fields over all else, so the marks become one: a button
+        that does nothing.
+        """
+        stamp.Subtype, stamp.FT, stamp.Ff = (
+            Name.Widget,
+            Name.Btn,
+            PUSH_BUTTON | READ_ONLY,
+        )
         stamp.T = pikepdf.String(f"sopaletras {number}")
         if Name.AcroForm in self._pdf.Root:
             form = self._pdf.Root.AcroForm
             form.Fields = Array([*form.get(Name.Fields, Array()), stamp])
 
-    def annotate(self, number: int, note: str, outline: np.ndarray, to_user_space: np.ndarray) -> None:
+    def annotate(
+        self, number: int, note: str, outline: np.ndarray, to_user_space: np.ndarray
+    ) -> None:
         points = _mapped(outline, to_user_space).round(1)
         rectangle = [*(points.min(0) - 2).tolist(), *(points.max(0) + 2).tolist()]
         drawing = f"0.8 0.1 0.1 RG 1.5 w 1 j {_path(points)} s"
-        look = self._pdf.make_stream(drawing.encode(), Subtype=Name.Form, BBox=rectangle)
-        frame = Dictionary(Type=Name.Annot, Subtype=Name.Polygon, Rect=rectangle, C=[0.8, 0.1, 0.1], F=PRINTED)
+        look = self._pdf.make_stream(
+            drawing.encode(), Subtype=Name.Form, BBox=rectangle
+        )
+        frame = Dictionary(
+            Type=Name.Annot,
+            Subtype=Name.Polygon,
+            Rect=rectangle,
+            C=[0.8, 0.1, 0.1],
+            F=PRINTED,
+        )
         frame.Vertices, frame.AP = Array(points.ravel().tolist()), Dictionary(N=look)
         frame.Contents, frame.T = pikepdf.String(note), pikepdf.String("sopaletras")
         self._add_annotation(self._pdf.pages[number - 1], frame)
 
     def _add_annotation(self, page: pikepdf.Page, annotation: Dictionary) -> None:
-        page.obj.Annots = Array([*page.obj.get(Name.Annots, Array()), self._pdf.make_indirect(annotation)])
+        page.obj.Annots = Array(
+            [*page.obj.get(Name.Annots, Array()), self._pdf.make_indirect(annotation)]
+        )
 
     def append(self, other: BinaryIO) -> None:
-        """All the pages of another PDF, with the margins that its own last page has beyond its trim."""
+        """All the pages of another PDF, with the margins that its own last page has
+        beyond its trim.
+        """
         self._lenders[other], last = pikepdf.open(other), self._pdf.pages[-1]
         for page in self._lenders[other].pages:
             self._pdf.pages.append(page)
             give_margins(self._pdf.pages[-1], last)
 
     def save(self, file: BinaryIO, maker: str, password: str | None = None) -> None:
-        """An original keeps its own encryption. `password` locks a PDF that has none."""
+        """An original keeps its own encryption.
+
+        `password` locks a PDF that has none.
+        """
         version = max(self._pdf.pdf_version, "1.5")  # layers need it
         self._pdf.docinfo[Name.Producer] = maker
-        settings: dict[str, Any] = {"stream_decode_level": pikepdf.StreamDecodeLevel.none, "deterministic_id": True}
-        if encryption := self._pdf.is_encrypted or lock(password, list(self._lenders.values())):
+        settings: dict[str, Any] = {
+            "stream_decode_level": pikepdf.StreamDecodeLevel.none,
+            "deterministic_id": True,
+        }
+        if encryption := self._pdf.is_encrypted or lock(
+            password, list(self._lenders.values())
+        ):
             settings = {"encryption": encryption}
         guarded = _DeferredErrors(file)
-        self._pdf.save(cast(BinaryIO, guarded), min_version=version, compress_streams=False, **settings)
+        self._pdf.save(
+            cast(BinaryIO, guarded),
+            min_version=version,
+            compress_streams=False,
+            **settings,
+        )
         if guarded.error:
             raise guarded.error
 
@@ -167,7 +260,9 @@ class MarkedPdf:
 
 
 class _DeferredErrors(io.RawIOBase):
-    """An error that is raised while QPDF writes aborts the whole process, so it is kept for afterwards."""
+    """An error that is raised while QPDF writes aborts the whole process, so it is kept
+    for afterwards.
+    """
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -186,15 +281,29 @@ class _DeferredErrors(io.RawIOBase):
 
 
 def _is_covered(page: pikepdf.Page) -> bool:
-    """Whether an annotation may paint over the page's content, and so over marks that are added to that."""
-    annotations = (each for each in page.obj.get(Name.Annots, Array()) if isinstance(each, Dictionary))
+    """Whether an annotation may paint over the page's content, and so over marks that
+    are added to that.
+    """
+    annotations = (
+        each
+        for each in page.obj.get(Name.Annots, Array())
+        if isinstance(each, Dictionary)
+    )
     return any(each.get(Name.Subtype) in COVERING for each in annotations)
 
 
 def _lies_under_a_field(stamp: pikepdf.Object, page: pikepdf.Page) -> bool:
     """Whether a field is so large, and so placed, that it may be the grid itself."""
-    annotations = (each for each in page.obj.get(Name.Annots, Array()) if isinstance(each, Dictionary))
-    fields = (each for each in annotations if each.get(Name.Subtype) == Name.Widget and Name.Rect in each)
+    annotations = (
+        each
+        for each in page.obj.get(Name.Annots, Array())
+        if isinstance(each, Dictionary)
+    )
+    fields = (
+        each
+        for each in annotations
+        if each.get(Name.Subtype) == Name.Widget and Name.Rect in each
+    )
     low, high = np.reshape([float(side) for side in stamp.Rect], (2, 2))
     for field in fields:
         corners = np.reshape([float(side) for side in field.Rect], (2, 2))
@@ -209,11 +318,16 @@ def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 
 def _path(points: np.ndarray) -> str:
-    return " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(points.tolist()))
+    return " ".join(
+        f"{x:.2f} {y:.2f} {'l' if at else 'm'}"
+        for at, (x, y) in enumerate(points.tolist())
+    )
 
 
 def _state_guards(page: pikepdf.Page) -> tuple[int, int]:
-    """How many q and Q isolate the page's content, even where its own are unbalanced."""
+    """How many q and Q isolate the page's content, even where its own are
+    unbalanced.
+    """
     depth = lowest = 0
     for instruction in pikepdf.parse_content_stream(page, "q Q"):
         depth += 1 if str(instruction.operator) == "q" else -1
@@ -232,6 +346,9 @@ def _drawing(marks: Sequence[Mark]) -> str:
         if mark.filled:
             fills.append(f"{colour} rg {path} f")
         dash = f"{DASH * mark.line_width:.2f}" if mark.dashed else ""
-        line = " ".join(f"{level / 255 * (RIM_SHADE if mark.filled else 1):.3f}" for level in mark.colour)
+        line = " ".join(
+            f"{level / 255 * (RIM_SHADE if mark.filled else 1):.3f}"
+            for level in mark.colour
+        )
         strokes.append(f"{line} RG {mark.line_width:.2f} w [{dash}] 0 d {path} s")
     return "\n".join(fills + strokes)

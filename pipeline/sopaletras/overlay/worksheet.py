@@ -1,4 +1,7 @@
-"""A worksheet to print: a name line, a title, an instruction, the grid and its list. Lengths are in points."""
+"""A worksheet to print: a name line, a title, an instruction, the grid and its list.
+
+Lengths are in points.
+"""
 
 import math
 from collections.abc import Sequence
@@ -56,7 +59,11 @@ class WorksheetWriter:
     def add(self, sheet: Worksheet) -> None:
         """On a page of its own, with a bookmark."""
         puzzle, canvas = sheet.puzzle, self._type.canvas
-        if lacking := self._type.lacks("".join([*puzzle.grid, *sheet.listed, puzzle.title or "", puzzle.name or ""])):
+        if lacking := self._type.lacks(
+            "".join(
+                [*puzzle.grid, *sheet.listed, puzzle.title or "", puzzle.name or ""]
+            )
+        ):
             raise SopaError("font_lacks", characters=lacking)
         top = self._head(sheet)
         foot = self._foot(sheet.doubt)
@@ -76,8 +83,14 @@ class WorksheetWriter:
         size, title = LABEL_SIZE * self._scale, sheet.puzzle.title or ""
         level = self._paper[1] - self._margin - size
         label = f"{text('sheet_name', sheet.lang)}: {sheet.puzzle.name or '_' * 36}"
-        type_.write((self._margin, level), label, min(size, size * self._width / type_.width(label, size)))
-        title_size = min(TITLE_SIZE * self._scale, self._width / max(type_.width(title, 1), 1))
+        type_.write(
+            (self._margin, level),
+            label,
+            min(size, size * self._width / type_.width(label, size)),
+        )
+        title_size = min(
+            TITLE_SIZE * self._scale, self._width / max(type_.width(title, 1), 1)
+        )
         level -= 1.9 * TITLE_SIZE * self._scale
         type_.write((middle, level), title, title_size, align=0.5)
         level -= 0.6 * size
@@ -90,31 +103,60 @@ class WorksheetWriter:
         """Gives the level over it."""
         lines = self._type.wrapped(doubt, NOTE_SIZE, self._width)
         for at, line in enumerate(reversed(lines)):
-            self._type.write((self._margin, self._margin + 1.3 * NOTE_SIZE * at), line, NOTE_SIZE, DARK)
+            self._type.write(
+                (self._margin, self._margin + 1.3 * NOTE_SIZE * at),
+                line,
+                NOTE_SIZE,
+                DARK,
+            )
         return self._margin + 1.3 * NOTE_SIZE * len(lines)
 
     def _proportions(self, sheet: Worksheet, room: float) -> tuple[_Listing, float]:
-        """The list in the largest type that suits the grid, and the side of a cell in what is left."""
-        rows, columns = (count + 2 * FRAME_ROOM for count in (len(sheet.puzzle.grid), len(sheet.puzzle.grid[0])))
+        """The list in the largest type that suits the grid, and the side of a cell in
+        what is left.
+        """
+        rows, columns = (
+            count + 2 * FRAME_ROOM
+            for count in (len(sheet.puzzle.grid), len(sheet.puzzle.grid[0]))
+        )
         for size in LIST_SIZES:
             listing = self._listing(sheet.listed, size)
-            cell = min(self._width / columns, (room - listing.height - size) / rows, MAX_CELL)
-            if size <= LIST_TO_LETTER * LETTER_SIZE * cell and listing.height <= LIST_SHARE * room:
+            cell = min(
+                self._width / columns, (room - listing.height - size) / rows, MAX_CELL
+            )
+            if (
+                size <= LIST_TO_LETTER * LETTER_SIZE * cell
+                and listing.height <= LIST_SHARE * room
+            ):
                 break
         if cell < MIN_CELL:
             raise SopaError("sheet_overfull")
         return listing, cell
 
     def _listing(self, entries: Sequence[str], size: float) -> _Listing:
-        """As many columns as fit. An entry that is wider than the page goes on, indented, on more lines."""
+        """As many columns as fit.
+
+        An entry that is wider than the page goes on, indented, on more lines.
+        """
         indent = "     "
-        wrapped = [self._type.wrapped(entry, size, self._width - self._type.width(indent, size)) for entry in entries]
-        lines = [indent * bool(at) + line for own in wrapped for at, line in enumerate(own)]
+        wrapped = [
+            self._type.wrapped(
+                entry, size, self._width - self._type.width(indent, size)
+            )
+            for entry in entries
+        ]
+        lines = [
+            indent * bool(at) + line for own in wrapped for at, line in enumerate(own)
+        ]
         gap = COLUMN_GAP * size
         widest = max((self._type.width(line, size) for line in lines), default=0)
         count = min(max(int((self._width + gap) // (widest + gap)), 1), MAX_COLUMNS)
         rows = max(math.ceil(len(lines) / count), min(len(lines), 2), 1)
-        return _Listing([lines[at : at + rows] for at in range(0, len(lines), rows)], size, widest + gap)
+        return _Listing(
+            [lines[at : at + rows] for at in range(0, len(lines), rows)],
+            size,
+            widest + gap,
+        )
 
     def _grid(self, puzzle: Puzzle, top: float, cell: float) -> float:
         """Gives the level under it."""
@@ -123,7 +165,9 @@ class WorksheetWriter:
         left = (self._paper[0] - width) / 2
 
         def centre(row: int, column: int) -> tuple[float, float]:
-            return left + cell * (column - 0.5 + FRAME_ROOM), top - cell * (row - 0.5 + FRAME_ROOM)
+            return left + cell * (column - 0.5 + FRAME_ROOM), top - cell * (
+                row - 0.5 + FRAME_ROOM
+            )
 
         self._type.stroke_with(BLACK, 1.2)
         self._type.canvas.roundRect(left, top - height, width, height, cell / 4)
@@ -142,5 +186,8 @@ class WorksheetWriter:
         for row, lines in enumerate(zip_longest(*listing.columns), 1):
             for column, line in enumerate(lines):
                 if line:
-                    start = (left + column * listing.column_width, top - row * LEADING * listing.size)
+                    start = (
+                        left + column * listing.column_width,
+                        top - row * LEADING * listing.size,
+                    )
                     self._type.write(start, line, listing.size)

@@ -16,7 +16,9 @@ QUALITY = 85
 
 
 def grid_ink(picture: np.ndarray) -> bytes:
-    """From a grid's squared-up picture: how far each pixel is from the paper's colour."""
+    """From a grid's squared-up picture: how far each pixel is from the
+    paper's colour.
+    """
     return _encoded((np.abs(picture).max(0) * LETTER_LEVEL).astype(np.uint8))
 
 
@@ -32,4 +34,6 @@ def _encoded(ink: np.ndarray) -> bytes:
 
 
 def decoded(ink: bytes) -> np.ndarray:
-    return np.asarray(cv2.imdecode(np.frombuffer(ink, np.uint8), cv2.IMREAD_GRAYSCALE), np.float32)
+    return np.asarray(
+        cv2.imdecode(np.frombuffer(ink, np.uint8), cv2.IMREAD_GRAYSCALE), np.float32
+    )

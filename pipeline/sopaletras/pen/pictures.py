@@ -1,11 +1,14 @@
-"""A grid as the pen network sees it: upright, with square cells, and with its paper's colour taken out."""
+"""A grid as the pen network sees it: upright, with square cells, and with its paper's
+colour taken out.
+"""
 
 import cv2
 import numpy as np
 
 CELL = 16  # pixels
 MARGIN = 1  # cells round the grid, where loops overshoot
-FINENESS = 2  # the page is sampled so many times as finely, so that a thin line is not stepped over
+# The page is sampled so many times as finely, so that a thin line is not stepped over.
+FINENESS = 2
 MAX_STEP = 1.5  # pixels of the page between two samples; a finer page is shrunk first
 LEAST_CONTRAST = 25.0  # levels
 MAX_INK = 2.0  # in the letters' contrast
@@ -13,26 +16,46 @@ HALVED_SIDE = 4  # pixels: a smaller picture is not halved
 
 
 def grid_picture(colour: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """3 x height x width, about 0 on paper. `centres` are M x N x 2, in pixels of `colour`."""
+    """3 x height x width, about 0 on paper.
+
+    `centres` are M x N x 2, in pixels of `colour`.
+    """
     points = _with_margin(centres, MARGIN + 1).astype(np.float32)
     colour, points = _cropped(colour, points)
     side = CELL * FINENESS
-    maps = cv2.resize(points, None, fx=side, fy=side, interpolation=cv2.INTER_LINEAR)[side:-side, side:-side]
-    fine = cv2.remap(colour, maps[..., 0], maps[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    picture = cv2.resize(fine, None, fx=1 / FINENESS, fy=1 / FINENESS, interpolation=cv2.INTER_AREA)
+    maps = cv2.resize(points, None, fx=side, fy=side, interpolation=cv2.INTER_LINEAR)[
+        side:-side, side:-side
+    ]
+    fine = cv2.remap(
+        colour,
+        maps[..., 0],
+        maps[..., 1],
+        cv2.INTER_LINEAR,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    picture = cv2.resize(
+        fine, None, fx=1 / FINENESS, fy=1 / FINENESS, interpolation=cv2.INTER_AREA
+    )
     return _as_ink(picture).transpose(2, 0, 1)
 
 
 def _with_margin(centres: np.ndarray, cells: int) -> np.ndarray:
-    return np.pad(centres, ((cells, cells), (cells, cells), (0, 0)), "reflect", reflect_type="odd")
+    return np.pad(
+        centres, ((cells, cells), (cells, cells), (0, 0)), "reflect", reflect_type="odd"
+    )
 
 
 def _cropped(colour: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The part of the page that the points cover, no finer than it is sampled, and the points on that."""
+    """The part of the page that the points cover, no finer than it is sampled, and the
+    points on that.
+    """
     size = np.array(colour.shape[1::-1])
     low = np.clip(points.min((0, 1)), 0, size - 2).astype(int)
     high = np.clip(points.max((0, 1)), low + 2, size).astype(int)
-    part, points = colour[low[1] : high[1], low[0] : high[0]], points - low.astype(np.float32)
+    part, points = (
+        colour[low[1] : high[1], low[0] : high[0]],
+        points - low.astype(np.float32),
+    )
     pitch = np.median(np.linalg.norm(np.diff(points, axis=0), axis=2))
     while pitch > MAX_STEP * CELL * FINENESS and min(part.shape[:2]) >= HALVED_SIDE:
         part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -20,7 +20,9 @@ def with_pen(page: Page, grids: Sequence[Grid], *, keeps_ink: bool) -> list[Grid
     return [_with_traces(page, colour, grid, keeps_ink=keeps_ink) for grid in grids]
 
 
-def _with_traces(page: Page, colour: np.ndarray, grid: Grid, *, keeps_ink: bool) -> Grid:
+def _with_traces(
+    page: Page, colour: np.ndarray, grid: Grid, *, keeps_ink: bool
+) -> Grid:
     assert grid.centres is not None
     centres = grid.centres * colour.shape[1] / page.width - 0.5
     bands = []
@@ -32,4 +34,7 @@ def _with_traces(page: Page, colour: np.ndarray, grid: Grid, *, keeps_ink: bool)
         if keeps_ink and not first:
             grid = replace(grid, ink=grid_ink(ink))
     is_cell = grid.cells() != NO_CELL
-    return replace(grid, pen=(sigmoid(np.concatenate(bands)) * is_cell[..., None]).astype(np.float16))
+    return replace(
+        grid,
+        pen=(sigmoid(np.concatenate(bands)) * is_cell[..., None]).astype(np.float16),
+    )

@@ -1,4 +1,7 @@
-"""The columns of each report. A new one goes at the end, since programs read them by their places."""
+"""The columns of each report.
+
+A new one goes at the end, since programs read them by their places.
+"""
 
 WORD_COLUMNS = (
     *("source", "page", "status", "puzzle", "word", "found"),

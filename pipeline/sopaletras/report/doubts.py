@@ -1,4 +1,6 @@
-"""A sheet's notices as sentences, each of which names the lines or the cells that it doubts."""
+"""A sheet's notices as sentences, each of which names the lines or the cells that it
+doubts.
+"""
 
 import math
 from collections import defaultdict
@@ -13,7 +15,10 @@ LEGIBLE = 0.7  # the mean confidence in the characters of a line that is worth q
 
 
 def as_message(
-    notices: Sequence[Notice], lines: Sequence[TextLine], puzzles: Sequence[Puzzle], lang: str
+    notices: Sequence[Notice],
+    lines: Sequence[TextLine],
+    puzzles: Sequence[Puzzle],
+    lang: str,
 ) -> str | None:
     places = defaultdict[str, dict[str, None]](dict)
     for notice in notices:
@@ -21,8 +26,15 @@ def as_message(
         if notice.code in OF_LINES and notice.box:
             own |= dict.fromkeys(_line_at(notice.box, lines, lang))
         elif notice.code in OF_CELLS:
-            own |= dict.fromkeys(f"({row},{column})" for puzzle in puzzles for row, column in puzzle.unsure)
-    return " ".join(_naming(sentence, list(own), lang) for sentence, own in places.items()) or None
+            own |= dict.fromkeys(
+                f"({row},{column})"
+                for puzzle in puzzles
+                for row, column in puzzle.unsure
+            )
+    return (
+        " ".join(_naming(sentence, list(own), lang) for sentence, own in places.items())
+        or None
+    )
 
 
 def _naming(sentence: str, places: Sequence[str], lang: str) -> str:
@@ -31,19 +43,36 @@ def _naming(sentence: str, places: Sequence[str], lang: str) -> str:
 
 
 def _line_at(box: Box, lines: Sequence[TextLine], lang: str) -> list[str]:
-    """The legible line that the box lies on or, failing that, the nearest one. None if the page has none."""
-    legible = [line for line in lines if line.text.strip() and line.transcript.mean_confidence > LEGIBLE]
+    """The legible line that the box lies on or, failing that, the nearest one.
+
+    None if the page has none.
+    """
+    legible = [
+        line
+        for line in lines
+        if line.text.strip() and line.transcript.mean_confidence > LEGIBLE
+    ]
     middle = complex(*(sum(point[axis] for point in box) / len(box) for axis in (0, 1)))
     nearest = min(legible, key=lambda line: _distance(middle, line.box), default=None)
     if nearest is None:
         return []
-    is_on_it = _distance(middle, nearest.box) < math.dist(nearest.box[0], nearest.box[3]) / 2
-    return [text("line" if is_on_it else "near_line", lang, line=" ".join(nearest.text.split()))]
+    is_on_it = (
+        _distance(middle, nearest.box) < math.dist(nearest.box[0], nearest.box[3]) / 2
+    )
+    return [
+        text(
+            "line" if is_on_it else "near_line",
+            lang,
+            line=" ".join(nearest.text.split()),
+        )
+    ]
 
 
 def _distance(point: complex, box: Box) -> float:
     """To the line along the middle of a box."""
-    top_left, top_right, bottom_right, bottom_left = (complex(*corner) for corner in box)
+    top_left, top_right, bottom_right, bottom_left = (
+        complex(*corner) for corner in box
+    )
     start, end = (top_left + bottom_left) / 2, (top_right + bottom_right) / 2
     along = ((point - start) / (end - start)).real if end != start else 0
     return abs(point - start - min(max(along, 0), 1) * (end - start))

@@ -1,4 +1,7 @@
-"""A class's results in words, and as a table. Each function takes results of one sheet each, unless it says so."""
+"""A class's results in words, and as a table.
+
+Each function takes results of one sheet each, unless it says so.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,7 +26,12 @@ def _graded(sheet: PageResult) -> list[Puzzle]:
 
 def graded_words(sheet: PageResult) -> list[Word]:
     """A word that the grid lacks counts neither for a pupil nor against."""
-    return [word for puzzle in _graded(sheet) for word in puzzle.words if word.marked is not None]
+    return [
+        word
+        for puzzle in _graded(sheet)
+        for word in puzzle.words
+        if word.marked is not None
+    ]
 
 
 def marked_count(sheet: PageResult) -> int:
@@ -66,15 +74,26 @@ def score_line(sheet: PageResult, lang: str) -> str:
     """Such as "7 of 10, 1 stray"."""
     if not graded_words(sheet):
         return why_set_aside(sheet, lang) or text("not_graded", lang)
-    score, strays = text("score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))), stray_count(sheet)
-    return f"{score}, {text('stray' if strays == 1 else 'strays', lang, count=strays)}" if strays else score
+    score, strays = (
+        text("score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))),
+        stray_count(sheet),
+    )
+    return (
+        f"{score}, {text('stray' if strays == 1 else 'strays', lang, count=strays)}"
+        if strays
+        else score
+    )
 
 
 def exercises(sheets: Sequence[PageResult]) -> list[list[PageResult]]:
     """The pupils' sheets, grouped by their lists."""
     groups = defaultdict[frozenset[str], list[PageResult]](list)
     for sheet in filter(graded_words, sheets):
-        groups[frozenset(fold(word.word) for puzzle in _graded(sheet) for word in puzzle.words)].append(sheet)
+        groups[
+            frozenset(
+                fold(word.word) for puzzle in _graded(sheet) for word in puzzle.words
+            )
+        ].append(sheet)
     return list(groups.values())
 
 
@@ -96,13 +115,27 @@ def class_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
 def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
     marked = sum(map(marked_count, sheets)) / len(sheets)
     total = sum(len(graded_words(sheet)) for sheet in sheets) / len(sheets)
-    figures = {"marked": f"{marked:.1f}", "total": f"{round(total, 1):g}", "share": f"{marked / total:.0%}"}
-    yield text("class_mean" if len(sheets) > 1 else "lone_score", lang, sheets=len(sheets), **figures)
+    figures = {
+        "marked": f"{marked:.1f}",
+        "total": f"{round(total, 1):g}",
+        "share": f"{marked / total:.0%}",
+    }
+    yield text(
+        "class_mean" if len(sheets) > 1 else "lone_score",
+        lang,
+        sheets=len(sheets),
+        **figures,
+    )
     words = [word for sheet in sheets for word in graded_words(sheet)]
     names, counts = word_names(words), Counter(fold(word.word) for word in words)
-    missed = Counter(fold(word.word) for word in words if not word.marked).most_common(MOST_MISSED)
+    missed = Counter(fold(word.word) for word in words if not word.marked).most_common(
+        MOST_MISSED
+    )
     if missed and len(sheets) > 1:
-        parts = (f"{names[key]} ({text('score', lang, marked=count, total=counts[key])})" for key, count in missed)
+        parts = (
+            f"{names[key]} ({text('score', lang, marked=count, total=counts[key])})"
+            for key, count in missed
+        )
         yield text("most_missed", lang, words=", ".join(parts))
 
 
@@ -114,8 +147,14 @@ def word_names(words: Sequence[Word]) -> dict[str, str]:
     return names
 
 
-def write_grades(file: BinaryIO, suffix: str, sheets: Sequence[PageResult], lang: str) -> None:
-    """As CSV, with a row a sheet. Each word of a puzzle that sheets share has a column, with 1 where it is marked and 0 if not."""
+def write_grades(
+    file: BinaryIO, suffix: str, sheets: Sequence[PageResult], lang: str
+) -> None:
+    """As CSV, with a row a sheet.
+
+    Each word of a puzzle that sheets share has a column, with 1 where it is marked and
+    0 if not.
+    """
     groups = exercises(sheets)
     shared = [group[0] for group in groups if len(group) > 1 or len(groups) == 1]
     names = word_names([word for sheet in shared for word in graded_words(sheet)])
@@ -124,12 +163,28 @@ def write_grades(file: BinaryIO, suffix: str, sheets: Sequence[PageResult], lang
     for sheet in sheets:
         words = graded_words(sheet)
         marks = {fold(word.word): int(bool(word.marked)) for word in words}
-        score = (marked_count(sheet), len(words), stray_count(sheet)) if words else (None,) * 3
+        score = (
+            (marked_count(sheet), len(words), stray_count(sheet))
+            if words
+            else (None,) * 3
+        )
         doubtful = ", ".join(word.word for word in words if word.mark_doubtful)
-        notes = ("yes" if needs_checking(sheet) else "no", doubtful, why_set_aside(sheet, lang) or sheet.message)
+        notes = (
+            "yes" if needs_checking(sheet) else "no",
+            doubtful,
+            why_set_aside(sheet, lang) or sheet.message,
+        )
         title = sheet.puzzles[0].title if sheet.puzzles else None
         names_of_sheet = (sheet.sheet, pupil_name(sheet), title, sheet.folio)
-        rows.write(sheet.source, sheet.page, sheet.status, *score, *notes, *names_of_sheet, *map(marks.get, names))
+        rows.write(
+            sheet.source,
+            sheet.page,
+            sheet.status,
+            *score,
+            *notes,
+            *names_of_sheet,
+            *map(marks.get, names),
+        )
     for name in missing_pupils(sheets):
         absent = {"check": "yes", "message": text("sheet_missing", lang), "name": name}
         rows.write(*map(absent.get, GRADE_COLUMNS), *[None] * len(names))

@@ -21,24 +21,43 @@ class PrintedPage(NamedTuple):
 
 
 def sheet_name(result: PageResult, lang: str) -> str:
-    """By its printed number, or else by its place in the picture. Empty if it has neither."""
+    """By its printed number, or else by its place in the picture.
+
+    Empty if it has neither.
+    """
     if result.folio:
         return text("printed_page", lang, folio=result.folio)
     return text("sheet", lang, sheet=result.sheet) if result.sheet else ""
 
 
 def place_name(result: PageResult, lang: str, *, in_book: bool = True) -> str:
-    """Such as "book.pdf, page 7 (printed 14)". The messages of a page of several sheets name their own."""
-    name = text("page", lang, source=result.source, page=result.page) if in_book else result.source
+    """Such as "book.pdf, page 7 (printed 14)".
+
+    The messages of a page of several sheets name their own.
+    """
+    name = (
+        text("page", lang, source=result.source, page=result.page)
+        if in_book
+        else result.source
+    )
     if result.sheet:
         name += f", {text('sheet', lang, sheet=result.sheet)}"
-    is_news = result.sheet or (in_book and not result.sheets and result.folio != str(result.page))
+    is_news = result.sheet or (
+        in_book and not result.sheets and result.folio != str(result.page)
+    )
     if result.folio and is_news:
         name += f" ({text('printed_as', lang, folio=result.folio)})"
     return name
 
 
 def key_label(sheet: PageResult, lang: str) -> str:
-    """Such as "p. 14". With no printed number, the file's page and its sheet stand for one."""
+    """Such as "p. 14".
+
+    With no printed number, the file's page and its sheet stand for one.
+    """
     label = text("key_page", lang, page=PrintedPage.of(sheet).number)
-    return f"{label}, {sheet_name(sheet, lang)}" if sheet.sheet and not sheet.folio else label
+    return (
+        f"{label}, {sheet_name(sheet, lang)}"
+        if sheet.sheet and not sheet.folio
+        else label
+    )

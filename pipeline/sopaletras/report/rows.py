@@ -1,4 +1,7 @@
-"""A report's file. Its suffix decides its format, and users' text stays text in each."""
+"""A report's file.
+
+Its suffix decides its format, and users' text stays text in each.
+"""
 
 import codecs
 import csv
@@ -16,7 +19,17 @@ from sopaletras.report.printable import printable
 from sopaletras.values import SopaError
 
 WORKBOOK = ".xlsx"
-OTHER_FORMATS = PICTURE_SUFFIXES | {".pdf", ".json", ".xls", ".xlsm", ".ods", ".doc", ".docx", ".rtf", ".html"}
+OTHER_FORMATS = PICTURE_SUFFIXES | {
+    ".pdf",
+    ".json",
+    ".xls",
+    ".xlsm",
+    ".ods",
+    ".doc",
+    ".docx",
+    ".rtf",
+    ".html",
+}
 MAKER = "sopaletras"
 FIRST_COLUMNS = 9  # that every report has had, in every release
 MAX_WIDTH, PICTURE_COLUMN = 40, 46  # characters
@@ -25,12 +38,18 @@ PICTURE_SCALE = 0.35
 MOVES_WITH_CELL = 1
 # What a spreadsheet would run as a formula, or would change by taking it for a number.
 _NOT_PLAIN = re.compile(r"\s*[=+\-@＝＋－＠]|0\d+$|\d{12,}$")
-_FORMULA_AFTER_SEMICOLON = re.compile(r";(?=\s*[=+\-@])")  # where a Spanish spreadsheet would start a new cell
+# Where a Spanish spreadsheet would start a new cell.
+_FORMULA_AFTER_SEMICOLON = re.compile(r";(?=\s*[=+\-@])")
 
 
 def check_report_suffix(path: Path) -> None:
     if path.suffix.lower() in OTHER_FORMATS:
-        raise SopaError("bad_choice", name="--report", value=path.suffix, choices=".csv, .tsv, .xlsx")
+        raise SopaError(
+            "bad_choice",
+            name="--report",
+            value=path.suffix,
+            choices=".csv, .tsv, .xlsx",
+        )
 
 
 def as_text(value: str) -> str:
@@ -46,7 +65,9 @@ class TextRows:
         self._rows = csv.writer(codecs.getwriter("utf-8")(file), delimiter=delimiter)
 
     def write(self, *values: object) -> None:
-        self._rows.writerow([as_text(value) if isinstance(value, str) else value for value in values])
+        self._rows.writerow(
+            [as_text(value) if isinstance(value, str) else value for value in values]
+        )
 
     def copy(self, fields: Sequence[str]) -> None:
         """A row of the user's own file, just as it was."""
@@ -84,16 +105,29 @@ class WorkbookRows:
     def write(self, *values: object) -> None:
         for column, value in enumerate(values):
             place = (self._row, column)
-            if isinstance(value, str):  # as a string, or one that starts with = is a formula
-                self._sheet.write_string(*place, printable(value), None if self._row else self._heading)
+            # As a string, or one that starts with = is a formula.
+            if isinstance(value, str):
+                self._sheet.write_string(
+                    *place, printable(value), None if self._row else self._heading
+                )
                 self._widen(column, min(len(value) + 3, MAX_WIDTH))
             elif isinstance(value, Picture):
                 self._sheet.set_row_pixels(self._row, PICTURE_ROW)
-                look = {"image_data": io.BytesIO(value), "x_scale": PICTURE_SCALE, "y_scale": PICTURE_SCALE}
-                self._sheet.insert_image(*place, "name.jpg", look | {"object_position": MOVES_WITH_CELL})
+                look = {
+                    "image_data": io.BytesIO(value),
+                    "x_scale": PICTURE_SCALE,
+                    "y_scale": PICTURE_SCALE,
+                }
+                self._sheet.insert_image(
+                    *place, "name.jpg", look | {"object_position": MOVES_WITH_CELL}
+                )
                 self._widen(column, PICTURE_COLUMN)
             elif value is not None:
-                self._sheet.write_number(*place, value, self._percentage if isinstance(value, Percentage) else None)
+                self._sheet.write_number(
+                    *place,
+                    value,
+                    self._percentage if isinstance(value, Percentage) else None,
+                )
         self._row += 1
 
     def _widen(self, column: int, characters: int) -> None:
@@ -115,7 +149,10 @@ def open_rows(file: BinaryIO, suffix: str) -> Rows:
 
 
 def is_report(source: Source) -> bool:
-    """Whether it is one of ours as we wrote it. One with a column added, or saved by a spreadsheet, is the user's."""
+    """Whether it is one of ours as we wrote it.
+
+    One with a column added, or saved by a spreadsheet, is the user's.
+    """
     data = source.read(limits.MAX_TEXT_BYTES)
     if zipfile.is_zipfile(io.BytesIO(data)):
         return _is_own_workbook(data)
@@ -123,23 +160,37 @@ def is_report(source: Source) -> bool:
     rows = csv.reader(lines, delimiter="\t" if "\t" in lines[0] else ",")
     try:
         header = tuple(next(rows, ()))
-        if len(header) >= FIRST_COLUMNS and header in (WORD_COLUMNS[: len(header)], FINDING_COLUMNS[: len(header)]):
+        if len(header) >= FIRST_COLUMNS and header in (
+            WORD_COLUMNS[: len(header)],
+            FINDING_COLUMNS[: len(header)],
+        ):
             return True
         fixed = _shared_start(header, GRADE_COLUMNS)
-        return fixed >= FIRST_COLUMNS and all(set(row[fixed:]) <= {"", "0", "1"} for row in rows)
+        return fixed >= FIRST_COLUMNS and all(
+            set(row[fixed:]) <= {"", "0", "1"} for row in rows
+        )
     except csv.Error:
         return False
 
 
 def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
-    differing = (at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1])
+    differing = (
+        at
+        for at, pair in enumerate(zip(first, second, strict=False))
+        if pair[0] != pair[1]
+    )
     return next(differing, min(len(first), len(second)))
 
 
 def _is_own_workbook(data: bytes) -> bool:
     """A spreadsheet that saves it again puts another name to the last change."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("docProps/core.xml") as part:
-            return f"lastModifiedBy>{MAKER}<".encode() in part.read(limits.MAX_TEXT_BYTES)
+        with (
+            zipfile.ZipFile(io.BytesIO(data)) as archive,
+            archive.open("docProps/core.xml") as part,
+        ):
+            return f"lastModifiedBy>{MAKER}<".encode() in part.read(
+                limits.MAX_TEXT_BYTES
+            )
     except (KeyError, zipfile.BadZipFile, RuntimeError):
         return False

@@ -10,28 +10,76 @@ Row = tuple[object, ...]
 
 
 def _cells(word: Word) -> list[object]:
-    place = [*word.place.start, *word.place.end, word.direction] if word.place else [None] * 5
-    return [word.word, "yes" if word.found else "no", *place, word.confidence, word.suggestion and word.suggestion.text]
+    place = (
+        [*word.place.start, *word.place.end, word.direction]
+        if word.place
+        else [None] * 5
+    )
+    return [
+        word.word,
+        "yes" if word.found else "no",
+        *place,
+        word.confidence,
+        word.suggestion and word.suggestion.text,
+    ]
 
 
 def finding_row(result: PageResult, finding: Finding) -> Row:
     """Its value for each of FINDING_COLUMNS."""
     row, column = finding.cells[0] if finding.cells else (None, None)
-    what = (finding.puzzle, finding.kind, finding.word, row, column, finding.other_page, finding.message)
-    where = (finding.title, finding.folio, finding.direction, finding.sheet, finding._first_row)
+    what = (
+        finding.puzzle,
+        finding.kind,
+        finding.word,
+        row,
+        column,
+        finding.other_page,
+        finding.message,
+    )
+    where = (
+        finding.title,
+        finding.folio,
+        finding.direction,
+        finding.sheet,
+        finding._first_row,
+    )
     return result.source, result.page, *what, *where
 
 
 def word_rows(result: PageResult) -> Iterator[Row]:
-    """Of WORD_COLUMNS. A sheet with no words has one row, so that none goes missing from the report."""
+    """Of WORD_COLUMNS.
+
+    A sheet with no words has one row, so that none goes missing from the report.
+    """
     numbers = {id(puzzle): at for at, puzzle in enumerate(result.puzzles, 1)}
     for sheet in result.by_sheet():
-        page, warnings = (sheet.source, sheet.page, sheet.status), " ".join(sheet.warnings)
+        page, warnings = (
+            (sheet.source, sheet.page, sheet.status),
+            " ".join(sheet.warnings),
+        )
         words = [(puzzle, word) for puzzle in sheet.puzzles for word in puzzle.words]
         for puzzle, word in words:
-            others = " ".join("({},{})".format(*place.start) + f" {place.direction}" for place in word.others)
-            notes = (sheet.message, word.note, others, warnings, word.clue, _ANSWERS[word.marked])
-            yield *page, numbers[id(puzzle)], *_cells(word), *notes, sheet.sheet, puzzle.title, sheet.folio
+            others = " ".join(
+                "({},{})".format(*place.start) + f" {place.direction}"
+                for place in word.others
+            )
+            notes = (
+                sheet.message,
+                word.note,
+                others,
+                warnings,
+                word.clue,
+                _ANSWERS[word.marked],
+            )
+            yield (
+                *page,
+                numbers[id(puzzle)],
+                *_cells(word),
+                *notes,
+                sheet.sheet,
+                puzzle.title,
+                sheet.folio,
+            )
         if not words:
             reasons = (sheet.message, None, None, warnings, None, None)
             yield *page, *[None] * 10, *reasons, sheet.sheet, None, sheet.folio

@@ -1,4 +1,6 @@
-"""A class's scores as an Excel workbook: the pupils, the words that they missed, and what was set aside."""
+"""A class's scores as an Excel workbook: the pupils, the words that they missed, and
+what was set aside.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,7 +32,9 @@ def write_workbook(file: BinaryIO, sheets: Sequence[PageResult], lang: str) -> N
     rows = WorkbookRows(file, text("column_scores", lang))
     _write_pupils(rows, sheets, lang)
     _write_words(rows, sheets, lang)
-    others = [(sheet, reason) for sheet in sheets if (reason := why_set_aside(sheet, lang))]
+    others = [
+        (sheet, reason) for sheet in sheets if (reason := why_set_aside(sheet, lang))
+    ]
     if others:
         rows.begin_sheet(text("set_aside", lang))
         rows.write(*_headings(("file", "message"), lang))
@@ -50,26 +54,51 @@ def _file_name(sheet: PageResult, lang: str) -> str:
 def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """One whose sheet could not be read, or is missing, has a row with no score."""
     names = word_names([word for sheet in sheets for word in graded_words(sheet)])
-    rows.write(*_headings(SCORE_HEADINGS, lang), *names.values(), *_headings(SHEET_HEADINGS, lang))
+    rows.write(
+        *_headings(SCORE_HEADINGS, lang),
+        *names.values(),
+        *_headings(SHEET_HEADINGS, lang),
+    )
     for sheet in (own for own in sheets if not why_set_aside(own, lang)):
         words, marked = graded_words(sheet), marked_count(sheet)
-        name = pupil_name(sheet) or (Picture(sheet._name_line) if sheet._name_line else None)
-        score = (marked, len(words), Percentage(marked / len(words))) if words else (None,) * 3
+        name = pupil_name(sheet) or (
+            Picture(sheet._name_line) if sheet._name_line else None
+        )
+        score = (
+            (marked, len(words), Percentage(marked / len(words)))
+            if words
+            else (None,) * 3
+        )
         marks = {fold(word.word): int(bool(word.marked)) for word in words}
         check = text("check_by_eye", lang) if needs_checking(sheet) else None
         notes = (stray_count(sheet) if words else None, check, sheet.message)
-        place = (sheet.puzzles[0].title if sheet.puzzles else None, sheet.folio, _file_name(sheet, lang))
+        place = (
+            sheet.puzzles[0].title if sheet.puzzles else None,
+            sheet.folio,
+            _file_name(sheet, lang),
+        )
         rows.write(name, *score, *map(marks.get, names), *notes, *place)
     for name in missing_pupils(sheets):
-        rows.write(name, *[None] * (len(SCORE_HEADINGS) + len(names) + 1), text("sheet_missing", lang))
+        rows.write(
+            name,
+            *[None] * (len(SCORE_HEADINGS) + len(names) + 1),
+            text("sheet_missing", lang),
+        )
 
 
 def _write_words(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """The most missed first."""
-    words = [word for group in exercises(sheets) for sheet in group for word in graded_words(sheet)]
+    words = [
+        word
+        for group in exercises(sheets)
+        for sheet in group
+        for word in graded_words(sheet)
+    ]
     names, asked = word_names(words), Counter(fold(word.word) for word in words)
     missed = Counter(fold(word.word) for word in words if not word.marked)
     rows.begin_sheet(text("column_words", lang))
     rows.write(*_headings(WORD_HEADINGS, lang))
     for key in sorted(names, key=lambda own: -missed[own]):
-        rows.write(names[key], missed[key], asked[key], Percentage(missed[key] / asked[key]))
+        rows.write(
+            names[key], missed[key], asked[key], Percentage(missed[key] / asked[key])
+        )

@@ -5,13 +5,26 @@ import os
 from pathlib import Path
 
 MAX_THREADS = 4  # one page gains nothing from more
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "MKL_NUM_THREADS")
-# By default an idle thread spins while it waits. On a busy machine it then burns the time that its partner needs.
-NO_SPINNING = {"OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER": "0", "OPENCV_THREAD_POOL_ACTIVE_WAIT_MAIN": "0"}
+THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "OPENCV_FOR_THREADS_NUM",
+    "MKL_NUM_THREADS",
+)
+# By default an idle thread spins while it waits. On a busy machine it then burns the
+# time that its partner needs.
+NO_SPINNING = {
+    "OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER": "0",
+    "OPENCV_THREAD_POOL_ACTIVE_WAIT_MAIN": "0",
+}
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0))
+        if hasattr(os, "sched_getaffinity")
+        else os.cpu_count() or 1
+    )
     try:
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
         return min(cores, math.ceil(int(quota) / int(period)))
@@ -21,4 +34,8 @@ def usable_cores() -> int:
 
 def thread_count() -> int:
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    return int(asked) if asked.isdecimal() and int(asked) else min(usable_cores(), MAX_THREADS)
+    return (
+        int(asked)
+        if asked.isdecimal() and int(asked)
+        else min(usable_cores(), MAX_THREADS)
+    )

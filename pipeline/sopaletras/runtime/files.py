@@ -13,14 +13,16 @@ from typing import BinaryIO
 from sopaletras.values import SopaError
 
 OWNER, EVERYONE, NEW_FILE = 0o700, 0o777, 0o666  # permissions
-_MACHINE = zlib.crc32(platform.node().encode())  # a shared folder may hold another machine's unfinished files
+# A shared folder may hold another machine's unfinished files.
+_MACHINE = zlib.crc32(platform.node().encode())
 
 
 def remove_abandoned(folder: Path) -> None:
     """The unfinished files of this machine's runs that were killed."""
     for path in folder.glob(f".sopa-{_MACHINE}-*-*.part"):
         with suppress(OSError, ValueError, OverflowError):
-            if os.name != "posix" or not _is_running(int(path.name.split("-")[2])):  # Windows keeps an open file
+            # Windows keeps an open file.
+            if os.name != "posix" or not _is_running(int(path.name.split("-")[2])):
                 path.unlink()
 
 
@@ -34,18 +36,26 @@ def _is_running(process: int) -> bool:
 
 @contextmanager
 def write_atomically(path: Path, most: int = EVERYONE) -> Iterator[BinaryIO]:
-    """A link is followed, and a file that is replaced keeps its permissions. A pipe is fed once all is written.
+    """A link is followed, and a file that is replaced keeps its permissions.
+
+    A pipe is fed once all is written.
 
     The file has no permission that `most` lacks.
     """
     try:
         is_stream = path.exists() and not path.is_file() and not path.is_dir()
-        with _spooled(path) if is_stream else _replacing(Path(os.path.realpath(path)), most) as file:
+        with (
+            _spooled(path)
+            if is_stream
+            else _replacing(Path(os.path.realpath(path)), most) as file
+        ):
             yield file
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise SopaError("cannot_write", path=str(path), cause=error.strerror or str(error)) from None
+        raise SopaError(
+            "cannot_write", path=str(path), cause=error.strerror or str(error)
+        ) from None
 
 
 @contextmanager
@@ -53,7 +63,11 @@ def _replacing(path: Path, most: int) -> Iterator[BinaryIO]:
     partial = path.parent / f".sopa-{_MACHINE}-{os.getpid()}-{os.urandom(6).hex()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, NEW_FILE & most)) as file:
+        with open(
+            partial,
+            "xb",
+            opener=lambda name, flags: os.open(name, flags, NEW_FILE & most),
+        ) as file:
             if path.is_file():
                 partial.chmod(path.stat().st_mode & most)
             yield file

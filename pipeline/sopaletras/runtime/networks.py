@@ -1,4 +1,6 @@
-"""The fitted networks: each is an ONNX file, with a manifest beside it that says what its outputs mean."""
+"""The fitted networks: each is an ONNX file, with a manifest beside it that says what
+its outputs mean.
+"""
 
 import json
 import os
@@ -13,7 +15,9 @@ from sopaletras.runtime.cores import thread_count
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
 
 # The build of the models points this at the weights that it is making.
-WEIGHTS = Path(os.environ.get("SOPALETRAS_WEIGHTS") or Path(__file__).parent.parent / "weights")
+WEIGHTS = Path(
+    os.environ.get("SOPALETRAS_WEIGHTS") or Path(__file__).parent.parent / "weights"
+)
 STAGES_VERSION = "2"  # it rises when the same networks come to read a page otherwise
 
 
@@ -34,9 +38,13 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = thread_count()
         options.log_severity_level = 3
-        options.enable_cpu_mem_arena = False  # it would keep the memory of the largest page
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # see cores.NO_SPINNING
-        return onnxruntime.InferenceSession(str(self.path), options, providers=["CPUExecutionProvider"])
+        # It would keep the memory of the largest page.
+        options.enable_cpu_mem_arena = False
+        # See cores.NO_SPINNING.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        return onnxruntime.InferenceSession(
+            str(self.path), options, providers=["CPUExecutionProvider"]
+        )
 
     def run(self, **inputs: np.ndarray) -> list[np.ndarray]:
         return self._session.run(None, inputs)
@@ -50,14 +58,17 @@ PEN = Network("pen")
 ROLES = Network("roles")
 DISCOVERY = Network("discovery")  # these two are a few weights, in a manifest alone
 CLUES = Network("clues")
-TEMPLATES = Network("templates")  # a manifest and an array of letters, with no ONNX file
+# A manifest and an array of letters, with no ONNX file.
+TEMPLATES = Network("templates")
 
 
 @cache
 def reading_version() -> str:
     """Of the stages and the networks that a saved reading depends on."""
     networks = (CELLS, TEMPLATES, LINES, GRIDS, DETECTOR, PEN)
-    return "-".join([STAGES_VERSION, *(network.manifest["version"] for network in networks)])
+    return "-".join(
+        [STAGES_VERSION, *(network.manifest["version"] for network in networks)]
+    )
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

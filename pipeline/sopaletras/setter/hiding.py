@@ -1,4 +1,7 @@
-"""Hide words in an empty grid. Its cells are one flat array of code points, row after row."""
+"""Hide words in an empty grid.
+
+Its cells are one flat array of code points, row after row.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,8 +21,12 @@ Shape = tuple[int, int]  # rows and columns
 
 
 @lru_cache(maxsize=256)
-def _runs(shape: Shape, length: int, directions: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Every straight run of so many cells, as runs x length indices, and each one's direction."""
+def _runs(
+    shape: Shape, length: int, directions: tuple[str, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every straight run of so many cells, as runs x length indices, and each one's
+    direction.
+    """
     starts = np.argwhere(np.ones(shape, bool))
     runs, ways = [], []
     for way, name in enumerate(directions):
@@ -33,26 +40,38 @@ def _runs(shape: Shape, length: int, directions: tuple[str, ...]) -> tuple[np.nd
 def hide(
     keys: Sequence[str], shape: Shape, level: Level, rng: Generator, packing: float = 0
 ) -> tuple[np.ndarray, dict[str, np.ndarray]] | None:
-    """The cells, and each word's run. None where some word found no room.
+    """The cells, and each word's run.
 
-    `packing` is added to the level's odds for a crossing, for a grid that the words barely fit.
+    None where some word found no room.
+
+    `packing` is added to the level's odds for a crossing, for a grid that the words
+    barely fit.
     """
     cells = np.full(shape[0] * shape[1], EMPTY)
     placed, used = dict[str, np.ndarray](), Counter[int]()
     for key in sorted(keys, key=len, reverse=True):
-        if key[::-1] in placed:  # AMOR is there wherever ROMA is, and may be there only once
+        # AMOR is there wherever ROMA is, and may be there only once.
+        if key[::-1] in placed:
             placed[key] = placed[key[::-1]][::-1]
             continue
         letters = code_points(key)
         runs, ways = _runs(shape, len(key), level.directions)
         under = cells[runs]
         is_shared = under == letters
-        lies_along_another = (is_shared[:, 1:] & is_shared[:, :-1]).any(1) & (not packing)
-        fits = (is_shared | (under == EMPTY)).all(1) & ~is_shared.all(1) & ~lies_along_another
+        lies_along_another = (is_shared[:, 1:] & is_shared[:, :-1]).any(1) & (
+            not packing
+        )
+        fits = (
+            (is_shared | (under == EMPTY)).all(1)
+            & ~is_shared.all(1)
+            & ~lies_along_another
+        )
         if not fits.any():
             return None
         wear = np.array([used[way] for way in range(len(level.directions))])
-        odds = (level.crossing + packing) * is_shared[fits].sum(1) - VARIETY * wear[ways[fits]]
+        odds = (level.crossing + packing) * is_shared[fits].sum(1) - VARIETY * wear[
+            ways[fits]
+        ]
         chosen = np.flatnonzero(fits)[np.argmax(odds + rng.gumbel(size=len(odds)))]
         cells[runs[chosen]] = letters
         placed[key] = runs[chosen]

@@ -21,7 +21,8 @@ MIN_LETTERS = 2  # of a word
 ATTEMPTS = 40  # at one size
 PATIENCE = 8  # attempts, after which the words are packed as tightly as they will go
 PACKING = 6.0  # log odds for a crossing, then
-LIKE_ANOTHER = 0.45  # the share of equal cells from which two pupils' grids are too alike
+# The share of equal cells from which two pupils' grids are too alike.
+LIKE_ANOTHER = 0.45
 KEPT_LETTERS = "Ñ"  # other accents are not printed in the grid
 
 
@@ -47,7 +48,10 @@ class Setter:
         for key, entry in self._entries.items():
             if not MIN_LETTERS <= len(key) <= GRID_SIDES[1]:
                 raise SopaError(
-                    "word_unfit", word=entry.text[: 2 * GRID_SIDES[1]], least=MIN_LETTERS, most=GRID_SIDES[1]
+                    "word_unfit",
+                    word=entry.text[: 2 * GRID_SIDES[1]],
+                    least=MIN_LETTERS,
+                    most=GRID_SIDES[1],
                 )
 
     @cached_property
@@ -58,24 +62,37 @@ class Setter:
             entries.setdefault(spelt(entry.text), entry)
         return entries
 
-    def puzzles(self, count: int, shape: Shape | None, seed: Sequence[int]) -> list[Puzzle]:
+    def puzzles(
+        self, count: int, shape: Shape | None, seed: Sequence[int]
+    ) -> list[Puzzle]:
         """So many unlike grids of one size. Without a `shape`, it follows the words."""
         if shape and (puzzles := self._all(count, shape, seed)):
             return puzzles
         first = max(shape) if shape else self._roomy_side()
         for side in range(max(first, *map(len, self._entries)), GRID_SIDES[1] + 1):
-            if (side, side) == shape or not (puzzles := self._all(count, (side, side), seed)):
+            if (side, side) == shape or not (
+                puzzles := self._all(count, (side, side), seed)
+            ):
                 continue
             if shape:
-                raise SopaError("words_do_not_fit", size="{}x{}".format(*shape), enough=f"{side}x{side}")
+                raise SopaError(
+                    "words_do_not_fit",
+                    size="{}x{}".format(*shape),
+                    enough=f"{side}x{side}",
+                )
             return puzzles
         raise SopaError("words_never_fit", most=f"{GRID_SIDES[1]}x{GRID_SIDES[1]}")
 
     def _roomy_side(self) -> int:
         letters = sum(map(len, self._entries))
-        return min(max(math.ceil(math.sqrt(letters / self.level.density)), USUAL_SIDE), GRID_SIDES[1])
+        return min(
+            max(math.ceil(math.sqrt(letters / self.level.density)), USUAL_SIDE),
+            GRID_SIDES[1],
+        )
 
-    def _all(self, count: int, shape: Shape, seed: Sequence[int]) -> list[Puzzle] | None:
+    def _all(
+        self, count: int, shape: Shape, seed: Sequence[int]
+    ) -> list[Puzzle] | None:
         rng, puzzles = np.random.default_rng([*seed, *shape]), list[Puzzle]()
         while len(puzzles) < count:
             if not (puzzle := self._one(shape, puzzles, rng)):
@@ -83,14 +100,19 @@ class Setter:
             puzzles.append(puzzle)
         return puzzles
 
-    def _one(self, shape: Shape, earlier: Sequence[Puzzle], rng: Generator) -> Puzzle | None:
+    def _one(
+        self, shape: Shape, earlier: Sequence[Puzzle], rng: Generator
+    ) -> Puzzle | None:
         keys = list(self._entries)
         filler = filler_letters(keys, self.level.likeness, self.lang)
         for attempt in range(ATTEMPTS):
             hidden = hide(keys, shape, self.level, rng, PACKING * (attempt >= PATIENCE))
             rows = hidden and fill(hidden[0], shape, hidden[1], filler, self.rude, rng)
             if hidden and rows and not _is_like_any(rows, earlier):
-                words = (_word(entry, hidden[1][key], shape) for key, entry in self._entries.items())
+                words = (
+                    _word(entry, hidden[1][key], shape)
+                    for key, entry in self._entries.items()
+                )
                 return Puzzle(rows, None, (), tuple(words), "")
         return None
 

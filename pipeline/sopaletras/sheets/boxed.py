@@ -1,4 +1,6 @@
-"""The part of a page that belongs to a grid that the user has boxed, where another puzzle stands beside it."""
+"""The part of a page that belongs to a grid that the user has boxed, where another
+puzzle stands beside it.
+"""
 
 from collections.abc import Iterator
 
@@ -14,8 +16,12 @@ NARROWEST = 0.3  # of the box's side: a margin that is narrower holds no puzzle
 LEAST_CELLS = 0.3  # of the boxed grid's: a smaller neighbour may be its list
 
 
-def own_part(page: Page, region: Region, boxed: Candidate, script: str | None) -> Outline:
-    """It ends halfway to each grid that stands to the left or right, so that the neighbour keeps its list and title."""
+def own_part(
+    page: Page, region: Region, boxed: Candidate, script: str | None
+) -> Outline:
+    """It ends halfway to each grid that stands to the left or right, so that the
+    neighbour keeps its list and title.
+    """
     outline, (across, down) = Outline.whole(page.grey.shape), upright_axes(boxed)
     own = boxed.hull[:, 0] @ across
     for other in _neighbours(page, region, script):
@@ -24,7 +30,9 @@ def own_part(page: Page, region: Region, boxed: Candidate, script: str | None) -
         is_beside = theirs.min() > own.max() or theirs.max() < own.min()
         if is_beside and other.cells.sum() > LEAST_CELLS * boxed.cells.sum():
             middle = middle_of(boxed)
-            outline = outline.cut(Seam(middle + (np.mean(gap) - middle @ across) * across, down), middle)
+            outline = outline.cut(
+                Seam(middle + (np.mean(gap) - middle @ across) * across, down), middle
+            )
     return outline
 
 

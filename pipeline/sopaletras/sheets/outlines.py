@@ -1,4 +1,6 @@
-"""Where each sheet lies in its picture, by the light on the paper and by how its grids lie."""
+"""Where each sheet lies in its picture, by the light on the paper and by how its grids
+lie.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +23,8 @@ from sopaletras.sheets.seams import (
 )
 from sopaletras.sheets.sketch import Sketch
 
-MAIN_AREA = 0.15  # of the largest grid's: a smaller one may be a logo, and parts nothing
+# Of the largest grid's: a smaller one may be a logo, and parts nothing.
+MAIN_AREA = 0.15
 MAX_GRIDS = 12  # that are compared
 FOLD_REACH = 0.7  # in the grid's heights, from its middle: the fold must run this far
 FOLD_SHARE = 0.8  # of that stretch, that must lie in shadow
@@ -52,7 +55,10 @@ class Outline:
         return Outline(np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]) * shape[::-1])
 
     def holds(self, point: np.ndarray) -> bool:
-        return cv2.pointPolygonTest(self.corners.astype(np.float32), point.tolist(), False) >= 0
+        return (
+            cv2.pointPolygonTest(self.corners.astype(np.float32), point.tolist(), False)
+            >= 0
+        )
 
     def cut(self, seam: Seam, kept: np.ndarray) -> "Outline":
         """What lies on the same side of the seam as the point that is `kept`."""
@@ -61,7 +67,9 @@ class Outline:
         for at, (corner, height) in enumerate(zip(self.corners, heights, strict=True)):
             last, last_height = self.corners[at - 1], heights[at - 1]
             if height * last_height < 0:
-                corners.append(last + (corner - last) * last_height / (last_height - height))
+                corners.append(
+                    last + (corner - last) * last_height / (last_height - height)
+                )
             if height >= 0:
                 corners.append(corner)
         fold = seam if seam.is_fold else self.fold
@@ -87,7 +95,9 @@ def main_grids(found: Sequence[Candidate]) -> list[Candidate]:
     puzzles.sort(key=lambda each: -cv2.contourArea(each.hull))
     least = MAIN_AREA * cv2.contourArea(puzzles[0].hull) if puzzles else 0
     large = [each for each in puzzles[1:] if cv2.contourArea(each.hull) >= least]
-    return [*puzzles[:1], *(each for each in large if not each.is_like_a_list)][:MAX_GRIDS]
+    return [*puzzles[:1], *(each for each in large if not each.is_like_a_list)][
+        :MAX_GRIDS
+    ]
 
 
 def find_outlines(sketch: Sketch, grids: Sequence[Candidate]) -> list[Outline]:
@@ -101,7 +111,9 @@ def find_outlines(sketch: Sketch, grids: Sequence[Candidate]) -> list[Outline]:
 
 
 def halved(sketch: Sketch) -> list[Outline]:
-    """The picture in two across its length, for a user who says that it holds two sheets."""
+    """The picture in two across its length, for a user who says that it holds two
+    sheets.
+    """
     along = np.eye(2)[sketch.size.argmin()]
     reach = HALVING_REACH * sketch.size.max()
     seam = blankest(sketch, Seam(sketch.size / 2, along), reach, sketch.size.min())
@@ -109,14 +121,18 @@ def halved(sketch: Sketch) -> list[Outline]:
 
 
 def _fold(sketch: Sketch, grids: Sequence[Candidate]) -> Seam | None:
-    """A soft shadow that runs beside the largest grid's columns, and crosses no print."""
+    """A soft shadow that runs beside the largest grid's columns, and
+    crosses no print.
+    """
     grid = grids[0]
     across, down = upright_axes(grid)
     width, height = np.ptp(grid.hull[:, 0] @ np.array([across, down]).T, axis=0)
     paper = _paper_level(sketch, grid)
     for valley in valleys(sketch, Seam(middle_of(grid), down)):
         is_beside = np.abs(valley.distances) < FOLD_REACH * height
-        is_shadow = (valley.depths > SHALLOWEST) & (valley.rims > max(PAPER_LIGHT * paper, DARKEST_PAPER))
+        is_shadow = (valley.depths > SHALLOWEST) & (
+            valley.rims > max(PAPER_LIGHT * paper, DARKEST_PAPER)
+        )
         if is_beside.sum() < MIN_SAMPLES or is_shadow[is_beside].mean() < FOLD_SHARE:
             continue
         stretch = valley.distances[is_shadow]
@@ -140,17 +156,28 @@ def crosses(seam: Seam, grid: Candidate) -> bool:
 
 
 def _pages(sketch: Sketch, fold: Seam, grids: Sequence[Candidate]) -> list[Outline]:
-    """The two sides of a fold, if both are printed. A narrow side with no whole grid is only a strip."""
+    """The two sides of a fold, if both are printed.
+
+    A narrow side with no whole grid is only a strip.
+    """
     whole = Outline.whole(sketch.shape)
     pages = whole.halves(fold)
     facing = min(pages, key=lambda page: page.holds(middle_of(grids[0])))
     has_grid = any(facing.holds(middle_of(each)) for each in grids)
-    if not has_grid and not sketch.shows_print(facing.corners, PAPER_LIGHT * _paper_level(sketch, grids[0])):
+    if not has_grid and not sketch.shows_print(
+        facing.corners, PAPER_LIGHT * _paper_level(sketch, grids[0])
+    ):
         return [replace(whole, fold=fold)]
     (own,) = (page for page in pages if page is not facing)
-    widths = [np.abs(fold.offsets(corners)).max() for corners in (facing.corners, own.corners, grids[0].hull[:, 0])]
+    widths = [
+        np.abs(fold.offsets(corners)).max()
+        for corners in (facing.corners, own.corners, grids[0].hull[:, 0])
+    ]
     is_narrow = widths[0] < STRIP_WIDTH * min(widths[1], PAGE_WIDTH * widths[2])
-    has_whole_grid = any(facing.holds(middle_of(each)) and not _reaches_edge(each, sketch) for each in grids)
+    has_whole_grid = any(
+        facing.holds(middle_of(each)) and not _reaches_edge(each, sketch)
+        for each in grids
+    )
     return [own, replace(facing, is_strip=is_narrow and not has_whole_grid)]
 
 
@@ -164,7 +191,9 @@ def _paper_level(sketch: Sketch, grid: Candidate) -> float:
     return float(np.median(sketch.paper_at(grid.reading.lattice.centres[grid.cells])))
 
 
-def _loose_sheets(sketch: Sketch, whole: Outline, grids: Sequence[Candidate]) -> list[Outline]:
+def _loose_sheets(
+    sketch: Sketch, whole: Outline, grids: Sequence[Candidate]
+) -> list[Outline]:
     """Grids that no seam parts are on one sheet. Neighbours are compared first."""
     middles = [middle_of(each) for each in grids]
     pairs = sorted(
@@ -190,8 +219,12 @@ def _loose_sheets(sketch: Sketch, whole: Outline, grids: Sequence[Candidate]) ->
     return list(outlines.values())
 
 
-def _seam_between(sketch: Sketch, first: Candidate, second: Candidate, known: Seam | None) -> Seam | None:
-    """The desk between two grids' sheets or, where none shows, a blank strip if they lie askew."""
+def _seam_between(
+    sketch: Sketch, first: Candidate, second: Candidate, known: Seam | None
+) -> Seam | None:
+    """The desk between two grids' sheets or, where none shows, a blank strip if they
+    lie askew.
+    """
     joining = middle_of(second) - middle_of(first)
     distance = float(np.linalg.norm(joining))
     along = min(upright_axes(first), key=lambda axis: abs(axis @ joining))
@@ -208,15 +241,26 @@ def _seam_between(sketch: Sketch, first: Candidate, second: Candidate, known: Se
 
 
 def _is_gap(sketch: Sketch, valley: Valley, paper: float) -> bool:
-    """Whether the desk shows wherever paper lies on both sides. A printed bar stops short."""
+    """Whether the desk shows wherever paper lies on both sides.
+
+    A printed bar stops short.
+    """
     is_between = valley.rims > (1 - 2 * SHALLOWEST) * paper
-    if not is_between.any() or (valley.depths[is_between] > SHALLOWEST).mean() < GAP_SHARE:
+    if (
+        not is_between.any()
+        or (valley.depths[is_between] > SHALLOWEST).mean() < GAP_SHARE
+    ):
         return False
-    return printed_share(sketch, valley.seam, valley.distances[is_between]) < MAX_PRINTED
+    return (
+        printed_share(sketch, valley.seam, valley.distances[is_between]) < MAX_PRINTED
+    )
 
 
 def _angle_between(first: Candidate, second: Candidate) -> float:
-    """In degrees, on the first one's plane, without quarter turns. A curl turns rows alone."""
+    """In degrees, on the first one's plane, without quarter turns.
+
+    A curl turns rows alone.
+    """
     lattice = first.reading.lattice
     ideal = np.argwhere(first.cells)[:, ::-1] * lattice.pitch
     to_plane = cv2.findHomography(lattice.centres[first.cells], ideal)[0]

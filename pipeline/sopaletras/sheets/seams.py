@@ -37,7 +37,9 @@ class Seam:
         return (points - self.point) @ self.across
 
     def parts(self, first: np.ndarray, second: np.ndarray) -> bool:
-        """Whether all the first points lie on one side, and all the second on the other."""
+        """Whether all the first points lie on one side, and all the second on the
+        other.
+        """
         sides = np.sign([*self.offsets(first), *-self.offsets(second)])
         return bool((sides == sides[0]).all())
 
@@ -49,7 +51,10 @@ class Seam:
 
 @dataclass(frozen=True)
 class Valley:
-    """A line that is darker than the paper on both its sides. Arrays have a value a station."""
+    """A line that is darker than the paper on both its sides.
+
+    Arrays have a value a station.
+    """
 
     seam: Seam
     distances: np.ndarray  # along the seam
@@ -59,7 +64,9 @@ class Valley:
 
 def valleys(sketch: Sketch, axis: Seam) -> Iterator[Valley]:
     """The deepest ones that run about as `axis` does."""
-    corners = np.array(list(product(*zip((0, 0), sketch.size, strict=True)))) - axis.point
+    corners = (
+        np.array(list(product(*zip((0, 0), sketch.size, strict=True)))) - axis.point
+    )
     lengthwise, crosswise = corners @ axis.along, corners @ axis.across
     distances = np.linspace(lengthwise.min(), lengthwise.max(), STATIONS + 2)[1:-1]
     offsets = np.arange(crosswise.min(), crosswise.max(), sketch.step)
@@ -83,7 +90,9 @@ def valleys(sketch: Sketch, axis: Seam) -> Iterator[Valley]:
         seam = Seam(axis.point + offsets[at] * axis.across, heading / length)
         on_line = np.arange(STATIONS), (at + shifts[slope]).clip(0, len(offsets) - 1)
         yield Valley(seam, distances * length, depths[on_line], rims[on_line])
-        totals[:, np.abs(offsets - offsets[at]) < WALL_REACH * sketch.size.max() / 2] = 0
+        totals[
+            :, np.abs(offsets - offsets[at]) < WALL_REACH * sketch.size.max() / 2
+        ] = 0
 
 
 def _rims(paper: np.ndarray, reach: int) -> np.ndarray:
@@ -102,10 +111,15 @@ def printed_share(sketch: Sketch, seam: Seam, distances: np.ndarray) -> float:
 
 
 def slopes_gently(sketch: Sketch, seam: Seam, distances: np.ndarray) -> bool:
-    """Whether the light fades toward the line, as in a fold. A printed panel has steep edges."""
+    """Whether the light fades toward the line, as in a fold.
+
+    A printed panel has steep edges.
+    """
     offsets = np.arange(0, WALL_REACH * sketch.size.max(), sketch.step)
     for side in (1, -1):
-        wall = np.median(sketch.paper_at(seam.points(distances, side * offsets)), axis=0)
+        wall = np.median(
+            sketch.paper_at(seam.points(distances, side * offsets)), axis=0
+        )
         wall = wall[: wall.argmax() + 1]
         steepest = np.max(wall[2:] - wall[:-2], initial=0)
         if 0 < steepest < STEEPEST_WALL * np.ptp(wall):
@@ -122,13 +136,17 @@ def at_its_darkest(sketch: Sketch, seam: Seam, distances: np.ndarray) -> Seam:
     for half in np.split(np.arange(len(stations)), 2):
         profile = np.percentile(levels[half], 70, axis=0)  # print is darker still
         darkest = np.convolve(profile, np.ones(3), "valid").argmin() + 1
-        ends.append(seam.points(stations[half].mean(keepdims=True), offsets[[darkest]])[0, 0])
+        ends.append(
+            seam.points(stations[half].mean(keepdims=True), offsets[[darkest]])[0, 0]
+        )
     heading = ends[1] - ends[0]
     return Seam(ends[0], heading / np.linalg.norm(heading), is_fold=True)
 
 
 def blankest(sketch: Sketch, axis: Seam, reach: float, length: float) -> Seam:
-    """The line through the widest strip with no print, up to `reach` from `axis` and beside it."""
+    """The line through the widest strip with no print, up to `reach` from `axis` and
+    beside it.
+    """
     offsets = np.linspace(-reach, reach, 121)
     distances = np.linspace(-length / 2, length / 2, PRINT_SAMPLES)
     points = axis.points(distances, offsets)

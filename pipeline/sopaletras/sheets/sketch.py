@@ -16,7 +16,8 @@ class Sketch:
     """Its methods take points in pixels of the picture, and give 0 beyond its edges."""
 
     def __init__(self, grey: np.ndarray) -> None:
-        self.step = -(-max(grey.shape) // LONG_SIDE)  # pixels of the picture, for one here
+        # Pixels of the picture, for one here.
+        self.step = -(-max(grey.shape) // LONG_SIDE)
         self.shape = grey.shape
         self.size = np.array(grey.shape[::-1])  # width and height
         self._grey = grey

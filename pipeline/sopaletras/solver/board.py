@@ -8,14 +8,21 @@ from typing import Literal
 
 import numpy as np
 
-from sopaletras.solver.conventions import LIGATURES, as_printed, with_digits_as_letters, with_ligatures
+from sopaletras.solver.conventions import (
+    LIGATURES,
+    as_printed,
+    with_digits_as_letters,
+    with_ligatures,
+)
 from sopaletras.values import DIRECTIONS, NO_CELL, UNREADABLE, WILDCARD, Grid, Place
 from sopaletras.values.letters import fold, fold_cell
 
 NAMES = tuple(DIRECTIONS)
-WALL, UNKNOWN, WILD, ABSENT = range(4)  # codes: no cell; an unreadable one; a wildcard; a letter that the grid lacks
+# Codes: no cell; an unreadable one; a wildcard; a letter that the grid lacks.
+WALL, UNKNOWN, WILD, ABSENT = range(4)
 UNSURE = 0.9  # a cell less sure is listed, to be checked
-PRIOR_COUNT = 3  # added to each letter's count, so that a small grid's frequencies stay near even
+# Added to each letter's count, so that a small grid's frequencies stay near even.
+PRIOR_COUNT = 3
 BYTE_TOKENS = 250  # whose codes fit in a byte, beside the special ones
 VOWELS = frozenset("AEIOUΑΕΗΙΟΥΩАЕИОУЫЭЮЯ")
 
@@ -24,7 +31,8 @@ VOWELS = frozenset("AEIOUΑΕΗΙΟΥΩАЕИОУЫЭЮЯ")
 class Rules:
     """What holds for a whole puzzle."""
 
-    neighbours: Literal["straight", "sides", "touching"] = "straight"  # where a word's next letter may be
+    # Where a word's next letter may be.
+    neighbours: Literal["straight", "sides", "touching"] = "straight"
     spelt_out: bool = False  # Ä is AE, and not A, in a grid with no Ä
     wild: str = ""  # what else is a missing vowel: a blank, or a ring that reads as O
 
@@ -34,39 +42,79 @@ def code_points(text: str) -> np.ndarray:
 
 
 class Board:
-    """The cells as one flat array of codes, walled on every side, so that a run simply ends at a wall."""
+    """The cells as one flat array of codes, walled on every side, so that a run simply
+    ends at a wall.
+    """
 
-    def __init__(self, grid: Grid, rules: Rules = Rules()) -> None:  # noqa: B008
+    def __init__(self, grid: Grid, rules: Rules = Rules()) -> None:
         self.rules, self.shape = rules, (len(grid.rows), len(grid.rows[0]))
         self.grid = grid = _with_wildcards(grid, rules.wild) if rules.wild else grid
         points = code_points("".join(grid.rows))
         characters = [chr(point) for point in np.flatnonzero(np.bincount(points))]
-        several = {(r, c): token for r, row in enumerate(grid.tokens or ()) for c, token in enumerate(row) if token[1:]}
-        self.printed = set(characters).union(*several.values()) - {NO_CELL, UNREADABLE, WILDCARD}
+        several = {
+            (r, c): token
+            for r, row in enumerate(grid.tokens or ())
+            for c, token in enumerate(row)
+            if token[1:]
+        }
+        self.printed = set(characters).union(*several.values()) - {
+            NO_CELL,
+            UNREADABLE,
+            WILDCARD,
+        }
         self.printed |= set(map(fold_cell, self.printed))
-        self.tokens = sorted({*map(fold_cell, (*self.printed, *several.values())), *grid.alphabet} - {WILDCARD})
-        self.code_of = {token: code for code, token in enumerate(self.tokens, ABSENT + 1)}
+        self.tokens = sorted(
+            {*map(fold_cell, (*self.printed, *several.values())), *grid.alphabet}
+            - {WILDCARD}
+        )
+        self.code_of = {
+            token: code for code, token in enumerate(self.tokens, ABSENT + 1)
+        }
         self.code_of |= {NO_CELL: WALL, UNREADABLE: UNKNOWN, WILDCARD: WILD}
-        table = np.zeros(ord(characters[-1]) + 1, np.uint8 if len(self.tokens) < BYTE_TOKENS else np.uint32)
-        table[[ord(character) for character in characters]] = [self.code_of[fold_cell(c)] for c in characters]
+        table = np.zeros(
+            ord(characters[-1]) + 1,
+            np.uint8 if len(self.tokens) < BYTE_TOKENS else np.uint32,
+        )
+        table[[ord(character) for character in characters]] = [
+            self.code_of[fold_cell(c)] for c in characters
+        ]
         codes = table[points].reshape(self.shape)
         for cell, token in several.items():
             codes[cell] = self.code_of[fold_cell(token)]
         self.codes = np.pad(codes, 1).ravel()
         self.stride = self.shape[1] + 2
-        self.steps = np.array([down * self.stride + across for down, across in DIRECTIONS.values()])
+        self.steps = np.array(
+            [down * self.stride + across for down, across in DIRECTIONS.values()]
+        )
         self.several = [token for token in self.tokens if len(token) > 1]
-        self.is_plain = rules.neighbours == "straight" and not self.several and WILDCARD not in characters
+        self.is_plain = (
+            rules.neighbours == "straight"
+            and not self.several
+            and WILDCARD not in characters
+        )
         self.holds_digits = all(letter.isdigit() for letter in self.printed)
         self._has_ligatures = not self.printed.isdisjoint(LIGATURES.values())
 
     def spelling(self, word: str) -> str:
         """The letters to look for, with their accents."""
-        letters = fold(word) if word.isascii() else as_printed(word, self.printed, spelt_out=self.rules.spelt_out)
-        variants = list(with_ligatures(letters, self.printed)) if self._has_ligatures else []
+        letters = (
+            fold(word)
+            if word.isascii()
+            else as_printed(word, self.printed, spelt_out=self.rules.spelt_out)
+        )
+        variants = (
+            list(with_ligatures(letters, self.printed)) if self._has_ligatures else []
+        )
         if self.grid.probabilities is not None and not word.isalpha():
             variants += with_digits_as_letters(word, letters)
-        return next((each for each in variants if self.spells(fold(each)) and not self.spells(fold(letters))), letters)
+        return next(
+            (
+                each
+                for each in variants
+                if self.spells(fold(each)) and not self.spells(fold(letters))
+            ),
+            letters,
+        )
 
     def key(self, word: str) -> str:
         return fold(self.spelling(word))
@@ -86,8 +134,14 @@ class Board:
     @cached_property
     def lines(self) -> list[str]:
         """For each forward direction, all its lines as one string of codes."""
-        padded = [np.pad(self.codes, (0, -len(self.codes) % step)).reshape(-1, step) for step in self.steps[:4]]
-        return [codes.T.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass") for codes in padded]
+        padded = [
+            np.pad(self.codes, (0, -len(self.codes) % step)).reshape(-1, step)
+            for step in self.steps[:4]
+        ]
+        return [
+            codes.T.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+            for codes in padded
+        ]
 
     def spells(self, key: str) -> bool:
         """Whether a straight run of single letters does."""
@@ -104,7 +158,10 @@ class Board:
         if place.bent:
             return [row * self.stride + column for row, column in place.path]
         down, across = DIRECTIONS[place.direction]
-        start, step = place.start[0] * self.stride + place.start[1], down * self.stride + across
+        start, step = (
+            place.start[0] * self.stride + place.start[1],
+            down * self.stride + across,
+        )
         return range(start, start + step * place.length, step)
 
     def cell_text(self, index: int) -> str:
@@ -121,22 +178,28 @@ class Board:
         straight = max(2 * (rows * across + columns * down) + 4 * down * across, 1)
         if neighbours == "straight":
             return straight
-        pairs = 2 * (rows * (columns - 1) + columns * (rows - 1)) + 4 * (rows - 1) * (columns - 1) * (
-            neighbours == "touching"
+        pairs = 2 * (rows * (columns - 1) + columns * (rows - 1)) + 4 * (rows - 1) * (
+            columns - 1
+        ) * (neighbours == "touching")
+        return max(
+            pairs * max(pairs / (rows * columns) - 1, 1) ** min(length - 2, 100),
+            straight,
         )
-        return max(pairs * max(pairs / (rows * columns) - 1, 1) ** min(length - 2, 100), straight)
 
     @cached_property
     def _read(self) -> np.ndarray:
         """len(codes) x number of codes: what was read, which may come short of 1."""
-        table: np.ndarray = np.zeros((self.shape[0] + 2, self.stride, ABSENT + 1 + len(self.tokens)), np.float32)
+        table: np.ndarray = np.zeros(
+            (self.shape[0] + 2, self.stride, ABSENT + 1 + len(self.tokens)), np.float32
+        )
         if self.grid.probabilities is not None:
             table[1:-1, 1:-1, self.encode(self.grid.alphabet)] = self.grid.probabilities
         table = table.reshape(len(self.codes), -1)
         given = (self.codes > UNKNOWN) & (self.grid.probabilities is None)
         given |= (self.codes == WILD) & bool(self.rules.wild)
         several = np.isin(self.codes, [self.code_of[token] for token in self.several])
-        sureness = np.where(given, 1, table.max(1))  # of several letters, it is kept under the first
+        # Of several letters, it is kept under the first.
+        sureness = np.where(given, 1, table.max(1))
         table[given | several | (self.codes == WALL)] = 0
         table[given | several, self.codes[given | several]] = sureness[given | several]
         return table
@@ -145,7 +208,11 @@ class Board:
     def frequencies(self) -> np.ndarray:
         """Of each code, as a filler letter."""
         is_typed = self.grid.probabilities is None
-        counts = np.bincount(self.codes, minlength=ABSENT + 1 + len(self.tokens)) if is_typed else self._read.sum(0)
+        counts = (
+            np.bincount(self.codes, minlength=ABSENT + 1 + len(self.tokens))
+            if is_typed
+            else self._read.sum(0)
+        )
         counts[:WILD] = 0
         kinds = 10 if self.holds_digits else 26
         return (counts + PRIOR_COUNT) / (counts.sum(dtype=float) + PRIOR_COUNT * kinds)
@@ -163,9 +230,14 @@ class Board:
         return self.rarity(key) - math.log(self.placements(len(key)))
 
     def probability(self, code: int) -> np.ndarray:
-        """That each cell holds this code. What could not be read is spread as filler would be."""
+        """That each cell holds this code.
+
+        What could not be read is spread as filler would be.
+        """
         if self.grid.probabilities is None:
-            return (self.codes == code) + (self.codes == UNKNOWN) * self.frequencies[code]
+            return (self.codes == code) + (self.codes == UNKNOWN) * self.frequencies[
+                code
+            ]
         return self._read[:, code] + self._unread * self.frequencies[code]
 
     @cached_property
@@ -182,10 +254,20 @@ class Board:
 
     @cached_property
     def lacks_vowels(self) -> bool:
-        """Then its wildcards stand for vowels alone. One in fifty may be a misreading."""
-        vowels = np.isin(self.codes, [self.code_of[vowel] for vowel in VOWELS if vowel in self.code_of])
+        """Then its wildcards stand for vowels alone.
+
+        One in fifty may be a misreading.
+        """
+        vowels = np.isin(
+            self.codes,
+            [self.code_of[vowel] for vowel in VOWELS if vowel in self.code_of],
+        )
         letters = np.count_nonzero(self.codes > ABSENT)
-        return bool(50 * vowels.sum() <= letters and letters > len(VOWELS) and WILD in self.codes)
+        return bool(
+            50 * vowels.sum() <= letters
+            and letters > len(VOWELS)
+            and WILD in self.codes
+        )
 
 
 def _with_wildcards(grid: Grid, wild: str) -> Grid:

@@ -1,4 +1,7 @@
-"""With no list, guess the hidden words from a vocabulary. A fitted model weighs each find against the others."""
+"""With no list, guess the hidden words from a vocabulary.
+
+A fitted model weighs each find against the others.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -9,7 +12,13 @@ import numpy as np
 
 from sopaletras.runtime.networks import DISCOVERY, sigmoid
 from sopaletras.solver.board import Board
-from sopaletras.solver.spelt import CELLS_PER_WORD, Find, apart, best_language, line_cells
+from sopaletras.solver.spelt import (
+    CELLS_PER_WORD,
+    Find,
+    apart,
+    best_language,
+    line_cells,
+)
 from sopaletras.values import DIRECTIONS, Word
 from sopaletras.values.options import Meanings
 from sopaletras.values.vocabulary import Vocabulary
@@ -20,34 +29,52 @@ MOST_ODDS = 6.0  # their log, beyond which a find is taken to be no likelier
 DIRECTION_PRIOR = 0.5  # finds counted for each direction before any is seen
 USUAL_FREQUENCY, VERY_COMMON = 3, 5  # Zipf values
 SHORT_WORD = 4  # letters
-CHANCE_PLURALS = 0.1  # the share of a list's words that stand before an S, where it has few plurals
-THEME_WORDS = 3  # the nearest in meaning, of the sure finds, that a find is compared with
+# The share of a list's words that stand before an S, where it has few plurals.
+CHANCE_PLURALS = 0.1
+# The nearest in meaning, of the sure finds, that a find is compared with.
+THEME_WORDS = 3
 MAX_THEME_FINDS = 400
 
 Columns = dict[str, list[float]]
 
 
-def discover(board: Board, vocabularies: Sequence[Vocabulary], meanings: Meanings | None = None) -> list[Word]:
+def discover(
+    board: Board, vocabularies: Sequence[Vocabulary], meanings: Meanings | None = None
+) -> list[Word]:
     """The likeliest first, from the vocabulary that explains the grid best."""
     vocabulary, finds = best_language(board, vocabularies)
     finds = [find for find in finds if find.odds > LEAST_ODDS]
     if vocabulary.lang:  # a user's own words have no frequencies to weigh
         finds = rescored(board, finds, meanings)
     kept = apart(board, [find for find in finds if find.odds > 0])
-    return [Word(find.text, find.place, round(float(sigmoid(find.odds)), 4), discovered=True) for find in kept]
+    return [
+        Word(
+            find.text, find.place, round(float(sigmoid(find.odds)), 4), discovered=True
+        )
+        for find in kept
+    ]
 
 
-def rescored(board: Board, finds: Sequence[Find], meanings: Meanings | None = None) -> list[Find]:
+def rescored(
+    board: Board, finds: Sequence[Find], meanings: Meanings | None = None
+) -> list[Find]:
     """With the fitted model's log odds."""
     if not finds:
         return []
     columns = find_features(board, finds, meanings)
     weights = DISCOVERY.manifest["with meanings" if "theme" in columns else "alone"]
-    odds = sum(weight * np.array(columns[name], float) for name, weight in weights.items())
-    return [replace(find, odds=own) for find, own in zip(finds, np.asarray(odds).tolist(), strict=True)]
+    odds = sum(
+        weight * np.array(columns[name], float) for name, weight in weights.items()
+    )
+    return [
+        replace(find, odds=own)
+        for find, own in zip(finds, np.asarray(odds).tolist(), strict=True)
+    ]
 
 
-def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None) -> Columns:
+def find_features(
+    board: Board, finds: Sequence[Find], meanings: Meanings | None
+) -> Columns:
     """What the fitted model is shown of each find."""
     sure = apart(board, [find for find in finds if find.odds > SURE_ODDS])
     density = math.log((len(sure) + 1) * CELLS_PER_WORD / math.prod(board.shape))
@@ -75,7 +102,9 @@ def find_features(board: Board, finds: Sequence[Find], meanings: Meanings | None
 
 
 def _direction_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
-    """For each find, the log of how much more often than evenly the other sure finds run its way."""
+    """For each find, the log of how much more often than evenly the other sure finds
+    run its way.
+    """
     used = Counter(find.place.direction for find in sure)
     even = (len(sure) - 1) / len(DIRECTIONS) + DIRECTION_PRIOR
     counts = (used[find.place.direction] - (find in sure) for find in finds)
@@ -83,12 +112,17 @@ def _direction_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]
 
 
 def _plural_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
-    """For a word that the grid spells with an S too: how many other likely words it spells so, beyond chance.
+    """For a word that the grid spells with an S too: how many other likely words it
+    spells so, beyond chance.
 
     That speaks for the plural, and against the singular.
     """
     pairs = list(_with_plurals(finds))
-    likely = {singular.key for singular, plural in pairs if max(singular.odds, plural.odds) > SURE_ODDS}
+    likely = {
+        singular.key
+        for singular, plural in pairs
+        if max(singular.odds, plural.odds) > SURE_ODDS
+    }
     expected = CHANCE_PLURALS * len(sure)
     habits = dict[Find, float]()
     for singular, plural in pairs:
@@ -100,7 +134,11 @@ def _plural_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
 
 def _with_plurals(finds: Sequence[Find]) -> Iterator[tuple[Find, Find]]:
     """Each word whose plural begins where it does, with that plural."""
-    words = {(find.key, find.place.start, find.place.direction): find for find in finds if not find.is_compound}
+    words = {
+        (find.key, find.place.start, find.place.direction): find
+        for find in finds
+        if not find.is_compound
+    }
     for (key, start, direction), singular in words.items():
         for ending in ("S", "ES"):
             if plural := words.get((key + ending, start, direction)):
@@ -108,26 +146,38 @@ def _with_plurals(finds: Sequence[Find]) -> Iterator[tuple[Find, Find]]:
 
 
 def _leads(board: Board, finds: Sequence[Find]) -> list[float]:
-    """Each find's log odds, less those of the likeliest other that shares a stretch of its line."""
+    """Each find's log odds, less those of the likeliest other that shares a stretch of
+    its line.
+    """
     at_cell = defaultdict(list)
     for at, find in enumerate(finds):
         for cell in line_cells(board, find):
             at_cell[cell].append(at)
     leads = []
     for at, find in enumerate(finds):
-        shared = Counter(other for cell in line_cells(board, find) for other in at_cell[cell])
-        rivals = [finds[other].odds for other, count in shared.items() if count > 1 and other != at]
+        shared = Counter(
+            other for cell in line_cells(board, find) for other in at_cell[cell]
+        )
+        rivals = [
+            finds[other].odds
+            for other, count in shared.items()
+            if count > 1 and other != at
+        ]
         leads.append(find.odds - max(rivals, default=-math.inf))
     return leads
 
 
 def _theme(finds: Sequence[Find], sure: Sequence[Find], meanings: Meanings) -> Columns:
-    """How near in meaning each find is to the sure ones, beyond how near it is to any word."""
+    """How near in meaning each find is to the sure ones, beyond how near it is to any
+    word.
+    """
     vectors = meanings.vectors([find.text.lower() for find in finds])
     if not len(vectors):
         return {}
     vectors = vectors - vectors.mean(0)
     likeness = vectors @ vectors[[finds.index(find) for find in sure]].T
-    is_itself = np.array([[find.key in own.key or own.key in find.key for own in sure] for find in finds])
+    is_itself = np.array(
+        [[find.key in own.key or own.key in find.key for own in sure] for find in finds]
+    )
     nearest = np.sort(np.where(is_itself, 0, likeness), axis=1)[:, -THEME_WORDS:]
     return {"theme": (10 * nearest.mean(1)).tolist()}

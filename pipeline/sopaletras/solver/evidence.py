@@ -17,11 +17,15 @@ from sopaletras.values.letters import capitals, fold
 
 MAX_WALKED_CELLS = 42_000  # a larger grid is searched for straight, exact words alone
 LISTED = 0.9  # the probability, before looking, that a word of the list is in the grid
-STRAIGHT_AMONG_BENT = 0.15  # the share of a bending puzzle's words that happen to run straight
-ODD_RULE_COST = 5.0  # log odds against bending words, and against blanks or rings as vowels
-MISREAD_AS_VOWELS = 0.08  # the most of a grid's letters that read as vowels, where it prints none
+# The share of a bending puzzle's words that happen to run straight.
+STRAIGHT_AMONG_BENT = 0.15
+# Log odds against bending words, and against blanks or rings as vowels.
+ODD_RULE_COST = 5.0
+# The most of a grid's letters that read as vowels, where it prints none.
+MISREAD_AS_VOWELS = 0.08
 MAX_SCREENED_LETTERS = 60  # of a word that the quick test is tried on first
-MIN_BENT_CELLS, MIN_BENT_LETTERS = 12, 4  # of a grid, and of a word, that may show that words bend
+# Of a grid, and of a word, that may show that words bend.
+MIN_BENT_CELLS, MIN_BENT_LETTERS = 12, 4
 MAX_WITNESSES = 40  # words that the rules are chosen by
 FEW_LETTERS = 10  # distinct ones: so few may lack the vowels by chance
 
@@ -48,14 +52,25 @@ class Evidence:
     def odds(self, match: Match) -> float:
         board = self.board
         odds = match.score - math.log(board.placements(len(match.cells)))
-        if board.rules.neighbours == "straight" or board.place_through(match.cells).bent:
+        if (
+            board.rules.neighbours == "straight"
+            or board.place_through(match.cells).bent
+        ):
             return odds
-        return max(odds, match.score + math.log(STRAIGHT_AMONG_BENT / board.placements(len(match.cells), "straight")))
+        return max(
+            odds,
+            match.score
+            + math.log(
+                STRAIGHT_AMONG_BENT / board.placements(len(match.cells), "straight")
+            ),
+        )
 
     def _walked(self, spelling: str, *, only_exact: bool) -> float | None:
         with suppress(GaveUpError):
             if matches := self.walker.walk(spelling, only_exact=only_exact):
-                return float(np.logaddexp.reduce([self.odds(match) for match in matches]))
+                return float(
+                    np.logaddexp.reduce([self.odds(match) for match in matches])
+                )
         return None
 
     def exact(self, text: str) -> float | None:
@@ -65,24 +80,37 @@ class Evidence:
             spelling = board.spelling(text)
             key = fold(spelling)
             if board.is_plain:
-                self._exact[text] = board.surprise(key) if key and board.spells(key) else None
+                self._exact[text] = (
+                    board.surprise(key) if key and board.spells(key) else None
+                )
             else:
                 is_possible = len(key) > MAX_SCREENED_LETTERS or self.strings.holds(key)
-                self._exact[text] = self._walked(spelling, only_exact=True) if is_possible else None
+                self._exact[text] = (
+                    self._walked(spelling, only_exact=True) if is_possible else None
+                )
         return self._exact[text]
 
     def likely(self, text: str) -> float | None:
         """The same, where doubtful cells may have been misread."""
-        if self.exact(text) is not None or not self._is_doubtful or len(self.board.codes) > MAX_WALKED_CELLS:
+        if (
+            self.exact(text) is not None
+            or not self._is_doubtful
+            or len(self.board.codes) > MAX_WALKED_CELLS
+        ):
             return self.exact(text)
         odds = self._walked(self.board.spelling(text), only_exact=False)
         return odds if odds is not None and odds > 0 else None
 
 
-def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = LISTED) -> Rules:
-    """For the puzzle as a whole. `listed` is the share of the texts that may be expected in the grid.
+def choose_rules(
+    grid: Grid, texts: Sequence[str], paths: str, listed: float = LISTED
+) -> Rules:
+    """For the puzzle as a whole.
 
-    An odd rule must win without its best word, so one word is never found round a corner in a straight puzzle.
+    `listed` is the share of the texts that may be expected in the grid.
+
+    An odd rule must win without its best word, so one word is never found round a
+    corner in a straight puzzle.
     """
     usual = Rules("touching" if paths == "bent" else "straight")
     if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
@@ -91,41 +119,70 @@ def choose_rules(grid: Grid, texts: Sequence[str], paths: str, listed: float = L
     def gains(rules: Rules, witnesses: Sequence[str]) -> np.ndarray:
         odds = map(Evidence(Board(grid, rules)).likely, witnesses)
         return np.logaddexp(
-            math.log(1 - listed), [-np.inf if each is None else math.log(listed) + each for each in odds]
+            math.log(1 - listed),
+            [-np.inf if each is None else math.log(listed) + each for each in odds],
         )
 
     # A word that is printed several times, as in captions, is one witness.
-    texts = list({key: text for text in texts[:: len(texts) // MAX_WITNESSES + 1] if (key := fold(text))}.values())
+    texts = list(
+        {
+            key: text
+            for text in texts[:: len(texts) // MAX_WITNESSES + 1]
+            if (key := fold(text))
+        }.values()
+    )
     own, best, margin = gains(usual, texts), usual, 0.0
     for rules in _odd_rules(grid, usual, paths) if texts else ():
         # A grid of many consonants and no vowel speaks for itself.
-        is_plainly_wild = rules.wild and len(set("".join(grid.rows))) > FEW_LETTERS and Board(grid, rules).lacks_vowels
+        is_plainly_wild = (
+            rules.wild
+            and len(set("".join(grid.rows))) > FEW_LETTERS
+            and Board(grid, rules).lacks_vowels
+        )
         if not is_plainly_wild and (own < 0).sum() < 2:
             continue
         ahead = gains(rules, texts) - own
-        if rules.neighbours != usual.neighbours and paths == "auto" and not _shows_bending(grid, texts, ahead):
+        if (
+            rules.neighbours != usual.neighbours
+            and paths == "auto"
+            and not _shows_bending(grid, texts, ahead)
+        ):
             continue
         cost = -ODD_RULE_COST if is_plainly_wild else ODD_RULE_COST * (paths != "bent")
         if (lead := ahead.sum() - ahead.max() - cost) > margin:
             best, margin = rules, lead
-    if marked := [text for text in texts if not SPELT_OUT.keys().isdisjoint(capitals(text))]:
+    if marked := [
+        text for text in texts if not SPELT_OUT.keys().isdisjoint(capitals(text))
+    ]:
         other = replace(best, spelt_out=True)
         return other if gains(other, marked).sum() > gains(best, marked).sum() else best
     return best
 
 
 def _shows_bending(grid: Grid, texts: Sequence[str], gains: np.ndarray) -> bool:
-    """In a tiny grid most cells touch, and three letters make a bent path in any grid."""
-    telling = sum(gain > 0 and len(fold(text)) >= MIN_BENT_LETTERS for text, gain in zip(texts, gains, strict=True))
+    """In a tiny grid most cells touch, and three letters make a bent path
+    in any grid.
+    """
+    telling = sum(
+        gain > 0 and len(fold(text)) >= MIN_BENT_LETTERS
+        for text, gain in zip(texts, gains, strict=True)
+    )
     return len(grid.rows) * len(grid.rows[0]) >= MIN_BENT_CELLS and telling >= 2
 
 
 def _odd_rules(grid: Grid, usual: Rules, paths: str) -> Iterator[Rules]:
     if paths != "straight":
-        yield from (Rules(neighbours) for neighbours in ("sides", "touching") if neighbours != usual.neighbours)
+        yield from (
+            Rules(neighbours)
+            for neighbours in ("sides", "touching")
+            if neighbours != usual.neighbours
+        )
     cells = "".join(grid.rows).replace(UNREADABLE, NO_CELL)
     for wild in (NO_CELL, "O"):
         others = sum(cells.count(vowel) for vowel in VOWELS if vowel != wild)
         letters = len(cells) - cells.count(NO_CELL)
-        if cells.count(wild) > len(VOWELS) / 4 + 4 * others and others <= MISREAD_AS_VOWELS * letters:
+        if (
+            cells.count(wild) > len(VOWELS) / 4 + 4 * others
+            and others <= MISREAD_AS_VOWELS * letters
+        ):
             yield replace(usual, wild=wild)

@@ -1,7 +1,9 @@
-"""Every straight, exact occurrence of any number of words, in time that grows with the cells plus the words.
+"""Every straight, exact occurrence of any number of words, in time that grows with the
+cells plus the words.
 
-A few words, or long ones, are looked for as substrings. For many, all runs advance a letter at a time, carrying a
-64-bit hash. A table of the words' prefixes drops those that spell nothing, and few runs outlive four letters.
+A few words, or long ones, are looked for as substrings. For many, all runs advance a
+letter at a time, carrying a 64-bit hash. A table of the words' prefixes drops those
+that spell nothing, and few runs outlive four letters.
 """
 
 from collections.abc import Sequence
@@ -15,9 +17,11 @@ from sopaletras.values import Place
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 CHUNK = 8192  # cells searched at once, which keeps the work in the processor's cache
-TABLE_SLACK_BITS = 5  # a prefix table has 32 slots a prefix, so few dead runs slip through
+# A prefix table has 32 slots a prefix, so few dead runs slip through.
+TABLE_SLACK_BITS = 5
 FEW_WORDS = 64
-LONG_WORD = 24  # letters; in a grid of one letter, every run would follow such a word to its end
+# Letters; in a grid of one letter, every run would follow such a word to its end.
+LONG_WORD = 24
 MAX_OCCURRENCES = 101  # kept for one word, in reading order
 FORWARD_WAYS = 4  # the other directions are these, backwards
 
@@ -54,18 +58,35 @@ def _levels(board: Board, keys: Sequence[str]) -> list[_Level]:
     hashes, levels = np.zeros(len(alive), np.uint64), list[_Level]()
     while len(alive):
         letters = codes[starts[alive] + len(levels)]
-        alive, hashes = alive[letters != ABSENT], _extend(hashes, letters)[letters != ABSENT]
+        alive, hashes = (
+            alive[letters != ABSENT],
+            _extend(hashes, letters)[letters != ABSENT],
+        )
         ends = lengths[alive] == len(levels) + 1
         order = np.argsort(hashes[ends])
-        levels.append(_Level(_Table(hashes[~ends]), _Table(hashes[ends]), hashes[ends][order], alive[ends][order]))
+        levels.append(
+            _Level(
+                _Table(hashes[~ends]),
+                _Table(hashes[ends]),
+                hashes[ends][order],
+                alive[ends][order],
+            )
+        )
         alive, hashes = alive[~ends], hashes[~ends]
     return levels
 
 
 def find_exact(board: Board, keys: Sequence[str]) -> list[list[Place]]:
-    """For each of the distinct keys, its places in reading order. A palindrome's place counts once."""
+    """For each of the distinct keys, its places in reading order.
+
+    A palindrome's place counts once.
+    """
     is_few = len(keys) <= FEW_WORDS
-    found = {at: _as_substring(board, key) for at, key in enumerate(keys) if is_few or len(key) > LONG_WORD}
+    found = {
+        at: _as_substring(board, key)
+        for at, key in enumerate(keys)
+        if is_few or len(key) > LONG_WORD
+    }
     rest = [at for at in range(len(keys)) if found.get(at) is None]
     found.update(zip(rest, _by_hash(board, [keys[at] for at in rest]), strict=True))
     return [found[at] or [] for at in range(len(keys))]
@@ -82,7 +103,9 @@ def _as_substring(board: Board, key: str) -> list[Place] | None:
         line = board.lines[board.steps.tolist().index(step)]
         needle, at = forward[::-1] if way >= FORWARD_WAYS else forward, -1
         while (at := line.find(needle, at + 1)) >= 0:
-            first, along = divmod(at + (len(key) - 1) * (way >= FORWARD_WAYS), len(line) // step)
+            first, along = divmod(
+                at + (len(key) - 1) * (way >= FORWARD_WAYS), len(line) // step
+            )
             hits.append((along * step + first, way))
             if len(hits) > MAX_OCCURRENCES:
                 return None
@@ -90,7 +113,9 @@ def _as_substring(board: Board, key: str) -> list[Place] | None:
 
 
 def _direction_count(key: str) -> int:
-    """Forward directions come first, so a palindrome keeps the start that is first in reading order."""
+    """Forward directions come first, so a palindrome keeps the start that is first in
+    reading order.
+    """
     return 1 if len(key) == 1 else 4 if key == key[::-1] else 8
 
 
@@ -104,7 +129,12 @@ def _by_hash(board: Board, keys: Sequence[str]) -> list[list[Place]]:
         starts, ways, words = _search(board, levels, first)
         kept = np.flatnonzero((ways < directions[words]) & (room[words] > 0))
         kept = kept[np.lexsort((ways[kept], starts[kept]))]
-        for start, way, word in zip(starts[kept].tolist(), ways[kept].tolist(), words[kept].tolist(), strict=True):
+        for start, way, word in zip(
+            starts[kept].tolist(),
+            ways[kept].tolist(),
+            words[kept].tolist(),
+            strict=True,
+        ):
             if len(found[word]) < MAX_OCCURRENCES:
                 found[word].append(board.place(start, way, len(keys[word])))
         np.subtract.at(room, words[kept], 1)
@@ -114,21 +144,32 @@ def _by_hash(board: Board, keys: Sequence[str]) -> list[list[Place]]:
 
 
 def _search(board: Board, levels: list[_Level], first: int) -> np.ndarray:
-    """3 x hits: the start, the direction and the word, for runs that start in one chunk."""
+    """3 x hits: the start, the direction and the word, for runs that start in one
+    chunk.
+    """
     cells = first + np.flatnonzero(board.codes[first : first + CHUNK])
     hits = [np.zeros((3, 0), np.int64)]
     opening = _extend(np.zeros(len(cells), np.uint64), board.codes[cells])
     useful = levels[0].longer.may_hold(opening) | levels[0].ending.may_hold(opening)
-    at, hashes = np.tile(cells[useful], len(NAMES)), np.tile(opening[useful], len(NAMES))
+    at, hashes = (
+        np.tile(cells[useful], len(NAMES)),
+        np.tile(opening[useful], len(NAMES)),
+    )
     ways = np.repeat(np.arange(len(NAMES), dtype=np.int8), useful.sum())
     open_runs: np.ndarray | bool = True
     for depth, level in enumerate(levels):
         if len(level.words):
             likely = np.flatnonzero(level.ending.may_hold(hashes) & open_runs)
-            slots = np.minimum(np.searchsorted(level.hashes, hashes[likely]), len(level.words) - 1)
+            slots = np.minimum(
+                np.searchsorted(level.hashes, hashes[likely]), len(level.words) - 1
+            )
             same = level.hashes[slots] == hashes[likely]
             ends, way = at[likely[same]], ways[likely[same]]
-            hits.append(np.stack([ends - depth * board.steps[way], way, level.words[slots[same]]]))
+            hits.append(
+                np.stack(
+                    [ends - depth * board.steps[way], way, level.words[slots[same]]]
+                )
+            )
         going = np.flatnonzero(level.longer.may_hold(hashes) & open_runs)
         if not len(going):
             break

@@ -1,4 +1,6 @@
-"""The page teaches its font: cells that words have settled are labelled samples of this print, through this lens."""
+"""The page teaches its font: cells that words have settled are labelled samples of this
+print, through this lens.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,11 +12,14 @@ from sopaletras.solver.together import Belief
 from sopaletras.values import NO_CELL, Grid
 
 LIKENESS_WIDTH = 0.2  # in cosine distance: a sample's say falls by e over this
-OWN_WEIGHT = 0.1  # of what the reader said of a cell, against one sample that looks just like it
+# Of what the reader said of a cell, against one sample that looks just like it.
+OWN_WEIGHT = 0.1
 
 
 def taught(board: Board, beliefs: Sequence[Belief | None]) -> Grid:
-    """Where the reader gave a letter too little among a cell's settled look-alikes, it gives it too little here too."""
+    """Where the reader gave a letter too little among a cell's settled look-alikes, it
+    gives it too little here too.
+    """
     grid = board.grid
     if grid.looks is None or grid.probabilities is None:
         return grid
@@ -24,7 +29,11 @@ def taught(board: Board, beliefs: Sequence[Belief | None]) -> Grid:
         for index, letter in zip(belief.match.cells, belief.match.letters, strict=True):
             row, column = divmod(index, board.stride)
             cell = (row - 1) * board.shape[1] + column - 1
-            if len(letter) == 1 and letter in grid.alphabet and belief.confidence**4 > trust[cell]:
+            if (
+                len(letter) == 1
+                and letter in grid.alphabet
+                and belief.confidence**4 > trust[cell]
+            ):
                 truth[cell], trust[cell] = (
                     np.arange(len(grid.alphabet)) == grid.alphabet.index(letter),
                     belief.confidence**4,
@@ -33,8 +42,14 @@ def taught(board: Board, beliefs: Sequence[Belief | None]) -> Grid:
     weights = np.exp((looks @ looks.T - 1) / LIKENESS_WIDTH) * trust
     np.fill_diagonal(weights, 0)  # or a wrong word would vouch for itself
     better = read * (weights @ truth + OWN_WEIGHT) / (weights @ read + OWN_WEIGHT)
-    better *= read.sum(1, keepdims=True) / np.maximum(better.sum(1, keepdims=True), 1e-30)
+    better *= read.sum(1, keepdims=True) / np.maximum(
+        better.sum(1, keepdims=True), 1e-30
+    )
     cells = grid.cells()
-    changed = (better.argmax(1) != read.argmax(1)).reshape(cells.shape) & (cells != NO_CELL)
+    changed = (better.argmax(1) != read.argmax(1)).reshape(cells.shape) & (
+        cells != NO_CELL
+    )
     cells[changed] = [grid.alphabet[at] for at in better.argmax(1)[changed.ravel()]]
-    return replace(grid, probabilities=better.reshape(grid.probabilities.shape)).with_cells(cells)
+    return replace(
+        grid, probabilities=better.reshape(grid.probabilities.shape)
+    ).with_cells(cells)

@@ -1,4 +1,7 @@
-"""Which words a pen has marked. Each is scored along its path, and other words' marks explain away what they cover."""
+"""Which words a pen has marked.
+
+Each is scored along its path, and other words' marks explain away what they cover.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,11 +10,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sopaletras.values import NO_CELL, Cell, Place, Puzzle, Stray, Word
-from sopaletras.values.pen import ALONE, TRACES, Trace, as_cells, cell_traces, link_traces
+from sopaletras.values.pen import (
+    ALONE,
+    TRACES,
+    Trace,
+    as_cells,
+    cell_traces,
+    link_traces,
+)
 
 MARKED = 0.5  # the share of its own traces that a marked word shows
 DOUBTFUL = (0.1, 0.66)  # between these shares, the verdict is one to check by eye
-SEEN = 0.5  # the probability from which a trace that no word explains counts toward a stray
+# The probability from which a trace that no word explains counts toward a stray.
+SEEN = 0.5
 MIN_STRAY = 3  # cells
 MIN_OWN_TRACES = 2  # of a stray: one more is only a mark that ran on
 
@@ -31,19 +42,32 @@ class _Claim:
 
 def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
     """The puzzle with its strays, and with the verdict on each word that was found."""
-    claims = [_claim(at, place) for at, word in enumerate(puzzle.words) for place in _places(word)]
-    # A near miss lies on the cells of some other word, and must not take that word's mark.
+    claims = [
+        _claim(at, place)
+        for at, word in enumerate(puzzle.words)
+        for place in _places(word)
+    ]
+    # A near miss lies on the cells of some other word, and must not take that word's
+    # mark.
     marks = _marks([claim for claim in claims if puzzle.words[claim.word].found], pen)
     cover = _cover(marks)
     shares, are_hidden = np.zeros(len(puzzle.words)), np.zeros(len(puzzle.words), bool)
     for claim in claims:
         is_mark = claim in marks
-        shares[claim.word] = max(shares[claim.word], _own_share(claim, pen, cover, is_in_cover=is_mark))
+        shares[claim.word] = max(
+            shares[claim.word], _own_share(claim, pen, cover, is_in_cover=is_mark)
+        )
         are_hidden[claim.word] |= not is_mark and _is_hidden(claim, pen, cover)
     verdicts = zip(puzzle.words, shares.tolist(), are_hidden.tolist(), strict=True)
-    words = tuple(_with_verdict(word, share, is_hidden=hidden) for word, share, hidden in verdicts)
+    words = tuple(
+        _with_verdict(word, share, is_hidden=hidden) for word, share, hidden in verdicts
+    )
 
-    doubted = [claim for claim in claims if words[claim.word].mark_doubtful or not words[claim.word].found]
+    doubted = [
+        claim
+        for claim in claims
+        if words[claim.word].mark_doubtful or not words[claim.word].found
+    ]
     strays = _strays(puzzle, pen, explained=set(cover + _cover(doubted)))
     return replace(puzzle, words=words, strays=strays, _pen=as_cells(pen))
 
@@ -73,8 +97,13 @@ def _mean(pen: np.ndarray, traces: Sequence[Trace]) -> float:
     return sum(float(pen[trace]) for trace in traces) / len(traces) if traces else 0
 
 
-def _own_share(claim: _Claim, pen: np.ndarray, cover: Counter[Trace], *, is_in_cover: bool) -> float:
-    """Of the traces that no other mark covers. A broad stroke may look half like a stroke and half like fillings."""
+def _own_share(
+    claim: _Claim, pen: np.ndarray, cover: Counter[Trace], *, is_in_cover: bool
+) -> float:
+    """Of the traces that no other mark covers.
+
+    A broad stroke may look half like a stroke and half like fillings.
+    """
     own_count = int(is_in_cover)
     links = [trace for trace in claim.links if cover[trace] <= own_count]
     cells = [trace for trace in claim.cells if cover[trace] <= own_count]
@@ -82,17 +111,34 @@ def _own_share(claim: _Claim, pen: np.ndarray, cover: Counter[Trace], *, is_in_c
 
 
 def _is_hidden(claim: _Claim, pen: np.ndarray, cover: Counter[Trace]) -> bool:
-    """Whether other marks cover all that its own would show, so that nobody can tell."""
-    covered = (traces for traces in (claim.links, claim.cells) if all(map(cover.get, traces)))
+    """Whether other marks cover all that its own would show, so that nobody
+    can tell.
+    """
+    covered = (
+        traces for traces in (claim.links, claim.cells) if all(map(cover.get, traces))
+    )
     return any(_mean(pen, traces) > MARKED for traces in covered)
 
 
 def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
-    """The claims that show a mark. Those that only show the marks of the others are dropped, the weakest first."""
-    marks = [claim for claim in claims if _own_share(claim, pen, Counter(), is_in_cover=False) >= MARKED]
+    """The claims that show a mark.
+
+    Those that only show the marks of the others are dropped, the weakest first.
+    """
+    marks = [
+        claim
+        for claim in claims
+        if _own_share(claim, pen, Counter(), is_in_cover=False) >= MARKED
+    ]
     cover = _cover(marks)
     while marks:
-        weakest = min(marks, key=lambda claim: (_own_share(claim, pen, cover, is_in_cover=True), len(claim.cells)))
+        weakest = min(
+            marks,
+            key=lambda claim: (
+                _own_share(claim, pen, cover, is_in_cover=True),
+                len(claim.cells),
+            ),
+        )
         if _own_share(weakest, pen, cover, is_in_cover=True) >= MARKED:
             break
         marks.remove(weakest)
@@ -100,12 +146,22 @@ def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
     return marks
 
 
-def _strays(puzzle: Puzzle, pen: np.ndarray, explained: set[Trace]) -> tuple[Stray, ...]:
-    """The straight runs that account for the other traces, each taken while it accounts for enough of its own."""
-    seen = {(row, column, kind) for row, column, kind in np.argwhere(pen > SEEN).tolist()}
+def _strays(
+    puzzle: Puzzle, pen: np.ndarray, explained: set[Trace]
+) -> tuple[Stray, ...]:
+    """The straight runs that account for the other traces, each taken while it accounts
+    for enough of its own.
+    """
+    seen = {
+        (row, column, kind) for row, column, kind in np.argwhere(pen > SEEN).tolist()
+    }
     is_cell = np.array([list(row) for row in puzzle.grid]) != NO_CELL
     cells = {(row, column) for row, column in (np.argwhere(is_cell) + 1).tolist()}
-    runs = [(run, traces) for run, traces in _straight_runs(seen, explained) if cells.issuperset(run)]
+    runs = [
+        (run, traces)
+        for run, traces in _straight_runs(seen, explained)
+        if cells.issuperset(run)
+    ]
     strays, unexplained = [], seen - explained
     while runs:
         run, traces = max(runs, key=lambda pair: len(unexplained.intersection(pair[1])))
@@ -116,15 +172,23 @@ def _strays(puzzle: Puzzle, pen: np.ndarray, explained: set[Trace]) -> tuple[Str
     return tuple(sorted(strays, key=lambda stray: stray.cells))
 
 
-def _straight_runs(seen: set[Trace], explained: set[Trace]) -> Iterator[tuple[tuple[Cell, ...], list[Trace]]]:
-    """Each stretch of unexplained strokes, and each row of cells that are marked on their own, with its traces."""
+def _straight_runs(
+    seen: set[Trace], explained: set[Trace]
+) -> Iterator[tuple[tuple[Cell, ...], list[Trace]]]:
+    """Each stretch of unexplained strokes, and each row of cells that are marked on
+    their own, with its traces.
+    """
     for kind, step in list(enumerate(TRACES))[1:]:
         for starts in _chains(_cells_with(seen - explained, kind), step):
             row, column = starts[-1]
             run = (*starts, (row + step[0], column + step[1]))
             yield run, link_traces(run)
         for run in _chains(_cells_with(seen, ALONE), step):
-            own = [at for at, trace in enumerate(cell_traces(run)) if trace not in explained]
+            own = [
+                at
+                for at, trace in enumerate(cell_traces(run))
+                if trace not in explained
+            ]
             is_mostly_own = bool(own) and 2 * len(own) > own[-1] - own[0]
             if len(run) >= MIN_STRAY and is_mostly_own:
                 run = run[own[0] : own[-1] + 1]
@@ -139,6 +203,8 @@ def _chains(cells: set[Cell], step: tuple[int, int]) -> Iterable[tuple[Cell, ...
     for row, column in sorted(cells):
         if (row - step[0], column - step[1]) not in cells:
             chain = [(row, column)]
-            while (following := (chain[-1][0] + step[0], chain[-1][1] + step[1])) in cells:
+            while (
+                following := (chain[-1][0] + step[0], chain[-1][1] + step[1])
+            ) in cells:
                 chain.append(following)
             yield tuple(chain)

@@ -19,17 +19,21 @@ from sopaletras.solver.walk import GaveUpError, Match
 from sopaletras.values import Entry, Place, Suggestion, Word
 from sopaletras.values.letters import fold
 
-INEXACT_BUDGET = 4_000_000  # cells x words; it bounds the time that a huge list of absent words takes
+# Cells x words; it bounds the time that a huge list of absent words takes.
+INEXACT_BUDGET = 4_000_000
 WORD_COST = 4_000  # in cells: what a walk costs in a grid of any size
-MIN_ODDS = 25.0  # for a word that overrules a doubtful cell, against filler having spelt as much of it
-FOUND, GUESSED = 0.9, 0.1  # the confidence from which a word is found, and from which it is suggested
+# For a word that overrules a doubtful cell, against filler having spelt as much of it.
+MIN_ODDS = 25.0
+# The confidence from which a word is found, and from which it is suggested.
+FOUND, GUESSED = 0.9, 0.1
 
 
 @dataclass(frozen=True)
 class Placing:
     board: Board  # as the words taught it
     words: list[Word]
-    letters: dict[int, str]  # what the found words say of the cells that were doubtful or wild
+    # What the found words say of the cells that were doubtful or wild.
+    letters: dict[int, str]
     gave_up: bool
 
 
@@ -53,7 +57,9 @@ def place_words(board: Board, entries: Sequence[Entry]) -> Placing:
         for spelling in missing[:budget]:
             near = find_near(placing.board, fold(spelling))
             answers[spelling] = Word(spelling, suggestion=near)
-    words = [_for_entry(own.entry, answers[own.spelling], own.repeats) for own in listed]
+    words = [
+        _for_entry(own.entry, answers[own.spelling], own.repeats) for own in listed
+    ]
     return replace(placing, words=words)
 
 
@@ -70,17 +76,35 @@ def _distinct(board: Board, entries: Sequence[Entry]) -> list[_Listed]:
 
 
 def _needed_accents(board: Board, spelling: str) -> str:
-    """The letters that tell it from a word that is otherwise the same, each in its place."""
+    """The letters that tell it from a word that is otherwise the same, each in its
+    place.
+    """
     if spelling.isascii():
         return ""
-    return "".join(own if is_needed(own, board.printed) else " " for own in spelling).rstrip()
+    return "".join(
+        own if is_needed(own, board.printed) else " " for own in spelling
+    ).rstrip()
 
 
 def _place(board: Board, spellings: list[str], budget: int) -> Placing:
-    """A word for each spelling. Exact search settles what it can, and the rest is walked."""
-    places = _straight_places(board, spellings) if board.is_plain else dict.fromkeys(spellings, list[Place]())
-    answers = {own: Word(own, found[0], 1.0, tuple(found[1:])) if found else Word(own) for own, found in places.items()}
-    unsettled = [] if _is_certain(board) else [own for own in spellings if not _is_sure(board, places[own])]
+    """A word for each spelling.
+
+    Exact search settles what it can, and the rest is walked.
+    """
+    places = (
+        _straight_places(board, spellings)
+        if board.is_plain
+        else dict.fromkeys(spellings, list[Place]())
+    )
+    answers = {
+        own: Word(own, found[0], 1.0, tuple(found[1:])) if found else Word(own)
+        for own, found in places.items()
+    }
+    unsettled = (
+        []
+        if _is_certain(board)
+        else [own for own in spellings if not _is_sure(board, places[own])]
+    )
     gave_up = len(unsettled) > budget and not board.is_plain
     walked, letters = unsettled[:budget], dict[int, str]()
     if not walked:
@@ -89,7 +113,9 @@ def _place(board: Board, spellings: list[str], budget: int) -> Placing:
     witnesses = [own for own in spellings if places[own] and own not in walked]
     board, beliefs, options, stopped = _weigh(board, [*walked, *witnesses][:budget])
     for spelling, belief, matches in zip(walked, beliefs, options, strict=False):
-        answers[spelling] = word = _answer(board, spelling, belief, matches, places[spelling])
+        answers[spelling] = word = _answer(
+            board, spelling, belief, matches, places[spelling]
+        )
         if belief and word.place and not (board.is_plain and belief.match.exact):
             letters.update(zip(belief.match.cells, belief.match.letters, strict=True))
     return Placing(board, list(answers.values()), letters, gave_up or stopped)
@@ -97,7 +123,9 @@ def _place(board: Board, spellings: list[str], budget: int) -> Placing:
 
 def _is_certain(board: Board) -> bool:
     """Whether exact search is all that is needed, or all that there is time for."""
-    return board.is_plain and (len(board.codes) > MAX_WALKED_CELLS or bool(board.sureness.min() == 1))
+    return board.is_plain and (
+        len(board.codes) > MAX_WALKED_CELLS or bool(board.sureness.min() == 1)
+    )
 
 
 def _for_entry(entry: Entry, answer: Word, repeats: int) -> Word:
@@ -106,7 +134,9 @@ def _for_entry(entry: Entry, answer: Word, repeats: int) -> Word:
 
 
 def _is_sure(board: Board, places: list[Place]) -> bool:
-    return bool(places) and bool(board.sureness[list(board.indices(places[0]))].prod() > CONFIDENT)
+    return bool(places) and bool(
+        board.sureness[list(board.indices(places[0]))].prod() > CONFIDENT
+    )
 
 
 def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place]]:
@@ -117,19 +147,32 @@ def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place
         return {spelling: by_key[spelling] for spelling in spellings}
     places = {}
     for spelling in spellings:
-        slips = {place: _accent_slips(board, spelling, place) for place in by_key[fold(spelling)]}
-        kept = [place for place, own in slips.items() if not any(is_needed(letter, board.printed) for letter in own)]
-        places[spelling] = sorted(kept, key=lambda place: len(slips[place]))  # noqa: B023
+        slips = {
+            place: _accent_slips(board, spelling, place)
+            for place in by_key[fold(spelling)]
+        }
+        kept = [
+            place
+            for place, own in slips.items()
+            if not any(is_needed(letter, board.printed) for letter in own)
+        ]
+        places[spelling] = sorted(kept, key=lambda place: len(slips[place]))
     return places
 
 
 def _accent_slips(board: Board, spelling: str, place: Place) -> str:
     """The word's letters that are printed otherwise there."""
-    return "".join(own for own, printed in zip(spelling, board.text(place), strict=False) if own != printed)
+    return "".join(
+        own
+        for own, printed in zip(spelling, board.text(place), strict=False)
+        if own != printed
+    )
 
 
 def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
-    """Put first each word's first place that does not lie inside a longer word of the list."""
+    """Put first each word's first place that does not lie inside a longer word of the
+    list.
+    """
     repeated = [found for found in places.values() if len(found) > 1]
     if not repeated:
         return
@@ -143,13 +186,23 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
 
     def is_inside(place: Place) -> bool:
         own = board.indices(place)
-        return any(len(run) > len(own) and all(cell in run for cell in own) for run in hosts.get(own[0], ()))
+        return any(
+            len(run) > len(own) and all(cell in run for cell in own)
+            for run in hosts.get(own[0], ())
+        )
 
     for found in repeated:
-        found.insert(0, found.pop(next((at for at, place in enumerate(found) if not is_inside(place)), 0)))
+        found.insert(
+            0,
+            found.pop(
+                next((at for at, place in enumerate(found) if not is_inside(place)), 0)
+            ),
+        )
 
 
-def _weigh(board: Board, spellings: list[str]) -> tuple[Board, list[Belief | None], list[list[Match]], bool]:
+def _weigh(
+    board: Board, spellings: list[str]
+) -> tuple[Board, list[Belief | None], list[list[Match]], bool]:
     """Twice on a hard page: the first placing teaches the second its font."""
     listed, is_clear = 0.0, board.sureness[board.codes != WALL].mean() > UNSURE
     for last in (board.grid.looks is None, True):
@@ -166,7 +219,9 @@ def _weigh(board: Board, spellings: list[str]) -> tuple[Board, list[Belief | Non
         board = Board(taught(board, beliefs), board.rules)
     if board.rules.neighbours != "straight":
         ties = [
-            [each for each in own if each.exact] if belief and belief.match.exact else []
+            [each for each in own if each.exact]
+            if belief and belief.match.exact
+            else []
             for own, belief in zip(options, beliefs, strict=True)
         ]
         for word, at in enumerate(fit_paths(board, ties)):
@@ -175,18 +230,44 @@ def _weigh(board: Board, spellings: list[str]) -> tuple[Board, list[Belief | Non
     return board, beliefs, options, gave_up
 
 
-def _answer(board: Board, spelling: str, belief: Belief | None, matches: list[Match], exact: list[Place]) -> Word:
-    """`exact` are its straight places in the order of the matching rules, which settles a tie."""
+def _answer(
+    board: Board,
+    spelling: str,
+    belief: Belief | None,
+    matches: list[Match],
+    exact: list[Place],
+) -> Word:
+    """`exact` are its straight places in the order of the matching rules, which settles
+    a tie.
+    """
     if belief is None or belief.confidence < GUESSED:
         return Word(spelling)
-    place, confidence = board.place_through(belief.match.cells), round(belief.confidence, 4)
-    if confidence < FOUND or not (belief.match.exact or belief.odds >= math.log(MIN_ODDS)):
-        return Word(spelling, suggestion=Suggestion.at(place, board.text(place), confidence))
+    place, confidence = (
+        board.place_through(belief.match.cells),
+        round(belief.confidence, 4),
+    )
+    if confidence < FOUND or not (
+        belief.match.exact or belief.odds >= math.log(MIN_ODDS)
+    ):
+        return Word(
+            spelling, suggestion=Suggestion.at(place, board.text(place), confidence)
+        )
     if not board.is_plain:
         exact = [
             place,
-            *(board.place_through(each.cells) for each in matches if each.exact and each is not belief.match),
+            *(
+                board.place_through(each.cells)
+                for each in matches
+                if each.exact and each is not belief.match
+            ),
         ]
-    if not belief.match.exact or not exact or np.prod(board.sureness[list(board.indices(exact[0]))]) < FOUND:
-        exact = [place, *(other for other in exact if set(other.cells) != set(place.cells))]
+    if (
+        not belief.match.exact
+        or not exact
+        or np.prod(board.sureness[list(board.indices(exact[0]))]) < FOUND
+    ):
+        exact = [
+            place,
+            *(other for other in exact if set(other.cells) != set(place.cells)),
+        ]
     return Word(spelling, exact[0], confidence, tuple(exact[1:MAX_OCCURRENCES]))

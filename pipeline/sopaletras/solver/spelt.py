@@ -1,4 +1,6 @@
-"""The words of a vocabulary that a grid spells, with the odds that each was hidden on purpose."""
+"""The words of a vocabulary that a grid spells, with the odds that each was hidden on
+purpose.
+"""
 
 import math
 from collections import defaultdict
@@ -11,11 +13,16 @@ from sopaletras.values import Place
 from sopaletras.values.vocabulary import SHORTEST, Vocabulary, bare
 
 CELLS_PER_WORD = 14  # how densely puzzles are filled
-MAX_LISTED_CELLS = 5000  # of a grid whose strings are all listed; in a larger one, the vocabulary is searched for
+# Of a grid whose strings are all listed; in a larger one, the vocabulary is searched
+# for.
+MAX_LISTED_CELLS = 5000
 LONGEST = 20  # letters
-COMPOUND_SHARE = 0.03  # of hidden entries: those of two words that no vocabulary lists together
-MAX_COMPOUND_PART = 7  # letters of its shorter word; two long words end to end are two entries
-DERIVED_SHARE = 0.15  # setters list JUICE far more often than JUICED, which one letter of filler makes of it
+# Of hidden entries: those of two words that no vocabulary lists together.
+COMPOUND_SHARE = 0.03
+# Letters of its shorter word; two long words end to end are two entries.
+MAX_COMPOUND_PART = 7
+# Setters list JUICE far more often than JUICED, which one letter of filler makes of it.
+DERIVED_SHARE = 0.15
 RARE_SHARE = 0.3  # the same, for a name or a form that no dictionary has
 UNLISTED_SHARE = 0.03  # of hidden words: those that the vocabulary lacks
 MIN_STEM = 4  # letters
@@ -56,10 +63,14 @@ def _hidden_count(board: Board) -> float:
 
 
 def spelt_words(board: Board, vocabulary: Vocabulary) -> list[Find]:
-    """A find for each place of each word, and of each pair of words that stand end to end."""
+    """A find for each place of each word, and of each pair of words that stand end to
+    end.
+    """
     spellings = _spellings(board, vocabulary)
     finds = []
-    for (key, word), places in zip(spellings.items(), find_exact(board, list(spellings)), strict=True):
+    for (key, word), places in zip(
+        spellings.items(), find_exact(board, list(spellings)), strict=True
+    ):
         finds += [_find(board, vocabulary, word, key, place) for place in places]
     return [*finds, *_compounds(board, finds)]
 
@@ -69,19 +80,31 @@ def _spellings(board: Board, vocabulary: Vocabulary) -> dict[str, str]:
     words: Sequence[str] = list(vocabulary.frequencies)
     if vocabulary.lang and len(board.codes) <= MAX_LISTED_CELLS:
         keys = bare(" ".join(strings(board))).split()
-        words = sorted({vocabulary.spellings[key] for key in keys if key in vocabulary.spellings})
+        words = sorted(
+            {vocabulary.spellings[key] for key in keys if key in vocabulary.spellings}
+        )
     spellings = dict[str, str]()
     for word in words:
         spellings.setdefault(board.key(word), word)
     return {key: word for key, word in spellings.items() if len(key) >= SHORTEST}
 
 
-def _find(board: Board, vocabulary: Vocabulary, word: str, key: str, place: Place) -> Find:
+def _find(
+    board: Board, vocabulary: Vocabulary, word: str, key: str, place: Place
+) -> Find:
     text = word.upper().replace("_", " ") if vocabulary.lang else word.upper()
     frequency, is_rare = vocabulary.frequencies[word], word in vocabulary.rare
-    stems = (vocabulary.spellings.get(bare(key[:-cut]), "") for cut in (1, 2) if len(key) - cut >= MIN_STEM)
+    stems = (
+        vocabulary.spellings.get(bare(key[:-cut]), "")
+        for cut in (1, 2)
+        if len(key) - cut >= MIN_STEM
+    )
     is_derived = any(vocabulary.frequencies.get(stem, 0) > frequency for stem in stems)
-    expected = _hidden_count(board) * (DERIVED_SHARE if is_derived else 1) * (RARE_SHARE if is_rare else 1)
+    expected = (
+        _hidden_count(board)
+        * (DERIVED_SHARE if is_derived else 1)
+        * (RARE_SHARE if is_rare else 1)
+    )
     odds = vocabulary.log_share(word) + math.log(expected) + board.surprise(key)
     return Find(text, key, place, odds, math.log10(frequency), is_rare, is_derived)
 
@@ -95,26 +118,59 @@ def _compounds(board: Board, words: Sequence[Find]) -> Iterator[Find]:
         for second in starting.get((after, first.place.direction), ()):
             if min(len(first.key), len(second.key)) <= MAX_COMPOUND_PART:
                 key = first.key + second.key
-                shares = sum(part.odds - board.surprise(part.key) for part in (first, second))
-                odds = shares + math.log(COMPOUND_SHARE / _hidden_count(board)) + board.surprise(key)
-                place = replace(first.place, length=first.place.length + second.place.length)
+                shares = sum(
+                    part.odds - board.surprise(part.key) for part in (first, second)
+                )
+                odds = (
+                    shares
+                    + math.log(COMPOUND_SHARE / _hidden_count(board))
+                    + board.surprise(key)
+                )
+                place = replace(
+                    first.place, length=first.place.length + second.place.length
+                )
                 frequency = min(first.frequency, second.frequency)
-                yield Find(f"{first.text} {second.text}", key, place, odds, frequency, is_compound=True)
+                yield Find(
+                    f"{first.text} {second.text}",
+                    key,
+                    place,
+                    odds,
+                    frequency,
+                    is_compound=True,
+                )
 
 
 def unlisted_odds(board: Board, vocabulary: Vocabulary, key: str) -> float:
-    """The log odds that a string which is no known word was hidden all the same, as a name may be."""
-    return vocabulary.log_likeness(key) + math.log(UNLISTED_SHARE * _hidden_count(board)) + board.surprise(key)
+    """The log odds that a string which is no known word was hidden all the same, as a
+    name may be.
+    """
+    return (
+        vocabulary.log_likeness(key)
+        + math.log(UNLISTED_SHARE * _hidden_count(board))
+        + board.surprise(key)
+    )
 
 
-def best_language(board: Board, vocabularies: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Find]]:
+def best_language(
+    board: Board, vocabularies: Sequence[Vocabulary]
+) -> tuple[Vocabulary, list[Find]]:
     """The vocabulary that explains the grid best, and its finds."""
-    options = [(vocabulary, spelt_words(board, vocabulary)) for vocabulary in vocabularies]
-    return max(options, key=lambda own: sum(max(find.odds, 0) for find in apart(board, own[1]) if not find.is_rare))
+    options = [
+        (vocabulary, spelt_words(board, vocabulary)) for vocabulary in vocabularies
+    ]
+    return max(
+        options,
+        key=lambda own: sum(
+            max(find.odds, 0) for find in apart(board, own[1]) if not find.is_rare
+        ),
+    )
 
 
 def line_cells(board: Board, find: Find) -> set[tuple[int, int]]:
-    """Its cells, each with the line that it runs along. Two hidden words share at most one."""
+    """Its cells, each with the line that it runs along.
+
+    Two hidden words share at most one.
+    """
     run = board.indices(find.place)
     return {(abs(run[1] - run[0]), cell) for cell in run}
 

@@ -1,7 +1,9 @@
-"""The strings that a grid may spell, as a trie that a line's probabilities can be walked through.
+"""The strings that a grid may spell, as a trie that a line's probabilities can be
+walked through.
 
-It is never built. A node is the set of cells at which some path that spells its letters ends, held as the bits of
-one integer, so that a step from a node to its child is a shift and a mask.
+It is never built. A node is the set of cells at which some path that spells its letters
+ends, held as the bits of one integer, so that a step from a node to its child is a
+shift and a mask.
 """
 
 import math
@@ -13,7 +15,8 @@ import numpy as np
 
 from sopaletras.solver.walk import Walker
 
-LEAST_GAIN = math.log(0.05)  # a doubtful cell that fits a letter worse than this, against filler, does not spell it
+# A doubtful cell that fits a letter worse than this, against filler, does not spell it.
+LEAST_GAIN = math.log(0.05)
 EVERY_CELL = -1  # as bits
 MAX_LETTERS = 60
 
@@ -30,7 +33,10 @@ class _Onward(dict[str, bool]):
 
 
 class GridStrings:
-    """A quick test that errs toward yes: a bent path may use a cell twice here. The walker has the last word."""
+    """A quick test that errs toward yes: a bent path may use a cell twice here.
+
+    The walker has the last word.
+    """
 
     def __init__(self, walker: Walker) -> None:
         self._likelihoods, self._several = walker.likelihoods, walker.board.several
@@ -39,8 +45,12 @@ class GridStrings:
         self._openings: dict[str, int] = {}
         self._onward: dict[str, _Onward] = {}
         cells = np.arange(len(walker.board.codes))
-        if walker.board.rules.neighbours == "straight":  # every line of every direction, end to end
-            lines = [np.argsort(cells % abs(step), kind="stable")[:: np.sign(step)] for step in walker.steps]
+        # Every line of every direction, end to end.
+        if walker.board.rules.neighbours == "straight":
+            lines = [
+                np.argsort(cells % abs(step), kind="stable")[:: np.sign(step)]
+                for step in walker.steps
+            ]
             self._order, self._shifts = np.concatenate(lines), [1]
         else:
             self._order, self._shifts = cells, walker.steps.tolist()
@@ -56,12 +66,18 @@ class GridStrings:
         if len(key) > MAX_LETTERS:
             return False
         cuts = range(1, min(self._likelihoods.widest, len(key) + 1))
-        return self.holds(key) or any(self._following(key[:-cut]) & self._opening_with(key[-cut:]) for cut in cuts)
+        return self.holds(key) or any(
+            self._following(key[:-cut]) & self._opening_with(key[-cut:]) for cut in cuts
+        )
 
     def _opening_with(self, letters: str) -> int:
         """The cells that hold these letters, and more after them."""
         if letters not in self._openings:
-            masks = (self._mask(token) for token in self._several if token.startswith(letters) and token != letters)
+            masks = (
+                self._mask(token)
+                for token in self._several
+                if token.startswith(letters) and token != letters
+            )
             self._openings[letters] = reduce(or_, masks, 0)
         return self._openings[letters]
 
@@ -89,6 +105,8 @@ class GridStrings:
     def _mask(self, text: str) -> int:
         if text not in self._masks:
             gains, exact = self._likelihoods.of_text(text)
-            bits = np.packbits((exact | (gains > LEAST_GAIN))[self._order], bitorder="little")
+            bits = np.packbits(
+                (exact | (gains > LEAST_GAIN))[self._order], bitorder="little"
+            )
             self._masks[text] = int.from_bytes(bits.tobytes(), "little")
         return self._masks[text]

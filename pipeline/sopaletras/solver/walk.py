@@ -1,7 +1,9 @@
-"""The one search: walk a word over the cells' probabilities, under any rule for neighbours.
+"""The one search: walk a word over the cells' probabilities, under any rule for
+neighbours.
 
-A pass from the word's end finds the best that each cell could still give. With that to rank them, a pass from its start
-need only follow the few best paths, so the time is bounded whatever the grid.
+A pass from the word's end finds the best that each cell could still give. With that to
+rank them, a pass from its start need only follow the few best paths, so the time is
+bounded whatever the grid.
 """
 
 from dataclasses import dataclass, replace
@@ -52,7 +54,13 @@ class _Paths:
         return self.widths.sum(1)
 
     def take(self, rows: np.ndarray) -> "_Paths":
-        return _Paths(self.cells[rows], self.widths[rows], self.headings[rows], self.scores[rows], self.heads[rows])
+        return _Paths(
+            self.cells[rows],
+            self.widths[rows],
+            self.headings[rows],
+            self.scores[rows],
+            self.heads[rows],
+        )
 
 
 class Walker:
@@ -60,12 +68,19 @@ class Walker:
         self.board = board
         self.likelihoods = Likelihoods(board)
         self._straight = board.rules.neighbours == "straight"
-        self.steps = board.steps[SIDES] if board.rules.neighbours == "sides" else board.steps
-        self._next = np.clip(np.arange(len(board.codes)) + self.steps[:, None], 0, len(board.codes) - 1)
+        self.steps = (
+            board.steps[SIDES] if board.rules.neighbours == "sides" else board.steps
+        )
+        self._next = np.clip(
+            np.arange(len(board.codes)) + self.steps[:, None], 0, len(board.codes) - 1
+        )
         self._headings = len(self.steps) if self._straight else 1
 
     def walk(self, spelling: str, *, only_exact: bool = False) -> list[Match]:
-        """The likeliest places of a word, best first. A path and its reverse count once."""
+        """The likeliest places of a word, best first.
+
+        A path and its reverse count once.
+        """
         stop_if_abandoned()
         board, widest = self.board, self.likelihoods.widest
         room = max(board.shape) if self._straight else np.count_nonzero(board.codes)
@@ -78,15 +93,22 @@ class Walker:
         if best is None:
             return []
         distinct: dict[tuple[int, ...], Match] = {}
-        matches = [_as_match(fold(spelling), *path, gains, exact) for path in self._follow(gains, best)]
-        for match in sorted(matches, key=lambda match: (-round(match.score, 3), match.cells)):
+        matches = [
+            _as_match(fold(spelling), *path, gains, exact)
+            for path in self._follow(gains, best)
+        ]
+        for match in sorted(
+            matches, key=lambda match: (-round(match.score, 3), match.cells)
+        ):
             distinct.setdefault(min(match.cells, match.cells[::-1]), match)
         return list(distinct.values())
 
     def _best_from(self, gains: np.ndarray) -> np.ndarray | None:
-        """Letters x widths x headings x cells: the most that the word could gain from there on.
+        """Letters x widths x headings x cells: the most that the word could gain from
+        there on.
 
-        Cells may be used twice in this bound. It is None where the word cannot be completed.
+        Cells may be used twice in this bound. It is None where the word cannot be
+        completed.
         """
         length, widest, count = gains.shape
         after = np.full((length + widest, self._headings, count), -np.inf, np.float32)
@@ -101,7 +123,9 @@ class Walker:
                 return None
         return best if best[0].max() > -np.inf else None
 
-    def _follow(self, gains: np.ndarray, best: np.ndarray) -> list[tuple[list[int], list[int]]]:
+    def _follow(
+        self, gains: np.ndarray, best: np.ndarray
+    ) -> list[tuple[list[int], list[int]]]:
         """The cells and the widths of the best whole paths."""
         headings, heads = np.nonzero(best[0].max(0) > -np.inf)
         none = np.zeros((len(heads), 0), int)
@@ -110,14 +134,21 @@ class Walker:
         done: list[tuple[list[int], list[int]]] = []
         while len(paths.heads):
             stop_if_abandoned()
-            hopes = paths.scores[:, None] + best[paths.letters_done, :, paths.headings, paths.heads]
+            hopes = (
+                paths.scores[:, None]
+                + best[paths.letters_done, :, paths.headings, paths.heads]
+            )
             kept = np.flatnonzero(hopes > hopes.max() - HOPELESS)
             was_cut_short |= len(kept) > beam
             kept = kept[np.argsort(-hopes.ravel()[kept], kind="stable")[:beam]]
             rows, extra_letters = np.divmod(kept, hopes.shape[1])
             paths = _entered(paths.take(rows), extra_letters, gains)
             is_whole = paths.letters_done == len(gains)
-            done += zip(paths.cells[is_whole].tolist(), paths.widths[is_whole].tolist(), strict=True)
+            done += zip(
+                paths.cells[is_whole].tolist(),
+                paths.widths[is_whole].tolist(),
+                strict=True,
+            )
             paths = self._moved_on(paths.take(np.flatnonzero(~is_whole)))
         if was_cut_short and not done:
             raise GaveUpError
@@ -133,7 +164,9 @@ class Walker:
 
 
 def _entered(paths: _Paths, extra_letters: np.ndarray, gains: np.ndarray) -> _Paths:
-    """With the cell that each has come to, which takes one letter and perhaps some more."""
+    """With the cell that each has come to, which takes one letter and perhaps some
+    more.
+    """
     return replace(
         paths,
         cells=np.column_stack([paths.cells, paths.heads]),
@@ -142,8 +175,12 @@ def _entered(paths: _Paths, extra_letters: np.ndarray, gains: np.ndarray) -> _Pa
     )
 
 
-def _as_match(key: str, cells: list[int], widths: list[int], gains: np.ndarray, exact: np.ndarray) -> Match:
+def _as_match(
+    key: str, cells: list[int], widths: list[int], gains: np.ndarray, exact: np.ndarray
+) -> Match:
     starts = [0, *accumulate(widths)]
     letters = tuple(key[start:stop] for start, stop in pairwise(starts))
     own = (starts[:-1], [width - 1 for width in widths], cells)
-    return Match(tuple(cells), letters, tuple(gains[own].tolist()), bool(exact[own].all()))
+    return Match(
+        tuple(cells), letters, tuple(gains[own].tolist()), bool(exact[own].all())
+    )

@@ -16,12 +16,17 @@ from sopaletras.values import Page
 GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 
 
-def save_stages(stem: Path, page: Page, candidates: Sequence[Candidate], sheets: Sequence[SeenSheet]) -> None:
+def save_stages(
+    stem: Path, page: Page, candidates: Sequence[Candidate], sheets: Sequence[SeenSheet]
+) -> None:
     stages = {
         "1-page": page.grey,
         "2-ink": np.uint8(255) * (view_glyphs(page.grey, VIEWS[0]).labels == 0),
         "3-lattice": _lattices(page, candidates),
-        **{f"4-cells-{at}": _cells(candidate) for at, candidate in enumerate(candidates, 1)},
+        **{
+            f"4-cells-{at}": _cells(candidate)
+            for at, candidate in enumerate(candidates, 1)
+        },
         "5-lines": _lines(page, sheets),
     }
     for name, picture in stages.items():
@@ -30,7 +35,9 @@ def save_stages(stem: Path, page: Page, candidates: Sequence[Candidate], sheets:
 
 
 def _lattices(page: Page, candidates: Sequence[Candidate]) -> np.ndarray:
-    """Green for a cell with its own glyph, amber for one that only the reader saw, red for a spare."""
+    """Green for a cell with its own glyph, amber for one that only the reader saw, red
+    for a spare.
+    """
     picture = cv2.cvtColor(page.grey, cv2.COLOR_GRAY2BGR)
     for candidate in candidates:
         lattice, cells = candidate.reading.lattice, candidate.cells
@@ -38,7 +45,12 @@ def _lattices(page: Page, candidates: Sequence[Candidate]) -> np.ndarray:
         for cell in np.ndindex(cells.shape):
             colour = RED if not cells[cell] else GREEN if lattice.seen[cell] else AMBER
             cv2.circle(
-                picture, lattice.centres[cell].astype(int).tolist(), radius, colour, 1 + radius // 12, cv2.LINE_AA
+                picture,
+                lattice.centres[cell].astype(int).tolist(),
+                radius,
+                colour,
+                1 + radius // 12,
+                cv2.LINE_AA,
             )
     return picture
 
@@ -48,18 +60,42 @@ def _cells(candidate: Candidate) -> np.ndarray:
     reading, cells = candidate.reading, candidate.cells
     tiles = np.full((*cells.shape, CROP_SIDE, 2 * CROP_SIDE), 255, np.uint8)
     tiles[cells, :, :CROP_SIDE] = np.clip(
-        235 - 220 * CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells), 0, 255
+        235
+        - 220 * CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells),
+        0,
+        255,
     )
-    picture, font = cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR), cv2.FontFace("sans")
-    for (row, column), letter in zip(np.argwhere(cells).tolist(), reading.letters.printed[cells.ravel()], strict=True):
-        cv2.putText(picture, letter, (column * 2 * CROP_SIDE + CROP_SIDE + 3, row * CROP_SIDE + 23), RED, font, 18)
+    picture, font = (
+        cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR),
+        cv2.FontFace("sans"),
+    )
+    for (row, column), letter in zip(
+        np.argwhere(cells).tolist(), reading.letters.printed[cells.ravel()], strict=True
+    ):
+        cv2.putText(
+            picture,
+            letter,
+            (column * 2 * CROP_SIDE + CROP_SIDE + 3, row * CROP_SIDE + 23),
+            RED,
+            font,
+            18,
+        )
     return picture
 
 
 def _lines(page: Page, sheets: Sequence[SeenSheet]) -> np.ndarray:
     """Each line with its text, and each sheet's outline in amber."""
-    picture, font = cv2.cvtColor(page.grey // 2 + 127, cv2.COLOR_GRAY2BGR), cv2.FontFace("sans")
-    cv2.polylines(picture, [sheet.outline.corners.astype(np.int32) for sheet in sheets], True, AMBER, 3)
+    picture, font = (
+        cv2.cvtColor(page.grey // 2 + 127, cv2.COLOR_GRAY2BGR),
+        cv2.FontFace("sans"),
+    )
+    cv2.polylines(
+        picture,
+        [sheet.outline.corners.astype(np.int32) for sheet in sheets],
+        True,
+        AMBER,
+        3,
+    )
     for line in (line for sheet in sheets for line in sheet.lines):
         box = (np.array(line.box) / page.scale).astype(np.int32)
         cv2.polylines(picture, [box], True, GREEN, 1, cv2.LINE_AA)

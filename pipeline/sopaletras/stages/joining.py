@@ -14,7 +14,9 @@ def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
     if len(sheets) == 1:
         return replace(sheets[0], outline=None)
     numbered = [replace(own, sheet=number) for number, own in enumerate(sheets, 1)]
-    puzzles = tuple(replace(puzzle, sheet=own.sheet) for own in numbered for puzzle in own.puzzles)
+    puzzles = tuple(
+        replace(puzzle, sheet=own.sheet) for own in numbered for puzzle in own.puzzles
+    )
     return replace(
         sheets[0],
         status=status_of(puzzles, shared_words=options.words is not None),
@@ -22,7 +24,9 @@ def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
         puzzles=puzzles,
         warnings=tuple(dict.fromkeys(code for own in sheets for code in own.warnings)),
         frames=tuple(frame for own in sheets for frame in own.frames),
-        solutions=tuple(replace(each, sheet=own.sheet) for own in numbered for each in own.solutions),
+        solutions=tuple(
+            replace(each, sheet=own.sheet) for own in numbered for each in own.solutions
+        ),
         back=all(own.back for own in sheets),
         sheets=tuple(_summary(own, number) for number, own in enumerate(sheets, 1)),
         _print=tuple(box for own in sheets for box in own._print),
@@ -43,4 +47,6 @@ def _message(sheets: Sequence[PageResult], lang: str) -> str | None:
     if not telling:
         return next((own for own in sheets if own.solutions), sheets[0]).message
     named = [(sheet_name(own, lang), own.message) for own in telling if own.message]
-    return " ".join(f"{name.capitalize()}: {message}" for name, message in named) or None
+    return (
+        " ".join(f"{name.capitalize()}: {message}" for name, message in named) or None
+    )

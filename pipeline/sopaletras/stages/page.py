@@ -12,15 +12,29 @@ from sopaletras.values.options import ReadOptions
 
 
 def read_page(
-    source: Source, number: int, options: ReadOptions, debug: Path | None = None, *, in_book: bool = False
+    source: Source,
+    number: int,
+    options: ReadOptions,
+    debug: Path | None = None,
+    *,
+    in_book: bool = False,
 ) -> Reading:
-    """Never raises for a bad page. `in_book` says that a page with no grid may hold a neighbour's list."""
+    """Never raises for a bad page.
+
+    `in_book` says that a page with no grid may hold a neighbour's list.
+    """
     try:
         if source.kind() == "text":
             return read_text(source)
-        from sopaletras.stages.pixels import read_picture  # only now, so that a text puzzle starts without OpenCV
+        # Only now, so that a text puzzle starts without OpenCV.
+        from sopaletras.stages.pixels import read_picture
 
-        reading = read_picture(open_page(source, number, in_colour=options.pen), options, debug, in_book=in_book)
+        reading = read_picture(
+            open_page(source, number, in_colour=options.pen),
+            options,
+            debug,
+            in_book=in_book,
+        )
         if not any(part.grids for part in reading.parts):
             check_undamaged(source, number)
         return reading
@@ -30,7 +44,9 @@ def read_page(
         return Reading(number, notice=Notice("no_memory"), failed=True)
     except Exception as error:  # one bad page must not end a book
         cause = " ".join(f"{type(error).__name__}: {error}".split())
-        return Reading(number, notice=Notice("internal_error", {"cause": cause}), failed=True)
+        return Reading(
+            number, notice=Notice("internal_error", {"cause": cause}), failed=True
+        )
 
 
 def read_text(source: Source) -> Reading:
@@ -44,7 +60,12 @@ def read_text(source: Source) -> Reading:
 
 
 def read_list_picture(source: Source, options: ReadOptions) -> tuple[TextLine, ...]:
-    reading = read_page(source, 1, replace(options, region=None, lists=True, pen=False, sheets=1), in_book=True)
+    reading = read_page(
+        source,
+        1,
+        replace(options, region=None, lists=True, pen=False, sheets=1),
+        in_book=True,
+    )
     if reading.failed and reading.notice:
         raise SopaError(reading.notice.key, **reading.notice.values)
     return reading.lines

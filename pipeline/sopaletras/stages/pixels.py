@@ -14,7 +14,13 @@ from sopaletras.runtime.networks import reading_version
 from sopaletras.sheets.binding import with_binding
 from sopaletras.sheets.boxed import own_part
 from sopaletras.sheets.copies import pages_of_copy
-from sopaletras.sheets.outlines import Outline, find_outlines, halved, main_grids, upright_axes
+from sopaletras.sheets.outlines import (
+    Outline,
+    find_outlines,
+    halved,
+    main_grids,
+    upright_axes,
+)
 from sopaletras.sheets.seen import SeenSheet, in_reading_order
 from sopaletras.sheets.sketch import Sketch
 from sopaletras.stages.sheet import TOO_MANY_CELLS, SheetReader, read_print
@@ -23,10 +29,13 @@ from sopaletras.typeset.page import TypesetPage
 from sopaletras.values import Box, Page, Reading, SopaError
 from sopaletras.values.options import ReadOptions
 
-REGION_MARGIN = 0.01  # of the region's longer side: a box drawn by hand may graze the letters
+# Of the region's longer side: a box drawn by hand may graze the letters.
+REGION_MARGIN = 0.01
 
 
-def read_picture(page: Page, options: ReadOptions, debug: Path | None = None, *, in_book: bool) -> Reading:
+def read_picture(
+    page: Page, options: ReadOptions, debug: Path | None = None, *, in_book: bool
+) -> Reading:
     reader = open_reader(options.ocr, options.alphabet)
     is_usual = options.ocr == "builtin" and options.alphabet == "latin"
     sheets = None
@@ -34,15 +43,21 @@ def read_picture(page: Page, options: ReadOptions, debug: Path | None = None, *,
         sheets = _from_own_text(page, options, reader, in_book=in_book)
     if sheets is None:
         sheets = _from_pixels(SheetReader(page, options, in_book, reader), debug)
-    whole = Reading(page.number, page.width, page.height, page.unit, models=reading_version())
+    whole = Reading(
+        page.number, page.width, page.height, page.unit, models=reading_version()
+    )
     if sum(not sheet.outline.is_strip for sheet in sheets) == 1:
         whole = replace(whole, label=page.label)
     if len(sheets) == 1:
         return _as_reading(whole, sheets[0], page, options)
-    return replace(whole, sheets=tuple(_as_reading(whole, each, page, options) for each in sheets))
+    return replace(
+        whole, sheets=tuple(_as_reading(whole, each, page, options) for each in sheets)
+    )
 
 
-def _as_reading(whole: Reading, sheet: SeenSheet, page: Page, options: ReadOptions) -> Reading:
+def _as_reading(
+    whole: Reading, sheet: SeenSheet, page: Page, options: ReadOptions
+) -> Reading:
     reading = replace(
         whole,
         grids=tuple(sheet.grids),
@@ -54,19 +69,30 @@ def _as_reading(whole: Reading, sheet: SeenSheet, page: Page, options: ReadOptio
     )
     if not (options.pen and sheet.grids):
         return reading
-    reading = replace(reading, grids=tuple(with_pen(page, sheet.grids, keeps_ink=options.pile)))
+    reading = replace(
+        reading, grids=tuple(with_pen(page, sheet.grids, keeps_ink=options.pile))
+    )
     if not (options.pile and sheet.flat):
         return reading
-    corners = sheet.flat.on_page(name_place(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners)))
+    corners = sheet.flat.on_page(
+        name_place(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners))
+    )
     name_line = cut_name_line(page.grey, corners)
-    return replace(reading, name_line=name_line, name_box=_as_box(corners, page), ink=page_ink(page.grey))
+    return replace(
+        reading,
+        name_line=name_line,
+        name_box=_as_box(corners, page),
+        ink=page_ink(page.grey),
+    )
 
 
 def _as_box(corners: np.ndarray, page: Page) -> Box:
     return tuple((x, y) for x, y in page.to_units(corners).round(1).tolist())
 
 
-def _from_own_text(page: Page, options: ReadOptions, reader: Reader, *, in_book: bool) -> list[SeenSheet] | None:
+def _from_own_text(
+    page: Page, options: ReadOptions, reader: Reader, *, in_book: bool
+) -> list[SeenSheet] | None:
     if page.layer is None or page.layer.bodies is None:
         return None
     typeset = TypesetPage(page, page.layer)
@@ -79,14 +105,18 @@ def _from_own_text(page: Page, options: ReadOptions, reader: Reader, *, in_book:
     if lines is None:
         lines = read_print(page, typeset.flat, typeset.corners, reader, "latin")
     whole = SeenSheet(Outline.whole(page.grey.shape), grids, lines, typeset.flat)
-    sheets = [whole] if options.sheets == 1 else pages_of_copy(whole, is_pile=options.pile)
+    sheets = (
+        [whole] if options.sheets == 1 else pages_of_copy(whole, is_pile=options.pile)
+    )
     if options.sheets == 2 and len(sheets) != 2:
         return None
     return in_reading_order(sheets, np.eye(2))
 
 
 def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
-    """The grids are found first, since they say which way is up, and a seam may cross none."""
+    """The grids are found first, since they say which way is up, and a seam may cross
+    none.
+    """
     page, options, sketch = reader.page, reader.options, Sketch(reader.page.grey)
     whole, region = Outline.whole(sketch.shape), _region(page, options)
     try:
@@ -96,9 +126,17 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
     grids = main_grids(found)
     outlines = [whole] if options.sheets == 1 else find_outlines(sketch, grids)
     if options.sheets == 2:
-        outlines = [replace(each, is_strip=False) for each in outlines] if len(outlines) == 2 else halved(sketch)
+        outlines = (
+            [replace(each, is_strip=False) for each in outlines]
+            if len(outlines) == 2
+            else halved(sketch)
+        )
 
-    own = own_part(page, region, grids[0], reader.script) if region and len(outlines) == len(grids) == 1 else whole
+    own = (
+        own_part(page, region, grids[0], reader.script)
+        if region and len(outlines) == len(grids) == 1
+        else whole
+    )
     if own.corners.tolist() != whole.corners.tolist():
         sheets = [reader.read_part(own, found)]
     elif len(outlines) == 1:
@@ -119,8 +157,12 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
 
 
 def _printed(sheets: Sequence[SeenSheet]) -> list[SeenSheet]:
-    """Without the parts that show nothing: a blank page, or the desk beyond a shadow."""
-    shown = [sheet for sheet in sheets if sheet.grids or sheet.notice or sheet.has_print]
+    """Without the parts that show nothing: a blank page, or the desk beyond
+    a shadow.
+    """
+    shown = [
+        sheet for sheet in sheets if sheet.grids or sheet.notice or sheet.has_print
+    ]
     return shown if any(not sheet.outline.is_strip for sheet in shown) else list(sheets)
 
 
@@ -130,7 +172,11 @@ def _region(page: Page, options: ReadOptions) -> Region | None:
     x, y, width, height = np.array(options.region) / page.scale
     margin = REGION_MARGIN * max(width, height)
     corners = [x - margin, y - margin, x + width + margin, y + height + margin]
-    left, top, right, bottom = np.clip(corners, 0, page.grey.shape[::-1] * 2).astype(int).tolist()
+    left, top, right, bottom = (
+        np.clip(corners, 0, page.grey.shape[::-1] * 2).astype(int).tolist()
+    )
     if right - left < 2 or bottom - top < 2:
-        raise SopaError("region_outside", width=round(page.width), height=round(page.height))
+        raise SopaError(
+            "region_outside", width=round(page.width), height=round(page.height)
+        )
     return left, top, right, bottom

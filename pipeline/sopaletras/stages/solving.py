@@ -1,4 +1,7 @@
-"""One page, from its reading to its result. It needs no pixels, so a correction needs no new reading."""
+"""One page, from its reading to its result.
+
+It needs no pixels, so a correction needs no new reading.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,40 +25,76 @@ from sopaletras.solver.marking import with_marks
 from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
-from sopaletras.values import Frame, Grid, Notice, PageResult, Puzzle, Reading, Status, TextLine
+from sopaletras.values import (
+    Frame,
+    Grid,
+    Notice,
+    PageResult,
+    Puzzle,
+    Reading,
+    Status,
+    TextLine,
+)
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 
 SURELY_BENDING = 4  # bent words; with fewer, the page is one to check
 
 
-def find_puzzles(reading: Reading, options: SolveOptions) -> list[tuple[Grid, WordList]]:
-    """The grids that are word searches, by their looks and their words, each with its list.
+def find_puzzles(
+    reading: Reading, options: SolveOptions
+) -> list[tuple[Grid, WordList]]:
+    """The grids that are word searches, by their looks and their words, each with its
+    list.
 
     They come in the order of their printed numbers, where each has one.
     """
     if not reading.written:
-        reading = replace(reading, grids=tuple(grid for grid in reading.grids if not _is_a_list(grid, reading)))
+        reading = replace(
+            reading,
+            grids=tuple(
+                grid for grid in reading.grids if not _is_a_list(grid, reading)
+            ),
+        )
     lists = _own_lists(reading, options)
-    verdicts = are_puzzles(reading.grids, [(own.rules, _printed_words(own)) for own in lists])
+    verdicts = are_puzzles(
+        reading.grids, [(own.rules, _printed_words(own)) for own in lists]
+    )
     if not all(verdicts):  # a logo is no rival for the list
         reading = replace(reading, grids=tuple(compress(reading.grids, verdicts)))
-        lists = list(compress(lists, verdicts)) if reading.written else _own_lists(reading, options)
+        lists = (
+            list(compress(lists, verdicts))
+            if reading.written
+            else _own_lists(reading, options)
+        )
     puzzles = list(zip(reading.grids, lists, strict=True))
-    numbers = [number_of(grid, reading.lines, words.lines) for grid, words in puzzles if len(puzzles) > 1]
+    numbers = [
+        number_of(grid, reading.lines, words.lines)
+        for grid, words in puzzles
+        if len(puzzles) > 1
+    ]
     if None in numbers or len(set(numbers)) < len(puzzles):
         return puzzles
     return [puzzles[at] for at in np.argsort(np.array(numbers))]
 
 
 def _printed_words(words: WordList) -> list[str]:
-    """Words that were only guessed from a title are the grid's own, and no evidence on it."""
+    """Words that were only guessed from a title are the grid's own, and no evidence on
+    it.
+    """
     return [entry.text for entry in words.entries if words.held or not entry.clue]
 
 
 def _is_a_list(grid: Grid, reading: Reading) -> bool:
-    """Whether its rows were read as lines too, and another grid holds most of them. Typewritten lists look so."""
-    inside = [line for line in reading.lines if grid.flat and grid.flat.contains(*line.flat.middle)]
+    """Whether its rows were read as lines too, and another grid holds most of them.
+
+    Typewritten lists look so.
+    """
+    inside = [
+        line
+        for line in reading.lines
+        if grid.flat and grid.flat.contains(*line.flat.middle)
+    ]
     rows = [line.text for line in inside if len(line.text) > 2]
     for other in (other for other in reading.grids if other is not grid and rows):
         evidence = Evidence(Board(other))
@@ -77,14 +116,27 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     printed = WordList()
     if reading.size:
         plain = read_list(grid, others, reading.lines, options.paths, reading.size)
-        printed = answer_page(grid, plain, lines_of(grid, others, reading.lines), options.meanings)
+        printed = answer_page(
+            grid, plain, lines_of(grid, others, reading.lines), options.meanings
+        )
     if not (reading.written and (words := reading.written[at])):
         return printed
-    if list(map(fold, words)) == [fold(entry.text) for entry in printed.entries if entry.text]:
-        return replace(printed, held=len(words))  # nothing was edited, so its doubts stand
-    written, seen = given_list(grid, words, options), {fold(entry.text): entry for entry in printed.entries}
-    entries = (replace(seen.get(fold(own.text), own), text=own.text, sureness=own.sureness) for own in written.entries)
-    return replace(written, entries=tuple(entries), lines=printed.lines, held=len(words))
+    if list(map(fold, words)) == [
+        fold(entry.text) for entry in printed.entries if entry.text
+    ]:
+        # Nothing was edited, so its doubts stand.
+        return replace(printed, held=len(words))
+    written, seen = (
+        given_list(grid, words, options),
+        {fold(entry.text): entry for entry in printed.entries},
+    )
+    entries = (
+        replace(seen.get(fold(own.text), own), text=own.text, sureness=own.sureness)
+        for own in written.entries
+    )
+    return replace(
+        written, entries=tuple(entries), lines=printed.lines, held=len(words)
+    )
 
 
 def given_list(grid: Grid, words: Sequence[str], options: SolveOptions) -> WordList:
@@ -93,7 +145,11 @@ def given_list(grid: Grid, words: Sequence[str], options: SolveOptions) -> WordL
 
 
 def borrowed_list(
-    grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine], options: SolveOptions, size: Size | None = None
+    grid: Grid,
+    others: Sequence[Grid],
+    lines: Sequence[TextLine],
+    options: SolveOptions,
+    size: Size | None = None,
 ) -> WordList:
     """From another sheet. `size` is the page's, where both are on one."""
     # A huge text grid holds every short word by chance, and so can tell no list.
@@ -101,20 +157,35 @@ def borrowed_list(
         return WordList()
     plain = read_list(grid, others, lines, options.paths, size, is_borrowed=True)
     words = answer_page(grid, plain, lines, options.meanings, is_same_page=False)
-    entries = words.entries if size else tuple(replace(entry, box=None) for entry in words.entries)
+    entries = (
+        words.entries
+        if size
+        else tuple(replace(entry, box=None) for entry in words.entries)
+    )
     return replace(words, entries=entries) if words.held else WordList()
 
 
 def solve_grid(
-    grid: Grid, words: WordList, options: SolveOptions, size: tuple[float, float] | None = None
+    grid: Grid,
+    words: WordList,
+    options: SolveOptions,
+    size: tuple[float, float] | None = None,
 ) -> tuple[Puzzle, list[Notice]]:
     answered = [entry for entry in words.entries if entry.text]
     grid = settle_outline(grid, words.rules, [entry.text for entry in answered])
     placing = place_words(Board(grid, words.rules), answered)
     is_complete = all(word.found for word in placing.words)
-    of_grid = [notice for notice in grid.notices if not (is_complete and notice.key == "grid_near_fold")]
+    of_grid = [
+        notice
+        for notice in grid.notices
+        if not (is_complete and notice.key == "grid_near_fold")
+    ]
     notices = [*of_grid, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
-    guesses = [word.word for word in placing.words if word.suggestion and word.suggestion.confidence]
+    guesses = [
+        word.word
+        for word in placing.words
+        if word.suggestion and word.suggestion.confidence
+    ]
     if guesses and grid.looks is not None:
         notices.append(Notice("guesses", {"words": ", ".join(guesses)}))
     bent = sum(word.bent for word in placing.words) * (options.paths == "auto")
@@ -123,21 +194,39 @@ def solve_grid(
     if size:
         notices += run_off_edges(placing.board, placing.words, *size)
     placing = replace(placing, words=with_clues(placing.words, words.entries))
-    found = discover(placing.board, options.vocabularies, options.meanings) if options.vocabularies else []
-    puzzle = replace(as_puzzle(placing, found), asked=words.asked, bending_inferred=bool(bent))
+    found = (
+        discover(placing.board, options.vocabularies, options.meanings)
+        if options.vocabularies
+        else []
+    )
+    puzzle = replace(
+        as_puzzle(placing, found), asked=words.asked, bending_inferred=bool(bent)
+    )
     if options.marks and placing.board.grid.pen is not None:
         puzzle = with_marks(puzzle, placing.board.grid.pen)
     return puzzle, notices + clue_notices(puzzle) + _mark_notices(puzzle)
 
 
 def _mark_notices(puzzle: Puzzle) -> list[Notice]:
-    doubtful = {word.word: word.place for word in puzzle.words if word.mark_doubtful and word.place}
-    boxes = (CellMap(puzzle).box(place) if puzzle.centres else None for place in doubtful.values())
-    return [Notice("mark_doubtful", {"words": ", ".join(doubtful)}, box) for box in boxes]
+    doubtful = {
+        word.word: word.place
+        for word in puzzle.words
+        if word.mark_doubtful and word.place
+    }
+    boxes = (
+        CellMap(puzzle).box(place) if puzzle.centres else None
+        for place in doubtful.values()
+    )
+    return [
+        Notice("mark_doubtful", {"words": ", ".join(doubtful)}, box) for box in boxes
+    ]
 
 
 def solve_page(
-    source: str, reading: Reading, listed: Sequence[tuple[Grid, WordList]], options: SolveOptions
+    source: str,
+    reading: Reading,
+    listed: Sequence[tuple[Grid, WordList]],
+    options: SolveOptions,
 ) -> PageResult:
     list_lines = [line for _, words in listed for line in words.lines]
     folio = reading.label or folio_of(reading.grids, reading.lines, list_lines)
@@ -145,7 +234,13 @@ def solve_page(
     for grid, words in listed:
         puzzle, notices = solve_grid(grid, words, options, reading.size)
         others = [other for other, _ in listed if other is not grid]
-        puzzles.append(replace(puzzle, title=title_of(grid, others, reading.lines, words.lines), folio=folio))
+        puzzles.append(
+            replace(
+                puzzle,
+                title=title_of(grid, others, reading.lines, words.lines),
+                folio=folio,
+            )
+        )
         warnings += notices
     causes = _causes(reading, puzzles, options)
     if reading.notice and reading.notice not in causes:
@@ -153,14 +248,20 @@ def solve_page(
     return PageResult(
         source=source,
         page=reading.number,
-        status="error" if reading.failed else status_of(puzzles, shared_words=options.words is not None),
+        status="error"
+        if reading.failed
+        else status_of(puzzles, shared_words=options.words is not None),
         message=as_message(causes + warnings, reading.lines, puzzles, options.lang),
         width=reading.width,
         height=reading.height,
         unit=reading.unit,
         puzzles=tuple(puzzles),
         warnings=tuple(dict.fromkeys(notice.code for notice in warnings)),
-        frames=tuple(dict.fromkeys(Frame(notice.code, notice.box) for notice in warnings if notice.box)),
+        frames=tuple(
+            dict.fromkeys(
+                Frame(notice.code, notice.box) for notice in warnings if notice.box
+            )
+        ),
         error=reading.notice.key if reading.failed and reading.notice else None,
         folio=folio,
         outline=reading.outline,
@@ -171,16 +272,27 @@ def solve_page(
     )
 
 
-def _causes(reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions) -> list[Notice]:
+def _causes(
+    reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions
+) -> list[Notice]:
     """Why the page has no puzzle, or a puzzle no words."""
-    if reading.notice and (reading.failed or reading.notice.key in ("no_puzzle", "stray_text", "blank_back")):
+    if reading.notice and (
+        reading.failed
+        or reading.notice.key in ("no_puzzle", "stray_text", "blank_back")
+    ):
         return [reading.notice]
     if not puzzles:
         return [] if reading.notice else [Notice("no_puzzle")]
     if all(puzzle.words for puzzle in puzzles):
         return []
     return [
-        Notice("nothing_discovered" if options.vocabularies else "no_words" if reading.unit else "no_words_in_text")
+        Notice(
+            "nothing_discovered"
+            if options.vocabularies
+            else "no_words"
+            if reading.unit
+            else "no_words_in_text"
+        )
     ]
 
 
@@ -190,5 +302,7 @@ def status_of(puzzles: Sequence[Puzzle], *, shared_words: bool) -> Status:
     if not words:
         return "no_words" if puzzles else "no_puzzle"
     found = {word.word for word in words if word.found and shared_words}
-    complete = all(word.found or word.word in found for word in words) and all(puzzle.words for puzzle in puzzles)
+    complete = all(word.found or word.word in found for word in words) and all(
+        puzzle.words for puzzle in puzzles
+    )
     return "solved" if complete else "partial"

@@ -1,4 +1,7 @@
-"""Cut out the line on which a pupil writes their name. Nobody reads it but the teacher."""
+"""Cut out the line on which a pupil writes their name.
+
+Nobody reads it but the teacher.
+"""
 
 import re
 from collections.abc import Sequence
@@ -9,11 +12,17 @@ import numpy as np
 from sopaletras.text.flattening import FlatPage
 from sopaletras.values import Flat, TextLine
 
-REACH = (1, 3.2, 42, 1.8)  # in heights of a capital: left of the label, above its baseline, right of it, and below
-HEAD_SHARE = 0.16  # of the page's height: where a name is written if no label says where
+# In heights of a capital: left of the label, above its baseline, right of it, and
+# below.
+REACH = (1, 3.2, 42, 1.8)
+# Of the page's height: where a name is written if no label says where.
+HEAD_SHARE = 0.16
 WIDTH = 900  # pixels
 PRINTED = 0.95  # the mean confidence from which a name is print, and no handwriting
-_LABEL = re.compile(r"\W*(name|nombre|alumn[oa]|student|pupil|estudiante|apellidos?|nome?)\b", re.IGNORECASE)
+_LABEL = re.compile(
+    r"\W*(name|nombre|alumn[oa]|student|pupil|estudiante|apellidos?|nome?)\b",
+    re.IGNORECASE,
+)
 
 
 def name_labels(lines: Sequence[TextLine]) -> list[TextLine]:
@@ -22,17 +31,33 @@ def name_labels(lines: Sequence[TextLine]) -> list[TextLine]:
 
 
 def printed_name(lines: Sequence[TextLine]) -> str | None:
-    """The name that is printed after the label, on a sheet that was made for one pupil."""
-    sure = (line for line in name_labels(lines) if line.transcript.mean_confidence > PRINTED)
+    """The name that is printed after the label, on a sheet that was made
+    for one pupil.
+    """
+    sure = (
+        line for line in name_labels(lines) if line.transcript.mean_confidence > PRINTED
+    )
     names = (" ".join(line.text.partition(":")[2].split()) for line in sure)
-    return next((name for name in names if any(map(str.isalnum, name)) and not re.search("[_:]|[.]{3}", name)), None)
+    return next(
+        (
+            name
+            for name in names
+            if any(map(str.isalnum, name)) and not re.search("[_:]|[.]{3}", name)
+        ),
+        None,
+    )
 
 
 def name_place(page: FlatPage, lines: Sequence[TextLine], sheet: Flat) -> np.ndarray:
-    """Its four corners on the flattened page. `sheet` is the part of the page that is this pupil's."""
+    """Its four corners on the flattened page.
+
+    `sheet` is the part of the page that is this pupil's.
+    """
     low = np.maximum(sheet[:2], 0)
     high = np.minimum(sheet[2:], page.grey.shape[::-1])
-    (left, top), (right, bottom) = np.clip(np.reshape(_place(lines, Flat(*low, *high)), (2, 2)), low, high)
+    (left, top), (right, bottom) = np.clip(
+        np.reshape(_place(lines, Flat(*low, *high)), (2, 2)), low, high
+    )
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
 
@@ -43,14 +68,23 @@ def cut_name_line(grey: np.ndarray, corners: np.ndarray) -> bytes:
         return b""
     upright = np.array([(0, 0), (length, 0), (length, height), (0, height)], np.float32)
     to_crop = cv2.getPerspectiveTransform(corners.astype(np.float32), upright)
-    crop = cv2.warpPerspective(grey, to_crop, (round(length), round(height)), borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.warpPerspective(
+        grey, to_crop, (round(length), round(height)), borderMode=cv2.BORDER_REPLICATE
+    )
     size = (WIDTH, max(round(height * WIDTH / length), 1))
-    return cv2.imencode(".jpg", cv2.resize(crop, size, interpolation=cv2.INTER_AREA))[1].tobytes()
+    return cv2.imencode(".jpg", cv2.resize(crop, size, interpolation=cv2.INTER_AREA))[
+        1
+    ].tobytes()
 
 
 def _place(lines: Sequence[TextLine], sheet: Flat) -> Flat:
-    # NAME may be an entry too, but a label stands first on the page, or ends in a colon.
-    label = min(name_labels(lines), key=lambda line: (":" not in line.text, line.flat.bottom), default=None)
+    # NAME may be an entry too, but a label stands first on the page, or ends in a
+    # colon.
+    label = min(
+        name_labels(lines),
+        key=lambda line: (":" not in line.text, line.flat.bottom),
+        default=None,
+    )
     if label:
         left, _, _, baseline = label.flat
         before, above, after, below = (reach * label.height for reach in REACH)

@@ -7,13 +7,18 @@ import numpy as np
 from sopaletras.text.proportions import BASELINE, STRIP_HEIGHT
 from sopaletras.values import Page, Strip, TextLine, Transcript
 
-LETTER_REACH = 0.3  # in heights of a capital, from the middle of a word's first letter to the word's start
+# In heights of a capital, from the middle of a word's first letter to the word's start.
+LETTER_REACH = 0.3
 UNDERLINE_DROPS = (0.08, 0.36)  # in heights of a capital, below the baseline
 
 
 def along_ink(strip: Strip, transcript: Transcript) -> Transcript:
-    """The transcript with its positions counted along the print, and not across the strip's picture."""
-    positions = np.clip((np.array(transcript.positions) - strip.margin) / (1 - 2 * strip.margin), 0, 1)
+    """The transcript with its positions counted along the print, and not across the
+    strip's picture.
+    """
+    positions = np.clip(
+        (np.array(transcript.positions) - strip.margin) / (1 - 2 * strip.margin), 0, 1
+    )
     return Transcript(transcript.steps, tuple(positions.round(4).tolist()))
 
 
@@ -34,14 +39,22 @@ def as_line(page: Page, strip: Strip, transcript: Transcript) -> TextLine:
 
 
 def _word_styles(strip: Strip, transcript: Transcript) -> np.ndarray:
-    """2 x characters: the width of each one's word's strokes, and how much of that word is underlined."""
+    """2 x characters: the width of each one's word's strokes, and how much of that word
+    is underlined.
+    """
     rows, columns = strip.picture.shape
     capital, baseline = rows / STRIP_HEIGHT, BASELINE * rows
     ink = np.clip(1.5 - strip.picture / np.float32(127.5), 0, 1)
     letters = ink[round(baseline - capital) : round(baseline)]
-    under = ink[round(baseline + UNDERLINE_DROPS[0] * capital) : round(baseline + UNDERLINE_DROPS[1] * capital)]
+    under = ink[
+        round(baseline + UNDERLINE_DROPS[0] * capital) : round(
+            baseline + UNDERLINE_DROPS[1] * capital
+        )
+    ]
     area, edges = letters.sum(0), np.hypot(*np.gradient(letters)).sum(0)
-    places = (strip.margin + np.array(transcript.places) * (1 - 2 * strip.margin)) * columns
+    places = (
+        strip.margin + np.array(transcript.places) * (1 - 2 * strip.margin)
+    ) * columns
 
     styles = np.zeros((2, len(transcript.text)))
     for word in re.finditer(r"[^\W_]+", transcript.text):

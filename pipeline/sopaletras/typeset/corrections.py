@@ -11,24 +11,37 @@ from sopaletras.values.letters import capital, capitals, fold, fold_cell
 from sopaletras.values.lookalikes import confused_with
 
 MIN_AGREEMENT = 0.7  # of the cells, or of a line's characters
-MIN_SUPPORT = 1e-4  # the probability that the picture must leave for a born-digital letter
+# The probability that the picture must leave for a born-digital letter.
+MIN_SUPPORT = 1e-4
 MIN_WITNESS = 0.02  # the same, in a cell that speaks for all those with its letter
 SCANNER_ODDS = 4.0  # how much likelier a scanner's guess makes a letter
 CELL_REACH = 0.6  # in letter heights
-LINE_REACH = 0.7  # in heights of a capital, from a line's ends and from its middle, to a character's centre
+# In heights of a capital, from a line's ends and from its middle, to a character's
+# centre.
+LINE_REACH = 0.7
 
 
-def correct_cells(letters: Letters, centres: np.ndarray, height: float, layer: TextLayer) -> Letters:
+def correct_cells(
+    letters: Letters, centres: np.ndarray, height: float, layer: TextLayer
+) -> Letters:
     """`centres` and the letters' `height` are in the page's unit."""
-    usable = [at for at, character in enumerate(layer.characters) if fold_cell(character) in letters.alphabet]
+    usable = [
+        at
+        for at, character in enumerate(layer.characters)
+        if fold_cell(character) in letters.alphabet
+    ]
     if not usable:
         return letters
     (xs, ys), claims = layer.centres[usable].T.copy(), {}
-    for cell, (x, y) in enumerate(centres):  # a cell at a time, to keep a huge grid's distances out of memory
+    # A cell at a time, to keep a huge grid's distances out of memory.
+    for cell, (x, y) in enumerate(centres):
         distances = np.maximum(np.abs(xs - x), np.abs(ys - y))
         if distances.min() < CELL_REACH * height and len(letters.printed[cell]) == 1:
             claims[cell] = capital(layer.characters[usable[distances.argmin()]])
-    agreed = sum(fold_cell(claim) == fold_cell(letters.printed[cell]) for cell, claim in claims.items())
+    agreed = sum(
+        fold_cell(claim) == fold_cell(letters.printed[cell])
+        for cell, claim in claims.items()
+    )
     if agreed < MIN_AGREEMENT * len(centres):
         return letters
     probabilities, printed = letters.probabilities.copy(), letters.printed.copy()
@@ -38,15 +51,23 @@ def correct_cells(letters: Letters, centres: np.ndarray, height: float, layer: T
         if layer.scanned:
             row[at] *= SCANNER_ODDS
             row *= readable / max(row.sum(), 1e-30)
-        elif row[at] >= MIN_SUPPORT or readable < SURE or _are_confused(claim, printed[cell]):
+        elif (
+            row[at] >= MIN_SUPPORT
+            or readable < SURE
+            or _are_confused(claim, printed[cell])
+        ):
             row[:] = np.arange(len(row)) == at
-        if row.argmax() == at and not (layer.scanned and fold_cell(printed[cell]) == fold_cell(claim)):
+        if row.argmax() == at and not (
+            layer.scanned and fold_cell(printed[cell]) == fold_cell(claim)
+        ):
             printed[cell] = claim
     return replace(letters, probabilities=probabilities, printed=printed)
 
 
 def supports(claim: str, seen: str, probability: float) -> bool:
-    """Whether a cell that reads as `seen`, and leaves the claim this probability, may hold the claimed letter."""
+    """Whether a cell that reads as `seen`, and leaves the claim this probability, may
+    hold the claimed letter.
+    """
     return probability >= MIN_WITNESS or _are_confused(claim, seen)
 
 
@@ -54,12 +75,19 @@ def _are_confused(claim: str, seen: str) -> bool:
     return claim in capitals(confused_with(seen) + confused_with(seen.lower()))
 
 
-def correct_lines(transcripts: list[Transcript], boxes: list[np.ndarray], layer: TextLayer) -> list[Transcript]:
-    """A font with a broken encoding draws the right letters and claims others, and a picture may cover the text."""
+def correct_lines(
+    transcripts: list[Transcript], boxes: list[np.ndarray], layer: TextLayer
+) -> list[Transcript]:
+    """A font with a broken encoding draws the right letters and claims others, and a
+    picture may cover the text.
+    """
     if layer.scanned or not boxes:
         return transcripts
     claims = [_as_transcript(layer, *inside) for inside in _characters_on(boxes, layer)]
-    shares = [agreement(seen, claim) if claim else 0 for seen, claim in zip(transcripts, claims, strict=True)]
+    shares = [
+        agreement(seen, claim) if claim else 0
+        for seen, claim in zip(transcripts, claims, strict=True)
+    ]
     is_sound = sum(shares) > MIN_AGREEMENT * sum(map(bool, claims))
     corrected = []
     for seen, claim, share in zip(transcripts, claims, shares, strict=True):
@@ -70,42 +98,73 @@ def correct_lines(transcripts: list[Transcript], boxes: list[np.ndarray], layer:
 
 
 def agreement(seen: Transcript, claim: Transcript) -> float:
-    return SequenceMatcher(None, fold(seen.text), fold(claim.text), autojunk=False).ratio()
+    return SequenceMatcher(
+        None, fold(seen.text), fold(claim.text), autojunk=False
+    ).ratio()
 
 
-def _characters_on(boxes: list[np.ndarray], layer: TextLayer) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each line, the numbers of the characters that are nearest to it, and their places from 0 to 1 along it."""
+def _characters_on(
+    boxes: list[np.ndarray], layer: TextLayer
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each line, the numbers of the characters that are nearest to it, and their
+    places from 0 to 1 along it.
+    """
     count = len(layer.characters)
-    nearest, owners, places = np.full(count, LINE_REACH), np.full(count, -1), np.zeros(count)
+    nearest, owners, places = (
+        np.full(count, LINE_REACH),
+        np.full(count, -1),
+        np.zeros(count),
+    )
     for line, box in enumerate(boxes):
         axes = np.stack([box[1] - box[0], box[3] - box[0]], 1)
         length, height = np.linalg.norm(axes, axis=0)
         along, down = np.linalg.solve(axes, (layer.centres - box[0]).T)
         beyond = (np.abs(along - 0.5) - 0.5).clip(0) * length / height
-        distances = np.hypot(beyond, down - 0.6)  # a lower-case letter's centre lies under the line's middle
+        # A lower-case letter's centre lies under the line's middle.
+        distances = np.hypot(beyond, down - 0.6)
         closer = distances < nearest
-        nearest[closer], owners[closer], places[closer] = distances[closer], line, along[closer]
+        nearest[closer], owners[closer], places[closer] = (
+            distances[closer],
+            line,
+            along[closer],
+        )
     owners[[character.isspace() for character in layer.characters]] = -1
     members = [np.flatnonzero(owners == line) for line in range(len(boxes))]
     ordered = [own[np.argsort(places[own], kind="stable")] for own in members]
     return [(own, places[own]) for own in ordered]
 
 
-def line_text(layer: TextLayer, numbers: np.ndarray, box: np.ndarray) -> Transcript | None:
+def line_text(
+    layer: TextLayer, numbers: np.ndarray, box: np.ndarray
+) -> Transcript | None:
     """What these characters of a level line say."""
-    return _as_transcript(layer, numbers, (layer.centres[numbers, 0] - box[0, 0]) / (box[1, 0] - box[0, 0]))
+    return _as_transcript(
+        layer,
+        numbers,
+        (layer.centres[numbers, 0] - box[0, 0]) / (box[1, 0] - box[0, 0]),
+    )
 
 
-def _as_transcript(layer: TextLayer, numbers: np.ndarray, places: np.ndarray) -> Transcript | None:
-    """None where there are no characters, or where they run backwards, as answers printed upside down do."""
-    if not len(numbers) or np.mean(np.diff(numbers, prepend=-1) < 0) > 1 - MIN_AGREEMENT:
+def _as_transcript(
+    layer: TextLayer, numbers: np.ndarray, places: np.ndarray
+) -> Transcript | None:
+    """None where there are no characters, or where they run backwards, as answers
+    printed upside down do.
+    """
+    if (
+        not len(numbers)
+        or np.mean(np.diff(numbers, prepend=-1) < 0) > 1 - MIN_AGREEMENT
+    ):
         return None
     steps = np.diff(places, prepend=-np.inf)
     are_spaced = np.array([layer.characters[at - 1].isspace() for at in numbers])
-    if len(numbers) > 2 and are_spaced[1:].mean() > MIN_AGREEMENT:  # letter-spaced: only the wider gaps part words
+    # letter-spaced: only the wider gaps part words.
+    if len(numbers) > 2 and are_spaced[1:].mean() > MIN_AGREEMENT:
         are_spaced &= steps > np.median(steps[1:]) / MIN_AGREEMENT
     text, positions = "", list[float]()
-    for at, place, is_spaced in zip(numbers, places.clip(0, 1).round(4).tolist(), are_spaced, strict=True):
+    for at, place, is_spaced in zip(
+        numbers, places.clip(0, 1).round(4).tolist(), are_spaced, strict=True
+    ):
         if text and is_spaced:
             text += " "
             positions.append((positions[-1] + place) / 2)

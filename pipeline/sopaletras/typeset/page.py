@@ -1,4 +1,6 @@
-"""Read a born-digital page from its own text, which is far quicker, where a look at its picture bears that out."""
+"""Read a born-digital page from its own text, which is far quicker, where a look at its
+picture bears that out.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +20,8 @@ from sopaletras.values import NO_CELL, Grid, Page, TextLayer, TextLine
 from sopaletras.values.letters import fold
 
 MAX_LONE_LETTERS = 10  # outside the grids; more may be a grid of another shape
-MAX_OTHER_LETTERS = 30  # blots that the text does not account for; more may be a grid that is a picture
+# Blots that the text does not account for; more may be a grid that is a picture.
+MAX_OTHER_LETTERS = 30
 MAX_LINES = 400
 MAX_SAMPLED_LINES = 3
 TRIES = 3  # cells of one letter that are looked at, since a mark may cover the first
@@ -28,17 +31,31 @@ MOST_LETTERS = 0.7  # the share of a line's that stand apart, if it is a row of 
 class TypesetPage:
     def __init__(self, page: Page, layer: TextLayer) -> None:
         assert layer.inks is not None
-        self._page, self._layer, self._inks, self._ink_map = page, layer, layer.inks, InkMap(page)
+        self._page, self._layer, self._inks, self._ink_map = (
+            page,
+            layer,
+            layer.inks,
+            InkMap(page),
+        )
         self._found = find_typeset_grids(page, layer)
         is_rest = ~np.array([own.isspace() or own < " " for own in layer.characters])
         for own in self._found:
             is_rest[own.members[own.members != EMPTY]] = False
         self._is_shown = self._ink_map.shows(layer.inks)
-        self._lines = typeset_lines(page, layer, rows_of(layer, np.flatnonzero(is_rest & self._is_shown)))
-        self.flat = FlatPage(page.grey, np.eye(3), page.grey.shape[::-1], self._grid_letter)
-        self.corners = [cell_corners(own.lattice, np.ones(own.members.shape, bool)) for own in self._found]
+        self._lines = typeset_lines(
+            page, layer, rows_of(layer, np.flatnonzero(is_rest & self._is_shown))
+        )
+        self.flat = FlatPage(
+            page.grey, np.eye(3), page.grey.shape[::-1], self._grid_letter
+        )
+        self.corners = [
+            cell_corners(own.lattice, np.ones(own.members.shape, bool))
+            for own in self._found
+        ]
         frames = [self._frame(own) for own in self._found]
-        self._other_letters = self._ink_map.other_letters(np.vstack([layer.inks[is_rest], *frames]))
+        self._other_letters = self._ink_map.other_letters(
+            np.vstack([layer.inks[is_rest], *frames])
+        )
 
     @property
     def _grid_letter(self) -> float | None:
@@ -52,7 +69,9 @@ class TypesetPage:
         return np.concatenate([centres[0, 0] - reach, centres[-1, -1] + reach])
 
     def grids(self) -> list[Grid] | None:
-        """None where the page may hold some other grid, or does not show what its text claims."""
+        """None where the page may hold some other grid, or does not show what its text
+        claims.
+        """
         if self._may_hold_more() or not all(map(self._is_borne_out, self._found)):
             return None
         return [
@@ -64,49 +83,77 @@ class TypesetPage:
         layer, lone = self._layer, list[int]()
         for _, members in self._lines:
             is_apart = (
-                np.diff(layer.centres[members, 0]) > 1.1 * (self._inks[members, 3] - self._inks[members, 1]).max()
+                np.diff(layer.centres[members, 0])
+                > 1.1 * (self._inks[members, 3] - self._inks[members, 1]).max()
             )
-            is_spaced = np.mean([layer.characters[at - 1].isspace() for at in members]) > MOST_LETTERS
+            is_spaced = (
+                np.mean([layer.characters[at - 1].isspace() for at in members])
+                > MOST_LETTERS
+            )
             if len(members) <= 2 or is_spaced or is_apart.mean() > MOST_LETTERS:
                 lone += members.tolist()
         frames = [
-            self._frame(own) + 0.5 * np.tile(own.lattice.pitch * self._page.scale, 2) * (-1, -1, 1, 1)
+            self._frame(own)
+            + 0.5 * np.tile(own.lattice.pitch * self._page.scale, 2) * (-1, -1, 1, 1)
             for own in self._found
         ]
         is_adjoining = any(
-            ((layer.centres[lone] > frame[:2]) & (layer.centres[lone] < frame[2:])).all(1).any() for frame in frames
+            ((layer.centres[lone] > frame[:2]) & (layer.centres[lone] < frame[2:]))
+            .all(1)
+            .any()
+            for frame in frames
         )
-        return is_adjoining or len(lone) > MAX_LONE_LETTERS or self._other_letters > MAX_OTHER_LETTERS
+        return (
+            is_adjoining
+            or len(lone) > MAX_LONE_LETTERS
+            or self._other_letters > MAX_OTHER_LETTERS
+        )
 
     def _is_borne_out(self, own: TypesetGrid) -> bool:
-        """Every cell has ink, and each letter is seen in some cell that claims it: a font may draw other ones."""
+        """Every cell has ink, and each letter is seen in some cell that claims it: a
+        font may draw other ones.
+        """
         cells = own.grid.cells()
         if not self._is_shown[own.members[cells != NO_CELL]].all():
             return False
         waiting = {
-            letter: np.argwhere(cells == letter)[::-1].tolist() for letter in sorted(set(cells.flat) - {NO_CELL})
+            letter: np.argwhere(cells == letter)[::-1].tolist()
+            for letter in sorted(set(cells.flat) - {NO_CELL})
         }
         for _ in range(TRIES):
             where = np.zeros(cells.shape, bool)
             for places in waiting.values():
                 where[tuple(places.pop() if len(places) > 1 else places[0])] = True
             letters = read_some(self._page.grey, own.lattice, where)
-            seen = zip(cells[where], letters.printed, letters.probabilities, strict=True)
+            seen = zip(
+                cells[where], letters.printed, letters.probabilities, strict=True
+            )
             agreed = {
                 claim
                 for claim, read, row in seen
-                if corrections.supports(claim, read, row[letters.alphabet.index(fold(claim))])
+                if corrections.supports(
+                    claim, read, row[letters.alphabet.index(fold(claim))]
+                )
             }
-            waiting = {letter: places for letter, places in waiting.items() if letter not in agreed}
+            waiting = {
+                letter: places
+                for letter, places in waiting.items()
+                if letter not in agreed
+            }
             if not waiting:
                 return True
         return False
 
     def lines(self, reader: Reader) -> list[TextLine] | None:
-        """None where some print may be no text, or where a sample of the lines reads otherwise than its text."""
+        """None where some print may be no text, or where a sample of the lines reads
+        otherwise than its text.
+        """
         if self._other_letters or len(self._lines) > MAX_LINES:
             return None
-        strips = [cut_strip(self.flat, detection, 0, reader.line_height) for detection, _ in self._lines]
+        strips = [
+            cut_strip(self.flat, detection, 0, reader.line_height)
+            for detection, _ in self._lines
+        ]
         claims = [
             corrections.line_text(self._layer, members, self._page.to_units(strip.box))
             for (_, members), strip in zip(self._lines, strips, strict=True)
@@ -121,15 +168,22 @@ class TypesetPage:
             for at, own in zip(sample, seen, strict=True)
         ):
             return None
-        return [as_line(self._page, strip, claim) for strip, claim in zip(strips, texts, strict=True)]
+        return [
+            as_line(self._page, strip, claim)
+            for strip, claim in zip(strips, texts, strict=True)
+        ]
 
     def _sample(self, texts: Sequence[str]) -> list[int]:
-        """A line of each of the commonest sizes, since each may be in a font of its own."""
+        """A line of each of the commonest sizes, since each may be in a font of its
+        own.
+        """
         sizes = np.array([round(detection.height) for detection, _ in self._lines])
         values, counts = np.unique(sizes, return_counts=True)
         groups = (
             np.flatnonzero(sizes == size).tolist()
             for size in values[np.argsort(-counts, kind="stable")][:MAX_SAMPLED_LINES]
         )
-        chosen = (min(group, key=lambda at: abs(len(texts[at]) - 9)) for group in groups)
+        chosen = (
+            min(group, key=lambda at: abs(len(texts[at]) - 9)) for group in groups
+        )
         return [at for at in chosen if len(texts[at]) > 2]

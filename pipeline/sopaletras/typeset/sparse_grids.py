@@ -1,11 +1,14 @@
-"""The grids of a born-digital page that print no filler: lone letters that keep step with one another."""
+"""The grids of a born-digital page that print no filler: lone letters that keep step
+with one another.
+"""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 EMPTY = -1  # in place of a character's number
-LONE_GAP = 0.2  # in heights of the type: a letter with so much room on each side is in no word
+# In heights of the type: a letter with so much room on each side is in no word.
+LONE_GAP = 0.2
 MIN_LETTERS, MAX_LETTERS = 20, 3000  # of one grid, and of a page
 SLACK = 0.06  # in cells
 REACH = 6  # cells, from a letter to the next of its grid
@@ -13,17 +16,27 @@ MAX_EMPTY_LINES = 2  # side by side; more part two grids that happen to keep ste
 
 
 def lone_letters(rows: Sequence[np.ndarray], bodies: np.ndarray) -> np.ndarray:
-    """`rows` hold the numbers of the characters that are printed, each row from the left."""
+    """`rows` hold the numbers of the characters that are printed, each row from the
+    left.
+    """
     lone = [np.zeros(0, int)]
     for row in rows:
         left, top, right, bottom = bodies[row].T
-        is_apart = np.pad(left[1:] - right[:-1] > LONE_GAP * (bottom - top)[1:], 1, constant_values=True)
+        is_apart = np.pad(
+            left[1:] - right[:-1] > LONE_GAP * (bottom - top)[1:],
+            1,
+            constant_values=True,
+        )
         lone.append(row[is_apart[1:] & is_apart[:-1]])
     return np.concatenate(lone)
 
 
-def sparse_tables(letters: np.ndarray, middles: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each grid, M x N: the number of each cell's character, and each cell's middle."""
+def sparse_tables(
+    letters: np.ndarray, middles: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each grid, M x N: the number of each cell's character, and each cell's
+    middle.
+    """
     if not MIN_LETTERS <= len(letters) <= MAX_LETTERS:
         return
     points = middles[letters]
@@ -34,15 +47,24 @@ def sparse_tables(letters: np.ndarray, middles: np.ndarray) -> Iterator[tuple[np
         waiting &= ~own
         origin = points[own].min(0)
         columns, rows = np.round((points[own] - origin) / pitch).astype(int).T
-        widest_gap = max(np.diff(np.unique(each), prepend=0).max() for each in (rows, columns)) - 1
+        widest_gap = (
+            max(np.diff(np.unique(each), prepend=0).max() for each in (rows, columns))
+            - 1
+        )
         if own.sum() >= MIN_LETTERS and widest_gap <= MAX_EMPTY_LINES:
             members = np.full((rows.max() + 1, columns.max() + 1), EMPTY)
             members[rows, columns] = letters[own]
-            yield members, origin + np.moveaxis(np.indices(members.shape)[::-1], 0, 2) * pitch
+            yield (
+                members,
+                origin + np.moveaxis(np.indices(members.shape)[::-1], 0, 2) * pitch,
+            )
 
 
 def _pitch(points: np.ndarray, axis: int) -> float:
-    """The usual step from a letter to the next of its row or column, or 0. Most letters have one in the next cell."""
+    """The usual step from a letter to the next of its row or column, or 0.
+
+    Most letters have one in the next cell.
+    """
     along, across = points[:, axis], points[:, 1 - axis].round()
     order = np.lexsort((along, across))
     steps = np.diff(along[order])[np.diff(across[order]) == 0]
@@ -55,7 +77,12 @@ def _in_step(points: np.ndarray, waiting: np.ndarray) -> np.ndarray:
     own[frontier] = True
     while frontier:
         steps = np.abs(points - points[frontier.pop()])
-        is_next = waiting & ~own & (steps.max(1) < REACH) & (np.abs(steps - steps.round()).max(1) < SLACK)
+        is_next = (
+            waiting
+            & ~own
+            & (steps.max(1) < REACH)
+            & (np.abs(steps - steps.round()).max(1) < SLACK)
+        )
         own |= is_next
         frontier += np.flatnonzero(is_next).tolist()
     return own

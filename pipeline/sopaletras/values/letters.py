@@ -4,16 +4,25 @@ import unicodedata
 from functools import cache
 
 DISTINCT = "ÑЙẞ"  # letters of their own, though Unicode builds them from others
-FIRST_MARKED_SCRIPT = "\u0900"  # from Devanagari on, a mark is a vowel or a voicing, and no mere accent
-ACCENTED_LATER = ("\u1d00", "\u2fff")  # but for these blocks, which hold more Latin and Greek, and symbols
-_SAME = str.maketrans("ךםןףץŞŢÐ", "כמנפצȘȚĐ")  # final forms, and the two ways to type one letter
+# From Devanagari on, a mark is a vowel or a voicing, and no mere accent.
+FIRST_MARKED_SCRIPT = "\u0900"
+# But for these blocks, which hold more Latin and Greek, and symbols.
+ACCENTED_LATER = ("\u1d00", "\u2fff")
+# Final forms, and the two ways to type one letter.
+_SAME = str.maketrans("ךםןףץŞŢÐ", "כמנפצȘȚĐ")
 
 
 @cache
 def capital(character: str) -> str:
     """Upper case that stays one character."""
     upper = "ẞ" if character == "ß" else character.upper()
-    return upper.translate(_SAME) if upper in "ŞŢÐ" else upper if len(upper) == 1 else character
+    return (
+        upper.translate(_SAME)
+        if upper in "ŞŢÐ"
+        else upper
+        if len(upper) == 1
+        else character
+    )
 
 
 def capitals(text: str) -> str:
@@ -25,7 +34,10 @@ def _fold_character(character: str) -> str:
     upper, category = capital(character), unicodedata.category(character)
     if upper in DISTINCT:
         return upper
-    if character >= FIRST_MARKED_SCRIPT and not ACCENTED_LATER[0] <= character <= ACCENTED_LATER[1]:
+    if (
+        character >= FIRST_MARKED_SCRIPT
+        and not ACCENTED_LATER[0] <= character <= ACCENTED_LATER[1]
+    ):
         is_letter = category[0] in "LN" or (category[0] == "M" and character < "\ufe00")
         return capitals(unicodedata.normalize("NFKC", character)) * is_letter
     if category == "Lm" or character in "´ºª":  # apostrophes and ordinals in disguise

@@ -46,18 +46,22 @@ class Flat(NamedTuple):
 class Transcript:
     """A reader's probabilities along a line, as CTC defines them.
 
-    A text is read by taking one character at each step, merging repeats and dropping the blanks. A probability of
-    exactly 1 comes from a PDF's own text.
+    A text is read by taking one character at each step, merging repeats and dropping
+    the blanks. A probability of exactly 1 comes from a PDF's own text.
     """
 
     steps: tuple[Step, ...]
     positions: tuple[float, ...]  # of each step, from 0 to 1 along the line
 
     @staticmethod
-    def of_characters(characters: Sequence[Step], positions: Sequence[float]) -> Transcript:
+    def of_characters(
+        characters: Sequence[Step], positions: Sequence[float]
+    ) -> Transcript:
         """From a reader that gives a character at a time."""
         steps = [step for character in characters for step in (character, {BLANK: 1.0})]
-        return Transcript(tuple(steps), tuple(position for position in positions for _ in range(2)))
+        return Transcript(
+            tuple(steps), tuple(position for position in positions for _ in range(2))
+        )
 
     @cached_property
     def runs(self) -> list[range]:
@@ -78,12 +82,19 @@ class Transcript:
     @cached_property
     def confidences(self) -> list[float]:
         """The probability of each character of that text."""
-        return [max(self.steps[at][own] for at in run) for own, run in zip(self.text, self.runs, strict=True)]
+        return [
+            max(self.steps[at][own] for at in run)
+            for own, run in zip(self.text, self.runs, strict=True)
+        ]
 
     def surest_step(self, character: int) -> Step:
-        """The step at which this character of that text is likeliest, with its rivals there."""
+        """The step at which this character of that text is likeliest, with its rivals
+        there.
+        """
         own = self.text[character]
-        return max((self.steps[at] for at in self.runs[character]), key=lambda step: step[own])
+        return max(
+            (self.steps[at] for at in self.runs[character]), key=lambda step: step[own]
+        )
 
     @property
     def mean_confidence(self) -> float:
@@ -93,7 +104,9 @@ class Transcript:
     @cached_property
     def places(self) -> list[float]:
         """The middle of each character of that text, from 0 to 1 along the line."""
-        return [(self.positions[run[0]] + self.positions[run[-1]]) / 2 for run in self.runs]
+        return [
+            (self.positions[run[0]] + self.positions[run[-1]]) / 2 for run in self.runs
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,14 +116,17 @@ class TextLine:
     transcript: Transcript
     box: Box
     flat: Flat  # from the baseline to the height of a capital
-    weights: tuple[float, ...]  # for each character, the width of its word's strokes, in heights of a capital
-    underlines: tuple[float, ...]  # for each character, the share of its word that has a rule under it
+    # For each character, the width of its word's strokes, in heights of a capital.
+    weights: tuple[float, ...]
+    # For each character, the share of its word that has a rule under it.
+    underlines: tuple[float, ...]
     clipped: bool = False  # the picture's edge touches it
     ink: float = 0.0  # the shade of the print, from 0 for black to 1 for white
     ground: float = 1.0  # and that of what it is printed on
     turn: int = 0  # 1 where it reads downward, and -1 where upward
     probability: float = 1.0  # that it is print, as the detector saw it
-    hidden_ends: tuple[bool, bool] = (False, False)  # its start, and its end, may be lost in a fold
+    # Its start, and its end, may be lost in a fold.
+    hidden_ends: tuple[bool, bool] = (False, False)
 
     @property
     def text(self) -> str:

@@ -1,20 +1,26 @@
-"""The one table of characters that look alike, and the ways in which the stages consult it."""
+"""The one table of characters that look alike, and the ways in which the stages consult
+it.
+"""
 
 import re
 from functools import cache
 from unicodedata import normalize
 
-# No picture tells these pairs apart, so the networks have one class for each, and the page's script decides.
+# No picture tells these pairs apart, so the networks have one class for each, and the
+# page's script decides.
 _TWINS = (
     ("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοόΪ", "ABEZHIKMNOPTYXoóÏ"),
     ("АВЕКМНОРСТХІЈГПФЁЇаеорсухіјёїк", "ABEKMHOPCTXIJΓΠΦËÏaeopcyxijëïκ"),
     ("ŞşŢţÐẞ", "ȘșȚțĐß"),
 )
-# Many fonts draw each of these groups alike, or nearly, so a reader mixes them up even when it is sure.
+# Many fonts draw each of these groups alike, or nearly, so a reader mixes them up even
+# when it is sure.
 _CONFUSED = ("Il1|", "O0o", "NÑ", "ÑŃŇ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")
-STRUCK = {"O": "Ø", "L": "Ł", "D": "Đ"}  # what a letter reads as with a stroke through it
+# What a letter reads as with a stroke through it.
+STRUCK = {"O": "Ø", "L": "Ł", "D": "Đ"}
 _SAME_IN_BOTH_CASES = frozenset("cosuvwxz")
-# What a reader's character stands for in a place that can hold only capitals, only lower case, or only digits.
+# What a reader's character stands for in a place that can hold only capitals, only
+# lower case, or only digits.
 _STANDS_FOR = {
     "upper": ("|l1![]025$8(", "IIIIIIOZSSBC"),
     "lower": ("|I109", "LLLOG"),
@@ -33,11 +39,15 @@ def look_of(text: str) -> str:
 @cache
 def _twins_in(alphabet: str) -> dict[int, str]:
     twins = {ord(look_of(letter)[0]): letter for letter in alphabet if letter > "ɏ"}
-    return twins | {ord(chr(latin).lower()): letter.lower() for latin, letter in twins.items()}
+    return twins | {
+        ord(chr(latin).lower()): letter.lower() for latin, letter in twins.items()
+    }
 
 
 def in_alphabet(text: str, alphabet: str) -> str:
-    """The text with each Latin letter as the Greek or Cyrillic one of that alphabet that looks like it."""
+    """The text with each Latin letter as the Greek or Cyrillic one of that alphabet
+    that looks like it.
+    """
     return normalize("NFC", normalize("NFD", text).translate(_twins_in(alphabet)))
 
 
@@ -49,21 +59,35 @@ def confused_with(character: str) -> str:
 
 
 def in_one_case(text: str) -> str:
-    """The text with each word in capitals whose only small letters are those that differ from a capital in size."""
-    return text if text.isupper() or text.islower() else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
+    """The text with each word in capitals whose only small letters are those that
+    differ from a capital in size.
+    """
+    return (
+        text
+        if text.isupper() or text.islower()
+        else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
+    )
 
 
 def as_likely_word(word: str) -> str:
-    """Many fonts draw I and l alike, and Spanish begins more sentences with El than any list has an EI."""
+    """Many fonts draw I and l alike, and Spanish begins more sentences with El than any
+    list has an EI.
+    """
     return "El" if word == "EI" else word
 
 
 def _in_one_case(word: re.Match[str]) -> str:
     small = [letter for letter in word[0] if letter.islower()]
     has_capitals = any(letter.isupper() for letter in word[0][1:])
-    return word[0].upper() if has_capitals and _SAME_IN_BOTH_CASES.issuperset(small) else word[0]
+    return (
+        word[0].upper()
+        if has_capitals and _SAME_IN_BOTH_CASES.issuperset(small)
+        else word[0]
+    )
 
 
 def as_kind(text: str, kind: str) -> str:
-    """The text as it must be meant where all the characters are of one kind: upper, lower or digits."""
+    """The text as it must be meant where all the characters are of one kind: upper,
+    lower or digits.
+    """
     return text.translate(_TRANSLATIONS[kind])

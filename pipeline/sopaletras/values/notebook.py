@@ -18,15 +18,27 @@ def _tint(number: int) -> str:
 
 
 def _puzzle_html(puzzle: Puzzle) -> str:
-    tints = {cell: _tint(at) for at, word in enumerate(puzzle.words) for cell in word.cells}
+    tints = {
+        cell: _tint(at) for at, word in enumerate(puzzle.words) for cell in word.cells
+    }
     is_shown = len(puzzle.grid) * len(puzzle.grid[0]) <= MAX_CELLS
     rows = []
     for row, tokens in enumerate(puzzle.tokens or puzzle.grid if is_shown else (), 1):
-        styles = (f"text-align:center;padding:2px 6px;{tints.get((row, at), '')}" for at in range(1, len(tokens) + 1))
-        cells = (f'<td style="{style}">{escape(token)}</td>' for style, token in zip(styles, tokens, strict=True))
+        styles = (
+            f"text-align:center;padding:2px 6px;{tints.get((row, at), '')}"
+            for at in range(1, len(tokens) + 1)
+        )
+        cells = (
+            f'<td style="{style}">{escape(token)}</td>'
+            for style, token in zip(styles, tokens, strict=True)
+        )
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    words = "".join(_word_html(word, at) for at, word in enumerate(puzzle.words[:MAX_CELLS]))
-    table = f"<table><caption>{escape(puzzle.title or '')}</caption>{''.join(rows)}</table>"
+    words = "".join(
+        _word_html(word, at) for at, word in enumerate(puzzle.words[:MAX_CELLS])
+    )
+    table = (
+        f"<table><caption>{escape(puzzle.title or '')}</caption>{''.join(rows)}</table>"
+    )
     return f'<div style="display:flex;gap:2em">{table}<ul>{words}</ul></div>'
 
 

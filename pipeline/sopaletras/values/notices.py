@@ -12,7 +12,9 @@ LANGUAGES = ("es", "en")
 
 @dataclass(frozen=True)
 class Notice:
-    """Something to tell the user, in no language yet: a key of the catalogue, and its values."""
+    """Something to tell the user, in no language yet: a key of the catalogue, and its
+    values.
+    """
 
     key: str
     values: dict[str, str | int] = field(default_factory=dict)
@@ -21,9 +23,14 @@ class Notice:
     @property
     def code(self) -> str:
         """Its stable name among a page's warnings."""
-        if self.key.startswith("cut_off_") or self.key in ("grid_in_fold", "grid_near_fold"):
+        if self.key.startswith("cut_off_") or self.key in (
+            "grid_in_fold",
+            "grid_near_fold",
+        ):
             return "grid_cut_off"
-        return {"list_gap": "list_unread", "list_in_fold": "list_cut_off"}.get(self.key, self.key)
+        return {"list_gap": "list_unread", "list_in_fold": "list_cut_off"}.get(
+            self.key, self.key
+        )
 
 
 class SopaError(ValueError):
@@ -39,7 +46,9 @@ class SopaError(ValueError):
 
 @cache
 def catalogue(lang: str) -> dict[str, str]:
-    return tomllib.loads((Path(__file__).with_name("catalogue") / f"{lang}.toml").read_text("utf-8"))
+    return tomllib.loads(
+        (Path(__file__).with_name("catalogue") / f"{lang}.toml").read_text("utf-8")
+    )
 
 
 def say(notice: Notice, lang: str) -> str:

@@ -19,7 +19,8 @@ FORMATS = ("pdf", "png", "jpg", "none")
 STYLES = ("colour", "bw")
 KEY_STYLES = (*STYLES, "answers")
 PER_PAGE = (1, 2, 4, 6, 9)
-PAPERS = {"a4": (595.28, 841.89), "a5": (419.53, 595.28), "letter": (612.0, 792.0)}  # points
+# Points.
+PAPERS = {"a4": (595.28, 841.89), "a5": (419.53, 595.28), "letter": (612.0, 792.0)}
 OWN_PAPER = "book"
 PAPER_SIDES = (216, 1440)  # points: the least and the most
 POINTS_IN = {"": 72.0, "in": 72.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "pt": 1.0}
@@ -35,7 +36,9 @@ PATHS = ("auto", "straight", "bent")
 
 def check_choice(name: str, value: str | None, choices: tuple[str, ...]) -> None:
     if value is not None and value not in choices:
-        raise SopaError("bad_choice", name=name, value=str(value), choices=", ".join(choices))
+        raise SopaError(
+            "bad_choice", name=name, value=str(value), choices=", ".join(choices)
+        )
 
 
 @dataclass(frozen=True)
@@ -43,30 +46,42 @@ class ReadOptions:
     """All that a page's reading depends on, besides the page."""
 
     ocr: str = "builtin"
-    alphabet: str = "latin"  # with this default, the built-in reader tells the alphabet from the page
-    region: tuple[float, float, float, float] | None = None  # x, y, width, height, in the page's unit
+    # With this default, the built-in reader tells the alphabet from the page.
+    alphabet: str = "latin"
+    # x, y, width, height, in the page's unit.
+    region: tuple[float, float, float, float] | None = None
     lists: bool = True
     pen: bool = False
-    pile: bool = False  # keep what tells a class's sheets apart: the name line, and the ink
+    # Keep what tells a class's sheets apart: the name line, and the ink.
+    pile: bool = False
     sheets: int | None = None  # in each picture; with None, the picture tells
 
     def __post_init__(self) -> None:
         check_choice("ocr", self.ocr, ENGINES)
         check_choice("alphabet", self.alphabet, tuple(ALPHABETS))
-        check_choice("sheets", None if self.sheets is None else str(self.sheets), tuple(map(str, SHEETS)))
+        check_choice(
+            "sheets",
+            None if self.sheets is None else str(self.sheets),
+            tuple(map(str, SHEETS)),
+        )
         region = self.region
         is_numbers = (
             region is not None
             and isinstance(region, Sized)
             and all(isinstance(n, Real) and abs(n) < MAX_REGION for n in region)
         )
-        if region is not None and not (is_numbers and len(region) == REGION_NUMBERS and min(region[2:]) > 0):
+        if region is not None and not (
+            is_numbers and len(region) == REGION_NUMBERS and min(region[2:]) > 0
+        ):
             raise SopaError("bad_region")
 
 
 class Meanings(Protocol):
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
-        """A unit vector for each text. Those of texts that mean the same lie close. None, if it cannot load."""
+        """A unit vector for each text.
+
+        Those of texts that mean the same lie close. None, if it cannot load.
+        """
 
     def try_again(self) -> None:
         """Forget that it could not load."""
@@ -193,9 +208,17 @@ def parse_pages(text: str) -> tuple[range, ...]:
     spans = []
     for part in text.split(","):
         first, dash, last = (piece.strip() for piece in part.partition("-"))
-        if not first.isdecimal() or (last and not last.isdecimal()) or len(first + last) > MAX_DIGITS:
+        if (
+            not first.isdecimal()
+            or (last and not last.isdecimal())
+            or len(first + last) > MAX_DIGITS
+        ):
             raise SopaError("bad_pages")
-        spans.append(range(int(first), (int(last) if last else 10**9 if dash else int(first)) + 1))
+        spans.append(
+            range(
+                int(first), (int(last) if last else 10**9 if dash else int(first)) + 1
+            )
+        )
     if not all(span and span.start > 0 for span in spans):
         raise SopaError("bad_pages")
     return tuple(spans)

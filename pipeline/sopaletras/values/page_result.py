@@ -8,7 +8,15 @@ from typing import Any
 
 from sopaletras.values.notebook import page_html
 from sopaletras.values.records import FORMAT, check_puzzle, from_record, to_record
-from sopaletras.values.results import Box, Finding, Frame, Puzzle, Sheet, Solution, Status
+from sopaletras.values.results import (
+    Box,
+    Finding,
+    Frame,
+    Puzzle,
+    Sheet,
+    Solution,
+    Status,
+)
 
 ALWAYS = {"always": True}  # such a field is in the record even where it has its default
 MAX_COORDINATE = 1e6
@@ -32,18 +40,24 @@ class PageResult:
     findings: tuple[Finding, ...] | None = None  # from proof-reading alone
     error: str | None = None  # a stable code for the cause
     folio: str | None = None  # the page's own printed number or label
-    _print: tuple[Box, ...] = field(default=(), repr=False, compare=False)  # its lines, which a score must not cover
-    _name_line: bytes = field(default=b"", repr=False, compare=False)  # as a JPEG, of a sheet that was graded
-    digest: str | None = None  # of the source's content, so that a file that has changed is known
+    # Its lines, which a score must not cover.
+    _print: tuple[Box, ...] = field(default=(), repr=False, compare=False)
+    # As a JPEG, of a sheet that was graded.
+    _name_line: bytes = field(default=b"", repr=False, compare=False)
+    # Of the source's content, so that a file that has changed is known.
+    digest: str | None = None
     back: bool = False  # it is the blank back of a sheet, through which the front shows
     name_box: Box | None = None  # round the name line, of a sheet that was graded
-    missing: tuple[str, ...] = ()  # on a pile's last page: the pupils whose sheets the pile lacks
+    # On a pile's last page: the pupils whose sheets the pile lacks.
+    missing: tuple[str, ...] = ()
     outline: Box | None = None  # only in what `by_sheet` gives
     sheets: tuple[Sheet, ...] = ()  # where it has several
     sheet: int | None = None  # only in what `by_sheet` gives
 
     def by_sheet(self) -> tuple[PageResult, ...]:
-        """A result for each of its sheets, with that one's puzzles, number and warnings."""
+        """A result for each of its sheets, with that one's puzzles, number and
+        warnings.
+        """
         if not self.sheets or self.status == "error":
             return (self,)
         return tuple(
@@ -52,15 +66,21 @@ class PageResult:
                 **vars(sheet),
                 sheets=(),
                 missing=self.missing if sheet is self.sheets[-1] else (),
-                puzzles=tuple(own for own in self.puzzles if (own.sheet or 1) == sheet.sheet),
-                solutions=tuple(own for own in self.solutions if (own.sheet or 1) == sheet.sheet),
+                puzzles=tuple(
+                    own for own in self.puzzles if (own.sheet or 1) == sheet.sheet
+                ),
+                solutions=tuple(
+                    own for own in self.solutions if (own.sheet or 1) == sheet.sheet
+                ),
             )
             for sheet in self.sheets
         )
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
-        return page_html(f"{self.source}, {self.page}: {self.message or self.status}", self.puzzles)
+        return page_html(
+            f"{self.source}, {self.page}: {self.message or self.status}", self.puzzles
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The page's JSON record."""
@@ -68,14 +88,19 @@ class PageResult:
 
     @staticmethod
     def from_dict(record: Mapping[str, Any]) -> PageResult:
-        """The result that a JSON record of any release stands for. A wrong one raises SopaError."""
+        """The result that a JSON record of any release stands for.
+
+        A wrong one raises SopaError.
+        """
         return from_record(record, PageResult, _check)
 
 
 def _check(result: PageResult) -> None:
     """What types cannot say: that it can be drawn."""
     boxes = [frame.box for frame in result.frames]
-    points = [(side, side) for side in (result.width, result.height) if side is not None]
+    points = [
+        (side, side) for side in (result.width, result.height) if side is not None
+    ]
     if result.page < 1 or any(side < 1 for side, _ in points):
         raise ValueError("page, width and height must be at least 1")
     for puzzle in result.puzzles:
@@ -87,7 +112,12 @@ def _check(result: PageResult) -> None:
         boxes += [sheet.name_box] if sheet.name_box else []
     if any(len(box) != CORNERS for box in boxes):
         raise ValueError("a box must have four corners")
-    if not all(abs(number) <= MAX_COORDINATE for own in (points, *boxes) for point in own for number in point):
+    if not all(
+        abs(number) <= MAX_COORDINATE
+        for own in (points, *boxes)
+        for point in own
+        for number in point
+    ):
         raise ValueError("a point lies too far off the page")
     if any(len(set(map(len, each.grid))) > 1 for each in result.solutions):
         raise ValueError("every row of a solution must have the same length")

@@ -1,7 +1,8 @@
 """What the pen stage tells of a grid.
 
-It is an array of M x N x len(TRACES) probabilities. The first is that a cell is marked on its own, by a ring or a
-filling. The others are that one stroke or loop takes in the cell and its neighbour at that step.
+It is an array of M x N x len(TRACES) probabilities. The first is that a cell is marked
+on its own, by a ring or a filling. The others are that one stroke or loop takes in the
+cell and its neighbour at that step.
 """
 
 from collections.abc import Sequence
@@ -28,7 +29,9 @@ def link_traces(cells: Sequence[Cell]) -> list[Trace]:
     traces = []
     for pair in pairwise(cells):
         (row, column), (next_row, next_column) = sorted(pair)
-        traces.append((row - 1, column - 1, TRACES.index((next_row - row, next_column - column))))
+        traces.append(
+            (row - 1, column - 1, TRACES.index((next_row - row, next_column - column)))
+        )
     return traces
 
 
@@ -36,7 +39,8 @@ def as_cells(pen: np.ndarray) -> PenCells:
     """The array as results hold it."""
     shown = np.argwhere(pen.max(2) > FAINTEST).tolist()
     return tuple(
-        (row + 1, column + 1, tuple(pen[row, column].astype(float).round(2).tolist())) for row, column in shown
+        (row + 1, column + 1, tuple(pen[row, column].astype(float).round(2).tolist()))
+        for row, column in shown
     )
 
 
@@ -44,6 +48,10 @@ def as_array(cells: PenCells, shape: tuple[int, int]) -> np.ndarray:
     """The array again. What does not fit its shape is left out."""
     pen = np.zeros((*shape, len(TRACES)), np.float32)
     for row, column, traces in cells:
-        if 0 < row <= shape[0] and 0 < column <= shape[1] and len(traces) == len(TRACES):
+        if (
+            0 < row <= shape[0]
+            and 0 < column <= shape[1]
+            and len(traces) == len(TRACES)
+        ):
             pen[row - 1, column - 1] = traces
     return pen

@@ -15,8 +15,12 @@ FIRST_MIRROR = 4  # of the eight turns
 
 
 def turned(array: np.ndarray, turn: int, axes: tuple[int, int] = (0, 1)) -> np.ndarray:
-    """One of the eight turns: a mirror where `turn` is 4 or more, then quarter turns anticlockwise."""
-    return np.rot90(np.flip(array, axes[1]) if turn >= FIRST_MIRROR else array, turn % 4, axes)
+    """One of the eight turns: a mirror where `turn` is 4 or more, then quarter turns
+    anticlockwise.
+    """
+    return np.rot90(
+        np.flip(array, axes[1]) if turn >= FIRST_MIRROR else array, turn % 4, axes
+    )
 
 
 def undoing(turn: int) -> int:
@@ -30,20 +34,24 @@ class TextLayer:
     characters: str
     centres: np.ndarray  # len(characters) x 2, in the page's unit
     scanned: bool  # a picture covers the page, so this text is some scanner's guess
-    inks: np.ndarray | None = None  # len(characters) x 4: the left, top, right and bottom of each one's glyph
+    # len(characters) x 4: the left, top, right and bottom of each one's glyph.
+    inks: np.ndarray | None = None
     bodies: np.ndarray | None = None  # the same, of the room that its font gives it
 
 
 @dataclass(frozen=True)
 class Page:
     number: int
-    grey: np.ndarray  # height x width, uint8, upright; smaller than the page where that is huge
+    # Height x width, uint8, upright; smaller than the page where that is huge.
+    grey: np.ndarray
     width: float
     height: float
     unit: str = "px"
     layer: TextLayer | None = None
-    colour: Callable[[], np.ndarray] | None = None  # decodes it in RGB, at any size; most pages never need that
-    pixel_shape: tuple[float, float] = (1, 1)  # its width and height on paper: a fax's is twice as tall
+    # Decodes it in RGB, at any size; most pages never need that.
+    colour: Callable[[], np.ndarray] | None = None
+    # Its width and height on paper: a fax's is twice as tall.
+    pixel_shape: tuple[float, float] = (1, 1)
     label: str | None = None  # that a PDF gives it
 
     @property
@@ -57,11 +65,14 @@ class Page:
 
 @dataclass(frozen=True)
 class Lattice:
-    """Where a grid's cells may be, with a ring of spare cells round those that hold a glyph."""
+    """Where a grid's cells may be, with a ring of spare cells round those that hold a
+    glyph.
+    """
 
     centres: np.ndarray  # M x N x 2, on the smooth map from cells to pixels
     offsets: np.ndarray  # M x N x 2, from each centre to the cell's own glyph
-    sizes: np.ndarray  # M x N: the glyph's size against its neighbours'; 0 where no lone glyph stands
+    # M x N: the glyph's size against its neighbours'; 0 where no lone glyph stands.
+    sizes: np.ndarray
     in_frame: np.ndarray  # M x N: inside the picture, or the region that was asked for
     crowded: np.ndarray  # M x N: the glyph here is part of running text
     clipped: np.ndarray  # M x N: the picture's edge cuts the ink here
@@ -81,7 +92,13 @@ class Lattice:
     @cached_property
     def pitch(self) -> np.ndarray:
         """The typical cell's width and height, in pixels."""
-        return np.array([np.median(np.linalg.norm(step[self.seen], axis=-1)) for step in self.steps], float)
+        return np.array(
+            [
+                np.median(np.linalg.norm(step[self.seen], axis=-1))
+                for step in self.steps
+            ],
+            float,
+        )
 
     @property
     def letter_size(self) -> np.ndarray:
@@ -89,7 +106,9 @@ class Lattice:
         return self.pitch * self.glyph
 
     def turned(self, turn: int) -> Lattice:
-        arrays = {name: turned(getattr(self, name), turn) for name in self.__match_args__[:6]}
+        arrays = {
+            name: turned(getattr(self, name), turn) for name in self.__match_args__[:6]
+        }
         return replace(self, **arrays, glyph=self.glyph[:: -1 if turn % 2 else 1])  # type: ignore[arg-type]
 
 
@@ -99,15 +118,20 @@ class Letters:
 
     script: str  # a name in ALPHABETS, or "foreign"
     alphabet: str  # folded letters
-    probabilities: np.ndarray  # cells x len(alphabet); what is short of 1 is "unreadable"
+    # Cells x len(alphabet); what is short of 1 is "unreadable".
+    probabilities: np.ndarray
     printed: np.ndarray  # each cell's likeliest text, in upper case, with its accent
     kind: str = "upper"  # of most cells: upper, lower or digits
-    looks: np.ndarray | None = None  # on a hard page: unit vectors, alike for cells that hold one letter
+    # On a hard page: unit vectors, alike for cells that hold one letter.
+    looks: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
 class LatticeReading:
-    """Every cell of an upright lattice, read, before anything is judged. Each array has a row a cell."""
+    """Every cell of an upright lattice, read, before anything is judged.
+
+    Each array has a row a cell.
+    """
 
     grey: np.ndarray  # the picture that it was read from
     lattice: Lattice
@@ -116,7 +140,9 @@ class LatticeReading:
     shapes: np.ndarray  # the network's own probabilities
     marks: np.ndarray
     looks: np.ndarray  # unit vectors, alike for cells that look alike
-    evidence: np.ndarray  # cells x the reader's signs that a cell belongs with the rest; the first is "a letter"
+    # Cells x the reader's signs that a cell belongs with the rest; the first is "a
+    # letter".
+    evidence: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -126,7 +152,8 @@ class Strip:
     picture: np.ndarray  # dark on light, with a margin
     box: np.ndarray  # 4 x 2, from the baseline to the height of a capital
     flat: Flat
-    margin: float  # the share of the picture's width that lies left of the ink, and right of it
+    # The share of the picture's width that lies left of the ink, and right of it.
+    margin: float
     clipped: bool  # this and the rest are as in a TextLine
     ink: float
     ground: float

@@ -23,18 +23,25 @@ class Grid:
 
     rows: tuple[str, ...]  # one character a cell
     centres: np.ndarray | None = None  # M x N x 2
-    probabilities: np.ndarray | None = None  # M x N x len(alphabet); what is short of 1 is "unreadable"
+    # M x N x len(alphabet); what is short of 1 is "unreadable".
+    probabilities: np.ndarray | None = None
     alphabet: str = ""  # folded letters
     notices: tuple[Notice, ...] = ()
-    tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
-    score: float | None = None  # log odds that it is a word search, by its looks; None where that is settled
-    belonging: np.ndarray | None = None  # M x N log odds; a cell below 0 stays only if words bear it out
-    looks: np.ndarray | None = None  # M x N x features, kept for hard pages: like cells hold one letter
+    # Only where some cell holds several letters.
+    tokens: tuple[tuple[str, ...], ...] | None = None
+    # Log odds that it is a word search, by its looks; None where that is settled.
+    score: float | None = None
+    # M x N log odds; a cell below 0 stays only if words bear it out.
+    belonging: np.ndarray | None = None
+    # M x N x features, kept for hard pages: like cells hold one letter.
+    looks: np.ndarray | None = None
     flat: Flat | None = None
     pen: np.ndarray | None = None  # as values.pen describes it; None where nobody asked
-    contrast: float | None = None  # of its letters, from 0 to 1, where it was read from pixels
+    # Of its letters, from 0 to 1, where it was read from pixels.
+    contrast: float | None = None
     is_mirrored: bool = False
-    ink: bytes = b""  # of a sheet in a pile: its squared-up picture, as pen.ink makes it
+    # Of a sheet in a pile: its squared-up picture, as pen.ink makes it.
+    ink: bytes = b""
 
     @staticmethod
     def of(cells: Sequence[Sequence[str]]) -> Grid:
@@ -51,7 +58,11 @@ class Grid:
         """With other texts, and without the border lines that they leave empty."""
         rows, columns = np.nonzero(cells != NO_CELL)
         box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-        arrays = {name: value[box] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        arrays = {
+            name: value[box]
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray)
+        }
         letters = Grid.of(cells[box].tolist())
         return replace(self, rows=letters.rows, tokens=letters.tokens, **arrays)  # type: ignore[arg-type]
 
@@ -63,14 +74,19 @@ class Entry:
     text: str
     box: Box | None = None
     note: str | None = None
-    clue: str | None = None  # what is printed in its place. Its text is then the answer, or empty if there is none.
+    # What is printed in its place. Its text is then the answer, or empty if there is
+    # none.
+    clue: str | None = None
     sureness: float = 1.0  # the probability that this is the answer
     candidates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Of a page, or of one sheet of a page. A page of several has nothing but its `sheets`."""
+    """Of a page, or of one sheet of a page.
+
+    A page of several has nothing but its `sheets`.
+    """
 
     number: int  # of the page
     width: float | None = None
@@ -78,15 +94,18 @@ class Reading:
     unit: str | None = None
     grids: tuple[Grid, ...] = ()
     lines: tuple[TextLine, ...] = ()
-    written: tuple[tuple[str, ...] | None, ...] = ()  # for each grid, the words that a text puzzle gave it
+    # For each grid, the words that a text puzzle gave it.
+    written: tuple[tuple[str, ...] | None, ...] = ()
     notice: Notice | None = None  # why there is no grid
     failed: bool = False
     models: str = ""  # the versions of the networks that read it
     label: str | None = None  # that a PDF gives the page
     name_line: bytes = b""  # of a sheet whose pen was read, as a JPEG
-    ink: bytes = b""  # of a sheet in a pile: a coarse picture of the page, as pen.ink makes it
+    # Of a sheet in a pile: a coarse picture of the page, as pen.ink makes it.
+    ink: bytes = b""
     contrast: float | None = None  # of its print, where it has no legible grid
-    outline: Box | None = None  # the part of the page that is this sheet's, where it has several
+    # The part of the page that is this sheet's, where it has several.
+    outline: Box | None = None
     name_box: Box | None = None  # where its name line was cut
     is_strip: bool = False  # only the edge of a facing page, which may lend a list
     sheets: tuple[Reading, ...] = ()

@@ -1,6 +1,9 @@
-"""Results as JSON records, and back. Their shape is that of the classes in `results`, but for the places.
+"""Results as JSON records, and back.
 
-A place is written out as its `start`, `end`, `direction` and `cells`, and a word holds those of its own place.
+Their shape is that of the classes in `results`, but for the places.
+
+A place is written out as its `start`, `end`, `direction` and `cells`, and a word holds
+those of its own place.
 """
 
 from collections.abc import Callable, Mapping
@@ -31,19 +34,32 @@ def to_record(value: Any) -> Any:
         if not field.name.startswith("_") and (own != field.default or field.metadata):
             record[field.name] = to_record(own)
     if isinstance(value, Word):
-        return {"word": value.word, "found": value.found} | record.pop("place", {}) | record
+        return (
+            {"word": value.word, "found": value.found}
+            | record.pop("place", {})
+            | record
+        )
     if isinstance(value, Place):
-        return _written_out(value) | {name: own for name, own in record.items() if name not in _PLACE_FIELDS}
+        return _written_out(value) | {
+            name: own for name, own in record.items() if name not in _PLACE_FIELDS
+        }
     return record
 
 
 def _written_out(place: Place) -> Record:
     cells = [list(cell) for cell in place.cells]
-    record = {"start": cells[0][:], "end": cells[-1][:], "direction": place.direction, "cells": cells}
+    record = {
+        "start": cells[0][:],
+        "end": cells[-1][:],
+        "direction": place.direction,
+        "cells": cells,
+    }
     return record | {"bent": True} if place.bent else record
 
 
-def from_record(record: Mapping[str, Any], kind: type[Page], check: Callable[[Page], None]) -> Page:
+def from_record(
+    record: Mapping[str, Any], kind: type[Page], check: Callable[[Page], None]
+) -> Page:
     """`check` raises ValueError for what the types cannot say."""
     import msgspec
 
@@ -51,10 +67,14 @@ def from_record(record: Mapping[str, Any], kind: type[Page], check: Callable[[Pa
         if record.get("format", FORMAT) != FORMAT:
             raise ValueError(f"format {record['format']} is unknown")
         puzzles = [
-            {"centres": None, "unsure": [], "leftover": ""} | own | {"words": list(map(_word_fields, own["words"]))}
+            {"centres": None, "unsure": [], "leftover": ""}
+            | own
+            | {"words": list(map(_word_fields, own["words"]))}
             for own in record.get("puzzles", ())
         ]
-        result = msgspec.convert({"source": "", "page": 1, **record, "puzzles": puzzles}, kind)
+        result = msgspec.convert(
+            {"source": "", "page": 1, **record, "puzzles": puzzles}, kind
+        )
         check(result)
     except KeyError as error:
         raise SopaError("bad_record", cause=f"{error} is missing") from None
@@ -65,59 +85,103 @@ def from_record(record: Mapping[str, Any], kind: type[Page], check: Callable[[Pa
 
 def _word_fields(record: Record) -> Record:
     return record | {
-        "place": _place_fields(record) if record["found"] and record.get("cells") else None,
+        "place": _place_fields(record)
+        if record["found"] and record.get("cells")
+        else None,
         "others": list(map(_place_fields, record.get("others", ()))),
         "suggestion": record.get("suggestion") and _place_fields(record["suggestion"]),
     }
 
 
 def _place_fields(record: Record) -> Record:
-    return record | {"length": len(record["cells"]), "path": record["cells"] if record.get("bent") else []}
+    return record | {
+        "length": len(record["cells"]),
+        "path": record["cells"] if record.get("bent") else [],
+    }
 
 
 def check_puzzle(puzzle: Puzzle) -> None:
     check_shape(puzzle.grid, puzzle.centres, puzzle.tokens)
-    places = [place for word in puzzle.words for place in (word.place, word.suggestion, *word.others) if place]
+    places = [
+        place
+        for word in puzzle.words
+        for place in (word.place, word.suggestion, *word.others)
+        if place
+    ]
     if not all(place.direction in DIRECTIONS and place.length for place in places):
         raise ValueError("a place needs a direction and cells")
-    runs = [*(place.cells for place in places), *(stray.cells for stray in puzzle.strays or ())]
+    runs = [
+        *(place.cells for place in places),
+        *(stray.cells for stray in puzzle.strays or ()),
+    ]
     steps = {(b[0] - a[0], b[1] - a[1]) for run in runs for a, b in pairwise(run)}
     if not all(runs) or not steps <= set(DIRECTIONS.values()):
         raise ValueError("a word's cells must touch")
-    for row, column in (*(cell for run in runs for cell in run), *(each[:2] for each in puzzle.filled), *puzzle.unsure):
+    for row, column in (
+        *(cell for run in runs for cell in run),
+        *(each[:2] for each in puzzle.filled),
+        *puzzle.unsure,
+    ):
         is_inside = 0 < row <= len(puzzle.grid) and 0 < column <= len(puzzle.grid[0])
         if not is_inside or puzzle.grid[row - 1][column - 1] == NO_CELL:
             raise ValueError("a word runs off the grid")
 
 
 def check_shape(grid: Any, centres: Any, tokens: Any) -> None:
-    """Raises ValueError unless these are rectangles of one size, with a centre for every cell."""
+    """Raises ValueError unless these are rectangles of one size, with a centre for
+    every cell.
+    """
     widths = list(map(len, grid))
-    are_alike = all(rows is None or list(map(len, rows)) == widths for rows in (centres, tokens))
+    are_alike = all(
+        rows is None or list(map(len, rows)) == widths for rows in (centres, tokens)
+    )
     if len(set(widths)) != 1 or not widths[0] or not are_alike:
-        raise ValueError("every row of grid, centres and tokens must have the same length")
+        raise ValueError(
+            "every row of grid, centres and tokens must have the same length"
+        )
     if not all(token for row in tokens or () for token in row):
         raise ValueError("a token cannot be empty")
     for letters, points in zip(grid, centres or (), strict=False):
-        if any(point is None and letter != NO_CELL for letter, point in zip(letters, points, strict=True)):
+        if any(
+            point is None and letter != NO_CELL
+            for letter, point in zip(letters, points, strict=True)
+        ):
             raise ValueError("only a '.' cell may have no centre")
 
 
 def json_schemas(page: type, reference: str) -> dict[str, Record]:
-    """The JSON Schema of each class. `reference` is the form of a link to one, with `{name}` in it."""
+    """The JSON Schema of each class.
+
+    `reference` is the form of a link to one, with `{name}` in it.
+    """
     import msgspec
 
     _, schemas = msgspec.json.schema_components([page], ref_template=reference)
     for schema in schemas.values():
-        schema["properties"] = {name: own for name, own in schema["properties"].items() if not name.startswith("_")}
+        schema["properties"] = {
+            name: own
+            for name, own in schema["properties"].items()
+            if not name.startswith("_")
+        }
     cell, flag = schemas["Place"]["properties"]["start"], {"type": "boolean"}
-    place = {"start": cell, "end": cell, "direction": {"enum": list(DIRECTIONS)}, "bent": flag}
+    place = {
+        "start": cell,
+        "end": cell,
+        "direction": {"enum": list(DIRECTIONS)},
+        "bent": flag,
+    }
     place["cells"] = {"type": "array", "items": cell}
     for name in ("Place", "Suggestion", "Word"):
         schema = schemas[name]
-        own = {field: kind for field, kind in schema["properties"].items() if field not in (*_PLACE_FIELDS, "place")}
+        own = {
+            field: kind
+            for field, kind in schema["properties"].items()
+            if field not in (*_PLACE_FIELDS, "place")
+        }
         schema["properties"] = place | own
-        schema["required"] = ["cells" if field == "length" else field for field in schema["required"]]
+        schema["required"] = [
+            "cells" if field == "length" else field for field in schema["required"]
+        ]
     schemas["Word"]["properties"]["found"] = flag
     schemas["PageResult"]["properties"]["format"] = {"const": FORMAT}
     return schemas

@@ -1,7 +1,10 @@
-"""A page's answers. Programs hold these, so their fields only ever grow.
+"""A page's answers.
 
-They are also the one declaration of the JSON, which `records` reads and writes. A field is left out of it where it has
-its default, unless it is marked ALWAYS, and where its name begins with an underscore.
+Programs hold these, so their fields only ever grow.
+
+They are also the one declaration of the JSON, which `records` reads and writes. A field
+is left out of it where it has its default, unless it is marked ALWAYS, and where its
+name begins with an underscore.
 """
 
 from collections.abc import Sequence
@@ -14,7 +17,8 @@ Cell = tuple[int, int]
 Box = tuple[Point, ...]
 Status = Literal["solved", "partial", "no_words", "no_puzzle", "error"]
 SetAside = Literal["answer_key", "duplicate", "by_hand"]
-PenCells = tuple[tuple[int, int, tuple[float, ...]], ...]  # row, column and traces, of the cells that show any
+# Row, column and traces, of the cells that show any.
+PenCells = tuple[tuple[int, int, tuple[float, ...]], ...]
 
 DIRECTIONS = {
     "right": (0, 1),
@@ -40,8 +44,15 @@ class Place:
 
     @staticmethod
     def through(cells: Sequence[Cell]) -> "Place":
-        steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)] or [DIRECTIONS["right"]]
-        return Place(cells[0], _NAMES[steps[0]], len(cells), path=tuple(cells) if len(set(steps)) > 1 else ())
+        steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)] or [
+            DIRECTIONS["right"]
+        ]
+        return Place(
+            cells[0],
+            _NAMES[steps[0]],
+            len(cells),
+            path=tuple(cells) if len(set(steps)) > 1 else (),
+        )
 
     @property
     def bent(self) -> bool:
@@ -50,12 +61,18 @@ class Place:
     @property
     def cells(self) -> tuple[Cell, ...]:
         (row, column), (down, across) = self.start, DIRECTIONS[self.direction]
-        return self.path or tuple((row + down * i, column + across * i) for i in range(self.length))
+        return self.path or tuple(
+            (row + down * i, column + across * i) for i in range(self.length)
+        )
 
     @property
     def end(self) -> Cell:
         (row, column), (down, across) = self.start, DIRECTIONS[self.direction]
-        return self.path[-1] if self.path else (row + down * (self.length - 1), column + across * (self.length - 1))
+        return (
+            self.path[-1]
+            if self.path
+            else (row + down * (self.length - 1), column + across * (self.length - 1))
+        )
 
 
 @dataclass(frozen=True)
@@ -63,11 +80,19 @@ class Suggestion(Place):
     """Where the grid spells something close to a word that it does not surely hold."""
 
     text: str
-    confidence: float | None = None  # that the word is there all the same, under doubtful cells
+    # That the word is there all the same, under doubtful cells.
+    confidence: float | None = None
 
     @staticmethod
     def at(place: Place, text: str, confidence: float | None = None) -> "Suggestion":
-        return Suggestion(place.start, place.direction, place.length, text, confidence, path=place.path)
+        return Suggestion(
+            place.start,
+            place.direction,
+            place.length,
+            text,
+            confidence,
+            path=place.path,
+        )
 
 
 @dataclass(frozen=True)
@@ -77,7 +102,8 @@ class Word:
     confidence: float | None = None
     others: tuple[Place, ...] = ()
     suggestion: Suggestion | None = None
-    box: Box | None = None  # round the entry, where the list is printed on the same page
+    # Round the entry, where the list is printed on the same page.
+    box: Box | None = None
     discovered: bool = False
     note: str | None = None  # what is printed with the entry, and is not hidden
     repeats: int = 0  # how many more times the list has it
@@ -125,11 +151,16 @@ class Puzzle:
     unsure: tuple[Cell, ...]
     words: tuple[Word, ...]
     leftover: str
-    tokens: tuple[tuple[str, ...], ...] | None = None  # only where some cell holds several letters
-    filled: tuple[tuple[int, int, str], ...] = ()  # row, column and letter of the wildcards that words fill
+    # Only where some cell holds several letters.
+    tokens: tuple[tuple[str, ...], ...] | None = None
+    # Row, column and letter of the wildcards that words fill.
+    filled: tuple[tuple[int, int, str], ...] = ()
     title: str | None = None
-    # Row, column and the probability of each letter, for the doubtful cells of a picture.
-    _doubts: tuple[tuple[int, int, dict[str, float]], ...] = field(default=(), repr=False, compare=False)
+    # Row, column and the probability of each letter, for the doubtful cells of a
+    # picture.
+    _doubts: tuple[tuple[int, int, dict[str, float]], ...] = field(
+        default=(), repr=False, compare=False
+    )
     strays: tuple[Stray, ...] | None = None
     asked: int | None = None  # how many words the page says there are
     bending_inferred: bool = False  # nobody said that its words bend
@@ -151,7 +182,10 @@ class Frame:
 
 @dataclass(frozen=True)
 class Solution:
-    """A grid that shows an earlier puzzle's answers. It names no pages where that puzzle was not read."""
+    """A grid that shows an earlier puzzle's answers.
+
+    It names no pages where that puzzle was not read.
+    """
 
     source: str | None
     pages: tuple[int, ...]
@@ -159,7 +193,8 @@ class Solution:
     grid: tuple[str, ...] = ()
     unsure: tuple[Cell, ...] = ()
     pen: PenCells | None = None  # from proof-reading alone
-    sheets: tuple[int, ...] = ()  # for each of `pages`, the puzzle's sheet there, or 0; empty if all are 0
+    # For each of `pages`, the puzzle's sheet there, or 0; empty if all are 0.
+    sheets: tuple[int, ...] = ()
     sheet: int | None = None  # its own
 
 
@@ -177,13 +212,18 @@ class Finding:
     direction: str | None = None
     sheet: int | None = None  # of its page, where that has several
     folio: str | None = None  # that sheet's printed number
-    _first_row: str = field(default="", repr=False, compare=False)  # of its grid, by which the puzzle is known
-    _rank: int = field(default=0, repr=False, compare=False)  # among those of its kind, the gravest first
+    # Of its grid, by which the puzzle is known.
+    _first_row: str = field(default="", repr=False, compare=False)
+    # Among those of its kind, the gravest first.
+    _rank: int = field(default=0, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """What a page of several sheets says of each. The fields mean what the page's own do."""
+    """What a page of several sheets says of each.
+
+    The fields mean what the page's own do.
+    """
 
     sheet: int  # from 1
     status: Status
@@ -191,6 +231,7 @@ class Sheet:
     warnings: tuple[str, ...] = ()
     folio: str | None = None
     back: bool = False
-    outline: Box | None = None  # the part of the page that is this sheet's: three corners or more
+    # The part of the page that is this sheet's: three corners or more.
+    outline: Box | None = None
     name_box: Box | None = None
     _name_line: bytes = field(default=b"", repr=False, compare=False)

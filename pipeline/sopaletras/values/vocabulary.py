@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 FREQUENCY_POWER = 0.45  # setters pick common words, but far less than running text does
-LENGTH_SHARES = {3: 0.02, 4: 0.1, 5: 0.18, 6: 0.19, 7: 0.17, 8: 0.13, 9: 0.09, 10: 0.05}  # of hidden words
+# Of hidden words.
+LENGTH_SHARES = {3: 0.02, 4: 0.1, 5: 0.18, 6: 0.19, 7: 0.17, 8: 0.13, 9: 0.09, 10: 0.05}
 LONG_SHARE = 0.02  # of each greater length
 SHORTEST = min(LENGTH_SHARES)
 SIGNS = 27  # the letters A to Z, and a word's end
@@ -24,18 +25,23 @@ def bare(text: str) -> str:
 class Vocabulary:
     frequencies: Mapping[str, float]  # of each word, on any scale, the commonest first
     lang: str | None = None  # None for a user's own
-    rare: Set[str] = frozenset()  # those of its words that are names, inflections, or in no dictionary
+    # Those of its words that are names, inflections, or in no dictionary.
+    rare: Set[str] = frozenset()
 
     @cached_property
     def spellings(self) -> dict[str, str]:
         """The commonest word that each string of bare letters stands for."""
         words = list(self.frequencies)[::-1]
-        return dict(zip(bare("\n".join(words)).replace("_", "").split("\n"), words, strict=True))
+        return dict(
+            zip(bare("\n".join(words)).replace("_", "").split("\n"), words, strict=True)
+        )
 
     @cached_property
     def _totals(self) -> np.ndarray:
         lengths = np.fromiter(map(len, self.frequencies), int)
-        return np.bincount(lengths, np.fromiter(self.frequencies.values(), float) ** FREQUENCY_POWER)
+        return np.bincount(
+            lengths, np.fromiter(self.frequencies.values(), float) ** FREQUENCY_POWER
+        )
 
     def log_share(self, word: str) -> float:
         """The log of the probability that a hidden word is this one."""
@@ -45,15 +51,25 @@ class Vocabulary:
     @cached_property
     def _trigrams(self) -> np.ndarray:
         codes = _codes("  ".join(self.spellings))
-        counts = np.bincount((codes[:-2] * SIGNS + codes[1:-1]) * SIGNS + codes[2:], minlength=SIGNS**3) + 0.1
+        counts = (
+            np.bincount(
+                (codes[:-2] * SIGNS + codes[1:-1]) * SIGNS + codes[2:],
+                minlength=SIGNS**3,
+            )
+            + 0.1
+        )
         counts = counts.reshape((SIGNS,) * 3)
         return np.log(counts / counts.sum(2, keepdims=True))
 
     def log_likeness(self, key: str) -> float:
-        """The log of the probability that a word which it lacks, such as a name, has these letters."""
+        """The log of the probability that a word which it lacks, such as a name, has
+        these letters.
+        """
         codes = _codes(f"  {bare(key)} ")
         return float(self._trigrams[codes[:-2], codes[1:-1], codes[2:]].sum())
 
 
 def _codes(text: str) -> np.ndarray:
-    return (np.frombuffer(text.encode(), np.uint8).astype(int) - ord("@")).clip(0, SIGNS - 1)
+    return (np.frombuffer(text.encode(), np.uint8).astype(int) - ord("@")).clip(
+        0, SIGNS - 1
+    )

@@ -31,7 +31,12 @@ from sopaletras.web.jobs import Job, Jobs
 MAX_WORKERS = 4
 PLACES_PER_WORKER = 3  # requests that are running, waiting or still uploading
 LINES = "application/x-ndjson"
-STATUSES = {"too_many_bytes": 413, "bad_record": 422, "bad_request": 422, "request_too_long": 504}
+STATUSES = {
+    "too_many_bytes": 413,
+    "bad_record": 422,
+    "bad_request": 422,
+    "request_too_long": 504,
+}
 MAX_NAME = 200  # characters
 
 Result = TypeVar("Result")
@@ -79,7 +84,9 @@ def _told(error: SopaError, request: Request) -> str:
 
 
 def create_app(key: str | None = None, meanings: Meanings | None = None) -> FastAPI:
-    """With a `key`, any address of this machine is served, and only to requests that carry it."""
+    """With a `key`, any address of this machine is served, and only to requests that
+    carry it.
+    """
     workers = min(usable_cores(), MAX_WORKERS)
     jobs = Jobs(workers, 2 * workers * PLACES_PER_WORKER, PAGE_SECONDS)
 
@@ -94,7 +101,13 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
             return await job.run(work)
 
     # The interactive documentation is off: its page loads scripts from another site.
-    app = FastAPI(title="sopaletras", version="1", docs_url=None, redoc_url=None, lifespan=lifespan)
+    app = FastAPI(
+        title="sopaletras",
+        version="1",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+    )
 
     @app.exception_handler(SopaError)
     async def bad_input(request: Request, error: SopaError) -> Response:
@@ -103,29 +116,49 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
     @app.exception_handler(RequestValidationError)
     async def bad_shape(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return refusal(422, printable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"))
+        return refusal(
+            422, printable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        )
 
-    async def results_of(request: Request, source: Source, options: Callable[[], RunOptions]) -> Response:
+    async def results_of(
+        request: Request, source: Source, options: Callable[[], RunOptions]
+    ) -> Response:
         """An array of records or, for the page, a line for each as it comes."""
         job = Job(jobs)
         if meanings:
             meanings.try_again()
 
         def start() -> Run:
-            return Run([source], replace(own := options(), executor=job, solve=replace(own.solve, meanings=meanings)))
+            return Run(
+                [source],
+                replace(
+                    own := options(),
+                    executor=job,
+                    solve=replace(own.solve, meanings=meanings),
+                ),
+            )
 
         async def lines(run: Run) -> AsyncIterator[str]:
             async with jobs.serving(request, job):
                 try:
                     async for result in job.each(iter(run)):
-                        yield json.dumps(requests.for_the_page(result, run.page_count, language(request))) + "\n"
+                        yield (
+                            json.dumps(
+                                requests.for_the_page(
+                                    result, run.page_count, language(request)
+                                )
+                            )
+                            + "\n"
+                        )
                 except SopaError as error:
                     yield json.dumps({"detail": _told(error, request)}) + "\n"
 
         if LINES in request.headers.get("accept", ""):
             return StreamingResponse(lines(await job.run(start)), media_type=LINES)
         async with jobs.serving(request, job):
-            return await job.run(lambda: _json([result.to_dict() for result in start()]))
+            return await job.run(
+                lambda: _json([result.to_dict() for result in start()])
+            )
 
     @app.post("/api/solve", responses=_replying(PAGES))
     async def solve(
@@ -139,9 +172,14 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         discover: Switch = False,
         marks: Switch = False,
     ) -> Response:
-        """Solve a picture, a PDF or a text puzzle. A file that cannot be read gives one record with status `error`."""
+        """Solve a picture, a PDF or a text puzzle.
+
+        A file that cannot be read gives one record with status `error`.
+        """
         options = partial(
-            requests.run_options, requests.Reading(words, region, pages, discover, marks), language(request)
+            requests.run_options,
+            requests.Reading(words, region, pages, discover, marks),
+            language(request),
         )
         return await results_of(request, await _source(file, password), options)
 
@@ -159,34 +197,63 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
 
         def options() -> RunOptions:
             return requests.grading(
-                requests.run_options(requests.Reading(words, pages=pages), language(request)), sheet
+                requests.run_options(
+                    requests.Reading(words, pages=pages), language(request)
+                ),
+                sheet,
             )
 
         return await results_of(request, await _source(file, password), options)
 
-    @app.post("/api/place", responses=_replying(_named("Puzzle")), openapi_extra=_taking(_named("Placing")))
+    @app.post(
+        "/api/place",
+        responses=_replying(_named("Puzzle")),
+        openapi_extra=_taking(_named("Placing")),
+    )
     async def place(request: Request) -> Response:
         """Place words in a corrected grid, with no OCR."""
         body = await request.body()
-        return await off_loop(request, lambda: _json(requests.place(schema.parsed(body, schema.Placing))))
+        return await off_loop(
+            request, lambda: _json(requests.place(schema.parsed(body, schema.Placing)))
+        )
 
-    @app.post("/api/make", response_class=Response, openapi_extra=_taking(_named("Making")))
+    @app.post(
+        "/api/make", response_class=Response, openapi_extra=_taking(_named("Making"))
+    )
     async def make(request: Request) -> Response:
         """Worksheets or their key, as a PDF."""
         making = schema.parsed(await request.body(), schema.Making)
-        return _file(await off_loop(request, lambda: downloads.worksheets(making, language(request))))
+        return _file(
+            await off_loop(
+                request, lambda: downloads.worksheets(making, language(request))
+            )
+        )
 
     async def report(request: Request) -> Response:
-        write, body = downloads.REPORTS[request.url.path.rpartition("/")[2]], await request.body()
-        return _file(await off_loop(request, lambda: write(schema.page_results(body), language(request))))
+        write, body = (
+            downloads.REPORTS[request.url.path.rpartition("/")[2]],
+            await request.body(),
+        )
+        return _file(
+            await off_loop(
+                request, lambda: write(schema.page_results(body), language(request))
+            )
+        )
 
     for name, about in REPORTS.items():
-        app.post(f"/api/{name}", description=about, response_class=Response, openapi_extra=_taking(PAGES))(report)
+        app.post(
+            f"/api/{name}",
+            description=about,
+            response_class=Response,
+            openapi_extra=_taking(PAGES),
+        )(report)
 
     @app.post("/api/names")
     async def names(request: Request, file: UploadFile) -> list[str]:
         """The pupils' names in a text file, a table or a document."""
-        return await off_loop(request, partial(requests.names, await _source(file, None)))
+        return await off_loop(
+            request, partial(requests.names, await _source(file, None))
+        )
 
     @app.post("/api/bind", response_class=Response)
     async def bind(request: Request, file: list[UploadFile]) -> Response:
@@ -208,30 +275,44 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         hint: Switch = False,
         upright: Switch = False,
     ) -> Response:
-        """Mark a file from its page records: a JSON array, as a field or, past 1 MB, as a file."""
+        """Mark a file from its page records: a JSON array, as a field or, past 1 MB, as
+        a file.
+        """
         source = await _source(file, password)
         data = records if isinstance(records, str) else await records.read()
         drawing = schema.Drawing(format, style, show, hint, upright, sheet)
         made = await off_loop(
-            request, lambda: downloads.marked(source, schema.page_results(data), drawing, language(request))
+            request,
+            lambda: downloads.marked(
+                source, schema.page_results(data), drawing, language(request)
+            ),
         )
         label = "graded" if show == "grades" else "solved"
-        name = quote(f"{Path(source.name).stem}.{label}{made.suffix}", safe="", errors="replace")
+        name = quote(
+            f"{Path(source.name).stem}.{label}{made.suffix}", safe="", errors="replace"
+        )
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
         return Response(made.content, headers=headers, media_type=made.media_type)
 
     @app.post("/api/preview", response_class=Response)
     async def preview(
-        request: Request, file: UploadFile, page: Annotated[int, Form(ge=1)] = 1, password: OptionalText = None
+        request: Request,
+        file: UploadFile,
+        page: Annotated[int, Form(ge=1)] = 1,
+        password: OptionalText = None,
     ) -> Response:
         """One page as an upright JPEG with no marks, for showing under them."""
         source = await _source(file, password)
         return _file(await off_loop(request, lambda: flat_copies.preview(source, page)))
 
-    schemas = app.openapi()["components"]["schemas"]  # FastAPI keeps the document that it made
+    # FastAPI keeps the document that it made.
+    schemas = app.openapi()["components"]["schemas"]
     schemas |= json_schemas(PageResult, REFERENCE)
-    schemas |= msgspec.json.schema_components([schema.Placing, schema.Making], ref_template=REFERENCE)[1]
-    mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise, and modules then fail to load
+    schemas |= msgspec.json.schema_components(
+        [schema.Placing, schema.Making], ref_template=REFERENCE
+    )[1]
+    # Some Windows registries say otherwise, and modules then fail to load.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Admission, places=workers * PLACES_PER_WORKER)
     app.add_middleware(Access, key=key)

@@ -62,7 +62,9 @@ def workbook(results: Sequence[PageResult], lang: str) -> Download:
 
 def key(results: Sequence[PageResult], lang: str) -> Download:
     file = io.BytesIO()
-    writer = KeyWriter(file, KeySheet(PAPERS["a4"], KeyOptions().per_page), KeyOptions(), lang)
+    writer = KeyWriter(
+        file, KeySheet(PAPERS["a4"], KeyOptions().per_page), KeyOptions(), lang
+    )
     for sheet in sheets_of(results):
         writer.add(sheet, key_label(sheet, lang))
     writer.close()
@@ -73,7 +75,9 @@ def findings(results: Sequence[PageResult], lang: str) -> Download:
     file = io.BytesIO()
     table = TextRows(file)
     table.write(*FINDING_COLUMNS)
-    for result, finding in gravest_first(proofread(results, Proofreader(rude_words(), lang))):
+    for result, finding in gravest_first(
+        proofread(results, Proofreader(rude_words(), lang))
+    ):
         table.write(*finding_row(result, finding))
     return Download(file.getvalue(), ".csv")
 
@@ -92,14 +96,30 @@ def worksheets(request: Making, lang: str) -> Download:
         level=request.level,
         keep_grid=request.keep_grid,
         clues=request.clues,
-        pupils=tuple(pupils_in(request.pupils.splitlines())) if request.pupils.strip() else (),
+        pupils=tuple(pupils_in(request.pupils.splitlines()))
+        if request.pupils.strip()
+        else (),
         seed=request.seed,
         lang=lang,
     )
-    read = [(puzzle, sheet) for sheet in sheets_of(page_results(request.records)) for puzzle in sheet.puzzles]
-    materials = [sheets.Material.of_puzzle(*own) for own in read if own[0].words or request.keep_grid]
-    materials = materials or [sheets.Material.of_words(split_words(request.words.splitlines()))]
-    made = [sheet for at, material in enumerate(materials) for sheet in sheets.worksheets(material, options, at)]
+    read = [
+        (puzzle, sheet)
+        for sheet in sheets_of(page_results(request.records))
+        for puzzle in sheet.puzzles
+    ]
+    materials = [
+        sheets.Material.of_puzzle(*own)
+        for own in read
+        if own[0].words or request.keep_grid
+    ]
+    materials = materials or [
+        sheets.Material.of_words(split_words(request.words.splitlines()))
+    ]
+    made = [
+        sheet
+        for at, material in enumerate(materials)
+        for sheet in sheets.worksheets(material, options, at)
+    ]
     write = key_pdf if request.part == "key" else sheets_pdf
     return Download(write(made, request.paper), ".pdf")
 
@@ -110,7 +130,9 @@ def check_pages(source: Source, numbers: Sequence[int]) -> None:
         raise SopaError("no_such_pages", count=count)
 
 
-def marked(source: Source, results: list[PageResult], request: Drawing, lang: str) -> Download:
+def marked(
+    source: Source, results: list[PageResult], request: Drawing, lang: str
+) -> Download:
     """As the command line marks it. Several pages make a PDF."""
     check_origin(source, results)
     results = request.chosen(results)
@@ -127,13 +149,24 @@ def marked(source: Source, results: list[PageResult], request: Drawing, lang: st
     return Download(file.getvalue(), suffix)
 
 
-def _marked_pdf(source: Source, results: Sequence[PageResult], request: Drawing, lang: str) -> bytes:
-    pages, is_grading = {result.page: result for result in results}, request.show == "grades"
-    drops_pages = bool(request.sheet) or (is_grading and len(pages) < page_count(source))
+def _marked_pdf(
+    source: Source, results: Sequence[PageResult], request: Drawing, lang: str
+) -> bytes:
+    pages, is_grading = (
+        {result.page: result for result in results},
+        request.show == "grades",
+    )
+    drops_pages = bool(request.sheet) or (
+        is_grading and len(pages) < page_count(source)
+    )
     file = io.BytesIO()
-    with closing(PdfDrawing(None if drops_pages else source, request.options(), lang)) as drawing:
+    with closing(
+        PdfDrawing(None if drops_pages else source, request.options(), lang)
+    ) as drawing:
         for result in pages.values():
             drawing.add(source, result)
         drawing.add_class_list(results if is_grading else [])
-        drawing.save(file, signature(NO_JOB), source.password if needs_password(source) else None)
+        drawing.save(
+            file, signature(NO_JOB), source.password if needs_password(source) else None
+        )
     return file.getvalue()

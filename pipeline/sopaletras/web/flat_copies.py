@@ -1,4 +1,7 @@
-"""Pages as JPEGs, alone or bound in a PDF. They need only OpenCV and PDFium, which a browser has too."""
+"""Pages as JPEGs, alone or bound in a PDF.
+
+They need only OpenCV and PDFium, which a browser has too.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +22,9 @@ QUALITY = 88
 
 
 def preview(source: Source, number: int) -> Download:
-    """One page, since browsers cannot show a PDF's page, a HEIC or a TIFF under our marks."""
+    """One page, since browsers cannot show a PDF's page, a HEIC or a TIFF under our
+    marks.
+    """
     check_pages(source, [number])
     return Download(_jpeg(_pixels(source, number)), ".jpg")
 
@@ -34,18 +39,27 @@ def bound(sources: Sequence[Source]) -> Download:
         if needs_password(source):
             raise SopaError("protected_among_others")
         numbers = range(1, page_count(source) + 1)
-        pages += [source] if source.kind() == "pdf" else [_jpeg(_pixels(source, number)) for number in numbers]
+        pages += (
+            [source]
+            if source.kind() == "pdf"
+            else [_jpeg(_pixels(source, number)) for number in numbers]
+        )
     return Download(bind(pages), ".pdf")
 
 
 def marked(source: Source, results: list[PageResult], request: Drawing) -> Download:
-    """With the marks in the pixels. A protected PDF gets no copy, since this one could not be protected."""
+    """With the marks in the pixels.
+
+    A protected PDF gets no copy, since this one could not be protected.
+    """
     if source.kind() == "text" or needs_password(source):
         raise SopaError("not_on_the_site")
     check_origin(source, results)
     results = request.chosen(results)
     check_pages(source, [result.page for result in results])
-    pages: Iterable[bytes] = (_jpeg(_marked_page(source, result, request)) for result in results)
+    pages: Iterable[bytes] = (
+        _jpeg(_marked_page(source, result, request)) for result in results
+    )
     if source.kind() == "pdf" or request.format == "pdf":
         from sopaletras.inputs.pdf import bind
 
@@ -67,8 +81,14 @@ def _pixels(source: Source, number: int) -> np.ndarray:
         raise SopaError("unknown_format")
     pixels = colour_pixels(source, number)
     scale = PAGE_SIDE / max(pixels.shape)
-    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else pixels
+    return (
+        cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        if scale < 1
+        else pixels
+    )
 
 
 def _jpeg(pixels: np.ndarray) -> bytes:
-    return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+    return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[
+        1
+    ].tobytes()

@@ -1,4 +1,6 @@
-"""What every request passes before a route sees it: who may ask, how much they may send, and how many at once."""
+"""What every request passes before a route sees it: who may ask, how much they may
+send, and how many at once.
+"""
 
 import asyncio
 import hmac
@@ -33,22 +35,32 @@ HEADERS = {
 
 def language(request: Request) -> str:
     """The first of the browser's languages that we speak."""
-    wanted = (part.strip()[:2].lower() for part in request.headers.get("accept-language", "").split(","))
+    wanted = (
+        part.strip()[:2].lower()
+        for part in request.headers.get("accept-language", "").split(",")
+    )
     return next((code for code in wanted if code in ("es", "en")), "en")
 
 
-def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
+def refusal(
+    status: int, message: str, headers: dict[str, str] | None = None
+) -> Response:
     return JSONResponse({"detail": message}, status, headers)
 
 
 def _key_page(lang: str) -> Response:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     body = f"<h1>sopaletras</h1><p>{text('wrong_key', lang)}</p><p>{text('work_is_kept', lang)}</p>"
-    return HTMLResponse(f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}</html>', 403)
+    return HTMLResponse(
+        f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}</html>',
+        403,
+    )
 
 
 class Access:
-    """Refuses other sites' pages, names that could be rebound to this machine, and requests without the key."""
+    """Refuses other sites' pages, names that could be rebound to this machine, and
+    requests without the key.
+    """
 
     def __init__(self, app: ASGIApp, key: str | None) -> None:
         self._app, self._key = app, key
@@ -69,7 +81,9 @@ class Access:
                     )
             await send(message)
 
-        return await (self._refusal(request) or self._app)(scope, receive, send_with_headers)
+        return await (self._refusal(request) or self._app)(
+            scope, receive, send_with_headers
+        )
 
     def _refusal(self, request: Request) -> Response | None:
         host, lang = request.headers.get("host", ""), language(request)
@@ -79,26 +93,45 @@ class Access:
             return refusal(403, text("wrong_origin", lang))
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if self._key and not any(
-            map(self._is_key, (request.query_params.get("key"), request.cookies.get(KEY_COOKIE), bearer))
+            map(
+                self._is_key,
+                (
+                    request.query_params.get("key"),
+                    request.cookies.get(KEY_COOKIE),
+                    bearer,
+                ),
+            )
         ):
-            is_browser = request.method == "GET" and "text/html" in request.headers.get("accept", "")
-            return _key_page(lang) if is_browser else refusal(403, text("wrong_key", lang))
+            is_browser = request.method == "GET" and "text/html" in request.headers.get(
+                "accept", ""
+            )
+            return (
+                _key_page(lang) if is_browser else refusal(403, text("wrong_key", lang))
+            )
         return None
 
     def _is_key(self, given: str | None) -> bool:
-        return hmac.compare_digest((given or "").encode(errors="replace"), (self._key or "").encode())
+        return hmac.compare_digest(
+            (given or "").encode(errors="replace"), (self._key or "").encode()
+        )
 
     def _is_own_host(self, host: str) -> bool:
         """An address cannot be rebound, as a name can."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return name == "localhost" or ipaddress.ip_address(name).is_loopback or self._key is not None
+            return (
+                name == "localhost"
+                or ipaddress.ip_address(name).is_loopback
+                or self._key is not None
+            )
         except ValueError:
             return False
 
 
 class Admission:
-    """Bounds the uploads that are in the server at once, and the size of each while it streams."""
+    """Bounds the uploads that are in the server at once, and the size of each while it
+    streams.
+    """
 
     def __init__(self, app: ASGIApp, places: int) -> None:
         self._app, self._free = app, places
@@ -114,7 +147,9 @@ class Admission:
         async def capped() -> Message:
             nonlocal received, is_whole
             try:
-                message = await asyncio.wait_for(receive(), None if is_whole else STALL_SECONDS)
+                message = await asyncio.wait_for(
+                    receive(), None if is_whole else STALL_SECONDS
+                )
             except TimeoutError:
                 raise HTTPException(408) from None
             is_whole = not message.get("more_body")
@@ -126,7 +161,9 @@ class Admission:
         if declared.isdecimal() and int(declared) > limit:
             response = refusal(413, too_large)
         elif not self._free:
-            response = refusal(503, text("busy", lang), {"Retry-After": str(RETRY_SECONDS)})
+            response = refusal(
+                503, text("busy", lang), {"Retry-After": str(RETRY_SECONDS)}
+            )
         else:
             self._free -= 1
             try:
@@ -139,7 +176,9 @@ class Admission:
 
 
 async def _drain(receive: Receive) -> None:
-    """Throw the body away: a client that is still sending would see a broken connection, not the answer."""
+    """Throw the body away: a client that is still sending would see a broken
+    connection, not the answer.
+    """
     with suppress(TimeoutError):
         async with asyncio.timeout(DRAIN_SECONDS):
             while (await receive()).get("more_body"):

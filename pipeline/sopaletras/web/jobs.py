@@ -1,4 +1,7 @@
-"""Work that is done for one request, off the event loop. It stops when its client leaves or its time is up."""
+"""Work that is done for one request, off the event loop.
+
+It stops when its client leaves or its time is up.
+"""
 
 import asyncio
 import threading
@@ -22,10 +25,16 @@ REQUEST_SECONDS = 900.0
 
 
 class Job:
-    """It is also its run's executor: with others at work it has one page under way, so a book cannot starve a photo."""
+    """It is also its run's executor: with others at work it has one page under way, so
+    a book cannot starve a photo.
+    """
 
     def __init__(self, jobs: "Jobs") -> None:
-        self._jobs, self._deadline, self._stopped = jobs, time.monotonic() + REQUEST_SECONDS, threading.Event()
+        self._jobs, self._deadline, self._stopped = (
+            jobs,
+            time.monotonic() + REQUEST_SECONDS,
+            threading.Event(),
+        )
         self._futures: list[Future[Reading]] = []
 
     @property
@@ -47,7 +56,8 @@ class Job:
     def close(self) -> None:
         self._stopped.set()
         for future in self._futures:
-            if not future.cancel() and not future.done():  # its worker is being killed, so have another ready
+            # Its worker is being killed, so have another ready.
+            if not future.cancel() and not future.done():
                 future.add_done_callback(lambda _: self._jobs.warm_one())
         self._futures = []
 
@@ -56,8 +66,11 @@ class Job:
         return work()
 
     async def run(self, work: Callable[[], Result]) -> Result:
-        done = asyncio.get_running_loop().run_in_executor(self._jobs.threads, self._stoppable, work)
-        done.add_done_callback(lambda future: future.cancelled() or future.exception())  # nobody may be waiting
+        done = asyncio.get_running_loop().run_in_executor(
+            self._jobs.threads, self._stoppable, work
+        )
+        # Nobody may be waiting.
+        done.add_done_callback(lambda future: future.cancelled() or future.exception())
         while not (await asyncio.wait([done], timeout=POLL_SECONDS))[0]:
             self.check()
         return done.result()
@@ -81,7 +94,11 @@ class _Page:
 
 class Jobs:
     def __init__(self, workers: int, threads: int, page_seconds: float) -> None:
-        self.workers, self.pool, self.threads = workers, Pool(workers, page_seconds), ThreadPoolExecutor(threads)
+        self.workers, self.pool, self.threads = (
+            workers,
+            Pool(workers, page_seconds),
+            ThreadPoolExecutor(threads),
+        )
         self.running: set[Job] = set()
 
     def warm_one(self) -> None:
@@ -89,8 +106,12 @@ class Jobs:
             self.pool.submit(WARMING)
 
     @asynccontextmanager
-    async def serving(self, request: Request, job: Job | None = None) -> AsyncIterator[Job]:
-        """The request's body must have been read, so that all that can still arrive is the client's leaving."""
+    async def serving(
+        self, request: Request, job: Job | None = None
+    ) -> AsyncIterator[Job]:
+        """The request's body must have been read, so that all that can still arrive is
+        the client's leaving.
+        """
         own = job or Job(self)
 
         async def watch() -> None:

@@ -1,4 +1,7 @@
-"""What the page asks of the reader and the solver, as plain functions. The server and the site's worker call them."""
+"""What the page asks of the reader and the solver, as plain functions.
+
+The server and the site's worker call them.
+"""
 
 import base64
 import re
@@ -16,7 +19,12 @@ from sopaletras.overlay.colours import choose_colours
 from sopaletras.solver.evidence import choose_rules
 from sopaletras.stages.solving import given_list, solve_grid
 from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError, text
-from sopaletras.values.options import DrawOptions, ReadOptions, parse_pages, parse_region
+from sopaletras.values.options import (
+    DrawOptions,
+    ReadOptions,
+    parse_pages,
+    parse_region,
+)
 from sopaletras.values.records import to_record
 from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
 
@@ -39,7 +47,10 @@ def run_options(reading: Reading, lang: str) -> RunOptions:
     region = parse_region(reading.region) if reading.region else None
     return RunOptions(
         ReadOptions(region=region, lists=typed is None, pen=reading.marks),
-        replace(solve_options(typed, None, lang, discover=reading.discover), marks=reading.marks),
+        replace(
+            solve_options(typed, None, lang, discover=reading.discover),
+            marks=reading.marks,
+        ),
         DrawOptions(format="none"),
         parse_pages(reading.pages) if reading.pages else None,
     )
@@ -50,13 +61,20 @@ def grading(options: RunOptions, blank: Source | None = None) -> RunOptions:
 
 
 def without_flags(message: str) -> str:
-    """The page has no flags, so a sentence of advice that names one is left out. The first gives the cause."""
+    """The page has no flags, so a sentence of advice that names one is left out.
+
+    The first gives the cause.
+    """
     cause, *advice = re.split(r"(?<=\.) ", message)
-    return " ".join([cause, *(sentence for sentence in advice if not _FLAG.search(sentence))])
+    return " ".join(
+        [cause, *(sentence for sentence in advice if not _FLAG.search(sentence))]
+    )
 
 
 def _coloured(puzzle: Puzzle) -> dict[str, Any]:
-    """The page draws what was chosen here, so that the download has the screen's colours."""
+    """The page draws what was chosen here, so that the download has the screen's
+    colours.
+    """
     record = to_record(puzzle)
     for word, colour in zip(record["words"], choose_colours(puzzle.words), strict=True):
         word["colour"] = f"#{bytes(colour).hex()}"
@@ -64,14 +82,28 @@ def _coloured(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
-    """With all that the page must send back, so that a correction or a download needs no new reading."""
-    record = result.to_dict() | _name_line(result) | {"_print": result._print, "total": total}
-    record["puzzles"] = [_coloured(own) | {"doubts": own._doubts, "pen": own._pen} for own in result.puzzles]
+    """With all that the page must send back, so that a correction or a download needs
+    no new reading.
+    """
+    record = (
+        result.to_dict()
+        | _name_line(result)
+        | {"_print": result._print, "total": total}
+    )
+    record["puzzles"] = [
+        _coloured(own) | {"doubts": own._doubts, "pen": own._pen}
+        for own in result.puzzles
+    ]
     if result.sheets:
-        record["sheets"] = [to_record(sheet) | _name_line(sheet) for sheet in result.sheets]
+        record["sheets"] = [
+            to_record(sheet) | _name_line(sheet) for sheet in result.sheets
+        ]
     if result.status == "error":
         record["message"] = without_flags(result.message or "")
-        record["locked"] = result.message in (text("needs_password", lang), text("wrong_password", lang))
+        record["locked"] = result.message in (
+            text("needs_password", lang),
+            text("wrong_password", lang),
+        )
     return record
 
 
@@ -81,16 +113,25 @@ def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
 
 def place(request: Placing) -> dict[str, Any]:
     options = replace(
-        solve_options(None, None, "en", request.paths, discover=request.discover), marks=request.pen is not None
+        solve_options(None, None, "en", request.paths, discover=request.discover),
+        marks=request.pen is not None,
     )
     grid, typed = request.read(), split_words(request.add.splitlines())[:MAX_WORDS]
     if any(len(word) > MAX_TEXT for word in typed):
         raise SopaError("word_too_long", limit=MAX_TEXT)
-    added = [entry for word in typed for entry in given_list(grid, [word], options).entries]
+    added = [
+        entry for word in typed for entry in given_list(grid, [word], options).entries
+    ]
     entries = (*(Entry(word.strip()) for word in request.words), *added)
-    listed = WordList(entries, choose_rules(grid, [entry.text for entry in entries], request.paths))
+    listed = WordList(
+        entries, choose_rules(grid, [entry.text for entry in entries], request.paths)
+    )
     puzzle, _ = solve_grid(grid, listed, options)
-    still = {cell for cell in request.unsure if cell[0] <= len(puzzle.grid) and cell[1] <= len(puzzle.grid[0])}
+    still = {
+        cell
+        for cell in request.unsure
+        if cell[0] <= len(puzzle.grid) and cell[1] <= len(puzzle.grid[0])
+    }
     return _coloured(replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure)))))
 
 

@@ -1,4 +1,6 @@
-"""What clients send: a corrected grid, page records with what the page has added to them, and a job's settings."""
+"""What clients send: a corrected grid, page records with what the page has added to
+them, and a job's settings.
+"""
 
 import unicodedata
 from collections.abc import Mapping
@@ -11,7 +13,15 @@ from msgspec import Meta, Struct
 
 from sopaletras.inputs.limits import MAX_PAGES, MAX_PICTURED_SIDE
 from sopaletras.overlay.marks import WHOLE, ShownPuzzle, ShownWord
-from sopaletras.values import NO_CELL, UNREADABLE, Grid, PageResult, Puzzle, SopaError, Word
+from sopaletras.values import (
+    NO_CELL,
+    UNREADABLE,
+    Grid,
+    PageResult,
+    Puzzle,
+    SopaError,
+    Word,
+)
 from sopaletras.values.letters import capitals, fold_cell
 from sopaletras.values.options import DrawOptions
 from sopaletras.values.page_result import MAX_COORDINATE
@@ -63,7 +73,8 @@ class Placing(Struct):
     words: Annotated[list[Text], Meta(max_length=MAX_WORDS)] = []
     discover: bool = False
     add: Typed = ""  # more words
-    doubts: list[tuple[Index, Index, dict[Letter, Share]]] = []  # each doubtful cell's letters, with probabilities
+    # Each doubtful cell's letters, with probabilities.
+    doubts: list[tuple[Index, Index, dict[Letter, Share]]] = []
     paths: Literal["auto", "straight", "bent"] = "auto"
     pen: list[tuple[Index, Index, tuple[Share, ...]]] | None = None
 
@@ -72,30 +83,59 @@ class Placing(Struct):
         check_shape(self.grid, self.centres, self.tokens)
 
     def _letters(self) -> Grid:
-        pairs = (zip(*pair, strict=True) for pair in zip(self.tokens or self.grid, self.grid, strict=True))
-        grid = Grid.of([[capitals(token if token[0] == letter else letter) for token, letter in row] for row in pairs])
+        pairs = (
+            zip(*pair, strict=True)
+            for pair in zip(self.tokens or self.grid, self.grid, strict=True)
+        )
+        grid = Grid.of(
+            [
+                [
+                    capitals(token if token[0] == letter else letter)
+                    for token, letter in row
+                ]
+                for row in pairs
+            ]
+        )
         if self.centres is not None:
-            grid = replace(grid, centres=np.array([[point or (0, 0) for point in row] for row in self.centres], float))
+            grid = replace(
+                grid,
+                centres=np.array(
+                    [[point or (0, 0) for point in row] for row in self.centres], float
+                ),
+            )
         return (
             grid
             if self.pen is None
-            else replace(grid, pen=as_array(tuple(self.pen), (len(grid.rows), len(grid.rows[0]))))
+            else replace(
+                grid, pen=as_array(tuple(self.pen), (len(grid.rows), len(grid.rows[0])))
+            )
         )
 
     def read(self) -> Grid:
-        """With the reader's doubts, so that a word that is added is placed as one that was typed beforehand."""
+        """With the reader's doubts, so that a word that is added is placed as one that
+        was typed beforehand.
+        """
         grid = self._letters()
         if not self.doubts:
             return grid
-        cells = np.array([[fold_cell(letter)[0] for letter in row] for row in grid.rows])
-        alphabet = sorted(
-            {*cells.flat, *(letter for *_, shares in self.doubts for letter in shares)} - {NO_CELL, UNREADABLE}
+        cells = np.array(
+            [[fold_cell(letter)[0] for letter in row] for row in grid.rows]
         )
-        probabilities = (cells[..., None] == np.array(alphabet[:MAX_LETTERS], "U1")).astype(np.float32)
+        alphabet = sorted(
+            {*cells.flat, *(letter for *_, shares in self.doubts for letter in shares)}
+            - {NO_CELL, UNREADABLE}
+        )
+        probabilities = (
+            cells[..., None] == np.array(alphabet[:MAX_LETTERS], "U1")
+        ).astype(np.float32)
         for row, column, shares in self.doubts:
             if row <= len(cells) and column <= cells.shape[1]:
-                probabilities[row - 1, column - 1] = [shares.get(letter, 0) for letter in alphabet[:MAX_LETTERS]]
-        return replace(grid, probabilities=probabilities, alphabet="".join(alphabet[:MAX_LETTERS]))
+                probabilities[row - 1, column - 1] = [
+                    shares.get(letter, 0) for letter in alphabet[:MAX_LETTERS]
+                ]
+        return replace(
+            grid, probabilities=probabilities, alphabet="".join(alphabet[:MAX_LETTERS])
+        )
 
 
 class Drawing(Struct):
@@ -107,16 +147,26 @@ class Drawing(Struct):
     sheet: int | None = None  # of the one page that is given, alone
 
     def options(self) -> DrawOptions:
-        return DrawOptions(format=self.format, style=self.style, hint=self.hint, show=self.show)
+        return DrawOptions(
+            format=self.format, style=self.style, hint=self.hint, show=self.show
+        )
 
     def chosen(self, results: list[PageResult]) -> list[PageResult]:
         if not self.sheet:
             return results
-        return [sheet for page in results[:1] for sheet in page.by_sheet() if sheet.sheet == self.sheet]
+        return [
+            sheet
+            for page in results[:1]
+            for sheet in page.by_sheet()
+            if sheet.sheet == self.sheet
+        ]
 
 
 class Making(Struct):
-    """Worksheets, of typed words or of puzzles that were read. With one seed, the key fits the sheets."""
+    """Worksheets, of typed words or of puzzles that were read.
+
+    With one seed, the key fits the sheets.
+    """
 
     seed: int
     part: Literal["sheets", "key"] = "sheets"
@@ -139,7 +189,11 @@ class _WordExtras(Struct):
 
     def on(self, word: Word) -> ShownWord:
         red, green, blue = bytes.fromhex((self.colour or "#000000")[1:])
-        return ShownWord(**vars(word), colour=(red, green, blue) if self.colour else None, shown=self.shown)
+        return ShownWord(
+            **vars(word),
+            colour=(red, green, blue) if self.colour else None,
+            shown=self.shown,
+        )
 
 
 class _Fix(Struct):
@@ -156,9 +210,16 @@ class _PuzzleExtras(Struct):
         _check_letters(self.grid)
 
     def on(self, puzzle: Puzzle) -> ShownPuzzle:
-        words = tuple(extras.on(word) for extras, word in zip(self.words, puzzle.words, strict=True))
+        words = tuple(
+            extras.on(word)
+            for extras, word in zip(self.words, puzzle.words, strict=True)
+        )
         cells = (own.cell for own in self.fixes)
-        fixes = tuple((row, column) for row, column in cells if row <= len(self.grid) and column <= len(self.grid[0]))
+        fixes = tuple(
+            (row, column)
+            for row, column in cells
+            if row <= len(self.grid) and column <= len(self.grid[0])
+        )
         return replace(ShownPuzzle(**vars(puzzle), fixes=fixes), words=words)
 
 
@@ -173,5 +234,8 @@ def page_results(records: object) -> list[PageResult]:
 
 def _page_result(record: Mapping[str, Any]) -> PageResult:
     extras, result = parsed(record, _PageExtras), PageResult.from_dict(record)
-    puzzles = (own.on(puzzle) for own, puzzle in zip(extras.puzzles, result.puzzles, strict=True))
+    puzzles = (
+        own.on(puzzle)
+        for own, puzzle in zip(extras.puzzles, result.puzzles, strict=True)
+    )
     return replace(result, puzzles=tuple(puzzles))

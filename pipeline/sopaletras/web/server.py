@@ -21,10 +21,16 @@ VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", 
 
 
 def lan_addresses() -> list[str]:
-    """This machine's addresses, those that a phone on the home network is likeliest to reach first."""
+    """This machine's addresses, those that a phone on the home network is likeliest to
+    reach first.
+    """
     states = psutil.net_if_stats()
     found = [
-        (name.lower().startswith(VIRTUAL_INTERFACES), not address.address.startswith("192.168."), address.address)
+        (
+            name.lower().startswith(VIRTUAL_INTERFACES),
+            not address.address.startswith("192.168."),
+            address.address,
+        )
         for name, addresses in psutil.net_if_addrs().items()
         for address in addresses
         if address.family == socket.AF_INET and name in states and states[name].isup
@@ -34,10 +40,15 @@ def lan_addresses() -> list[str]:
 
 
 def _lasting_key(*, renew: bool) -> str:
-    """It is kept beside the saved progress, so that a restart does not lock the phones out."""
+    """It is kept beside the saved progress, so that a restart does not lock the phones
+    out.
+    """
     path = default_folder().with_name("lan-key")
     with suppress(OSError):
-        if not renew and len(key := path.read_text("ascii", "ignore").strip()) > KEY_BYTES:
+        if (
+            not renew
+            and len(key := path.read_text("ascii", "ignore").strip()) > KEY_BYTES
+        ):
             return key
     key = secrets.token_urlsafe(KEY_BYTES)
     with suppress(SopaError), write_atomically(path, OWNER) as file:
@@ -45,7 +56,14 @@ def _lasting_key(*, renew: bool) -> str:
     return key
 
 
-def serve(port: int, lang: str, meanings: Meanings | None = None, *, lan: bool, new_key: bool = False) -> None:
+def serve(
+    port: int,
+    lang: str,
+    meanings: Meanings | None = None,
+    *,
+    lan: bool,
+    new_key: bool = False,
+) -> None:
     try:
         listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
     except (OSError, OverflowError) as error:

@@ -1,1 +1,3 @@
-"""Pupils' marks: what a hand decides to mark, the strokes that it makes, and the ink that they leave."""
+"""Pupils' marks: what a hand decides to mark, the strokes that it makes, and the ink
+that they leave.
+"""

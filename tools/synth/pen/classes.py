@@ -25,19 +25,36 @@ def class_sheet(seed: int = FARM_ANIMALS) -> Worksheet:
     return make_worksheet(seed, bundled_fonts(), Recipe("columns", lang="en"))
 
 
-def worked_class(sheet: Worksheet, pupils: int, tools: Sequence[str] = TOOLS) -> Iterator[WorkedSheet]:
+def worked_class(
+    sheet: Worksheet, pupils: int, tools: Sequence[str] = TOOLS
+) -> Iterator[WorkedSheet]:
     for pupil in range(pupils):
         rng = np.random.default_rng([pupil, 9])
-        yield worked_sheet(rng, sheet, random_hand(rng, tools[pupil % len(tools)]), "scan", rng.uniform(0.5, 0.95))
+        yield worked_sheet(
+            rng,
+            sheet,
+            random_hand(rng, tools[pupil % len(tools)]),
+            "scan",
+            rng.uniform(0.5, 0.95),
+        )
 
 
-def marked_by_hand(page: PdfPage, puzzle: Puzzle, rng: np.random.Generator) -> WorkedSheet:
-    """A photo of a PDF's page, on which a pupil has marked most of the words. `puzzle` is as it was read from it."""
+def marked_by_hand(
+    page: PdfPage, puzzle: Puzzle, rng: np.random.Generator
+) -> WorkedSheet:
+    """A photo of a PDF's page, on which a pupil has marked most of the words.
+
+    `puzzle` is as it was read from it.
+    """
     pixels = np.array(page.render(SCALE).to_pil().convert("RGB"), np.float32)
     centres = np.array(puzzle.centres) * SCALE
     pitch = (centres[-1, -1] - centres[0, 0]) / (np.array(centres.shape[1::-1]) - 1)
     hand = random_hand(rng, pick(rng, TOOLS))
     places = {word.word: word.cells for word in puzzle.words}
-    work = do_work(rng, places, np.ones(centres.shape[:2], bool), hand, rng.uniform(0.4, 1))
+    work = do_work(
+        rng, places, np.ones(centres.shape[:2], bool), hand, rng.uniform(0.4, 1)
+    )
     Paper(pixels, centres[0, 0], pitch, rng).mark(work, hand)
-    return WorkedSheet(taken(damage.to_bytes(pixels), random_shot(rng, "photo", False), rng), work)
+    return WorkedSheet(
+        taken(damage.to_bytes(pixels), random_shot(rng, "photo", False), rng), work
+    )

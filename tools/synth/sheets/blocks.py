@@ -1,4 +1,7 @@
-"""Typesetting: runs of text and shapes, stacked into blocks. Lengths are in points, and y grows downward."""
+"""Typesetting: runs of text and shapes, stacked into blocks.
+
+Lengths are in points, and y grows downward.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -30,7 +33,8 @@ def _registered(file: Path) -> ttfonts.TTFont:
             partial.replace(plain)
         file = plain
     font = ttfonts.TTFont(file.stem, str(file))
-    font.face.name = file.stem.encode()  # a family's subsets share a name, and would be taken for one font
+    # A family's subsets share a name, and would be taken for one font.
+    font.face.name = file.stem.encode()
     pdfmetrics.registerFont(font)
     return font
 
@@ -39,7 +43,10 @@ def _registered(file: Path) -> ttfonts.TTFont:
 def _glyph(font: Font, character: str) -> tuple[str, float]:
     """The subset that has the character, and its width in the height of a capital."""
     faces = map(_registered, (*font.files, SYMBOLS))
-    face = next((face for face in faces if face.face.charToGlyph.get(ord(character))), _registered(SYMBOLS))
+    face = next(
+        (face for face in faces if face.face.charToGlyph.get(ord(character))),
+        _registered(SYMBOLS),
+    )
     return face.fontName, face.stringWidth(character, em_size(font))
 
 
@@ -59,13 +66,21 @@ class Pen:
     underlined: bool = False
 
     def advances(self, text: str) -> list[float]:
-        return [(_glyph(self.font, character)[1] + self.tracking) * self.size for character in text]
+        return [
+            (_glyph(self.font, character)[1] + self.tracking) * self.size
+            for character in text
+        ]
 
     def width(self, text: str) -> float:
         return sum(self.advances(text))
 
     def pieces(self, text: str) -> list[tuple[str, str]]:
-        return [(name, "".join(run)) for name, run in groupby(text, lambda character: _glyph(self.font, character)[0])]
+        return [
+            (name, "".join(run))
+            for name, run in groupby(
+                text, lambda character: _glyph(self.font, character)[0]
+            )
+        ]
 
 
 class Run(NamedTuple):
@@ -85,11 +100,16 @@ class Run(NamedTuple):
         start, heading = complex(self.x, self.y), 1j**self.turn
         along = heading * self.pen.width(self.text)
         up = heading * -1j * self.pen.size
-        return [(point.real, point.imag) for point in (start + up, start + along + up, start + along, start)]
+        return [
+            (point.real, point.imag)
+            for point in (start + up, start + along + up, start + along, start)
+        ]
 
 
 class Shape(NamedTuple):
-    kind: str  # box, oval, line or polygon; or centres, which marks a grid's cells and is not drawn
+    # Box, oval, line or polygon; or centres, which marks a grid's cells and is not
+    # drawn.
+    kind: str
     points: np.ndarray
     stroke: Colour | None = BLACK
     fill: Colour | None = None
@@ -108,11 +128,20 @@ class Block:
 
     def put(self, other: "Block", x: float, y: float) -> None:
         x, y, shift = float(x), float(y), np.array((x, y))
-        self.runs += [Run(*run[:4], run.x + x, run.y + y, run.turn) for run in other.runs]
-        self.shapes += [Shape(shape[0], shape[1] + shift, *shape[2:]) for shape in other.shapes]
-        self.width, self.height = max(self.width, x + other.width), max(self.height, y + other.height)
+        self.runs += [
+            Run(*run[:4], run.x + x, run.y + y, run.turn) for run in other.runs
+        ]
+        self.shapes += [
+            Shape(shape[0], shape[1] + shift, *shape[2:]) for shape in other.shapes
+        ]
+        self.width, self.height = (
+            max(self.width, x + other.width),
+            max(self.height, y + other.height),
+        )
 
-    def draw(self, kind: str, points: Sequence[Sequence[float]] | np.ndarray, **style: object) -> None:
+    def draw(
+        self, kind: str, points: Sequence[Sequence[float]] | np.ndarray, **style: object
+    ) -> None:
         self.shapes.append(Shape(kind, np.array(points, float), **style))
 
 
@@ -121,7 +150,11 @@ def below(blocks: Iterable[Block], gap: float = 0, align: float = 0) -> Block:
     blocks, stack = [block for block in blocks if block.height], Block()
     width = max((block.width for block in blocks), default=0)
     for block in blocks:
-        stack.put(block, align * (width - block.width), stack.height + gap * bool(stack.height))
+        stack.put(
+            block,
+            align * (width - block.width),
+            stack.height + gap * bool(stack.height),
+        )
     return stack
 
 
@@ -129,7 +162,9 @@ def beside(blocks: Iterable[Block], gap: float = 0, align: float = 0) -> Block:
     blocks, row = [block for block in blocks if block.width], Block()
     height = max((block.height for block in blocks), default=0)
     for block in blocks:
-        row.put(block, row.width + gap * bool(row.width), align * (height - block.height))
+        row.put(
+            block, row.width + gap * bool(row.width), align * (height - block.height)
+        )
     return row
 
 
@@ -152,7 +187,9 @@ def framed(block: Block, room: float, **style: object) -> Block:
     return outer
 
 
-def paragraph(runs: Sequence[Run], width: float = np.inf, leading: float = 1.8, align: float = 0) -> Block:
+def paragraph(
+    runs: Sequence[Run], width: float = np.inf, leading: float = 1.8, align: float = 0
+) -> Block:
     """Lines break at spaces. `leading` is in the height of a capital."""
     words: list[list[Run]] = [[]]
     for run in runs:
@@ -161,7 +198,11 @@ def paragraph(runs: Sequence[Run], width: float = np.inf, leading: float = 1.8, 
             words[-1] += [Run(part, run.pen, run.role, run.item)] * bool(part)
     size, lines, x = max(run.pen.size for run in runs), [Block()], 0.0
     for word in words:
-        if word and lines[-1].runs and x + sum(run.pen.width(run.text) for run in word) > width:
+        if (
+            word
+            and lines[-1].runs
+            and x + sum(run.pen.width(run.text) for run in word) > width
+        ):
             lines, x = [*lines, Block()], 0.0
         for run in word:
             lines[-1].runs.append(Run(run.text, run.pen, run.role, run.item, x, size))
@@ -171,14 +212,32 @@ def paragraph(runs: Sequence[Run], width: float = np.inf, leading: float = 1.8, 
     return below(lines, (leading - 1.25) * size, align)
 
 
-def table(cells: Sequence[Sequence[Block]], gaps: tuple[float, float], align: float = 0, rules: str = "") -> Block:
-    """`cells` are rows. `rules` has h for lines between rows, and v for lines between columns."""
-    widths = [max(row[at].width for row in cells if at < len(row)) + gaps[0] for at in range(max(map(len, cells)))]
-    xs, ys = np.cumsum([0, *widths]), np.cumsum([0, *(max(cell.height for cell in row) + gaps[1] for row in cells)])
+def table(
+    cells: Sequence[Sequence[Block]],
+    gaps: tuple[float, float],
+    align: float = 0,
+    rules: str = "",
+) -> Block:
+    """`cells` are rows.
+
+    `rules` has h for lines between rows, and v for lines between columns.
+    """
+    widths = [
+        max(row[at].width for row in cells if at < len(row)) + gaps[0]
+        for at in range(max(map(len, cells)))
+    ]
+    xs, ys = (
+        np.cumsum([0, *widths]),
+        np.cumsum([0, *(max(cell.height for cell in row) + gaps[1] for row in cells)]),
+    )
     block, inset = Block(), 0.5 * bool(rules)
     for row, y in zip(cells, ys, strict=False):
         for cell, x, width in zip(row, xs, widths, strict=False):
-            block.put(cell, x + inset * gaps[0] + align * (width - gaps[0] - cell.width), y + 1.15 * inset * gaps[1])
+            block.put(
+                cell,
+                x + inset * gaps[0] + align * (width - gaps[0] - cell.width),
+                y + 1.15 * inset * gaps[1],
+            )
     for y in ys if "h" in rules else ():
         block.draw("line", [(0, y), (xs[-1], y)])
     for x in xs if "v" in rules else ():

@@ -1,4 +1,6 @@
-"""What one puzzle of a worksheet says: its grid, its list, and the faults that a setter leaves in them."""
+"""What one puzzle of a worksheet says: its grid, its list, and the faults that a setter
+leaves in them.
+"""
 
 import string
 from dataclasses import dataclass, replace
@@ -11,10 +13,34 @@ from sopaletras.values.alphabets import ALPHABETS
 from sopaletras.values.letters import capitals, fold
 from tools.synth.puzzle import SHAPES, Truth, digraphs, make_puzzle, syllables
 from tools.synth.sheets.wording import rare_word, twisted_words, with_slips
-from tools.synth.words import DATA, OWN_LANGUAGES, SCRIPTS, common_words, pick, shuffled, themes, weighted
+from tools.synth.words import (
+    DATA,
+    OWN_LANGUAGES,
+    SCRIPTS,
+    common_words,
+    pick,
+    shuffled,
+    themes,
+    weighted,
+)
 
 VARIANTS = ("bent", "wildcards", "syllables", "digraphs")
-LURES = ("AND", "THE", "NE", "SE", "SW", "WORD", "NAME", "FIND", "LAS", "SOPA", "ALL", "CAN", "FUN", "ONE")
+LURES = (
+    "AND",
+    "THE",
+    "NE",
+    "SE",
+    "SW",
+    "WORD",
+    "NAME",
+    "FIND",
+    "LAS",
+    "SOPA",
+    "ALL",
+    "CAN",
+    "FUN",
+    "ONE",
+)
 
 Pair = tuple[str, str]  # a word and its translation
 
@@ -40,7 +66,9 @@ def make_content(
 ) -> Content:
     """`lures` are words of the page's other print, which the grid may spell too."""
     theme = pick(rng, list(themes(lang)))
-    pairs = shuffled(rng, themes(lang)[theme]) + shuffled(rng, [pair for own in themes(lang).values() for pair in own])
+    pairs = shuffled(rng, themes(lang)[theme]) + shuffled(
+        rng, [pair for own in themes(lang).values() for pair in own]
+    )
     pairs = twisted_words(rng, lang, pairs, twists)
     count = _word_count(rng, form)
     count = min(count, 8) if small or variant == "syllables" else count
@@ -59,7 +87,11 @@ def make_content(
         filler, size = NO_CELL, (min(size[0], 13), min(size[1], 13))
     elif variant == "syllables":
         size = (int(rng.integers(6, 10)),) * 2
-    pairs = [pair for pair in pairs[: 2 * count + 60] if variant != "syllables" or len(spell(pair[0])) > 2]
+    pairs = [
+        pair
+        for pair in pairs[: 2 * count + 60]
+        if variant != "syllables" or len(spell(pair[0])) > 2
+    ]
     pairs = _distinct(rng, pairs, short_share=1 if "small words" in twists else 0.3)
     wanted, spare = pairs[:count], pairs[count : count + 6]
 
@@ -72,14 +104,30 @@ def make_content(
     hidden = [pair for pair in wanted if pair[0] in truth.words]
     if not hidden or (kind == "sparse" and len(hidden) < 8):
         return make_content(rng, lang, form, variant, small, twists=twists)
-    truth = _finished(rng, replace(truth, words={word: truth.words[word] for word, _ in hidden}), kind, variant)
+    truth = _finished(
+        rng,
+        replace(truth, words={word: truth.words[word] for word, _ in hidden}),
+        kind,
+        variant,
+    )
 
     hidden.sort(key=pick(rng, (lambda pair: fold(pair[0]), lambda _: 0)))
     listed = _with_faults(rng, hidden, spare, form) if has_usual_words else hidden
     listed = with_slips(rng, listed) if "slips" in twists and is_usual else listed
     printed = _in_one_case(rng, [word for word, _ in listed], form)
-    places = {text: truth.words[word] for text, (word, _) in zip(printed, listed, strict=True) if word in truth.words}
-    return Content(replace(truth, words=places), theme, printed, [other for _, other in listed], neighbours, spelt_out)
+    places = {
+        text: truth.words[word]
+        for text, (word, _) in zip(printed, listed, strict=True)
+        if word in truth.words
+    }
+    return Content(
+        replace(truth, words=places),
+        theme,
+        printed,
+        [other for _, other in listed],
+        neighbours,
+        spelt_out,
+    )
 
 
 def _word_count(rng: Generator, form: str) -> int:
@@ -97,47 +145,74 @@ def _grid_size(rng: Generator, count: int) -> tuple[int, int]:
 
 
 def _odd_kind(rng: Generator, form: str) -> str:
-    """A grid of a few letters, of digits, with a row of round letters or with no filler. Most are none of these."""
+    """A grid of a few letters, of digits, with a row of round letters or with no
+    filler.
+
+    Most are none of these.
+    """
     few, digits = 14 * (form == "single"), 0.5 * (form == "columns")
-    return weighted(rng, {"": 20, "few": few, "digits": digits, "round": 0.4, "sparse": 0.9})
+    return weighted(
+        rng, {"": 20, "few": few, "digits": digits, "round": 0.4, "sparse": 0.9}
+    )
 
 
 def _of_few_signs(rng: Generator, kind: str) -> tuple[list[Pair], str]:
     """The entries and the filler."""
     if kind == "few":
-        word = pick(rng, ("fox", "dog", "cat", "sol", "oso", "bee", "moon", "pan", "owl", "luz"))
+        word = pick(
+            rng, ("fox", "dog", "cat", "sol", "oso", "bee", "moon", "pan", "owl", "luz")
+        )
         return [(word, word)], word.upper()
     digits = pick(rng, ("01", string.digits, string.digits))
-    numbers = ["".join(rng.choice(list(digits), rng.integers(5, 8) + (digits == "01"))) for _ in range(40)]
+    numbers = [
+        "".join(rng.choice(list(digits), rng.integers(5, 8) + (digits == "01")))
+        for _ in range(40)
+    ]
     return [(number, number) for number in numbers], digits
 
 
 def _distinct(rng: Generator, pairs: list[Pair], short_share: float) -> list[Pair]:
     """Of the words of one or two letters, only that share is kept."""
-    kept = [pair for pair in pairs if len(fold(pair[0])) > 2 or rng.random() < short_share]
+    kept = [
+        pair for pair in pairs if len(fold(pair[0])) > 2 or rng.random() < short_share
+    ]
     return list({fold(word): (word, other) for word, other in kept}.values())
 
 
 def _in_one_case(rng: Generator, words: list[str], form: str) -> list[str]:
-    case = capitals if form == "capitals" else pick(rng, (capitals, capitals, str.lower, str.title, str.capitalize))
+    case = (
+        capitals
+        if form == "capitals"
+        else pick(rng, (capitals, capitals, str.lower, str.title, str.capitalize))
+    )
     if case is not capitals:
         words = [word.replace("İ", "i") for word in words]
     return [case(word).replace("ẞ", "ß") for word in words]
 
 
-def _letters(rng: Generator, lang: str, variant: str):  # noqa: ANN202
-    """The filler, how a word is cut into cells, where its next cell may be, and whether Ä is AE."""
+def _letters(rng: Generator, lang: str, variant: str):
+    """The filler, how a word is cut into cells, where its next cell may be, and whether
+    Ä is AE.
+    """
     neighbours = pick(rng, ("sides", "touching")) if variant == "bent" else "straight"
     if variant == "syllables":
         return (
-            [part for word in common_words(lang) for part in syllables(word) if len(part) > 1],
+            [
+                part
+                for word in common_words(lang)
+                for part in syllables(word)
+                if len(part) > 1
+            ],
             syllables,
             neighbours,
             False,
         )
     if variant == "digraphs":
         return (
-            [*string.ascii_uppercase, *(("IJ",) if lang == "nl" else ("CH", "LL", "QU"))],
+            [
+                *string.ascii_uppercase,
+                *(("IJ",) if lang == "nl" else ("CH", "LL", "QU")),
+            ],
             digraphs,
             neighbours,
             False,
@@ -148,31 +223,53 @@ def _letters(rng: Generator, lang: str, variant: str):  # noqa: ANN202
         else pick(rng, ("Ñ", "Ñ", "ÑÁÉÍÓÚ", "")) * (lang == "es")
     )
     basic = ALPHABETS[SCRIPTS.get(lang, "latin")].basic
-    special = special if lang in (*OWN_LANGUAGES, *SCRIPTS) or rng.random() < 0.65 else ""
+    special = (
+        special if lang in (*OWN_LANGUAGES, *SCRIPTS) or rng.random() < 0.65 else ""
+    )
     spelt_out = lang in ("de", "da") and not special and rng.random() < 0.7
     filler = (
         basic
         + special
-        + fold("".join(as_printed(word, special + basic, spelt_out=False) for word in common_words(lang)[:30]))
+        + fold(
+            "".join(
+                as_printed(word, special + basic, spelt_out=False)
+                for word in common_words(lang)[:30]
+            )
+        )
         * (rng.random() < 0.5)
     )
-    return filler, lambda word: as_printed(word, special + basic, spelt_out=spelt_out), neighbours, spelt_out
+    return (
+        filler,
+        lambda word: as_printed(word, special + basic, spelt_out=spelt_out),
+        neighbours,
+        spelt_out,
+    )
 
 
 def _finished(rng: Generator, truth: Truth, kind: str, variant: str) -> Truth:
     rows = list(truth.rows)
     if variant == "wildcards":
-        rows = [row.translate(str.maketrans(dict.fromkeys("AEIOUÁÉÍÓÚ", WILDCARD))) for row in rows]
+        rows = [
+            row.translate(str.maketrans(dict.fromkeys("AEIOUÁÉÍÓÚ", WILDCARD)))
+            for row in rows
+        ]
     elif kind == "round":
-        used, edge = {cell for place in truth.words.values() for cell in place.cells}, pick(rng, (0, len(rows) - 1))
+        used, edge = (
+            {cell for place in truth.words.values() for cell in place.cells},
+            pick(rng, (0, len(rows) - 1)),
+        )
         rows[edge] = "".join(
-            old if (edge + 1, at) in used else pick(rng, "OOOODDQCV") for at, old in enumerate(rows[edge], 1)
+            old if (edge + 1, at) in used else pick(rng, "OOOODDQCV")
+            for at, old in enumerate(rows[edge], 1)
         )
     return replace(truth, rows=tuple(rows))
 
 
 def _with_faults(
-    rng: Generator, hidden: list[tuple[str, str]], spare: list[tuple[str, str]], form: str
+    rng: Generator,
+    hidden: list[tuple[str, str]],
+    spare: list[tuple[str, str]],
+    form: str,
 ) -> list[tuple[str, str]]:
     """Entries that the grid lacks, and misprints."""
     fault = weighted(
@@ -194,20 +291,35 @@ def _with_faults(
         return hidden
     if fault == "column":  # about one, at either end
         height = int(rng.integers(3, 7))
-        parts = [hidden[: height * max(len(hidden) // height, 1)][: 4 * height], spare[:height]]
+        parts = [
+            hidden[: height * max(len(hidden) // height, 1)][: 4 * height],
+            spare[:height],
+        ]
         return [pair for part in parts[:: pick(rng, (1, 1, -1))] for pair in part]
     listed = {"most": hidden[:2], "all": []}.get(fault, hidden).copy()
     for pair in spare[
-        : {"": 0, "misprint": 0, "several": 3, "end": 3, "most": rng.integers(3, 7), "all": 6}.get(fault, 1)
+        : {
+            "": 0,
+            "misprint": 0,
+            "several": 3,
+            "end": 3,
+            "most": rng.integers(3, 7),
+            "all": 6,
+        }.get(fault, 1)
     ]:
         listed.insert(
-            {"first": 0, "last": len(listed), "end": len(listed)}.get(fault, rng.integers(len(listed) + 1)), pair
+            {"first": 0, "last": len(listed), "end": len(listed)}.get(
+                fault, rng.integers(len(listed) + 1)
+            ),
+            pair,
         )
     at = int(rng.integers(len(listed)))
     if fault == "misprint" and len(word := listed[at][0]) > 4 and word.isalpha():
         cut = int(rng.integers(1, len(word) - 1))
         listed[at] = (
-            word[:cut] + pick(rng, ("", word[cut] * 2, pick(rng, "aeiourstn"))) + word[cut + 1 :],
+            word[:cut]
+            + pick(rng, ("", word[cut] * 2, pick(rng, "aeiourstn")))
+            + word[cut + 1 :],
             listed[at][1],
         )
     return listed

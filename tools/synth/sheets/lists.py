@@ -6,16 +6,38 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from tools.synth.sheets.blocks import Block, Pen, Run, below, beside, framed, paragraph, table
+from tools.synth.sheets.blocks import (
+    Block,
+    Pen,
+    Run,
+    below,
+    beside,
+    framed,
+    paragraph,
+    table,
+)
 from tools.synth.sheets.grids import DEEPS, picture
 from tools.synth.sheets.riddles import DISGUISES, disguised
 from tools.synth.words import common_words, phrase, pick, weighted
 
 FORMS = {
-    "columns": 30, "run-on": 8, "sentence": 6, "translations": 12, "table": 6, "definitions": 6, "answers": 5,
-    "capitals": 5, "paragraph": 5, "captions": 5, "categories": 7, "long": 0.8, "single": 1.5, "none": 3, "clues": 1.5,
+    "columns": 30,
+    "run-on": 8,
+    "sentence": 6,
+    "translations": 12,
+    "table": 6,
+    "definitions": 6,
+    "answers": 5,
+    "capitals": 5,
+    "paragraph": 5,
+    "captions": 5,
+    "categories": 7,
+    "long": 0.8,
+    "single": 1.5,
+    "none": 3,
+    "clues": 1.5,
     **dict.fromkeys(DISGUISES, 0),  # only on request
-}  # fmt: skip
+}
 BULLETS = ("",) * 12 + (
     "• ",
     "• ",
@@ -34,7 +56,23 @@ BULLETS = ("",) * 12 + (
     "___ ",
     "► ",
 )
-SEPARATORS = (" - ", " - ", " – ", ": ", ": ", " / ", "/", " = ", " → ", " (", " (", " [", "-", " — ", " ... ")
+SEPARATORS = (
+    " - ",
+    " - ",
+    " – ",
+    ": ",
+    ": ",
+    " / ",
+    "/",
+    " = ",
+    " → ",
+    " (",
+    " (",
+    " [",
+    "-",
+    " — ",
+    " ... ",
+)
 
 
 @dataclass(frozen=True)
@@ -71,47 +109,91 @@ class Listing:
 
 def set_list(listing: Listing, form: str) -> Block:
     setters = {
-        "run-on": _run_on, "sentence": _sentence, "translations": _pairs, "definitions": _pairs, "answers": _pairs,
-        "capitals": _capitals, "table": _table, "paragraph": _paragraph, "captions": _captions,
+        "run-on": _run_on,
+        "sentence": _sentence,
+        "translations": _pairs,
+        "definitions": _pairs,
+        "answers": _pairs,
+        "capitals": _capitals,
+        "table": _table,
+        "paragraph": _paragraph,
+        "captions": _captions,
         "categories": _categories,
-        "clues": _clues, **dict.fromkeys(DISGUISES, _disguised),
-    }  # fmt: skip
+        "clues": _clues,
+        **dict.fromkeys(DISGUISES, _disguised),
+    }
     return setters.get(form, _plain)(listing, form)
 
 
 def _bulleted(
-    listing: Listing, items: list[list[Run]], wrap: float = np.inf, align: float = 0, bullet: str | None = None
+    listing: Listing,
+    items: list[list[Run]],
+    wrap: float = np.inf,
+    align: float = 0,
+    bullet: str | None = None,
 ) -> list[Block]:
     rng, blocks = listing.rng, []
-    bullet, leading = pick(rng, BULLETS) if bullet is None else bullet, rng.uniform(1.45, 1.7)
+    bullet, leading = (
+        pick(rng, BULLETS) if bullet is None else bullet,
+        rng.uniform(1.45, 1.7),
+    )
     hanging, has_icons = rng.random() < 0.5, not bullet and rng.random() < 0.03
     for at, runs in enumerate(items):
-        mark = [Run(bullet.format(n=at + 1, a=chr(97 + at % 26)), listing.pen)] * bool(bullet)
+        mark = [Run(bullet.format(n=at + 1, a=chr(97 + at % 26)), listing.pen)] * bool(
+            bullet
+        )
         if has_icons:
             blocks.append(
                 beside(
-                    [picture(rng, 1.4 * listing.pen.size), paragraph(runs, wrap, leading)], listing.pen.size * 0.7, 0.5
+                    [
+                        picture(rng, 1.4 * listing.pen.size),
+                        paragraph(runs, wrap, leading),
+                    ],
+                    listing.pen.size * 0.7,
+                    0.5,
                 )
             )
         elif mark and hanging and not align:
             sign = paragraph(mark)
-            sign.width = max(listing.pen.width(bullet.format(n=len(items), a="m")) + 0.5 * listing.pen.size, sign.width)
+            sign.width = max(
+                listing.pen.width(bullet.format(n=len(items), a="m"))
+                + 0.5 * listing.pen.size,
+                sign.width,
+            )
             blocks.append(beside([sign, paragraph(runs, wrap, leading)]))
         else:
             blocks.append(
-                paragraph(mark + runs, wrap + listing.pen.width(mark[0].text if mark else ""), leading, align)
+                paragraph(
+                    mark + runs,
+                    wrap + listing.pen.width(mark[0].text if mark else ""),
+                    leading,
+                    align,
+                )
             )
     return blocks
 
 
-def _columns(listing: Listing, blocks: list[Block], align: float, most: int = 7, boxes: bool = False) -> Block:
+def _columns(
+    listing: Listing,
+    blocks: list[Block],
+    align: float,
+    most: int = 7,
+    boxes: bool = False,
+) -> Block:
     rng, size = listing.rng, listing.pen.size
     if boxes:
         radius = pick(rng, (0, size))
         blocks = [framed(block, 0.6 * size, radius=radius) for block in blocks]
     widest, gap = max(block.width for block in blocks), size * rng.uniform(1.5, 4)
     count = int(
-        np.clip(min(listing.width // (widest + gap), rng.integers(2, most + 1) + len(blocks) // 20), 1, len(blocks))
+        np.clip(
+            min(
+                listing.width // (widest + gap),
+                rng.integers(2, most + 1) + len(blocks) // 20,
+            ),
+            1,
+            len(blocks),
+        )
     )
     if rng.random() < 0.6:
         gap = max(gap, listing.width * rng.uniform(0.8, 1.05) / count - widest)
@@ -128,7 +210,15 @@ def _columns(listing: Listing, blocks: list[Block], align: float, most: int = 7,
         return table(rows, (gap, size * rng.uniform(-0.08, 0.15)), align)
     return table(
         rows,
-        (gap, size * (rng.uniform(0.7, 1.4) if rules else pick(rng, (rng.uniform(0.25, 1), rng.uniform(0.4, 2))))),
+        (
+            gap,
+            size
+            * (
+                rng.uniform(0.7, 1.4)
+                if rules
+                else pick(rng, (rng.uniform(0.25, 1), rng.uniform(0.4, 2)))
+            ),
+        ),
         align,
         rules,
     )
@@ -137,13 +227,25 @@ def _columns(listing: Listing, blocks: list[Block], align: float, most: int = 7,
 def _plain(listing: Listing, _: str) -> Block:
     rng, count = listing.rng, range(len(listing.words))
     align, colourful = weighted(rng, {0: 6, 0.5: 3, 1: 0.3}), rng.random() < 0.04
-    items = [[listing.entry(at, replace(listing.pen, colour=pick(rng, DEEPS)) if colourful else None)] for at in count]
+    items = [
+        [
+            listing.entry(
+                at, replace(listing.pen, colour=pick(rng, DEEPS)) if colourful else None
+            )
+        ]
+        for at in count
+    ]
     if rng.random() < 0.04:
         ending = pick(rng, (" ({n})", " ______", " □", " x2", " ({n} letters)"))
-        items = [[*runs, Run(ending.format(n=len(runs[0].text)), listing.pen)] for runs in items]
+        items = [
+            [*runs, Run(ending.format(n=len(runs[0].text)), listing.pen)]
+            for runs in items
+        ]
     elif rng.random() < 0.04:  # a few entries have a note, and the rest none
         items = [
-            runs + [listing.note(at, f" ({listing.translations[at]})")] * (rng.random() < 0.25)
+            runs
+            + [listing.note(at, f" ({listing.translations[at]})")]
+            * (rng.random() < 0.25)
             for at, runs in enumerate(items)
         ]
     wrap = (
@@ -151,15 +253,26 @@ def _plain(listing: Listing, _: str) -> Block:
         if rng.random() < 0.08
         else np.inf
     )
-    return _columns(listing, _bulleted(listing, items, wrap, align), align, boxes=rng.random() < 0.04)
+    return _columns(
+        listing,
+        _bulleted(listing, items, wrap, align),
+        align,
+        boxes=rng.random() < 0.04,
+    )
 
 
 def _series(
-    listing: Listing, own: Sequence[int], joint: str, last: str | None = None, pen: Pen | None = None
+    listing: Listing,
+    own: Sequence[int],
+    joint: str,
+    last: str | None = None,
+    pen: Pen | None = None,
 ) -> list[Run]:
     runs = []
     for at in own:
-        runs += [Run(last if last and at == own[-1] else joint, listing.pen)] * bool(runs) + [listing.entry(at, pen)]
+        runs += [Run(last if last and at == own[-1] else joint, listing.pen)] * bool(
+            runs
+        ) + [listing.entry(at, pen)]
     return runs
 
 
@@ -168,12 +281,38 @@ def _run_on(listing: Listing, _: str) -> Block:
     runs = _series(
         listing,
         range(len(listing.words)),
-        pick(rng, (", ", ", ", ", ", " | ", " - ", " • ", " ", "   ", "     ", " / ", "; ", " · ", " – ")),
+        pick(
+            rng,
+            (
+                ", ",
+                ", ",
+                ", ",
+                " | ",
+                " - ",
+                " • ",
+                " ",
+                "   ",
+                "     ",
+                " / ",
+                "; ",
+                " · ",
+                " – ",
+            ),
+        ),
     )
     lead = [
-        Run(phrase(rng, listing.lang, "headings").rstrip(":") + ": ", pick(rng, (listing.pen, listing.bold)), "heading")
+        Run(
+            phrase(rng, listing.lang, "headings").rstrip(":") + ": ",
+            pick(rng, (listing.pen, listing.bold)),
+            "heading",
+        )
     ]
-    return paragraph(lead * (rng.random() < 0.3) + runs, listing.width, rng.uniform(1.6, 2.6), pick(rng, (0, 0.5)))
+    return paragraph(
+        lead * (rng.random() < 0.3) + runs,
+        listing.width,
+        rng.uniform(1.6, 2.6),
+        pick(rng, (0, 0.5)),
+    )
 
 
 def _sentence(listing: Listing, _: str) -> Block:
@@ -187,34 +326,70 @@ def _sentence(listing: Listing, _: str) -> Block:
     )
     lead, tail = (
         Run(text, listing.pen, "instruction")
-        for text in (phrase(rng, lang, "leads", n=len(listing.words)) + " ", ". " + phrase(rng, lang, "tails"))
+        for text in (
+            phrase(rng, lang, "leads", n=len(listing.words)) + " ",
+            ". " + phrase(rng, lang, "tails"),
+        )
     )
-    return paragraph([lead, *runs, tail], listing.width, rng.uniform(1.6, 2.4), pick(rng, (0, 0, 0.5)))
+    return paragraph(
+        [lead, *runs, tail],
+        listing.width,
+        rng.uniform(1.6, 2.4),
+        pick(rng, (0, 0, 0.5)),
+    )
 
 
 def _notes(listing: Listing, form: str) -> list[str]:
     rng = listing.rng
     if form == "translations":
-        same = str.upper if listing.words[0].isupper() else str.title if listing.words[0].istitle() else str.lower
+        same = (
+            str.upper
+            if listing.words[0].isupper()
+            else str.title
+            if listing.words[0].istitle()
+            else str.lower
+        )
         return list(map(pick(rng, (same, same, str.lower)), listing.translations))
-    case, stop = pick(rng, (str, str.capitalize)), pick(rng, ("", ".")) * (form == "definitions")
-    mention = [{"other": pick(rng, listing.words).lower()} if rng.random() < 0.15 else {} for _ in listing.words]
-    return [case(phrase(rng, listing.lang, "clues", **given)) + stop for given in mention]
+    case, stop = (
+        pick(rng, (str, str.capitalize)),
+        pick(rng, ("", ".")) * (form == "definitions"),
+    )
+    mention = [
+        {"other": pick(rng, listing.words).lower()} if rng.random() < 0.15 else {}
+        for _ in listing.words
+    ]
+    return [
+        case(phrase(rng, listing.lang, "clues", **given)) + stop for given in mention
+    ]
 
 
 def _pairs(listing: Listing, form: str) -> Block:
     rng, (own, other) = listing.rng, listing.pick_pens()
     separator = pick(
-        rng, SEPARATORS if form == "translations" else (": ", " - ", " (", " = ", " – ", " → ", "  ", ". ")
+        rng,
+        SEPARATORS
+        if form == "translations"
+        else (": ", " - ", " (", " = ", " – ", " → ", "  ", ". "),
     )
     first = rng.random() < {"translations": 0.6, "definitions": 1, "answers": 0}[form]
     closing, items = {" (": ")", " [": "]"}.get(separator, ""), []
     for at, note in enumerate(_notes(listing, form)):
-        left, right = (listing.entry(at, own), listing.note(at, note, other))[:: 1 if first else -1]
-        items.append([left, Run(separator, listing.pen), right, Run(closing, listing.pen)])
+        left, right = (listing.entry(at, own), listing.note(at, note, other))[
+            :: 1 if first else -1
+        ]
+        items.append(
+            [left, Run(separator, listing.pen), right, Run(closing, listing.pen)]
+        )
     if form == "translations" and rng.random() < 0.1:
         return paragraph(
-            [run for runs in items for run in (*runs, Run(", " if runs is not items[-1] else "", listing.pen))],
+            [
+                run
+                for runs in items
+                for run in (
+                    *runs,
+                    Run(", " if runs is not items[-1] else "", listing.pen),
+                )
+            ],
             listing.width,
         )
     wrap, align = (
@@ -228,18 +403,35 @@ def _table(listing: Listing, _: str) -> Block:
     rng, size, (own, other) = listing.rng, listing.pen.size, listing.pick_pens()
     step, notes = (
         pick(rng, (1, -1)),
-        _notes(listing, pick(rng, ("translations", "translations", "translations", "definitions"))),
+        _notes(
+            listing,
+            pick(rng, ("translations", "translations", "translations", "definitions")),
+        ),
     )
     rows = [
-        [paragraph([listing.entry(at, own)]), paragraph([listing.note(at, note, other)], listing.width * 0.6)][::step]
+        [
+            paragraph([listing.entry(at, own)]),
+            paragraph([listing.note(at, note, other)], listing.width * 0.6),
+        ][::step]
         for at, note in enumerate(notes)
     ]
     if rng.random() < 0.15:
-        rows = [[paragraph([Run(str(at), listing.pen)]), *row] for at, row in enumerate(rows, 1)]
-    names = [phrase(rng, lang, "columns") for lang in (listing.lang, "es" if listing.lang == "en" else "en")][::step]
+        rows = [
+            [paragraph([Run(str(at), listing.pen)]), *row]
+            for at, row in enumerate(rows, 1)
+        ]
+    names = [
+        phrase(rng, lang, "columns")
+        for lang in (listing.lang, "es" if listing.lang == "en" else "en")
+    ][::step]
     head = [
         [Block()] * (len(rows[0]) - 2)
-        + [paragraph([Run(name, pick(rng, (listing.bold,) * 4 + (listing.pen,)), "heading")]) for name in names]
+        + [
+            paragraph(
+                [Run(name, pick(rng, (listing.bold,) * 4 + (listing.pen,)), "heading")]
+            )
+            for name in names
+        ]
     ] * (rng.random() < 0.75)
     style = (
         (size * rng.uniform(1.5, 7), size * rng.uniform(0.7, 1.4)),
@@ -247,7 +439,9 @@ def _table(listing: Listing, _: str) -> Block:
         pick(rng, ("hv", "hv", "hv", "h", "")),
     )
     whole, half = table(head + rows, *style), -(-len(rows) // 2)
-    is_split = 2.1 * whole.width < listing.width and len(rows) > 5 and rng.random() < 0.5
+    is_split = (
+        2.1 * whole.width < listing.width and len(rows) > 5 and rng.random() < 0.5
+    )
     return (
         beside(
             [table(head + part, *style) for part in (rows[:half], rows[half:])],
@@ -270,12 +464,29 @@ def _capitals(listing: Listing, _: str) -> Block:
         extra = (
             shared
             if is_shared
-            else pick(rng, ("the", "a big", "el", "la", "my", "to", *common_words(listing.lang)[:: 40 + at])).lower()
+            else pick(
+                rng,
+                (
+                    "the",
+                    "a big",
+                    "el",
+                    "la",
+                    "my",
+                    "to",
+                    *common_words(listing.lang)[:: 40 + at],
+                ),
+            ).lower()
         )
-        before, after = ((extra + space, ""), ("", space + extra))[rng.integers(2) if side is None else side]
+        before, after = ((extra + space, ""), ("", space + extra))[
+            rng.integers(2) if side is None else side
+        ]
         if is_long:
-            before, after = phrase(rng, listing.lang, "sentences", word="\0").split("\0")
-        items.append([listing.note(at, before), listing.entry(at), listing.note(at, after)])
+            before, after = phrase(rng, listing.lang, "sentences", word="\0").split(
+                "\0"
+            )
+        items.append(
+            [listing.note(at, before), listing.entry(at), listing.note(at, after)]
+        )
     return _columns(listing, _bulleted(listing, items, listing.width), 0, most=4)
 
 
@@ -295,7 +506,15 @@ def _paragraph(listing: Listing, _: str) -> Block:
             before, runs[-1] = (
                 "",
                 runs[-1]._replace(
-                    text=pick(rng, (", ", f" {phrase(rng, listing.lang, 'and')} ", " de la ", " with the "))
+                    text=pick(
+                        rng,
+                        (
+                            ", ",
+                            f" {phrase(rng, listing.lang, 'and')} ",
+                            " de la ",
+                            " with the ",
+                        ),
+                    )
                 ),
             )
         runs += [
@@ -309,7 +528,10 @@ def _paragraph(listing: Listing, _: str) -> Block:
 def _captions(listing: Listing, _: str) -> Block:
     rng, size = listing.rng, listing.pen.size
     side, gap = size * rng.uniform(2.5, 6), size * rng.uniform(0.4, 1.5)
-    blocks = [below([picture(rng, side), paragraph([listing.entry(at)])], gap, 0.5) for at in range(len(listing.words))]
+    blocks = [
+        below([picture(rng, side), paragraph([listing.entry(at)])], gap, 0.5)
+        for at in range(len(listing.words))
+    ]
     return _columns(listing, blocks, 0.5, boxes=rng.random() < 0.15)
 
 
@@ -333,17 +555,33 @@ def _categories(listing: Listing, _: str) -> Block:
         pick(rng, BULLETS),
     )
     case = pick(rng, (str, str.upper))
-    colon = ":" * (inline or rng.random() < 0.3 or (pen is listing.pen and (case is str or listing.words[0].isupper())))
-    for own in np.array_split(range(len(listing.words)), min(rng.integers(2, 5), -(-len(listing.words) // 2))):
-        title = Run(case(phrase(rng, listing.lang, "categories")) + colon + " " * inline, pen, "heading")
+    colon = ":" * (
+        inline
+        or rng.random() < 0.3
+        or (pen is listing.pen and (case is str or listing.words[0].isupper()))
+    )
+    for own in np.array_split(
+        range(len(listing.words)), min(rng.integers(2, 5), -(-len(listing.words) // 2))
+    ):
+        title = Run(
+            case(phrase(rng, listing.lang, "categories")) + colon + " " * inline,
+            pen,
+            "heading",
+        )
         if inline:
-            groups.append(paragraph([title, *_series(listing, own.tolist(), ", ")], listing.width))
+            groups.append(
+                paragraph([title, *_series(listing, own.tolist(), ", ")], listing.width)
+            )
         else:
             groups.append(
                 below(
                     [
                         paragraph([title]),
-                        *_bulleted(listing, [[listing.entry(at)] for at in own.tolist()], bullet=bullet),
+                        *_bulleted(
+                            listing,
+                            [[listing.entry(at)] for at in own.tolist()],
+                            bullet=bullet,
+                        ),
                     ],
                     gap,
                     align,
@@ -358,7 +596,13 @@ def _categories(listing: Listing, _: str) -> Block:
 def _clues(listing: Listing, _: str) -> Block:
     """With no answers, so nothing here is an entry."""
     items = [
-        [Run(note.capitalize() + pick(listing.rng, ("", " ______")), listing.pen, "instruction")]
+        [
+            Run(
+                note.capitalize() + pick(listing.rng, ("", " ______")),
+                listing.pen,
+                "instruction",
+            )
+        ]
         for note in _notes(listing, "answers")
     ]
     return below(_bulleted(listing, items, listing.width), 0.7 * listing.pen.size)
@@ -370,5 +614,7 @@ def _disguised(listing: Listing, form: str) -> Block:
     bullet = pick(listing.rng, ("", "", "", "{n}. ", "{n}) ", "- "))
     for number, text in enumerate(disguised(listing.rng, listing.words, form), 1):
         text = bullet.format(n=number) + text
-        blocks.append(Block(pen.width(text), 1.4 * pen.size, [Run(text, pen, "clue", y=pen.size)]))
+        blocks.append(
+            Block(pen.width(text), 1.4 * pen.size, [Run(text, pen, "clue", y=pen.size)])
+        )
     return _columns(listing, blocks, 0, most=4)

@@ -1,4 +1,6 @@
-"""A worksheet as a PDF, a screenshot, a scan or a photo, with the true place of all that it prints."""
+"""A worksheet as a PDF, a screenshot, a scan or a photo, with the true place of all
+that it prints.
+"""
 
 import io
 from dataclasses import dataclass, replace
@@ -17,7 +19,13 @@ from tools.synth.sheets.worksheet import Worksheet
 from tools.synth.words import pick, weighted
 
 MEDIA = {"pdf": 3, "screenshot": 2, "scan": 2, "photo": 3}
-LETTER_HEIGHTS = {"screenshot": (9, 18), "thumbnail": (4.5, 8), "scan": (13, 22), "copy": (16, 24), "photo": (12, 20)}
+LETTER_HEIGHTS = {
+    "screenshot": (9, 18),
+    "thumbnail": (4.5, 8),
+    "scan": (13, 22),
+    "copy": (16, 24),
+    "photo": (12, 20),
+}
 MAX_SIDE = 2300  # pixels
 
 
@@ -29,7 +37,8 @@ class Printed:
     suffix: str
     runs: list[Run]
     boxes: np.ndarray  # len(runs) x 4 x 2
-    grids: list[tuple[object, np.ndarray, np.ndarray]]  # each one's tag, its centres, and which cells it prints
+    # Each one's tag, its centres, and which cells it prints.
+    grids: list[tuple[object, np.ndarray, np.ndarray]]
 
 
 def as_pdf(sheet: Worksheet) -> bytes:
@@ -52,7 +61,12 @@ def as_pdf(sheet: Worksheet) -> bytes:
         canvas.drawText(text)
         if run.pen.underlined and not run.turn:
             canvas.rect(
-                run.x, page.height - run.y - 0.25 * run.pen.size, run.pen.width(run.text), 0.08 * run.pen.size, 0, 1
+                run.x,
+                page.height - run.y - 0.25 * run.pen.size,
+                run.pen.width(run.text),
+                0.08 * run.pen.size,
+                0,
+                1,
             )
     canvas.save()
     return data.getvalue()
@@ -66,7 +80,10 @@ def _draw(canvas: Canvas, shape: Shape) -> None:
     canvas.setLineWidth(shape.width)
     canvas.setLineCap(0 if shape.dash else 1)
     canvas.setDash(list(shape.dash))
-    paint, (low, high) = (int(bool(shape.stroke)), int(bool(shape.fill))), (shape.points.min(0), shape.points.max(0))
+    paint, (low, high) = (
+        (int(bool(shape.stroke)), int(bool(shape.fill))),
+        (shape.points.min(0), shape.points.max(0)),
+    )
     if shape.kind == "box" and shape.radius:
         canvas.roundRect(*low, *(high - low), shape.radius, *paint)
     elif shape.kind == "box":
@@ -90,15 +107,24 @@ def random_shot(rng: Generator, medium: str, worn: bool) -> Shot:
             show_through=worn * rng.uniform(0, 0.3),
         )
     return Shot(
-        turn=rng.normal(0, 4) + pick(rng, (0,) * 12 + (90, 270)), tilt=rng.uniform(0, 22),
-        curl=rng.uniform(0, 0.5), blur=rng.uniform(0.02, 0.055),
-        shadow=pick(rng, (0, 0.2, 0.4)), noise=rng.uniform(1, 6), quality=int(rng.integers(60, 92)),
+        turn=rng.normal(0, 4) + pick(rng, (0,) * 12 + (90, 270)),
+        tilt=rng.uniform(0, 22),
+        curl=rng.uniform(0, 0.5),
+        blur=rng.uniform(0.02, 0.055),
+        shadow=pick(rng, (0, 0.2, 0.4)),
+        noise=rng.uniform(1, 6),
+        quality=int(rng.integers(60, 92)),
         show_through=pick(rng, (0, 0, 0.08, 0.25 * worn)),
-    )  # fmt: skip
+    )
 
 
 def print_sheet(
-    sheet: Worksheet, rng: Generator, medium: str = "", shot: Shot | None = None, letter: float = 0, worn: bool = False
+    sheet: Worksheet,
+    rng: Generator,
+    medium: str = "",
+    shot: Shot | None = None,
+    letter: float = 0,
+    worn: bool = False,
 ) -> Printed:
     """`letter` is the height of the smallest print that matters, in pixels."""
     medium, pdf = medium or weighted(rng, MEDIA), as_pdf(sheet)
@@ -106,26 +132,56 @@ def print_sheet(
         [run for run in sheet.page.runs if run.role != "cell"],
         [shape for shape in sheet.page.shapes if shape.kind == "centres"],
     )
-    groups = [np.array([run.corners for run in runs]).reshape(-1, 4, 2), *(shape.points for shape in marks)]
+    groups = [
+        np.array([run.corners for run in runs]).reshape(-1, 4, 2),
+        *(shape.points for shape in marks),
+    ]
     points, data = np.concatenate([group.reshape(-1, 2) for group in groups]), pdf
     if medium != "pdf":
         letter = letter or rng.uniform(*LETTER_HEIGHTS[medium])
-        scale = min(letter / sheet.smallest, MAX_SIDE / max(sheet.page.width, sheet.page.height))
+        scale = min(
+            letter / sheet.smallest, MAX_SIDE / max(sheet.page.width, sheet.page.height)
+        )
         with pypdfium2.PdfDocument(pdf) as document:
-            pixels, points = np.array(document[0].render(scale).to_pil().convert("RGB")), points * scale
+            pixels, points = (
+                np.array(document[0].render(scale).to_pil().convert("RGB")),
+                points * scale,
+            )
         if medium == "copy":
             grey = np.asarray(Image.fromarray(pixels).convert("L"), np.float32)
-            pixels = damage.to_bytes(damage.dither(damage.blur(grey, 0.6) * rng.uniform(1, 1.1), rng))
+            pixels = damage.to_bytes(
+                damage.dither(damage.blur(grey, 0.6) * rng.uniform(1, 1.1), rng)
+            )
         elif medium not in ("screenshot", "thumbnail"):
-            shot = replace(shot or random_shot(rng, medium, worn), letter=scale * sheet.smallest)
+            shot = replace(
+                shot or random_shot(rng, medium, worn), letter=scale * sheet.smallest
+            )
             photo = photograph(
-                Sheet(pixels, np.clip(points, 0, np.array(pixels.shape[1::-1]) - 1)[None]), shot.letter, shot, rng
+                Sheet(
+                    pixels, np.clip(points, 0, np.array(pixels.shape[1::-1]) - 1)[None]
+                ),
+                shot.letter,
+                shot,
+                rng,
             )
             pixels, points = photo.pixels, photo.centres[0]
         file = io.BytesIO()
-        Image.fromarray(pixels).save(file, "BMP" if medium in ("screenshot", "copy") else "JPEG", quality=93)
+        Image.fromarray(pixels).save(
+            file, "BMP" if medium in ("screenshot", "copy") else "JPEG", quality=93
+        )
         data = file.getvalue()
     moved = np.split(points, np.cumsum([group.size // 2 for group in groups])[:-1])
-    boxes, *centres = (part.reshape(group.shape) for part, group in zip(moved, groups, strict=True))
-    grids = [(shape.tag[0], own, shape.tag[1]) for shape, own in zip(marks, centres, strict=True)]
-    return Printed(data, {"pdf": ".pdf", "screenshot": ".bmp", "copy": ".bmp"}.get(medium, ".jpg"), runs, boxes, grids)
+    boxes, *centres = (
+        part.reshape(group.shape) for part, group in zip(moved, groups, strict=True)
+    )
+    grids = [
+        (shape.tag[0], own, shape.tag[1])
+        for shape, own in zip(marks, centres, strict=True)
+    ]
+    return Printed(
+        data,
+        {"pdf": ".pdf", "screenshot": ".bmp", "copy": ".bmp"}.get(medium, ".jpg"),
+        runs,
+        boxes,
+        grids,
+    )

@@ -1,4 +1,6 @@
-"""The lines of print of a page: runs of text that stand in a row, with no more than a space between them."""
+"""The lines of print of a page: runs of text that stand in a row, with no more than a
+space between them.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -22,10 +24,14 @@ def along(run: Run) -> float:
 
 def gap_between(first: Run, second: Run) -> float:
     """In heights of a capital, beyond the letter-spacing."""
-    return (along(second) - along(first) - first.pen.width(first.text)) / first.pen.size - first.pen.tracking
+    return (
+        along(second) - along(first) - first.pen.width(first.text)
+    ) / first.pen.size - first.pen.tracking
 
 
-def printed_lines(runs: Sequence[Run], widest_space: float = WIDEST_SPACE) -> list[list[int]]:
+def printed_lines(
+    runs: Sequence[Run], widest_space: float = WIDEST_SPACE
+) -> list[list[int]]:
     """Each line as the numbers of its runs, in reading order."""
     rows = defaultdict(list)
     for at, run in enumerate(runs):
@@ -39,9 +45,16 @@ def printed_lines(runs: Sequence[Run], widest_space: float = WIDEST_SPACE) -> li
                 lines.append([])
             lines[-1].append(at)
             last = runs[at]
-    return [line for line in lines if any(character.isalnum() for at in line for character in runs[at].text)]
+    return [
+        line
+        for line in lines
+        if any(character.isalnum() for at in line for character in runs[at].text)
+    ]
 
 
 def _runs_on(first: Run, second: Run, widest_space: float) -> bool:
     sizes = sorted((first.pen.size, second.pen.size))
-    return -1 < gap_between(first, second) < widest_space and sizes[1] < MAX_SIZE_RATIO * sizes[0]
+    return (
+        -1 < gap_between(first, second) < widest_space
+        and sizes[1] < MAX_SIZE_RATIO * sizes[0]
+    )

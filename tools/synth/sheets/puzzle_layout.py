@@ -1,4 +1,6 @@
-"""Lay out one puzzle of a worksheet: its title, its instructions, its grid and its list."""
+"""Lay out one puzzle of a worksheet: its title, its instructions, its grid and its
+list.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +8,16 @@ import numpy as np
 from numpy.random import Generator
 
 from tools.synth.sheets.banks import BANKS, banner, fade_some, set_round_grid
-from tools.synth.sheets.blocks import BLACK, Block, Pen, Run, below, beside, framed, paragraph
+from tools.synth.sheets.blocks import (
+    BLACK,
+    Block,
+    Pen,
+    Run,
+    below,
+    beside,
+    framed,
+    paragraph,
+)
 from tools.synth.sheets.content import Content
 from tools.synth.sheets.faces import WIDTH, Faces
 from tools.synth.sheets.grids import DEEPS, TINTS, WHITE, set_grid
@@ -17,12 +28,46 @@ from tools.synth.words import phrase, pick, weighted
 NO_LIST = ("none", "clues", *DISGUISES)
 WORDY = ("paragraph", "sentence", "definitions", "answers", "long", "clues")
 PLAIN_HEADINGS = {
-    "en": ("words", "words", "word list", "word bank", "vocabulary", "find", "clues", "hidden words"),
-    "es": ("palabras", "palabras", "vocabulario", "busca", "encuentra", "pistas", "lista", "palabras ocultas"),
+    "en": (
+        "words",
+        "words",
+        "word list",
+        "word bank",
+        "vocabulary",
+        "find",
+        "clues",
+        "hidden words",
+    ),
+    "es": (
+        "palabras",
+        "palabras",
+        "vocabulario",
+        "busca",
+        "encuentra",
+        "pistas",
+        "lista",
+        "palabras ocultas",
+    ),
 }
 FAREWELLS = {
-    "en": ("Good luck!", "Good luck", "Have fun!", "Enjoy!", "Well done!", "Happy hunting", "You can do it!"),
-    "es": ("¡Suerte!", "Buena suerte", "¡Ánimo!", "¡Diviértete!", "¡Muy bien!", "¡A buscar!", "Tú puedes"),
+    "en": (
+        "Good luck!",
+        "Good luck",
+        "Have fun!",
+        "Enjoy!",
+        "Well done!",
+        "Happy hunting",
+        "You can do it!",
+    ),
+    "es": (
+        "¡Suerte!",
+        "Buena suerte",
+        "¡Ánimo!",
+        "¡Diviértete!",
+        "¡Muy bien!",
+        "¡A buscar!",
+        "Tú puedes",
+    ),
 }
 
 
@@ -46,7 +91,9 @@ class PuzzleLayout:
         pen = self._list_pen()
         room = self._list_room(grid, is_beside=is_beside)
         panel = pick(rng, (None,) * 14 + ("box", "box", "tint", "deep"))
-        pen = replace(pen, colour={"tint": BLACK, "deep": WHITE}.get(panel or "", pen.colour))
+        pen = replace(
+            pen, colour={"tint": BLACK, "deep": WHITE}.get(panel or "", pen.colour)
+        )
         listing = self._listing(number, pen, room)
 
         if self.form == "columns" and "sideways" in self.twists and not panel:
@@ -55,17 +102,28 @@ class PuzzleLayout:
             words = self._entries(listing)
         self._wear(words)
         first = Block()
-        if where in ("sides", "ends") and self.form in ("columns", "captions") and words.runs and not panel:
+        if (
+            where in ("sides", "ends")
+            and self.form in ("columns", "captions")
+            and words.runs
+            and not panel
+        ):
             first, words = _halves(words)
         words = self._with_farewell(self._with_heading(words, listing, room), listing)
         if panel and words.height:
             words = self._on_panel(words, panel)
 
         gap = self.size * rng.uniform(0.3, 3.5)
-        order = [words, grid, first] if where in ("above", "left") else [first, grid, words]
+        order = (
+            [words, grid, first] if where in ("above", "left") else [first, grid, words]
+        )
         if is_beside:
-            return self._with_texts(beside(order, gap, pick(rng, (0.1, 0.1, 0.5))), title)
-        return self._with_texts(below(order, gap, pick(rng, (0.5, 0.5, self.align))), title)
+            return self._with_texts(
+                beside(order, gap, pick(rng, (0.1, 0.1, 0.5))), title
+            )
+        return self._with_texts(
+            below(order, gap, pick(rng, (0.5, 0.5, self.align))), title
+        )
 
     def _list_place(self) -> str:
         places: dict[str, float] = {"below": 10, "above": 3}
@@ -97,12 +155,30 @@ class PuzzleLayout:
         if is_beside:
             return self.size * self.rng.uniform(12, 24)
         room = max(grid.width, self.width * self.rng.uniform(0.7, 1))
-        return self.width * self.rng.uniform(0.9, 1.3) if "small grid" in self.twists else room
+        return (
+            self.width * self.rng.uniform(0.9, 1.3)
+            if "small grid" in self.twists
+            else room
+        )
 
     def _listing(self, number: int, pen: Pen, room: float) -> Listing:
-        bold, italic = self.faces.styled(pen, "700-normal"), self.faces.styled(pen, "400-italic")
+        bold, italic = (
+            self.faces.styled(pen, "700-normal"),
+            self.faces.styled(pen, "400-italic"),
+        )
         words, translations = self.content.words, self.content.translations
-        return Listing(self.rng, number, words, translations, self.lang, pen, bold, italic, room, self.twists)
+        return Listing(
+            self.rng,
+            number,
+            words,
+            translations,
+            self.lang,
+            pen,
+            bold,
+            italic,
+            room,
+            self.twists,
+        )
 
     def _entries(self, listing: Listing) -> Block:
         banks = sorted(self.twists & BANKS.keys())
@@ -127,21 +203,32 @@ class PuzzleLayout:
             heading = paragraph([Run(text, pen, "heading")], max(room, words.width))
         if "banner" in self.twists and words.height:
             heading = banner(listing, self.content.theme, words.width)
-        return below([heading, words], self.size * rng.uniform(0.6, 2), pick(rng, (0, 0.5)))
+        return below(
+            [heading, words], self.size * rng.uniform(0.6, 2), pick(rng, (0, 0.5))
+        )
 
     def _with_farewell(self, words: Block, listing: Listing) -> Block:
-        if "farewell" not in self.twists or not words.height or self.lang not in FAREWELLS:
+        if (
+            "farewell" not in self.twists
+            or not words.height
+            or self.lang not in FAREWELLS
+        ):
             return words
         rng = self.rng
         wish = pick(rng, (str, str, str.upper))(pick(rng, FAREWELLS[self.lang]))
         pen = pick(rng, (listing.pen, listing.pen, listing.bold))
         farewell = paragraph([Run(wish, pen, "instruction")])
-        return below([words, farewell], self.size * rng.uniform(0.7, 3), pick(rng, (0, 0.5, 1)))
+        return below(
+            [words, farewell], self.size * rng.uniform(0.7, 3), pick(rng, (0, 0.5, 1))
+        )
 
     def _on_panel(self, words: Block, panel: str) -> Block:
         rng = self.rng
         fill = {"tint": pick(rng, TINTS), "deep": pick(rng, DEEPS)}.get(panel)
-        margin, stroke = self.size * rng.uniform(0.8, 2), None if fill else self.faces.ink
+        margin, stroke = (
+            self.size * rng.uniform(0.8, 2),
+            None if fill else self.faces.ink,
+        )
         return framed(words, margin, fill=fill, stroke=stroke, radius=pick(rng, (0, 6)))
 
     def _with_texts(self, whole: Block, title: str) -> Block:
@@ -151,22 +238,45 @@ class PuzzleLayout:
         under = [last] if rng.random() < 0.25 else []
         if rng.random() < 0.03 and self.form not in NO_LIST:
             under += self._answers()
-        head = self.faces.text(title, self.size * rng.uniform(1.2, 2.8), "heading", 0.5, width, self.align)
+        head = self.faces.text(
+            title, self.size * rng.uniform(1.2, 2.8), "heading", 0.5, width, self.align
+        )
         heads = [head] if rng.random() < 0.9 else []
-        return below([*heads, *above, whole, *under], self.size * rng.uniform(0.9, 2.6), self.align)
+        return below(
+            [*heads, *above, whole, *under],
+            self.size * rng.uniform(0.9, 2.6),
+            self.align,
+        )
 
     def _instruction(self, width: float) -> Block:
         rng, words = self.rng, self.content.words
-        text = phrase(rng, self.lang, "instructions", word=pick(rng, words).lower(), n=len(words))
-        return self.faces.text(text, self.size * rng.uniform(0.8, 1.1), "instruction", 0.1, width, self.align)
+        text = phrase(
+            rng, self.lang, "instructions", word=pick(rng, words).lower(), n=len(words)
+        )
+        return self.faces.text(
+            text,
+            self.size * rng.uniform(0.8, 1.1),
+            "instruction",
+            0.1,
+            width,
+            self.align,
+        )
 
     def _answers(self) -> list[Block]:
         """A gap, and a key in small print."""
         rng, places = self.rng, self.content.truth.words.items()
-        answers = ", ".join(f"{word} {pick(rng, ('E', 'SE', 'N', 'W'))} @ {place.start}" for word, place in places)
+        answers = ", ".join(
+            f"{word} {pick(rng, ('E', 'SE', 'N', 'W'))} @ {place.start}"
+            for word, place in places
+        )
         gap = Block(1, self.size * rng.uniform(1, 9))
         text = f"{phrase(rng, self.lang, 'keys')} {answers}"
-        return [gap, self.faces.text(text, self.size * rng.uniform(0.5, 0.8), "instruction", width=self.width)]
+        return [
+            gap,
+            self.faces.text(
+                text, self.size * rng.uniform(0.5, 0.8), "instruction", width=self.width
+            ),
+        ]
 
 
 def _under_plain_heading(rng: Generator, words: Block, lang: str) -> Block:
@@ -178,7 +288,12 @@ def _under_plain_heading(rng: Generator, words: Block, lang: str) -> Block:
     first = min(entries, key=lambda run: (run.y, run.x))
     case = str.upper if first.text.isupper() else str.capitalize
     heading = Run(
-        case(pick(rng, PLAIN_HEADINGS.get(lang, PLAIN_HEADINGS["en"]))), first.pen, "heading", None, first.x, first.y
+        case(pick(rng, PLAIN_HEADINGS.get(lang, PLAIN_HEADINGS["en"]))),
+        first.pen,
+        "heading",
+        None,
+        first.x,
+        first.y,
     )
     block = Block(words.width, 0, [heading])
     block.put(words, 0, levels[1] - levels[0])
@@ -186,14 +301,27 @@ def _under_plain_heading(rng: Generator, words: Block, lang: str) -> Block:
 
 
 def _halves(words: Block) -> tuple[Block, Block]:
-    """The list cut in two between its rows, for each side of the grid. A ruled or wrapped one stays whole."""
+    """The list cut in two between its rows, for each side of the grid.
+
+    A ruled or wrapped one stays whole.
+    """
     tops = sorted({run.y for run in words.runs if run.role == "entry"})
     level = tops[(len(tops) - 1) // 2] + 0.5
-    sides = [{run.item for run in words.runs if run.item and (run.y < level) == upper} for upper in (True, False)]
+    sides = [
+        {run.item for run in words.runs if run.item and (run.y < level) == upper}
+        for upper in (True, False)
+    ]
     if words.shapes or not all(sides) or sides[0] & sides[1]:
         return Block(), words
-    upper, lower = Block(words.width, level + 3, [run for run in words.runs if run.y < level]), Block()
-    lower.put(Block(words.width, words.height, [run for run in words.runs if run.y >= level]), 0, -level)
+    upper, lower = (
+        Block(words.width, level + 3, [run for run in words.runs if run.y < level]),
+        Block(),
+    )
+    lower.put(
+        Block(words.width, words.height, [run for run in words.runs if run.y >= level]),
+        0,
+        -level,
+    )
     return upper, lower
 
 
@@ -203,14 +331,32 @@ def _cross_off(rng: Generator, words: Block) -> None:
         pick(rng, (None, *DEEPS[:2])),
         rng.uniform(0.3, 1),
     )
-    for run in [run for run in words.runs if run.role == "entry" and (run.item[1] * 0.618) % 1 < share]:
+    for run in [
+        run
+        for run in words.runs
+        if run.role == "entry" and (run.item[1] * 0.618) % 1 < share
+    ]:
         (left, _), (right, _), *_ = run.corners
         size, style = (
             run.pen.size,
-            {"stroke": colour or run.pen.colour, "width": run.pen.size * rng.uniform(0.06, 0.12)},
+            {
+                "stroke": colour or run.pen.colour,
+                "width": run.pen.size * rng.uniform(0.06, 0.12),
+            },
         )
         if tool == "tick":
-            words.draw("line", np.array([(0.4, -0.5), (0.7, 0), (1.3, -1.1)]) * size + (right, run.y), **style)
+            words.draw(
+                "line",
+                np.array([(0.4, -0.5), (0.7, 0), (1.3, -1.1)]) * size + (right, run.y),
+                **style,
+            )
         else:
-            levels = run.y + size * ((0.2 if tool == "underline" else -0.42) + rng.normal(0, 0.05, 2) * bool(colour))
-            words.draw("line", [(left - 0.2 * size, levels[0]), (right + 0.2 * size, levels[1])], **style)
+            levels = run.y + size * (
+                (0.2 if tool == "underline" else -0.42)
+                + rng.normal(0, 0.05, 2) * bool(colour)
+            )
+            words.draw(
+                "line",
+                [(left - 0.2 * size, levels[0]), (right + 0.2 * size, levels[1])],
+                **style,
+            )

@@ -20,11 +20,29 @@ from tools.synth.words import OWN_LANGUAGES, phrase, pick, weighted
 
 # What real pages do beyond the usual, each with the share of training pages that do it.
 TWISTS = {
-    "rare words": 0.55, "phrases": 0.3, "slips": 0.12, "touching": 0.1, "glued": 0.08, "spaced": 0.06, "faded": 0.06,
-    "pills": 0.05, "part hidden": 0.07, "wrapped": 0.08, "sideways": 0.04, "banner": 0.08, "exercises": 0.1,
-    "facing page": 0.06, "prose": 0.03, "menus": 0.15, "drawings": 0.2, "bonus": 0.07, "small grid": 0.3,
-    "plain heading": 0.1, "small words": 0.12, "farewell": 0.12,
-}  # fmt: skip
+    "rare words": 0.55,
+    "phrases": 0.3,
+    "slips": 0.12,
+    "touching": 0.1,
+    "glued": 0.08,
+    "spaced": 0.06,
+    "faded": 0.06,
+    "pills": 0.05,
+    "part hidden": 0.07,
+    "wrapped": 0.08,
+    "sideways": 0.04,
+    "banner": 0.08,
+    "exercises": 0.1,
+    "facing page": 0.06,
+    "prose": 0.03,
+    "menus": 0.15,
+    "drawings": 0.2,
+    "bonus": 0.07,
+    "small grid": 0.3,
+    "plain heading": 0.1,
+    "small words": 0.12,
+    "farewell": 0.12,
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +70,9 @@ def random_twists(rng: Generator) -> frozenset[str]:
     return frozenset(twist for twist, share in TWISTS.items() if rng.random() < share)
 
 
-def make_worksheet(seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()) -> Worksheet:  # noqa: B008
+def make_worksheet(
+    seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()
+) -> Worksheet:
     rng = np.random.default_rng(seed)
     lang = (
         recipe.lang
@@ -62,10 +82,25 @@ def make_worksheet(seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()) 
     is_plain = lang in OWN_LANGUAGES and not recipe.variant
     has_own_form = not recipe.twists.isdisjoint((*BANKS, "sideways"))
     form = recipe.form or "columns" * has_own_form
-    form = form or weighted(rng, FORMS if is_plain else {"columns": 8, "run-on": 1, "captions": 0.5})
-    faces, size, align = Faces(rng, fonts, lang), rng.uniform(7, 11), pick(rng, (0, 0.5, 0.5))
+    form = form or weighted(
+        rng, FORMS if is_plain else {"columns": 8, "run-on": 1, "captions": 0.5}
+    )
+    faces, size, align = (
+        Faces(rng, fonts, lang),
+        rng.uniform(7, 11),
+        pick(rng, (0, 0.5, 0.5)),
+    )
     copies = (
-        weighted(rng, {1: 22, 2: 1.5 * (form not in ("long", "paragraph")), 4: 8 * (form == "none")}) if is_plain else 1
+        weighted(
+            rng,
+            {
+                1: 22,
+                2: 1.5 * (form not in ("long", "paragraph")),
+                4: 8 * (form == "none"),
+            },
+        )
+        if is_plain
+        else 1
     )
     contents, titles = list[Content](), list[str]()
     for _ in range(copies if form in FORMS else 0):
@@ -84,66 +119,147 @@ def make_worksheet(seed: int, fonts: Sequence[Font], recipe: Recipe = Recipe()) 
                 recipe.twists,
             )
         )
-        title = title.replace("\1", content.theme).replace("\2", pick(rng, content.words).lower())
-        contents, titles = [*contents, content], [*titles, pick(rng, (str, str.upper, str.title))(title)]
+        title = title.replace("\1", content.theme).replace(
+            "\2", pick(rng, content.words).lower()
+        )
+        contents, titles = (
+            [*contents, content],
+            [*titles, pick(rng, (str, str.upper, str.title))(title)],
+        )
     is_side_by_side = copies > 2 or (copies == 2 and rng.random() < 0.4)
     width, layout = WIDTH / (1 + is_side_by_side * 0.8), int(rng.integers(2**31))
     parts = []
     for number, (content, title) in enumerate(zip(contents, titles, strict=True)):
-        alike = np.random.default_rng(layout)  # so that a page's puzzles are laid out alike
-        setting = PuzzleLayout(alike, faces, content, form, lang, recipe.twists, recipe.worn, size, width, align)
+        # So that a page's puzzles are laid out alike.
+        alike = np.random.default_rng(layout)
+        setting = PuzzleLayout(
+            alike,
+            faces,
+            content,
+            form,
+            lang,
+            recipe.twists,
+            recipe.worn,
+            size,
+            width,
+            align,
+        )
         parts.append(setting.block(number, title))
     gap = size * rng.uniform(3.5, 6)
     body = below(
-        [beside(parts[at : at + 1 + is_side_by_side], gap) for at in range(0, len(parts), 1 + is_side_by_side)], gap
+        [
+            beside(parts[at : at + 1 + is_side_by_side], gap)
+            for at in range(0, len(parts), 1 + is_side_by_side)
+        ],
+        gap,
     )
     if form == "lookalike":
         title = faces.text(phrase(rng, lang, "categories"), 16, "heading")
         body = below(
-            [title, set_lookalike(rng, pick(rng, LOOKALIKES), Pen(faces.any(), 13, faces.ink), lang)], gap, 0.5
+            [
+                title,
+                set_lookalike(
+                    rng, pick(rng, LOOKALIKES), Pen(faces.any(), 13, faces.ink), lang
+                ),
+            ],
+            gap,
+            0.5,
         )
     elif form == "prose":
-        body = below([_prose(rng, faces, lang, size, WIDTH * rng.uniform(0.5, 1), 14) for _ in range(3)], gap)
+        body = below(
+            [
+                _prose(rng, faces, lang, size, WIDTH * rng.uniform(0.5, 1), 14)
+                for _ in range(3)
+            ],
+            gap,
+        )
     if recipe.twists and contents:
         pen = Pen(faces.body, size, faces.ink)
-        around = Surroundings(rng, lang, pen, faces.styled(pen, "700-normal"), contents[0].words, recipe.twists)
+        around = Surroundings(
+            rng,
+            lang,
+            pen,
+            faces.styled(pen, "700-normal"),
+            contents[0].words,
+            recipe.twists,
+        )
         body = around.set_round(body)
     page = _with_furniture(rng, faces, body, lang, size, align)
-    page = framed(page, pick(rng, (rng.uniform(25, 60), rng.uniform(25, 60), rng.uniform(14, 25))))
-    page.height = max(page.height, page.width * 1.35) if rng.random() < 0.3 else page.height
-    listed = [replace(content, words=[]) if form in NO_LIST else content for content in contents]
-    smallest = min((run.pen.size for run in page.runs if run.role in ("entry", "cell")), default=size)
+    page = framed(
+        page, pick(rng, (rng.uniform(25, 60), rng.uniform(25, 60), rng.uniform(14, 25)))
+    )
+    page.height = (
+        max(page.height, page.width * 1.35) if rng.random() < 0.3 else page.height
+    )
+    listed = [
+        replace(content, words=[]) if form in NO_LIST else content
+        for content in contents
+    ]
+    smallest = min(
+        (run.pen.size for run in page.runs if run.role in ("entry", "cell")),
+        default=size,
+    )
     return Worksheet(page, faces.paper, listed, form, lang, smallest)
 
 
-def _prose(rng: Generator, faces: Faces, lang: str, size: float, width: float, sentences: int) -> Block:
-    text = " ".join(phrase(rng, lang, "sentences") for _ in range(rng.integers(2, sentences)))
-    return faces.text(pick(rng, (str, str, str, str.upper))(text), size, "instruction", width=width)
+def _prose(
+    rng: Generator, faces: Faces, lang: str, size: float, width: float, sentences: int
+) -> Block:
+    text = " ".join(
+        phrase(rng, lang, "sentences") for _ in range(rng.integers(2, sentences))
+    )
+    return faces.text(
+        pick(rng, (str, str, str, str.upper))(text), size, "instruction", width=width
+    )
 
 
-def _with_furniture(rng: Generator, faces: Faces, body: Block, lang: str, size: float, align: float) -> Block:
+def _with_furniture(
+    rng: Generator, faces: Faces, body: Block, lang: str, size: float, align: float
+) -> Block:
     def row(kind: str, ending: str = "") -> Block:
         scale = rng.uniform(0.65, 1.1)
         parts = [
-            faces.text(phrase(rng, lang, kind) + ending, size * scale, "furniture") for _ in range(rng.integers(1, 4))
+            faces.text(phrase(rng, lang, kind) + ending, size * scale, "furniture")
+            for _ in range(rng.integers(1, 4))
         ]
         return beside(
-            parts, max((body.width - sum(part.width for part in parts)) / len(parts) * rng.uniform(0.2, 1), 2 * size)
+            parts,
+            max(
+                (body.width - sum(part.width for part in parts))
+                / len(parts)
+                * rng.uniform(0.2, 1),
+                2 * size,
+            ),
         )
 
-    top = [row("labels", " " + "_" * rng.integers(6, 18))] * (rng.random() < 0.5) + [row("footers")] * (
-        rng.random() < 0.12
-    )
+    top = [row("labels", " " + "_" * rng.integers(6, 18))] * (rng.random() < 0.5) + [
+        row("footers")
+    ] * (rng.random() < 0.12)
     if rng.random() < 0.04:
-        logo = make_puzzle(rng, tuple(rng.integers(4, 8, 2)), ["WORD", "FUN", "PLAY", "SOPA"])
+        logo = make_puzzle(
+            rng, tuple(rng.integers(4, 8, 2)), ["WORD", "FUN", "PLAY", "SOPA"]
+        )
         top = [
-            beside([set_grid(rng, logo, Pen(faces.any(), 5, faces.ink), "logo", worn=True), *top[:1]], 2 * size),
+            beside(
+                [
+                    set_grid(
+                        rng, logo, Pen(faces.any(), 5, faces.ink), "logo", worn=True
+                    ),
+                    *top[:1],
+                ],
+                2 * size,
+            ),
             *top[1:],
         ]
-    art = [beside([picture(rng, rng.uniform(30, 90)) for _ in range(rng.integers(1, 5))], rng.uniform(10, 60))] * (
-        rng.random() < 0.25
+    art = [
+        beside(
+            [picture(rng, rng.uniform(30, 90)) for _ in range(rng.integers(1, 5))],
+            rng.uniform(10, 60),
+        )
+    ] * (rng.random() < 0.25)
+    story = [_prose(rng, faces, lang, size * rng.uniform(0.8, 1), body.width, 6)] * (
+        rng.random() < 0.07
     )
-    story = [_prose(rng, faces, lang, size * rng.uniform(0.8, 1), body.width, 6)] * (rng.random() < 0.07)
     middle = [*art, body, *story] if rng.random() < 0.5 else [*story, body, *art]
     page = below([*top, *middle], size * rng.uniform(1.2, 3), align)
     return below(

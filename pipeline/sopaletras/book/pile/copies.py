@@ -10,7 +10,8 @@ from sopaletras.solver.outlines import settle_outline
 from sopaletras.values import NO_CELL
 from sopaletras.values.letters import fold, fold_cell
 
-SAME_PUZZLE = 0.55  # the share of the smaller grid's cells that are equal; chance gives under 0.15
+# The share of the smaller grid's cells that are equal; chance gives under 0.15.
+SAME_PUZZLE = 0.55
 MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
 MIN_PART = 0.25  # of a grid's cells: a smaller piece is not known for that puzzle
 FEW_HOLES = 0.2  # of a grid's cells
@@ -29,8 +30,12 @@ class Copy:
         self.as_read, self.words = self.sheet.puzzles[self.number]
         texts = [entry.text for entry in self.words.entries]
         self.grid = settle_outline(self.as_read, self.words.rules, texts)
-        self.letters = np.array([[fold_cell(letter) for letter in row] for row in self.grid.rows])
-        self.entries = {fold(entry.text or entry.clue or ""): entry for entry in self.words.entries}
+        self.letters = np.array(
+            [[fold_cell(letter) for letter in row] for row in self.grid.rows]
+        )
+        self.entries = {
+            fold(entry.text or entry.clue or ""): entry for entry in self.words.entries
+        }
 
     @property
     def has_holes(self) -> bool:
@@ -42,13 +47,20 @@ class Copy:
         return BLANK_VOTES if self.is_blank else 1
 
 
-def versions_of(sheets: Sequence[OpenSheet], blanks: Sequence[OpenSheet]) -> list[list[Copy]]:
-    """The copies, grouped by their grids, the blanks' first. The lists of one group may differ."""
+def versions_of(
+    sheets: Sequence[OpenSheet], blanks: Sequence[OpenSheet]
+) -> list[list[Copy]]:
+    """The copies, grouped by their grids, the blanks' first.
+
+    The lists of one group may differ.
+    """
     versions = list[list[Copy]]()
     for sheet in (*blanks, *sheets):
         for number in range(len(sheet.puzzles)):
             copy = Copy(sheet, number, sheet in blanks)
-            version = next((own for own in versions if _are_one_grid(copy, own[0])), None)
+            version = next(
+                (own for own in versions if _are_one_grid(copy, own[0])), None
+            )
             if version is None:
                 versions.append([copy])
             else:
@@ -66,7 +78,9 @@ def corner_in(part: Copy, whole: Copy) -> tuple[int, int] | None:
     is_large = part.letters.size >= MIN_PART * whole.letters.size
     if spare.min() < 0 or not is_large or len(set(part.letters.flat)) < MIN_LETTERS:
         return None
-    windows = np.lib.stride_tricks.sliding_window_view(whole.letters, part.letters.shape)
+    windows = np.lib.stride_tricks.sliding_window_view(
+        whole.letters, part.letters.shape
+    )
     shares = (windows == part.letters)[:, :, part.letters != NO_CELL].mean(2)
     row, column = np.unravel_index(shares.argmax(), shares.shape)
     return (int(row), int(column)) if shares.max() >= SAME_PUZZLE else None

@@ -17,7 +17,8 @@ from sopaletras.values.letters import fold
 
 KEY_SHARE = 0.9  # of its words, that a key has marked
 FAINT_KEY_SHARE = 0.3  # the same, where few sheets have its heading
-# Unshared ink: under the first, two scans are of one sheet, and under the second they may be.
+# Unshared ink: under the first, two scans are of one sheet, and under the second they
+# may be.
 SAME_INK, LIKE_INK = 0.05, 0.25
 MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of one sheet
 
@@ -25,18 +26,29 @@ MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of on
 class Pile:
     """Every sheet is read before any is graded, since they help each other."""
 
-    def __init__(self, pages: Sequence[OpenPage], blanks: Sequence[OpenPage], lang: str) -> None:
+    def __init__(
+        self, pages: Sequence[OpenPage], blanks: Sequence[OpenPage], lang: str
+    ) -> None:
         self._lang = lang
         sheets = [sheet for page in pages for sheet in page.sheets]
-        versions = versions_of(sheets, [sheet for page in blanks for sheet in page.sheets])
-        pupils = [[copy for copy in version if not copy.is_blank] for version in versions]
-        is_blank_used = any(version[0].is_blank and own for version, own in zip(versions, pupils, strict=True))
+        versions = versions_of(
+            sheets, [sheet for page in blanks for sheet in page.sheets]
+        )
+        pupils = [
+            [copy for copy in version if not copy.is_blank] for version in versions
+        ]
+        is_blank_used = any(
+            version[0].is_blank and own
+            for version, own in zip(versions, pupils, strict=True)
+        )
         if blanks and any(pupils) and not is_blank_used:
             raise SopaError("blank_matches_nothing", path=blanks[0].sheets[0].source)
         for version in versions:
             _share(version)
         self._results = {sheet: sheet.result() for sheet in sheets}
-        self._missing = [name for version in versions if (name := self._give_name(version))]
+        self._missing = [
+            name for version in versions if (name := self._give_name(version))
+        ]
         self._last = pages[-1] if pages else None
         for copies in pupils:
             self._set_keys_aside(copies)
@@ -46,10 +58,17 @@ class Pile:
 
     def result(self, page: OpenPage) -> PageResult:
         result = page.result([self._results[sheet] for sheet in page.sheets])
-        return replace(result, missing=tuple(self._missing)) if page is self._last else result
+        return (
+            replace(result, missing=tuple(self._missing))
+            if page is self._last
+            else result
+        )
 
     def _give_name(self, version: Sequence[Copy]) -> str | None:
-        """A grid that was made for one pupil is their barcode. Gives the name if no sheet of the pile has that grid."""
+        """A grid that was made for one pupil is their barcode.
+
+        Gives the name if no sheet of the pile has that grid.
+        """
         blanks = [copy for copy in version if copy.is_blank]
         name = printed_name(blanks[0].sheet.reading.lines) if len(blanks) == 1 else None
         for copy in version[len(blanks) :] if name else ():
@@ -60,7 +79,11 @@ class Pile:
         return self._results[copy.sheet].puzzles[copy.number]
 
     def _graded(self, copies: Sequence[Copy]) -> list[Copy]:
-        return [copy for copy in copies if self._puzzle(copy).words and not self._puzzle(copy).set_aside]
+        return [
+            copy
+            for copy in copies
+            if self._puzzle(copy).words and not self._puzzle(copy).set_aside
+        ]
 
     def _put(self, copy: Copy, puzzle: Puzzle) -> None:
         result = self._results[copy.sheet]
@@ -72,14 +95,23 @@ class Pile:
         result = self._results[sheet]
         if notice.code not in result.warnings:
             message = " ".join(filter(None, [result.message, say(notice, self._lang)]))
-            self._results[sheet] = replace(result, message=message, warnings=(*result.warnings, notice.code))
+            self._results[sheet] = replace(
+                result, message=message, warnings=(*result.warnings, notice.code)
+            )
 
     def _set_keys_aside(self, copies: Sequence[Copy]) -> None:
-        """A key says that it is one. A heading that most of the sheets have is the worksheet's own."""
+        """A key says that it is one.
+
+        A heading that most of the sheets have is the worksheet's own.
+        """
         headed = [copy for copy in copies if _has_key_heading(copy)]
         shares = {copy: _marked_share(self._puzzle(copy)) for copy in headed}
         if 2 * len(headed) <= len(copies):
-            keys = [copy for copy in headed if shares[copy] >= FAINT_KEY_SHARE or copy.has_holes]
+            keys = [
+                copy
+                for copy in headed
+                if shares[copy] >= FAINT_KEY_SHARE or copy.has_holes
+            ]
         else:
             keys = headed if min(shares.values()) >= KEY_SHARE else []
         for copy in keys:
@@ -90,25 +122,43 @@ class Pile:
         kept = list[tuple[Copy, set[str]]]()
         for copy in self._graded(copies):
             marked = _marked(self._puzzle(copy))
-            alike = (other for other, theirs in kept if len(marked ^ theirs) <= MAX_MISREAD_MARKS)
+            alike = (
+                other
+                for other, theirs in kept
+                if len(marked ^ theirs) <= MAX_MISREAD_MARKS
+            )
             others = (other for other in alike if _page_of(other) != _page_of(copy))
             unshared = {other: unshared_ink(other, copy) for other in others}
             nearest = min(unshared, key=unshared.__getitem__, default=None)
             if nearest and unshared[nearest] < SAME_INK:
-                self._put(copy, replace(self._puzzle(copy), set_aside="duplicate", copy_of=self._name(nearest)))
+                self._put(
+                    copy,
+                    replace(
+                        self._puzzle(copy),
+                        set_aside="duplicate",
+                        copy_of=self._name(nearest),
+                    ),
+                )
                 continue
             if nearest and unshared[nearest] < LIKE_INK:
-                self._warn(copy.sheet, Notice("may_be_duplicate", {"original": self._name(nearest)}))
+                self._warn(
+                    copy.sheet,
+                    Notice("may_be_duplicate", {"original": self._name(nearest)}),
+                )
             kept.append((copy, marked))
 
     def _name(self, copy: Copy) -> str:
-        return place_name(replace(self._results[copy.sheet], sheet=copy.sheet.number), self._lang)
+        return place_name(
+            replace(self._results[copy.sheet], sheet=copy.sheet.number), self._lang
+        )
 
     def _warn_of_lone_short_lists(self, copies: Sequence[Copy]) -> None:
         """A sticker on the end of a list looks like a shorter list."""
         lists = defaultdict[frozenset[str], list[Copy]](list)
         for copy in self._graded(copies):
-            lists[frozenset(fold(word.word) for word in self._puzzle(copy).words)].append(copy)
+            lists[
+                frozenset(fold(word.word) for word in self._puzzle(copy).words)
+            ].append(copy)
         for keys, (copy, *others) in lists.items():
             if not others and any(keys < longer for longer in lists):
                 self._warn(copy.sheet, Notice("list_shorter"))
@@ -126,12 +176,19 @@ def _share(version: Sequence[Copy]) -> None:
     """Give each copy the letters and the entries that the copies agree on."""
     for printed in printed_lists(version) if len(version) > 1 else ():
         letters, whole = agreed_letters(printed.copies, version)
-        for copy, words in zip(printed.copies, printed.word_lists(letters), strict=True):
-            copy.sheet.puzzles[copy.number] = (with_letters(copy, letters, whole), words)
+        for copy, words in zip(
+            printed.copies, printed.word_lists(letters), strict=True
+        ):
+            copy.sheet.puzzles[copy.number] = (
+                with_letters(copy, letters, whole),
+                words,
+            )
 
 
 def _has_key_heading(copy: Copy) -> bool:
-    others = [grid for at, (grid, _) in enumerate(copy.sheet.puzzles) if at != copy.number]
+    others = [
+        grid for at, (grid, _) in enumerate(copy.sheet.puzzles) if at != copy.number
+    ]
     return key_heading(copy.grid, others, copy.sheet.reading.lines, copy.words.lines)
 
 

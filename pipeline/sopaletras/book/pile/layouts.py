@@ -1,4 +1,6 @@
-"""Where a copy prints each entry, measured in its grid's cells, so that two sheets can be laid over each other."""
+"""Where a copy prints each entry, measured in its grid's cells, so that two sheets can
+be laid over each other.
+"""
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
@@ -18,7 +20,8 @@ Places = Mapping[str, np.ndarray]  # each entry's four corners, in cells
 MIN_SHARED = 2  # entries, by which two lists are laid over each other
 MAX_SHIFT = 0.6  # cells, between two copies of one printed list
 LOST_LINES = 2  # more cells, where a reading has lost or gained lines of the grid
-SLACK = (4.0, 1.4)  # in heights of a capital: how far across and down an entry may then be off
+# In heights of a capital: how far across and down an entry may then be off.
+SLACK = (4.0, 1.4)
 MOSTLY = 0.7  # of the shared entries
 INKED = 0.35  # of the ink on the sheet's own entries: less is clean paper
 SURE_LINE = 0.95  # the mean confidence in print that is plainly something else
@@ -30,16 +33,28 @@ class Layout:
         self.copy = copy
         self._to_page = _cells_to_page(copy)
         boxes = {key: entry.box for key, entry in copy.entries.items() if entry.box}
-        self.places = {} if self._to_page is None else {key: self._in_cells(box) for key, box in boxes.items()}
+        self.places = (
+            {}
+            if self._to_page is None
+            else {key: self._in_cells(box) for key, box in boxes.items()}
+        )
         evidence = Evidence(Board(copy.grid, copy.words.rules))
-        self.held = {key for key, entry in copy.entries.items() if entry.text and evidence.likely(key) is not None}
+        self.held = {
+            key
+            for key, entry in copy.entries.items()
+            if entry.text and evidence.likely(key) is not None
+        }
 
     def _in_cells(self, box: object) -> np.ndarray:
         assert self._to_page is not None
-        return cv2.perspectiveTransform(np.array([box], float), np.linalg.inv(self._to_page))[0]
+        return cv2.perspectiveTransform(
+            np.array([box], float), np.linalg.inv(self._to_page)
+        )[0]
 
     def matches(self, places: Places, shape: tuple[int, ...]) -> bool:
-        """Whether the entries that it shares with another list stand where that one has them."""
+        """Whether the entries that it shares with another list stand where that one has
+        them.
+        """
         shared = [key for key in self.places if key in places]
         if len(shared) < MIN_SHARED:
             return False
@@ -51,29 +66,51 @@ class Layout:
         return bool(np.abs(shift).max() < most and are_in_place.mean() >= MOSTLY)
 
     def expected_place(self, key: str, places: Places) -> np.ndarray:
-        """Where another list's entry would stand here, going by the nearest entry that both have."""
+        """Where another list's entry would stand here, going by the nearest entry that
+        both have.
+        """
         shared = [own for own in self.places if own in places]
-        nearest = min(shared, key=lambda own: float(np.linalg.norm(places[own][3] - places[key][3])))
+        nearest = min(
+            shared,
+            key=lambda own: float(np.linalg.norm(places[own][3] - places[key][3])),
+        )
         return places[key] + self.places[nearest][3] - places[nearest][3]
 
     def has_other_word(self, key: str, places: Places) -> bool:
-        """Whether a word of its own grid, that the other list lacks, is printed in this entry's place."""
+        """Whether a word of its own grid, that the other list lacks, is printed in this
+        entry's place.
+        """
         place = self.expected_place(key, places)
         rivals = (own for own in self.held - places.keys() if own in self.places)
-        return any(_overlap(self.places[own], place) and own not in key and key not in own for own in rivals)
+        return any(
+            _overlap(self.places[own], place) and own not in key and key not in own
+            for own in rivals
+        )
 
     def may_hide(self, key: str, places: Places) -> bool:
-        """Whether this entry's place has ink that was not read as something else, or is out of the picture."""
+        """Whether this entry's place has ink that was not read as something else, or is
+        out of the picture.
+        """
         place, reading = self.expected_place(key, places), self.copy.sheet.reading
         ink = self._ink_on(place)
         if ink is None:
             return True
         if ink < INKED * self._usual_ink:
             return False
-        sure = (line for line in reading.lines if line.transcript.mean_confidence > SURE_LINE)
-        texts = [fold(line.text) for line in sure if _overlap(self._in_cells(line.box), place)]
+        sure = (
+            line
+            for line in reading.lines
+            if line.transcript.mean_confidence > SURE_LINE
+        )
+        texts = [
+            fold(line.text)
+            for line in sure
+            if _overlap(self._in_cells(line.box), place)
+        ]
         others = [text for text in texts if len(text) > len(key) / 2]
-        return not others or any(_are_alike(text, key) or self._is_list_line(text) for text in others)
+        return not others or any(
+            _are_alike(text, key) or self._is_list_line(text) for text in others
+        )
 
     def _is_list_line(self, text: str) -> bool:
         """A line of entries that run on may have lost one between them."""
@@ -81,7 +118,9 @@ class Layout:
 
     @cached_property
     def _usual_ink(self) -> float:
-        return float(np.median([self._ink_on(place) or 0 for place in self.places.values()]))
+        return float(
+            np.median([self._ink_on(place) or 0 for place in self.places.values()])
+        )
 
     @cached_property
     def _ink(self) -> np.ndarray | None:
@@ -93,7 +132,11 @@ class Layout:
         width = self.copy.sheet.reading.width
         if self._ink is None or self._to_page is None or not width:
             return None
-        corners = cv2.perspectiveTransform(place[None], self._to_page)[0] * self._ink.shape[1] / width
+        corners = (
+            cv2.perspectiveTransform(place[None], self._to_page)[0]
+            * self._ink.shape[1]
+            / width
+        )
         if (corners < 0).any() or (corners > self._ink.shape[::-1]).any():
             return None
         inside = np.zeros(self._ink.shape, np.uint8)
@@ -116,7 +159,9 @@ def _height(place: np.ndarray) -> float:
 def _overlap(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether two boxes are on one row, and share some of its length."""
     drop = abs(first[:, 1].mean() - second[:, 1].mean())
-    shared = min(first[:, 0].max(), second[:, 0].max()) - max(first[:, 0].min(), second[:, 0].min())
+    shared = min(first[:, 0].max(), second[:, 0].max()) - max(
+        first[:, 0].min(), second[:, 0].min()
+    )
     return bool(drop < _height(second) and shared > 0)
 
 

@@ -1,4 +1,7 @@
-"""The lists of one grid's copies. A sheet's own print decides, and the others fill in what it hides."""
+"""The lists of one grid's copies.
+
+A sheet's own print decides, and the others fill in what it hides.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,9 +17,11 @@ from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values import Entry, Grid
 
-MIN_HELD_VOTES = 0.25  # the share of the sheets that must list an entry that the grid holds
+# The share of the sheets that must list an entry that the grid holds.
+MIN_HELD_VOTES = 0.25
 MIN_SAME_ENTRIES = 2 / 3  # of a list whose layout is not known, that the same list has
-CHANCE_LETTERS = 4  # a pen's scrawl may be read as a word of the grid that is this short
+# A pen's scrawl may be read as a word of the grid that is this short.
+CHANCE_LETTERS = 4
 
 
 class PrintedList:
@@ -41,10 +46,14 @@ class PrintedList:
         self._held |= layout.held
 
     def admits(self, layout: Layout) -> bool:
-        """A copy with no place for its entries, or with hardly any, has only its words to go by."""
+        """A copy with no place for its entries, or with hardly any, has only its words
+        to go by.
+        """
         own = layout.copy.entries.keys()
         if min(len(layout.places), len(self._places)) < MIN_SHARED:
-            return len(layout.held & self.entries.keys()) >= MIN_SAME_ENTRIES * len(layout.held)
+            return len(layout.held & self.entries.keys()) >= MIN_SAME_ENTRIES * len(
+                layout.held
+            )
         lacking = (self._held & self._places.keys()) - own
         if not self._overlays(layout):
             return not lacking and layout.held <= self.entries.keys()
@@ -54,53 +63,94 @@ class PrintedList:
         return layout.matches(self._places, self.layouts[0].copy.letters.shape)
 
     def _may_print(self, layout: Layout, *, has_twin: bool) -> set[str]:
-        """The entries that it lists, and those that may be hidden on it. A twin bears out a gap in its list."""
+        """The entries that it lists, and those that may be hidden on it.
+
+        A twin bears out a gap in its list.
+        """
         own = layout.copy.entries.keys()
         if not self._overlays(layout):
             return set(own if has_twin else self.entries)
         order = list(self.entries)
         before_its_end = order[: max(order.index(key) for key in own)]
         lacking = [key for key in order if key not in own]
-        hidden = {key for key in lacking if key not in self._places or layout.may_hide(key, self._places)}
+        hidden = {
+            key
+            for key in lacking
+            if key not in self._places or layout.may_hide(key, self._places)
+        }
         return {*own, *hidden, *(() if has_twin else before_its_end)}
 
     def word_lists(self, letters: Grid) -> list[WordList]:
         """For each of its copies. `letters` is the grid that they agree on."""
-        clean = Counter(frozenset(copy.entries) for copy in self.copies if copy.entries and not copy.words.notices)
-        printable = [self._may_print(each, has_twin=clean[frozenset(each.copy.entries)] > 1) for each in self.layouts]
-        listed = [copy.words.rules for copy in self.copies if copy.entries] or [self.copies[0].words.rules]
+        clean = Counter(
+            frozenset(copy.entries)
+            for copy in self.copies
+            if copy.entries and not copy.words.notices
+        )
+        printable = [
+            self._may_print(each, has_twin=clean[frozenset(each.copy.entries)] > 1)
+            for each in self.layouts
+        ]
+        listed = [copy.words.rules for copy in self.copies if copy.entries] or [
+            self.copies[0].words.rules
+        ]
         rules = Counter(listed).most_common(1)[0][0]
         kept = self._agreed(printable, Evidence(Board(letters, rules)))
         lists = []
         for copy, own in zip(self.copies, printable, strict=True):
             keys = [key for key in kept if key in own]
             boxes = {key: entry.box for key, entry in copy.entries.items()}
-            entries = tuple(replace(self.entries[key], box=boxes.get(key)) for key in keys)
+            entries = tuple(
+                replace(self.entries[key], box=boxes.get(key)) for key in keys
+            )
             notices = () if clean[frozenset(keys)] else copy.words.notices
-            lists.append(replace(copy.words, entries=entries, rules=rules, notices=notices))
+            lists.append(
+                replace(copy.words, entries=entries, rules=rules, notices=notices)
+            )
         return lists
 
     def _agreed(self, printable: Sequence[set[str]], evidence: Evidence) -> list[str]:
         """The entries that enough of the copies list, of those that may print them."""
-        votes, voters = dict.fromkeys(self.entries, 0.0), dict.fromkeys(self.entries, 0.0)
+        votes, voters = (
+            dict.fromkeys(self.entries, 0.0),
+            dict.fromkeys(self.entries, 0.0),
+        )
         for copy, own in zip(self.copies, printable, strict=True):
             for key in own if copy.entries else ():
                 voters[key] += copy.votes
                 votes[key] += copy.votes * (key in copy.entries)
         total = sum(copy.votes for copy in self.copies if copy.entries)
 
-        # A pen loses entries and garbles them, and seldom makes up a word that the grid holds.
-        in_grid = (key for key, entry in self.entries.items() if entry.text and evidence.likely(key) is not None)
+        # A pen loses entries and garbles them, and seldom makes up a word that the grid
+        # holds.
+        in_grid = (
+            key
+            for key, entry in self.entries.items()
+            if entry.text and evidence.likely(key) is not None
+        )
         held = {key for key in in_grid if votes[key] >= MIN_HELD_VOTES * voters[key]}
-        scrawls = {key for key in held if len(key) < CHANCE_LETTERS and votes[key] == 1 < MIN_HELD_VOTES * total}
-        # But it may leave a piece of one, which the sheets then list in the place of the whole.
+        scrawls = {
+            key
+            for key in held
+            if len(key) < CHANCE_LETTERS and votes[key] == 1 < MIN_HELD_VOTES * total
+        }
+        # But it may leave a piece of one, which the sheets then list in the place of
+        # the whole.
         pairs = permutations(held, 2)
-        pieces = {part for part, whole in pairs if part in whole and not self._lists_both(part, whole)}
+        pieces = {
+            part
+            for part, whole in pairs
+            if part in whole and not self._lists_both(part, whole)
+        }
         borne_out = held - scrawls - pieces
-        return [key for key in self.entries if key in borne_out or 2 * votes[key] > total]
+        return [
+            key for key in self.entries if key in borne_out or 2 * votes[key] > total
+        ]
 
     def _lists_both(self, first: str, second: str) -> bool:
-        return any(first in copy.entries and second in copy.entries for copy in self.copies)
+        return any(
+            first in copy.entries and second in copy.entries for copy in self.copies
+        )
 
 
 def printed_lists(version: Sequence[Copy]) -> list[PrintedList]:
@@ -110,11 +160,18 @@ def printed_lists(version: Sequence[Copy]) -> list[PrintedList]:
         fitting = [own for own in lists if own.admits(layout)]
         if fitting:
             keys = layout.copy.entries.keys()
-            max(fitting, key=lambda own: (len(keys & own.entries), len(own.layouts))).add(layout)  # noqa: B023
+            max(
+                fitting, key=lambda own: (len(keys & own.entries), len(own.layouts))
+            ).add(layout)
         else:
             lists.append(PrintedList(layout))
     return lists
 
 
 def _cleanest_first(copy: Copy) -> tuple[bool, bool, int, int]:
-    return len(copy.entries) < MIN_SHARED, not copy.is_blank, len(copy.words.notices), -len(copy.entries)
+    return (
+        len(copy.entries) < MIN_SHARED,
+        not copy.is_blank,
+        len(copy.words.notices),
+        -len(copy.entries),
+    )

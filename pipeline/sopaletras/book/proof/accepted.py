@@ -1,4 +1,6 @@
-"""Findings that an editor has seen and accepted, so that a second proof shows only what is new."""
+"""Findings that an editor has seen and accepted, so that a second proof shows only what
+is new.
+"""
 
 import csv
 from collections import Counter
@@ -21,12 +23,16 @@ Identity = tuple[str, ...]
 
 
 class Accepted:
-    """The file has the columns of a report, so a report with some rows deleted will do."""
+    """The file has the columns of a report, so a report with some rows
+    deleted will do.
+    """
 
     def __init__(self, path: Path | None, *, may_be_new: bool = False) -> None:
         self._header, self._rows, self._delimiter = list[str](), list[list[str]](), ","
         if path and (path.exists() or not may_be_new):
-            lines = decode_text(from_path(path).read(limits.MAX_TEXT_BYTES)).splitlines(keepends=True) or [""]
+            lines = decode_text(from_path(path).read(limits.MAX_TEXT_BYTES)).splitlines(
+                keepends=True
+            ) or [""]
             self._delimiter = max(DELIMITERS, key=lines[0].count)
             self._header, *self._rows = csv.reader(lines, delimiter=self._delimiter)
             if not set(NEEDED) <= set(self._header):
@@ -35,14 +41,28 @@ class Accepted:
         self._unused = Counter(_identities(row)[0] for row in named)
 
     def takes(self, result: PageResult, finding: Finding) -> bool:
-        """Whether a row of the file stands for this finding. Each row stands for one only."""
-        identity = next((own for own in _identities(_as_row(result, finding)) if self._unused[own] > 0), None)
+        """Whether a row of the file stands for this finding.
+
+        Each row stands for one only.
+        """
+        identity = next(
+            (
+                own
+                for own in _identities(_as_row(result, finding))
+                if self._unused[own] > 0
+            ),
+            None,
+        )
         if identity:
             self._unused[identity] -= 1
         return identity is not None
 
-    def write(self, file: BinaryIO, findings: Iterable[tuple[PageResult, Finding]]) -> None:
-        """The file as it was, with the editor's own columns, and these findings after it."""
+    def write(
+        self, file: BinaryIO, findings: Iterable[tuple[PageResult, Finding]]
+    ) -> None:
+        """The file as it was, with the editor's own columns, and these findings after
+        it.
+        """
         width = max(map(len, [self._header, *self._rows]))
         header = self._header + [""] * (width - len(self._header))
         header += [name for name in FINDING_COLUMNS if name not in header]
@@ -54,12 +74,22 @@ class Accepted:
 
 
 def _as_row(result: PageResult, finding: Finding) -> dict[str, str]:
-    values = ("" if value is None else str(value) for value in finding_row(result, finding))
+    values = (
+        "" if value is None else str(value) for value in finding_row(result, finding)
+    )
     return dict(zip(FINDING_COLUMNS, values, strict=True))
 
 
 def _identities(row: Mapping[str, str]) -> list[Identity]:
-    """The ways to know a finding, the surest first. One on a word stays the same when its page moves."""
-    fault = tuple(row.get(name, "").removeprefix("'") for name in ("kind", "word", "row", "column"))
-    places = [name for name in ("first_row", "title") if row.get(name) and row.get("word")] + ["page"]
+    """The ways to know a finding, the surest first.
+
+    One on a word stays the same when its page moves.
+    """
+    fault = tuple(
+        row.get(name, "").removeprefix("'")
+        for name in ("kind", "word", "row", "column")
+    )
+    places = [
+        name for name in ("first_row", "title") if row.get(name) and row.get("word")
+    ] + ["page"]
     return [(*fault, name, row.get(name, "").removeprefix("'")) for name in places]

@@ -15,17 +15,25 @@ Name = frozenset[str]
 
 def name_of(text: str | None) -> Name:
     """The words and numbers of a title that tell it from others."""
-    words = (fold(word).lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", text or ""))
+    words = (
+        fold(word).lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", text or "")
+    )
     return frozenset(words) - IDLE_WORDS - {""}
 
 
 def names(caption: str | None, title: str | None, page: str) -> bool:
-    """Whether the caption may stand for the puzzle with this title, on the page with this printed number."""
+    """Whether the caption may stand for the puzzle with this title, on the page with
+    this printed number.
+    """
     own, theirs = name_of(caption), name_of(title)
     if own & PAGE_WORDS:
         return page in own
     numbers, their_numbers = _numbers(own), _numbers(theirs)
-    if not own or not theirs or (numbers and their_numbers and numbers != their_numbers):
+    if (
+        not own
+        or not theirs
+        or (numbers and their_numbers and numbers != their_numbers)
+    ):
         return False
     return own <= theirs or theirs <= own
 

@@ -1,4 +1,7 @@
-"""The faults of one page's puzzles. What may be a slip of our own reading is called a doubt, and not a fault."""
+"""The faults of one page's puzzles.
+
+What may be a slip of our own reading is called a doubt, and not a fault.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -45,12 +48,20 @@ class Proofreader:
         places = {"row": cells[0][0], "column": cells[0][1]} if cells else {}
         values |= {"word": word or "", "other": other.number if other else ""}
         message = text(f"finding_{key or kind}", self.lang, **places, **values)
-        return Finding(kind, puzzle, message, word, cells, other.page if other else None)
+        return Finding(
+            kind, puzzle, message, word, cells, other.page if other else None
+        )
 
     def page(self, result: PageResult) -> list[Finding]:
-        findings = [each for at, puzzle in enumerate(result.puzzles, 1) for each in self._puzzle(result, puzzle, at)]
+        findings = [
+            each
+            for at, puzzle in enumerate(result.puzzles, 1)
+            for each in self._puzzle(result, puzzle, at)
+        ]
         if result.warnings or not all(puzzle.words for puzzle in result.puzzles):
-            findings.append(self.finding("doubt", 1, key="doubt_page", cause=result.message or ""))
+            findings.append(
+                self.finding("doubt", 1, key="doubt_page", cause=result.message or "")
+            )
         return findings
 
     def _puzzle(self, result: PageResult, puzzle: Puzzle, at: int) -> Iterator[Finding]:
@@ -62,7 +73,9 @@ class Proofreader:
             and len(puzzle.unsure) < len(puzzle.words)
             and "grid_cut_off" not in result.warnings
         ):
-            yield self.finding("wrong_list", at, found=len(found), total=len(puzzle.words))
+            yield self.finding(
+                "wrong_list", at, found=len(found), total=len(puzzle.words)
+            )
         else:
             for word in puzzle.words:
                 is_cut = "grid_cut_off" in result.warnings or _is_framed(word, result)
@@ -71,16 +84,29 @@ class Proofreader:
                     if word.found
                     else [self._missing(word, puzzle, result, at)]
                 )
-        yield from (self.finding("listed_twice", at, word.word) for word in puzzle.words if word.repeats)
+        yield from (
+            self.finding("listed_twice", at, word.word)
+            for word in puzzle.words
+            if word.repeats
+        )
         board = Board(Grid(puzzle.grid, tokens=puzzle.tokens))
-        for rude, places in sorted(zip(self.rude, find_exact(board, self.rude), strict=True), key=lambda pair: pair[0]):
+        for rude, places in sorted(
+            zip(self.rude, find_exact(board, self.rude), strict=True),
+            key=lambda pair: pair[0],
+        ):
             for place in (place for place in places if not _hosts(place, found)):
                 is_sure = set(place.cells).isdisjoint(puzzle.unsure)
                 yield self.finding(
-                    "rude" if is_sure else "doubt", at, rude, place.cells, key="" if is_sure else "doubt_rude"
+                    "rude" if is_sure else "doubt",
+                    at,
+                    rude,
+                    place.cells,
+                    key="" if is_sure else "doubt_rude",
                 )
 
-    def _missing(self, word: Word, puzzle: Puzzle, result: PageResult, at: int) -> Finding:
+    def _missing(
+        self, word: Word, puzzle: Puzzle, result: PageResult, at: int
+    ) -> Finding:
         if word.clue:
             return self.finding("doubt", at, word.clue, key="doubt_clue")
         guess = word.suggestion
@@ -88,33 +114,68 @@ class Proofreader:
         if guess:
             differing = {
                 cell
-                for cell, ours, theirs in zip(guess.cells, fold(word.word), fold(guess.text), strict=False)
+                for cell, ours, theirs in zip(
+                    guess.cells, fold(word.word), fold(guess.text), strict=False
+                )
                 if ours != theirs
             }
-            is_misread |= guess.confidence is not None or not differing.isdisjoint(puzzle.unsure)
-        if is_misread or {"grid_cut_off", "hard_to_read", "small_print", "search_gave_up"} & set(result.warnings):
-            return self.finding("doubt", at, word.word, guess.cells if guess else (), key="doubt_word")
+            is_misread |= guess.confidence is not None or not differing.isdisjoint(
+                puzzle.unsure
+            )
+        if is_misread or {
+            "grid_cut_off",
+            "hard_to_read",
+            "small_print",
+            "search_gave_up",
+        } & set(result.warnings):
+            return self.finding(
+                "doubt", at, word.word, guess.cells if guess else (), key="doubt_word"
+            )
         return (
             self.finding("misprint", at, word.word, guess.cells, spelt=guess.text)
             if guess
             else self.finding("absent", at, word.word)
         )
 
-    def _placed(self, word: Word, found: list[Word], at: int, *, is_cut: bool) -> Iterator[Finding]:
-        """`is_cut` says that the picture may have lost part of the grid, or of an entry."""
-        others = [other for other in found if other is not word and len(other.cells) > len(word.cells)]
+    def _placed(
+        self, word: Word, found: list[Word], at: int, *, is_cut: bool
+    ) -> Iterator[Finding]:
+        """`is_cut` says that the picture may have lost part of the grid, or of an
+        entry.
+        """
+        others = [
+            other
+            for other in found
+            if other is not word and len(other.cells) > len(word.cells)
+        ]
         places = [place for place in (word.place, *word.others) if place]
         own = [place for place in places if not _hosts(place, others)]
         if not own and is_cut:
             yield self.finding("doubt", at, word.word, word.cells, key="doubt_word")
         elif not own:
-            yield self.finding("only_inside", at, word.word, word.cells, host=_hosts(places[0], others)[0].word)
+            yield self.finding(
+                "only_inside",
+                at,
+                word.word,
+                word.cells,
+                host=_hosts(places[0], others)[0].word,
+            )
         # A bent word that swaps one cell for its like neighbour is hidden once.
         elif not is_cut and (
-            apart := [place for place in own[1:] if not word.bent or set(place.cells).isdisjoint(own[0].cells)]
+            apart := [
+                place
+                for place in own[1:]
+                if not word.bent or set(place.cells).isdisjoint(own[0].cells)
+            ]
         ):
             second = "({},{})".format(*apart[0].start)
-            yield self.finding("hidden_twice", at, word.word, own[0].cells + apart[0].cells, second=second)
+            yield self.finding(
+                "hidden_twice",
+                at,
+                word.word,
+                own[0].cells + apart[0].cells,
+                second=second,
+            )
 
 
 def _is_framed(word: Word, result: PageResult) -> bool:
@@ -123,11 +184,17 @@ def _is_framed(word: Word, result: PageResult) -> bool:
 
 
 def gravest_first(results: Iterable[PageResult]) -> list[tuple[PageResult, Finding]]:
-    pairs = [(result, finding) for result in results for finding in result.findings or ()]
+    pairs = [
+        (result, finding) for result in results for finding in result.findings or ()
+    ]
     return sorted(pairs, key=lambda pair: (KINDS.index(pair[1].kind), pair[1]._rank))
 
 
 def _hosts(place: Place, words: Sequence[Word]) -> list[Word]:
     """The words that lie over all of it."""
     cells = set(place.cells)
-    return [word for word in words if any(each and cells <= set(each.cells) for each in (word.place, *word.others))]
+    return [
+        word
+        for word in words
+        if any(each and cells <= set(each.cells) for each in (word.place, *word.others))
+    ]

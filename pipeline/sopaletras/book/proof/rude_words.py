@@ -13,12 +13,19 @@ OTHER_LANGUAGE = 10  # added to the grade of a word
 
 
 def rude_words(
-    added: Iterable[str] = (), allowed: Iterable[str] = (), min_letters: int = MIN_LETTERS
+    added: Iterable[str] = (),
+    allowed: Iterable[str] = (),
+    min_letters: int = MIN_LETTERS,
 ) -> tuple[str, ...]:
     """The Spanish and English lists, and the user's own words of any length."""
     if min_letters < 1:
         raise SopaError("bad_number", name="min letters")
-    shipped = (word for language in LANGUAGES for word in _grades(language) if len(word) >= min_letters)
+    shipped = (
+        word
+        for language in LANGUAGES
+        for word in _grades(language)
+        if len(word) >= min_letters
+    )
     words = dict.fromkeys(map(fold, (*shipped, *added)))
     return tuple(words.keys() - set(map(fold, allowed)) - {""})
 
@@ -26,12 +33,28 @@ def rude_words(
 @cache
 def _grades(language: str) -> dict[str, int]:
     """Each line of a list holds the words of one grade, the worst first."""
-    lines = (Path(__file__).with_name("rude") / f"{language}.txt").read_text("utf-8").splitlines()
-    return {fold(word): grade for grade, line in enumerate(lines) for word in line.split()}
+    lines = (
+        (Path(__file__).with_name("rude") / f"{language}.txt")
+        .read_text("utf-8")
+        .splitlines()
+    )
+    return {
+        fold(word): grade for grade, line in enumerate(lines) for word in line.split()
+    }
 
 
 def gravity(word: str, language: str) -> int:
-    """0 for the worst. The words of the book's own language come first, and the user's own among them."""
+    """0 for the worst.
+
+    The words of the book's own language come first, and the user's own among them.
+    """
     if word in _grades(language):
         return _grades(language)[word]
-    return next((OTHER_LANGUAGE + _grades(other)[word] for other in LANGUAGES if word in _grades(other)), 0)
+    return next(
+        (
+            OTHER_LANGUAGE + _grades(other)[word]
+            for other in LANGUAGES
+            if word in _grades(other)
+        ),
+        0,
+    )

@@ -1,4 +1,7 @@
-"""A printed band that lies a cell along from its word. A pupil's mark may be that far off, and a printer's may not."""
+"""A printed band that lies a cell along from its word.
+
+A pupil's mark may be that far off, and a printer's may not.
+"""
 
 from collections.abc import Sequence
 
@@ -13,11 +16,17 @@ MIN_LETTERS = 3  # of a word whose band is checked
 
 
 def shifted_start(word: Word, words: Sequence[Word], pen: np.ndarray) -> Cell | None:
-    """Where the word's band starts, if it leaves one end bare and runs on past the other."""
+    """Where the word's band starts, if it leaves one end bare and runs on past the
+    other.
+    """
     if word.bent or word.others or len(word.cells) < MIN_LETTERS:
         return None
     others = (other.cells for other in words if other is not word)
-    explained = {trace for cells in others for trace in (*link_traces(cells), *cell_traces(cells))}
+    explained = {
+        trace
+        for cells in others
+        for trace in (*link_traces(cells), *cell_traces(cells))
+    }
     for cells in (word.cells, word.cells[::-1]):
         beyond = (2 * cells[-1][0] - cells[-2][0], 2 * cells[-1][1] - cells[-2][1])
         if not (0 < beyond[0] <= pen.shape[0] and 0 < beyond[1] <= pen.shape[1]):
@@ -29,6 +38,8 @@ def shifted_start(word: Word, words: Sequence[Word], pen: np.ndarray) -> Cell | 
 
 
 def _shown(pen: np.ndarray, inner: Cell, outer: Cell, explained: set[Trace]) -> float:
-    """The probability that a mark goes on from one cell to the next, and is no other word's."""
+    """The probability that a mark goes on from one cell to the next, and is no other
+    word's.
+    """
     traces = (*link_traces((inner, outer)), *cell_traces([outer]))
     return sum(float(pen[trace]) for trace in traces if trace not in explained)

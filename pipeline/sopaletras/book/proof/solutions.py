@@ -1,4 +1,7 @@
-"""Hold a printed solution against its puzzle. What cannot be made out is a doubt, and never the book's fault."""
+"""Hold a printed solution against its puzzle.
+
+What cannot be made out is a doubt, and never the book's fault.
+"""
 
 import math
 from collections.abc import Iterator
@@ -11,14 +14,24 @@ from sopaletras.book.proof.findings import Proofreader
 from sopaletras.book.proof.shifts import shifted_start
 from sopaletras.report.places import PrintedPage
 from sopaletras.solver.marking import with_marks
-from sopaletras.values import NO_CELL, UNREADABLE, WILDCARD, Cell, Finding, Puzzle, Solution, Word
+from sopaletras.values import (
+    NO_CELL,
+    UNREADABLE,
+    WILDCARD,
+    Cell,
+    Finding,
+    Puzzle,
+    Solution,
+    Word,
+)
 from sopaletras.values.letters import fold_cell
 from sopaletras.values.pen import as_array
 
 MAX_SHIFT = 2  # rows or columns that a reading may have gained
 MAX_WRONG_LETTERS = 3  # more are our misreading
 BARE_SHARE = 0.12  # of a puzzle's cells: a solution that lacks so many prints no filler
-MIN_MARKED_SHARE = 0.6  # of the words; with fewer, the marks are of a kind that we cannot read
+# Of the words; with fewer, the marks are of a kind that we cannot read.
+MIN_MARKED_SHARE = 0.6
 NEAR = 2.0  # cells between a word's ends and those of a stray that was meant for it
 NO_LETTERS = (NO_CELL, UNREADABLE, WILDCARD)
 
@@ -35,7 +48,9 @@ class Comparison:
 
     @staticmethod
     def of(puzzle: Puzzle, solution: Solution) -> "Comparison":
-        """Laid where the most letters agree, since a reading may have gained or lost border lines."""
+        """Laid where the most letters agree, since a reading may have gained or lost
+        border lines.
+        """
         ours, theirs = _letters(puzzle.grid), _letters(solution.grid)
         is_sure = np.ones(theirs.shape, bool)
         for row, column in solution.unsure:
@@ -59,7 +74,11 @@ class Comparison:
 
     @property
     def agreement(self) -> float:
-        return float((self.ours == self.theirs)[self._has_letter].mean()) if self._has_letter.any() else 0
+        return (
+            float((self.ours == self.theirs)[self._has_letter].mean())
+            if self._has_letter.any()
+            else 0
+        )
 
     @property
     def _has_letter(self) -> np.ndarray:
@@ -69,32 +88,70 @@ class Comparison:
     def _is_bare(self) -> bool:
         return bool((~self._has_letter)[self.ours != NO_CELL].mean() > BARE_SHARE)
 
-    def findings(self, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
+    def findings(
+        self, reader: Proofreader, at: int, page: PrintedPage
+    ) -> Iterator[Finding]:
         """`at` is the puzzle's number on its page, and `page` that of the solution."""
         yield from self._of_letters(reader, at, page)
         if self._is_bare:
             yield from self._of_missing_letters(reader, at, page)
         elif self.pen is not None:
-            yield from self._of_marks(with_marks(self.puzzle, self.pen), reader, at, page)
+            yield from self._of_marks(
+                with_marks(self.puzzle, self.pen), reader, at, page
+            )
 
-    def _of_letters(self, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
-        differs = (self.ours != self.theirs) & self._has_letter & self.is_sure & ~np.isin(self.ours, NO_LETTERS)
+    def _of_letters(
+        self, reader: Proofreader, at: int, page: PrintedPage
+    ) -> Iterator[Finding]:
+        differs = (
+            (self.ours != self.theirs)
+            & self._has_letter
+            & self.is_sure
+            & ~np.isin(self.ours, NO_LETTERS)
+        )
         cells = [(row, column) for row, column in (np.argwhere(differs) + 1).tolist()]
         cells = [cell for cell in cells if cell not in self.puzzle.unsure]
         if len(cells) > MAX_WRONG_LETTERS:
             yield reader.finding("doubt", at, key="doubt_letters", other=page)
             return
         for row, column in cells:
-            word = next((word.word for word in self.puzzle.words if (row, column) in word.cells), None)
-            letters = {"ours": str(self.ours[row - 1, column - 1]), "theirs": str(self.theirs[row - 1, column - 1])}
-            yield reader.finding("wrong_solution", at, word, ((row, column),), "wrong_letter", other=page, **letters)
+            word = next(
+                (
+                    word.word
+                    for word in self.puzzle.words
+                    if (row, column) in word.cells
+                ),
+                None,
+            )
+            letters = {
+                "ours": str(self.ours[row - 1, column - 1]),
+                "theirs": str(self.theirs[row - 1, column - 1]),
+            }
+            yield reader.finding(
+                "wrong_solution",
+                at,
+                word,
+                ((row, column),),
+                "wrong_letter",
+                other=page,
+                **letters,
+            )
 
     def _shown_share(self, word: Word) -> float:
-        places = (np.array(place.cells).T - 1 for place in (word.place, *word.others) if place)
-        return max(float(self._has_letter[rows, columns].mean()) for rows, columns in places)
+        places = (
+            np.array(place.cells).T - 1 for place in (word.place, *word.others) if place
+        )
+        return max(
+            float(self._has_letter[rows, columns].mean()) for rows, columns in places
+        )
 
-    def _of_missing_letters(self, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
-        """With no filler, a word is marked by being there. A lone letter that is missing may be our own slip."""
+    def _of_missing_letters(
+        self, reader: Proofreader, at: int, page: PrintedPage
+    ) -> Iterator[Finding]:
+        """With no filler, a word is marked by being there.
+
+        A lone letter that is missing may be our own slip.
+        """
         words = [word for word in self.puzzle.words if word.found]
         lacking = [word for word in words if self._shown_share(word) <= 0.5]
         if len(lacking) > (1 - MIN_MARKED_SHARE) * len(words):
@@ -102,24 +159,46 @@ class Comparison:
             return
         for word in lacking:
             was_seen = self.is_sure[tuple(np.array(word.cells).T - 1)].all()
-            kind, key = ("wrong_solution", "unmarked") if was_seen else ("doubt", "doubt_mark")
+            kind, key = (
+                ("wrong_solution", "unmarked") if was_seen else ("doubt", "doubt_mark")
+            )
             yield reader.finding(kind, at, word.word, word.cells, key, other=page)
 
-    def _of_marks(self, graded: Puzzle, reader: Proofreader, at: int, page: PrintedPage) -> Iterator[Finding]:
+    def _of_marks(
+        self, graded: Puzzle, reader: Proofreader, at: int, page: PrintedPage
+    ) -> Iterator[Finding]:
         words = [word for word in graded.words if word.found]
         if sum(bool(word.marked) for word in words) < MIN_MARKED_SHARE * len(words):
             yield reader.finding("doubt", at, key="doubt_marks", other=page)
             return
         for word in words:
-            fault = partial(reader.finding, puzzle=at, word=word.word, cells=word.cells, other=page)
-            if word.marked and self.pen is not None and (start := shifted_start(word, words, self.pen)):
-                yield fault("wrong_solution", key="marked_elsewhere", second="({},{})".format(*start))
+            fault = partial(
+                reader.finding, puzzle=at, word=word.word, cells=word.cells, other=page
+            )
+            if (
+                word.marked
+                and self.pen is not None
+                and (start := shifted_start(word, words, self.pen))
+            ):
+                yield fault(
+                    "wrong_solution",
+                    key="marked_elsewhere",
+                    second="({},{})".format(*start),
+                )
             if word.marked or _is_inside_another(word, words):
                 continue
-            near = [stray.cells for stray in graded.strays or () if _is_near(stray.cells, word.cells)]
+            near = [
+                stray.cells
+                for stray in graded.strays or ()
+                if _is_near(stray.cells, word.cells)
+            ]
             if near:
-                row, column = min((near[0][0], near[0][-1]), key=partial(math.dist, word.cells[0]))
-                yield fault("wrong_solution", key="marked_elsewhere", second=f"({row},{column})")
+                row, column = min(
+                    (near[0][0], near[0][-1]), key=partial(math.dist, word.cells[0])
+                )
+                yield fault(
+                    "wrong_solution", key="marked_elsewhere", second=f"({row},{column})"
+                )
             elif word.mark_doubtful:
                 yield fault("doubt", key="doubt_mark")
             else:
@@ -127,8 +206,12 @@ class Comparison:
 
 
 def _letters(rows: tuple[str, ...]) -> np.ndarray:
-    """With N for Ñ: a scan of a solution's small print loses the tilde, and the reader is sure of the N."""
-    return np.array([[fold_cell(letter).replace("Ñ", "N") for letter in row] for row in rows])
+    """With N for Ñ: a scan of a solution's small print loses the tilde, and the reader
+    is sure of the N.
+    """
+    return np.array(
+        [[fold_cell(letter).replace("Ñ", "N") for letter in row] for row in rows]
+    )
 
 
 def _is_inside_another(word: Word, words: list[Word]) -> bool:
@@ -138,5 +221,6 @@ def _is_inside_another(word: Word, words: list[Word]) -> bool:
 
 def _is_near(first: tuple[Cell, ...], second: tuple[Cell, ...]) -> bool:
     return any(
-        max(math.dist(first[0], run[0]), math.dist(first[-1], run[-1])) <= NEAR for run in (second, second[::-1])
+        max(math.dist(first[0], run[0]), math.dist(first[-1], run[-1])) <= NEAR
+        for run in (second, second[::-1])
     )

@@ -1,4 +1,6 @@
-"""A page as a whole decides whether its list is of disguised words, of clues or of a theme."""
+"""A page as a whole decides whether its list is of disguised words, of clues or of a
+theme.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,23 +17,35 @@ from sopaletras.values import Grid, Notice, TextLine
 from sopaletras.values.options import Meanings
 
 MAX_CHANCE_WORDS = 5  # scrambles or fragments that may pass for words that bend
-PARTLY_HELD = 1 / 3  # of its entries: such a list is a plain one over a grid that is cut or misread
+# Of its entries: such a list is a plain one over a grid that is cut or misread.
+PARTLY_HELD = 1 / 3
 MAX_EXAMPLES = 2  # answers that a sheet prints, to show how it is done
 
 
 def answer_page(
-    grid: Grid, plain: WordList, lines: Sequence[TextLine], meanings: Meanings | None, *, is_same_page: bool = True
+    grid: Grid,
+    plain: WordList,
+    lines: Sequence[TextLine],
+    meanings: Meanings | None,
+    *,
+    is_same_page: bool = True,
 ) -> WordList:
-    """The `plain` list, unless the page gives something else in the place of its words."""
+    """The `plain` list, unless the page gives something else in the place
+    of its words.
+    """
     words = replace(plain, asked=_asked(plain, lines))
     candidates = Candidates(grid)
     has_odd_rules = not has_usual_rules(words)
-    are_rules_proven = has_odd_rules and is_plain(words) and words.held > MAX_CHANCE_WORDS
+    are_rules_proven = (
+        has_odd_rules and is_plain(words) and words.held > MAX_CHANCE_WORDS
+    )
     if are_rules_proven or not candidates.is_searchable:
         return words
 
     straight = replace(words, rules=Rules(), held=0) if has_odd_rules else words
-    disguised = answer_gapped(straight, lines, candidates) or answer_reworded(straight, lines, candidates)
+    disguised = answer_gapped(straight, lines, candidates) or answer_reworded(
+        straight, lines, candidates
+    )
     if disguised:
         return disguised
 
@@ -41,19 +55,27 @@ def answer_page(
     if (
         meanings
         and not is_a_list
-        and (answered := answer_by_meaning(straight, lines, candidates, meanings, is_same_page=is_same_page))
+        and (
+            answered := answer_by_meaning(
+                straight, lines, candidates, meanings, is_same_page=is_same_page
+            )
+        )
     ):
         return answered
 
     are_mostly_absent = 2 * words.held <= len(words.entries)
-    asks_for_other_words = has_word_of("opposites", lines) or has_word_of("plurals", lines)
+    asks_for_other_words = has_word_of("opposites", lines) or has_word_of(
+        "plurals", lines
+    )
     if words.entries and are_mostly_absent and asks_for_other_words:
         return replace(words, notices=(*words.notices, Notice("clues_unanswered")))
     return words
 
 
 def _asked(plain: WordList, lines: Sequence[TextLine]) -> int | None:
-    """How many words the page asks for, by its instruction or by its empty numbered lines."""
+    """How many words the page asks for, by its instruction or by its empty numbered
+    lines.
+    """
     if stated := asked_count(lines):
         return stated
     return numbered_blanks(lines) if plain.held <= MAX_EXAMPLES else None

@@ -13,11 +13,15 @@ LEAST_GUESS = 0.08  # the probability from which an answer is worth suggesting
 MAX_CANDIDATES = 4
 LEAST_CANDIDATE = 0.002  # probability
 
-Options = Mapping[str, float]  # each answer's text, and its log odds against the piece having none of them
+# Each answer's text, and its log odds against the piece having none of them.
+Options = Mapping[str, float]
 
 
 def marginals(odds: np.ndarray) -> np.ndarray:
-    """Pieces x answers: the probability of each pair, where no answer serves twice. This is belief propagation."""
+    """Pieces x answers: the probability of each pair, where no answer serves twice.
+
+    This is belief propagation.
+    """
     weights = np.exp(np.clip(odds, -60, 30))
     free = np.ones_like(weights)  # that the other pieces leave the answer alone
     for _ in range(ROUNDS):
@@ -37,12 +41,24 @@ def assign(pieces: Sequence[Piece], options: Sequence[Options]) -> list[Entry]:
     entries = []
     for at, piece in enumerate(pieces):
         ranked = np.argsort(-shares[at])
-        others = [answers[own] for own in ranked if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE]
-        entry = Entry("", piece.box, clue=piece.text, sureness=0.0, candidates=tuple(others[:MAX_CANDIDATES]))
+        others = [
+            answers[own]
+            for own in ranked
+            if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE
+        ]
+        entry = Entry(
+            "",
+            piece.box,
+            clue=piece.text,
+            sureness=0.0,
+            candidates=tuple(others[:MAX_CANDIDATES]),
+        )
         if at in chosen:
             # It is all one which of two equal masks a word answers.
             sureness = float(shares[shapes == shapes[at], chosen[at]].sum())
-            entry = replace(entry, text=answers[chosen[at]], sureness=round(min(sureness, 1), 4))
+            entry = replace(
+                entry, text=answers[chosen[at]], sureness=round(min(sureness, 1), 4)
+            )
         entries.append(entry)
     return entries
 

@@ -16,20 +16,35 @@ from sopaletras.values import TextLine
 from sopaletras.values.letters import fold
 from sopaletras.values.options import Meanings
 
-IDLE_GROUPS = ("puzzle", "asking", "numbers_en", "numbers_es", "chores")  # of the lexicon: they name no theme
+# Of the lexicon: they name no theme.
+IDLE_GROUPS = ("puzzle", "asking", "numbers_en", "numbers_es", "chores")
 
 
 def answer_by_meaning(
-    words: WordList, lines: Sequence[TextLine], candidates: Candidates, meanings: Meanings, *, is_same_page: bool
+    words: WordList,
+    lines: Sequence[TextLine],
+    candidates: Candidates,
+    meanings: Meanings,
+    *,
+    is_same_page: bool,
 ) -> WordList | None:
     """None where the grid bears out neither."""
     pieces = clue_pieces(lines)
     theme = _stated_theme(lines)
-    asks_for_more_than_its_clues = bool(theme and words.asked and words.asked > len(pieces) + 1)
+    asks_for_more_than_its_clues = bool(
+        theme and words.asked and words.asked > len(pieces) + 1
+    )
     if pieces and not asks_for_more_than_its_clues:
-        answers = answer_clues(pieces[:MAX_PIECES], candidates, meanings, is_ordered=has_word_of("alphabetical", lines))
+        answers = answer_clues(
+            pieces[:MAX_PIECES],
+            candidates,
+            meanings,
+            is_ordered=has_word_of("alphabetical", lines),
+        )
         least_share = MIN_ANSWERED / 2 if is_same_page else MIN_ANSWERED
-        if sum(answer.sureness for answer in answers) > max(least_share * len(pieces), words.held):
+        if sum(answer.sureness for answer in answers) > max(
+            least_share * len(pieces), words.held
+        ):
             return answered_list(words, pieces, answers)
 
     if not theme and not pieces:
@@ -40,12 +55,16 @@ def answer_by_meaning(
     return _of_theme(theme, words, candidates, meanings)
 
 
-def _of_theme(theme: str, words: WordList, candidates: Candidates, meanings: Meanings) -> WordList | None:
+def _of_theme(
+    theme: str, words: WordList, candidates: Candidates, meanings: Meanings
+) -> WordList | None:
     examples = [entry for entry in words.entries if candidates.is_hidden(entry.text)]
     count = words.asked and words.asked - len(examples)
     if count == 0:
         return None
-    answers = answer_theme(theme, count, [example.text for example in examples], candidates, meanings)
+    answers = answer_theme(
+        theme, count, [example.text for example in examples], candidates, meanings
+    )
     if not answers:
         return None
     answered = answered_list(words, (), answers, examples)
@@ -56,16 +75,24 @@ def _of_theme(theme: str, words: WordList, candidates: Candidates, meanings: Mea
 def _stated_theme(lines: Sequence[TextLine]) -> str | None:
     """What an instruction asks for, such as "fruits"."""
     counted = [line for line, _ in instructions(lines)]
-    asking = [line for line in lines if has_word_of("asking", [line]) and len(line.text.split()) > 1]
+    asking = [
+        line
+        for line in lines
+        if has_word_of("asking", [line]) and len(line.text.split()) > 1
+    ]
     return next(filter(None, map(_object_of, counted or asking)), None)
 
 
 def _object_of(instruction: TextLine) -> str:
-    """Its words after the verb, without those about the puzzle, and without small ones at either end."""
+    """Its words after the verb, without those about the puzzle, and without small ones
+    at either end.
+    """
     idle = {word for group in IDLE_GROUPS for word in lexicon()[group]}
     small = {*lexicon()["small"], *lexicon()["joiner"]}
     words = re.findall(r"[^\W\d_]+", instruction.text)
-    verb = next((at for at, word in enumerate(words) if fold(word) in lexicon()["asking"]), 0)
+    verb = next(
+        (at for at, word in enumerate(words) if fold(word) in lexicon()["asking"]), 0
+    )
     named = list[str]()
     for word in words[verb + 1 :]:
         if fold(word) in idle:

@@ -6,18 +6,29 @@ import numpy as np
 
 from sopaletras.inputs.vocabulary import load_vocabularies
 from sopaletras.solver.board import Board, code_points
-from sopaletras.solver.spelt import Find, best_language, line_cells, rays, spelt_words, unlisted_odds
+from sopaletras.solver.spelt import (
+    Find,
+    best_language,
+    line_cells,
+    rays,
+    spelt_words,
+    unlisted_odds,
+)
 from sopaletras.values import Grid
 from sopaletras.values.vocabulary import Vocabulary
 
 MAX_CELLS = 2600
-OTHER_LANGUAGE_ODDS = -4.0  # their log, for a word of the language that the grid is not in
+# Their log, for a word of the language that the grid is not in.
+OTHER_LANGUAGE_ODDS = -4.0
 COMPOUND_ODDS = -4.0  # their log: a disguise seldom hides two words
-INSIDE_ODDS = 2.0  # their log, from which a word hides the shorter ones that lie within it
+# Their log, from which a word hides the shorter ones that lie within it.
+INSIDE_ODDS = 2.0
 
 
 def _weights(text: str) -> np.ndarray:
-    """A number for each character, such that texts with other letters seldom have the same sum."""
+    """A number for each character, such that texts with other letters seldom have the
+    same sum.
+    """
     return code_points(text).astype(np.int64) ** 3 % 1_000_003
 
 
@@ -36,8 +47,16 @@ class Candidates:
         """The strings that have just these letters."""
         text, size = " ".join(self.rays), len(letters)
         sums = np.concatenate([[0], _weights(text).cumsum()])
-        starts = np.flatnonzero(sums[size:] - sums[:-size] == _weights(letters).sum()) if 0 < size < len(sums) else ()
-        return {text[at : at + size] for at in starts if sorted(text[at : at + size]) == sorted(letters)}
+        starts = (
+            np.flatnonzero(sums[size:] - sums[:-size] == _weights(letters).sum())
+            if 0 < size < len(sums)
+            else ()
+        )
+        return {
+            text[at : at + size]
+            for at in starts
+            if sorted(text[at : at + size]) == sorted(letters)
+        }
 
     @cached_property
     def _language(self) -> tuple[Vocabulary, list[Find]]:
@@ -50,10 +69,20 @@ class Candidates:
 
     @cached_property
     def words(self) -> dict[str, tuple[str, float]]:
-        """By its letters, each word's text, and the log odds that it was hidden on purpose."""
+        """By its letters, each word's text, and the log odds that it was hidden on
+        purpose.
+        """
         language, finds = self._language
-        others = [vocabulary for vocabulary in load_vocabularies(None) if vocabulary is not language]
-        foreign = [find for vocabulary in others for find in spelt_words(self.board, vocabulary)]
+        others = [
+            vocabulary
+            for vocabulary in load_vocabularies(None)
+            if vocabulary is not language
+        ]
+        foreign = [
+            find
+            for vocabulary in others
+            for find in spelt_words(self.board, vocabulary)
+        ]
         weighed = [(find, find.odds + OTHER_LANGUAGE_ODDS) for find in foreign]
         weighed += [(find, find.odds) for find in finds]
         words = dict[str, tuple[str, float]]()
@@ -65,14 +94,26 @@ class Candidates:
 
     @cached_property
     def _hosts(self) -> list[tuple[set[tuple[int, int]], float]]:
-        """The cells and the log odds of each word that is likely enough to hide others."""
-        likely = (find for find in self.finds if find.odds > INSIDE_ODDS and not find.is_compound)
+        """The cells and the log odds of each word that is likely enough to
+        hide others.
+        """
+        likely = (
+            find
+            for find in self.finds
+            if find.odds > INSIDE_ODDS and not find.is_compound
+        )
         return [(line_cells(self.board, find), find.odds) for find in likely]
 
     def _beside_hosts(self, find: Find, odds: float) -> float:
-        """Half of a longer word is there for that word's sake, however unlikely it is by chance."""
+        """Half of a longer word is there for that word's sake, however unlikely it is
+        by chance.
+        """
         cells = line_cells(self.board, find)
-        likelier = [host for whole, host in self._hosts if cells < whole and host > odds + INSIDE_ODDS]
+        likelier = [
+            host
+            for whole, host in self._hosts
+            if cells < whole and host > odds + INSIDE_ODDS
+        ]
         return odds - max(likelier) + INSIDE_ODDS if likelier else odds
 
     def spells(self, text: str) -> bool:
@@ -84,5 +125,10 @@ class Candidates:
         return self.spells(text) and self.weigh(self.board.key(text))[1] > 0
 
     def weigh(self, key: str) -> tuple[str, float]:
-        """The text and the log odds of any string of the grid, whether it is a known word or not."""
-        return self.words.get(key) or (key, unlisted_odds(self.board, self._language[0], key))
+        """The text and the log odds of any string of the grid, whether it is a known
+        word or not.
+        """
+        return self.words.get(key) or (
+            key,
+            unlisted_odds(self.board, self._language[0], key),
+        )

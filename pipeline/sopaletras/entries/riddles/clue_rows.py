@@ -1,4 +1,6 @@
-"""Find a page's clues: sentences that may have a number, a blank in their middle, and a second line."""
+"""Find a page's clues: sentences that may have a number, a blank in their middle, and a
+second line.
+"""
 
 import math
 import re
@@ -27,15 +29,19 @@ WIDEST_BLANK = 14
 WRAP_STEP = 2.3  # the furthest down that a clue goes on
 WRAP_INDENTS = (-1, 5)
 WIDEST_STEP = 4  # that counts as usual, from one clue to the next
-MARKED_REACH, PLAIN_REACH = 3.2, 1.6  # in that usual step: the furthest that a clue stands from the next
-ANSWER_LINE = re.compile(r"\s(?:[_.-]*_[\s_.:-]*|\.{4,})$")  # to write on; a faint one reads partly as dots
+# In that usual step: the furthest that a clue stands from the next.
+MARKED_REACH, PLAIN_REACH = 3.2, 1.6
+# To write on; a faint one reads partly as dots.
+ANSWER_LINE = re.compile(r"\s(?:[_.-]*_[\s_.:-]*|\.{4,})$")
 STATING_VERBS = ("ARE", "HAY")  # an instruction may begin so, and so may a clue
 
 Row = list[TextLine]  # lines that follow one another across a small gap or a blank
 
 
 def clue_pieces(lines: Sequence[TextLine]) -> list[Piece]:
-    """The page's longest run of clues: lines with a number, a bullet or a blank, or else a column of like lines."""
+    """The page's longest run of clues: lines with a number, a bullet or a blank, or
+    else a column of like lines.
+    """
     level = [line for line in lines if line.text.strip() and not line.turn]
     rows = [row for row in _rows(level) if any(map(is_legible, row))]
     for opens_a_clue in (_has_marker, _has_blank, _is_plain_line):
@@ -62,7 +68,9 @@ def _rows(lines: Sequence[TextLine]) -> list[Row]:
 
 
 def _runs_on(first: TextLine, second: TextLine) -> bool:
-    """A number runs on into its clue, and a sentence goes on in lower case after its blank."""
+    """A number runs on into its clue, and a sentence goes on in lower case after its
+    blank.
+    """
     gap = (second.flat.left - first.flat.right) / first.height
     is_level = abs(first.flat.bottom - second.flat.bottom) <= SAME_ROW * first.height
     if not is_level or gap < -1:
@@ -73,7 +81,13 @@ def _runs_on(first: TextLine, second: TextLine) -> bool:
     is_begun = first.text.lstrip("0123456789.)-•→ ")[:1].isupper()
     is_ended = first.text.rstrip("_ ").endswith((".", "?"))
     goes_on = second.text.lstrip("_ ")[:1].islower() or opens_brackets
-    return gap < WIDEST_BLANK and is_begun and not is_ended and goes_on and not MARKER.match(second.text)
+    return (
+        gap < WIDEST_BLANK
+        and is_begun
+        and not is_ended
+        and goes_on
+        and not MARKER.match(second.text)
+    )
 
 
 def _text(row: Row) -> str:
@@ -107,27 +121,44 @@ def _is_instruction(row: Row) -> bool:
 
 
 def _largest_group(rows: Sequence[Row]) -> list[Row]:
-    """Rows of the commonest size, each of which has another close over it or under it."""
+    """Rows of the commonest size, each of which has another close over it
+    or under it.
+    """
     if not rows:
         return []
     heights = list(map(_height, rows))
-    usual = max(heights, key=lambda height: sum(is_same_size(height, other) for other in heights))
+    usual = max(
+        heights,
+        key=lambda height: sum(is_same_size(height, other) for other in heights),
+    )
     alike = [row for row in rows if is_same_size(_height(row), usual)]
     steps = [_step_to_nearest(row, alike) for row in alike]
     are_marked = MARKER.match(_text(alike[len(alike) // 2]))
-    reach = (MARKED_REACH if are_marked else PLAIN_REACH) * min(median(steps), WIDEST_STEP * usual)
+    reach = (MARKED_REACH if are_marked else PLAIN_REACH) * min(
+        median(steps), WIDEST_STEP * usual
+    )
     return [row for row, step in zip(alike, steps, strict=True) if step < reach]
 
 
 def _step_to_nearest(row: Row, rows: Sequence[Row]) -> float:
-    aligned = (other for other in rows if other is not row and are_aligned(row[0], other[0]))
-    return min((abs(_baseline(row) - _baseline(other)) for other in aligned), default=math.inf)
+    aligned = (
+        other for other in rows if other is not row and are_aligned(row[0], other[0])
+    )
+    return min(
+        (abs(_baseline(row) - _baseline(other)) for other in aligned), default=math.inf
+    )
 
 
 def _sentence_ends(rows: Sequence[Row]) -> list[Row]:
-    """Among plain lines that mostly begin with a capital, one in lower case carries on a sentence."""
+    """Among plain lines that mostly begin with a capital, one in lower case carries on
+    a sentence.
+    """
     capitalised = sum(_text(row)[0].isupper() for row in rows)
-    return [row for row in rows if _text(row)[0].islower()] if 2 * capitalised > len(rows) else []
+    return (
+        [row for row in rows if _text(row)[0].islower()]
+        if 2 * capitalised > len(rows)
+        else []
+    )
 
 
 def _with_wrapped(starts: Sequence[Row], rest: Sequence[Row]) -> list[Row]:

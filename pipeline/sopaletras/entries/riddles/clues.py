@@ -1,4 +1,7 @@
-"""How well each word of the grid answers a definition or a question. The weights are fitted."""
+"""How well each word of the grid answers a definition or a question.
+
+The weights are fitted.
+"""
 
 import re
 from collections.abc import Sequence
@@ -21,13 +24,17 @@ from sopaletras.values.vocabulary import bare
 LEAST_FINDS, FINDS_PER_CLUE, MAX_FINDS = 20, 8, 150  # that the language model is shown
 LIKENESS_SCALE = 10  # it makes a cosine's differences about 1
 USUAL_ANSWER, LONG_ANSWER = 6, 8  # letters
-KEPT_HINT_ODDS, BROKEN_HINT_ODDS = 2.0, -4.0  # their log, for a length or a first letter that is given
+# Their log, for a length or a first letter that is given.
+KEPT_HINT_ODDS, BROKEN_HINT_ODDS = 2.0, -4.0
 AFTER_ALL_WORDS = "~"  # in alphabetical order
-ORDER_ODDS = 3.0  # their log, against one that breaks an alphabetical order that the others keep
+# Their log, against one that breaks an alphabetical order that the others keep.
+ORDER_ODDS = 3.0
 IN_ORDER = 0.85  # the share of neighbouring answers that must keep it
 MIN_ORDERED = 6  # clues, for the order to be told from chance
 SURE = 0.7  # probability
-_LENGTH = re.compile(r"\(\s*(\d{1,2}(?:\s*[,+-]\s*\d{1,2})*)\s*(?:letters|letras)?\s*\)", re.IGNORECASE)
+_LENGTH = re.compile(
+    r"\(\s*(\d{1,2}(?:\s*[,+-]\s*\d{1,2})*)\s*(?:letters|letras)?\s*\)", re.IGNORECASE
+)
 _INITIAL = re.compile(
     r"(?i:(?:starts?|begins?|starting|beginning) with|(?:empieza|comienza) (?:por|con)|con la)"
     r"(?: la| the letter)? \W?([^\W\d_])\b"
@@ -39,11 +46,17 @@ Features = dict[str, np.ndarray]
 
 
 def likely_finds(candidates: Candidates, count: int) -> list[Find]:
-    """Each word once, the likeliest first, with the fitted log odds that it was hidden on purpose.
+    """Each word once, the likeliest first, with the fitted log odds that it was hidden
+    on purpose.
 
-    Chance pairs of words are left out: a pair means what its half means, so it would take that half's clue.
+    Chance pairs of words are left out: a pair means what its half means, so it would
+    take that half's clue.
     """
-    words = [find for find in candidates.finds if find.odds > LEAST_ODDS - 1 and not find.is_compound]
+    words = [
+        find
+        for find in candidates.finds
+        if find.odds > LEAST_ODDS - 1 and not find.is_compound
+    ]
     finds = sorted(rescored(candidates.board, words), key=lambda find: find.odds)
     best = {find.key: find for find in finds}
     most = min(LEAST_FINDS + FINDS_PER_CLUE * count, MAX_FINDS + count)
@@ -51,7 +64,11 @@ def likely_finds(candidates: Candidates, count: int) -> list[Find]:
 
 
 def _content_words(text: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W\d_]{3,}", text.lower()) if fold(word) not in lexicon()["small"]]
+    return [
+        word
+        for word in re.findall(r"[^\W\d_]{3,}", text.lower())
+        if fold(word) not in lexicon()["small"]
+    ]
 
 
 def _plain(text: str) -> str:
@@ -70,44 +87,74 @@ def word_features(finds: Sequence[Find], vectors: np.ndarray) -> Features:
     }
 
 
-def clue_features(clues: Sequence[str], finds: Sequence[Find], meanings: Meanings) -> Features | None:
+def clue_features(
+    clues: Sequence[str], finds: Sequence[Find], meanings: Meanings
+) -> Features | None:
     """Each is clues x finds. None where the model cannot be had."""
     sentences = list(map(_plain, clues))
-    clue_words = [_content_words(own) or [clue.lower()] for own, clue in zip(sentences, clues, strict=True)]
+    clue_words = [
+        _content_words(own) or [clue.lower()]
+        for own, clue in zip(sentences, clues, strict=True)
+    ]
     words = list(dict.fromkeys(word for own in clue_words for word in own))
-    vectors = meanings.vectors([*sentences, *(find.text.lower() for find in finds), *words])
+    vectors = meanings.vectors(
+        [*sentences, *(find.text.lower() for find in finds), *words]
+    )
     if not len(vectors):
         return None
-    of_clues, of_finds, of_words = np.split(vectors, [len(clues), len(clues) + len(finds)])
+    of_clues, of_finds, of_words = np.split(
+        vectors, [len(clues), len(clues) + len(finds)]
+    )
     likeness = of_clues @ of_finds.T
     word_likeness = of_words @ of_finds.T
     word_likeness -= word_likeness.mean(0)
-    nearest_word = np.array([word_likeness[list(map(words.index, own))].max(0) for own in clue_words])
+    nearest_word = np.array(
+        [word_likeness[list(map(words.index, own))].max(0) for own in clue_words]
+    )
     features = word_features(finds, of_finds) | {
         "likeness": LIKENESS_SCALE * (likeness - likeness.mean(1, keepdims=True)),
         "likeness to all": LIKENESS_SCALE * (likeness.mean(0) - likeness.mean()),
-        "nearest word": LIKENESS_SCALE * (nearest_word - nearest_word.mean(1, keepdims=True)),
-        "is in the clue": np.array([[find.key in map(fold, own) for find in finds] for own in clue_words], float),
-        "length": np.minimum([len(find.key) for find in finds], LONG_ANSWER) - USUAL_ANSWER,
+        "nearest word": LIKENESS_SCALE
+        * (nearest_word - nearest_word.mean(1, keepdims=True)),
+        "is in the clue": np.array(
+            [[find.key in map(fold, own) for find in finds] for own in clue_words],
+            float,
+        ),
+        "length": np.minimum([len(find.key) for find in finds], LONG_ANSWER)
+        - USUAL_ANSWER,
     }
-    return {name: np.broadcast_to(values, likeness.shape) for name, values in features.items()}
+    return {
+        name: np.broadcast_to(values, likeness.shape)
+        for name, values in features.items()
+    }
 
 
 def weighted(features: Features, kind: str) -> np.ndarray:
     """The log odds that the fitted weights give. `kind` is clues or themes."""
-    return np.asarray(sum(weight * features[name] for name, weight in CLUES.manifest[kind].items()))
+    return np.asarray(
+        sum(weight * features[name] for name, weight in CLUES.manifest[kind].items())
+    )
 
 
 def answer_clues(
-    pieces: Sequence[Piece], candidates: Candidates, meanings: Meanings, *, is_ordered: bool
+    pieces: Sequence[Piece],
+    candidates: Candidates,
+    meanings: Meanings,
+    *,
+    is_ordered: bool,
 ) -> list[Entry]:
-    """`is_ordered` says that the page calls its answers alphabetical. None come back if the model cannot be had."""
+    """`is_ordered` says that the page calls its answers alphabetical.
+
+    None come back if the model cannot be had.
+    """
     clues = [piece.text for piece in pieces]
     finds = likely_finds(candidates, len(clues))
     features = clue_features(clues, finds, meanings) if finds else None
     if features is None:
         return []
-    odds = weighted(features, "clues") + np.array([_hint_odds(clue, finds) for clue in clues])
+    odds = weighted(features, "clues") + np.array(
+        [_hint_odds(clue, finds) for clue in clues]
+    )
     keys = [bare(find.key) for find in finds]
     odds -= ORDER_ODDS * _out_of_order(marginals(odds), keys, is_ordered=is_ordered)
     texts = [find.text for find in finds]
@@ -115,7 +162,9 @@ def answer_clues(
 
 
 def _hint_odds(clue: str, finds: Sequence[Find]) -> np.ndarray:
-    """For each find, what the clue's length in brackets and its first letter say of it."""
+    """For each find, what the clue's length in brackets and its first
+    letter say of it.
+    """
     length, initial = _LENGTH.search(clue), _INITIAL.search(clue)
     fits = np.ones(len(finds), bool)
     if length:
@@ -124,12 +173,23 @@ def _hint_odds(clue: str, finds: Sequence[Find]) -> np.ndarray:
     if initial:
         letter = bare(initial[initial.lastindex or 0])
         fits &= [bare(find.key[0]) == letter for find in finds]
-    return np.where(fits, KEPT_HINT_ODDS, BROKEN_HINT_ODDS) if length or initial else np.zeros(len(finds))
+    return (
+        np.where(fits, KEPT_HINT_ODDS, BROKEN_HINT_ODDS)
+        if length or initial
+        else np.zeros(len(finds))
+    )
 
 
-def _out_of_order(shares: np.ndarray, keys: Sequence[str], *, is_ordered: bool) -> np.ndarray:
-    """Clues x finds: which would break the order of the sure answers. None do unless those are in order."""
-    sure = {clue: keys[row.argmax()] for clue, row in enumerate(shares) if row.max() > SURE}
+def _out_of_order(
+    shares: np.ndarray, keys: Sequence[str], *, is_ordered: bool
+) -> np.ndarray:
+    """Clues x finds: which would break the order of the sure answers.
+
+    None do unless those are in order.
+    """
+    sure = {
+        clue: keys[row.argmax()] for clue, row in enumerate(shares) if row.max() > SURE
+    }
     are_in_order = [first < second for first, second in pairwise(sure.values())]
     seems_ordered = len(sure) >= MIN_ORDERED and np.mean(are_in_order) >= IN_ORDER
     breaks = np.zeros(shares.shape, bool)

@@ -11,7 +11,8 @@ from sopaletras.values import Entry
 MIN_PIECES = 3  # that a page must answer in one way to be of that kind
 MAX_PIECES = 150
 MIN_ANSWERED = 0.5  # the share of its pieces that it must answer so
-PLAIN_SHARE = 0.7  # of a list's entries: one of which the grid holds so many is a plain list
+# Of a list's entries: one of which the grid holds so many is a plain list.
+PLAIN_SHARE = 0.7
 CLEAR_ANSWER = 4.0  # log odds, of an answer that speaks for a kind
 
 
@@ -30,15 +31,23 @@ def has_clear_answer(options: Options) -> bool:
 
 
 def answered_list(
-    words: WordList, pieces: Sequence[Piece], answers: Sequence[Entry], kept: Sequence[Entry] = ()
+    words: WordList,
+    pieces: Sequence[Piece],
+    answers: Sequence[Entry],
+    kept: Sequence[Entry] = (),
 ) -> WordList:
-    """The list of these answers. `kept` are those of its entries that are printed plainly beside the pieces."""
+    """The list of these answers.
+
+    `kept` are those of its entries that are printed plainly beside the pieces.
+    """
     lines = tuple(line for piece in pieces for line in piece.lines)
     sure_answers = sum(answer.sureness >= SURE_ANSWER for answer in answers)
     return WordList(
         entries=(*kept, *answers),
         rules=words.rules,
-        notices=tuple(notice for notice in words.notices if notice.key == "list_cut_off"),
+        notices=tuple(
+            notice for notice in words.notices if notice.key == "list_cut_off"
+        ),
         lines=lines + words.lines if kept else lines,
         held=len(kept) + sure_answers,
         asked=words.asked,

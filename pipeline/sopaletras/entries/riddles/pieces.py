@@ -1,4 +1,6 @@
-"""The pieces of a page's print that may stand in the place of its words, and how they stand to each other."""
+"""The pieces of a page's print that may stand in the place of its words, and how they
+stand to each other.
+"""
 
 import math
 import re
@@ -32,7 +34,8 @@ class Piece:
     text: str
     lines: tuple[TextLine, ...] = ()
     box: Box | None = None
-    steps: tuple[Step, ...] = ()  # what each of its characters may be; none if they are certain
+    # What each of its characters may be; none if they are certain.
+    steps: tuple[Step, ...] = ()
 
 
 def piece_of(line: TextLine, start: int = 0, stop: int | None = None) -> Piece:
@@ -45,9 +48,15 @@ def piece_of(line: TextLine, start: int = 0, stop: int | None = None) -> Piece:
     return Piece(line.text[start:stop], (line,), Span(line, start, stop).box, steps)
 
 
-def lines_of(grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine]) -> list[TextLine]:
+def lines_of(
+    grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine]
+) -> list[TextLine]:
     """Those that are nearer to this grid than to another."""
-    return [line for line in lines if all(_distance(line, grid) <= _distance(line, other) for other in others)]
+    return [
+        line
+        for line in lines
+        if all(_distance(line, grid) <= _distance(line, other) for other in others)
+    ]
 
 
 def _distance(line: TextLine, grid: Grid) -> float:
@@ -63,7 +72,11 @@ def has_letters(line: TextLine) -> bool:
 
 
 def is_legible(line: TextLine) -> bool:
-    return has_letters(line) and not line.turn and line.transcript.mean_confidence > LEGIBLE
+    return (
+        has_letters(line)
+        and not line.turn
+        and line.transcript.mean_confidence > LEGIBLE
+    )
 
 
 def is_heading(line: TextLine) -> bool:
@@ -87,16 +100,28 @@ def are_aligned(first: TextLine, second: TextLine) -> bool:
 
 
 def siblings(members: Sequence[TextLine], lines: Sequence[TextLine]) -> list[TextLine]:
-    """The other lines that stand in the members' columns as they do, and so are of the same list."""
+    """The other lines that stand in the members' columns as they do, and so are of the
+    same list.
+    """
     height = median(line.height for line in members)
     reach = NEXT_ROW * _row_step(members, height)
     longest = LONGEST_SIBLING * max(len(line.text) for line in members)
-    waiting = [line for line in lines if line not in members and is_same_size(line.height, height)]
-    waiting = [line for line in waiting if has_letters(line) and len(line.text) < longest]
+    waiting = [
+        line
+        for line in lines
+        if line not in members and is_same_size(line.height, height)
+    ]
+    waiting = [
+        line for line in waiting if has_letters(line) and len(line.text) < longest
+    ]
     found = list(members)
     for member in found:  # it grows meanwhile
         aligned = (line for line in waiting if are_aligned(member, line))
-        near = [line for line in aligned if abs(line.flat.bottom - member.flat.bottom) < reach]
+        near = [
+            line
+            for line in aligned
+            if abs(line.flat.bottom - member.flat.bottom) < reach
+        ]
         found += [line for line in near if not is_heading(line)]
         waiting = [line for line in waiting if line not in near]
     return found[len(members) :]
@@ -106,7 +131,11 @@ def _row_step(lines: Sequence[TextLine], height: float) -> float:
     """The usual distance from one of these lines to the next one under it."""
     steps = []
     for line in lines:
-        drops = (other.flat.bottom - line.flat.bottom for other in lines if are_aligned(line, other))
+        drops = (
+            other.flat.bottom - line.flat.bottom
+            for other in lines
+            if are_aligned(line, other)
+        )
         if below := [drop for drop in drops if drop > height]:
             steps.append(min(below))
     return median(steps) if steps else LONE_STEP * height
@@ -114,11 +143,15 @@ def _row_step(lines: Sequence[TextLine], height: float) -> float:
 
 def in_list_order(pieces: Sequence[Piece]) -> list[Piece]:
     """By their numbers if each has its own, and else column by column."""
-    numbered = {number: piece for piece in pieces if (number := _number(piece)) is not None}
+    numbered = {
+        number: piece for piece in pieces if (number := _number(piece)) is not None
+    }
     if len(numbered) == len(pieces):
         return [numbered[number] for number in sorted(numbered)]
     columns = column_numbers([piece.lines[0] for piece in pieces])
-    return sorted(pieces, key=lambda piece: (columns[piece.lines[0]], piece.lines[0].flat.bottom))
+    return sorted(
+        pieces, key=lambda piece: (columns[piece.lines[0]], piece.lines[0].flat.bottom)
+    )
 
 
 def _number(piece: Piece) -> int | None:

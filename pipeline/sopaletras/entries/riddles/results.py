@@ -1,4 +1,7 @@
-"""Answers become words of a result. An unsure one is a suggestion, and never a found word."""
+"""Answers become words of a result.
+
+An unsure one is a suggestion, and never a found word.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,9 +19,21 @@ def with_clues(placed: list[Word], entries: Sequence[Entry]) -> list[Word]:
     waiting, words = {word.word: word for word in placed}, []
     for entry in entries:
         if entry.clue and not entry.text:
-            words.append(Word(entry.clue, box=entry.box, note=entry.note, clue=entry.clue, candidates=entry.candidates))
+            words.append(
+                Word(
+                    entry.clue,
+                    box=entry.box,
+                    note=entry.note,
+                    clue=entry.clue,
+                    candidates=entry.candidates,
+                )
+            )
         elif word := waiting.pop(entry.text, None):
-            words.append(_as_sure_as(entry, replace(word, clue=entry.clue, candidates=entry.candidates)))
+            words.append(
+                _as_sure_as(
+                    entry, replace(word, clue=entry.clue, candidates=entry.candidates)
+                )
+            )
     return words
 
 
@@ -34,8 +49,12 @@ def clue_notices(puzzle: Puzzle) -> list[Notice]:
     open_words = [word for word in puzzle.words if word.clue and not word.found]
     clues = list(dict.fromkeys(word.clue or "" for word in open_words))
     named = "; ".join(clues[:MAX_NAMED]) + "; ..." * (len(clues) > MAX_NAMED)
-    notices = [Notice("clue_doubtful", {"clues": named}, word.box) for word in open_words]
+    notices = [
+        Notice("clue_doubtful", {"clues": named}, word.box) for word in open_words
+    ]
     count = len(puzzle.words) + sum(word.repeats for word in puzzle.words)
     if puzzle.asked and 0 < count < puzzle.asked:
-        notices.append(Notice("fewer_than_asked", {"asked": puzzle.asked, "count": count}))
+        notices.append(
+            Notice("fewer_than_asked", {"asked": puzzle.asked, "count": count})
+        )
     return notices

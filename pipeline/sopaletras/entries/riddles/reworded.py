@@ -1,4 +1,6 @@
-"""Answer a printed list of scrambles, of words printed backwards, or of singulars whose plurals are hidden."""
+"""Answer a printed list of scrambles, of words printed backwards, or of singulars whose
+plurals are hidden.
+"""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +24,14 @@ from sopaletras.entries.riddles.lists import (
     has_clear_answer,
     is_plain,
 )
-from sopaletras.entries.riddles.pieces import Piece, in_list_order, is_heading, is_legible, piece_of, siblings
+from sopaletras.entries.riddles.pieces import (
+    Piece,
+    in_list_order,
+    is_heading,
+    is_legible,
+    piece_of,
+    siblings,
+)
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.values import TextLine
 from sopaletras.values.letters import fold
@@ -32,7 +41,9 @@ MIN_TELLING_LETTERS = 4  # of a word that speaks for scrambles
 _WORD = re.compile(r"[^\W_]+")
 
 
-def answer_reworded(words: WordList, lines: Sequence[TextLine], candidates: Candidates) -> WordList | None:
+def answer_reworded(
+    words: WordList, lines: Sequence[TextLine], candidates: Candidates
+) -> WordList | None:
     """None where the page has no such list."""
     weigh = _disguise_of(words, lines)
     if weigh is None:
@@ -87,5 +98,9 @@ def _single_words(lines: Sequence[TextLine]) -> list[Piece]:
         if len(words) > 2 and 2 * lone_letters > len(words):
             pieces.append(whole)
         else:
-            pieces += [piece_of(line, *word.span()) for word in words if len(word[0]) >= MIN_LETTERS]
+            pieces += [
+                piece_of(line, *word.span())
+                for word in words
+                if len(word[0]) >= MIN_LETTERS
+            ]
     return pieces

@@ -8,14 +8,27 @@ from sopaletras.entries.printed import WordList
 from sopaletras.entries.riddles.assignment import assign
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.clues import answer_clues
-from sopaletras.entries.riddles.disguises import Weigher, backward_options, gap_options, has_gaps, scramble_options
-from sopaletras.entries.riddles.lists import MAX_PIECES, MIN_ANSWERED, MIN_PIECES, has_clear_answer, has_usual_rules
+from sopaletras.entries.riddles.disguises import (
+    Weigher,
+    backward_options,
+    gap_options,
+    has_gaps,
+    scramble_options,
+)
+from sopaletras.entries.riddles.lists import (
+    MAX_PIECES,
+    MIN_ANSWERED,
+    MIN_PIECES,
+    has_clear_answer,
+    has_usual_rules,
+)
 from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.entries.riddles.reworded import are_backwards
 from sopaletras.values import Entry, Grid
 from sopaletras.values.options import Meanings
 
-# An underscore at a word's end is a blank, though the grid holds the rest. Between words it may be a space.
+# An underscore at a word's end is a blank, though the grid holds the rest. Between
+# words it may be a space.
 _SURE_GAP = re.compile(r"^\s*_+\s*[^\W_]+$|^[^\W_]{1,3}(\s*[_•●*]){2,}\s*$|^[^\W_]+_+$")
 
 Answers = dict[str, Entry]  # by the text that was typed
@@ -29,20 +42,31 @@ def answer_typed(grid: Grid, words: WordList, meanings: Meanings | None) -> Word
     if not candidates.is_searchable:
         return words
     texts = [entry.text for entry in words.entries]
-    absent = [text for text in texts if not candidates.spells(text) or _SURE_GAP.search(text)]
+    absent = [
+        text for text in texts if not candidates.spells(text) or _SURE_GAP.search(text)
+    ]
 
     answers = _gap_answers(_unanswered(absent, {}), candidates)
     if are_backwards(texts):
-        answers |= _answers_if_clear(_unanswered(texts, answers), backward_options, candidates, MIN_PIECES)
+        answers |= _answers_if_clear(
+            _unanswered(texts, answers), backward_options, candidates, MIN_PIECES
+        )
     are_mostly_absent = 2 * len(absent) > len(texts)
-    if are_mostly_absent and any(candidates.anagrams(candidates.board.key(text)) for text in absent):
+    if are_mostly_absent and any(
+        candidates.anagrams(candidates.board.key(text)) for text in absent
+    ):
         least = max(2, MIN_ANSWERED * len(texts))
-        answers |= _answers_if_clear(_unanswered(absent, answers), scramble_options, candidates, least)
+        answers |= _answers_if_clear(
+            _unanswered(absent, answers), scramble_options, candidates, least
+        )
     clues = _unanswered(absent, answers)
     if meanings and 2 * len(clues) > len(texts):
         answers |= _by_clue(answer_clues(clues, candidates, meanings, is_ordered=False))
 
-    entries = (replace(answers.get(entry.text, entry), note=entry.note) for entry in words.entries)
+    entries = (
+        replace(answers.get(entry.text, entry), note=entry.note)
+        for entry in words.entries
+    )
     return replace(words, entries=tuple(entries))
 
 
@@ -56,7 +80,9 @@ def _by_clue(answers: Sequence[Entry]) -> Answers:
 
 def _gap_answers(pieces: Sequence[Piece], candidates: Candidates) -> Answers:
     """A typed gap is plain to see, so one is enough."""
-    gapped = [piece for piece in pieces if has_gaps(piece.text) or _ends_in_a_gap(piece.text)]
+    gapped = [
+        piece for piece in pieces if has_gaps(piece.text) or _ends_in_a_gap(piece.text)
+    ]
     options = [gap_options(piece, candidates) for piece in gapped]
     return _by_clue(assign(gapped, options)) if any(options) else {}
 
@@ -65,7 +91,13 @@ def _ends_in_a_gap(text: str) -> bool:
     return text.endswith("?") and " " not in text
 
 
-def _answers_if_clear(pieces: Sequence[Piece], weigh: Weigher, candidates: Candidates, least: float) -> Answers:
+def _answers_if_clear(
+    pieces: Sequence[Piece], weigh: Weigher, candidates: Candidates, least: float
+) -> Answers:
     """There are none unless so many pieces have a clear one."""
     options = [weigh(piece, candidates) for piece in pieces]
-    return _by_clue(assign(pieces, options)) if sum(map(has_clear_answer, options)) >= least else {}
+    return (
+        _by_clue(assign(pieces, options))
+        if sum(map(has_clear_answer, options)) >= least
+        else {}
+    )

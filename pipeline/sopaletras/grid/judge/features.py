@@ -1,4 +1,6 @@
-"""What the grid judge is shown: a map of each cell's evidence, and facts about the whole lattice."""
+"""What the grid judge is shown: a map of each cell's evidence, and facts about the
+whole lattice.
+"""
 
 import numpy as np
 
@@ -13,7 +15,9 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
     """Features x M x N. Each is near 0 to 1."""
     lattice, shape = reading.lattice, reading.lattice.seen.shape
     evidence = reading.evidence.T.reshape(-1, *shape)
-    text = np.where(evidence[0] > 0.5, reading.letters.printed.reshape(shape), " ").astype("U1")
+    text = np.where(
+        evidence[0] > 0.5, reading.letters.printed.reshape(shape), " "
+    ).astype("U1")
     codes, is_letter = text.view(np.int32), text != " "
     is_vowel = np.isin(text, list(VOWELS))
     maps = [
@@ -43,10 +47,15 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
     maps.append(
         is_letter
         & np.roll(is_letter, 1, 1)
-        & np.isin(pairs, [keys[at : at + 2] for keys in KEYBOARDS for at in range(len(keys))])
+        & np.isin(
+            pairs, [keys[at : at + 2] for keys in KEYBOARDS for at in range(len(keys))]
+        )
     )
-    maps.append(is_letter != is_letter[::-1, ::-1])  # a crossword is the same upside down
-    counts = np.unique(codes[is_letter], return_counts=True)[1] / max(is_letter.sum(), 1)
+    # A crossword is the same upside down.
+    maps.append(is_letter != is_letter[::-1, ::-1])
+    counts = np.unique(codes[is_letter], return_counts=True)[1] / max(
+        is_letter.sum(), 1
+    )
     width, height = lattice.letter_size
     facts = [
         *lattice.glyph,
