@@ -21,6 +21,8 @@ from sopaletras.ocr.cells import read_lattice
 from sopaletras.values import NO_CELL, LatticeReading, Page
 from sopaletras.values.pixels import turned
 from tools.synth.fonts import Font, fetched_fonts
+from tools.synth.page import Style, font_of, typeset
+from tools.synth.puzzle import make_puzzle
 from tools.synth.scenes import KINDS, make_scene
 from tools.synth.sheets.content import VARIANTS
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
@@ -166,6 +168,33 @@ def collect(seed: int) -> list[GridSample]:
             else set()
         )
         views |= {at for at, view in enumerate(VIEWS) if view.glyphs in wanted}
+    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
+
+
+def collect_terminal(seed: int) -> list[GridSample]:
+    """A grid as a program prints it: in a fixed-width font, with no room between letters."""
+    rng = np.random.default_rng([seed, 2])
+    font = pick(rng, [font for font in fitting_fonts() if font.is_typewritten])
+    path = next(
+        (
+            own
+            for own in font.files
+            if "-ext-" not in own.name and "-latin-" in own.name
+        ),
+        font.files[0],
+    )
+    letter = int(rng.integers(12, 40))
+    advance = font_of(str(path), letter).getlength("M") / letter
+    pitch = (advance * pick(rng, (1, 1, 1, 2)), rng.uniform(1.35, 2))
+    is_lower, list_at = rng.random() < 0.5, pick(rng, ("below", "none"))
+    style = Style(str(path), letter, pitch, is_lower, "none", list_at, furniture=False)
+    if rng.random() < 0.3:
+        style = replace(style, ink=(220, 220, 220), paper=(25, 25, 30))
+    truth = make_puzzle(rng, tuple(rng.integers(8, 18, 2).tolist()), 6)
+    sheet = typeset(truth, style, rng)
+    grids = [(0, sheet.centres, np.ones(sheet.centres.shape[:2], bool))]
+    printed = _encoded(sheet.pixels, Printed(b"", "", [], np.zeros((0, 4, 2)), grids))
+    views = {0, int(rng.integers(1, len(VIEWS)))}
     return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 
 
