@@ -80,7 +80,7 @@ def _train(recipe: Recipe) -> None:
     elif recipe.name in ("discovery", "clues"):
         word_weights.main()
     elif recipe.name == "grids":
-        grid_judge.train(examples["terminals"] + examples["lattices"], out, *settings)
+        grid_judge.train(examples["lattices"] + examples["terminals"], out, *settings)
     elif recipe.name == "roles":
         role_fitting.train(examples, out, *settings)
     else:
