@@ -45,7 +45,7 @@ def test_every_word_is_there_once_and_the_proof_reader_finds_nothing(
     assert [word.word for word in checked.puzzles[0].words if word.found] == words
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(6), 850395])  # the last begins with an Ñ
 def test_printed_sheet_is_read_back_whole(seed):
     ((_, _, faults),) = score_made(seed)
     assert faults == []

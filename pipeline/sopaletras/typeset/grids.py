@@ -125,9 +125,9 @@ def _goes_under(stack: list[np.ndarray], run: np.ndarray, middles: np.ndarray) -
         return False
     pitch = middles[run[1], 0] - middles[run[0], 0]
     across, down = (middles[run] - middles[stack[-1]]).T
-    usual = (
-        middles[stack[1][0], 1] - middles[stack[0][0], 1] if len(stack) > 1 else down[0]
-    )
+    # By a whole row, since an accent makes one letter's box taller.
+    first_steps = (middles[stack[1]] - middles[stack[0]])[:, 1] if stack[1:] else down
+    usual = np.median(first_steps)
     is_square = 1 / MAX_ASPECT < usual / pitch < MAX_ASPECT
     return bool(is_square and np.abs([across, down - usual]).max() < SLACK * pitch)
 
