@@ -144,10 +144,11 @@ def _workbook():
         b"1. Pupil A\n2. Pupil B",
         "Nº;Alumno\n1;Pupil A\n2;Pupil B\n".encode("cp1252"),
         "Name\nPupil A\nPupil B\n".encode("utf-16"),
+        b'Name,Note\n"Pupil\nA",late; ill\nPupil B,\n',
         _word_table(),
         _workbook(),
     ],
-    ids=["lines", "numbered", "spanish-csv", "utf-16", "word", "excel"],
+    ids=["lines", "numbered", "spanish-csv", "utf-16", "broken-cell", "word", "excel"],
 )
 def test_names_are_read_as_people_save_them(content):
     assert read_pupils(Source("class", content)) == ["Pupil A", "Pupil B"]
@@ -227,3 +228,21 @@ def test_result_shows_itself_in_a_notebook_and_its_words_stay_text():
     for shown in (results._repr_html_(), results[0]._repr_html_()):
         assert "&lt;b&gt;SOL" in shown
         assert "<b>SOL" not in shown
+
+
+def test_each_crop_of_a_name_has_a_row_of_its_own_height(sopa):
+    sopa(
+        "grade",
+        SAMPLES / "class.pdf",
+        "--pages",
+        "1-2",
+        "--format",
+        "none",
+        "--report",
+        "a.xlsx",
+    )
+    pictures = openpyxl.load_workbook("a.xlsx").worksheets[0]._images
+    assert [(own.anchor._from.row, own.anchor.to.row) for own in pictures] == [
+        (1, 1),
+        (2, 2),
+    ]

@@ -153,7 +153,9 @@ def _as_list(
         for span in choice.doubts
         if span.is_first and _is_read_surely(span.line)
     ]
-    notices += holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *sure])))
+    gaps = list(holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *sure]))))
+    if gaps:  # these frame the place itself, and the model only an entry beside it
+        notices = [own for own in notices if own.key != "list_gap"] + gaps
     if size:
         notices += cut_off(
             [item.spans[0] for item in items], list(choice.doubts), grid, size

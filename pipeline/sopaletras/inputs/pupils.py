@@ -45,13 +45,15 @@ def pupils_in(lines: list[str]) -> list[str]:
 
 
 def _rows(lines: list[str]) -> list[list[str]]:
-    delimiter = next(
-        (each for each in "\t;" if any(each in line for line in lines)), ","
-    )
+    delimiter = next((each for each in "\t;" if _parts_most(each, lines)), ",")
     try:
-        return list(csv.reader(lines, delimiter=delimiter))
+        return list(csv.reader((f"{line}\n" for line in lines), delimiter=delimiter))
     except csv.Error:  # a field past its limit is no name
         return []
+
+
+def _parts_most(delimiter: str, lines: list[str]) -> bool:
+    return 2 * sum(delimiter in line for line in lines) >= len(lines)
 
 
 def _name_columns(row: list[str]) -> list[int]:

@@ -6,6 +6,7 @@ Its suffix decides its format, and users' text stays text in each.
 import codecs
 import csv
 import io
+import math
 import re
 import zipfile
 from collections.abc import Sequence
@@ -33,7 +34,7 @@ OTHER_FORMATS = PICTURE_SUFFIXES | {
 MAKER = "sopaletras"
 FIRST_COLUMNS = 9  # that every report has had, in every release
 MAX_WIDTH, PICTURE_COLUMN = 40, 46  # characters
-PICTURE_ROW = 52  # pixels
+PICTURE_ROOM = 4  # pixels
 PICTURE_SCALE = 0.35
 MOVES_WITH_CELL = 1
 # What a spreadsheet would run as a formula, or would change by taking it for a number.
@@ -93,8 +94,11 @@ class WorkbookRows:
 
         self._book = Workbook(file, {"in_memory": True})
         self._book.set_properties({"author": MAKER})
-        self._heading = self._book.add_format({"bold": True})
-        self._percentage = self._book.add_format({"num_format": "0%"})
+        self._heading = self._book.add_format({"bold": True, "align": "center"})
+        self._number = self._book.add_format({"align": "center"})
+        self._percentage = self._book.add_format(
+            {"num_format": "0%", "align": "center"}
+        )
         self.begin_sheet(title)
 
     def begin_sheet(self, title: str | None) -> None:
@@ -104,31 +108,38 @@ class WorkbookRows:
 
     def write(self, *values: object) -> None:
         for column, value in enumerate(values):
-            place = (self._row, column)
-            # As a string, or one that starts with = is a formula.
             if isinstance(value, str):
-                self._sheet.write_string(
-                    *place, printable(value), None if self._row else self._heading
-                )
-                self._widen(column, min(len(value) + 3, MAX_WIDTH))
+                self._write_text(column, value)
             elif isinstance(value, Picture):
-                self._sheet.set_row_pixels(self._row, PICTURE_ROW)
-                look = {
-                    "image_data": io.BytesIO(value),
-                    "x_scale": PICTURE_SCALE,
-                    "y_scale": PICTURE_SCALE,
-                }
-                self._sheet.insert_image(
-                    *place, "name.jpg", look | {"object_position": MOVES_WITH_CELL}
-                )
-                self._widen(column, PICTURE_COLUMN)
+                self._show(column, value)
             elif value is not None:
-                self._sheet.write_number(
-                    *place,
-                    value,
-                    self._percentage if isinstance(value, Percentage) else None,
+                look = (
+                    self._percentage if isinstance(value, Percentage) else self._number
                 )
+                self._sheet.write_number(self._row, column, value, look)
         self._row += 1
+
+    def _write_text(self, column: int, text: str) -> None:
+        """As a string, or one that starts with = would be a formula."""
+        look = None if self._row else self._heading
+        self._sheet.write_string(self._row, column, printable(text), look)
+        self._widen(column, min(len(text) + 3, MAX_WIDTH))
+
+    def _show(self, column: int, picture: Picture) -> None:
+        """Its row is as tall as it is, or the next pupil's would cover it."""
+        from xlsxwriter.image import Image
+
+        image = Image(io.BytesIO(picture))
+        self._sheet.set_row_pixels(
+            self._row, math.ceil(image.height * PICTURE_SCALE) + PICTURE_ROOM
+        )
+        look = {
+            "x_scale": PICTURE_SCALE,
+            "y_scale": PICTURE_SCALE,
+            "object_position": MOVES_WITH_CELL,
+        }
+        self._sheet.insert_image(self._row, column, image, look)
+        self._widen(column, PICTURE_COLUMN)
 
     def _widen(self, column: int, characters: int) -> None:
         if characters > self._widths.get(column, 0):
