@@ -32,7 +32,7 @@ const listed = (...words) => words.map((word) => placed(GRID, word));
 
 /** The pages, once the engine has answered every question. */
 function shown(work) {
-  for (let derived; ; ) {
+  for (let derived; ;) {
     derived = derive(work);
     if (!derived.questions.length) return derived.pages;
     const { key, request } = derived.questions[0];

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -151,6 +152,7 @@ def main() -> None:
     )
     label("book.pdf", "scan", "en", book.items())
 
+    shutil.copy(SAMPLES / "animales.jpg", "pipeline/sopaletras/web/static/sample.jpg")
     solved = Path("docs/before-after.jpg")
     sopaletras.solve(SAMPLES / "animales.jpg", out=solved)
     pair = Image.fromarray(

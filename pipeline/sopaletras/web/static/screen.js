@@ -174,7 +174,11 @@ export class Screen {
     const { page, pending } = this.editor;
     const { session, mode } = this;
     const status = mode === "class" ? classStatus(this.editor.pages) : statusOf(session, page, mode);
-    const lines = [status, mode === "playing" && $("ending").hidden ? this.#reply : "", pendingOf(pending, this.#downloads > 0)];
+    const lines = [
+      status,
+      mode === "playing" && $("ending").hidden ? this.#reply : "",
+      pendingOf(pending, this.#downloads > 0),
+    ];
     if ($("busy").hidden) $("status").textContent = lines.filter(Boolean).join(" ");
     const errors = new Map([...this.#errors].map(([cause, message]) => [message, cause]));
     const alerts = [...errors].map(([message, cause]) => ({ message, onDismiss: () => this.fail("", cause) }));

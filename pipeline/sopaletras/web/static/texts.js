@@ -260,7 +260,6 @@ const TEXTS = {
   played: ["You found {found} of {total}", "Llevas {found} de {total}"],
   placed: ["{found} of {total} words", "{found} de {total} palabras"],
   sheetsGraded: ["Sheets graded: {total}", "Hojas corregidas: {total}"],
-  classHelp: ["Tap a score to open its sheet.", "Toca una nota para abrir su hoja."],
   classFile: ["class", "clase"],
   classMean: ["Sheets: {sheets}. Mean: {mean} of {total}.", "Hojas: {sheets}. Media: {mean} de {total}."],
   toClass: ["‹ The class", "‹ La clase"],

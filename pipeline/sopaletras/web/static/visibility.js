@@ -23,7 +23,7 @@ export function showControls(editor, mode, isBoxing) {
   $("spoiler-choice").hidden = !words.some((word) => word.found);
   $("hint").hidden = $("show-all").hidden = isOver;
   $("ending").hidden = !isOver;
-  $("help").textContent = text(`${mode}Help`);
+  $("help").textContent = mode === "class" ? "" : text(`${mode}Help`);
   $("set-aside").textContent = text(puzzle?.set_aside ? "putBack" : "setAside");
   $("not-here").hidden = canMark(editor);
   for (const own of document.querySelectorAll("[data-marks]")) own.toggleAttribute("hidden", !canMark(editor));
