@@ -34,4 +34,4 @@ def test_small_and_photographed_pages_of_every_twist_keep_their_score():
     assert total["pages"] == 2 * len(TWISTS)
     assert total["pages right"] >= 34
     assert total["silent"] <= 1
-    assert total["alarms"] <= 8
+    assert total["alarms"] <= 5

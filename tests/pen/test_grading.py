@@ -47,7 +47,7 @@ def test_marks_of_every_tool_are_read_from_photos_and_a_wrong_one_is_framed():
         ]
         assert not own or "mark_doubtful" in [frame.warning for frame in result.frames]
         wrong += own
-    assert len(wrong) <= 8
+    assert len(wrong) <= 5
 
 
 def test_rules_tints_and_shadows_are_no_marks():
