@@ -57,6 +57,7 @@ def compare(folder: Path, other: Path, labels: Path) -> None:
         (as_jpeg(scanned_page(seed)[0]) for seed in range(BOOK_PAGES)),
     )
     for name, python in pythons.items():
+        book.with_suffix(".solved.pdf").unlink(missing_ok=True)
         print(
             f"{BOOK_PAGES} scanned pages, {name}: {command_cost('solve', book, runs=1, expect=(0, 1), python=python)}",
             flush=True,
