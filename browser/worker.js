@@ -2,7 +2,7 @@
 import { loadBridge } from "./bridge.js";
 
 const FOLDER = new URL(".", import.meta.url).href;
-const MAX_PIXELS = 16_000_000; // an iPhone refuses a larger canvas
+const MAX_PIXELS = 7_000_000; // a whole A4 page at 270 dpi; a larger picture is read smaller, to spare a phone's memory
 
 const fetched = async (name) => (await fetch(FOLDER + name)).arrayBuffer();
 
@@ -11,9 +11,9 @@ async function start() {
   const [python, bridge, packages] = await Promise.all([
     loadPyodide({ indexURL: FOLDER }),
     loadBridge(FOLDER),
-    fetched("python.zip"),
+    fetched("python.tar.xz"),
   ]);
-  python.unpackArchive(packages, "zip");
+  python.unpackArchive(packages, "xztar");
   python.registerJsModule("bridge", bridge);
   return python.pyimport("engine");
 }
@@ -24,8 +24,8 @@ async function opened(file) {
   const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => null);
   if (!bitmap) return { name: file.name, bytes };
   const size = [bitmap.width, bitmap.height];
-  const shrinkage = Math.ceil(Math.sqrt((size[0] * size[1]) / MAX_PIXELS));
-  const [width, height] = size.map((side) => Math.ceil(side / shrinkage));
+  const scale = Math.min(Math.sqrt(MAX_PIXELS / (size[0] * size[1])), 1);
+  const [width, height] = size.map((side) => Math.ceil(side * scale));
   const canvas = new OffscreenCanvas(width, height);
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: "high" });

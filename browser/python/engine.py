@@ -3,6 +3,7 @@
 The server's routes call the same functions.
 """
 
+import gc
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -49,6 +50,8 @@ def answer(
         yield to_js({"detail": requests.without_flags(say(error.notice, lang))})
     except ModuleNotFoundError:  # such as the reader of Word files
         yield to_js({"detail": text("not_on_the_site", lang)})
+    finally:
+        gc.collect()  # or a picture that a cycle holds is still there beside the next
 
 
 def _source(file: Any, password: str | None) -> Source:

@@ -5,12 +5,13 @@ browser, and the list of both.
 import argparse
 import base64
 import hashlib
+import io
 import json
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
-import zipfile
 from pathlib import Path
 
 from tools.site.icon import draw_icon
@@ -76,13 +77,12 @@ def _build_engine(engine: Path) -> None:
     _node("esbuild", BROWSER / "worker.js", *bundle, f"--outdir={engine}")
     with tempfile.TemporaryDirectory() as scratch:
         _gather_python(Path(scratch))
-        with zipfile.ZipFile(
-            engine / "python.zip", "w", zipfile.ZIP_DEFLATED
-        ) as archive:
+        with tarfile.open(engine / "python.tar.xz", "w:xz", preset=4) as archive:
             for path in _files(Path(scratch)):
                 # Undated, so that a build repeats.
-                entry = zipfile.ZipInfo(path.relative_to(scratch).as_posix())
-                archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+                entry = tarfile.TarInfo(path.relative_to(scratch).as_posix())
+                entry.size = path.stat().st_size
+                archive.addfile(entry, io.BytesIO(path.read_bytes()))
 
 
 def _gather_python(folder: Path) -> None:

@@ -47,8 +47,8 @@ async function thumbnailOf(picture) {
 /** Only a JPEG is shown as it is: other formats may be transparent. Its type comes from its name, which may lie. @param {File} file @param {Page} page */
 async function isShowable(file, page) {
   if (file.type !== "image/jpeg" || page.unit !== "px") return false;
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  const fits = bitmap?.width === page.width && bitmap?.height === page.height;
-  bitmap?.close();
-  return fits;
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) }); // its size needs no decoding
+  await new Promise((resolve) => (image.onload = image.onerror = resolve));
+  URL.revokeObjectURL(image.src);
+  return image.naturalWidth === page.width && image.naturalHeight === page.height;
 }
