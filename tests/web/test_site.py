@@ -36,6 +36,7 @@ UPDATE = """async () => {
   await new Promise((resolve) => (installing.onstatechange = resolve));
   return installing.state;
 }"""
+DIE_AT_NEXT_REQUEST = "() => { onmessage = () => postMessage({ hasDied: true }); }"
 SHARE = """async (bytes) => {
   const form = new FormData();
   form.append("file", new File([new Uint8Array(bytes)], "shared one.txt"));
@@ -167,7 +168,7 @@ def test_reading_can_be_stopped_and_a_dead_worker_starts_again(installed):
     press(installed, "Stop")
     expect(installed.locator("#busy")).to_be_hidden()
     upload_photo(installed)
-    installed.workers[-1].evaluate("onmessage = () => postMessage({ hasDied: true })")
+    installed.workers[-1].evaluate(DIE_AT_NEXT_REQUEST)
     add_words(installed, "VVCK")
     expect(installed.get_by_role("alert")).to_contain_text("The reader stopped")
     expect(installed.get_by_role("status")).to_contain_text("6 of 6", **SLOW)

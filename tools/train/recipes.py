@@ -62,7 +62,8 @@ def record_path(name: str, folder: Path) -> Path:
 
 def write_record(recipe: Recipe, folder: Path) -> None:
     """Note, as soon as a model is made, which parents it was made from."""
-    parents = {name: recipes()[name].digest(folder) for name in recipe.parents}
+    learnt_from = recipe.parents if recipe.steps else []
+    parents = {name: recipes()[name].digest(folder) for name in learnt_from}
     settings = {
         key: value
         for key, value in asdict(recipe).items()

@@ -33,8 +33,8 @@ def _registered(file: Path) -> ttfonts.TTFont:
             partial.replace(plain)
         file = plain
     font = ttfonts.TTFont(file.stem, str(file))
-    # A family's subsets share a name, and would be taken for one font.
-    font.face.name = file.stem.encode()
+    # Fonts of one name are taken for one: a family's subsets, or DejaVu and the key's.
+    font.face.name = f"synth-{file.stem}".encode()
     pdfmetrics.registerFont(font)
     return font
 
