@@ -56,6 +56,23 @@ KEEP_DATABASE_BUSY = """() => new Promise((resolve) => {
     work.count().onsuccess = again;
   };
 })"""
+SLOW_TO_STORE = """() => {
+  const read = Blob.prototype.arrayBuffer;
+  Blob.prototype.arrayBuffer = async function () {
+    await new Promise((resolve) => setTimeout(resolve, 1500));
+    return read.call(this);
+  };
+}"""
+HOLD_FIRST_LOOK_UP = """
+  const get = IDBObjectStore.prototype.get;
+  IDBObjectStore.prototype.get = () => {
+    IDBObjectStore.prototype.get = get;
+    return (window.held = {});
+  };"""
+FINISH_STARTING = """async () => {
+  window.held.onsuccess();
+  await import("./main.js");
+}"""
 
 
 def open_text(page):
@@ -103,6 +120,23 @@ def test_change_outlasts_a_reload_that_comes_before_the_database_has_it(visit):
     expect_count(page, "6 of 6")
     page.reload()
     expect_count(page, "6 of 6")
+
+
+def test_result_is_stored_by_the_time_that_it_is_shown(visit):
+    page = visit()
+    page.evaluate(SLOW_TO_STORE)
+    open_text(page)
+    page.reload()
+    expect_count(page, "5 of 5")
+
+
+def test_slow_start_does_not_close_a_file_that_was_opened_meanwhile(visit):
+    page = visit()
+    page.add_init_script(HOLD_FIRST_LOOK_UP)
+    page.reload()
+    open_text(page)
+    page.evaluate(FINISH_STARTING)
+    expect(page.get_by_label("Words to add")).to_be_visible(timeout=1)
 
 
 def test_reload_keeps_the_position_of_the_list(visit):

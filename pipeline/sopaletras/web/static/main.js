@@ -66,6 +66,9 @@ async function open(files, settings = {}) {
     const session = newSession(await asOneFile(files, own.signal), { typed, ...settings });
     const pages = await readFirst(session, own.signal);
     session.isAtTable = session.isGrading && (session.readings[0].total > 1 || Boolean(session.readings[0].sheets));
+    // It is shown once it would outlast a reload. The screen tries again, and tells of a failure.
+    await store.save(session).catch(() => {});
+    own.signal.throwIfAborted();
     const opened = /** @type {Screen} */ (show(session));
     if (session.readings[0].puzzles.length) $("typed").value = "";
     [reading, opening] = [own, new AbortController()];
@@ -93,9 +96,11 @@ function take(files) {
   else if (files.length) open(files);
 }
 
-/** @param {number} id */
+/** A file that is opened while the database answers stays on the screen. @param {number} id */
 async function reopen(id) {
+  const before = screen;
   const session = await store.load(id).catch(() => null);
+  if (screen !== before) return;
   const opened = show(session?.locked && !(await unlock(session)) ? null : session);
   if (!opened) return;
   opened.editor.touch();
