@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tools.synth.fonts import SYMBOLS, Font, fetched_fonts, postscript_fonts
 
 CAP_HEIGHT = 32  # pixels
-RESTYLED_SHARE = 0.16
+RESTYLED_SHARE = 0.24
 UNMAPPED = "\U0010fffd"  # draws a font's sign for a glyph that it lacks
 
 
@@ -96,8 +96,9 @@ class RestyledFace(Face):
     def __init__(self, plain: Face, rng: Generator) -> None:
         super().__init__(plain.font)
         self._plain, self._rng = plain, rng
-        self._width = min(rng.uniform(0.45, 1.2), 1)
-        self._waist = rng.uniform(-0.17, 0.17)  # in heights of a capital, downward
+        self._width = min(rng.uniform(0.35, 1.15), 1)
+        self._is_monoline = rng.random() < 0.5 and plain.font.style < "7"
+        self._waist = rng.uniform(-0.2, 0.2)  # in heights of a capital, downward
         self.has_lower_case = plain.has_lower_case
 
     def stamp(self, character: str) -> Stamp | None:
@@ -109,7 +110,7 @@ class RestyledFace(Face):
     def _restyled(self, stamp: Stamp) -> Stamp:
         rows, columns = stamp.ink.shape
         waist = (
-            0.5 + np.clip(self._waist + self._rng.normal(0, 0.05), -0.2, 0.2)
+            0.5 + np.clip(self._waist + self._rng.normal(0, 0.08), -0.25, 0.25)
         ) * rows
         taken = np.interp(np.arange(rows), (0, waist, rows), (0, rows / 2, rows))
         ink = (
@@ -117,6 +118,9 @@ class RestyledFace(Face):
             if rows > CAP_HEIGHT / 2
             else stamp.ink
         )
+        if self._is_monoline and rows > CAP_HEIGHT / 2:
+            # Narrowing thins the stems alone, and a fine pen's bars are as thin.
+            ink = np.maximum(cv2.erode(ink, np.ones((2, 1), np.uint8)), ink // 4)
         ink = cv2.resize(
             ink,
             (max(round(columns * self._width), 1), rows),

@@ -8,6 +8,7 @@ from tools.synth import damage
 from tools.train.faces import CAP_HEIGHT, Face
 
 ALIASED_SHARE = 0.08  # of the pictures with small letters
+HOLLOW_SHARE = 0.04  # of the pictures; twice that of those in bold
 
 
 def change_weight(ink: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
@@ -18,9 +19,21 @@ def change_weight(ink: np.ndarray, face: Face, rng: Generator) -> np.ndarray:
         return cv2.addWeighted(
             ink, 0.25, cv2.erode(ink, np.ones((2, 2), np.uint8)), 0.75, 0
         )
-    if draw > 0.975 and style >= "7":  # hollow letters
-        return cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    if draw > 1 - HOLLOW_SHARE * (2 if style >= "7" else 1):
+        return _hollow(ink, rng)
     return ink
+
+
+def _hollow(ink: np.ndarray, rng: Generator) -> np.ndarray:
+    """Outline letters, which may have a pale filling and a shadow."""
+    body = cv2.dilate(ink, np.ones((rng.integers(1, 4),) * 2, np.uint8))
+    line = int(rng.integers(2, 5))
+    whole = cv2.dilate(body, np.ones((line, line), np.uint8))
+    if rng.random() < 0.25:
+        whole = np.maximum(whole, np.roll(whole, rng.integers(1, 3), (0, 1)))
+    emptiness = min(rng.uniform(0.6, 1.4), 1)
+    inside = cv2.erode(body, np.ones((2, 2), np.uint8)) if line == 2 else body
+    return cv2.addWeighted(whole, 1, inside, -emptiness, 0)
 
 
 def photograph(

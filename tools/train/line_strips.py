@@ -25,6 +25,7 @@ from tools.train.line_texts import (
 HEIGHT = 32  # pixels
 # Of the strips, beyond the fonts' own share; as many again are slanted by hand.
 ITALIC_SHARE = 0.1
+STAMPED_SHARE = 0.05
 MAX_CHARACTERS = 24
 # The line is drawn on a scrap of page, with this much room round it, in pixels.
 SIDE_ROOM = 40
@@ -68,6 +69,8 @@ def draw_strip(rng: Generator, held_out: bool) -> tuple[np.ndarray, list[int]]:
     _ring_number(page, text, face, tracking, rng)
     page = _reshaped(change_weight(page, face, rng), face, rng)
     page = _worn(page, rng)
+    if rng.random() < STAMPED_SHARE:
+        page = np.maximum(page, _stamp(page.shape, face, rng))
     grey, scale, _ = photograph(
         255 - page.astype(np.float32), rng, ruinous=0.13, tiny_share=0.62
     )
@@ -242,6 +245,16 @@ def _scribble(rng: Generator) -> np.ndarray:
             thickness,
         )
     return ink
+
+
+def _stamp(shape: tuple[int, ...], face: Face, rng: Generator) -> np.ndarray:
+    """Part of a word in large, paler letters, at an angle."""
+    ink = face.write("".join(rng.choice(list(string.ascii_uppercase), 5))).ink
+    middle = np.array(ink.shape[::-1]) / 2
+    matrix = cv2.getRotationMatrix2D(middle, rng.uniform(-20, 40), rng.uniform(1.6, 4))
+    matrix[:, 2] += rng.uniform(0.2, 0.8, 2) * shape[::-1] - middle
+    darkness = rng.uniform(0.2, 0.65)
+    return (cv2.warpAffine(ink, matrix, shape[::-1]) * darkness).astype(np.uint8)
 
 
 def _worn(page: np.ndarray, rng: Generator) -> np.ndarray:

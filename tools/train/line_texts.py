@@ -59,7 +59,10 @@ ONSETS = (
 )
 # Of words have a letter doubled, which the reader is apt to take for one.
 DOUBLED_SHARE = 0.06
-GAPPED_SHARE = 0.06  # of lines
+GAPPED_SHARE = 0.09  # of lines
+# Of words: they have letters that run together into another, as r and n into m.
+MERGING_SHARE = 0.06
+MERGING = ("rn", "rm", "rr", "ri", "nn", "cl", "vv", "in", "ni")
 SPELT_AS = str.maketrans(
     {"–": "-", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(BULLETS, BULLET)
 )
@@ -85,6 +88,13 @@ def _rare_words(lang: str) -> list[str]:
     ]
 
 
+@cache
+def _merging_words(lang: str) -> list[str]:
+    words = _words(lang)
+    own = [[word for word in words if pair in word][:150] for pair in MERGING]
+    return [word for each in own for word in each] or words
+
+
 def _pick(rng: Generator, options: str | tuple[str, ...] | list[str]) -> str:
     return options[rng.integers(len(options))]
 
@@ -107,6 +117,8 @@ def _word(rng: Generator, lang: str) -> str:
     word = min(options, key=str.isascii)
     if lang in RARE_SPELLINGS and rng.random() < 0.25:
         word = _pick(rng, _rare_words(lang))
+    if rng.random() < MERGING_SHARE:
+        word = _pick(rng, _merging_words(lang))
     if rng.random() < DOUBLED_SHARE:
         at = rng.integers(len(word))
         word = word[: at + 1] + word[at:]
@@ -118,11 +130,12 @@ def _upper(word: str) -> str:
 
 
 def _gapped(rng: Generator, word: str) -> str:
-    """With signs in place of some letters: CA__ALLO, B _ _ _ or C••••."""
-    sign = _pick(rng, "_____•••●*?.")
-    hidden_share = rng.choice((0.25, 0.4, 1, 1))
+    """With signs in place of some letters: CA__ALLO, _RANGE, B _ _ _ or C••••."""
+    sign = _pick(rng, (*"_____•••●**?.", "__"))
+    hidden_share = rng.choice((0.15, 0.3, 0.4, 1, 1))
+    first = rng.integers(1, 3) if hidden_share == 1 else 0
     letters = [
-        sign if at and rng.random() < hidden_share else letter
+        sign if at >= first and rng.random() < hidden_share else letter
         for at, letter in enumerate(word)
     ]
     if rng.random() < (0.5 if sign == "_" else 0.25):

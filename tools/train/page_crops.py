@@ -26,13 +26,15 @@ CORE_HEIGHT = 0.5
 SPACES = (1.0, 1.8)
 CLOSE_PITCH = 1.9  # in heights of a capital
 SUBPIXEL_BITS = 4
+NARROW_SHARE = 0.12  # of the crops: their type is condensed
+TILT = 40  # degrees: the most that a scattered entry slopes
 
 
 @dataclass(frozen=True)
 class DrawnPage:
     grey: np.ndarray
     boxes: np.ndarray  # lines x 4 x 2, from the baseline to the height of a capital
-    pitches: np.ndarray  # of each line, in heights of a capital
+    lengths: np.ndarray  # of each line, in characters
     are_light: np.ndarray
     are_entries: np.ndarray
     # Boxes in which the detector may mark lines or not, unless a line lies there.
@@ -74,13 +76,10 @@ def draw_page(seed: int, held_out: bool = False) -> DrawnPage:
     ]
     signs = [run.corners for run in runs if is_print(run) or run.text.startswith("_")]
     lengths = np.array([len(" ".join(run.text for run in line)) for line in lines])
-    widths, heights = (
-        np.linalg.norm(boxes[:, corner] - boxes[:, 0], axis=1) for corner in (1, 3)
-    )
     return DrawnPage(
         grey,
         boxes * PAGE_SCALE,
-        widths / heights / lengths,
+        lengths,
         np.array([min(line[-1].pen.colour) > 0.95 for line in lines]),
         np.array(
             [any(run.role in ("entry", "clue") for run in line) for line in lines]
@@ -134,7 +133,7 @@ def cut_crop(page: DrawnPage, rng: Generator) -> Crop:
         is_turned = abs(along[1]) > abs(along[0])
         values = (
             np.log(size),
-            np.log(page.pitches[at]),
+            np.log(np.linalg.norm(along) / size / page.lengths[at]),
             page.are_light[at] != is_inverted,
             is_turned,
             1,
@@ -161,11 +160,11 @@ def _view(page: DrawnPage, rng: Generator) -> tuple[np.ndarray, float]:
             np.linalg.norm(box[3] - box[0]),
         )
     letter = float(np.clip(np.exp(rng.normal(np.log(12.5), 0.48)), 5.5, 42))
-    angle = rng.normal(0, pick(rng, (0.5, 2, 5))) + pick(
-        rng, (0,) * 22 + (90, 270, 180)
-    )
+    angle = rng.normal(0, pick(rng, (0.5, 2, 5)))
+    angle += pick(rng, (0,) * 20 + (90, 270, 180, *rng.uniform(-TILT, TILT, 3)))
     matrix = cv2.getRotationMatrix2D(tuple(aim), angle, letter / size)
-    matrix[0] *= np.exp(rng.normal(0, 0.15))
+    is_narrow = rng.random() < NARROW_SHARE
+    matrix[0] *= rng.uniform(0.45, 0.75) if is_narrow else np.exp(rng.normal(0, 0.15))
     matrix[0] += matrix[1] * rng.normal(0, 0.05)
     matrix[:, 2] += rng.uniform(0.15, 0.85, 2) * CROP_SIZE - matrix @ (*aim, 1)
     return matrix, letter

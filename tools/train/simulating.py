@@ -134,7 +134,7 @@ def _line(
         underlines=tuple(underlines),
         ink=ink + rng.normal(0, 0.02),
         ground=ground + rng.normal(0, 0.01),
-        turn=main.turn,
+        turn=round(main.turn),
         probability=rng.uniform(0.78, 0.93),
     )
 

@@ -5,6 +5,7 @@ bands that do not.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -62,7 +63,14 @@ class Detection:
     @property
     def length(self) -> float:
         """In heights of a capital."""
-        return (self.stop - self.start) / self.height
+        return (self.stop - self.start) / self.heading.real / self.height
+
+    @cached_property
+    def heading(self) -> complex:
+        """A step of 1 from its start toward its end: along, and across."""
+        first, last = self.level(np.array([self.start, self.stop]))
+        chord = complex(self.stop - self.start, last - first)
+        return chord / abs(chord)
 
     def level(self, along: np.ndarray) -> np.ndarray:
         return np.polyval(self.curve, along - self.start)

@@ -116,8 +116,9 @@ def _points(
     capital, below its middle.
     """
     along = line.start + (1 - shares if turn < 0 else shares) * (line.stop - line.start)
-    across = line.level(along) + (-1 if turn > 0 else 1) * line.height * drops[:, None]
-    along = np.broadcast_to(along, across.shape)
+    across = line.level(along)
+    down = (-1 if turn > 0 else 1) * line.height * drops[:, None]
+    along, across = along - line.heading.imag * down, across + line.heading.real * down
     return np.stack([across, along] if turn else [along, across], -1) - 0.5
 
 

@@ -10,15 +10,17 @@ from numpy.random import Generator
 from tools.synth.sheets.blocks import (
     BLACK,
     Block,
+    Pen,
     Run,
     below,
     beside,
     framed,
     paragraph,
     table,
+    tilted,
     turned,
 )
-from tools.synth.sheets.grids import DEEPS, TINTS, WHITE
+from tools.synth.sheets.grids import DEEPS, TINTS, WHITE, picture
 from tools.synth.sheets.lists import Listing
 from tools.synth.sheets.wording import rare_word
 from tools.synth.words import pick
@@ -118,9 +120,13 @@ def _wrapped(listing: Listing) -> Block:
 
 
 def _hyphenated(rng: Generator, entry: Run) -> Run:
+    """A narrow box breaks a word anywhere, and prints no hyphen."""
     if len(entry.text) < 9 or not entry.text.isalpha():
         return entry
     cut = int(rng.integers(4, len(entry.text) - 2))
+    if rng.random() < 0.4:
+        cut = pick(rng, (1, cut, len(entry.text) - 2, len(entry.text) - 1))
+        return entry._replace(text=f"{entry.text[:cut]} {entry.text[cut:]}")
     return entry._replace(text=f"{entry.text[:cut]}- {entry.text[cut:]}")
 
 
@@ -170,7 +176,46 @@ def _part_hidden(listing: Listing) -> Block:
     )
 
 
-BANKS = {"pills": _pills, "wrapped": _wrapped, "part hidden": _part_hidden}
+def _scattered(listing: Listing) -> Block:
+    """Each entry at an angle of its own, among pictures."""
+    rng, size = listing.rng, listing.pen.size
+    widest_turn, is_colourful = rng.uniform(0.1, 0.45), rng.random() < 0.3
+    blocks = []
+    for at in range(len(listing.words)):
+        colour = pick(rng, DEEPS) if is_colourful else listing.pen.colour
+        entry = listing.entry(at, replace(listing.pen, colour=colour))
+        parts = [tilted(entry, rng.uniform(-widest_turn, widest_turn))]
+        if rng.random() < 0.6:
+            parts.insert(rng.integers(2), picture(rng, size * rng.uniform(2.5, 6)))
+        drop = Block(0.01, size * rng.uniform(0.01, 3))
+        blocks.append(below([drop, *parts], size * rng.uniform(0.3, 1), 0.5))
+    return _flowed(blocks, listing.width, size * rng.uniform(1, 3), 0.5)
+
+
+BANKS = {
+    "pills": _pills,
+    "wrapped": _wrapped,
+    "part hidden": _part_hidden,
+    "scattered": _scattered,
+}
+STAMPS = ("SAMPLE", "PREVIEW", "COPY", "MUESTRA", "COPIA", "REVISADO", "VISTO", "DRAFT")
+
+
+def stamp_over(listing: Listing, words: Block) -> None:
+    """A rubber stamp or a seller's watermark, across the list."""
+    rng = listing.rng
+    colour = pick(rng, ((0.85, 0.3, 0.3), (0.4, 0.45, 0.85), (0.6,) * 3, (0.8,) * 3))
+    size = listing.pen.size * rng.uniform(1.6, 4)
+    pen = Pen(listing.bold.font, size, colour, outlined=rng.random() < 0.2)
+    stamp = tilted(Run(pick(rng, STAMPS), pen, "stamp"), rng.uniform(-0.4, 0.2))
+    if rng.random() < 0.5:
+        corners = np.array(stamp.runs[0].corners)
+        frame = corners + (corners - corners.mean(0)) * 0.3
+        stamp.draw("polygon", frame, stroke=colour, width=size / 10)
+    middle = rng.uniform(0.25, 0.75, 2) * (words.width, words.height)
+    under = Block()
+    under.put(stamp, *middle - (stamp.width / 2, stamp.height / 2))
+    words.runs[:0], words.shapes[:0] = under.runs, under.shapes
 
 
 def set_round_grid(listing: Listing, grid: Block) -> Block:

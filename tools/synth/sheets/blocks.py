@@ -64,6 +64,7 @@ class Pen:
     colour: Colour = BLACK
     tracking: float = 0  # in capitals' heights
     underlined: bool = False
+    outlined: bool = False  # its letters are hollow
 
     def advances(self, text: str) -> list[float]:
         return [
@@ -84,7 +85,7 @@ class Pen:
 
 
 class Run(NamedTuple):
-    """Text with one role: entry, note, heading, instruction, furniture or cell."""
+    """Text with one role, such as entry, note, clue, heading, furniture or cell."""
 
     text: str
     pen: Pen
@@ -92,12 +93,18 @@ class Run(NamedTuple):
     item: tuple[int, int] | None = None  # the puzzle and the entry that it belongs to
     x: float = 0
     y: float = 0  # of the baseline
-    turn: int = 0  # 1 where it reads downward, and -1 where upward
+    turn: float = 0  # in quarters: 1 where it reads downward, and -1 where upward
+
+    @property
+    def heading(self) -> complex:
+        """A step of 1 in the direction that it is read."""
+        exact = 1j**self.turn
+        return complex(round(exact.real, 9), round(exact.imag, 9))
 
     @property
     def corners(self) -> list[tuple[float, float]]:
         """From its top left, as it is read."""
-        start, heading = complex(self.x, self.y), 1j**self.turn
+        start, heading = complex(self.x, self.y), self.heading
         along = heading * self.pen.width(self.text)
         up = heading * -1j * self.pen.size
         return [
@@ -177,6 +184,14 @@ def turned(block: Block, turn: int) -> Block:
         for run in block.runs
     ]
     return Block(block.height, block.width, runs)
+
+
+def tilted(run: Run, turn: float) -> Block:
+    """One run at any angle, in the smallest block that holds it."""
+    run = run._replace(x=0, y=0, turn=turn)
+    corners = np.array(run.corners)
+    left, top = corners.min(0).tolist()
+    return Block(*np.ptp(corners, axis=0).tolist(), [run._replace(x=-left, y=-top)])
 
 
 def framed(block: Block, room: float, **style: object) -> Block:

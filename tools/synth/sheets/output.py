@@ -27,6 +27,8 @@ LETTER_HEIGHTS = {
     "photo": (12, 20),
 }
 MAX_SIDE = 2300  # pixels
+OUTLINE = 0.045  # in heights of a capital: the line round a hollow letter
+STROKED = 1  # PDF's mode for such text
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,21 @@ def as_pdf(sheet: Worksheet) -> bytes:
         canvas.setFillColorRGB(*run.pen.colour)
         text = canvas.beginText(run.x, page.height - run.y)
         if run.turn:
-            text.setTextTransform(0, -run.turn, run.turn, 0, run.x, page.height - run.y)
+            cos, sin = run.heading.real, run.heading.imag
+            text.setTextTransform(cos, -sin, sin, cos, run.x, page.height - run.y)
+        if run.pen.outlined:
+            canvas.saveState()
+            canvas.setStrokeColorRGB(*run.pen.colour)
+            canvas.setLineWidth(OUTLINE * run.pen.size)
+            canvas.setDash([])
+            text.setTextRenderMode(STROKED)
         text.setCharSpace(run.pen.tracking * run.pen.size)
         for font, piece in run.pen.pieces(run.text):
             text.setFont(font, run.pen.size * em_size(run.pen.font))
             text.textOut(piece)
         canvas.drawText(text)
+        if run.pen.outlined:
+            canvas.restoreState()
         if run.pen.underlined and not run.turn:
             canvas.rect(
                 run.x,

@@ -12,14 +12,20 @@ MAX_SIZE_RATIO = 1.4
 
 
 def is_print(run: Run) -> bool:
-    """Neither a grid's letter, an icon nor a ruled blank."""
+    """Neither a grid's letter, an icon, a stamp nor a ruled blank."""
     is_icon = run.role == "picture" and not any(map(str.isalnum, run.text))
-    return run.role != "cell" and not is_icon and bool(run.text.strip("_ "))
+    is_text = run.role not in ("cell", "stamp") and not is_icon
+    return is_text and bool(run.text.strip("_ "))
+
+
+def _place(run: Run) -> complex:
+    """Where it begins: along the direction that it is read, and across that."""
+    return complex(run.x, run.y) / run.heading
 
 
 def along(run: Run) -> float:
     """Where it begins, in the direction that it is read."""
-    return run.turn * run.y if run.turn else run.x
+    return _place(run).real
 
 
 def gap_between(first: Run, second: Run) -> float:
@@ -36,7 +42,7 @@ def printed_lines(
     rows = defaultdict(list)
     for at, run in enumerate(runs):
         if is_print(run):
-            rows[run.turn, round((run.x if run.turn else run.y) / 2)].append(at)
+            rows[run.turn, round(_place(run).imag / 2)].append(at)
     lines = []
     for row in rows.values():
         last = None

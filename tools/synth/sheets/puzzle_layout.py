@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from tools.synth.sheets.banks import BANKS, banner, fade_some, set_round_grid
+from tools.synth.sheets.banks import (
+    BANKS,
+    banner,
+    fade_some,
+    set_round_grid,
+    stamp_over,
+)
 from tools.synth.sheets.blocks import (
     BLACK,
     Block,
@@ -109,6 +115,8 @@ class PuzzleLayout:
             and not panel
         ):
             first, words = _halves(words)
+        if "stamp" in self.twists and words.height:
+            stamp_over(listing, words)
         words = self._with_farewell(self._with_heading(words, listing, room), listing)
         if panel and words.height:
             words = self._on_panel(words, panel)
@@ -140,6 +148,9 @@ class PuzzleLayout:
             letter *= rng.uniform(0.4, 0.8)
         worn = (self.worn or self.form == "none") and rng.random() < 0.75
         pen = Pen(self.faces.any(), max(letter, 5.5), self.faces.ink)
+        if "outlines" in self.twists:
+            pen = replace(self.faces.styled(pen, "700-normal"), outlined=True)
+            pen = replace(pen, underlined=False)
         return set_grid(rng, truth, pen, number, worn, tight)
 
     def _list_pen(self) -> Pen:

@@ -42,6 +42,9 @@ TWISTS = {
     "plain heading": 0.1,
     "small words": 0.12,
     "farewell": 0.12,
+    "scattered": 0.05,
+    "stamp": 0.05,
+    "outlines": 0.04,
 }
 
 
