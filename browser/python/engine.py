@@ -14,6 +14,7 @@ from pyodide.ffi import to_js
 
 from sopaletras.batch.run import Run
 from sopaletras.batch.workers import InProcess
+from sopaletras.inputs.pupils import read_pupils
 from sopaletras.inputs.source import Decoded, Source
 from sopaletras.values import SopaError, say, text
 from sopaletras.web import downloads, flat_copies, requests, schema
@@ -84,7 +85,7 @@ def _check_decoded(source: Source) -> None:
 
 def _json(route: str, given: Fields, sources: Sources) -> object:
     if route == "names":
-        return requests.names(sources["file"][0])
+        return read_pupils(sources["file"][0])
     return requests.place(schema.parsed(given, schema.Placing))
 
 

@@ -132,11 +132,13 @@ def test_result_is_stored_by_the_time_that_it_is_shown(visit):
 
 def test_slow_start_does_not_close_a_file_that_was_opened_meanwhile(visit):
     page = visit()
+    open_text(page)
     page.add_init_script(HOLD_FIRST_LOOK_UP)
     page.reload()
-    open_text(page)
+    page.wait_for_function("() => window.held")
+    upload_photo(page)
     page.evaluate(FINISH_STARTING)
-    expect(page.get_by_label("Words to add")).to_be_visible(timeout=1)
+    assert "photo.jpg" in page.get_by_role("status").inner_text()
 
 
 def test_reload_keeps_the_position_of_the_list(visit):

@@ -6,11 +6,11 @@ from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, PngImagePlugin
+from PIL import Image, PngImagePlugin
 
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark
-from sopaletras.overlay.paint import paint, quarter_turns
+from sopaletras.overlay.paint import cut_out, paint, quarter_turns
 from sopaletras.values import NO_CELL, PageResult
 
 JPEG_QUALITY = 92
@@ -56,12 +56,8 @@ def one_sheet(
     """
     scale = picture.width / (sheet.width or picture.width)
     corners = np.array(sheet.outline) * scale
-    inside = Image.new("1", picture.size)
-    ImageDraw.Draw(inside).polygon(corners.ravel().tolist(), 1)
-    left, top, right, bottom = inside.getbbox() or (0, 0, 1, 1)
-    part = Image.composite(picture, Image.new("RGB", picture.size, WHITE), inside).crop(
-        (left, top, right, bottom)
-    )
+    left, top = np.maximum(corners.min(0).round(), 0)
+    part = Image.fromarray(cut_out(np.asarray(picture), corners))
     part.info = picture.info
     scaled = (
         replace(mark, outline=mark.outline * scale, line_width=mark.line_width * scale)

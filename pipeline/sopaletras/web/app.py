@@ -18,6 +18,7 @@ from fastapi.staticfiles import StaticFiles
 
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
 from sopaletras.inputs import limits
+from sopaletras.inputs.pupils import read_pupils
 from sopaletras.inputs.source import Source
 from sopaletras.report.printable import printable
 from sopaletras.runtime.cores import usable_cores
@@ -251,9 +252,7 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
     @app.post("/api/names")
     async def names(request: Request, file: UploadFile) -> list[str]:
         """The pupils' names in a text file, a table or a document."""
-        return await off_loop(
-            request, partial(requests.names, await _source(file, None))
-        )
+        return await off_loop(request, partial(read_pupils, await _source(file, None)))
 
     @app.post("/api/bind", response_class=Response)
     async def bind(request: Request, file: list[UploadFile]) -> Response:

@@ -130,13 +130,21 @@ def check_pages(source: Source, numbers: Sequence[int]) -> None:
         raise SopaError("no_such_pages", count=count)
 
 
+def results_to_draw(
+    source: Source, results: list[PageResult], request: Drawing
+) -> list[PageResult]:
+    """Those that were asked for, once they are known to be of this file."""
+    check_origin(source, results)
+    chosen = request.chosen(results)
+    check_pages(source, [result.page for result in chosen])
+    return chosen
+
+
 def marked(
     source: Source, results: list[PageResult], request: Drawing, lang: str
 ) -> Download:
     """As the command line marks it. Several pages make a PDF."""
-    check_origin(source, results)
-    results = request.chosen(results)
-    check_pages(source, [result.page for result in results])
+    results = results_to_draw(source, results, request)
     own_suffix = ".pdf" if len(results) > 1 else default_suffix(source).lower()
     suffix = f".{request.format}" if request.format else own_suffix
     if suffix == ".pdf":

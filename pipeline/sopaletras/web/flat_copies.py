@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from sopaletras.batch.drawing import check_origin, marks_of
+from sopaletras.batch.drawing import marks_of
 from sopaletras.inputs import limits
 from sopaletras.inputs.files import colour_pixels, needs_password, page_count
 from sopaletras.inputs.source import Source
 from sopaletras.overlay import paint
 from sopaletras.values import PageResult, SopaError
-from sopaletras.web.downloads import Download, check_pages
+from sopaletras.web.downloads import Download, check_pages, results_to_draw
 from sopaletras.web.schema import Drawing
 
 PAGE_SIDE = 2600  # pixels: A4 at 220 dpi
@@ -33,12 +33,13 @@ def bound(sources: Sequence[Source]) -> Download:
     """A class's photos and scans, as one PDF."""
     from sopaletras.inputs.pdf import bind
 
-    limits.check_pages(sum(map(page_count, sources)))
+    counts = [page_count(source) for source in sources]
+    limits.check_pages(sum(counts))
     pages = list[Source | bytes]()
-    for source in sources:
+    for source, count in zip(sources, counts, strict=True):
         if needs_password(source):
             raise SopaError("protected_among_others")
-        numbers = range(1, page_count(source) + 1)
+        numbers = range(1, count + 1)
         pages += (
             [source]
             if source.kind() == "pdf"
@@ -54,9 +55,7 @@ def marked(source: Source, results: list[PageResult], request: Drawing) -> Downl
     """
     if source.kind() == "text" or needs_password(source):
         raise SopaError("not_on_the_site")
-    check_origin(source, results)
-    results = request.chosen(results)
-    check_pages(source, [result.page for result in results])
+    results = results_to_draw(source, results, request)
     pages: Iterable[bytes] = (
         _jpeg(_marked_page(source, result, request)) for result in results
     )
@@ -89,6 +88,6 @@ def _pixels(source: Source, number: int) -> np.ndarray:
 
 
 def _jpeg(pixels: np.ndarray) -> bytes:
-    return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[
-        1
-    ].tobytes()
+    settings = [cv2.IMWRITE_JPEG_QUALITY, QUALITY]
+    _, encoded = cv2.imencode(".jpg", pixels[..., ::-1], settings)
+    return encoded.tobytes()

@@ -12,7 +12,6 @@ from sopaletras.batch.arguments import solve_options
 from sopaletras.batch.grading import for_grading
 from sopaletras.batch.run import RunOptions
 from sopaletras.entries.printed import WordList
-from sopaletras.inputs.pupils import read_pupils
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
 from sopaletras.overlay.colours import choose_colours
@@ -133,7 +132,3 @@ def place(request: Placing) -> dict[str, Any]:
         if cell[0] <= len(puzzle.grid) and cell[1] <= len(puzzle.grid[0])
     }
     return _coloured(replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure)))))
-
-
-def names(source: Source) -> list[str]:
-    return read_pupils(source)

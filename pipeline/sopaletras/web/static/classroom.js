@@ -1,5 +1,6 @@
 // A class's table: each sheet's name line and score. A row opens its sheet.
 import { $, button, element } from "./dom.js";
+import { listOf } from "./edits.js";
 import { pupilScore, sheetsOf } from "./game.js";
 import { text } from "./texts.js";
 import { needsChecking } from "./warnings.js";
@@ -59,7 +60,7 @@ export function classStatus(pages) {
   /** @type {Map<string, ReturnType<typeof pupilScore>[]>} */
   const exercises = new Map();
   for (const { puzzles } of pages.flatMap(sheetsOf)) {
-    const list = String(puzzles.flatMap(({ words }) => words.map(({ word }) => word.toUpperCase())).sort());
+    const list = listOf({ words: puzzles.flatMap(({ words }) => words) });
     if (pupilScore(puzzles).total) exercises.set(list, [...(exercises.get(list) ?? []), pupilScore(puzzles)]);
   }
   const line = (/** @type {ReturnType<typeof pupilScore>[]} */ scores) => {

@@ -1,13 +1,10 @@
 // What the user can put right in a puzzle. A change to a class's list reaches every sheet of that exercise.
 import { letterAt } from "./cells.js";
 import { ask } from "./dom.js";
-import { keyOf } from "./edits.js";
+import { keyOf, listOf } from "./edits.js";
 import { text } from "./texts.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
-
-/** @param {Puzzle} puzzle */
-const listOf = ({ words }) => String(words.map(({ word }) => keyOf(word)).sort());
 
 /** The puzzle in view or, in a class, all that have its list. Sheets with no list must have its grid. @param {Editor} editor @param {Word} [word] @returns {Target[]} */
 function sameExercise(editor, word) {

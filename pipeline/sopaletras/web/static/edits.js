@@ -5,6 +5,9 @@ import { HINTS } from "./game.js";
 /** What makes two entries one: their letters and digits, whatever the case. @param {string} word */
 export const keyOf = (word) => word.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
 
+/** What tells one exercise from another. @param {{words: Word[]}} puzzle */
+export const listOf = ({ words }) => String(words.map(({ word }) => keyOf(word)).sort());
+
 /** A copy, in which the puzzle and each of its words has an id. @param {Puzzle} puzzle @param {string} id @returns {Puzzle} */
 export function identified(puzzle, id) {
   const words = puzzle.words.map((word, at) => newWord(word, `${id}.${at}`));

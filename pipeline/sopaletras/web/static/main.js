@@ -99,7 +99,7 @@ function take(files) {
 /** A file that is opened while the database answers stays on the screen. @param {number} id */
 async function reopen(id) {
   const before = screen;
-  const session = await store.load(id).catch(() => null);
+  const session = id ? await store.load(id).catch(() => null) : null;
   if (screen !== before) return;
   const opened = show(session?.locked && !(await unlock(session)) ? null : session);
   if (!opened) return;
@@ -144,7 +144,6 @@ document.ondrop = (event) => {
 document.onpaste = ({ clipboardData }) =>
   clipboardData?.getData("text/plain") || take([...(clipboardData?.files ?? [])]);
 wireControls(() => screen, fail);
-const trayIsRead = setUpTray((sheets, blank) => open(sheets, { isGrading: true, blank }));
+setUpTray((sheets, blank) => open(sheets, { isGrading: true, blank }));
 await reopen(history.state?.id ?? Number(localStorage.getItem("open")));
-await trayIsRead;
 if (isSite) take(await sharedFiles());

@@ -7,6 +7,10 @@ import { text } from "./texts.js";
 let sheets = [];
 /** @type {File | undefined} */
 let blank;
+const restored = store.tray().then(
+  (kept) => (sheets = kept),
+  () => {},
+);
 
 /** @param {File} a @param {File} b */
 const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true });
@@ -19,7 +23,8 @@ function show() {
 }
 
 /** @param {File[]} files */
-export function addToTray(files) {
+export async function addToTray(files) {
+  await restored;
   for (const file of [...files].sort(byName)) store.putInTray(file, sheets.push(file)).catch(() => {});
   show();
 }
@@ -30,8 +35,8 @@ export async function emptyTray() {
 }
 
 /** @param {(sheets: File[], blank?: File) => void} onGrade */
-export async function setUpTray(onGrade) {
-  $("grade").onclick = show;
+export function setUpTray(onGrade) {
+  $("grade").onclick = () => restored.then(show);
   $("tray-camera").onclick = () => $("sheet-camera").click();
   $("tray-choose").onclick = () => $("sheets").click();
   $("tray-blank").onclick = () => $("blank").click();
@@ -46,5 +51,4 @@ export async function setUpTray(onGrade) {
     blank = file;
     show();
   });
-  sheets = [...(await store.tray().catch(() => [])), ...sheets];
 }
