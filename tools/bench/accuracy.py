@@ -7,70 +7,23 @@ from pathlib import Path
 import numpy as np
 
 import sopaletras
-from sopaletras.values import NO_CELL, PageResult
 from sopaletras.values.letters import fold
 from tools.bench import baseline
-from tools.synth.page import FONTS
-from tools.synth.scenes import KINDS, Scene, make_scene
+from tools.evaluate.scoring import Label, score_page
+from tools.synth.scenes import KINDS, make_scene
 
 CROP_MARGIN = 0.7  # in the diagonal of a cell, from the outer centres
 BASELINE_WORDS = 2  # of each page
 
 
-def score(scene: Scene, result: PageResult) -> Counter[str]:
-    """A word is wrong where its band lies on printed letters that do not spell it,
-    whatever the grid's shape.
-    """
-    truth = scene.truth
-    tally = Counter(
-        pages=1,
-        cells=len("".join(truth.rows)),
-        words=len(truth.words),
-        extra=max(len(result.puzzles) - 1, 0),
-    )
-    tally["refused"] += not result.puzzles
-    for puzzle in result.puzzles[:1]:
-        if list(map(len, puzzle.grid)) == list(map(len, truth.rows)):
-            pairs = list(zip("".join(puzzle.grid), "".join(truth.rows), strict=True))
-            tally["shapes"] += all((a == NO_CELL) == (b == NO_CELL) for a, b in pairs)
-            tally["cells_right"] = sum(fold(a) == fold(b) for a, b in pairs)
-        listed = set(map(fold, truth.words))
-        for word in puzzle.words:
-            tally["listed" if fold(word.word) in listed else "invented"] += 1
-            if word.found:
-                points = [
-                    puzzle.centres[row - 1][column - 1] for row, column in word.cells
-                ]
-                under = [
-                    ((scene.centres - point) ** 2).sum(2).argmin() for point in points
-                ]
-                is_right = "".join("".join(truth.rows)[at] for at in under) == fold(
-                    word.word
-                )
-                tally["words_right" if is_right else "wrong"] += (
-                    fold(word.word) in listed or not is_right
-                )
-    return tally
-
-
-def measure(
-    kind: str,
-    strength: float | str,
-    seeds: Sequence[int],
-    typed: bool,
-    fonts: Sequence[str] = FONTS,
-) -> Counter[str]:
+def measure(kind: str, strength: float | str, seeds: Sequence[int]) -> Counter[str]:
+    """With the words typed."""
     total: Counter[str] = Counter()
     for seed in seeds:
-        scene = make_scene(seed, kind, strength, fonts)
-        total.update(
-            score(
-                scene,
-                sopaletras.solve(
-                    scene.pixels, list(scene.truth.words) if typed else None
-                )[0],
-            )
-        )
+        scene = make_scene(seed, kind, strength)
+        label = Label(scene.truth.rows, list(scene.truth.words))
+        (result,) = sopaletras.solve(scene.pixels, label.words)
+        total.update(score_page([label], result, None, typed=True)[0])
     return total
 
 
@@ -110,8 +63,8 @@ def damage(pages: int, plot: Path) -> None:
         zip(figure.subplots(4, 5, sharey=True).flat, KINDS.items(), strict=True)
     ):
         seeds = range(10_000 + 100 * at, 10_000 + 100 * at + pages)
-        tallies = [measure(kind, strength, seeds, typed=True) for strength in strengths]
-        ours = [100 * tally["words_right"] / tally["words"] for tally in tallies]
+        tallies = [measure(kind, strength, seeds) for strength in strengths]
+        ours = [100 * tally["words placed"] / tally["words"] for tally in tallies]
         usual = [100 * _baseline_words(kind, strength, seeds) for strength in strengths]
         for tally in tallies:
             overall.update(tally)
