@@ -82,7 +82,7 @@ def main() -> None:
             "grading": lambda: school.grading(folder),
             "clues": lambda: school.clues(folder),
             "dense": lambda: speed.dense(folder),
-            "peer": lambda: peer.compare(args.peer, args.labels),
+            "peer": lambda: peer.compare(folder, args.peer, args.labels),
             "blots": lambda: words.blots(100),
             "discover": lambda: words.discovery(args.labels),
             "damage": lambda: accuracy.damage(args.pages, args.plot),

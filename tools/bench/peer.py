@@ -7,7 +7,10 @@ import subprocess
 import time
 from pathlib import Path
 
+from PIL import Image
+
 from sopaletras.grid.candidates import find_candidates
+from sopaletras.ink.mask import resized
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
 from sopaletras.ocr.engines import BuiltinReader
@@ -19,14 +22,17 @@ from sopaletras.values import Reading
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 
+PEER_SIDE = 960  # pixels, at which its detector works
 # For an environment with the rapidocr package, which holds a copy of the peer's models.
 PEER = """
 import json, sys, time
 from rapidocr import RapidOCR
 threads = {f"EngineConfig.onnxruntime.{name}_op_num_threads": 1 for name in ("intra", "inter")}
-engine = RapidOCR(params={"Det.limit_side_len": 960, "Det.limit_type": "max", "Global.log_level": "error", **threads})
-engine(sys.argv[1])
-for path in sys.argv[1:]:
+side, *paths = sys.argv[1:]
+size = {"Det.limit_side_len": int(side), "Det.limit_type": "max"}
+engine = RapidOCR(params={**size, "Global.log_level": "error", **threads})
+engine(paths[0])
+for path in paths:
     start = time.process_time()
     texts = engine(path).txts or ()
     print(json.dumps([time.process_time() - start, list(texts)]))
@@ -55,7 +61,20 @@ def _ours(path: Path) -> tuple[float, list[str], list[str]]:
     return time.process_time() - start, [line.text for line in lines], entries
 
 
-def compare(python: Path, labels: Path) -> None:
+def _for_the_peer(path: Path, folder: Path) -> Path:
+    """A copy in plain RGB, and no smaller than its detector works at.
+
+    Left to itself, it never enlarges a picture, and finds no line in a small one.
+    """
+    page = open_page(Source(str(path)), 1)
+    pixels = page.colour() if page.colour else page.grey
+    enlargement = max(PEER_SIDE / max(pixels.shape), 1)
+    copy = folder / f"{path.name}.png"
+    Image.fromarray(resized(pixels, enlargement)).convert("RGB").save(copy)
+    return copy
+
+
+def compare(folder: Path, python: Path, labels: Path) -> None:
     """An entry counts as read if its letters stand in a row in the text that comes
     back.
     """
@@ -76,12 +95,9 @@ def compare(python: Path, labels: Path) -> None:
             pages[labels / label["file"]] = list(map(fold, words))
     _ours(next(iter(pages)))  # to load the models
     ours = [_ours(path) for path in pages]
-    theirs = list(
-        map(
-            json.loads,
-            subprocess.check_output([python, "-c", PEER, *pages]).splitlines(),
-        )
-    )
+    copies = [_for_the_peer(path, folder) for path in pages]
+    printed = subprocess.check_output([python, "-c", PEER, str(PEER_SIDE), *copies])
+    theirs = [json.loads(line) for line in printed.splitlines()]
     results = {
         "PP-OCRv6 small": theirs,
         "ours, the lines alone": [(seconds, lines) for seconds, lines, _ in ours],
