@@ -24,6 +24,7 @@ class Shot:
     tilt: float = 0
     curl: float = 0
     gutter: float = 0
+    slip: float = 1  # what a feeder's slip does to the height of a band of the sheet
     blur: float = 0.02
     defocus: float = 0  # the radius of the lens's disc
     mottle: float = 0
@@ -50,6 +51,8 @@ def photograph(sheet: Sheet, sheet_letter: float, shot: Shot, rng: Generator) ->
         blotches = damage.clouds(pixels.shape, rng, 0.9 * sheet_letter) > 0.6
         pixels *= 1 - shot.pattern * blotches[..., None] * np.float32((0.6, 1, 1.2))
     pixels, centres = _bend(pixels, sheet.centres, shot)
+    if shot.slip != 1:
+        pixels, centres = _slipped(pixels, centres, shot.slip, rng)
     pixels, centres = _project(pixels, centres, shot.letter / sheet_letter, shot, rng)
     pixels = damage.shadow(pixels * 0.92, rng, 0.15, max(pixels.shape))
     if shot.shadow:
@@ -112,6 +115,21 @@ def _bend(
         - bow.max() / 2
     )
     return bent, np.stack([moved[at], y], -1)
+
+
+def _slipped(
+    pixels: np.ndarray, centres: np.ndarray, slip: float, rng: Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The paper moves too fast, or too slowly, for a part of the scan."""
+    height = len(pixels)
+    top, depth = height * rng.uniform((0.25, 0.1), (0.6, 0.3))
+    on_paper = np.array([0, top, top + depth, height])
+    scanned = on_paper + np.array([0, 0, 1, 1]) * depth * (slip - 1)
+    rows = np.interp(np.arange(int(scanned[-1])), scanned, on_paper)
+    maps = np.meshgrid(np.arange(pixels.shape[1]), rows)
+    slipped = cv2.remap(pixels, *np.float32(maps), cv2.INTER_LINEAR)
+    y = np.interp(centres[..., 1], on_paper, scanned)
+    return slipped, np.stack([centres[..., 0], y], -1)
 
 
 def _project(

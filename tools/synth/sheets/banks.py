@@ -14,6 +14,7 @@ from tools.synth.sheets.blocks import (
     Run,
     below,
     beside,
+    flowed,
     framed,
     paragraph,
     table,
@@ -24,19 +25,6 @@ from tools.synth.sheets.grids import DEEPS, TINTS, WHITE, picture
 from tools.synth.sheets.lists import Listing
 from tools.synth.sheets.wording import rare_word
 from tools.synth.words import pick
-
-
-def _flowed(blocks: list[Block], width: float, gap: float, align: float) -> Block:
-    """In rows, as words fill a paragraph."""
-    rows: list[list[Block]] = [[]]
-    for block in blocks:
-        if (
-            rows[-1]
-            and sum(other.width + gap for other in rows[-1]) + block.width > width
-        ):
-            rows.append([])
-        rows[-1].append(block)
-    return below([beside(row, gap, 0.5) for row in rows], gap, align)
 
 
 def _in_columns(
@@ -93,7 +81,7 @@ def _pills(listing: Listing) -> Block:
         )
     if rng.random() < 0.3:
         return below(pills, size * rng.uniform(0.3, 1), pick(rng, (0, 0.5)))
-    return _flowed(
+    return flowed(
         pills, listing.width, size * rng.uniform(0.3, 1.5), pick(rng, (0, 0.5))
     )
 
@@ -189,7 +177,7 @@ def _scattered(listing: Listing) -> Block:
             parts.insert(rng.integers(2), picture(rng, size * rng.uniform(2.5, 6)))
         drop = Block(0.01, size * rng.uniform(0.01, 3))
         blocks.append(below([drop, *parts], size * rng.uniform(0.3, 1), 0.5))
-    return _flowed(blocks, listing.width, size * rng.uniform(1, 3), 0.5)
+    return flowed(blocks, listing.width, size * rng.uniform(1, 3), 0.5)
 
 
 BANKS = {
@@ -224,7 +212,7 @@ def set_round_grid(listing: Listing, grid: Block) -> Block:
     sides = [range(side, len(listing.words), 4) for side in range(4)]
     gap, room = size * rng.uniform(1.5, 4), size * rng.uniform(0.3, 2)
     top, right, bottom, left = (
-        _flowed([paragraph([listing.entry(at)]) for at in own], length, gap, 0.5)
+        flowed([paragraph([listing.entry(at)]) for at in own], length, gap, 0.5)
         if own
         else Block()
         for own, length in zip(sides, (grid.width, grid.height) * 2, strict=True)

@@ -175,6 +175,19 @@ def beside(blocks: Iterable[Block], gap: float = 0, align: float = 0) -> Block:
     return row
 
 
+def flowed(blocks: list[Block], width: float, gap: float, align: float) -> Block:
+    """In rows, as words fill a paragraph."""
+    rows: list[list[Block]] = [[]]
+    for block in blocks:
+        if (
+            rows[-1]
+            and sum(other.width + gap for other in rows[-1]) + block.width > width
+        ):
+            rows.append([])
+        rows[-1].append(block)
+    return below([beside(row, gap, 0.5) for row in rows], gap, align)
+
+
 def turned(block: Block, turn: int) -> Block:
     """Its text alone, turned a quarter: clockwise for 1, and anticlockwise for -1."""
     runs = [
@@ -200,6 +213,15 @@ def framed(block: Block, room: float, **style: object) -> Block:
         outer.draw("box", [(0, 0), (outer.width, outer.height)], **style)
     outer.put(block, room, room)
     return outer
+
+
+def one_line(runs: Sequence[Run]) -> Block:
+    """The runs end to end, each kept whole with its spaces."""
+    line = Block(height=1.4 * runs[0].pen.size)
+    for run in (run for run in runs if run.text):
+        line.runs.append(run._replace(x=line.width, y=run.pen.size))
+        line.width += run.pen.width(run.text)
+    return line
 
 
 def paragraph(

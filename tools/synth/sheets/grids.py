@@ -432,7 +432,7 @@ def set_lookalike(rng: Generator, kind: str, pen: Pen, lang: str) -> Block:
         ]
     elif "crossword" in kind:
         black, letters = (
-            rng.random((side, side)) < rng.uniform(0.04, 0.14),
+            rng.random((side, side)) < rng.uniform(0.015, 0.14),
             fold("".join(shuffled(rng, common_words(lang)))),
         )
         black |= (

@@ -12,12 +12,14 @@ from tools.synth.sheets.blocks import (
     Run,
     below,
     beside,
+    flowed,
     framed,
+    one_line,
     paragraph,
     table,
 )
 from tools.synth.sheets.grids import DEEPS, picture
-from tools.synth.sheets.riddles import DISGUISES, disguised
+from tools.synth.sheets.riddles import DISGUISES, clues_for, disguised
 from tools.synth.words import common_words, phrase, pick, weighted
 
 FORMS = {
@@ -235,7 +237,10 @@ def _plain(listing: Listing, _: str) -> Block:
         ]
         for at in count
     ]
-    if rng.random() < 0.04:
+    if "answer lines" in listing.twists:
+        line = pick(rng, (" ", " ", ": ", " = ", "")) + "_" * rng.integers(3, 14)
+        items = [[*runs, Run(line, listing.pen)] for runs in items]
+    elif rng.random() < 0.04:
         ending = pick(rng, (" ({n})", " ______", " □", " x2", " ({n} letters)"))
         items = [
             [*runs, Run(ending.format(n=len(runs[0].text)), listing.pen)]
@@ -595,26 +600,37 @@ def _categories(listing: Listing, _: str) -> Block:
 
 def _clues(listing: Listing, _: str) -> Block:
     """With no answers, so nothing here is an entry."""
-    items = [
-        [
-            Run(
-                note.capitalize() + pick(listing.rng, ("", " ______")),
-                listing.pen,
-                "instruction",
-            )
-        ]
-        for note in _notes(listing, "answers")
-    ]
-    return below(_bulleted(listing, items, listing.width), 0.7 * listing.pen.size)
+    rng, items = listing.rng, []
+    for at, text in enumerate(clues_for(rng, listing.words, listing.lang)):
+        items.append([Run(text, listing.pen, "clue", (listing.puzzle, at))])
+    wrap = listing.width / pick(rng, (1, 1, 1, 2.3))
+    if rng.random() < 0.6:
+        wrap = max(wrap, 30 * listing.pen.size)
+    align = 0.5 * (rng.random() < 0.08)
+    return _columns(listing, _bulleted(listing, items, wrap, align), align, most=2)
 
 
 def _disguised(listing: Listing, form: str) -> Block:
-    """Each word is one run, with its blanks."""
-    pen, blocks = listing.pen, []
-    bullet = pick(listing.rng, ("", "", "", "{n}. ", "{n}) ", "- "))
-    for number, text in enumerate(disguised(listing.rng, listing.words, form), 1):
-        text = bullet.format(n=number) + text
-        blocks.append(
-            Block(pen.width(text), 1.4 * pen.size, [Run(text, pen, "clue", y=pen.size)])
-        )
-    return _columns(listing, blocks, 0, most=4)
+    """Each word is one run, with its blanks. A game shows those that were found."""
+    rng, pen, blocks = listing.rng, listing.pen, []
+    role = "gapped" if form in ("gaps", "masks") else "scrambled"
+    bullet = pick(rng, ("",) * 6 + ("{n}. ", "{n}. ", "{n}) ", "- ", "• "))
+    ending = " " + "_" * rng.integers(6, 14) if rng.random() < 0.3 else ""
+    runs_on = not bullet and rng.random() < 0.4
+    if runs_on:
+        ending = pick(rng, ("", "", ","))
+    elif role == "gapped":
+        ending = ""
+    whole_share = pick(rng, (0, 0, 0, 0, 0.3, 0.6)) * (role == "gapped")
+    for at, text in enumerate(disguised(rng, listing.words, form)):
+        run = Run(text, pen, role, (listing.puzzle, at))
+        runs = [
+            Run(bullet.format(n=at + 1), pen),
+            listing.entry(at) if rng.random() < whole_share else run,
+            Run(ending, pen),
+        ]
+        blocks.append(one_line(runs))
+    if runs_on:
+        gap = pen.size * rng.uniform(0.4, 2)
+        return flowed(blocks, listing.width, gap, pick(rng, (0, 0.5)))
+    return _columns(listing, blocks, 0.5 * (not bullet and rng.random() < 0.2), most=4)

@@ -32,7 +32,7 @@ from tools.synth.sheets.riddles import DISGUISES
 from tools.synth.words import phrase, pick, weighted
 
 NO_LIST = ("none", "clues", *DISGUISES)
-WORDY = ("paragraph", "sentence", "definitions", "answers", "long", "clues")
+WORDY = ("paragraph", "sentence", "definitions", "answers", "long")
 PLAIN_HEADINGS = {
     "en": (
         "words",

@@ -14,7 +14,7 @@ from tools.synth.sheets.content import Content, make_content
 from tools.synth.sheets.faces import WIDTH, Faces
 from tools.synth.sheets.grids import LOOKALIKES, picture, set_grid, set_lookalike
 from tools.synth.sheets.lists import FORMS
-from tools.synth.sheets.puzzle_layout import NO_LIST, PuzzleLayout
+from tools.synth.sheets.puzzle_layout import PuzzleLayout
 from tools.synth.sheets.surroundings import Surroundings
 from tools.synth.words import OWN_LANGUAGES, phrase, pick, weighted
 
@@ -22,7 +22,7 @@ from tools.synth.words import OWN_LANGUAGES, phrase, pick, weighted
 TWISTS = {
     "rare words": 0.55,
     "phrases": 0.3,
-    "slips": 0.12,
+    "slips": 0.18,
     "touching": 0.1,
     "glued": 0.08,
     "spaced": 0.06,
@@ -56,7 +56,7 @@ class Recipe:
     variant: str = ""
     lang: str = ""
     worn: bool = False
-    twists: frozenset[str] = frozenset()  # of TWISTS
+    twists: frozenset[str] = frozenset()  # of TWISTS, or "answer lines"
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ def make_worksheet(
         max(page.height, page.width * 1.35) if rng.random() < 0.3 else page.height
     )
     listed = [
-        replace(content, words=[]) if form in NO_LIST else content
+        replace(content, words=[]) if form in ("none", "clues") else content
         for content in contents
     ]
     smallest = min(
