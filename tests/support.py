@@ -46,6 +46,9 @@ def needs(program, language=None):
     )
 
 
+DECORATIONS = ("scattered", "stamp", "outlines")  # twists of a worksheet
+
+
 def rng(seed=0):
     return np.random.default_rng(seed)
 

@@ -60,6 +60,17 @@ def totals(sopa, *sheets):
     return [row["total"] for row in rows(sopa, pile(*sheets))[0]]
 
 
+def test_mark_that_is_on_the_blank_too_is_no_pupils():
+    example, *others = list(TRUTH.words)[:3]
+    blank, pupil = encoded(sheet(1, 1)), encoded(sheet(1, 3))
+
+    def marked(**options):
+        (result,) = sopaletras.grade(pupil, **options)
+        return [word.word for word in result.puzzles[0].words if word.marked]
+
+    assert (marked(), marked(blank=blank)) == ([example, *others], others)
+
+
 def test_backs_are_set_aside_and_are_not_to_check(sopa):
     first, second = sheet(1, 3), sheet(2, 5)
     table, outcome = rows(

@@ -6,7 +6,7 @@ Any stage of the list that gets worse lowers it.
 from collections import Counter
 
 import sopaletras
-from tests.support import rng
+from tests.support import DECORATIONS, rng
 from tools.evaluate.cases import label_of
 from tools.evaluate.scoring import score_page
 from tools.synth.fonts import bundled_fonts
@@ -14,12 +14,13 @@ from tools.synth.sheets.output import print_sheet
 from tools.synth.sheets.worksheet import TWISTS, Recipe, make_worksheet
 
 MEDIA = ("thumbnail", "photo")
+LAYOUTS = [twist for twist in TWISTS if twist not in DECORATIONS]
 
 
-def test_small_and_photographed_pages_of_every_twist_keep_their_score():
+def test_small_and_photographed_pages_of_every_layout_keep_their_score():
     total = Counter()
     for seed, (twist, medium) in enumerate(
-        (twist, medium) for twist in TWISTS for medium in MEDIA
+        (twist, medium) for twist in LAYOUTS for medium in MEDIA
     ):
         sheet = make_worksheet(
             seed, bundled_fonts(), Recipe("columns", twists=frozenset({twist}))
@@ -31,7 +32,7 @@ def test_small_and_photographed_pages_of_every_twist_keep_their_score():
         total.update(
             score_page(list(map(label_of, sheet.puzzles)), result, None, False)[0]
         )
-    assert total["pages"] == 2 * len(TWISTS)
+    assert total["pages"] == 2 * len(LAYOUTS)
     assert total["pages right"] >= 34
     assert total["silent"] <= 1
     assert total["alarms"] <= 5

@@ -2,6 +2,8 @@
 given.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ from sopaletras.entries.printed import read_list
 from sopaletras.ocr.tokens import _likeliest_digraphs
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
-from sopaletras.values import Flat, Grid
+from sopaletras.values import Flat, Grid, Transcript
 from sopaletras.values.options import SolveOptions
 from tests.given_lines import column, reading_of, transcript
 from tests.support import rng
@@ -64,6 +66,58 @@ def test_what_was_plainly_read_is_kept(misprint):
     assert chosen(misprint) == [misprint]
 
 
+@pytest.mark.parametrize(
+    ("line", "hidden_ends", "entry"),
+    [
+        ("ESTREL", (False, True), "ESTRELLA"),
+        ("ITARRA", (True, False), "GUITARRA"),
+        ("VENTANA", (True, True), "VENTANA"),
+    ],
+)
+def test_entry_at_a_fold_is_completed_only_if_it_lacks_an_end(line, hidden_ends, entry):
+    reading = reading_of(ROWS, [line, *OTHERS])
+    lines = (replace(reading.lines[0], hidden_ends=hidden_ends), *reading.lines[1:])
+    (result,) = solve_pages("page", [replace(reading, lines=lines)], SolveOptions())
+    assert [word.word for word in result.puzzles[0].words] == [entry, *OTHERS]
+
+
+def test_entry_whose_last_letter_was_seen_and_not_read_is_warned_of():
+    reading = reading_of(ROWS, ["GUITARRA", *OTHERS])
+    whole = reading.lines[0].transcript
+    short = Transcript(whole.steps[:-2], whole.positions[:-2])
+    lines = (replace(reading.lines[0], transcript=short), *reading.lines[1:])
+    (result,) = solve_pages("page", [replace(reading, lines=lines)], SolveOptions())
+    assert result.warnings == ("list_doubtful",)
+    assert '"GUITARR' in result.message
+
+
+def test_r_and_n_that_read_as_m_are_told_by_the_grid():
+    words = ["horse", "tractor", "barn", "chicken", "popcorn"]
+    rows = make_puzzle(rng(), (10, 10), words).rows
+    read = [word.replace("rn", "m") for word in words]
+    assert solved(rows, read) == [(word, True) for word in words]
+
+
+@pytest.mark.parametrize("short", [["AND"], ["OX", "GO"]], ids=["and", "two letters"])
+def test_small_words_in_a_column_are_entries(short):
+    words = ["WINTER", "STRONG", *short, "BRIGHT", "NARROW"]
+    rows = make_puzzle(rng(), (10, 10), words).rows
+    assert solved(rows, words) == [(word, True) for word in words]
+
+
+def test_good_wish_under_the_list_is_no_entry():
+    words = ["Winter", "Strong", "Bright", "Narrow", "Garden"]
+    rows = make_puzzle(rng(), (10, 10), words).rows
+    assert solved(rows, [*words, "Good luck!"]) == [(word, True) for word in words]
+
+
+def test_word_that_breaks_after_its_first_letter_is_not_found_short_in_silence():
+    reading = reading_of(ROWS, ["G", "UITARRA", *OTHERS])
+    (result,) = solve_pages("page", [reading], SolveOptions())
+    words = [word.word.replace(" ", "") for word in result.puzzles[0].words]
+    assert words == ["GUITARRA", *OTHERS] or result.warnings
+
+
 def test_gap_between_two_letters_is_no_look_alike_of_a_letter():
     steps = [
         step for letter in "ESTRELLLA" for step in ({letter: 0.9999}, {"": 0.9999})
@@ -102,19 +156,6 @@ def test_letters_of_another_language_stay_as_printed(words, hidden):
     ]
 
 
-@pytest.mark.parametrize(
-    ("line", "warnings"), [("Nombre: ____", ()), ("No[m|n]bre: ____", ("list_unread",))]
-)
-def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(
-    line, warnings, monkeypatch
-):
-    # As where the role model has no doubt.
-    monkeypatch.setattr("sopaletras.entries.printed.DOUBT_TO_TELL", 1)
-    texts = ["NUBE", "CAMIÓN", "PELOTA", line, "CONEJO", "VENTANA", "GUITARRA"]
-    (result,) = solve_pages("page", [reading_of(ROWS, texts)], SolveOptions())
-    assert result.warnings == warnings
-
-
 def test_number_in_an_entry_matches_cells_that_read_as_letters_in_a_picture_alone():
     pictured = Grid(ROWS, probabilities=np.ones((12, 12, 1), np.float32), alphabet="A")
     assert [Board(grid).key("Apolo 11") for grid in (pictured, Grid(ROWS))] == [
@@ -132,3 +173,22 @@ def test_digraph_is_told_by_half_of_it_and_by_the_pages_others():
         "QU",
         "LL",
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "warnings"),
+    [("Nombre y fecha: ____", ()), ("No[m|n]bre y fecha: ____", ("list_unread",))],
+)
+def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_surely(
+    line, warnings, monkeypatch
+):
+    # As where the role model has no doubt.
+    monkeypatch.setattr("sopaletras.entries.printed.DOUBT_TO_TELL", 1)
+    texts = ["NUBE", "CAMIÓN", "PELOTA", line, "CONEJO", "VENTANA", "GUITARRA"]
+    (result,) = solve_pages("page", [reading_of(ROWS, texts)], SolveOptions())
+    assert result.warnings == warnings
+
+
+def test_entries_with_a_line_to_write_on_have_no_gaps():
+    read = [f"{word} ______" for word in OTHERS]
+    assert solved(ROWS, read) == [(word, True) for word in OTHERS]

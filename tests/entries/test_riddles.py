@@ -64,6 +64,25 @@ def test_printed_disguises_are_answered_with_no_flag(form):
     assert found(result.puzzles[0]) == keys(text.words)
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["1. CA__ALLO", "2. _ARCO", "3. P_RR_", "4. C_NE_O"],
+        ["CA__ALLO, _ARCO, P_RR_, C_NE_O"],
+        ["CA__ALLO _ARCO", "P_RR_ C_NE_O"],
+    ],
+    ids=["numbered", "commas", "spaces"],
+)
+def test_each_printed_gap_goes_with_its_own_word(lines):
+    (result,) = solve_pages("page", [reading_of(ROWS, lines)], SolveOptions())
+    assert [(word.clue, word.word) for word in result.puzzles[0].words] == [
+        ("CA__ALLO", "CABALLO"),
+        ("_ARCO", "BARCO"),
+        ("P_RR_", "PERRO"),
+        ("C_NE_O", "CONEJO"),
+    ]
+
+
 def test_prose_with_a_few_chance_anagrams_is_no_list_of_scrambles():
     rows = make_puzzle(rng(), (10, 10), ["CARTERO", "MONJA", "RATONES", "CABALLO"]).rows
     prose = [

@@ -1,12 +1,14 @@
 """Whole worksheets, with nothing typed."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.overlay.marks import WARNING, page_marks
-from tests.support import found, keys, rng, solve_one, worksheet
+from tests.support import DECORATIONS, found, keys, rng, solve_one, worksheet
 from tools.synth import damage
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
@@ -37,6 +39,29 @@ def test_worksheet_gives_its_entries_and_nothing_else(recipe):
 
     assert alike(word.word for word in puzzle.words) == alike(content.words)
     assert alike(found(puzzle)) >= alike(content.truth.words) & alike(content.words)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("twist", DECORATIONS)
+def test_decorated_worksheet_gives_its_entries(twist, seed):
+    content, data = worksheet(seed, form="columns", twists=frozenset({twist}))
+    (result,) = sopaletras.solve(data)
+    (puzzle,) = result.puzzles
+    assert found(puzzle) == keys(content.truth.words)
+    # One that the grid lacks has only its looks to tell it from a note.
+    is_whole = keys(word.word for word in puzzle.words) == keys(content.words)
+    assert is_whole or "list_doubtful" in result.warnings
+
+
+def test_answer_with_an_empty_cell_between_its_words_is_found_whole():
+    entries = ["ICE CREAM", "BANANA", "HOT DOG", "CHEESE", "YOGURT"]
+    hidden = [entry.replace(" ", "Ñ") for entry in entries]
+    truth = make_puzzle(rng(), (11, 11), hidden, "es", filler="ABCDEFGHIJKLMNOPRSTU")
+    spaced = replace(truth, rows=tuple(row.replace("Ñ", " ") for row in truth.rows))
+    words = solve_one(typeset(spaced, Style(letter=20), rng(), entries).pixels).words
+    assert [(word.word, word.place) for word in words] == [
+        (entry, truth.words[own]) for entry, own in zip(entries, hidden, strict=True)
+    ]
 
 
 def test_syllables_are_read_and_all_their_words_found():
@@ -137,10 +162,7 @@ def test_smudged_entry_gets_a_warning_and_a_frame():
     (result,) = sopaletras.solve(pixels)
     assert set(result.warnings) & {"list_unread", "list_doubtful", "list_gap"}
     (frame,) = (mark.outline for mark in page_marks(result) if mark.colour == WARNING)
-    assert (
-        np.abs(frame.mean(0) - ((left + right) / 2, (top + foot) / 2)).dot((0.2, 1))
-        < 12
-    )
+    assert np.abs(frame.mean(0) - ((left + right) / 2, (top + foot) / 2)).max() < 12
 
 
 def test_list_cut_between_two_lines_gets_a_warning():

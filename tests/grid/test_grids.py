@@ -16,12 +16,25 @@ from sopaletras.solver.outlines import are_puzzles, settle_outline
 from sopaletras.values import Grid
 from tests.support import found, keys, page, rng, solve_one
 from tools.bench.speed import draw_huge_grid
+from tools.synth.fonts import bundled_fonts
 from tools.synth.page import FONTS, Style, font_of, typeset
 from tools.synth.puzzle import Truth, make_puzzle
+from tools.synth.sheets.blocks import Pen, framed
+from tools.synth.sheets.grids import WHITE, set_grid
+from tools.synth.sheets.output import as_pdf
+from tools.synth.sheets.worksheet import Worksheet
 from tools.synth.smudges import smudged
 
 PLAIN = Style(letter=22, rules="none", furniture=False)
 ROUND = ("VOODOO", "MAGICW", "KSPELL", "WITCHB", "TCHARM", "HWANDZ")
+
+
+def test_typeset_grid_with_a_hole_is_one_grid():
+    truth = make_puzzle(rng(), (20, 20), 12, shape="hole")
+    pen = Pen(bundled_fonts()[0], 9)
+    block = framed(set_grid(rng(3), truth, pen, 0), 40)
+    pdf = as_pdf(Worksheet(block, WHITE, [], "none", "en", pen.size))
+    assert solve_one(pdf, truth.words).grid == truth.rows
 
 
 def trimmed(rows):

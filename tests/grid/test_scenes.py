@@ -5,6 +5,7 @@ from PIL import Image
 import sopaletras
 from sopaletras.values.letters import fold
 from tests.support import found, keys, page, rng, solve_one
+from tools.synth.camera import Shot, photograph
 from tools.synth.page import Style, blot, typeset
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.scenes import KINDS, make_scene
@@ -71,6 +72,33 @@ def test_every_centre_lies_in_its_true_cell_and_every_word_is_found(seed, case):
 def test_every_cell_is_read_as_printed(filler, style):
     truth = make_puzzle(rng(), (8, 9), 0, filler=filler)
     assert solve_one(typeset(truth, style, rng()).pixels, ["X"]).grid == truth.rows
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper"),
+    [((179, 179, 179), (0, 255, 255)), ((200, 40, 40), (20, 130, 60))],
+    ids=["grey on cyan", "red on green"],
+)
+def test_print_that_differs_from_its_paper_only_in_hue_is_read(ink, paper):
+    truth, sheet = page(ink=ink, paper=paper)
+    puzzle = solve_one(sheet.pixels)
+    assert (puzzle.grid, found(puzzle)) == (truth.rows, keys(truth.words))
+
+
+@pytest.mark.parametrize("slip", [0.6, 1.5], ids=["squeezed", "stretched"])
+def test_grid_stays_whole_where_a_feeder_slipped(slip):
+    truth, sheet = page(size=(13, 12), rules="cells", list_at="right")
+    scan = photograph(sheet, 22, Shot(letter=22, slip=slip), rng())
+    assert solve_one(scan.pixels, truth.words).grid == truth.rows
+
+
+def test_light_grid_is_found_beside_a_dark_logo():
+    truth, sheet = page(ink=(255, 255, 255), paper=(110, 50, 150), list_at="none")
+    _, logo = page(1, (5, 6), 2, letter=8, list_at="none", rules="cells", title="")
+    pixels = np.pad(sheet.pixels, ((400, 300), (300, 300), (0, 0)), constant_values=255)
+    pixels[: len(logo.pixels), : logo.pixels.shape[1]] = logo.pixels
+    (result,) = sopaletras.solve(pixels, truth.words)
+    assert truth.rows in [puzzle.grid for puzzle in result.puzzles]
 
 
 def test_list_on_the_grids_own_rows_is_not_swallowed():

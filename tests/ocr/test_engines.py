@@ -100,7 +100,7 @@ def test_missing_tesseract_says_how_to_install_it(sopa, monkeypatch):
     assert "apt-get install tesseract-ocr" in outcome.err
 
 
-@pytest.mark.parametrize("gap", [60, 80, 100])
+@pytest.mark.parametrize("gap", [60, 80, 100, 130])
 def test_very_wide_gap_in_a_line_is_a_space(gap):
     picture, font = Image.new("L", (560, 48), 255), font_of(FONTS[0], 30)
     ImageDraw.Draw(picture).text((12, 39), "SEGURIDAD", 0, font, "ls")

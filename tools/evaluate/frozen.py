@@ -9,6 +9,7 @@ import argparse
 import json
 import multiprocessing
 import pickle
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -34,14 +35,14 @@ from tools.evaluate.school import draw_pupil, score_marks
 from tools.evaluate.scoring import Label, score_page
 from tools.synth.pen.hands import TOOLS
 from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import make_worksheet
+from tools.synth.sheets.worksheet import Recipe, make_worksheet, random_twists
 
 FOLDER = Path("build/frozen")
-FIRST_WORKSHEET, FIRST_MARKED = 800_000, 820_000  # seeds
+FIRST_WORKSHEET, FIRST_TWISTED, FIRST_MARKED = 800_000, 805_000, 820_000  # seeds
 COUNTS = ("silent", "alarms", "marks", "marks right")
 
 Kept = TypeVar("Kept")
-Outcome = dict[str, int]
+Outcome = dict[str, int | str]
 
 
 def _kept(name: str, make: Callable[[], Kept]) -> Kept:
@@ -54,10 +55,11 @@ def _kept(name: str, make: Callable[[], Kept]) -> Kept:
 
 
 def _draw_worksheet(seed: int) -> tuple[bytes, list[Label]]:
-    sheet = make_worksheet(seed, unseen_fonts())
-    return print_sheet(sheet, np.random.default_rng([seed, 3])).data, list(
-        map(label_of, sheet.puzzles)
-    )
+    twists = random_twists(np.random.default_rng([seed, 5]))
+    recipe = Recipe(twists=twists) if seed >= FIRST_TWISTED else Recipe()
+    sheet = make_worksheet(seed, unseen_fonts(), recipe)
+    printed = print_sheet(sheet, np.random.default_rng([seed, 3]))
+    return printed.data, list(map(label_of, sheet.puzzles))
 
 
 def _worksheet(rule: str | None, seed: int) -> tuple[str, Outcome]:
@@ -77,31 +79,35 @@ def _worksheet(rule: str | None, seed: int) -> tuple[str, Outcome]:
     (result,) = solve_pages("page", [reading], SolveOptions())
     tally, faults = score_page(labels, result, None, False)
     is_right = tally["pages right"] or (not labels and not faults)
-    return f"worksheet {seed}", {"right": int(is_right)} | {
-        name: int(tally[name]) for name in COUNTS
-    }
+    kind = "twisted" if seed >= FIRST_TWISTED else "worksheet"
+    return f"{kind} {seed}", _outcome(tally, faults, is_right=bool(is_right))
 
 
 def _marked(seed: int) -> tuple[str, Outcome]:
     tool = list(TOOLS)[(seed - FIRST_MARKED) % len(TOOLS)]
-    tally, _ = score_marks(_kept(f"marked/{seed}", partial(draw_pupil, tool, seed)))
-    return f"marked {seed}", {"right": int(tally["sheets right"])} | {
-        name: int(tally[name]) for name in COUNTS
-    }
+    pupil = _kept(f"marked/{seed}", partial(draw_pupil, tool, seed))
+    tally, faults = score_marks(pupil)
+    return f"marked {seed}", _outcome(tally, faults, is_right=tally["sheets right"] > 0)
+
+
+def _outcome(tally: Counter[str], faults: list[str], *, is_right: bool) -> Outcome:
+    counts = {name: int(tally[name]) for name in COUNTS}
+    return {"right": int(is_right), **counts, "faults": "; ".join(faults)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=int)
+    parser.add_argument("twisted", type=int)
     parser.add_argument("marked", type=int)
     parser.add_argument("--off", choices=RULES)
     args = parser.parse_args()
     with multiprocessing.Pool(initializer=switch_off, initargs=[args.off]) as pool:
-        outcomes = pool.map(
-            partial(_worksheet, args.off),
-            range(FIRST_WORKSHEET, FIRST_WORKSHEET + args.pages),
-            5,
-        )
+        seeds = [
+            *range(FIRST_WORKSHEET, FIRST_WORKSHEET + args.pages),
+            *range(FIRST_TWISTED, FIRST_TWISTED + args.twisted),
+        ]
+        outcomes = pool.map(partial(_worksheet, args.off), seeds, 5)
         outcomes += pool.map(
             _marked, range(FIRST_MARKED, FIRST_MARKED + args.marked), 5
         )

@@ -1,20 +1,25 @@
-"""Compare two sets of weights, or one with a rule and without it, on the same frozen
-pages.
+"""Compare two builds, or one with a rule and without it, on the same frozen pages.
+
+A build is a git commit, with its own code and weights, or a folder of weights for the
+code as it now stands.
 
 It names the pages gained and lost, and exits with 1 if the second is worse by more than
 chance.
 """
 
 import argparse
+import io
 import json
 import math
 import os
 import subprocess
 import sys
+import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from sopaletras.runtime.cores import THREAD_VARIABLES
+from tools.evaluate.frozen import FOLDER
 from tools.evaluate.rules import RULES
 
 CHANCE = 0.1  # the probability under which a loss is not put down to chance
@@ -32,21 +37,31 @@ def chance_of_losing(gained: int, lost: int) -> float:
     )
 
 
-def _outcomes(
-    weights: Path, pages: int, marked: int, rule: str | None = None
-) -> Outcomes:
-    call = [
-        sys.executable,
-        "-m",
-        "tools.evaluate.frozen",
-        str(pages),
-        str(marked),
-        *(["--off", rule] if rule else []),
-    ]
-    variables = dict.fromkeys(THREAD_VARIABLES, "1") | {
-        "SOPALETRAS_WEIGHTS": str(weights.resolve())
-    }
-    return json.loads(subprocess.check_output(call, env=os.environ | variables))
+def _scored(variables: dict[str, str], arguments: list[str], record: Path) -> None:
+    call = [sys.executable, "-m", "tools.evaluate.frozen", *arguments]
+    one_thread = dict.fromkeys(THREAD_VARIABLES, "1")
+    outcomes = subprocess.check_output(call, env=os.environ | one_thread | variables)
+    record.parent.mkdir(parents=True, exist_ok=True)
+    record.write_bytes(outcomes)
+
+
+def _outcomes(build: str, counts: list[str], rule: str | None = None) -> Outcomes:
+    """Those of a commit are worked out once."""
+    arguments = [*counts, *(["--off", rule] if rule else [])]
+    if Path(build).is_dir():
+        record = FOLDER / "latest.json"
+        _scored({"SOPALETRAS_WEIGHTS": str(Path(build).resolve())}, arguments, record)
+        return json.loads(record.read_bytes())
+    commit = subprocess.check_output(["git", "rev-parse", build], text=True).strip()
+    folder = FOLDER.resolve() / "commits" / commit
+    record = folder / f"{'-'.join(arguments)}.json"
+    if not record.exists():
+        archive = subprocess.check_output(["git", "archive", commit, "pipeline"])
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        own_code = {"PYTHONPATH": str(folder / "pipeline"), "SOPALETRAS_WEIGHTS": ""}
+        _scored(own_code, arguments, record)
+    return json.loads(record.read_bytes())
 
 
 def verdicts(before: Outcomes, after: Outcomes) -> Iterator[tuple[str, bool]]:
@@ -82,10 +97,8 @@ def verdicts(before: Outcomes, after: Outcomes) -> Iterator[tuple[str, bool]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("before", type=Path, help="a folder of weights")
-    parser.add_argument(
-        "after", type=Path, nargs="?", help="another; default: the same"
-    )
+    parser.add_argument("before", help="a commit, or a folder of weights")
+    parser.add_argument("after", nargs="?", help="another; default: the same")
     parser.add_argument(
         "--off",
         choices=RULES,
@@ -94,21 +107,18 @@ def main() -> None:
         help="rules to go without, each in turn",
     )
     parser.add_argument("--pages", type=int, default=1000, help="worksheets")
+    parser.add_argument("--twisted", type=int, default=200, help="unusual worksheets")
     parser.add_argument("--marked", type=int, default=300, help="marked sheets")
     parser.add_argument(
         "--out", type=Path, help="a file for the report, written only if it passes"
     )
     args = parser.parse_args()
-    before, report = _outcomes(args.before, args.pages, args.marked), []
+    counts = [str(args.pages), str(args.twisted), str(args.marked)]
+    before, report = _outcomes(args.before, counts), []
     for rule in args.off:
-        own = list(
-            verdicts(
-                before,
-                _outcomes(args.after or args.before, args.pages, args.marked, rule),
-            )
-        )
+        own = list(verdicts(before, _outcomes(args.after or args.before, counts, rule)))
         print(
-            f"## without {rule}" if rule else "## the new weights",
+            f"## without {rule}" if rule else "## the new build",
             *(line for line, _ in own),
             sep="\n",
             flush=True,

@@ -23,20 +23,21 @@ def _views_without(view: View, grey: np.ndarray) -> list[View]:
     return [other for other in views_for(grey) if other != view]
 
 
+def _as_judged(_: object, belonging: np.ndarray) -> np.ndarray:
+    return belonging
+
+
 RULES = {
-    "el-for-ei": Rule(
-        ("entries.spans.as_likely_word", "entries.span_features.as_likely_word"), str
-    ),
-    "glued-words": Rule(("entries.hypotheses._parts",), lambda word, *_: [word]),
-    "unexplained-print": Rule(
-        ("entries.choice._unexplained",), lambda spans, *_: np.zeros(len(spans))
-    ),
-    "holes": Rule(("entries.printed.holes",), lambda *_: []),
     "list-at-edge": Rule(("entries.printed.cut_off",), lambda *_: []),
+    "holes": Rule(("entries.printed.holes",), lambda *_: []),
+    "unread-ends": Rule(("entries.printed._runs_on_unread",), lambda *_: False),
     "wording": Rule(("entries.printed.worded",), lambda texts, *_: texts),
     "typewritten-list": Rule(("stages.solving._is_a_list",), lambda *_: False),
     "idle-borders": Rule(
         ("solver.outlines._without_idle_borders",), lambda grid, *_: grid
+    ),
+    "false-borders": Rule(
+        ("grid.judge.scoring._without_false_borders",), _as_judged, reads_pixels=True
     ),
     "words-off-edge": Rule(("stages.solving.run_off_edges",), lambda *_: []),
 } | {

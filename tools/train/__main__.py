@@ -73,14 +73,14 @@ def task_manifest() -> Task:
 
 
 def task_compare() -> Task:
-    """Score the frozen pages under the shipped weights and the new ones.
+    """Score the frozen pages under the last commit and under the new weights.
 
     It fails if the new ones are worse.
     """
-    size = ("--pages", 4, "--marked", 2) if IS_TOY else ()
+    size = ("--pages", 4, "--twisted", 2, "--marked", 2) if IS_TOY else ()
     return {
         "actions": [
-            _module("tools.evaluate.paired", SHIPPED, WEIGHTS, "--out", PASSED, *size)
+            _module("tools.evaluate.paired", "HEAD", WEIGHTS, "--out", PASSED, *size)
         ],
         "file_dep": [*FILES, WEIGHTS / MANIFEST],
         "targets": [PASSED],

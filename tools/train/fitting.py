@@ -95,7 +95,8 @@ def _widened(inputs: list[torch.Tensor], operation: str) -> list[torch.Tensor]:
 def restore_by_name(network: nn.Module, path: Path) -> None:
     """For a network of linear layers.
 
-    Exporting turns their weights round, and leaves their names on the nodes.
+    Exporting turns their weights round, and leaves their names on the nodes. A layer
+    may have gained inputs or outputs since, which come last and begin at 0.
     """
     graph = onnx.load(path).graph
     known = {
@@ -114,7 +115,8 @@ def restore_by_name(network: nn.Module, path: Path) -> None:
             if f"{step}." not in inner
         )
         known[f"{module}.weight"] = known[node.input[1]].T
-    network.load_state_dict({name: known[name] for name in network.state_dict()})
+    for name, weights in network.state_dict().items():
+        weights.zero_()[tuple(map(slice, known[name].shape))] = known[name]
 
 
 @torch.no_grad()

@@ -3,31 +3,45 @@ with the right answers.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.entries.choice import MAX_WORDS, members_of, model_inputs
-from sopaletras.entries.hypotheses import Hypothesis, propose, split_spans
+from sopaletras.entries.choice import MAX_WORDS, RIDDLES, members_of, model_inputs
+from sopaletras.entries.hypotheses import Hypothesis, propose
 from sopaletras.entries.span_features import Setting
-from sopaletras.entries.spans import Span, words_of
+from sopaletras.entries.spans import SAME_ROW, Span, in_reading_order, words_of
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values import NO_CELL, WILDCARD, TextLine
 from sopaletras.values.letters import fold
 from tools.synth.sheets.blocks import Run
 from tools.synth.sheets.output import Printed
+from tools.synth.words import weighted
 from tools.train.list_pages import ListSample
+from tools.train.lost_print import (
+    at_a_fold,
+    with_an_end_unread,
+    with_an_entry_garbled,
+    without_an_entry,
+)
 
-ROLES = ("entry", "note", "heading", "instruction", "furniture")
+ROLES = ("entry", "note", "heading", "instruction", "furniture", *RIDDLES)
 # No hypothesis has its entry's text; an entry beside it has no span at all.
 FAULTS = ("misread", "gap")
 IGNORED = -100
 MAX_MISS = 0.9  # in heights of a run, from a span to the run that it is taken to be
-# Of pages: an entry's line is taken away, as if the detector had missed it.
-LOST_LINE_SHARE = 0.06
+# The share of pages that lose print in each way.
+LOSSES = {
+    without_an_entry: 0.12,
+    with_an_entry_garbled: 0.08,
+    with_an_end_unread: 0.1,
+    at_a_fold: 0.12,
+    None: 0.58,
+}
+MIN_ENTRIES = 4  # of a page that loses any
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,8 @@ class RoleSample:
     right: np.ndarray  # for each hypothesis
     may_be_none: np.ndarray  # for each span: whether taking it for no entry is right
     roles: np.ndarray
-    owners: np.ndarray  # for a note, the first span of its entry
+    # For a note, the first span of its entry. For a riddle, the span that it carries on.
+    owners: np.ndarray
     faults: np.ndarray  # spans x FAULTS
 
 
@@ -67,11 +82,9 @@ def runs_under(spans: Sequence[Span], printed: Printed) -> list[Run | None]:
 
 def label(sample: ListSample, rng: Generator) -> list[RoleSample]:
     """An example for each of the page's first two puzzles."""
-    lines = (
-        _without_an_entry(sample, rng)
-        if rng.random() < LOST_LINE_SHARE
-        else sample.lines
-    )
+    lines, entries = sample.lines, _entry_lines(sample)
+    if (lose := weighted(rng, LOSSES)) and len(entries) >= MIN_ENTRIES:
+        lines = lose(lines, entries, rng)
     if not 0 < sum(len(words_of(line)) for line in lines) <= MAX_WORDS:
         return []
     examples = []
@@ -89,22 +102,20 @@ def label(sample: ListSample, rng: Generator) -> list[RoleSample]:
     return examples
 
 
-def _without_an_entry(sample: ListSample, rng: Generator) -> list[TextLine]:
-    firsts = [words_of(line)[-1] for line in sample.lines]
-    runs = runs_under(firsts, sample.printed)
-    entries = [
+def _entry_lines(sample: ListSample) -> list[TextLine]:
+    lasts = [words_of(line)[-1] for line in sample.lines]
+    runs = runs_under(lasts, sample.printed)
+    return [
         span.line
-        for span, run in zip(firsts, runs, strict=True)
+        for span, run in zip(lasts, runs, strict=True)
         if run and run.role == "entry"
     ]
-    lost = entries[rng.integers(len(entries))] if len(entries) > 3 else None
-    return [line for line in sample.lines if line is not lost]
 
 
 def _example(
     lines: Sequence[TextLine], setting: Setting, sample: ListSample, puzzle: int
 ) -> RoleSample:
-    spans = split_spans(lines, setting.evidence)
+    spans = [span for line in lines for span in words_of(line)]
     hypotheses = propose(spans, setting.evidence)
     runs = [
         run if run and _is_of(run, puzzle) else None
@@ -141,7 +152,9 @@ def _example(
                 list(set.intersection(*(set(hypotheses[at].spans) for at in found)))
             ] = False
             firsts[entry] = hypotheses[found[0]].spans[0]
-    for entry in set(range(len(sample.contents[puzzle].words))) - set(firsts):
+    items = {run.item for run in sample.printed.runs if run.role == "entry"}
+    printed = {entry for own, entry in items if own == puzzle}
+    for entry in sorted(printed - set(firsts)):
         if (
             firsts
             and (
@@ -157,6 +170,8 @@ def _example(
         firsts.get(run.item[1], IGNORED) if run and run.role == "note" else IGNORED
         for run in runs
     ]
+    for at, earlier in _carried_on(spans, runs):
+        owners[at] = earlier
     inputs = model_inputs(spans, hypotheses, setting)
     tables = {
         name: np.array(list(columns.values()), np.float32).T
@@ -173,6 +188,26 @@ def _example(
         np.array(owners),
         faults,
     )
+
+
+def _carried_on(
+    spans: Sequence[Span], runs: Sequence[Run | None]
+) -> Iterator[tuple[int, int]]:
+    """Each span of a riddle, with the one before it in its row, or with the first of the
+    row above. The first of all has itself.
+    """
+    numbers = {span: at for at, span in enumerate(spans)}
+    riddles = defaultdict(list)
+    for span, run in zip(spans, runs, strict=True):
+        if run and run.role in RIDDLES:
+            riddles[run.item].append(span)
+    for own in map(in_reading_order, riddles.values()):
+        row_start = previous = own[0]
+        for span in own:
+            if span.baseline - previous.baseline > SAME_ROW * span.line.height:
+                previous, row_start = row_start, span
+            yield numbers[span], numbers[previous]
+            previous = span
 
 
 def _is_of(run: Run, puzzle: int) -> bool:

@@ -24,12 +24,20 @@ from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.page import Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
 from tools.synth.scenes import KINDS, make_scene
+from tools.synth.sheets.blocks import Pen, framed
 from tools.synth.sheets.content import VARIANTS
+from tools.synth.sheets.grids import LOOKALIKES, WHITE, set_lookalike
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
-from tools.synth.sheets.worksheet import Recipe, make_worksheet
-from tools.synth.words import OTHER_LANGUAGES, pick, weighted
+from tools.synth.sheets.worksheet import (
+    Recipe,
+    Worksheet,
+    make_worksheet,
+    random_twists,
+)
+from tools.synth.words import OTHER_LANGUAGES, OWN_LANGUAGES, pick, weighted
 
 MAX_LATTICES = 4  # of one view
+TWISTED_SHARE = 0.3  # of the pages
 
 
 @dataclass(frozen=True)
@@ -118,13 +126,16 @@ def collect(seed: int) -> list[GridSample]:
             not recipe.lang and rng.random() < 0.06
         ):  # typewritten print makes lattices of its own
             fonts = [font for font in fonts if font.is_typewritten]
+        if rng.random() < TWISTED_SHARE:
+            recipe = replace(recipe, twists=random_twists(rng))
         sheet = make_worksheet(seed, fonts, recipe)
         medium = weighted(
             rng,
             {
                 "pdf": 2,
                 "screenshot": 3.5,
-                "scan": 1,
+                "scan": 0.7,
+                "slipped": 0.4,
                 "photo": 2,
                 "soft": 1.1,
                 "tiny": 0.7,
@@ -140,6 +151,10 @@ def collect(seed: int) -> list[GridSample]:
             )
             printed = print_sheet(sheet, rng, "photo", shot, rng.uniform(8, 12))
             views |= {at for at, view in enumerate(VIEWS) if view.glyphs == "smudges"}
+        elif medium == "slipped":
+            slip = pick(rng, (rng.uniform(0.55, 0.8), rng.uniform(1.2, 1.6)))
+            shot = replace(random_shot(rng, "scan", False), slip=slip)
+            printed = print_sheet(sheet, rng, "scan", shot, rng.uniform(11, 15))
         else:
             letter = rng.uniform(4, 7) if medium == "tiny" else rng.uniform(9, 15)
             printed = print_sheet(
@@ -168,6 +183,20 @@ def collect(seed: int) -> list[GridSample]:
             else set()
         )
         views |= {at for at, view in enumerate(VIEWS) if view.glyphs in wanted}
+    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
+
+
+def collect_lookalike(seed: int) -> list[GridSample]:
+    """A table that is no word search, dark on light or light on dark, seen both ways."""
+    rng = np.random.default_rng([seed, 3])
+    kind = pick(rng, (*LOOKALIKES, *["crossword"] * 5))
+    pen = Pen(pick(rng, fitting_fonts()), 13)
+    table = framed(set_lookalike(rng, kind, pen, pick(rng, OWN_LANGUAGES)), 20)
+    sheet = Worksheet(table, WHITE, [], "lookalike", "", pen.size)
+    printed = print_sheet(sheet, rng, "screenshot", letter=rng.uniform(10, 20))
+    if rng.random() < 0.4:
+        printed = _encoded(~np.asarray(Image.open(io.BytesIO(printed.data))), printed)
+    views = {0, 1, int(rng.integers(len(VIEWS)))}
     return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 
 

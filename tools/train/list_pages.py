@@ -21,7 +21,12 @@ from sopaletras.values import Flat, Grid, Lattice, Page, TextLine
 from sopaletras.values.letters import fold_cell
 from tools.synth.sheets.content import Content
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
-from tools.synth.sheets.worksheet import Worksheet, make_worksheet, random_twists
+from tools.synth.sheets.worksheet import (
+    Recipe,
+    Worksheet,
+    make_worksheet,
+    random_twists,
+)
 from tools.synth.words import SCRIPTS, pick, weighted
 from tools.train.lattice_pages import fitting_fonts, random_recipe
 
@@ -34,6 +39,8 @@ MEDIA = {
     "photo": 1.6,
     "soft": 0.7,
 }
+RIDDLE_SHARE = 0.25  # of the plain pages
+RIDDLE_FORMS = {"clues": 5, "gaps": 4, "masks": 3, "scrambles": 2, "backwards": 0.5}
 MISREAD_CELLS = (0,) * 10 + (1, 2, 4, 10)
 
 
@@ -58,6 +65,8 @@ class FlatSheet:
 
 def random_worksheet(seed: int, rng: Generator) -> Worksheet:
     recipe = random_recipe(rng, lookalikes=0)
+    if recipe == Recipe() and rng.random() < RIDDLE_SHARE:
+        recipe = Recipe(weighted(rng, RIDDLE_FORMS))
     twists = random_twists(rng) if rng.random() < 0.85 else frozenset[str]()
     return make_worksheet(seed, fitting_fonts(), replace(recipe, twists=twists))
 

@@ -82,7 +82,7 @@ def draw_page(seed: int, held_out: bool = False) -> DrawnPage:
         lengths,
         np.array([min(line[-1].pen.colour) > 0.95 for line in lines]),
         np.array(
-            [any(run.role in ("entry", "clue") for run in line) for line in lines]
+            [any(run.role in ("entry", "gapped") for run in line) for line in lines]
         ),
         np.array(longer + signs + _close_cells(runs)).reshape(-1, 4, 2) * PAGE_SCALE,
     )

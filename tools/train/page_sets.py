@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tools.train.labelling import RoleSample, label
-from tools.train.lattice_pages import collect, collect_terminal
+from tools.train.lattice_pages import collect, collect_lookalike, collect_terminal
 from tools.train.list_pages import read_list_page
 from tools.train.simulating import simulate
 
@@ -34,6 +34,7 @@ KINDS: dict[str, Callable[[int], list]] = {
     "read": read_examples,
     "simulated": simulated_examples,
     "terminals": collect_terminal,
+    "lookalikes": collect_lookalike,
 }
 
 

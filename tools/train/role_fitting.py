@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from sopaletras.entries.choice import RIDDLES
 from tools.train.fitting import batches_by_size, export, fit, restore_by_name
 from tools.train.labelling import FAULTS, IGNORED, ROLES, RoleSample
 from tools.train.role_model import FAR, HEADS, RoleModel
@@ -41,6 +42,9 @@ UNSTEADY = (
     "held strings",
 )
 JITTER = 0.12  # the deviation of the noise that is added to those
+# Log odds. The pages lose an entry's end far more often than a reader does, so the
+# model is lent so much while it learns, and comes out with a reader's rate.
+LOST_END_LOAN = 2.5
 
 
 def _padded(arrays: Sequence[np.ndarray], filler: float) -> torch.Tensor:
@@ -76,7 +80,12 @@ def _batch(samples: Sequence[RoleSample]) -> dict[str, torch.Tensor]:
         for name, filler in fillers.items()
     }
     is_real = _padded([np.ones(len(each.right), bool) for each in samples], False)
-    return batch | {"members": _padded(members, 0), "is_real": is_real}
+    completed = samples[0].columns["hypotheses"].index("is completed elsewhere")
+    return batch | {
+        "members": _padded(members, 0),
+        "is_real": is_real,
+        "is_completed": batch["hypotheses"][..., completed],
+    }
 
 
 def _run(
@@ -121,12 +130,17 @@ def _choice_losses(
 
 def _loss(network: RoleModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
     scores, roles, owners, faults = _run(network, batch)
-    owners = owners - FAR * batch["may_be_none"][:, None]
-    has_owner = ~batch["may_be_none"].gather(1, batch["owners"].clamp(min=0))
+    scores = scores + LOST_END_LOAN * batch["is_completed"]
+    is_riddle = batch["roles"] >= ROLES.index(RIDDLES[0])
+    may_own = torch.where(
+        is_riddle[..., None], is_riddle[:, None], ~batch["may_be_none"][:, None]
+    )
+    owners = owners - FAR * ~may_own
+    has_owner = may_own.gather(2, batch["owners"].clamp(min=0)[..., None])[..., 0]
     by_span = (
         _choice_losses(scores, batch)
-        + 0.15 * cross_entropy(roles.transpose(1, 2), batch["roles"], reduction="none")
-        + 0.15
+        + 0.25 * cross_entropy(roles.transpose(1, 2), batch["roles"], reduction="none")
+        + 0.25
         * cross_entropy(owners.transpose(1, 2), batch["owners"], reduction="none")
         * has_owner
         + 0.5

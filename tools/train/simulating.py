@@ -3,9 +3,10 @@
 It is far quicker than reading.
 """
 
+import re
 import string
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -15,9 +16,15 @@ from sopaletras.values.lines import BLANK, Step
 from tools.synth.sheets.blocks import Run
 from tools.synth.sheets.output import Printed
 from tools.synth.sheets.printed_lines import along, gap_between, printed_lines
-from tools.synth.sheets.worksheet import Worksheet
-from tools.synth.words import pick
+from tools.synth.sheets.worksheet import (
+    Recipe,
+    Worksheet,
+    make_worksheet,
+    random_twists,
+)
+from tools.synth.words import pick, weighted
 from tools.train.classes import BULLET
+from tools.train.lattice_pages import fitting_fonts
 from tools.train.list_pages import ListSample, as_read, random_worksheet
 
 # The width of each style's strokes, in heights of a capital.
@@ -29,6 +36,20 @@ STROKES = {
     "900-normal": 0.24,
 }
 SPACE = 0.12  # in heights of a capital: a wider gap between two runs reads as a space
+# Lists that pass for riddles or for prose are too rare to be learnt at their own rate.
+MISTAKABLE_SHARE = 0.25  # of the pages
+MISTAKABLE = {
+    Recipe("columns", twists=frozenset({"answer lines"})): 3,
+    Recipe("columns", twists=frozenset({"slips"})): 3,
+    Recipe("definitions"): 1.5,
+    Recipe("answers"): 1,
+    Recipe("capitals"): 1,
+    Recipe("paragraph"): 1,
+    Recipe("masks"): 1,
+    Recipe("gaps"): 1,
+}
+OVERSHOOT_SHARE = 0.06  # of lines, whose box the detector draws on past their end
+BAR_SWAP_SHARE = 0.3  # of the letters l that follow a capital: many fonts draw it as I
 _AS_READ = str.maketrans(
     {"–": "-", "—": "-", "“": '"', "”": '"'} | dict.fromkeys("○□☐★▪►·*", BULLET)
 )
@@ -46,7 +67,7 @@ class _Camera:
 
 def simulate(seed: int) -> ListSample:
     rng = np.random.default_rng([seed, 2])
-    sheet = random_worksheet(seed, rng)
+    sheet = _worksheet(seed, rng)
     runs = [run for run in sheet.page.runs if run.role != "cell"]
     wear = pick(rng, (0, 0, 0.001, 0.001, 0.003, 0.01))
     camera = _Camera(
@@ -74,6 +95,14 @@ def simulate(seed: int) -> ListSample:
         grids.append(as_read(rng, content, (*own[0, 0] - reach, *own[-1, -1] + reach)))
     boxes = np.array([run.corners for run in runs]).reshape(-1, 4, 2)
     return ListSample(grids, lines, sheet.puzzles, Printed(b"", "", runs, boxes, []))
+
+
+def _worksheet(seed: int, rng: Generator) -> Worksheet:
+    if rng.random() > MISTAKABLE_SHARE:
+        return random_worksheet(seed, rng)
+    recipe = weighted(rng, MISTAKABLE)
+    twists = recipe.twists | random_twists(rng)
+    return make_worksheet(seed, fitting_fonts(), replace(recipe, twists=twists))
 
 
 def _line(
@@ -109,12 +138,21 @@ def _line(
             rng.uniform(0.5, 1) if run.pen.underlined else rng.uniform(0, 0.5) ** 3
         ] * len(own)
     steps = [_misread(rng, character, camera.wear) for character in characters]
-    shares = [(place - start) / max(end - start, 1) for place in places]
+    for match in re.finditer("(?<=[A-Z])l", characters) if camera.wear else ():
+        if rng.random() < BAR_SWAP_SHARE:
+            confidence = rng.uniform(0.5, 0.99)
+            steps[match.start()] = {"I": confidence, "l": 1 - confidence}
 
     main = max(chain, key=lambda run: len(run.text))
     corners = np.array(
-        [chain[0].corners[0], *chain[-1].corners[1:3], chain[0].corners[3]]
+        [chain[0].corners[0], *chain[-1].corners[1:3], chain[0].corners[3]], float
     )
+    length = max(end - start, 1)
+    if camera.wear and rng.random() < OVERSHOOT_SHARE:
+        overshoot = main.pen.size * rng.uniform(0.3, 1.5)
+        corners[1:3] += (corners[1] - corners[0]) * overshoot / length
+        length += overshoot
+    shares = [(place - start) / length for place in places]
     low, high = corners.min(0), corners.max(0)
     errors = rng.normal(0, np.array([0.08, 0.04, 0.08, 0.03]) * main.pen.size)
     flat = (
@@ -175,7 +213,8 @@ def _misread(rng: Generator, character: str, wear: float) -> Step:
 
 def _junk(rng: Generator, sheet: Worksheet) -> TextLine:
     """A scrap of a drawing, or of the table's grain."""
-    scrawl = "".join(rng.choice(list(string.ascii_letters + "1.-"), rng.integers(1, 5)))
+    signs = string.ascii_letters + "1.-" + "_." * pick(rng, (0, 20))
+    scrawl = "".join(rng.choice(list(signs), rng.integers(1, 8)))
     text = pick(rng, ("", "", "", BULLET, scrawl))
     steps = [{character: rng.uniform(0.15, 0.95)} for character in text]
     left, top = rng.uniform(-30, (sheet.page.width, sheet.page.height))

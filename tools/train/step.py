@@ -5,6 +5,7 @@ weights.
 import argparse
 import hashlib
 import subprocess
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -80,7 +81,7 @@ def _train(recipe: Recipe) -> None:
     elif recipe.name in ("discovery", "clues"):
         word_weights.main()
     elif recipe.name == "grids":
-        grid_judge.train(examples["lattices"] + examples["terminals"], out, *settings)
+        grid_judge.train(list(chain(*examples.values())), out, *settings)
     elif recipe.name == "roles":
         role_fitting.train(examples, out, *settings)
     else:

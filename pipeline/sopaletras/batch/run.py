@@ -223,7 +223,7 @@ class Run:
             Task(
                 blank,
                 number,
-                replace(options.read, pen=False, pile=False),
+                replace(options.read, pile=False),
                 document.page_count > 1,
             )
             for number in document.pages

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sopaletras.entries.hypotheses import Hypothesis, propose, split_spans
+from sopaletras.entries.hypotheses import Hypothesis, propose
 from sopaletras.entries.hypothesis_features import hypothesis_features
 from sopaletras.entries.span_features import (
     CLEAR_ODDS,
@@ -25,14 +25,10 @@ from sopaletras.entries.span_features import (
 from sopaletras.entries.spans import Span, in_reading_order, words_of
 from sopaletras.runtime.networks import ROLES, sigmoid, softmax
 from sopaletras.values import TextLine
-from sopaletras.values.letters import fold
 
 MAX_WORDS = 400  # that the model relates at once
 NOTE_PROBABILITY = 0.5
-UNEXPLAINED_ODDS = 6.0  # log odds against chance
-MAX_MENTIONS = 2  # of hidden words, in print that is no list
-# The least that is given to such print, however sure the model is.
-UNEXPLAINED_DOUBT = 0.5
+RIDDLES = ("clue", "gapped", "scrambled")  # the roles of print that stands for a word
 # Of a line's words: where the grid clearly holds so many, the line may be part of the
 # list.
 LISTED_SHARE = 0.3
@@ -48,23 +44,33 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Riddle:
+    """Print that stands in the place of one word."""
+
+    kind: str  # one of RIDDLES
+    spans: list[Span]
+
+
+@dataclass(frozen=True)
 class Choice:
     items: list[Item] = field(default_factory=list)
     # For every span: that what was made of it is wrong.
     doubts: dict[Span, float] = field(default_factory=dict)
     # The same: that an entry beside it was not seen at all.
     gaps: dict[Span, float] = field(default_factory=dict)
+    riddles: list[Riddle] = field(default_factory=list)
 
 
 def choose_entries(lines: Sequence[TextLine], setting: Setting) -> Choice:
     whole = Choice()
     for band in _bands(lines, setting):
-        spans = split_spans(band, setting.evidence)
+        spans = [span for line in band for span in words_of(line)]
         choice = _choose(spans, propose(spans, setting.evidence), setting)
         whole = Choice(
             whole.items + choice.items,
             whole.doubts | choice.doubts,
             whole.gaps | choice.gaps,
+            whole.riddles + choice.riddles,
         )
     return whole
 
@@ -107,17 +113,14 @@ def _choose(
 
     chosen = select(hypotheses, scores)
     doubts = 1 - _probabilities(len(spans), hypotheses, scores, chosen) * (1 - misread)
-    doubts = np.maximum(
-        doubts, UNEXPLAINED_DOUBT * _unexplained(spans, hypotheses, chosen)
-    )
-    is_note = (
-        softmax(roles)[:, ROLES.manifest["roles"].index("note")] > NOTE_PROBABILITY
-    )
+    shares = dict(zip(ROLES.manifest["roles"], softmax(roles).T, strict=True))
+    is_note = shares["note"] > NOTE_PROBABILITY
     items = _items(spans, [hypotheses[at] for at in chosen], is_note, owners)
     return Choice(
         items,
         dict(zip(spans, doubts.tolist(), strict=True)),
         dict(zip(spans, gaps.tolist(), strict=True)),
+        _riddles(spans, np.array([shares[kind] for kind in RIDDLES]), owners),
     )
 
 
@@ -149,31 +152,19 @@ def _probabilities(
     return own / totals
 
 
-def _unexplained(
-    spans: Sequence[Span], hypotheses: Sequence[Hypothesis], chosen: list[int]
-) -> np.ndarray:
-    """The spans that were left out though the grid holds them far beyond chance, and no
-    entry accounts for that.
-
-    A title or an instruction may name a hidden word or two, so those count only where
-    they stand alone on a line.
-    """
-    taken = {at for each in chosen for at in hypotheses[each].spans}
-    entries = " ".join(fold(hypotheses[each].text) for each in chosen)
-    held = (
-        each for each in hypotheses if each.odds > UNEXPLAINED_ODDS and each.is_as_read
-    )
-    left_out = [
-        each
-        for each in held
-        if taken.isdisjoint(each.spans) and fold(each.text) not in entries
-    ]
-    are_many = len({fold(each.text) for each in left_out}) > MAX_MENTIONS
-    unexplained = np.zeros(len(spans), bool)
-    for each in left_out:
-        stands_alone = spans[each.spans[0]].is_first and spans[each.spans[-1]].is_last
-        unexplained[list(each.spans)] |= are_many or stands_alone
-    return unexplained
+def _riddles(spans: list[Span], shares: np.ndarray, owners: np.ndarray) -> list[Riddle]:
+    """`shares` are kinds x spans. Each span goes with the one that it carries on."""
+    own = np.flatnonzero(shares.sum(0) > 0.5)
+    groups = np.arange(len(spans))
+    for at in own:
+        earlier = own[owners[at, own].argmax()]
+        groups[groups == groups[at]] = groups[earlier]
+    riddles = []
+    for group in np.unique(groups[own]):
+        members = np.flatnonzero(groups == group)
+        kind = RIDDLES[shares[:, members].sum(1).argmax()]
+        riddles.append(Riddle(kind, in_reading_order([spans[at] for at in members])))
+    return riddles
 
 
 def _items(

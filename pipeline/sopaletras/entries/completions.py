@@ -1,6 +1,4 @@
-"""The words that the grid completes a clipped entry to, where a fold may hide its first
-or last letters.
-"""
+"""The words that the grid completes an entry to, if it has lost an end."""
 
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
@@ -10,27 +8,43 @@ from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values.letters import fold
 
-MAX_HIDDEN = 4  # letters, at one end
+MAX_HIDDEN = 4  # letters, at an end that runs into a fold
+MAX_UNSEEN = 2  # letters, at any other
 MIN_SEEN = 3  # letters: fewer begin some word anywhere
+FIRST, LAST = 0, -1
 
 
 def completions(text: str, spans: Sequence[Span], evidence: Evidence) -> Iterator[str]:
-    """The longer texts that the grid holds, and whose mended word is one of the
-    vocabulary.
+    """The longer texts that the grid holds, and whose mended word is a known one.
+
+    A whole word is lengthened only at a fold.
     """
-    hides_start, hides_end = hidden_ends(spans)
-    if len(fold(text)) < MIN_SEEN or not (hides_start or hides_end):
+    if len(fold(text)) < MIN_SEEN or not _is_held(text, evidence):
         return
+    for end, is_hidden in zip((FIRST, LAST), hidden_ends(spans), strict=True):
+        is_at_line_end = spans[end].is_first if end == FIRST else spans[end].is_last
+        if is_hidden:
+            yield from _lengthened(text, end, MAX_HIDDEN, evidence)
+        elif is_at_line_end and not _has_word_at(text, end):
+            yield from _lengthened(text, end, MAX_UNSEEN, evidence)
+
+
+def _lengthened(text: str, end: int, most: int, evidence: Evidence) -> Iterator[str]:
     letters = ascii_uppercase.lower() if text[1:].islower() else ascii_uppercase
-    for affected in [0] * hides_start + [-1] * hides_end:
-        texts = [text]
-        for _ in range(MAX_HIDDEN):
-            longer = (
-                own + letter if affected else letter + own
-                for own in texts
-                for letter in letters
-            )
-            texts = [
-                own for own in longer if evidence.strings.holds(evidence.board.key(own))
-            ]
-            yield from (own for own in texts if is_word(fold(own.split()[affected])))
+    texts = [text]
+    for _ in range(most):
+        longer = (
+            letter + own if end == FIRST else own + letter
+            for own in texts
+            for letter in letters
+        )
+        texts = [own for own in longer if _is_held(own, evidence)]
+        yield from (own for own in texts if _has_word_at(own, end))
+
+
+def _is_held(text: str, evidence: Evidence) -> bool:
+    return evidence.strings.holds(evidence.board.key(text))
+
+
+def _has_word_at(text: str, end: int) -> bool:
+    return is_word(fold(text.split()[end]))

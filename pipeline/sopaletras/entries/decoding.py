@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values.letters import fold
 from sopaletras.values.lines import BLANK, Step
-from sopaletras.values.lookalikes import as_kind, confused_with, in_alphabet
+from sopaletras.values.lookalikes import MERGED, as_kind, confused_with, in_alphabet
 
 BEAM_WIDTH = 7
 BEAM_DEPTH = 6.0  # log odds below the best beam
@@ -78,7 +78,8 @@ class Decoder:
             for character, probability in step.items()
         }
         if most < 1 and likeliest != BLANK:
-            for other in confused_with(likeliest):
+            merged = [MERGED[likeliest]] if likeliest in MERGED else []
+            for other in (*confused_with(likeliest), *merged):
                 odds[other] = max(odds.get(other, -math.inf), LOOK_ALIKE_ODDS)
         options: dict[str | None, Option] = {}
         for character in sorted(odds, key=odds.__getitem__, reverse=True):

@@ -2,6 +2,7 @@
 that none accounts for.
 """
 
+import math
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from pathlib import Path
 from sopaletras.inputs.vocabulary import words_among
 from sopaletras.solver.board import Board
 from sopaletras.solver.spelt import rays
-from sopaletras.values import TextLine
+from sopaletras.values import Grid, TextLine
 from sopaletras.values.letters import fold
 
 ASKED_RANGE = (2, 200)  # words
@@ -41,6 +42,25 @@ def _number_words() -> dict[str, int]:
         for lang in ("en", "es")
         for number, word in enumerate(lexicon()[f"numbers_{lang}"], 2)
     }
+
+
+def lines_of(
+    grid: Grid, others: Sequence[Grid], lines: Sequence[TextLine]
+) -> list[TextLine]:
+    """Those that are nearer to this grid than to another."""
+    return [
+        line
+        for line in lines
+        if all(_distance(line, grid) <= _distance(line, other) for other in others)
+    ]
+
+
+def _distance(line: TextLine, grid: Grid) -> float:
+    if grid.flat is None:
+        return 0
+    across = max(grid.flat.left - line.flat.right, line.flat.left - grid.flat.right, 0)
+    down = max(grid.flat.top - line.flat.bottom, line.flat.top - grid.flat.bottom, 0)
+    return math.hypot(across, down)
 
 
 def asked_count(lines: Sequence[TextLine]) -> int | None:

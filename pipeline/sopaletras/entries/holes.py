@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sopaletras.values import Notice, TextLine
+from sopaletras.values import Box, Notice, TextLine
 
 # From one entry to the next below, that must be alike to tell the list's pitch.
 MIN_STEPS = 3
@@ -27,8 +27,17 @@ def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[No
     for (line, below), ratio in zip(pairs, ratios, strict=True):
         skips_one = abs(ratio - 2) < SLACK
         if skips_one and not _is_empty_row(line, below, entries):
-            between = np.mean([line.box, below.box], 0)
-            yield Notice("list_gap", box=tuple(map(tuple, between.tolist())))
+            yield Notice("list_gap", box=_box_between(line, below, entries))
+
+
+def _box_between(above: TextLine, below: TextLine, entries: Sequence[TextLine]) -> Box:
+    """That of the column's shortest entry, which any entry there would cover."""
+    column = [entry for entry in entries if entry.flat.shares_column(above.flat)]
+    shortest = min(column, key=lambda entry: entry.flat.width, default=above)
+    corners = np.array(shortest.box)
+    down = (corners[3] - corners[0]) / shortest.height
+    drop = (above.flat.bottom + below.flat.bottom) / 2 - shortest.flat.bottom
+    return tuple(map(tuple, (corners + drop * down).tolist()))
 
 
 def _next_below(line: TextLine, lines: Sequence[TextLine]) -> TextLine | None:

@@ -2,7 +2,6 @@
 reader saw.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,9 +9,8 @@ import numpy as np
 
 from sopaletras.entries.completions import completions
 from sopaletras.entries.decoding import START, Beam, Decoder, across_lines
-from sopaletras.entries.spans import SAME_ROW, Span, text_of, tidied, words_of
+from sopaletras.entries.spans import SAME_ROW, Span, hidden_ends, text_of, tidied
 from sopaletras.solver.evidence import Evidence
-from sopaletras.values import TextLine
 
 MAX_SPANS = 14  # of a string of the grid, whose letters may each stand apart
 MAX_FREE_SPANS = 5
@@ -23,10 +21,8 @@ MAX_RIVALS = 3  # strings of the grid, for one run of spans
 RIVAL_ODDS = -2.0
 # In heights of a capital: the widest, and the furthest down that an entry wraps.
 WORD_SPACE = 3.0
-UNSEEN_SPACE = 0.002  # the probability of a space where the reader saw none at all
-# Their log: that a line which runs into a fold has lost letters there.
-HIDDEN_END_ODDS = -0.5
-MIN_PART = 3  # letters of a string that is cut from a longer word
+# Their log: that a line has lost letters at a fold, and that it has anywhere else.
+HIDDEN_END_ODDS, UNSEEN_END_ODDS = -0.5, -5.0
 
 
 @dataclass(frozen=True)
@@ -37,60 +33,11 @@ class Hypothesis:
     # Their log, against filler having spelt it; None where the grid does not.
     grid_odds: float | None
     is_as_read: bool  # its text is the likeliest one
+    is_completed: bool = False  # the grid gave it an end that the reader did not see
 
     @property
     def odds(self) -> float:
         return self.reader_odds + max(self.grid_odds or 0, 0)
-
-
-def split_spans(lines: Sequence[TextLine], evidence: Evidence) -> list[Span]:
-    """The lines' words.
-
-    One that may be two is cut, which leaves it to the choice whether to take it whole.
-    """
-    decoder = Decoder(evidence)
-    return [
-        part
-        for line in lines
-        for word in words_of(line)
-        for part in _parts(word, evidence, decoder)
-    ]
-
-
-def _parts(word: Span, evidence: Evidence, decoder: Decoder) -> list[Span]:
-    if len(word.text) <= MIN_PART or _string_odds(word.text, evidence):
-        return [word]
-    options = {}
-    for cut in range(1, len(word.text)):
-        odds = _string_odds(word.text[:cut], evidence) + _string_odds(
-            word.text[cut:], evidence
-        )
-        if odds:
-            options[word.start + cut] = odds + math.log(
-                max(word.space_probability(word.start + cut), UNSEEN_SPACE)
-            )
-    if not options or max(options.values()) < 0:
-        return [word]
-    beams = decoder.read(START, word.steps_after(None))
-    whole = max(
-        (beam.odds + _string_odds(beam.key, evidence) for beam in beams), default=0
-    )
-    cut = max(options, key=options.__getitem__)
-    return (
-        [word]
-        if whole > options[cut]
-        else [Span(word.line, word.start, cut), Span(word.line, cut, word.stop)]
-    )
-
-
-def _string_odds(text: str, evidence: Evidence) -> float:
-    """Roughly, the log odds that the grid holds a text on purpose; 0 where it does not,
-    or may by chance.
-    """
-    if not MIN_PART <= len(text) <= 2 * max(evidence.board.shape) + MAX_SPANS:
-        return 0
-    key = evidence.board.key(text)
-    return max(evidence.board.surprise(key), 0) if evidence.strings.holds(key) else 0
 
 
 def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
@@ -150,7 +97,10 @@ def _readings(
         yield Hypothesis(run, text, 0.0, odds, is_as_read=True)
     for longer in completions(text, spans, evidence):
         if (odds := evidence.exact(longer)) is not None:
-            yield Hypothesis(run, longer, HIDDEN_END_ODDS, odds, is_as_read=False)
+            loss = HIDDEN_END_ODDS if any(hidden_ends(spans)) else UNSEEN_END_ODDS
+            yield Hypothesis(
+                run, longer, loss, odds, is_as_read=False, is_completed=True
+            )
 
     rivals = {
         beam.key: beam

@@ -3,7 +3,6 @@ how its spans hang together.
 """
 
 import re
-import string
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,7 +11,7 @@ import numpy as np
 
 from sopaletras.entries.hypotheses import Hypothesis
 from sopaletras.entries.span_features import ODDS_SCALE, Columns, squashed
-from sopaletras.entries.spans import SAME_ROW, Span
+from sopaletras.entries.spans import SAME_ROW, Span, hidden_ends
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values.letters import fold
@@ -26,8 +25,9 @@ def hypothesis_features(
 ) -> Columns:
     return (
         _odds(hypotheses, evidence)
-        | _texts(spans, hypotheses, evidence)
+        | _texts(spans, hypotheses)
         | _joints(spans, hypotheses)
+        | _ends(spans, hypotheses)
     )
 
 
@@ -53,9 +53,7 @@ def _odds(hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
     }
 
 
-def _texts(
-    spans: Sequence[Span], hypotheses: Sequence[Hypothesis], evidence: Evidence
-) -> Columns:
+def _texts(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:
     keys = [fold(each.text) for each in hypotheses]
     read = [len(fold(span.text)) for span in spans]
     gains = np.array(
@@ -68,10 +66,7 @@ def _texts(
     are_words = [
         all(is_word(fold(word)) for word in each.text.split()) for each in hypotheses
     ]
-    may_be_pieces = [
-        each.grid_odds is not None and not own
-        for each, own in zip(hypotheses, are_words, strict=True)
-    ]
+    completed = {each.spans for each in hypotheses if each.is_completed}
     return {
         "length": [min(len(key), 24) / 8 for key in keys],
         "letters gained": gains.clip(0, 3),
@@ -82,22 +77,20 @@ def _texts(
         "is of words": are_words,
         "is one word": [is_word(key) for key in keys],
         "lacks an end": [
-            may and _lacks_an_end(key, evidence)
-            for key, may in zip(keys, may_be_pieces, strict=True)
+            each.spans in completed and not each.is_completed for each in hypotheses
         ],
     }
 
 
-def _lacks_an_end(key: str, evidence: Evidence) -> bool:
-    """Whether the grid goes on from it, by one letter, to a word."""
-    longer = (
-        word
-        for letter in string.ascii_uppercase
-        for word in (letter + key, key + letter)
-    )
-    return len(key) > 2 and any(
-        is_word(word) and evidence.strings.holds(word) for word in longer
-    )
+def _ends(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:
+    runs = [[spans[at] for at in each.spans] for each in hypotheses]
+    are_hidden = np.array([any(hidden_ends(run)) for run in runs])
+    are_completed = np.array([each.is_completed for each in hypotheses])
+    return {
+        "is at a fold": are_hidden,
+        "is completed at a fold": are_completed & are_hidden,
+        "is completed elsewhere": are_completed & ~are_hidden,
+    }
 
 
 def _joints(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:

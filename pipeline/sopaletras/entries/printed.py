@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from sopaletras.entries.choice import Choice, Item, choose_entries
+from sopaletras.entries.choice import Choice, Item, Riddle, choose_entries
 from sopaletras.entries.completions import completions
 from sopaletras.entries.edges import cut_off
 from sopaletras.entries.holes import holes
 from sopaletras.entries.span_features import CLEAR_ODDS, Setting
 from sopaletras.entries.spans import (
     Span,
-    column_numbers,
     hidden_ends,
-    in_reading_order,
+    in_list_order,
     text_of,
     words_of,
 )
@@ -38,6 +37,8 @@ GAP_TO_TELL = 0.4
 # The mean confidence in its characters that print needs, if the grid does not bear it
 # out.
 LEGIBLE = 0.7
+# In letters, from the middle of a line's last one: print that runs on so far has more.
+UNREAD_ROOM = 1.2
 
 Size = tuple[float, float]
 
@@ -50,6 +51,8 @@ class WordList:
     lines: tuple[TextLine, ...] = ()  # that it is printed on
     held: int = 0  # entries that the grid bears out
     asked: int | None = None  # how many words the page says there are
+    spans: tuple[list[Span], ...] = ()  # that each entry was read from
+    riddles: tuple[Riddle, ...] = ()  # that the page prints, perhaps in place of a list
 
 
 def read_list(
@@ -79,9 +82,11 @@ def read_list(
         least = max(
             MIN_BORROWED_SHARE * len(found.entries), 1 + (len(words) > MIN_ENTRIES)
         )
-        return found if found.held >= least else WordList()
-    long_entries = sum(len(fold(entry.text)) >= MIN_LETTERS for entry in found.entries)
-    return found if found.held or long_entries >= MIN_ENTRIES else WordList()
+        is_a_list = found.held >= least
+    else:
+        long = sum(len(fold(entry.text)) >= MIN_LETTERS for entry in found.entries)
+        is_a_list = found.held > 0 or long >= MIN_ENTRIES
+    return replace(found if is_a_list else WordList(), riddles=tuple(choice.riddles))
 
 
 def _rules_of(
@@ -123,7 +128,8 @@ def _is_held(item: Item) -> bool:
 def _as_list(
     choice: Choice, grid: Grid, evidence: Evidence, size: Size | None
 ) -> WordList:
-    items = _in_list_order(choice.items)
+    by_first = {item.spans[0]: item for item in choice.items}
+    items = [by_first[span] for span in in_list_order(list(by_first))]
     # An entry of which nothing can be made out has no text to report, so it is a
     # warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
@@ -145,16 +151,14 @@ def _as_list(
         for item in readable
         if _may_lack_an_end(item, evidence)
     ]
-    lines = tuple(span.line for item in items for span in item.spans)
-    # Print that was read surely and left out is a heading or a note. Any other may be
-    # an entry.
-    sure = [
-        span.line
-        for span in choice.doubts
-        if span.is_first and _is_read_surely(span.line)
+    notices += [
+        Notice("list_doubtful", box=_box(item.spans))
+        for item in readable
+        if _runs_on_unread(item, evidence)
     ]
-    gaps = list(holes(list(dict.fromkeys(lines)), list(dict.fromkeys([*lines, *sure]))))
-    if gaps:  # these frame the place itself, and the model only an entry beside it
+    lines = tuple(span.line for item in items for span in item.spans)
+    if gaps := _holes_in(lines, choice):
+        # These frame the place itself, and the model only an entry beside it.
         notices = [own for own in notices if own.key != "list_gap"] + gaps
     if size:
         notices += cut_off(
@@ -169,7 +173,19 @@ def _as_list(
         tuple(notices),
         lines,
         sum(map(_is_held, items)),
+        spans=tuple(item.spans for item in readable),
     )
+
+
+def _holes_in(listed: Sequence[TextLine], choice: Choice) -> list[Notice]:
+    """Print that was read surely and left out is a heading or a note.
+
+    Any other may be an entry, and so fills no hole.
+    """
+    firsts = (span for span in choice.doubts if span.is_first)
+    sure = [span.line for span in firsts if _is_read_surely(span.line)]
+    entries = list(dict.fromkeys(listed))
+    return list(holes(entries, list(dict.fromkeys([*entries, *sure]))))
 
 
 def _may_lack_an_end(item: Item, evidence: Evidence) -> bool:
@@ -185,6 +201,14 @@ def _may_lack_an_end(item: Item, evidence: Evidence) -> bool:
         and all(is_word(fold(word)) for word in text.split())
     )
     return not is_whole or any(completions(text, item.spans, evidence))
+
+
+def _runs_on_unread(item: Item, evidence: Evidence) -> bool:
+    """Whether there is print beyond what was read, and the grid has a word for it."""
+    room = max(item.spans[0].room[0], item.spans[-1].room[1])
+    if room < UNREAD_ROOM or any(hidden_ends(item.spans)):
+        return False
+    return any(completions(item.hypothesis.text, item.spans, evidence))
 
 
 def _unread(spans: Sequence[Span]) -> Notice:
@@ -224,13 +248,3 @@ def _box(spans: Sequence[Span]) -> Box:
         or abs(span.baseline - first.baseline) < span.line.height
     ]
     return first.box[0], *row[-1].box[1:3], first.box[3]
-
-
-def _in_list_order(items: Sequence[Item]) -> list[Item]:
-    """Column by column, or row by row where the entries run on."""
-    by_first = {item.spans[0]: item for item in items}
-    firsts = in_reading_order(list(by_first))
-    if 2 * len({id(span.line) for span in firsts}) > len(firsts):
-        columns = column_numbers([span.line for span in firsts])
-        firsts.sort(key=lambda span: columns[span.line])
-    return [by_first[span] for span in firsts]

@@ -16,11 +16,11 @@ from sopaletras.entries.hints import asked_count, lexicon, unexplained_words
 from sopaletras.entries.hypotheses import Hypothesis
 from sopaletras.entries.spans import Span
 from sopaletras.inputs.vocabulary import is_word
+from sopaletras.solver.anagrams import Anagrams
 from sopaletras.solver.board import UNSURE, Board
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values import Flat
 from sopaletras.values.letters import fold
-from sopaletras.values.lookalikes import as_likely_word
 
 # Each has a value for every span, or for every hypothesis.
 Columns = dict[str, Sequence[float] | np.ndarray]
@@ -47,6 +47,8 @@ ODDS_SCALE = 10.0  # log odds that make a feature about 1
 CLEAR_ODDS = 3.0  # log odds from which a string is unlikely to be in the grid by chance
 MIN_MISPRINT = 5  # letters
 MAX_DIGITS = 3  # of an entry's number
+BLANKS = "_•●○*"  # that stand for letters
+MAX_ROOM = 3  # letters
 SIDES = ("left", "top", "right", "bottom")
 
 
@@ -89,11 +91,33 @@ def span_features(
             name: [value] * len(spans)
             for name, value in _page_facts(spans, hypotheses, best, setting).items()
         }
+        | _signs_of_riddles(spans, setting.evidence.board)
+        | _room(spans)
     )
 
 
+def _signs_of_riddles(spans: Sequence[Span], board: Board) -> Columns:
+    keys, anagrams = [board.key(span.text) for span in spans], Anagrams(board)
+    unknown = ["" if is_word(key) else key for key in keys]
+    return {
+        "odds of an anagram": [squashed(anagrams.odds(key)) for key in unknown],
+        "is a word backwards": [is_word(key[::-1]) for key in unknown],
+        "blanks before": [_blanks(span.before) for span in spans],
+        "blanks after": [_blanks(span.after) for span in spans],
+    }
+
+
+def _blanks(signs: str) -> float:
+    return math.log1p(sum(map(signs.count, BLANKS))) / 2
+
+
+def _room(spans: Sequence[Span]) -> Columns:
+    before, after = np.minimum([span.room for span in spans], MAX_ROOM).T / 2
+    return {"room before": before, "room after": after}
+
+
 def _wording(spans: Sequence[Span]) -> Columns:
-    keys = [fold(as_likely_word(span.text)) for span in spans]
+    keys = [fold(span.text) for span in spans]
     counts = Counter(keys)
     columns: Columns = {
         f"lexicon {group}": [key in lexicon()[group] for key in keys]

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sopaletras.values import Box, Flat, TextLine
 from sopaletras.values.lines import Step
-from sopaletras.values.lookalikes import as_likely_word, in_one_case
+from sopaletras.values.lookalikes import in_one_case
 
 SAME_ROW = 0.6  # in heights of a capital, between baselines
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
@@ -16,7 +16,7 @@ _LETTER = re.compile(r"[^\W_]")
 # In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball,
 # snowBALL and 12apple.
 _CHANGE_OF_KIND = re.compile(
-    r"(?<=AA)(?=aaa)|(?<=aaa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})"
+    r"(?<=AA)(?=aaa)|(?<=AAA)(?=aa)|(?<=aa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})"
 )
 
 
@@ -115,9 +115,7 @@ class Span:
     @cached_property
     def case(self) -> str:
         letters = [
-            character
-            for character in in_one_case(as_likely_word(self.text))
-            if character.isalpha()
+            character for character in in_one_case(self.text) if character.isalpha()
         ]
         if not letters:
             return "none"
@@ -139,15 +137,17 @@ class Span:
             for corner in (*top, *bottom[::-1])
         )
 
-    def space_probability(self, cut: int) -> float:
-        """That a space stands before character `cut` of the line, though
-        none was read.
-        """
-        transcript = self.line.transcript
-        between = transcript.steps[
-            transcript.runs[cut - 1].start : transcript.runs[cut].stop
-        ]
-        return max(step.get(" ", 0) for step in between)
+    @property
+    def room(self) -> tuple[float, float]:
+        """In letters: how far its line's print runs on unread, before it and after it."""
+        places = self.line.transcript.places
+        if len(places) < 2 or places[0] == places[-1]:
+            return 0, 0
+        letter = (places[-1] - places[0]) / (len(places) - 1)
+        return (
+            self.is_first * places[0] / letter,
+            self.is_last * (1 - places[-1]) / letter,
+        )
 
     def steps_after(self, previous: "Span | None") -> Sequence[Step]:
         """The reader's probabilities up to its end, from the end of `previous` if that
@@ -195,7 +195,18 @@ def in_reading_order(spans: Sequence[Span]) -> list[Span]:
     ]
 
 
-def column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:
+def in_list_order(firsts: Sequence[Span]) -> list[Span]:
+    """The first spans of a list's items: column by column, or row by row where the
+    items run on.
+    """
+    ordered = in_reading_order(firsts)
+    if 2 * len({span.line for span in firsts}) > len(firsts):
+        columns = _column_numbers([span.line for span in firsts])
+        ordered.sort(key=lambda span: columns[span.line])
+    return ordered
+
+
+def _column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:
     """The column that each line stands in, counted from the left.
 
     Lines that overlap sideways share one.
@@ -243,6 +254,6 @@ def tidied(text: str) -> str:
 def hidden_ends(spans: Sequence[Span]) -> tuple[bool, bool]:
     """Whether a fold may hide something before a run of spans, and after it."""
     first, last = spans[0], spans[-1]
-    return first.is_first and first.line.hidden_ends[
-        0
-    ], last.is_last and last.line.hidden_ends[1]
+    hides_start = first.is_first and first.line.hidden_ends[0]
+    hides_end = last.is_last and last.line.hidden_ends[1]
+    return hides_start, hides_end

@@ -9,6 +9,7 @@ import numpy as np
 
 from sopaletras.grid.channels import Channels
 from sopaletras.grid.interleaving import interleaved
+from sopaletras.grid.judge.grids import is_faint
 from sopaletras.grid.judge.scoring import (
     WELL_READ,
     Candidate,
@@ -52,17 +53,16 @@ def find_candidates(
     """The page's word searches in reading order or, if none looks like one, the table
     of letters that comes closest.
     """
-    if int(page.grey.max()) - int(page.grey.min()) < BLANK_RANGE:
+    channels = Channels(page)
+    if all(np.ptp(channels.get(name)) < BLANK_RANGE for name in ("grey", "hue")):
         return []
-    channels, views, search = (
-        Channels(page),
-        views_for(page.grey),
-        _Search(region, script),
-    )
+    views, search = views_for(page.grey), _Search(region, script)
     logo_area = 0 if region else LOGO_AREA * page.grey.size
     while views:
         puzzles = [each for each in best_apart(search.found) if each.odds > 0]
         wanted = [view for view in views if view.glyphs in map(_better_glyphs, puzzles)]
+        if any(is_faint(each, page) for each in puzzles):
+            wanted += [view for view in views if view.channel == "hue"]
         are_settled = all(_is_settled(each, search.found) for each in puzzles)
         if are_settled and not wanted and _are_no_logos(puzzles, logo_area):
             break
@@ -70,10 +70,12 @@ def find_candidates(
             break
         view = [*wanted, *views][0]
         views.remove(view)
-        if any(
-            _is_well_read(each) and each.reading.lattice.light != view.light
+        of_other_shade = [
+            each
             for each in puzzles
-        ):
+            if _is_well_read(each) and each.reading.lattice.light != view.light
+        ]
+        if _are_no_logos(of_other_shade, logo_area):
             continue
         grey = channels.get(view.channel)
         is_colourless = grey is page.grey and view.channel != "grey"

@@ -3,6 +3,7 @@ neighbours.
 """
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ EMPTY, VOUCHED = -1, -2
 # In steps, between a glyph and its predicted place; two glyphs that both come so near
 # make a word.
 SLACK = 0.33
+IN_CELL = 0.5  # in steps, from its middle
 SAME_LETTER = 0.5  # in glyph sizes: blots this near are pieces of one broken letter
 PIECE_GAP = 0.35  # in glyph sizes
 THIN_REACH = 8  # cells that a stem, one cell wide, is followed for
@@ -25,6 +27,7 @@ FOLLOWED_LINES = 9
 TRIAL_CELLS = 40  # a patch must prove regular at this size before it grows on
 MAX_SCATTER = 0.11  # in steps: the median distance of glyphs from the fitted map
 SHEARS = ((1, 0, 0, 1), (1, 1, 0, 1), (1, -1, 0, 1), (1, 0, 1, 1), (1, 0, -1, 1))
+STEP_CHANGES = (0.62, 0.9, 1.35)  # of the step so far, that the next line may stand at
 FULL = 0.85  # the share of its bounding box that a rectangular grid's glyphs fill
 
 
@@ -93,6 +96,7 @@ class Patch:
             > SAME_LETTER * surface.sizes[where][:, None]
         )
         close = np.abs(steps - steps[each, best, None]).max(2) < 2 * SLACK
+        close |= misses < IN_CELL
         # A rule or a pen stroke beside a letter is a hairline; the letters of a word
         # are not.
         solid = (
@@ -179,7 +183,7 @@ class Patch:
         """
         proven, thin_steps = False, 0
         while max(self.cells.shape) <= MAX_SIDE and self.known.sum() < most:
-            if not (self._step(support=2) or (proven and self._enter_gutter())):
+            if not (self._step(support=2) or (proven and self._change_step())):
                 thin_steps += 1
                 if (
                     thin_steps > THIN_REACH
@@ -214,41 +218,38 @@ class Patch:
         self.reframe()
         return bool(fresh.any())
 
-    def _enter_gutter(self) -> bool:
-        """Toward a book's gutter the step shrinks faster than predicted.
+    def _change_step(self) -> bool:
+        """Take a whole line that comes early or late.
 
-        Take a whole line that comes early.
+        The step shrinks toward a book's gutter, and changes at once where a feeder slips.
         """
-        surface, (rows, columns) = self.surface(), np.indices(self.cells.shape)
-        for axis, index, step in (
-            (0, rows, surface.down),
-            (1, columns, surface.across),
-        ):
-            for outward in (-1, 1):
-                line = (
-                    (self.cells == EMPTY)
-                    & np.roll(self.known, outward, axis)
-                    & np.roll(self.known, 2 * outward, axis)
-                )
-                line &= index == np.bincount(index[line], minlength=1).argmax()
-                if line.sum() < MIN_NEIGHBOURS:
-                    continue
-                found = self.match(
-                    replace(
-                        surface, centres=surface.centres - outward * 0.75 * SLACK * step
-                    ),
-                    line,
-                ).glyphs
-                found[self._holds(found)] = EMPTY
-                if (
-                    len(set(found[found >= 0]))
-                    == (found >= 0).sum()
-                    > FULL * len(found)
-                ):
-                    self.cells[line] = found
-                    self.reframe()
-                    return True
-        return False
+        surface = self.surface()
+        sides = product(STEP_CHANGES, ("down", "across"), (-1, 1))
+        return any(self._take_line(surface, *side) for side in sides)
+
+    def _take_line(
+        self, surface: Surface, change: float, way: str, outward: int
+    ) -> bool:
+        axis = ("down", "across").index(way)
+        index = np.indices(self.cells.shape)[axis]
+        last, before = (np.roll(self.cells, back * outward, axis) for back in (1, 2))
+        line = (self.cells == EMPTY) & (last >= 0) & (before >= 0)
+        line &= index == np.bincount(index[line], minlength=1).argmax()
+        if line.sum() < MIN_NEIGHBOURS:
+            return False
+        step = change * getattr(surface, way)
+        # From the last line's own glyphs, which a smooth map misses at a kink.
+        centres = self.glyphs.centres[np.maximum(last, 0)] + outward * step
+        found = self.match(
+            replace(surface, centres=centres, **{way: step}), line
+        ).glyphs
+        found[self._holds(found)] = EMPTY
+        taken = found[found >= 0]
+        if len(set(taken)) < len(taken) or len(taken) <= FULL * len(found):
+            return False
+        self.cells[line] = found
+        self.reframe()
+        return True
 
     def reframe(self) -> None:
         self._lay_out(np.argwhere(self.cells != EMPTY))

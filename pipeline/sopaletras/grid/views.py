@@ -26,8 +26,8 @@ class View:
     smoothing: float = 0.0  # Gaussian sigma, in pixels at that scale
     light: bool = False  # light letters on a dark ground
     share: float = LOCAL_SHARE
-    # Or "brightest", where coloured pens vanish, or "darkest", where pale colours are
-    # ink.
+    # Or "brightest", where coloured pens vanish; "darkest", where pale colours are ink;
+    # or "hue", where print as light as its paper is dark.
     channel: str = "grey"
     glyphs: Literal["letters", "joined", "sparse", "boxes", "smudges"] = "letters"
     # At twice the size, for a page whose letters have proved tiny.
@@ -42,13 +42,11 @@ VIEWS = (
     View(1500, glyphs="joined"),  # syllables
     View(1500, 11, share=0.62),  # tiles, patterned paper, blur that joins letters
     View(640, glyphs="smudges"),  # out of focus
-    View(1500, channel="darkest"),  # yellow and pastel letters
+    View(1500, channel="hue"),  # grey on cyan, red on green, or pastel on white
     View(1500, glyphs="sparse"),  # answers with no filler
     View(3000, 17),  # tiny print
     View(1500, 11, light=True, channel="darkest"),  # white letters on coloured tiles
-    View(750, 25, smoothing=1.1, light=True),
     View(1500, 15, share=0.35, glyphs="boxes"),  # letters that touch their rules
-    View(400, 25, smoothing=0.8),
 )
 
 

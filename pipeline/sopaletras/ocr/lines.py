@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -94,10 +95,29 @@ def _likeliest_script(logits: list[np.ndarray]) -> str:
     )
 
 
+def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.ndarray:
+    """The reader spreads a wide gap's space over several steps, so that it may lead at
+    none. Where it is likelier than not that one of them has it, the likeliest does.
+    """
+    blank, space = names.index(BLANK), names.index(" ")
+    best = probabilities.argmax(1)
+    gathered = probabilities.copy()
+    for before, after in pairwise(np.flatnonzero(best != blank).tolist()):
+        if space in (best[before], best[after]):
+            continue
+        gap = gathered[before + 1 : after]
+        unspaced = np.prod(1 - gap[:, space])
+        if unspaced < 1 / 2:
+            peak = gap[gap[:, space].argmax()]
+            peak[blank], peak[space] = unspaced, 1 - unspaced
+    return gathered
+
+
 def _transcript(probabilities: np.ndarray, names: list[str]) -> Transcript:
     """Without what is very unlikely, and with one step for each stretch of
     bare paper.
     """
+    probabilities = _with_spaces_gathered(probabilities, names)
     where, classes = np.nonzero(probabilities > LEAST_KEPT)
     kept = np.minimum(probabilities[where, classes].astype(float).round(5), SUREST)
     order = np.argsort(-kept, kind="stable")

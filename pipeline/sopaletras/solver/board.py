@@ -93,6 +93,7 @@ class Board:
             and WILDCARD not in characters
         )
         self.holds_digits = all(letter.isdigit() for letter in self.printed)
+        self._has_unreadable_cells = UNREADABLE in characters
         self._has_ligatures = not self.printed.isdisjoint(LIGATURES.values())
 
     def spelling(self, word: str) -> str:
@@ -118,6 +119,13 @@ class Board:
 
     def key(self, word: str) -> str:
         return fold(self.spelling(word))
+
+    def spaced_key(self, entry: str) -> str | None:
+        """Where the grid spells its words with an empty cell between them."""
+        if " " not in entry or not self._has_unreadable_cells:
+            return None
+        key = UNREADABLE.join(map(self.key, entry.split()))
+        return key if self.is_plain and self.spells(key) else None
 
     def encode(self, text: str) -> np.ndarray:
         points = code_points(text)

@@ -80,9 +80,8 @@ class Evidence:
             spelling = board.spelling(text)
             key = fold(spelling)
             if board.is_plain:
-                self._exact[text] = (
-                    board.surprise(key) if key and board.spells(key) else None
-                )
+                is_held = key and (board.spells(key) or board.spaced_key(text))
+                self._exact[text] = board.surprise(key) if is_held else None
             else:
                 is_possible = len(key) > MAX_SCREENED_LETTERS or self.strings.holds(key)
                 self._exact[text] = (

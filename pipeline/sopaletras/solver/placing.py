@@ -53,6 +53,10 @@ def place_words(board: Board, entries: Sequence[Entry]) -> Placing:
     placing = _place(board, spellings, budget)
     answers = {word.word: word for word in placing.words}
     if len(board.codes) <= MAX_WALKED_CELLS:
+        for own in listed[:budget]:
+            key = not answers[own.spelling].found and board.spaced_key(own.entry.text)
+            if key and (places := find_exact(board, [key])[0]):
+                answers[own.spelling] = Word(own.spelling, places[0], 1.0)
         missing = [own for own in spellings if answers[own] == Word(own)]
         for spelling in missing[:budget]:
             near = find_near(placing.board, fold(spelling))

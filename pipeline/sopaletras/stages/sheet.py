@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sopaletras.grid.candidates import TooManyCellsError, find_candidates, is_sound
-from sopaletras.grid.judge.grids import as_grid, illegible, letter_contrast, with_fringe
+from sopaletras.grid.channels import Channels
+from sopaletras.grid.judge.grids import (
+    as_grid,
+    illegible,
+    is_faint,
+    letter_contrast,
+    with_fringe,
+)
 from sopaletras.grid.judge.scoring import Candidate, best_apart, in_reading_order
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE
 from sopaletras.ocr.engines import Reader
@@ -173,8 +180,10 @@ def _legibility(sheet: SeenSheet) -> float:
 
 
 def _flatten(page: Page, grid: Candidate, outline: np.ndarray | None) -> FlatPage:
+    """Where the grid is faint in the page's grey, the list may be in the same ink."""
+    grey = Channels(page).get("hue" if is_faint(grid, page) else "grey")
     return flatten_by_lattice(
-        page.grey, grid.reading.lattice, grid.cells, page.pixel_shape, outline
+        grey, grid.reading.lattice, grid.cells, page.pixel_shape, outline
     )
 
 

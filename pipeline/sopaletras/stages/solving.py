@@ -9,9 +9,9 @@ from itertools import compress
 
 import numpy as np
 
+from sopaletras.entries.hints import lines_of
 from sopaletras.entries.printed import Size, WordList, read_list
 from sopaletras.entries.riddles.answering import answer_page
-from sopaletras.entries.riddles.pieces import lines_of
 from sopaletras.entries.riddles.results import clue_notices, with_clues
 from sopaletras.entries.riddles.typed import answer_typed
 from sopaletras.entries.titles import folio_of, number_of, title_of

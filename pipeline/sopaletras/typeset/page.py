@@ -4,6 +4,7 @@ picture bears that out.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -72,12 +73,22 @@ class TypesetPage:
         """None where the page may hold some other grid, or does not show what its text
         claims.
         """
-        if self._may_hold_more() or not all(map(self._is_borne_out, self._found)):
+        if self._may_hold_more() or self._may_be_pieces():
+            return None
+        if not all(map(self._is_borne_out, self._found)):
             return None
         return [
             replace(own.grid, flat=self.flat.bounds_of(corners))
             for own, corners in zip(self._found, self.corners, strict=True)
         ]
+
+    def _may_be_pieces(self) -> bool:
+        """A cross, or a grid with a hole, is several rectangles that touch."""
+        frames = map(self._frame, self._found)
+        return any(
+            (first[:2] < second[2:]).all() and (second[:2] < first[2:]).all()
+            for first, second in combinations(frames, 2)
+        )
 
     def _may_hold_more(self) -> bool:
         layer, lone = self._layer, list[int]()

@@ -16,6 +16,8 @@ _TWINS = (
 # Many fonts draw each of these groups alike, or nearly, so a reader mixes them up even
 # when it is sure.
 _CONFUSED = ("Il1|", "O0o", "NÑ", "ÑŃŇ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")
+# What two letters that touch may be read as.
+MERGED = {"m": "rn", "d": "cl"}
 # What a letter reads as with a stroke through it.
 STRUCK = {"O": "Ø", "L": "Ł", "D": "Đ"}
 _SAME_IN_BOTH_CASES = frozenset("cosuvwxz")
@@ -67,13 +69,6 @@ def in_one_case(text: str) -> str:
         if text.isupper() or text.islower()
         else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
     )
-
-
-def as_likely_word(word: str) -> str:
-    """Many fonts draw I and l alike, and Spanish begins more sentences with El than any
-    list has an EI.
-    """
-    return "El" if word == "EI" else word
 
 
 def _in_one_case(word: re.Match[str]) -> str:

@@ -45,6 +45,7 @@ class Pile:
             raise SopaError("blank_matches_nothing", path=blanks[0].sheets[0].source)
         for version in versions:
             _share(version)
+            _discount_printed_marks(version)
         self._results = {sheet: sheet.result() for sheet in sheets}
         self._missing = [
             name for version in versions if (name := self._give_name(version))
@@ -183,6 +184,21 @@ def _share(version: Sequence[Copy]) -> None:
                 with_letters(copy, letters, whole),
                 words,
             )
+
+
+def _discount_printed_marks(version: Sequence[Copy]) -> None:
+    """What the blank shows too is no pupil's mark, unless the blank is the key."""
+    blank, *copies = version
+    printed = blank.sheet.puzzles[blank.number][0].pen
+    if not (blank.is_blank and copies) or printed is None:
+        return
+    if _marked_share(blank.sheet.result().puzzles[blank.number]) >= FAINT_KEY_SHARE:
+        return
+    for copy in copies:
+        grid, words = copy.sheet.puzzles[copy.number]
+        if grid.pen is not None and grid.pen.shape == printed.shape:
+            own = replace(grid, pen=grid.pen * (1 - printed))
+            copy.sheet.puzzles[copy.number] = (own, words)
 
 
 def _has_key_heading(copy: Copy) -> bool:

@@ -39,11 +39,11 @@ def answer_page(
     are_rules_proven = (
         has_odd_rules and is_plain(words) and words.held > MAX_CHANCE_WORDS
     )
-    if are_rules_proven or not candidates.is_searchable:
+    if are_rules_proven or not candidates.anagrams.is_searchable:
         return words
 
     straight = replace(words, rules=Rules(), held=0) if has_odd_rules else words
-    disguised = answer_gapped(straight, lines, candidates) or answer_reworded(
+    disguised = answer_gapped(straight, candidates) or answer_reworded(
         straight, lines, candidates
     )
     if disguised:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from sopaletras.entries.hints import has_word_of, instructions, lexicon
 from sopaletras.entries.printed import WordList
 from sopaletras.entries.riddles.candidates import Candidates
-from sopaletras.entries.riddles.clue_rows import clue_pieces
 from sopaletras.entries.riddles.clues import answer_clues
-from sopaletras.entries.riddles.lists import MAX_PIECES, MIN_ANSWERED, answered_list
+from sopaletras.entries.riddles.lists import MIN_ANSWERED, MIN_PIECES, answered_list
+from sopaletras.entries.riddles.pieces import Piece, pieces_of
 from sopaletras.entries.riddles.themes import answer_theme
 from sopaletras.entries.titles import title_of
 from sopaletras.values import TextLine
@@ -18,6 +18,8 @@ from sopaletras.values.options import Meanings
 
 # Of the lexicon: they name no theme.
 IDLE_GROUPS = ("puzzle", "asking", "numbers_en", "numbers_es", "chores")
+# To write on; a faint one reads partly as dots.
+ANSWER_LINE = re.compile(r"\s(?:[_.-]*_[\s_.:-]*|\.{4,})$")
 
 
 def answer_by_meaning(
@@ -29,14 +31,14 @@ def answer_by_meaning(
     is_same_page: bool,
 ) -> WordList | None:
     """None where the grid bears out neither."""
-    pieces = clue_pieces(lines)
+    pieces = _clues(words, candidates)
     theme = _stated_theme(lines)
     asks_for_more_than_its_clues = bool(
         theme and words.asked and words.asked > len(pieces) + 1
     )
     if pieces and not asks_for_more_than_its_clues:
         answers = answer_clues(
-            pieces[:MAX_PIECES],
+            pieces,
             candidates,
             meanings,
             is_ordered=has_word_of("alphabetical", lines),
@@ -53,6 +55,21 @@ def answer_by_meaning(
     if not theme or not is_same_page or has_own_list:
         return None
     return _of_theme(theme, words, candidates, meanings)
+
+
+def _clues(words: WordList, candidates: Candidates) -> list[Piece]:
+    """Without the lines to write their answers on, and without a worked example."""
+    pieces = [
+        replace(piece, text=_without_answer_line(piece.text), steps=())
+        for piece in pieces_of(words, "clue")
+        if not candidates.is_hidden(piece.text)
+    ]
+    return pieces if len(pieces) >= MIN_PIECES else []
+
+
+def _without_answer_line(clue: str) -> str:
+    clue = re.sub(r"_{4,}", "___", clue).strip()
+    return ANSWER_LINE.sub("", clue) or clue
 
 
 def _of_theme(

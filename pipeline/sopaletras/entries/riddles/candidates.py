@@ -2,10 +2,9 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from sopaletras.inputs.vocabulary import load_vocabularies
-from sopaletras.solver.board import Board, code_points
+from sopaletras.solver.anagrams import Anagrams
+from sopaletras.solver.board import Board
 from sopaletras.solver.spelt import (
     Find,
     best_language,
@@ -17,7 +16,6 @@ from sopaletras.solver.spelt import (
 from sopaletras.values import Grid
 from sopaletras.values.vocabulary import Vocabulary
 
-MAX_CELLS = 2600
 # Their log, for a word of the language that the grid is not in.
 OTHER_LANGUAGE_ODDS = -4.0
 COMPOUND_ODDS = -4.0  # their log: a disguise seldom hides two words
@@ -25,38 +23,16 @@ COMPOUND_ODDS = -4.0  # their log: a disguise seldom hides two words
 INSIDE_ODDS = 2.0
 
 
-def _weights(text: str) -> np.ndarray:
-    """A number for each character, such that texts with other letters seldom have the
-    same sum.
-    """
-    return code_points(text).astype(np.int64) ** 3 % 1_000_003
-
-
 class Candidates:
     """Nothing is worked out until it is needed, since most pages have a plain list."""
 
     def __init__(self, grid: Grid) -> None:
         self.board = Board(grid)
-        self.is_searchable = self.board.is_plain and len(self.board.codes) <= MAX_CELLS
+        self.anagrams = Anagrams(self.board)
 
     @cached_property
     def rays(self) -> list[str]:
         return rays(self.board)
-
-    def anagrams(self, letters: str) -> set[str]:
-        """The strings that have just these letters."""
-        text, size = " ".join(self.rays), len(letters)
-        sums = np.concatenate([[0], _weights(text).cumsum()])
-        starts = (
-            np.flatnonzero(sums[size:] - sums[:-size] == _weights(letters).sum())
-            if 0 < size < len(sums)
-            else ()
-        )
-        return {
-            text[at : at + size]
-            for at in starts
-            if sorted(text[at : at + size]) == sorted(letters)
-        }
 
     @cached_property
     def _language(self) -> tuple[Vocabulary, list[Find]]:

@@ -18,6 +18,7 @@ from sopaletras.entries.riddles.assignment import Options
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.pieces import Piece
 from sopaletras.inputs.vocabulary import is_word
+from sopaletras.solver.anagrams import orders
 from sopaletras.values.letters import fold
 from sopaletras.values.lines import BLANK, Step
 
@@ -246,12 +247,12 @@ def scramble_options(piece: Piece, candidates: Candidates) -> Options:
     if len(steps) <= 2:
         return {}
     read = "".join(map(_likeliest, steps))
-    keys = candidates.anagrams(read)
+    keys = candidates.anagrams.of(read)
     if piece.steps:
         keys |= {key for key in candidates.words if abs(len(key) - len(steps)) <= 1}
     chance = math.exp(-candidates.board.rarity(read))
     return _odds(
-        {key: _reading_probability(steps, key) / _orders(key) / chance for key in keys},
+        {key: _reading_probability(steps, key) / orders(key) / chance for key in keys},
         candidates,
     )
 
@@ -267,13 +268,6 @@ def _reading_probability(steps: list[Step], key: str) -> float:
     meant = "".join(missing)
     doubts = (step.get(meant, 0) for step in steps if _likeliest(step) in extra)
     return max(doubts, default=0) + MISREAD
-
-
-def _orders(key: str) -> float:
-    """How many scrambles a word has."""
-    return math.factorial(len(key)) / math.prod(
-        map(math.factorial, Counter(key).values())
-    )
 
 
 def is_backwards(key: str) -> bool:

@@ -9,7 +9,6 @@ from sopaletras.entries.riddles.results import SURE_ANSWER
 from sopaletras.values import Entry
 
 MIN_PIECES = 3  # that a page must answer in one way to be of that kind
-MAX_PIECES = 150
 MIN_ANSWERED = 0.5  # the share of its pieces that it must answer so
 # Of a list's entries: one of which the grid holds so many is a plain list.
 PLAIN_SHARE = 0.7

@@ -16,13 +16,12 @@ from sopaletras.entries.riddles.disguises import (
     scramble_options,
 )
 from sopaletras.entries.riddles.lists import (
-    MAX_PIECES,
     MIN_ANSWERED,
     MIN_PIECES,
     has_clear_answer,
     has_usual_rules,
 )
-from sopaletras.entries.riddles.pieces import Piece
+from sopaletras.entries.riddles.pieces import MAX_PIECES, Piece
 from sopaletras.entries.riddles.reworded import are_backwards
 from sopaletras.values import Entry, Grid
 from sopaletras.values.options import Meanings
@@ -39,7 +38,7 @@ def answer_typed(grid: Grid, words: WordList, meanings: Meanings | None) -> Word
     if len(words.entries) > MAX_PIECES or not has_usual_rules(words):
         return words
     candidates = Candidates(grid)
-    if not candidates.is_searchable:
+    if not candidates.anagrams.is_searchable:
         return words
     texts = [entry.text for entry in words.entries]
     absent = [
@@ -53,7 +52,7 @@ def answer_typed(grid: Grid, words: WordList, meanings: Meanings | None) -> Word
         )
     are_mostly_absent = 2 * len(absent) > len(texts)
     if are_mostly_absent and any(
-        candidates.anagrams(candidates.board.key(text)) for text in absent
+        candidates.anagrams.of(candidates.board.key(text)) for text in absent
     ):
         least = max(2, MIN_ANSWERED * len(texts))
         answers |= _answers_if_clear(

@@ -29,6 +29,7 @@ BLOBS = 0.8
 # Of the cells: so many may be misreadings, in a grid that prints none.
 FEW_VOWELS = 0.06
 SMALL_LETTER = 9  # pixels high
+FAINT = 0.25  # contrast
 SAMPLED_LETTERS = 30  # whose contrast is measured
 # In letters, from the centre of one that the edge slices.
 SLICED_MARGIN, SLICED_SLACK = -0.1, 0.35
@@ -58,11 +59,21 @@ def illegible(candidate: Candidate) -> Notice | None:
     return None if is_legible else Notice("too_small" if is_small else "too_blurred")
 
 
+def is_faint(candidate: Candidate, page: Page) -> bool:
+    """In the page's own grey. Its letters may differ from their paper in hue."""
+    return _contrast_in(page.grey, candidate) < FAINT
+
+
 def letter_contrast(candidate: Candidate) -> float:
+    """In the grey that its letters were read in."""
+    return _contrast_in(candidate.reading.grey, candidate)
+
+
+def _contrast_in(grey: np.ndarray, candidate: Candidate) -> float:
     """How far its letters' ink is from their paper, as a share of the lighter one's
     light.
     """
-    lattice, grey = candidate.reading.lattice, candidate.reading.grey
+    lattice = candidate.reading.lattice
     middles = (lattice.centres + lattice.offsets)[candidate.cells]
     middles = middles[:: len(middles) // SAMPLED_LETTERS + 1]
     reach = np.linspace(-0.7, 0.7, 15) * lattice.letter_size.max()
@@ -101,6 +112,7 @@ def as_grid(
     if letters.looks is not None:
         looks = np.zeros((*cells.shape, letters.looks.shape[1]), np.float16)
         looks[cells] = letters.looks
+        looks[candidate.blanks] = 0  # they look alike, whatever each stands for
     belonging = np.where(
         own, np.maximum(candidate.belonging, 1), np.minimum(candidate.belonging, -1)
     ).astype(np.float16)

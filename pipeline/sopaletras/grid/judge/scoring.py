@@ -14,14 +14,13 @@ from sopaletras.runtime.networks import GRIDS, sigmoid
 from sopaletras.values import WILDCARD, LatticeReading
 
 RECTANGLE_ODDS = 7.0  # log odds for a full rectangle, against any one other outline
-FEW_HOLES = 0.06  # of a grid's cells
-PLAIN_LETTER = 0.5  # probability
 MIN_CELLS = 12
 WELL_READ = 0.96  # the cells' mean sureness
 WHOLE_WEIGHT = 0.15  # what being whole adds to a candidate's merit, as a share
 FIRM_ODDS = 10.0  # log odds, beyond which the judge is taken to be no surer
 # The share of its cells that a candidate may lack for each unit of those log odds.
 FIRMNESS_WEIGHT = 0.03
+BLOCKS = [*"IODØĐ", WILDCARD]  # what a tile reads as
 MIN_SIDE = 3  # cells
 
 
@@ -45,9 +44,14 @@ class Candidate:
         return self.reading.letters.probabilities.max(1)[self.cells.ravel()]
 
     @cached_property
+    def blanks(self) -> np.ndarray:
+        """M x N: the cells that are bare paper."""
+        return (self.reading.evidence[:, 1] > WELL_READ).reshape(self.belonging.shape)
+
+    @cached_property
     def legibility(self) -> float:
-        """Their mean sureness, but for the blanks that stand for vowels."""
-        is_blank = self.reading.evidence[self.cells.ravel(), 1] > WELL_READ
+        """Its cells' mean sureness, but for the blanks that stand for vowels."""
+        is_blank = self.blanks[self.cells]
         return float(
             self.sureness[~is_blank if is_blank.mean() < 1 / 2 else slice(None)].mean()
         )
@@ -107,9 +111,7 @@ def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | Non
     A grid that the user has boxed ends at the box.
     """
     belonging, totals = GRIDS.run(features=lattice_features(reading)[None])
-    belonging = _without_false_holes(
-        reading, _without_false_borders(reading, belonging[0])
-    )
+    belonging = _without_false_borders(reading, belonging[0])
     if is_boxed:
         belonging = np.where(reading.lattice.in_frame, belonging, -FIRM_ODDS)
     candidate = Candidate(reading, belonging, *totals[0].tolist())
@@ -119,9 +121,7 @@ def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | Non
         or cells.sum() < MIN_CELLS
     ):
         return None
-    is_block = np.isin(
-        reading.letters.printed[cells.ravel()], ["I", "O", "D", WILDCARD]
-    )
+    is_block = np.isin(reading.letters.printed[cells.ravel()], BLOCKS)
     if (
         is_block.mean() > 2 / 3
         and min(reading.lattice.glyph) > 2 / 3
@@ -154,18 +154,6 @@ def _without_false_borders(
                 ):
                     break
                 odds[own] = -2 * RECTANGLE_ODDS
-    return belonging
-
-
-def _without_false_holes(reading: LatticeReading, belonging: np.ndarray) -> np.ndarray:
-    """A rectangle that lacks only a few cells, each of which holds a plain letter, is
-    whole.
-    """
-    cells = choose_cells(belonging)
-    holes = np.outer(cells.any(1), cells.any(0)) & ~cells
-    is_letter = reading.letters.probabilities.max(1).reshape(cells.shape) > PLAIN_LETTER
-    if holes.sum() < FEW_HOLES * cells.sum() and is_letter[holes].all():
-        belonging[holes] = 1
     return belonging
 
 
