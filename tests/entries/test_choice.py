@@ -189,6 +189,7 @@ def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_sure
     assert result.warnings == warnings
 
 
-def test_entries_with_a_line_to_write_on_have_no_gaps():
-    read = [f"{word} ______" for word in OTHERS]
+@pytest.mark.parametrize("form", ["{} ______", "{} _____ _", "___ {} ____", "{}: ____"])
+def test_entries_with_a_line_to_write_on_have_no_gaps(form):
+    read = [form.format(word) for word in OTHERS]
     assert solved(ROWS, read) == [(word, True) for word in OTHERS]

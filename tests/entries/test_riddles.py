@@ -175,3 +175,13 @@ def test_half_held_list_of_opposites_says_that_it_asks_for_other_words():
     listed = ["Find the opposites", *held, "HAPPY", "EMPTY", "YOUNG", "HEAVY", "CLEAN"]
     (result,) = solve_pages("page", [reading_of(rows, listed)], SolveOptions())
     assert "clues_unanswered" in result.warnings
+
+
+def test_scrambles_that_the_grid_happens_to_bend_are_still_unscrambled():
+    hidden = {"PIANO": "AONIP", "TAMBOR": "MBOART", "GUITARRA": "ATURRIAG"}
+    hidden |= {"FLAUTA": "AATLFU", "ORQUESTA": "ETSQRAOU"}
+    rows = make_puzzle(rng(), (12, 12), list(hidden)).rows
+    bent = make_puzzle(rng(), (7, 12), list(hidden.values()), neighbours="touching")
+    reading = reading_of(rows + bent.rows, list(hidden.values()))
+    (result,) = solve_pages("page", [reading], SolveOptions())
+    assert [word.word for word in result.puzzles[0].words] == list(hidden)

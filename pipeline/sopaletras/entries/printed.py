@@ -72,6 +72,7 @@ def read_list(
     usual = Rules("touching" if paths == "bent" else "straight")
     setting = Setting(Evidence(Board(grid, usual)), rivals, not is_borrowed)
     choice = choose_entries(lines, setting)
+    riddles = tuple(choice.riddles)  # under odd rules, a scramble passes for an entry
     words = [word.text for line in lines for word in words_of(line)]
     rules = _rules_of(grid, choice, words, paths, usual)
     if rules != usual:
@@ -86,7 +87,7 @@ def read_list(
     else:
         long = sum(len(fold(entry.text)) >= MIN_LETTERS for entry in found.entries)
         is_a_list = found.held > 0 or long >= MIN_ENTRIES
-    return replace(found if is_a_list else WordList(), riddles=tuple(choice.riddles))
+    return replace(found if is_a_list else WordList(), riddles=riddles)
 
 
 def _rules_of(

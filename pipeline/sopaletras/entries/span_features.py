@@ -81,8 +81,13 @@ def span_features(
     spans: Sequence[Span], hypotheses: Sequence[Hypothesis], setting: Setting
 ) -> Columns:
     best = best_held(len(spans), hypotheses)
+    # A line beside an entry is to write on. Beside other print it makes a form's field.
+    signs = [
+        span.signs if held else (span.before, span.after)
+        for span, held in zip(spans, best, strict=True)
+    ]
     return (
-        _wording(spans)
+        _wording(spans, signs)
         | _standing_in_line(spans, best)
         | _grid_evidence(spans, hypotheses, best, setting)
         | _looks(spans, best)
@@ -91,19 +96,21 @@ def span_features(
             name: [value] * len(spans)
             for name, value in _page_facts(spans, hypotheses, best, setting).items()
         }
-        | _signs_of_riddles(spans, setting.evidence.board)
+        | _signs_of_riddles(spans, signs, setting.evidence.board)
         | _room(spans)
     )
 
 
-def _signs_of_riddles(spans: Sequence[Span], board: Board) -> Columns:
+def _signs_of_riddles(
+    spans: Sequence[Span], signs: Sequence[tuple[str, str]], board: Board
+) -> Columns:
     keys, anagrams = [board.key(span.text) for span in spans], Anagrams(board)
     unknown = ["" if is_word(key) else key for key in keys]
     return {
         "odds of an anagram": [squashed(anagrams.odds(key)) for key in unknown],
         "is a word backwards": [is_word(key[::-1]) for key in unknown],
-        "blanks before": [_blanks(span.before) for span in spans],
-        "blanks after": [_blanks(span.after) for span in spans],
+        "blanks before": [_blanks(before) for before, _ in signs],
+        "blanks after": [_blanks(after) for _, after in signs],
     }
 
 
@@ -116,7 +123,7 @@ def _room(spans: Sequence[Span]) -> Columns:
     return {"room before": before, "room after": after}
 
 
-def _wording(spans: Sequence[Span]) -> Columns:
+def _wording(spans: Sequence[Span], signs: Sequence[tuple[str, str]]) -> Columns:
     keys = [fold(span.text) for span in spans]
     counts = Counter(keys)
     columns: Columns = {
@@ -128,11 +135,9 @@ def _wording(spans: Sequence[Span]) -> Columns:
         f"{length} letters": [len(key) == length for key in keys] for length in range(4)
     }
     for group in SIGNS:
-        signs = frozenset(group)
-        columns[f"{group} before"] = [
-            not signs.isdisjoint(span.before) for span in spans
-        ]
-        columns[f"{group} after"] = [not signs.isdisjoint(span.after) for span in spans]
+        own = frozenset(group)
+        columns[f"{group} before"] = [not own.isdisjoint(before) for before, _ in signs]
+        columns[f"{group} after"] = [not own.isdisjoint(after) for _, after in signs]
     return columns | {
         "length": [min(len(key), 16) / 8 for key in keys],
         "is a number": [key.isdigit() for key in keys],

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sopaletras.inputs.vocabulary import is_word
 from sopaletras.values import Box, Flat, TextLine
+from sopaletras.values.letters import fold
 from sopaletras.values.lines import Step
 from sopaletras.values.lookalikes import in_one_case
 
 SAME_ROW = 0.6  # in heights of a capital, between baselines
+MIN_WHOLE = 3  # letters: a masked word shows fewer
+_LINE_BEFORE = re.compile(r"^[_. -]*__[_.]* $")
+_LINE_AFTER = re.compile(r" [_.-]*__[_. -]*$")
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
 _LETTER = re.compile(r"[^\W_]")
 # In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball,
@@ -48,6 +53,13 @@ class Span:
     def after(self) -> str:
         """The spaces and signs that follow it."""
         return _LETTER.split(self.line.text[self.stop :], maxsplit=1)[0]
+
+    @cached_property
+    def signs(self) -> tuple[str, str]:
+        """Those before and after it, but for a line to write on beside a whole word."""
+        if len(self.text) < MIN_WHOLE or not is_word(fold(self.text)):
+            return self.before, self.after
+        return _LINE_BEFORE.sub("", self.before), _LINE_AFTER.sub("", self.after)
 
     @property
     def is_first(self) -> bool:

@@ -36,8 +36,12 @@ def pieces_of(words: WordList, kind: str) -> list[Piece]:
     An entry may be a riddle whose blanks were not seen, or one that is answered already.
     """
     riddles = [riddle.spans for riddle in words.riddles if riddle.kind == kind]
-    taken = {span for spans in riddles for span in spans}
-    entries = [spans for spans in words.spans if taken.isdisjoint(spans)]
+    taken = {(span.line, span.start) for spans in riddles for span in spans}
+    entries = [
+        spans
+        for spans in words.spans
+        if taken.isdisjoint((span.line, span.start) for span in spans)
+    ]
     by_first = {spans[0]: spans for spans in riddles + entries}
     firsts = in_list_order(list(by_first))
     numbers = {_number(span.line): span for span in firsts}
@@ -70,6 +74,8 @@ def _piece(spans: Sequence[Span]) -> Piece:
 
 def _start(first: Span) -> int:
     """Where the blanks before it begin."""
+    if not first.signs[0]:
+        return first.start
     signs_start = first.start - len(first.before)
     marker = MARKER.match(first.line.text)
     if marker and signs_start <= marker.end():
@@ -82,6 +88,8 @@ def _start(first: Span) -> int:
 
 def _stop(last: Span) -> int:
     """Where the blanks after it end."""
+    if not last.signs[1]:
+        return last.stop
     parting = PARTING.search(last.after)
     if parting and (not last.is_last or parting[0].strip()):
         return last.stop + parting.start()
