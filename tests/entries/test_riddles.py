@@ -185,3 +185,20 @@ def test_scrambles_that_the_grid_happens_to_bend_are_still_unscrambled():
     reading = reading_of(rows + bent.rows, list(hidden.values()))
     (result,) = solve_pages("page", [reading], SolveOptions())
     assert [word.word for word in result.puzzles[0].words] == list(hidden)
+
+
+def test_singulars_with_lines_to_write_on_all_get_their_plurals():
+    plurals = {"flor": "FLORES", "mesa": "MESAS", "lápiz": "LAPICES"}
+    plurals |= {"reloj": "RELOJES", "pez": "PECES", "libro": "LIBROS"}
+    rows = make_puzzle(rng(), (12, 12), list(plurals.values()), "es").rows
+    lines = [f"{word} ____________" for word in plurals]
+    reading = reading_of(rows, ["Escribe el plural de estas palabras.", *lines])
+    (result,) = solve_pages("page", [reading], SolveOptions())
+    assert found(result.puzzles[0]) == set(plurals.values())
+
+
+def test_absent_entry_with_a_line_to_write_on_is_not_dropped_in_silence():
+    words = ["caballo", "barco", "tiburón", "perro", "conejo"]
+    reading = reading_of(ROWS, [f"{word} ____________" for word in words])
+    (result,) = solve_pages("page", [reading], SolveOptions())
+    assert result.status == "partial" or result.warnings

@@ -11,7 +11,9 @@ from sopaletras.entries.riddles.by_meaning import answer_by_meaning
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.gapped import answer_gapped
 from sopaletras.entries.riddles.lists import has_usual_rules, is_plain
+from sopaletras.entries.riddles.pieces import DISGUISES
 from sopaletras.entries.riddles.reworded import answer_reworded
+from sopaletras.entries.spans import MIN_WHOLE
 from sopaletras.solver.board import Rules
 from sopaletras.values import Grid, Notice, TextLine
 from sopaletras.values.options import Meanings
@@ -69,7 +71,18 @@ def answer_page(
     )
     if words.entries and are_mostly_absent and asks_for_other_words:
         return replace(words, notices=(*words.notices, Notice("clues_unanswered")))
-    return words
+    return replace(words, notices=(*words.notices, *_left_over(words)))
+
+
+def _left_over(words: WordList) -> list[Notice]:
+    """Beside a plain list, what passed for a disguised word may be one more entry."""
+    listed = {span.line for spans in words.spans for span in spans}
+    firsts = (riddle.spans[0] for riddle in words.riddles if riddle.kind in DISGUISES)
+    return [
+        Notice("list_doubtful", box=span.box)
+        for span in firsts
+        if listed and span.line not in listed and len(span.text) >= MIN_WHOLE
+    ]
 
 
 def _asked(plain: WordList, lines: Sequence[TextLine]) -> int | None:

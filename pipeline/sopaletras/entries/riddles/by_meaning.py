@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sopaletras.entries.choice import RIDDLES
 from sopaletras.entries.hints import has_word_of, instructions, lexicon
 from sopaletras.entries.printed import WordList
 from sopaletras.entries.riddles.candidates import Candidates
@@ -61,7 +62,7 @@ def _clues(words: WordList, candidates: Candidates) -> list[Piece]:
     """Without the lines to write their answers on, and without a worked example."""
     pieces = [
         replace(piece, text=_without_answer_line(piece.text), steps=())
-        for piece in pieces_of(words, "clue")
+        for piece in pieces_of(words, RIDDLES)
         if not candidates.is_hidden(piece.text)
     ]
     return pieces if len(pieces) >= MIN_PIECES else []

@@ -11,6 +11,8 @@ from sopaletras.values import Box, TextLine
 from sopaletras.values.lines import Step
 
 MAX_PIECES = 150
+# A sheet disguises all its words in one way, though the model may label a few otherwise.
+DISGUISES = ("gapped", "scrambled")
 # A number, a letter or a bullet. S and I are how a 5 and a 1 are misread.
 MARKER = re.compile(
     r"\s*(?:\(?(\d{1,3})\s*[.):-]+|(\d{1,3})\s(?=\D)|\(?[a-zA-Z]\)|[a-zSI]\.(?=\s)|[-•→](?=\s*[^\W_]{2}|\s))\s*"
@@ -30,12 +32,12 @@ class Piece:
     steps: tuple[Step, ...] = ()
 
 
-def pieces_of(words: WordList, kind: str) -> list[Piece]:
-    """The riddles of one kind, and the entries that stand beside them, in order.
+def pieces_of(words: WordList, kinds: Sequence[str]) -> list[Piece]:
+    """The riddles of these kinds, and the entries that stand beside them, in order.
 
     An entry may be a riddle whose blanks were not seen, or one that is answered already.
     """
-    riddles = [riddle.spans for riddle in words.riddles if riddle.kind == kind]
+    riddles = [riddle.spans for riddle in words.riddles if riddle.kind in kinds]
     taken = {(span.line, span.start) for spans in riddles for span in spans}
     entries = [
         spans

@@ -21,7 +21,7 @@ from sopaletras.entries.riddles.lists import (
     answered_list,
     has_clear_answer,
 )
-from sopaletras.entries.riddles.pieces import Piece, pieces_of
+from sopaletras.entries.riddles.pieces import DISGUISES, Piece, pieces_of
 from sopaletras.values import TextLine
 from sopaletras.values.letters import fold
 
@@ -30,7 +30,7 @@ def answer_reworded(
     words: WordList, lines: Sequence[TextLine], candidates: Candidates
 ) -> WordList | None:
     """None where the page has no such list, or the grid does not bear it out."""
-    pieces = pieces_of(words, "scrambled")
+    pieces = pieces_of(words, DISGUISES)
     weigh = _disguise_of(pieces, words, lines)
     if weigh is None:
         return None
