@@ -56,8 +56,9 @@ class Span:
 
     @cached_property
     def signs(self) -> tuple[str, str]:
-        """Those before and after it, but for a line to write on beside a whole word."""
-        if len(self.text) < MIN_WHOLE or not is_word(fold(self.text)):
+        """Those before and after it, but for the lines round a word to write after."""
+        is_whole = len(self.text) >= MIN_WHOLE and is_word(fold(self.text))
+        if not (is_whole and _LINE_AFTER.search(self.after)):
             return self.before, self.after
         return _LINE_BEFORE.sub("", self.before), _LINE_AFTER.sub("", self.after)
 
