@@ -13,6 +13,7 @@ from sopaletras.cli.arguments import parse
 from sopaletras.cli.check_command import check
 from sopaletras.cli.draw_command import draw
 from sopaletras.cli.grade_command import grade
+from sopaletras.cli.interrupts import interrupts_outside_imports
 from sopaletras.cli.key_command import key
 from sopaletras.cli.make_command import make
 from sopaletras.cli.read_command import read
@@ -54,7 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = parse(sys.argv[1:] if arguments is None else arguments)
     tidy_up()
     try:
-        return COMMANDS[args.command](args)
+        with interrupts_outside_imports():
+            return COMMANDS[args.command](args)
     except SopaError as error:
         tell(f"sopa: {say(error.notice, args.lang)}")
         return 2
