@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from sopaletras.book.pages import solve_pages
+from sopaletras.entries.completions import completions
 from sopaletras.entries.decoding import START, Decoder
 from sopaletras.entries.printed import read_list
+from sopaletras.entries.spans import words_of
 from sopaletras.ocr.tokens import _likeliest_digraphs
 from sopaletras.solver.board import Board
 from sopaletras.solver.evidence import Evidence
@@ -193,3 +195,15 @@ def test_print_that_is_left_out_of_a_column_is_warned_of_unless_it_was_read_sure
 def test_entries_with_a_line_to_write_on_have_no_gaps(form):
     read = [form.format(word) for word in OTHERS]
     assert solved(ROWS, read) == [(word, True) for word in OTHERS]
+
+
+def test_cells_that_may_be_any_letter_complete_no_entry():
+    (line,) = column(["CAM"])
+    spans = words_of(replace(line, hidden_ends=(False, True)))
+
+    def completed(row):
+        evidence = Evidence(Board(Grid((row, "XQXQXQXQ", "KZKZKZKZ"))))
+        return list(completions("CAM", spans, evidence))
+
+    assert "CAMINO" in completed("CAMINOZQ")
+    assert completed("CAM*****") == []

@@ -11,6 +11,8 @@ from sopaletras.values.letters import fold
 MAX_HIDDEN = 4  # letters, at an end that runs into a fold
 MAX_UNSEEN = 2  # letters, at any other
 MIN_SEEN = 3  # letters: fewer begin some word anywhere
+# Of one length. Wildcards allow any letters, and then say nothing of what was lost.
+MAX_LENGTHENINGS = 20
 FIRST, LAST = 0, -1
 
 
@@ -19,6 +21,8 @@ def completions(text: str, spans: Sequence[Span], evidence: Evidence) -> Iterato
 
     A whole word is lengthened only at a fold.
     """
+    if evidence.board.grid.tokens:
+        return  # cells of several letters are read too loosely, and allow too many ends
     if len(fold(text)) < MIN_SEEN or not _is_held(text, evidence):
         return
     for end, is_hidden in zip((FIRST, LAST), hidden_ends(spans), strict=True):
@@ -39,6 +43,8 @@ def _lengthened(text: str, end: int, most: int, evidence: Evidence) -> Iterator[
             for letter in letters
         )
         texts = [own for own in longer if _is_held(own, evidence)]
+        if len(texts) > MAX_LENGTHENINGS:
+            return
         yield from (own for own in texts if _has_word_at(own, end))
 
 
