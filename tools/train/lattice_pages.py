@@ -26,6 +26,7 @@ from tools.synth.puzzle import make_puzzle
 from tools.synth.scenes import KINDS, make_scene
 from tools.synth.sheets.blocks import Pen, framed
 from tools.synth.sheets.content import VARIANTS
+from tools.synth.sheets.crowding import CROWDINGS
 from tools.synth.sheets.grids import LOOKALIKES, WHITE, set_lookalike
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
 from tools.synth.sheets.worksheet import (
@@ -197,6 +198,22 @@ def collect_lookalike(seed: int) -> list[GridSample]:
     if rng.random() < 0.4:
         printed = _encoded(~np.asarray(Image.open(io.BytesIO(printed.data))), printed)
     views = {0, 1, int(rng.integers(len(VIEWS)))}
+    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
+
+
+def crowded_page(seed: int, fonts: list[Font]) -> tuple[Worksheet, Printed]:
+    """A worksheet whose list, or whose row and column numbers, touch on its grid."""
+    rng = np.random.default_rng([seed, 4])
+    twists = {pick(rng, (*CROWDINGS, "tight list")), pick(rng, ("small words", ""))}
+    form = weighted(rng, {"columns": 8, "run-on": 1, "captions": 0.3})
+    sheet = make_worksheet(seed, fonts, Recipe(form, twists=frozenset(twists) - {""}))
+    medium = pick(rng, ("screenshot", "screenshot", "scan", "photo", "photo"))
+    return sheet, print_sheet(sheet, rng, medium, letter=rng.uniform(9, 16))
+
+
+def collect_crowded(seed: int) -> list[GridSample]:
+    _, printed = crowded_page(seed, fitting_fonts())
+    views = {0, 1 + seed % (len(VIEWS) - 1)}
     return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 
 

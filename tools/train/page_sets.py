@@ -11,7 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from tools.train.labelling import RoleSample, label
-from tools.train.lattice_pages import collect, collect_lookalike, collect_terminal
+from tools.train.lattice_pages import (
+    collect,
+    collect_crowded,
+    collect_lookalike,
+    collect_terminal,
+)
 from tools.train.list_pages import read_list_page
 from tools.train.simulating import simulate
 
@@ -35,6 +40,7 @@ KINDS: dict[str, Callable[[int], list]] = {
     "simulated": simulated_examples,
     "terminals": collect_terminal,
     "lookalikes": collect_lookalike,
+    "crowded": collect_crowded,
 }
 
 

@@ -25,6 +25,7 @@ from tools.synth.sheets.blocks import (
     paragraph,
 )
 from tools.synth.sheets.content import Content
+from tools.synth.sheets.crowding import trimmed, with_labels
 from tools.synth.sheets.faces import WIDTH, Faces
 from tools.synth.sheets.grids import DEEPS, TINTS, WHITE, set_grid
 from tools.synth.sheets.lists import Listing, set_list
@@ -96,6 +97,10 @@ class PuzzleLayout:
         grid = self._grid(number, is_beside=is_beside)
         pen = self._list_pen()
         room = self._list_room(grid, is_beside=is_beside)
+        is_tight = "tight list" in self.twists
+        if is_tight:
+            pen = self._like_the_cells(pen, grid)
+            room = room if is_beside else grid.width * rng.uniform(0.7, 1.05)
         panel = pick(rng, (None,) * 14 + ("box", "box", "tint", "deep"))
         pen = replace(
             pen, colour={"tint": BLACK, "deep": WHITE}.get(panel or "", pen.colour)
@@ -122,6 +127,8 @@ class PuzzleLayout:
             words = self._on_panel(words, panel)
 
         gap = self.size * rng.uniform(0.3, 3.5)
+        if is_tight:
+            grid, gap = trimmed(grid), pen.size * rng.uniform(0.25, 1.5)
         order = (
             [words, grid, first] if where in ("above", "left") else [first, grid, words]
         )
@@ -151,7 +158,13 @@ class PuzzleLayout:
         if "outlines" in self.twists:
             pen = replace(self.faces.styled(pen, "700-normal"), outlined=True)
             pen = replace(pen, underlined=False)
-        return set_grid(rng, truth, pen, number, worn, tight)
+        grid = set_grid(rng, truth, pen, number, worn, tight)
+        return with_labels(rng, grid, pen) if "numbered" in self.twists else grid
+
+    def _like_the_cells(self, pen: Pen, grid: Block) -> Pen:
+        cell = next(run.pen for run in grid.runs if run.role == "cell")
+        font = pick(self.rng, (cell.font, cell.font, pen.font))
+        return replace(pen, font=font, size=cell.size * self.rng.uniform(0.6, 1.05))
 
     def _list_pen(self) -> Pen:
         rng, is_wordy = self.rng, self.form in WORDY

@@ -56,7 +56,8 @@ class Recipe:
     variant: str = ""
     lang: str = ""
     worn: bool = False
-    twists: frozenset[str] = frozenset()  # of TWISTS, or "answer lines"
+    # Of TWISTS or CROWDINGS, or "answer lines".
+    twists: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
