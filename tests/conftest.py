@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
 
 

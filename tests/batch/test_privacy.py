@@ -4,6 +4,7 @@ import gzip
 import os
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pikepdf
 import pytest
@@ -75,6 +76,25 @@ def test_outputs_are_closed_to_those_whom_the_input_is_closed_to(sopa):
     sopa("key", "class.pdf")
     sopa("grade", "class.pdf", "--report", "scores.csv")
     assert {path.stat().st_mode & 0o777 for path in Path().iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize("may_change_group", [True, False])
+def test_output_is_open_to_no_other_group_than_its_inputs(
+    sopa, monkeypatch, may_change_group
+):
+    others = {4242} if os.getuid() == 0 else set(os.getgroups()) - {os.getgid()}
+    if not others:
+        pytest.skip("this user is in one group alone")
+    Path("class.txt").write_text("Pupil 1\nPupil 2\n")
+    os.chown("class.txt", -1, group := min(others))
+    os.chmod("class.txt", 0o640)
+    if not may_change_group:
+        monkeypatch.setattr(os, "chown", Mock(side_effect=PermissionError))
+    sopa("make", "--words", "cat,dog", "--pupils", "class.txt", "--out", "s.pdf")
+    for status in map(os.stat, ("s.pdf", "s.key.pdf")):
+        assert (status.st_mode & 0o777, status.st_gid) == (
+            (0o640, group) if may_change_group else (0o600, os.getgid())
+        )
 
 
 def stop_after_one_page(name, **options):

@@ -5,13 +5,16 @@ import io
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import openpyxl
+import pikepdf
 import pypdfium2
 import pytest
 from PIL import Image
 
+import sopaletras
 from sopaletras.batch import workers
 from tests.support import COMMAND, SAMPLES, encoded, page, write_book
 
@@ -61,7 +64,7 @@ def test_strangers_file_is_refused_before_any_page_is_read(
 
 
 @pytest.mark.parametrize(
-    "name", ["o.jpg", "o.png", "o.webp", "o.avif", "o.tif", "o.gif", "o.pdf"]
+    "name", ["o.jpg", "o.png", "o.webp", "o.avif", "o.tif", "o.gif", "o.bmp", "o.pdf"]
 )
 def test_own_output_is_replaced(sopa, name):
     assert [sopa("solve", TEXT, "--out", name).code for _ in range(2)] == [0, 0]
@@ -79,6 +82,107 @@ def test_report_that_gained_a_column_is_the_users_until_it_is_forced(sopa):
     Path("r.csv").write_text(Path("r.csv").read_text().replace("folio", "folio,mine"))
     assert sopa("solve", TEXT, "--report", "r.csv").code == 2
     assert sopa("solve", TEXT, "--report", "r.csv", "--force").code == 0
+
+
+def correct_a_score(path):
+    path.write_bytes(path.read_bytes().replace(b",0,", b",1,", 1))
+
+
+def add_a_note(path):
+    with pikepdf.open(path, allow_overwriting_input=True) as pdf:
+        note = pikepdf.Dictionary(Subtype=pikepdf.Name.Text, Contents="See this")
+        pdf.pages[0].Annots = [note]
+        pdf.save(path)
+
+
+def draw_on(path):
+    with Image.open(path) as picture:
+        picture.paste((255, 0, 0), (0, 0, 9, 9))
+        picture.save(path, comment=picture.info.get("comment"))
+
+
+@pytest.mark.parametrize(
+    ("call", "name", "edit"),
+    [
+        ("grade a.jpg --report scores.csv", "scores.csv", correct_a_score),
+        ("solve a.jpg --format pdf", "a.solved.pdf", add_a_note),
+        ("solve a.jpg", "a.solved.jpg", draw_on),
+    ],
+)
+def test_output_that_was_worked_on_is_replaced_only_by_force(sopa, call, name, edit):
+    photos("a.jpg")
+    sopa(*call.split())
+    edit(Path(name))
+    edited = Path(name).read_bytes()
+    assert (sopa(*call.split()).code, Path(name).read_bytes()) == (2, edited)
+    assert sopa(*call.split(), "--force").code < 2
+    assert Path(name).read_bytes() != edited
+
+
+def test_output_that_is_edited_during_the_run_is_kept(sopa, monkeypatch):
+    sopa("solve", *photos("a.jpg"))
+    read = workers.Task.run
+
+    def edit_and_read(task):
+        Path("a.solved.jpg").write_bytes(b"mine")
+        return read(task)
+
+    monkeypatch.setattr(workers.Task, "run", edit_and_read)
+    assert sopa("solve", "a.jpg").code == 2
+    assert Path("a.solved.jpg").read_bytes() == b"mine"
+
+
+def test_call_steps_round_an_edited_file_that_it_was_not_told_to_replace(sopa):
+    (first,) = sopaletras.solve_all(photos("a.jpg")[0])
+    draw_on(Path(first.output))
+    edited = Path(first.output).read_bytes()
+    outputs = {next(sopaletras.solve_all("a.jpg")).output for _ in range(2)}
+    assert (outputs, Path(first.output).read_bytes()) == ({"a.jpg.solved.jpg"}, edited)
+
+
+def test_folder_that_was_moved_can_be_solved_again(sopa):
+    photos("old/a.jpg")
+    sopa("solve", "old")
+    os.rename("old", "new")
+    assert sopa("solve", "new", "--json").records[0]["output"] == "new/a.solved.jpg"
+
+
+MAKE = ("make", "--words", "cat,dog,horse", "--out", "s.pdf")
+
+
+def files():
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+def test_worksheet_is_replaced_only_by_itself_or_by_force(sopa):
+    assert [sopa(*MAKE, "--seed", 1).code for _ in range(2)] == [0, 0]
+    before = files()
+    others = [MAKE, (*MAKE, "--seed", 2), ("solve", TEXT, "--out", "s.pdf")]
+    assert [sopa(*call).code for call in others] == [2, 2, 2]
+    with pytest.raises(sopaletras.SopaError, match="handed out"):
+        sopaletras.make(words="cat,dog", out="s.pdf")
+    assert files() == before
+    assert sopa(*MAKE, "--force").code == 0
+    assert not set(files().values()) & set(before.values())
+
+
+@pytest.mark.parametrize("blocked", ["s.pdf", "s.key.pdf"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_sheet_and_key_are_written_together_or_not_at_all(sopa, blocked, is_first):
+    if not is_first:
+        sopa(*MAKE)
+        os.remove(blocked)
+    os.mkdir(blocked)
+    before = files()
+    assert (sopa(*MAKE, "--force").code, files()) == (2, before)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device is full")
+def test_workbook_on_a_full_disk_gets_one_line(sopa, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: open("/dev/full", "w+b", 0))  # noqa: SIM115
+    os.symlink(os.devnull, "r.xlsx")
+    outcome = sopa("solve", TEXT, "--report", "r.xlsx")
+    assert (outcome.code, outcome.err.count("No space left")) == (2, 1)
 
 
 def test_suffix_decides_the_reports_format(sopa):

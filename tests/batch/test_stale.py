@@ -23,6 +23,9 @@ def book(*seeds):
         "check book.pdf --grid book.read",
         "read book.pdf",
         "draw book.json",
+        "key book.json",
+        "check book.json",
+        "grade book.json --format none",
         "key book.json --append",
         "check book.json --out notes.pdf",
     ],
@@ -39,6 +42,13 @@ def test_results_of_a_replaced_book_are_refused(sopa, call):
     outcome = sopa(*call.split())
     assert (outcome.code, "has changed" in outcome.err) == (2, True)
     assert list(Path().glob("*.pdf")) == [Path("book.pdf")]
+
+
+def test_results_need_no_book_for_a_key(sopa):
+    book(0)
+    Path("book.json").write_text(sopa("solve", "book.pdf", "--json").out)
+    Path("book.pdf").unlink()
+    assert (sopa("key", "book.json").code, Path("book.key.pdf").exists()) == (0, True)
 
 
 def test_text_of_a_replaced_photo_is_refused(sopa):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from sopaletras.api.runs import Output, Results, into, run_options
@@ -29,6 +30,7 @@ def make(
     pupils: PathLike | Iterable[str] | None = None,
     seed: int | None = None,
     paper: str = "a4",
+    force: bool = False,
     password: str | None = None,
     lang: str = "en",
     **reading: Any,
@@ -36,8 +38,8 @@ def make(
     """Make worksheets from `words`, or from the lists and puzzles in `sources`: a
     result for each, with its answers.
 
-    With a path for `out`, the key is written beside it. `reading` takes keywords of
-    `solve_all`.
+    With a path for `out`, the key is written beside it. Other sheets of that name are
+    replaced only with `force`. `reading` takes keywords of `solve_all`.
     """
     if sources is None and words is None:
         raise SopaError("nothing_to_make")
@@ -54,12 +56,9 @@ def make(
     )
     own, results = [] if sources is None else as_sources(sources, password), Results()
     with into(out, ".pdf", results) as path:
-        made = make_sheets(
-            own,
-            run_options(words=words, clues=clues, lang=lang, **reading),
-            options,
-            path,
-        )
+        run = run_options(words=words, clues=clues, lang=lang, **reading)
+        run = replace(run, replaces="any" if force else "ours")
+        made = make_sheets(own, run, options, path)
         if not made.sheets:
             raise SopaError("nothing_made", cause=" ".join(made.notices))
         results += made.results()

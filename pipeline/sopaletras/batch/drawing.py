@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 
 from sopaletras.batch.protection import Protected
-from sopaletras.batch.signatures import NO_JOB, signature
 from sopaletras.inputs.files import open_colour, open_page
 from sopaletras.inputs.source import Source
 from sopaletras.overlay.colours import WHITE, Colour
@@ -196,9 +195,9 @@ class PdfDrawing:
         ):
             self._pdf.add_picture(picture, [])
 
-    def save(self, file: BinaryIO, maker: str, password: str | None) -> None:
+    def save(self, file: BinaryIO, password: str | None) -> None:
         with pdf_errors():
-            self._pdf.save(file, maker, password)
+            self._pdf.save(file, password)
         for source in filter(None, (self._whole, *self._files)):
             source.open().close()  # it raises if the file has changed under us
 
@@ -225,7 +224,7 @@ def annotate_pdf(
                 for outline in finding_outlines(result, finding, at):
                     pdf.annotate(result.page, finding.message, outline, matrix)
         with protected.writing(path) as file:
-            pdf.save(file, signature(NO_JOB))
+            pdf.save(file)
 
 
 @contextmanager

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sopaletras.batch.inputs import CLASS_LIST, Document
+from sopaletras.batch.ledger import job_of
 from sopaletras.batch.outputs import Target, Writer
 from sopaletras.batch.pupil_copies import ENDING, write_pupil_copies
 from sopaletras.batch.run import Run, RunOptions
-from sopaletras.batch.signatures import job_of
 from sopaletras.batch.stored import StoredRun
 from sopaletras.report.grades import graded_words, sheets_of, write_grades
 from sopaletras.report.rows import WORKBOOK
@@ -92,9 +92,9 @@ def _class_lists(run: Run | StoredRun, writer: Writer) -> dict[Target, set[str]]
         job = job_of(
             folder, inputs, [page for each in documents for page in each.some_pages]
         )
-        stem = run.protected.default_stem([folder / CLASS_LIST], ENDING, job)
+        stem = run.protected.default_stem([folder / CLASS_LIST], [ENDING], job)
         target = Target(stem, ENDING, job)
-        run.protected.claim(target.path())
+        run.protected.claim(target.path(), job)
         lists[target] = {each.source.name for each in documents}
     return lists
 

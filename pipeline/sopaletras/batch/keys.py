@@ -10,9 +10,9 @@ from typing import BinaryIO
 
 from sopaletras.batch.drawing import pdf_errors
 from sopaletras.batch.inputs import Document
+from sopaletras.batch.ledger import job_of
 from sopaletras.batch.outputs import Target
 from sopaletras.batch.run import Run
-from sopaletras.batch.signatures import job_of, signature
 from sopaletras.batch.stored import StoredRun
 from sopaletras.inputs.files import page_count, page_label
 from sopaletras.inputs.source import Source
@@ -50,8 +50,8 @@ def key_target(run: Run | StoredRun, out: Path | None) -> Target:
         )
         job = job_of(stem.parent, run.inputs, pages)
         stems = first.stems(stem, pages) if run.one_file else [stem]
-        target = Target(run.protected.default_stem(stems, ENDING, job), ENDING, job)
-    run.protected.claim(target.path())
+        target = Target(run.protected.default_stem(stems, [ENDING], job), ENDING, job)
+    run.protected.claim(target.path(), target.job)
     return target
 
 
@@ -84,7 +84,7 @@ def write_key(
         writer.close()
         with run.protected.writing(target.path()) as file:
             book = run.documents[0].source if options.append else None
-            _save(key, book, file, signature(target.job), run.protected.password)
+            _save(key, book, file, run.protected.password)
     run.finish()
 
 
@@ -104,7 +104,6 @@ def _book(run: Run | StoredRun, flag: str) -> Source:
         raise SopaError(first.problem.key, **first.problem.values)
     if not run.one_file or first.source.kind() != "pdf":
         raise SopaError("needs_one_pdf", name=flag)
-    run.check_originals()
     return first.source
 
 
@@ -143,7 +142,7 @@ def _trimmed_size(book: Source, page: int) -> tuple[float, float]:
 
 
 def _save(
-    key: BinaryIO, book: Source | None, file: BinaryIO, maker: str, password: str | None
+    key: BinaryIO, book: Source | None, file: BinaryIO, password: str | None
 ) -> None:
     """The key alone, or after a copy of the book."""
     from sopaletras.overlay.vector import MarkedPdf
@@ -155,4 +154,4 @@ def _save(
     ):
         if book:
             pdf.append(key)
-        pdf.save(file, maker, password)
+        pdf.save(file, password)

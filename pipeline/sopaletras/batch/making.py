@@ -4,19 +4,20 @@ their key.
 
 import io
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sopaletras.batch.ledger import ORIGINAL
 from sopaletras.batch.protection import Protected
 from sopaletras.batch.run import Run, RunOptions
-from sopaletras.batch.signatures import NO_JOB, signature
 from sopaletras.book.worksheets import Material, worksheets
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.word_files import read_word_file
 from sopaletras.overlay.handouts import key_pdf, sheets_pdf
 from sopaletras.overlay.worksheet import Worksheet
 from sopaletras.report.places import place_name
+from sopaletras.runtime.files import write_atomically
 from sopaletras.solver.board import Board
 from sopaletras.solver.exact import find_exact
 from sopaletras.stages.page import read_text
@@ -47,8 +48,8 @@ class Made:
         ]
 
 
-def key_path(out: Path) -> Path:
-    return out.with_name(f"{out.stem}.key{out.suffix}")
+def key_beside(sheets: Path) -> Path:
+    return sheets.with_name(f"{sheets.stem}.key{sheets.suffix}")
 
 
 def make_sheets(
@@ -62,13 +63,17 @@ def make_sheets(
 
     Typed words go with the pictured puzzles, if there are any.
     """
-    protected = Protected(sources, reading.other_inputs, force=reading.force)
+    protected = Protected(sources, reading.other_inputs, reading.replaces)
     if out and out.suffix.lower() != ".pdf":
         raise SopaError(
             "bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf"
         )
-    paths = [protected.claim(path) for path in (out, key_path(out))] if out else []
-    made = Made(saved=protected.saved)
+    paths = [out, key_beside(out)] if out else []
+    for path in paths:
+        protected.claim(path, ORIGINAL)
+        if options.seed is None and not options.keep_grid:  # it is sure to differ
+            _keep_original(path, None, protected)
+    made = Made()
     for number, (name, material) in enumerate(
         _materials(sources, replace(reading, output=out), made, on_read)
     ):
@@ -80,21 +85,61 @@ def make_sheets(
         made.notices += [f"{name}: {own[0].doubt}"] * bool(own[0].doubt)
     if made.sheets and paths:
         contents = [
-            write(made.sheets, options.paper) for write in (sheets_pdf, key_pdf)
+            _locked(write(made.sheets, options.paper), protected.password)
+            for write in (sheets_pdf, key_pdf)
         ]
         for path, content in zip(paths, contents, strict=True):
-            _save(content, path, protected)
+            _keep_original(path, content, protected)
+        _write_together(paths, contents, protected)
+        made.saved = paths
     return made
 
 
-def _save(content: bytes, path: Path, protected: Protected) -> None:
+def _keep_original(path: Path, content: bytes | None, protected: Protected) -> None:
+    """The sheets that are there may have been handed out."""
+    if protected.would_lose(path) and content != _content(path):
+        raise SopaError("sheet_exists", path=str(path))
+
+
+def _content(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.read_bytes() if path.is_file() else b""
+    return b""
+
+
+def _write_together(
+    paths: Sequence[Path], contents: Sequence[bytes], protected: Protected
+) -> None:
+    """If the sheets cannot follow their key into place, the old key is put back."""
+    (sheets_path, key_path), (sheets, key) = paths, contents
+    old_key = _content(key_path)
+    with ExitStack() as undoing:
+        with protected.writing(sheets_path) as sheets_file:
+            sheets_file.write(sheets)
+            sheets_file.flush()  # so that a full disk shows while nothing is in place
+            with protected.writing(key_path) as key_file:
+                key_file.write(key)
+            undoing.callback(_put_back, key_path, old_key)
+        undoing.pop_all()
+
+
+def _put_back(path: Path, content: bytes) -> None:
+    if content:
+        with write_atomically(path) as file:
+            file.write(content)
+    elif path.is_file():
+        path.unlink()
+
+
+def _locked(content: bytes, password: str | None) -> bytes:
+    if not password:
+        return content
     from sopaletras.overlay.vector import MarkedPdf
 
-    with (
-        closing(MarkedPdf(io.BytesIO(content), None, None)) as pdf,
-        protected.writing(path) as file,
-    ):
-        pdf.save(file, signature(NO_JOB), protected.password)
+    file = io.BytesIO()
+    with closing(MarkedPdf(io.BytesIO(content), None, None)) as pdf:
+        pdf.save(file, password)
+    return file.getvalue()
 
 
 def _materials(

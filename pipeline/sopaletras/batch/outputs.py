@@ -12,8 +12,8 @@ from pathlib import Path
 
 from sopaletras.batch.drawing import PdfDrawing, marked_picture
 from sopaletras.batch.inputs import Document
+from sopaletras.batch.ledger import NAMED, job_of
 from sopaletras.batch.protection import Protected
-from sopaletras.batch.signatures import NO_JOB, job_of, signature
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
 from sopaletras.values import PageResult, SopaError, say
 from sopaletras.values.options import DrawOptions
@@ -74,7 +74,7 @@ class Target:
 
     stem: Path
     ending: str
-    job: str = NO_JOB
+    job: str = NAMED
     is_numbered: bool = False  # each page is a picture of its own
 
     def path(self, page: int = 0) -> Path:
@@ -144,7 +144,7 @@ class Writer:
         else:
             target = self._default_target(document, suffix)
         for path in dict.fromkeys(map(target.path, document.pages)):
-            self.protected.claim(path)
+            self.protected.claim(path, target.job)
         return target
 
     def _default_target(self, document: Document, suffix: str) -> Target:
@@ -155,11 +155,10 @@ class Writer:
         pages = () if is_numbered else document.some_pages
         job = job_of(stem.parent, [document.source.name], pages)
         target = Target(Path(), f".{label}{suffix}", job, is_numbered)
-        ending = target.path(document.pages[0]).name.removeprefix(".")
-        return replace(
-            target,
-            stem=self.protected.default_stem(document.stems(stem, pages), ending, job),
-        )
+        paths = dict.fromkeys(map(target.path, document.pages))
+        endings = [path.name.removeprefix(".") for path in paths]
+        stem = self.protected.default_stem(document.stems(stem, pages), endings, job)
+        return replace(target, stem=stem)
 
     def write(
         self, results: Iterator[Results]
@@ -215,9 +214,7 @@ class Writer:
                     picture = marked_picture(
                         document.source, result, self.options, ahead
                     )
-                    raster.save(
-                        picture, file, format_of(path.suffix), signature(target.job)
-                    )
+                    raster.save(picture, file, format_of(path.suffix))
             except SopaError as error:
                 yield self._failed(result, error)
             else:
@@ -272,4 +269,4 @@ class Writer:
 
     def _save(self, drawing: PdfDrawing, target: Target) -> None:
         with self.protected.writing(target.path()) as file:
-            drawing.save(file, signature(target.job), self.protected.password)
+            drawing.save(file, self.protected.password)

@@ -23,7 +23,6 @@ def annotated_path(run: Run | StoredRun, out: Path) -> Path:
     first = run.documents[0]
     if not (run.one_file and (first.problem or first.source.kind() == "pdf")):
         raise SopaError("out_needs_pdf")
-    run.check_originals()
     return run.protected.claim(out)
 
 

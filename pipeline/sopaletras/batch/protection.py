@@ -1,24 +1,28 @@
 """Where a run may write, and who may then read it.
 
-No output takes the place of an input, of another output or of a file that is not ours.
+No output takes the place of an input, of another output or of someone's work.
 None is open to people whom an input was closed to.
 """
 
 import os
-import stat
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, count, takewhile
+from itertools import chain, count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
-from sopaletras.batch.signatures import job_that_wrote
+from sopaletras.batch import ledger
+from sopaletras.batch.ledger import NAMED, ORIGINAL, jobs_that_wrote
 from sopaletras.inputs.files import needs_password
 from sopaletras.inputs.source import Source
 from sopaletras.report.rows import Rows, check_report_suffix, open_rows
-from sopaletras.runtime.files import EVERYONE, OWNER, write_atomically
+from sopaletras.runtime.files import OWNER, readers_of, write_atomically
 from sopaletras.values import SopaError
+
+# What an output may replace: only an unchanged one of ours, as for a command; also the
+# file that the caller names, as for a call; or any file, as with --force.
+Replaces = Literal["ours", "named", "any"]
 
 
 class Protected:
@@ -26,43 +30,31 @@ class Protected:
         self,
         sources: Sequence[Source],
         others: Iterable[Path] = (),
-        *,
-        force: bool = True,
+        replaces: Replaces = "named",
     ) -> None:
-        """`others` are inputs too, such as a list of words.
-
-        `force` lets an output replace a stranger's file.
-        """
-        self._sources, self._force = sources, force
-        paths = [
+        """`others` are inputs too, such as a list of words."""
+        self._sources, self._replaces = sources, replaces
+        self._paths = [
             *(Path(source.name) for source in sources if source.data is None),
             *others,
         ]
         # Known by inode, so that no link or other spelling of a name gets one
         # overwritten.
-        self._inputs = {identity for path in paths if (identity := _identity(path))}
-        self._password = next(
-            (source.password for source in sources if source.password), None
-        )
-        self._claimed = set[str]()
+        self._inputs = set(filter(None, map(_identity, self._paths)))
+        self._jobs = dict[str, str]()  # of each claimed output, by its real path
         self.saved = list[Path]()  # the outputs that are in place
 
-    def claim(self, path: Path, *, is_edited: bool = False) -> Path:
+    def claim(self, path: Path, job: str = NAMED) -> Path:
         """Refuses a name that the run may not write to.
 
-        A file that `is_edited` loses nothing, and may be anyone's.
+        Whoever writes an ORIGINAL sees to it that the file there loses nothing.
         """
         if _identity(path) in self._inputs:
             raise SopaError("overwrites_input", path=str(path))
-        if os.path.realpath(path) in self._claimed and path != Path(os.devnull):
+        if os.path.realpath(path) in self._jobs and path != Path(os.devnull):
             raise SopaError("same_output", path=str(path))
-        if (
-            not (self._force or is_edited)
-            and _has_content(path)
-            and not job_that_wrote(path, self._password)
-        ):
-            raise SopaError("not_ours", path=str(path))
-        self._claimed.add(os.path.realpath(path))
+        self._check(path, job)
+        self._jobs[os.path.realpath(path)] = job
         return path
 
     def claim_report(self, path: Path) -> Path:
@@ -70,53 +62,60 @@ class Protected:
         check_report_suffix(path)
         return path
 
-    def default_stem(self, stems: Sequence[Path], ending: str, job: str) -> Path:
-        """The stem of this job's earlier output or else the first that no other job
-        has, numbered if need be.
-        """
-        numbered = (Path(f"{stems[-1]}-{number}") for number in count(2))
-        in_use = takewhile(lambda stem: _has_content(Path(f"{stem}{ending}")), numbered)
-        jobs = {
-            stem: self._job_at(Path(f"{stem}{ending}")) for stem in chain(stems, in_use)
-        }
-        own = (stem for stem, theirs in jobs.items() if theirs == job)
-        free = (
-            stem
-            for stem in chain(stems, (Path(f"{stems[-1]}-{at}") for at in count(2)))
-            if not jobs.get(stem)
-        )
-        return next(chain(own, free))
+    def would_lose(self, path: Path) -> bool:
+        """Whether the file holds work that the user has not given up."""
+        is_at_stake = self._replaces != "any" and _has_content(path)
+        return is_at_stake and not jobs_that_wrote(path) - {ORIGINAL}
 
-    def _job_at(self, path: Path) -> str | None:
-        if os.path.realpath(path) in self._claimed:
-            return "this run's"
-        return job_that_wrote(path, self._password) if _has_content(path) else None
+    def _check(self, path: Path, job: str) -> None:
+        is_given_up = job == NAMED and self._replaces == "named"
+        if job != ORIGINAL and not is_given_up and self.would_lose(path):
+            raise SopaError("not_ours", path=str(path))
+
+    def default_stem(
+        self, stems: Sequence[Path], endings: Sequence[str], job: str
+    ) -> Path:
+        """The stem of this job's earlier output, or else the first free one.
+
+        It is numbered if need be.
+        """
+        free = list[Path]()
+        numbered = (Path(f"{stems[-1]}-{number}") for number in count(2))
+        for stem in chain(stems, numbered):
+            paths = [Path(f"{stem}{ending}") for ending in endings]
+            if any(map(self._is_passed_over, paths)):
+                continue
+            jobs = jobs_that_wrote(paths[0]) if _has_content(paths[0]) else set()
+            if job in jobs:
+                return stem
+            free += [] if jobs else [stem]
+            if stem not in stems and not _has_content(paths[0]):
+                break
+        return free[0]
+
+    def _is_passed_over(self, path: Path) -> bool:
+        """A call cannot be told to force, so it steps round someone's work."""
+        is_claimed = os.path.realpath(path) in self._jobs
+        return is_claimed or (self._replaces == "named" and self.would_lose(path))
 
     @cached_property
     def password(self) -> str | None:
         """What a PDF that is made afresh must be locked with, since an input was."""
-        return (
-            self._password
-            if self._password and any(map(needs_password, self._sources))
-            else None
-        )
+        locked = (own for own in self._sources if own.password and needs_password(own))
+        return next((source.password for source in locked), None)
 
     @cached_property
-    def _readers(self) -> int:
-        """The permission bits that all the inputs grant."""
-        granted = OWNER if self.password else EVERYONE
-        for source in (source for source in self._sources if source.data is None):
-            with suppress(OSError, ValueError):
-                mode = os.stat(source.name).st_mode
-                granted &= EVERYONE if mode & stat.S_IROTH else ~stat.S_IRWXO
-                granted &= EVERYONE if mode & stat.S_IRGRP else ~stat.S_IRWXG
-        return granted
+    def _readers(self) -> tuple[int, int | None]:
+        return (OWNER, None) if self.password else readers_of(self._paths)
 
     @contextmanager
     def writing(self, path: Path) -> Iterator[BinaryIO]:
         """For an output that was claimed."""
-        with write_atomically(path, self._readers) as file:
+        job = self._jobs[os.path.realpath(path)]
+        with write_atomically(path, *self._readers) as file:
             yield file
+            self._check(path, job)  # it may have been edited during a long run
+            ledger.record(file, job)
         self.saved.append(path)
 
     @contextmanager

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from sopaletras.batch.drawing import PdfDrawing
+from sopaletras.batch.ledger import job_of
 from sopaletras.batch.outputs import Writer
-from sopaletras.batch.signatures import job_of, signature
 from sopaletras.inputs.source import Source
 from sopaletras.report.grades import graded_words, pupil_name, sheets_of
 from sopaletras.values import PageResult
@@ -26,11 +26,12 @@ def write_pupil_copies(
     for sheet in filter(graded_words, sheets_of(results)):
         source = by_name.get(sheet.source, sources[0])
         job = job_of(folder, [source.name], [sheet.page, sheet.sheet or 0])
-        stem = protected.default_stem([folder / _stem(sheet)], ENDING, job)
+        stem = protected.default_stem([folder / _stem(sheet)], [ENDING], job)
+        path = protected.claim(Path(f"{stem}{ENDING}"), job)
         with closing(PdfDrawing(None, writer.options, writer.lang)) as drawing:
             drawing.add(source, sheet)
-            with protected.writing(protected.claim(Path(f"{stem}{ENDING}"))) as file:
-                drawing.save(file, signature(job), protected.password)
+            with protected.writing(path) as file:
+                drawing.save(file, protected.password)
 
 
 def _stem(sheet: PageResult) -> str:

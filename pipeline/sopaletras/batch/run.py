@@ -14,10 +14,10 @@ from pathlib import Path
 from sopaletras.batch import progress as saved
 from sopaletras.batch.corrections import correct
 from sopaletras.batch.inputs import READINGS_FOLDER, Document, list_documents
+from sopaletras.batch.ledger import jobs_that_wrote
 from sopaletras.batch.outputs import Writer, names_a_file
-from sopaletras.batch.protection import Protected
+from sopaletras.batch.protection import Protected, Replaces
 from sopaletras.batch.read_folders import Origins
-from sopaletras.batch.signatures import job_that_wrote
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
 from sopaletras.book.backs import without_backs
 from sopaletras.book.pages import OpenPage, listed_pages, solve_pages
@@ -51,7 +51,7 @@ class RunOptions:
     # A sheet of the class's puzzle that nobody has written on.
     blank: Source | None = None
     output: Path | None = None  # that the caller writes itself, such as the key
-    force: bool = True  # an output may replace a file that is not ours
+    replaces: Replaces = "named"
 
     def __post_init__(self) -> None:
         for name, number in (("jobs", self.jobs), ("page timeout", self.page_seconds)):
@@ -73,13 +73,12 @@ def _passed_over(reading: Reading, document: Document) -> Reading:
     )
 
 
-def _earlier_output(out: Path | None, sources: Sequence[Source]) -> Path | None:
+def _earlier_output(out: Path | None) -> Path | None:
     """The named output, if an earlier run wrote it.
 
     It is then no input, though a folder or a pattern holds it.
     """
-    password = sources[0].password if sources else None
-    return out if out and out.is_file() and job_that_wrote(out, password) else None
+    return out if out and out.is_file() and jobs_that_wrote(out) else None
 
 
 def _with_digest(
@@ -109,7 +108,7 @@ class Run:
             if options.blank and options.blank.data is None
             else []
         )
-        earlier = _earlier_output(options.output or out, sources)
+        earlier = _earlier_output(options.output or out)
         if earlier and len(sources) > 1:
             sources = [
                 source
@@ -122,7 +121,7 @@ class Run:
         )
         self.page_count = sum(len(document.pages) for document in self.documents)
         self.protected = Protected(
-            [each.source for each in self.documents], others, force=options.force
+            [each.source for each in self.documents], others, options.replaces
         )
         self.inputs = [source.name for source in sources]
         self.one_file = len(sources) == 1 and not (
@@ -147,9 +146,6 @@ class Run:
             options.solve.lang,
             is_named=is_named,
         )
-
-    def check_originals(self) -> None:
-        """Its results are fresh."""
 
     def keep_readings_in(self, folder: Path) -> None:
         self._kept = folder / READINGS_FOLDER

@@ -1,5 +1,6 @@
 """Results from an earlier run, in place of a new one."""
 
+import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ from pathlib import Path
 from sopaletras.batch.drawing import check_origin, with_name_lines
 from sopaletras.batch.inputs import Document, list_documents
 from sopaletras.batch.outputs import Writer, names_a_file
-from sopaletras.batch.protection import Protected
+from sopaletras.batch.protection import Protected, Replaces
 from sopaletras.inputs.source import Source, from_path
 from sopaletras.inputs.stored import holds_results, read_results
 from sopaletras.values import Notice, PageResult, SopaError, say
@@ -19,7 +20,8 @@ from sopaletras.values.options import DrawOptions
 class StoredRun:
     """It stands in for a Run.
 
-    The files that the results came from are opened only to be drawn on.
+    The files that the results came from are needed only to be drawn on.
+    One that is there must not have changed.
     """
 
     def __init__(
@@ -29,8 +31,7 @@ class StoredRun:
         original: Source | None,
         password: str | None,
         pages: Sequence[range] | None = None,
-        *,
-        force: bool = True,
+        replaces: Replaces = "named",
     ) -> None:
         """`inputs` are the files of results.
 
@@ -51,12 +52,15 @@ class StoredRun:
         self._sources = [
             original or from_path(group[0].source, password) for group in self._groups
         ]
+        for source, group in zip(self._sources, self._groups, strict=True):
+            if source.data is not None or os.path.isfile(source.name):
+                check_origin(source, group)
         self.documents = list(map(self._as_named, self._sources, self._groups))
         self.page_count = sum(map(len, self._groups))
         self.one_file = len(self._groups) == 1
         self.inputs = [source.name for source in self._sources]
         self.passed_over = list[Path]()
-        self.protected = Protected([*inputs, *self._sources], force=force)
+        self.protected = Protected([*inputs, *self._sources], replaces=replaces)
 
     @staticmethod
     def _as_named(source: Source, results: Sequence[PageResult]) -> Document:
@@ -64,11 +68,6 @@ class StoredRun:
         return Document(
             source, Path(path.stem or "input"), path.parent, max(numbers), numbers
         )
-
-    def check_originals(self) -> None:
-        """For a command that will open the files that the results are of."""
-        for source, group in zip(self._sources, self._groups, strict=True):
-            check_origin(source, group)
 
     def pages(
         self, on_read: Callable[[], None] = lambda: None
@@ -102,7 +101,6 @@ class StoredRun:
                     else Notice("unknown_format")
                 )
                 raise SopaError("in_file", path=source.name, cause=say(cause, lang))
-            check_origin(source, group)
             if max(result.page for result in group) > document.page_count:
                 raise SopaError("no_such_pages", count=document.page_count)
             documents.append(
@@ -119,7 +117,6 @@ class StoredRun:
         """
         for source, group in zip(self._sources, self._groups, strict=True):
             with suppress(SopaError):
-                check_origin(source, group)
                 group[:] = [with_name_lines(source, result) for result in group]
         return self
 
@@ -138,8 +135,7 @@ def stored_run(
     sources: Sequence[Source],
     pages: Sequence[range] | None,
     lang: str,
-    *,
-    force: bool = True,
+    replaces: Replaces = "named",
 ) -> StoredRun | None:
     """None where none of the sources is a file of results.
 
@@ -162,5 +158,5 @@ def stored_run(
                 "in_file", path=file.name, cause=say(error.notice, lang)
             ) from None
     return StoredRun(
-        results, files, next(iter(others), None), files[0].password, pages, force=force
+        results, files, next(iter(others), None), files[0].password, pages, replaces
     )

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from sopaletras.batch.drawing import annotate_pdf
+from sopaletras.batch.ledger import ORIGINAL
 from sopaletras.batch.proofs import Proof, annotated_path, for_proofs
 from sopaletras.book.proof.accepted import Accepted
 from sopaletras.book.proof.findings import Proofreader, gravest_first
@@ -43,7 +44,7 @@ def check(args: argparse.Namespace) -> int:
         accepted,
     )
     if args.accept:
-        run.protected.claim(args.accepted, is_edited=True)
+        run.protected.claim(args.accepted, ORIGINAL)
     out, faulty, puzzles, failed = (
         args.out and annotated_path(run, args.out),
         list[PageResult](),

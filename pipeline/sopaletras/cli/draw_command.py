@@ -12,7 +12,7 @@ from sopaletras.values.options import parse_pages
 
 def draw(args: argparse.Namespace) -> int:
     pages = None if args.pages is None else parse_pages(args.pages)
-    run = stored_run(open_inputs(args), pages, args.lang, force=args.force)
+    run = stored_run(open_inputs(args), pages, args.lang, args.replaces)
     if run is None:
         raise SopaError("needs_results")
     results = run.draw(run.writer_of(draw_options(args), args.lang))

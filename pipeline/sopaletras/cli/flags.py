@@ -22,7 +22,9 @@ from sopaletras.values.options import (
 Flags = dict[str, dict[str, Any]]
 
 SWITCH = {"action": "store_true"}
-FORCE: Flags = {"--force": SWITCH}
+FORCE: Flags = {
+    "--force": {"action": "store_const", "dest": "replaces", "const": "any"}
+}
 MEANINGS: Flags = {"--clues": SWITCH, "--model": {"type": Path, "metavar": "FOLDER"}}
 PAGES: Flags = {"--pages": {"metavar": "3-10,15"}, "--password": {}}
 READING: Flags = {
@@ -115,8 +117,7 @@ COMMANDS: dict[str, Flags] = {
 # What a command that lacks one of these flags does without it.
 DEFAULTS = {
     **dict.fromkeys(("format", "vocabulary", "grid", "encoding")),
-    **dict.fromkeys(
-        ("hint", "numbers", "only_pages", "discover", "remaining", "force"), False
-    ),
+    **dict.fromkeys(("hint", "numbers", "only_pages", "discover", "remaining"), False),
     "style": "colour",
+    "replaces": "ours",
 }

@@ -28,7 +28,7 @@ def grade(args: argparse.Namespace) -> int:
         options, blank=open_source(args.blank, args) if args.blank else None
     )
     sources = open_inputs(args)
-    run = stored_run(sources, options.pages, lang, force=args.force) or Run(
+    run = stored_run(sources, options.pages, lang, args.replaces) or Run(
         sources, options
     )
     writer = run.writer if isinstance(run, Run) else run.writer_of(options.draw, lang)

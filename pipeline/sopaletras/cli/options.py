@@ -113,7 +113,7 @@ def run_options(args: argparse.Namespace) -> RunOptions:
         other_inputs=tuple(
             Path(name) for name in (args.words_file, args.vocabulary) if name
         ),
-        force=args.force,
+        replaces=args.replaces,
     )
 
 
@@ -127,7 +127,7 @@ def draw_options(args: argparse.Namespace) -> DrawOptions:
 def unmarked_run(args: argparse.Namespace, options: RunOptions) -> Run | StoredRun:
     """A run that marks no file, or the stored results of one."""
     sources = open_inputs(args)
-    stored = stored_run(sources, options.pages, args.lang, force=args.force)
+    stored = stored_run(sources, options.pages, args.lang, args.replaces)
     return stored or Run(
         sources, replace(options, draw=DrawOptions(format="none"), output=args.out)
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sopaletras.batch.corrections import text_name
+from sopaletras.batch.ledger import ORIGINAL
 from sopaletras.batch.protection import Protected
 from sopaletras.batch.read_folders import Origins
 from sopaletras.batch.run import Run
@@ -77,7 +78,7 @@ def _as_text(puzzle: Puzzle) -> str:
 
 def _write(path: Path, content: bytes, protected: Protected, lang: str) -> bool:
     """Whether it was written. A file that differs may hold the user's corrections."""
-    protected.claim(path, is_edited=True)
+    protected.claim(path, ORIGINAL)
     if path.is_file() and path.read_bytes() not in (b"", content):
         tell(text("kept_edits", lang, path=str(path)))
         return False

@@ -32,8 +32,6 @@ class _Decoder(_Reader, Protocol):
 
     def excerpt(self, source: Source, number: int) -> bytes: ...
 
-    def maker(self, source: Source) -> str: ...
-
 
 def _decoder(source: Source) -> _Decoder:
     if source.kind() == "pdf":
@@ -85,11 +83,6 @@ def open_colour(source: Source, number: int) -> Image.Image:
 def excerpt(source: Source, number: int) -> Source:
     """One page as a file of its own, for a machine that cannot see this disk."""
     return Source(source.name, _decoder(source).excerpt(source, number))
-
-
-def maker(source: Source) -> str:
-    """What a picture's or a PDF's metadata says of the program that wrote it."""
-    return _decoder(source).maker(source)
 
 
 def needs_password(source: Source) -> bool:

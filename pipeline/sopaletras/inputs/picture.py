@@ -32,7 +32,6 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 END_OF_JPEG = b"\xff\xd9"
-DESCRIPTION_TAG = 270
 SUBFILE_TAG = 254  # its lowest bit marks a TIFF frame as a thumbnail
 # Mean grey level from which a transparent picture is taken to be drawn for a dark page.
 LIGHT_INK = 200
@@ -262,20 +261,6 @@ def _flattened(image: Image.Image) -> Image.Image:
     ground = Image.new("RGB", image.size, "black" if light_ink else "white")
     ground.paste(image, mask=alpha)
     return ground
-
-
-def maker(source: Source) -> str:
-    """What its metadata says of it, wherever its format keeps a comment."""
-    with _opened(source) as image:
-        comments = [image.info.get(key) for key in ("comment", "xmp")]
-        return str(
-            [
-                *comments,
-                image.getexif().get(DESCRIPTION_TAG)
-                if image.format == "TIFF"
-                else None,
-            ]
-        )
 
 
 def excerpt(source: Source, number: int) -> bytes:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark
@@ -153,29 +153,10 @@ def turned_upright(picture: Image.Image, result: PageResult) -> Image.Image:
     return picture.rotate(90 * quarter_turns(result), expand=True)
 
 
-def _commented(kind: str, comment: str) -> dict[str, Any]:
-    """The option by which each format takes a comment. A BMP has none."""
-    if kind == "PNG":
-        chunks = PngImagePlugin.PngInfo()
-        chunks.add_text("comment", comment)
-        return {"pnginfo": chunks}
-    if kind in ("WEBP", "AVIF"):
-        return {
-            "xmp": f'<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="{comment}"/>'.encode()
-        }
-    return {"description" if kind == "TIFF" else "comment": comment}
-
-
-def save(picture: Image.Image, file: BinaryIO, suffix: str, comment: str) -> None:
-    """With its colour profile, its resolution and our comment alone: a photo's EXIF
-    tells where it was taken.
-    """
+def save(picture: Image.Image, file: BinaryIO, suffix: str) -> None:
+    """With its colour profile and resolution alone: EXIF tells where it was taken."""
     kind, settings = WRITERS[suffix]
-    options = {
-        **settings,
-        **_commented(kind, comment),
-        "icc_profile": picture.info.get("icc_profile"),
-    }
+    options = {**settings, "icc_profile": picture.info.get("icc_profile")}
     if all(0 < dots < MAX_DPI for dots in picture.info.get("dpi", (0,))):
         options["dpi"] = picture.info["dpi"]
     picture.save(file, kind, **options)

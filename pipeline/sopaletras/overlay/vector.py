@@ -229,13 +229,12 @@ class MarkedPdf:
             self._pdf.pages.append(page)
             give_margins(self._pdf.pages[-1], last)
 
-    def save(self, file: BinaryIO, maker: str, password: str | None = None) -> None:
+    def save(self, file: BinaryIO, password: str | None = None) -> None:
         """An original keeps its own encryption.
 
         `password` locks a PDF that has none.
         """
         version = max(self._pdf.pdf_version, "1.5")  # layers need it
-        self._pdf.docinfo[Name.Producer] = maker
         settings: dict[str, Any] = {
             "stream_decode_level": pikepdf.StreamDecodeLevel.none,
             "deterministic_id": True,

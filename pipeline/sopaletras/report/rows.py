@@ -8,14 +8,11 @@ import csv
 import io
 import math
 import re
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from sopaletras.inputs import limits
-from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
-from sopaletras.report.columns import FINDING_COLUMNS, GRADE_COLUMNS, WORD_COLUMNS
+from sopaletras.inputs.source import PICTURE_SUFFIXES
 from sopaletras.report.printable import printable
 from sopaletras.values import SopaError
 
@@ -31,8 +28,6 @@ OTHER_FORMATS = PICTURE_SUFFIXES | {
     ".rtf",
     ".html",
 }
-MAKER = "sopaletras"
-FIRST_COLUMNS = 9  # that every report has had, in every release
 MAX_WIDTH, PICTURE_COLUMN = 40, 46  # characters
 PICTURE_ROOM = 4  # pixels
 PICTURE_SCALE = 0.35
@@ -92,8 +87,9 @@ class WorkbookRows:
     def __init__(self, file: BinaryIO, title: str | None = None) -> None:
         from xlsxwriter import Workbook
 
-        self._book = Workbook(file, {"in_memory": True})
-        self._book.set_properties({"author": MAKER})
+        # XlsxWriter turns a disk's errors into its own, so it never meets the disk.
+        self._file, self._content = file, io.BytesIO()
+        self._book = Workbook(self._content, {"in_memory": True})
         self._heading = self._book.add_format({"bold": True, "align": "center"})
         self._number = self._book.add_format({"align": "center"})
         self._percentage = self._book.add_format(
@@ -148,6 +144,7 @@ class WorkbookRows:
 
     def close(self) -> None:
         self._book.close()
+        self._file.write(self._content.getvalue())
 
 
 Rows = TextRows | WorkbookRows
@@ -157,51 +154,3 @@ def open_rows(file: BinaryIO, suffix: str) -> Rows:
     if suffix.lower() == WORKBOOK:
         return WorkbookRows(file)
     return TextRows(file, "\t" if suffix.lower() == ".tsv" else ",")
-
-
-def is_report(source: Source) -> bool:
-    """Whether it is one of ours as we wrote it.
-
-    One with a column added, or saved by a spreadsheet, is the user's.
-    """
-    data = source.read(limits.MAX_TEXT_BYTES)
-    if zipfile.is_zipfile(io.BytesIO(data)):
-        return _is_own_workbook(data)
-    lines = data.decode("utf-8-sig", "replace").splitlines() or [""]
-    rows = csv.reader(lines, delimiter="\t" if "\t" in lines[0] else ",")
-    try:
-        header = tuple(next(rows, ()))
-        if len(header) >= FIRST_COLUMNS and header in (
-            WORD_COLUMNS[: len(header)],
-            FINDING_COLUMNS[: len(header)],
-        ):
-            return True
-        fixed = _shared_start(header, GRADE_COLUMNS)
-        return fixed >= FIRST_COLUMNS and all(
-            set(row[fixed:]) <= {"", "0", "1"} for row in rows
-        )
-    except csv.Error:
-        return False
-
-
-def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
-    differing = (
-        at
-        for at, pair in enumerate(zip(first, second, strict=False))
-        if pair[0] != pair[1]
-    )
-    return next(differing, min(len(first), len(second)))
-
-
-def _is_own_workbook(data: bytes) -> bool:
-    """A spreadsheet that saves it again puts another name to the last change."""
-    try:
-        with (
-            zipfile.ZipFile(io.BytesIO(data)) as archive,
-            archive.open("docProps/core.xml") as part,
-        ):
-            return f"lastModifiedBy>{MAKER}<".encode() in part.read(
-                limits.MAX_TEXT_BYTES
-            )
-    except (KeyError, zipfile.BadZipFile, RuntimeError):
-        return False

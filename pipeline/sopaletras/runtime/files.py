@@ -3,9 +3,10 @@
 import os
 import platform
 import shutil
+import stat
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -34,20 +35,35 @@ def _is_running(process: int) -> bool:
     return True
 
 
+def readers_of(paths: Iterable[Path]) -> tuple[int, int | None]:
+    """The permission bits that all these files grant, and the group that they mean."""
+    granted, groups = EVERYONE, set[int]()
+    for path in paths:
+        with suppress(OSError, ValueError):
+            status = os.stat(path)
+            if not status.st_mode & stat.S_IRGRP:
+                granted &= OWNER
+            elif not status.st_mode & stat.S_IROTH:
+                granted &= ~stat.S_IRWXO
+                groups.add(status.st_gid)
+    return (OWNER, None) if len(groups) > 1 else (granted, next(iter(groups), None))
+
+
 @contextmanager
-def write_atomically(path: Path, most: int = EVERYONE) -> Iterator[BinaryIO]:
-    """A link is followed, and a file that is replaced keeps its permissions.
+def write_atomically(
+    path: Path, most: int = EVERYONE, group: int | None = None
+) -> Iterator[BinaryIO]:
+    """A link is followed, and a pipe is fed once all is written.
 
-    A pipe is fed once all is written.
-
-    The file has no permission that `most` lacks.
+    A file that is replaced keeps its permissions. The file has none that `most` lacks,
+    and is closed to any other group than `group`.
     """
     try:
         is_stream = path.exists() and not path.is_file() and not path.is_dir()
         with (
             _spooled(path)
             if is_stream
-            else _replacing(Path(os.path.realpath(path)), most) as file
+            else _replacing(Path(os.path.realpath(path)), most, group) as file
         ):
             yield file
     except BrokenPipeError:
@@ -59,17 +75,20 @@ def write_atomically(path: Path, most: int = EVERYONE) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _replacing(path: Path, most: int) -> Iterator[BinaryIO]:
+def _replacing(path: Path, most: int, group: int | None) -> Iterator[BinaryIO]:
     partial = path.parent / f".sopa-{_MACHINE}-{os.getpid()}-{os.urandom(6).hex()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(
             partial,
-            "xb",
+            "x+b",
             opener=lambda name, flags: os.open(name, flags, NEW_FILE & most),
         ) as file:
             if path.is_file():
                 partial.chmod(path.stat().st_mode & most)
+                _hand_to(path.stat().st_gid, partial)
+            if group is not None:
+                _hand_to(group, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -77,6 +96,17 @@ def _replacing(path: Path, most: int) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _hand_to(group: int, path: Path) -> None:
+    """Failing that, its own group gets no more than strangers do."""
+    status = path.stat()
+    try:
+        if status.st_gid != group:
+            os.chown(path, -1, group)
+    except OSError:
+        if not status.st_mode & stat.S_IROTH:
+            path.chmod(status.st_mode & OWNER)
 
 
 @contextmanager

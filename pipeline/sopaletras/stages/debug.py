@@ -9,7 +9,7 @@ import numpy as np
 from sopaletras.grid.judge.scoring import Candidate
 from sopaletras.grid.views import VIEWS, view_glyphs
 from sopaletras.ocr.crops import CROP_SIDE, CellCutter
-from sopaletras.runtime.files import write_atomically
+from sopaletras.runtime.files import OWNER, write_atomically
 from sopaletras.sheets.seen import SeenSheet
 from sopaletras.values import Page
 
@@ -30,7 +30,8 @@ def save_stages(
         "5-lines": _lines(page, sheets),
     }
     for name, picture in stages.items():
-        with write_atomically(stem.with_name(f"{stem.name}.debug.{name}.png")) as file:
+        path = stem.with_name(f"{stem.name}.debug.{name}.png")
+        with write_atomically(path, OWNER) as file:
             file.write(cv2.imencode(".png", picture)[1].tobytes())
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from sopaletras.batch.drawing import PdfDrawing, check_origin, marked_picture
 from sopaletras.batch.outputs import default_suffix, format_of
-from sopaletras.batch.signatures import NO_JOB, signature
 from sopaletras.book import worksheets as sheets
 from sopaletras.book.proof.books import proofread
 from sopaletras.book.proof.findings import Proofreader, gravest_first
@@ -153,7 +152,7 @@ def marked(
 
     file, picture = io.BytesIO(), marked_picture(source, results[0], request.options())
     picture = raster.turned_upright(picture, results[0]) if request.upright else picture
-    raster.save(picture, file, format_of(suffix), signature(NO_JOB))
+    raster.save(picture, file, format_of(suffix))
     return Download(file.getvalue(), suffix)
 
 
@@ -174,7 +173,5 @@ def _marked_pdf(
         for result in pages.values():
             drawing.add(source, result)
         drawing.add_class_list(results if is_grading else [])
-        drawing.save(
-            file, signature(NO_JOB), source.password if needs_password(source) else None
-        )
+        drawing.save(file, source.password if needs_password(source) else None)
     return file.getvalue()
