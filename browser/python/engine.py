@@ -14,7 +14,7 @@ from pyodide.ffi import to_js
 
 from sopaletras.batch.run import Run
 from sopaletras.batch.workers import InProcess
-from sopaletras.inputs.pupils import read_pupils
+from sopaletras.inputs.pupils import shown_columns
 from sopaletras.inputs.source import Decoded, Source
 from sopaletras.values import SopaError, say, text
 from sopaletras.web import downloads, flat_copies, requests, schema
@@ -42,7 +42,7 @@ def answer(
                 to_js({"json": json.dumps(page)})
                 for page in _pages(route, given, sources, lang, on_read)
             )
-        elif route in ("place", "names"):
+        elif route in ("place", "names", "columns"):
             yield to_js({"json": json.dumps(_json(route, given, sources))})
         else:
             made = _download(route, given, sources.get("file", []), lang)
@@ -85,7 +85,9 @@ def _check_decoded(source: Source) -> None:
 
 def _json(route: str, given: Fields, sources: Sources) -> object:
     if route == "names":
-        return read_pupils(sources["file"][0])
+        return requests.names(sources["file"][0], given.get("name_columns"))
+    if route == "columns":
+        return shown_columns(sources["file"][0])
     return requests.place(schema.parsed(given, schema.Placing))
 
 

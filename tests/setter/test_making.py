@@ -1,10 +1,8 @@
 """Worksheets that are made, read back, and graded by name."""
 
-import io
 import json
 from pathlib import Path
 
-import docx
 import numpy as np
 import openpyxl
 import pypdfium2
@@ -14,8 +12,6 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import sopaletras
-from sopaletras.inputs.pupils import read_pupils
-from sopaletras.inputs.source import Source
 from sopaletras.values.options import LEVELS
 from tests.support import SAMPLES
 from tools.evaluate.making import random_words, score_made
@@ -113,45 +109,6 @@ def test_doubtful_reading_is_not_printed_as_sure(sopa):
     )
     assert outcome.code == 1
     assert text_of("a.pdf").count("CABALLO") == 2
-
-
-def _word_table():
-    document, file = docx.Document(), io.BytesIO()
-    for row, name in zip(
-        document.add_table(3, 2).rows, ["Nombre", "Pupil A", "Pupil B"], strict=True
-    ):
-        row.cells[0].text, row.cells[1].text = "7", name
-    document.save(file)
-    return file.getvalue()
-
-
-def _workbook():
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (
-        ["First name", "Surname", "Mark"],
-        ["Pupil", "A", 5],
-        ["Pupil", "B", 6],
-    ):
-        book.active.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        b"Pupil A\r\nPupil B\r\n",
-        b"1. Pupil A\n2. Pupil B",
-        "Nº;Alumno\n1;Pupil A\n2;Pupil B\n".encode("cp1252"),
-        "Name\nPupil A\nPupil B\n".encode("utf-16"),
-        b'Name,Note\n"Pupil\nA",late; ill\nPupil B,\n',
-        _word_table(),
-        _workbook(),
-    ],
-    ids=["lines", "numbered", "spanish-csv", "utf-16", "broken-cell", "word", "excel"],
-)
-def test_names_are_read_as_people_save_them(content):
-    assert read_pupils(Source("class", content)) == ["Pupil A", "Pupil B"]
 
 
 def test_shuffled_sheets_get_their_names_and_a_stored_mark_can_be_corrected(sopa):

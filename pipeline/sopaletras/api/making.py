@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sopaletras.api.runs import Output, Results, into, run_options
 from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked
 from sopaletras.batch.making import make_sheets
-from sopaletras.inputs.pupils import read_pupils
+from sopaletras.book.materials import Material
+from sopaletras.inputs.pupils import read_pupils, told_apart
 from sopaletras.inputs.source import from_path
 from sopaletras.values import SopaError
-from sopaletras.values.options import MakeOptions, parse_size
+from sopaletras.values.options import MakeOptions, parse_columns, parse_size
 
 
 @checked
@@ -28,6 +30,7 @@ def make(
     keep_grid: bool = False,
     clues: bool = False,
     pupils: PathLike | Iterable[str] | None = None,
+    name_columns: str | int | Iterable[int] = (),
     seed: int | None = None,
     paper: str = "a4",
     force: bool = False,
@@ -43,23 +46,47 @@ def make(
     """
     if sources is None and words is None:
         raise SopaError("nothing_to_make")
-    names = (
-        read_pupils(from_path(pupils))
-        if isinstance(pupils, str | os.PathLike)
-        else map(str, pupils or ())
-    )
+    pupils_file = Path(pupils) if isinstance(pupils, str | os.PathLike) else None
+    names = _names(pupils, name_columns)
     if isinstance(size, tuple):
         size = "x".join(map(str, size))
     shape = None if size is None else parse_size(str(size))
     options = MakeOptions(
         title, shape, level, keep_grid, clues, tuple(names), seed, paper, lang
     )
-    own, results = [] if sources is None else as_sources(sources, password), Results()
+    results, own = Results(), [] if sources is None else as_sources(sources, password)
     with into(out, ".pdf", results) as path:
         run = run_options(words=words, clues=clues, lang=lang, **reading)
-        run = replace(run, replaces="any" if force else "ours")
-        made = make_sheets(own, run, options, path)
+        run = replace(
+            run,
+            other_inputs=(pupils_file,) if pupils_file else (),
+            replaces="any" if force else "ours",
+        )
+        typed = run.solve.words or ()
+        if own:
+            made = make_sheets(own, run, options, path)
+        elif isinstance(words, str):
+            made = make_sheets(
+                Material.of_lines(words.splitlines()), run, options, path
+            )
+        else:
+            made = make_sheets(Material.of_words(typed), run, options, path)
         if not made.sheets:
             raise SopaError("nothing_made", cause=" ".join(made.notices))
         results += made.results()
     return results
+
+
+def _names(
+    pupils: PathLike | Iterable[str] | None, name_columns: str | int | Iterable[int]
+) -> Sequence[str]:
+    if not isinstance(name_columns, Iterable):
+        name_columns = [name_columns]
+    is_text = isinstance(name_columns, str)
+    columns = parse_columns(("" if is_text else ",").join(map(str, name_columns)))
+    if isinstance(pupils, str | os.PathLike):
+        return read_pupils(from_path(pupils), columns).names
+    if columns:
+        raise SopaError("bad_columns")
+    names = [str(name) for name in (() if pupils is None else pupils)]
+    return told_apart(filter(str.strip, names)) if names else ()

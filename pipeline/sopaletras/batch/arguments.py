@@ -72,6 +72,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("rude", "allow", "kinds"), (Iterable,)),
     "pages": (Iterable, Integral, _NONE),
     "pupils": (Iterable, os.PathLike, _NONE),
+    "name_columns": (Iterable, Integral),
     "jobs": (Integral, _NONE),
     "page_timeout": (Real, _NONE),
 }

@@ -6,14 +6,17 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
+from sopaletras.batch.blanks import key_beside
 from sopaletras.batch.ledger import ORIGINAL
 from sopaletras.batch.protection import Protected
 from sopaletras.batch.run import Run, RunOptions
-from sopaletras.book.worksheets import Material, worksheets
+from sopaletras.book.materials import Material
+from sopaletras.book.worksheets import worksheets
 from sopaletras.inputs.source import Source
-from sopaletras.inputs.word_files import read_word_file
+from sopaletras.inputs.word_files import lines_of_file
 from sopaletras.overlay.handouts import key_pdf, sheets_pdf
 from sopaletras.overlay.worksheet import Worksheet
 from sopaletras.report.places import place_name
@@ -40,7 +43,7 @@ class Made:
                 output or "",
                 number,
                 "partial" if own.doubt else "solved",
-                own.doubt or None,
+                " ".join([own.doubt, *own.remarks]).strip() or None,
                 output,
                 puzzles=(own.puzzle,),
             )
@@ -48,12 +51,8 @@ class Made:
         ]
 
 
-def key_beside(sheets: Path) -> Path:
-    return sheets.with_name(f"{sheets.stem}.key{sheets.suffix}")
-
-
 def make_sheets(
-    sources: Sequence[Source],
+    sources: Sequence[Source] | Material,
     reading: RunOptions,
     options: MakeOptions,
     out: Path | None,
@@ -63,7 +62,8 @@ def make_sheets(
 
     Typed words go with the pictured puzzles, if there are any.
     """
-    protected = Protected(sources, reading.other_inputs, reading.replaces)
+    files = [] if isinstance(sources, Material) else sources
+    protected = Protected(files, reading.other_inputs, reading.replaces)
     if out and out.suffix.lower() != ".pdf":
         raise SopaError(
             "bad_choice", name="--out", value=out.suffix or str(out), choices=".pdf"
@@ -74,9 +74,9 @@ def make_sheets(
         if options.seed is None and not options.keep_grid:  # it is sure to differ
             _keep_original(path, None, protected)
     made = Made()
-    for number, (name, material) in enumerate(
-        _materials(sources, replace(reading, output=out), made, on_read)
-    ):
+    materials = _materials(files, replace(reading, output=out), made, on_read)
+    typed = [("", sources)] if isinstance(sources, Material) else []
+    for number, (name, material) in enumerate(chain(typed, materials)):
         if material.read and not material.entries and not options.keep_grid:
             made.notices.append(f"{name}: {text('no_list_to_set', options.lang)}")
             continue
@@ -150,12 +150,10 @@ def _materials(
 ) -> Iterator[tuple[str, Material]]:
     """Each with the name of where it comes from."""
     lang = reading.solve.lang
-    if not sources:
-        yield "", Material.of_words(reading.solve.words or ())
     lists = [source for source in sources if _is_a_list(source, reading)]
     for source in lists:
         try:
-            yield source.name, Material.of_words(read_word_file(source))
+            yield source.name, Material.of_lines(lines_of_file(source))
         except SopaError as error:
             raise SopaError(
                 "in_file", path=source.name, cause=say(error.notice, lang)

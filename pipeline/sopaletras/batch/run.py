@@ -20,13 +20,13 @@ from sopaletras.batch.protection import Protected, Replaces
 from sopaletras.batch.read_folders import Origins
 from sopaletras.batch.workers import Done, InProcess, PageExecutor, Pending, Pool, Task
 from sopaletras.book.backs import without_backs
-from sopaletras.book.pages import OpenPage, listed_pages, solve_pages
+from sopaletras.book.pages import listed_pages, solve_pages
 from sopaletras.book.repeats import GridIndex
 from sopaletras.inputs.source import Source
 from sopaletras.runtime.cores import usable_cores
 from sopaletras.runtime.files import remove_abandoned
 from sopaletras.runtime.networks import reading_version
-from sopaletras.values import Notice, PageResult, Reading, SopaError, say
+from sopaletras.values import Notice, PageResult, Reading, SopaError
 from sopaletras.values.options import DrawOptions, ReadOptions, SolveOptions
 
 PAGE_SECONDS = 120.0
@@ -197,42 +197,20 @@ class Run:
             )
 
     def _graded(self, stream: Iterator[Reading]) -> Iterator[Iterator[PageResult]]:
+        from sopaletras.batch.blanks import read_blank
+        from sopaletras.book.pile.copies import Blank
         from sopaletras.book.pile.grading import Pile
 
-        options = self._options.solve
-        blanks = self._blank_pages()
+        options, source = self._options.solve, self._options.blank
+        blank = read_blank(source, self._options.read, options) if source else Blank()
         documents = [
             list(listed_pages(each.source.name, self._own(stream, each), options, None))
             for each in self.documents
         ]
         pile = Pile(
-            [page for pages in documents for page in pages], blanks, options.lang
+            [page for pages in documents for page in pages], blank, options.lang
         )
         return (map(pile.result, pages) for pages in documents)
-
-    def _blank_pages(self) -> list[OpenPage]:
-        blank, options = self._options.blank, self._options
-        if blank is None:
-            return []
-        (document, *_), _ = list_documents([blank], None, one_folder=False)
-        tasks = [
-            Task(
-                blank,
-                number,
-                replace(options.read, pile=False),
-                document.page_count > 1,
-            )
-            for number in document.pages
-        ]
-        pages = list(
-            listed_pages(blank.name, map(Task.run, tasks), options.solve, None)
-        )
-        if not any(sheet.puzzles for page in pages for sheet in page.sheets):
-            cause = pages[0].sheets[0].reading.notice or Notice("blank_has_no_puzzle")
-            raise SopaError(
-                "in_file", path=blank.name, cause=say(cause, options.solve.lang)
-            )
-        return pages
 
     def _own(self, stream: Iterator[Reading], document: Document) -> Iterator[Reading]:
         """The document's share of the readings, with the user's corrections."""

@@ -1,20 +1,26 @@
-"""From a list of words, or a puzzle that was read, to the worksheets that are made of
-it.
-"""
+"""From a list of words, or a puzzle that was read, to its worksheets."""
 
+import io
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from sopaletras.book.proof.rude_words import rude_words
-from sopaletras.entries.typed import entries_with_notes
+from sopaletras.book.materials import Material
+from sopaletras.book.proof.rude_words import unfit_for_filler
 from sopaletras.inputs.vocabulary import language_of
-from sopaletras.overlay.worksheet import BULLET, Worksheet
+from sopaletras.overlay.typesetter import (
+    MIN_TYPE,
+    lacking,
+    printable_words,
+    runs_leftward,
+)
+from sopaletras.overlay.worksheet import BULLET, Worksheet, WorksheetWriter
 from sopaletras.setter.levels import LEVELS
 from sopaletras.setter.puzzles import Setter
-from sopaletras.values import Entry, PageResult, Puzzle, SopaError, text
+from sopaletras.values import Puzzle, SopaError, Word, text
 from sopaletras.values.letters import fold
-from sopaletras.values.options import MakeOptions
+from sopaletras.values.options import GRID_SIDES, MakeOptions, parse_paper
 
 GRID_WARNINGS = (
     "grid_cut_off",
@@ -26,28 +32,6 @@ GRID_WARNINGS = (
 PEN_WARNINGS = ("mark_doubtful",)
 
 
-@dataclass(frozen=True)
-class Material:
-    """What one worksheet, or one for each pupil, is made of."""
-
-    entries: Sequence[Entry]  # each one's note is its clue
-    title: str | None = None
-    read: Puzzle | None = None  # that it comes from
-    warnings: Sequence[str] = field(default=())  # of that reading
-
-    @staticmethod
-    def of_words(words: Sequence[str]) -> "Material":
-        return Material(entries_with_notes(words))
-
-    @staticmethod
-    def of_puzzle(puzzle: Puzzle, sheet: PageResult) -> "Material":
-        answered = (
-            word for word in puzzle.words if word.found or word.word != word.clue
-        )
-        entries = [Entry(word.word, note=word.clue or word.note) for word in answered]
-        return Material(entries, puzzle.title, puzzle, sheet.warnings)
-
-
 def worksheets(
     material: Material, options: MakeOptions, number: int = 0
 ) -> list[Worksheet]:
@@ -56,31 +40,97 @@ def worksheets(
     """
     keys = [fold(word) for entry in material.entries for word in entry.text.split()]
     lang = language_of(keys, options.lang)
-    title = options.title or material.title or text("sheet_title", lang)
-    names: Sequence[str | None] = options.pupils or [None]
-    if options.keep_grid:
-        if material.read is None:
-            raise SopaError("no_grid_to_keep")
-        puzzles = [replace(material.read, sheet=None, folio=None, centres=None)]
+    setter = None
+    if not options.keep_grid:
+        level = LEVELS[options.level]
+        setter = Setter(material.entries, level, lang, unfit_for_filler())
+        words = tuple(Word(own.text, note=own.note) for own in setter.hidden)
+        puzzle = Puzzle((), None, (), words, "")
+    elif material.read:
+        puzzle = replace(material.read, sheet=None, folio=None, centres=None, name=None)
     else:
-        seed = secrets.randbits(64) if options.seed is None else options.seed % 2**64
-        setter = Setter(material.entries, LEVELS[options.level], lang, rude_words())
-        puzzles = setter.puzzles(len(names), options.size, [seed, number])
-    doubt = _doubt(material, options)
-    named = (
-        replace(puzzle, title=title, name=name)
-        for puzzle, name in zip(puzzles, names, strict=True)
+        raise SopaError("no_grid_to_keep")
+    title = options.title or material.title or text("sheet_title", lang)
+    title = " ".join(unicodedata.normalize("NFC", title).split())
+    draft = Worksheet(
+        replace(puzzle, title=title),
+        lang,
+        _instruction(puzzle, options, lang),
+        _listed(puzzle, options),
+        _doubt(material, options),
     )
-    return [
-        Worksheet(
-            puzzle,
-            lang,
-            _instruction(puzzle, options, lang),
-            _listed(puzzle, options),
-            doubt,
-        )
-        for puzzle in named
+    _check_printable(draft)
+    sheets = _with_grids(draft, setter, options, number) if setter else [draft]
+    remarks = list(_remarks(material, sheets[0], options))
+    sheets = [replace(sheet, remarks=remarks) for sheet in sheets]
+    return list(_named(sheets, options)) if options.pupils else sheets
+
+
+def remarks_on(sheets: Sequence[Worksheet]) -> list[str]:
+    return list(dict.fromkeys(remark for own in sheets for remark in own.remarks))
+
+
+def _check_printable(sheet: Worksheet) -> None:
+    lines = [sheet.puzzle.title or "", *sheet.listed]
+    if leftward := next(filter(runs_leftward, lines), None):
+        raise SopaError("runs_leftward", line=leftward.removeprefix(BULLET))
+    answers = [word.word for word in sheet.puzzle.words]
+    if characters := lacking("".join([*lines, *answers, *sheet.puzzle.grid])):
+        raise SopaError("font_lacks", characters=characters)
+
+
+def _measure(options: MakeOptions) -> WorksheetWriter:
+    return WorksheetWriter(io.BytesIO(), parse_paper(options.paper), "")
+
+
+def _with_grids(
+    draft: Worksheet, setter: Setter, options: MakeOptions, number: int
+) -> list[Worksheet]:
+    """One for each pupil. What does not fit the paper is refused after the first."""
+    seed = [
+        secrets.randbits(64) if options.seed is None else options.seed % 2**64,
+        number,
     ]
+    shape = setter.shape_for(options.size, _measure(options).legible_shape(draft), seed)
+    while True:
+        empty = replace(draft.puzzle, grid=(" " * shape[1],) * shape[0])
+        _measure(options).letter_size(replace(draft, puzzle=empty))
+        if puzzles := setter.puzzles(len(options.pupils) or 1, shape, seed):
+            titled = (replace(own, title=draft.puzzle.title) for own in puzzles)
+            return [replace(draft, puzzle=own) for own in titled]
+        # The words fit, but not in so many ways.
+        if options.size or min(shape) == GRID_SIDES[1]:
+            raise SopaError("too_few_grids", size="{}x{}".format(*shape))
+        shape = (min(shape[0] + 1, GRID_SIDES[1]), min(shape[1] + 1, GRID_SIDES[1]))
+
+
+def _named(sheets: Sequence[Worksheet], options: MakeOptions) -> Iterator[Worksheet]:
+    """A name that cannot be printed gives way to the pupil's number in the list."""
+    for number, (sheet, name) in enumerate(zip(sheets, options.pupils, strict=True), 1):
+        label, remarks = printable_words(name), list(sheet.remarks)
+        if label != name:
+            label = f"#{number} {label}".strip()
+            remarks.append(text("stand_in", options.lang, name=name, label=label))
+        puzzle = replace(sheet.puzzle, name=name)
+        yield replace(sheet, puzzle=puzzle, label=label, remarks=remarks)
+
+
+def _remarks(
+    material: Material, sheet: Worksheet, options: MakeOptions
+) -> Iterator[str]:
+    """What was typed, and is not on the sheet as one might expect."""
+    lang, hidden = options.lang, {word.word.casefold() for word in sheet.puzzle.words}
+    if material.headings:
+        yield text("taken_for_headings", lang, lines="; ".join(material.headings))
+    if alike := [
+        own.text for own in material.entries if own.text.casefold() not in hidden
+    ]:
+        yield text("spelt_alike", lang, words=", ".join(alike))
+    listing = [own.note for own in material.entries if own.note and "," in own.note]
+    if listing and not (options.clues or material.read):
+        yield text("taken_for_clues", lang, notes="; ".join(listing))
+    if _measure(options).letter_size(sheet) < MIN_TYPE:
+        yield text("sheet_too_small", lang, size=f"{MIN_TYPE:g}")
 
 
 def _clues(puzzle: Puzzle, options: MakeOptions) -> list[str | None]:

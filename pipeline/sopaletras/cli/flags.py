@@ -70,6 +70,7 @@ MAKING: Flags = {
     "--level": {"choices": LEVELS, "default": "medium"},
     "--keep-grid": SWITCH,
     "--pupils": {"type": Path, "metavar": "FILE"},
+    "--name-columns": {"metavar": "2,3"},
     "--seed": {"type": int, "metavar": "N"},
     "--paper": {"type": str.lower, "metavar": "SIZE", "default": "a4"},
 }

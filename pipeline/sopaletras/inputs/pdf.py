@@ -222,6 +222,11 @@ def _add_jpeg(book: pdfium.PdfDocument, jpeg: bytes) -> None:
     page.close()
 
 
+def keywords(source: Source) -> str:
+    with _opened(source) as document:
+        return str(document.get_metadata_value("Keywords"))
+
+
 def needs_password(source: Source) -> bool:
     try:
         with _opened(replace(source, password=None)):

@@ -4,6 +4,7 @@ bullets, or a column of clues.
 
 import csv
 import re
+from collections.abc import Sequence
 
 from sopaletras.values.letters import fold
 
@@ -149,12 +150,21 @@ def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
         if _is_header(row, has_numbers=has_numbers)
     ]
     if not headers:
-        has_title = len(rows[0]) < len(rows[-1])
-        return [], rows[has_title:]
+        has_title = len(rows[0]) < len(rows[-1]) and not _holds_clues(rows[0][1:2])
+        rows = rows[has_title:]
+        has_clues = min(map(len, rows)) == 2 and _holds_clues([own[1] for own in rows])
+        return [], [_within(row, 2) for row in rows] if has_clues else rows
     names = [fold(field) for field in rows[headers[-1]]]
     # A spreadsheet may leave a row's last, empty fields out.
     body = [row + [""] * (len(names) - len(row)) for row in rows[headers[-1] + 1 :]]
+    if names[-1] not in WORD_HEADERS:
+        body = [_within(row, len(names)) for row in body]
     return (names, body) if all(len(row) == len(names) for row in body) else ([], [])
+
+
+def _within(row: Row, width: int) -> Row:
+    """What runs past the last column is more of its clue, which had a comma."""
+    return [*row[: width - 1], ", ".join(filter(None, row[width - 1 :]))]
 
 
 def _without_total(rows: list[Row]) -> list[Row]:
@@ -182,5 +192,5 @@ def _sum(column: Column) -> int:
     return sum(int(field[:9]) for field in column if field.isdecimal())
 
 
-def _holds_clues(column: Column) -> bool:
-    return sum(len(field.split()) for field in column) >= CLUE_WORDS * len(column)
+def _holds_clues(column: Sequence[str]) -> bool:
+    return sum(len(field.split()) for field in column) >= CLUE_WORDS * len(column) > 0

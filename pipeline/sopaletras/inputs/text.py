@@ -16,7 +16,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\u202a-\u202e]")
 _BETWEEN_WORDS = re.compile(r"[,;\t|，、•·]")
-_LIST_MARK = re.compile(
+LIST_MARK = re.compile(
     r"^(\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d])|[-*–☐□○●▪✓\uf000-\uf0ff]\s+|\(?(?:[a-z]|[ivx]{2,4})[.)]\s+|\(?[A-Z]\)\s+)"
 )
 _HEADING = re.compile(
@@ -32,6 +32,7 @@ _ANSWERS = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"[:=→(\[]|\s[-–—]+>?\s")
+_CLUE_SIGN = re.compile(r"=>?|→|\s[-–—]+>?\s|:\s*\w")
 # A count of the words, under them.
 _TOTAL = re.compile(r"total( \w+){0,2}\W+(\d{1,6})( \w+)?", re.IGNORECASE)
 _QUOTES = ' "“”«»\u00a0'
@@ -67,29 +68,38 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
     return str(match).removeprefix("\ufeff")
 
 
-def clean_lines(text: str) -> list[str]:
+def without_controls(text: str) -> str:
+    """Those that end a file are dropped, and any other is refused."""
     text = text.rstrip("\x1a\x00")
     if control := _CONTROL.search(text):
         raise SopaError(
             "control_character", line=text.count("\n", 0, control.start()) + 1
         )
+    return text.replace("\r\r\n", "\n")
+
+
+def clean_lines(text: str) -> list[str]:
+    text = without_controls(text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    lines = text.replace("\r\r\n", "\n").splitlines()
     return [
         ""
         if re.match(r'\s*("?#|sep=.$)', line) or not line.strip().strip(',;|" \t')
         else line
-        for line in lines
+        for line in text.splitlines()
     ]
 
 
-def split_words(lines: Iterable[str]) -> list[str]:
+def split_words(lines: Iterable[str], *, keeps_clues: bool = False) -> list[str]:
     """Entries keep their notes, and what may be a heading keeps its colon: only the
     grid can tell those apart.
+
+    Where there is no grid yet, `keeps_clues` takes a comma after a clue for the clue's.
     """
     lines, words = list(lines), list[str]()
-    if entries := table_entries(lines):
+    clued = [line for line in lines if keeps_clues and _CLUE_SIGN.search(line)]
+    is_by_lines = 2 * len(clued) > sum(map(bool, lines)) > 1
+    if not is_by_lines and (entries := table_entries(lines)):
         limits.check_words(len(entries))
         return entries
     for line in map(str.strip, _without_letters(lines)):
@@ -101,12 +111,16 @@ def split_words(lines: Iterable[str]) -> list[str]:
             if _INSTRUCTION.match(line)
             else [piece for piece in _BETWEEN_WORDS.split(line) if piece]
         )
+        if is_by_lines and pieces and len(_CLUE_SIGN.findall(line)) == 1:
+            pieces = [line]
+        elif keeps_clues:
+            pieces = _with_whole_clues(pieces)
         if pieces and _NOTE.search(pieces[0].rstrip(":")) and _is_one_entry(pieces):
             pieces = [", ".join(piece.strip() for piece in pieces)]
         for piece in pieces:
             if not piece.isalpha():
                 piece = " ".join(
-                    _LIST_MARK.sub("", piece.strip(_QUOTES)).split()
+                    LIST_MARK.sub("", piece.strip(_QUOTES)).split()
                 ).removesuffix(".")
                 piece = piece[1:-1] if piece[:1] == piece[-1:] == "'" else piece
             if fold(piece):
@@ -137,6 +151,19 @@ def _without_letters(lines: list[str]) -> list[str]:
         for line, letter in zip(filled, ascii_uppercase, strict=False)
     )
     return [line.strip()[2:] for line in lines] if is_lettered else lines
+
+
+def _with_whole_clues(pieces: list[str]) -> list[str]:
+    """A clue of several words runs on to the next entry that has one."""
+    joined = list[str]()
+    for piece in pieces:
+        sign = _CLUE_SIGN.search(joined[-1]) if joined else None
+        clue = f"{joined[-1][sign.end() - 1 :]}{piece.strip()}" if sign else ""
+        if len(re.findall(r"\w+", clue)) > 1 and not _CLUE_SIGN.search(piece):
+            joined[-1] += f", {piece.strip()}"
+        else:
+            joined.append(piece)
+    return joined
 
 
 def _is_one_entry(pieces: list[str]) -> bool:

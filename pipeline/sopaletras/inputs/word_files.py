@@ -3,11 +3,17 @@
 import io
 import re
 import zipfile
+from typing import Any
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.tables import without_lone_header
-from sopaletras.inputs.text import clean_lines, decode_lines, split_words
+from sopaletras.inputs.text import (
+    clean_lines,
+    decode_text,
+    split_words,
+    without_controls,
+)
 from sopaletras.inputs.word_documents import document_rows
 from sopaletras.values import SopaError
 
@@ -16,23 +22,25 @@ from sopaletras.values import SopaError
 _GONE_UNTIL_OFF = re.compile(r"\\(deleted|v)1?(?![a-z0-9])[^{}]*?(?=\\\1[0]|\\plain)")
 _GONE_GROUP = re.compile(r"(?<!\\)\\(deleted|v)1?(?![a-z0-9])")
 
+Table = list[list[str]]
+
 
 def read_word_file(source: Source) -> list[str]:
-    return split_words(without_lone_header(lines_of_file(source)))
+    return split_words(lines_of_file(source))
 
 
 def lines_of_file(source: Source) -> list[str]:
     """Of a text file or a document. A table's cells have tabs between them."""
+    content = tables_of_file(source)
+    text = content if isinstance(content, str) else _as_text(content[0])
+    return without_lone_header(clean_lines(text))
+
+
+def tables_of_file(source: Source) -> list[Table] | str:
+    """A workbook's sheets, with the open one first, or any other file's text."""
     data = source.read(limits.MAX_TEXT_BYTES)
-    is_document = data.startswith((b"PK\3\4", b"{\\rtf"))
-    return (
-        clean_lines(_document_text(data))
-        if is_document
-        else decode_lines(data, source.encoding)
-    )
-
-
-def _document_text(data: bytes) -> str:
+    if not data.startswith((b"PK\3\4", b"{\\rtf")):
+        return without_controls(decode_text(data, source.encoding))
     try:
         return _unzipped(data) if data.startswith(b"PK") else _rich_text(data)
     except SopaError:
@@ -50,15 +58,17 @@ def _rich_text(data: bytes) -> str:
     return str(rtf_to_text(shown)).replace("|", "\t")  # type: ignore[no-untyped-call]
 
 
-def _unzipped(data: bytes) -> str:
-    """A Word or Excel file's text, with a tab between a table's cells."""
+def _unzipped(data: bytes) -> list[Table] | str:
     file = io.BytesIO(data)
     with zipfile.ZipFile(file) as archive:
         limits.check_bytes(
             sum(part.file_size for part in archive.infolist()), limits.MAX_TEXT_BYTES
         )
         is_workbook = "xl/workbook.xml" in archive.namelist()
-    rows = _sheet_rows(file) if is_workbook else document_rows(file)
+    return _sheets(file) if is_workbook else _as_text(document_rows(file))
+
+
+def _as_text(rows: Table) -> str:
     return "\n".join(
         "\t".join(map(_as_field, row)) if len(row) > 1 else "".join(row) for row in rows
     )
@@ -69,14 +79,20 @@ def _as_field(text: str) -> str:
     return " ".join(text.replace('"', "”").split())
 
 
-def _sheet_rows(file: io.BytesIO) -> list[list[str]]:
+def _sheets(file: io.BytesIO) -> list[Table]:
     import openpyxl
+
+    book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+    shown = (own for own in book.worksheets if own.sheet_state == "visible")
+    return list(map(_sheet_rows, dict.fromkeys([book.active, *shown])))
+
+
+def _sheet_rows(sheet: Any) -> Table:
     from openpyxl.utils.escape import unescape
 
-    sheet = openpyxl.load_workbook(file, read_only=True, data_only=True).active
     sheet.reset_dimensions()  # some programs state them wrongly
     rows = [
-        ["" if value is None else unescape(str(value)) for value in row]
+        ["" if value is None else unescape(str(value)).strip(" ") for value in row]
         for row in sheet.iter_rows(values_only=True)
     ]
     width = max(

@@ -11,7 +11,7 @@ from functools import cache
 from PIL import Image, ImageDraw, ImageFont
 
 from sopaletras.overlay.marks import BLACK, FLAG
-from sopaletras.overlay.typesetter import FONT
+from sopaletras.overlay.typesetter import FONT, printable_words
 from sopaletras.values import text
 
 DPI = 150
@@ -75,16 +75,18 @@ def _new_page(lang: str) -> tuple[Image.Image, ImageDraw.ImageDraw, int]:
 def _draw_row(page: Image.Image, row: Row, top: int, lang: str) -> None:
     pen, left = ImageDraw.Draw(page), MARGIN + NAME_WIDTH + 24
     pen.line([MARGIN, top, SIZE[0] - MARGIN, top], GREY)
-    if row.name:
+    # A name that the font cannot print shows as it does on the sheet.
+    printed = row.name if row.name == printable_words(row.name or "") else None
+    if printed:
         pen.text(
             (MARGIN, top + (ROW - LARGE) // 2),
-            row.name[:NAME_LETTERS],
+            printed[:NAME_LETTERS],
             BLACK,
             _font(LARGE),
         )
     with suppress(OSError):  # there may be none
         name = Image.open(
-            io.BytesIO(b"" if row.name else row.name_line), formats=["JPEG"]
+            io.BytesIO(b"" if printed else row.name_line), formats=["JPEG"]
         )
         if max(name.size) <= max(SIZE):
             name.thumbnail((NAME_WIDTH, ROW - 8))

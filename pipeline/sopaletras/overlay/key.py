@@ -15,13 +15,13 @@ from sopaletras.overlay.typesetter import (
     DARK,
     GREY,
     MIN_LINE,
+    MIN_TYPE,
     Ink,
     Typesetter,
 )
 from sopaletras.values import NO_CELL, PageResult, Puzzle, text
 from sopaletras.values.options import KeyOptions
 
-MIN_TYPE = 7.0  # points: the least that a press takes
 MAX_CELL, MAX_TITLE = 34.0, 14.0  # points
 LETTER_SIZES = (0.62, 0.74)  # the font's size, in cells: the usual, and the most
 NUMBER_SIZES = (0.3, 0.42)  # the same, of a word's number
@@ -53,7 +53,8 @@ class KeyWriter:
             self.count += 1
         return self._smallest >= MIN_TYPE
 
-    def close(self) -> None:
+    def close(self, keywords: str = "") -> None:
+        self._canvas.setKeywords(keywords)
         self._canvas.save()
 
     def _begin_sheet(self, number: int) -> None:

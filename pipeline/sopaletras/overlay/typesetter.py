@@ -6,7 +6,9 @@ It keeps to what print-on-demand guides ask for: an embedded font, no transparen
 a least width of line.
 """
 
+import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,7 +16,7 @@ import numpy as np
 
 FONT = Path(__file__).with_name("fonts") / "key.ttf"
 FONT_NAME = "Key"
-MIN_LINE = 0.75
+MIN_LINE, MIN_TYPE = 0.75, 7.0  # the least that a press takes
 CAP_HEIGHT = 0.73  # of the font's size
 
 # A grey, which is printed with black alone, or red, green and blue.
@@ -22,23 +24,39 @@ Ink = float | tuple[float, ...]
 BLACK, DARK, GREY = 0.0, 0.3, 0.5
 
 
+@cache
+def _font() -> Any:
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+
+    font = ttfonts.TTFont(FONT_NAME, str(FONT))
+    pdfmetrics.registerFont(font)
+    return font
+
+
+def lacking(text: str) -> str:
+    """The characters that the font cannot print."""
+    known = _font().face.charToGlyph
+    return "".join(own for own in dict.fromkeys(text) if ord(own) not in known)
+
+
+def runs_leftward(text: str) -> bool:
+    """Lines are set from left to right, so such a text would print backwards."""
+    return any(unicodedata.bidirectional(own) in ("R", "AL") for own in text)
+
+
+def printable_words(text: str) -> str:
+    words = (own for own in text.split() if not (lacking(own) or runs_leftward(own)))
+    return " ".join(words)
+
+
 class Typesetter:
     def __init__(self, file: BinaryIO, size: tuple[float, float], title: str) -> None:
-        from reportlab.pdfbase import pdfmetrics, ttfonts
         from reportlab.pdfgen.canvas import Canvas
 
-        self._font = ttfonts.TTFont(FONT_NAME, str(FONT))
-        pdfmetrics.registerFont(self._font)
-        self.canvas = Canvas(file, size, invariant=True, initialFontName=FONT_NAME)
-        self.canvas.setTitle(title)
-
-    def lacks(self, text: str) -> str:
-        """The characters that the font cannot print."""
-        return "".join(
-            own
-            for own in dict.fromkeys(text)
-            if ord(own) not in self._font.face.charToGlyph
+        self.canvas = Canvas(
+            file, size, invariant=True, initialFontName=_font().fontName
         )
+        self.canvas.setTitle(title)
 
     def width(self, line: str, size: float) -> float:
         return self.canvas.stringWidth(line, FONT_NAME, size)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import BinaryIO
 
-from sopaletras.overlay.typesetter import BLACK, DARK, Typesetter
+from sopaletras.overlay.typesetter import BLACK, DARK, MIN_TYPE, Typesetter
 from sopaletras.values import NO_CELL, Puzzle, SopaError, text
 
 BULLET = "• "  # so that two entries, one under the other, are not taken for one
@@ -19,9 +19,9 @@ TITLE_SIZE, LABEL_SIZE, NOTE_SIZE = 24, 12, 8
 LIST_SIZES = (18, 16, 14, 13, 12, 11, 10, 9, 8, 7)
 LEADING = 1.6  # in the type's size, from one entry to the next
 COLUMN_GAP = 2.5  # in the type's size
-MAX_COLUMNS = 5
+MAX_COLUMNS = 5  # of a list, unless it is in the smallest type
 MAX_CELL, MIN_CELL = 64, 8
-LETTER_SIZE = 0.6  # in cells
+LETTER_SIZE, MAX_LETTER_SIZE = 0.6, 0.74  # in cells: the usual, and the most
 LIST_TO_LETTER = 0.85  # the most that the list's type is, of the grid's
 LIST_SHARE = 0.5  # of the room under the instruction, at most
 FRAME_ROOM = 0.2  # in cells, between the outer ones and the frame
@@ -34,6 +34,8 @@ class Worksheet:
     instruction: str
     listed: Sequence[str]  # the words, or their clues
     doubt: str = ""  # what was not read for sure
+    label: str = ""  # the pupil's name, or what is printed in its place
+    remarks: Sequence[str] = ()  # for the teacher, and not printed
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,10 @@ class _Listing:
         return LEADING * self.size * max(map(len, self.columns), default=0)
 
 
+def _letter_size(cell: float) -> float:
+    return min(max(LETTER_SIZE * cell, MIN_TYPE), MAX_LETTER_SIZE * cell)
+
+
 class WorksheetWriter:
     def __init__(self, file: BinaryIO, paper: tuple[float, float], title: str) -> None:
         self._type = Typesetter(file, paper, title)
@@ -59,12 +65,6 @@ class WorksheetWriter:
     def add(self, sheet: Worksheet) -> None:
         """On a page of its own, with a bookmark."""
         puzzle, canvas = sheet.puzzle, self._type.canvas
-        if lacking := self._type.lacks(
-            "".join(
-                [*puzzle.grid, *sheet.listed, puzzle.title or "", puzzle.name or ""]
-            )
-        ):
-            raise SopaError("font_lacks", characters=lacking)
         top = self._head(sheet)
         foot = self._foot(sheet.doubt)
         listing, cell = self._proportions(sheet, top - foot)
@@ -74,7 +74,21 @@ class WorksheetWriter:
         canvas.addOutlineEntry(puzzle.name or puzzle.title or key, key)
         canvas.showPage()
 
-    def close(self) -> None:
+    def legible_shape(self, sheet: Worksheet) -> tuple[int, int]:
+        """The most rows and columns that print in MIN_TYPE over this sheet's list."""
+        height = self._listing(sheet.listed, LIST_SIZES[-1]).height + LIST_SIZES[-1]
+        room = self._head(sheet) - self._foot(sheet.doubt) - height
+        cell = MIN_TYPE / MAX_LETTER_SIZE
+        rows, columns = (own / cell - 2 * FRAME_ROOM for own in (room, self._width))
+        return int(rows), int(columns)
+
+    def letter_size(self, sheet: Worksheet) -> float:
+        """Refuses a sheet that does not fit the paper."""
+        room = self._head(sheet) - self._foot(sheet.doubt)
+        return _letter_size(self._proportions(sheet, room)[1])
+
+    def close(self, keywords: str) -> None:
+        self._type.canvas.setKeywords(keywords)
         self._type.canvas.save()
 
     def _head(self, sheet: Worksheet) -> float:
@@ -82,7 +96,7 @@ class WorksheetWriter:
         type_, middle = self._type, self._paper[0] / 2
         size, title = LABEL_SIZE * self._scale, sheet.puzzle.title or ""
         level = self._paper[1] - self._margin - size
-        label = f"{text('sheet_name', sheet.lang)}: {sheet.puzzle.name or '_' * 36}"
+        label = f"{text('sheet_name', sheet.lang)}: {sheet.label or '_' * 36}"
         type_.write(
             (self._margin, level),
             label,
@@ -150,7 +164,8 @@ class WorksheetWriter:
         ]
         gap = COLUMN_GAP * size
         widest = max((self._type.width(line, size) for line in lines), default=0)
-        count = min(max(int((self._width + gap) // (widest + gap)), 1), MAX_COLUMNS)
+        count = max(int((self._width + gap) // (widest + gap)), 1)
+        count = count if size == LIST_SIZES[-1] else min(count, MAX_COLUMNS)
         rows = max(math.ceil(len(lines) / count), min(len(lines), 2), 1)
         return _Listing(
             [lines[at : at + rows] for at in range(0, len(lines), rows)],
@@ -172,7 +187,7 @@ class WorksheetWriter:
         self._type.stroke_with(BLACK, 1.2)
         self._type.canvas.roundRect(left, top - height, width, height, cell / 4)
         self._type.letters(
-            (token, centre(row, column), LETTER_SIZE * cell / len(token) ** 0.6)
+            (token, centre(row, column), _letter_size(cell) / len(token) ** 0.6)
             for row, tokens in enumerate(puzzle.tokens or puzzle.grid, 1)
             for column, token in enumerate(tokens, 1)
             if token != NO_CELL

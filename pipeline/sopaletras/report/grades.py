@@ -10,7 +10,7 @@ from typing import BinaryIO
 from sopaletras.report.columns import GRADE_COLUMNS
 from sopaletras.report.rows import open_rows
 from sopaletras.values import PageResult, Puzzle, Word, text
-from sopaletras.values.letters import fold
+from sopaletras.values.letters import distinct_keys, fold
 
 MOST_MISSED = 5  # words
 NAMING_WORDS = 3  # of an exercise's list
@@ -31,6 +31,15 @@ def graded_words(sheet: PageResult) -> list[Word]:
         for puzzle in _graded(sheet)
         for word in puzzle.words
         if word.marked is not None
+    ]
+
+
+def keyed_words(sheets: Sequence[PageResult]) -> list[tuple[str, Word]]:
+    """The graded words, each with the key that it has on every sheet."""
+    return [
+        pair
+        for words in map(graded_words, sheets)
+        for pair in zip(distinct_keys([own.word for own in words]), words, strict=True)
     ]
 
 
@@ -126,11 +135,10 @@ def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
         sheets=len(sheets),
         **figures,
     )
-    words = [word for sheet in sheets for word in graded_words(sheet)]
-    names, counts = word_names(words), Counter(fold(word.word) for word in words)
-    missed = Counter(fold(word.word) for word in words if not word.marked).most_common(
-        MOST_MISSED
-    )
+    words = keyed_words(sheets)
+    names, counts = word_names(sheets), Counter(key for key, _ in words)
+    misses = Counter(key for key, word in words if not word.marked)
+    missed = misses.most_common(MOST_MISSED)
     if missed and len(sheets) > 1:
         parts = (
             f"{names[key]} ({text('score', lang, marked=count, total=counts[key])})"
@@ -139,11 +147,11 @@ def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
         yield text("most_missed", lang, words=", ".join(parts))
 
 
-def word_names(words: Sequence[Word]) -> dict[str, str]:
-    """Each folded word, as the first sheet has it."""
+def word_names(sheets: Sequence[PageResult]) -> dict[str, str]:
+    """Each key's word, as the first sheet has it."""
     names = dict[str, str]()
-    for word in words:
-        names.setdefault(fold(word.word), word.word)
+    for key, word in keyed_words(sheets):
+        names.setdefault(key, word.word)
     return names
 
 
@@ -157,12 +165,12 @@ def write_grades(
     """
     groups = exercises(sheets)
     shared = [group[0] for group in groups if len(group) > 1 or len(groups) == 1]
-    names = word_names([word for sheet in shared for word in graded_words(sheet)])
+    names = word_names(shared)
     rows = open_rows(file, suffix)
     rows.write(*GRADE_COLUMNS, *names.values())
     for sheet in sheets:
         words = graded_words(sheet)
-        marks = {fold(word.word): int(bool(word.marked)) for word in words}
+        marks = {key: int(bool(word.marked)) for key, word in keyed_words([sheet])}
         score = (
             (marked_count(sheet), len(words), stray_count(sheet))
             if words

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from sopaletras.report.grades import (
     exercises,
     graded_words,
+    keyed_words,
     marked_count,
     missing_pupils,
     needs_checking,
@@ -21,7 +22,6 @@ from sopaletras.report.grades import (
 from sopaletras.report.places import place_name
 from sopaletras.report.rows import Percentage, Picture, WorkbookRows
 from sopaletras.values import PageResult, text
-from sopaletras.values.letters import fold
 
 SCORE_HEADINGS = ("name", "score", "total", "percentage")
 SHEET_HEADINGS = ("strays", "check", "message", "title", "folio", "file")
@@ -53,7 +53,7 @@ def _file_name(sheet: PageResult, lang: str) -> str:
 
 def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """One whose sheet could not be read, or is missing, has a row with no score."""
-    names = word_names([word for sheet in sheets for word in graded_words(sheet)])
+    names = word_names(sheets)
     rows.write(
         *_headings(SCORE_HEADINGS, lang),
         *names.values(),
@@ -69,7 +69,7 @@ def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -
             if words
             else (None,) * 3
         )
-        marks = {fold(word.word): int(bool(word.marked)) for word in words}
+        marks = {key: int(bool(word.marked)) for key, word in keyed_words([sheet])}
         check = text("check_by_eye", lang) if needs_checking(sheet) else None
         notes = (stray_count(sheet) if words else None, check, sheet.message)
         place = (
@@ -88,14 +88,10 @@ def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -
 
 def _write_words(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """The most missed first."""
-    words = [
-        word
-        for group in exercises(sheets)
-        for sheet in group
-        for word in graded_words(sheet)
-    ]
-    names, asked = word_names(words), Counter(fold(word.word) for word in words)
-    missed = Counter(fold(word.word) for word in words if not word.marked)
+    sheets = [sheet for group in exercises(sheets) for sheet in group]
+    words = keyed_words(sheets)
+    names, asked = word_names(sheets), Counter(key for key, _ in words)
+    missed = Counter(key for key, word in words if not word.marked)
     rows.begin_sheet(text("column_words", lang))
     rows.write(*_headings(WORD_HEADINGS, lang))
     for key in sorted(names, key=lambda own: -missed[own]):

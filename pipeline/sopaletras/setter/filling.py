@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.setter.hiding import EMPTY, Shape
+from sopaletras.setter.hiding import EMPTY, Shape, laid_out
 from sopaletras.solver.board import Board, code_points
 from sopaletras.solver.exact import find_exact
-from sopaletras.values import Grid
+from sopaletras.values import NO_CELL, Grid
 from sopaletras.values.alphabets import ALPHABETS
 
 MAX_MENDINGS = 25  # rounds of drawing again the filler that spells something
@@ -46,19 +46,26 @@ def as_rows(cells: np.ndarray, shape: Shape) -> tuple[str, ...]:
     return tuple("".join(map(chr, row)) for row in cells.reshape(shape).tolist())
 
 
+def harmless(
+    placed: Mapping[str, np.ndarray], shape: Shape, rude: Sequence[str]
+) -> dict[str, np.ndarray]:
+    """Without the words that, as they lie, help to spell what they should not."""
+    cells = laid_out(placed, shape)
+    rows = as_rows(np.where(cells == EMPTY, ord(NO_CELL), cells), shape)
+    spoilt = {cell for run in _unwanted(rows, placed, rude) for cell in run}
+    return {key: run for key, run in placed.items() if spoilt.isdisjoint(run.tolist())}
+
+
 def fill(
-    cells: np.ndarray,
     shape: Shape,
     placed: Mapping[str, np.ndarray],
     filler: tuple[np.ndarray, np.ndarray],
     rude: Sequence[str],
     rng: Generator,
 ) -> tuple[str, ...] | None:
-    """The whole grid's rows.
-
-    None where the words themselves, as they lie, spell what they should not.
-    """
-    cells, is_free = cells.copy(), cells == EMPTY
+    """The whole grid's rows, if some filler spells nothing that it should not."""
+    cells = laid_out(placed, shape)
+    is_free = cells == EMPTY
     letters, shares = filler
     redrawn = is_free
     for _ in range(MAX_MENDINGS):
@@ -69,8 +76,6 @@ def fill(
             return rows
         redrawn = np.zeros_like(is_free)
         for run in faults:
-            if not is_free[run].any():
-                return None
             redrawn[run] = is_free[run]
     return None
 

@@ -4,7 +4,7 @@ Its cells are one flat array of code points, row after row.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -37,21 +37,30 @@ def _runs(
     return np.concatenate(runs), np.concatenate(ways)
 
 
-def hide(
-    keys: Sequence[str], shape: Shape, level: Level, rng: Generator, packing: float = 0
-) -> tuple[np.ndarray, dict[str, np.ndarray]] | None:
-    """The cells, and each word's run.
+def laid_out(placed: Mapping[str, np.ndarray], shape: Shape) -> np.ndarray:
+    cells = np.full(shape[0] * shape[1], EMPTY)
+    for key, run in placed.items():
+        cells[run] = code_points(key)
+    return cells
 
-    None where some word found no room.
+
+def hide(
+    keys: Sequence[str],
+    kept: Mapping[str, np.ndarray],
+    shape: Shape,
+    level: Level,
+    rng: Generator,
+    packing: float = 0,
+) -> dict[str, np.ndarray] | None:
+    """Each word's run, those that are `kept` among them. None if one found no room.
 
     `packing` is added to the level's odds for a crossing, for a grid that the words
     barely fit.
     """
-    cells = np.full(shape[0] * shape[1], EMPTY)
-    placed, used = dict[str, np.ndarray](), Counter[int]()
-    for key in sorted(keys, key=len, reverse=True):
-        # AMOR is there wherever ROMA is, and may be there only once.
-        if key[::-1] in placed:
+    placed, cells, used = dict(kept), laid_out(kept, shape), Counter[int]()
+    for key in sorted((own for own in keys if own not in kept), key=len, reverse=True):
+        # Where words run backwards, AMOR is there wherever ROMA is.
+        if key[::-1] in placed and "left" in level.directions:
             placed[key] = placed[key[::-1]][::-1]
             continue
         letters = code_points(key)
@@ -76,4 +85,4 @@ def hide(
         cells[runs[chosen]] = letters
         placed[key] = runs[chosen]
         used[int(ways[chosen])] += 1
-    return cells, placed
+    return placed

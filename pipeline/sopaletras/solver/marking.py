@@ -5,7 +5,7 @@ Each is scored along its path, and other words' marks explain away what they cov
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -29,14 +29,17 @@ MIN_OWN_TRACES = 2  # of a stray: one more is only a mark that ran on
 
 @dataclass(frozen=True)
 class _Claim:
-    """That one of a word's places is marked."""
+    """That one of a word's places is marked.
 
-    word: int
-    links: list[Trace]
-    cells: list[Trace]
+    WAS and SAW in one place make equal claims, so that one mark serves both.
+    """
+
+    word: int = field(compare=False)
+    links: tuple[Trace, ...]
+    cells: tuple[Trace, ...]
 
     @property
-    def traces(self) -> list[Trace]:
+    def traces(self) -> tuple[Trace, ...]:
         return self.links + self.cells
 
 
@@ -90,7 +93,8 @@ def _places(word: Word) -> list[Place]:
 
 
 def _claim(word: int, place: Place) -> _Claim:
-    return _Claim(word, link_traces(place.cells), cell_traces(place.cells))
+    links, cells = link_traces(place.cells), cell_traces(place.cells)
+    return _Claim(word, tuple(sorted(links)), tuple(sorted(cells)))
 
 
 def _mean(pen: np.ndarray, traces: Sequence[Trace]) -> float:
@@ -127,7 +131,7 @@ def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
     """
     marks = [
         claim
-        for claim in claims
+        for claim in dict.fromkeys(claims)
         if _own_share(claim, pen, Counter(), is_in_cover=False) >= MARKED
     ]
     cover = _cover(marks)

@@ -72,11 +72,21 @@ def _distinct(board: Board, entries: Sequence[Entry]) -> list[_Listed]:
     for entry in entries:
         spelling = board.spelling(entry.text)
         key = (fold(entry.text), _needed_accents(board, spelling))
+        if key in listed and _are_both_printed(board, spelling, listed[key].spelling):
+            key = (key[0], spelling)
         if key in listed:
             listed[key].repeats += 1
         elif any(key):
             listed[key] = _Listed(entry, spelling)
     return list(listed.values())
+
+
+def _are_both_printed(board: Board, first: str, second: str) -> bool:
+    """As PAPA and PAPÁ may be, each in a place of its own."""
+    if first == second or not board.is_plain:
+        return False
+    (places,) = find_exact(board, [fold(first)])
+    return {first, second} <= set(map(board.text, places))
 
 
 def _needed_accents(board: Board, spelling: str) -> str:
@@ -148,7 +158,7 @@ def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place
     by_key = dict(zip(keys, find_exact(board, keys), strict=True))
     _prefer_own_places(board, by_key)
     if all(letter == fold(letter) for letter in board.printed):
-        return {spelling: by_key[spelling] for spelling in spellings}
+        return _apart({spelling: by_key[spelling] for spelling in spellings})
     places = {}
     for spelling in spellings:
         slips = {
@@ -161,6 +171,16 @@ def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place
             if not any(is_needed(letter, board.printed) for letter in own)
         ]
         places[spelling] = sorted(kept, key=lambda place: len(slips[place]))
+    return _apart(places)
+
+
+def _apart(places: dict[str, list[Place]]) -> dict[str, list[Place]]:
+    """The place of SAW is no second place of WAS, nor is that of PAPÁ one of PAPA."""
+    repeated = {own: found for own, found in places.items() if len(found) > 1}
+    firsts = {frozenset(found[0].cells) for found in repeated.values()}
+    for spelling, (first, *others) in repeated.items():
+        free = (own for own in others if frozenset(own.cells) not in firsts)
+        places[spelling] = [first, *free]
     return places
 
 
@@ -176,11 +196,13 @@ def _accent_slips(board: Board, spelling: str, place: Place) -> str:
 def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
     """Put first each word's first place that does not lie inside a longer word of the
     list.
+
+    Of two words that mirror each other, each takes the place where it reads forward.
     """
-    repeated = [found for found in places.values() if len(found) > 1]
+    repeated = {key: found for key, found in places.items() if len(found) > 1}
     if not repeated:
         return
-    shortest = min(found[0].length for found in repeated)
+    shortest = min(found[0].length for found in repeated.values())
     hosts = defaultdict(list)
     for found in places.values():
         for place in found if found and found[0].length > shortest else ():
@@ -195,13 +217,13 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
             for run in hosts.get(own[0], ())
         )
 
-    for found in repeated:
-        found.insert(
-            0,
-            found.pop(
-                next((at for at, place in enumerate(found) if not is_inside(place)), 0)
-            ),
-        )
+    for key, found in repeated.items():
+        is_mirrored = key[::-1] in places and key[::-1] != key
+        ranks = [
+            (is_inside(own), is_mirrored and own.end[::-1] < own.start[::-1])
+            for own in found
+        ]
+        found.insert(0, found.pop(ranks.index(min(ranks))))
 
 
 def _weigh(

@@ -1,6 +1,8 @@
 """The matching rules' view of text: which characters count, and which are equal."""
 
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 DISTINCT = "ÑЙẞ"  # letters of their own, though Unicode builds them from others
@@ -51,6 +53,16 @@ def fold(text: str) -> str:
     if text.isascii() and text.isalnum():
         return text.upper()
     return "".join(map(_fold_character, unicodedata.normalize("NFC", text)))
+
+
+def distinct_keys(words: Sequence[str]) -> list[str]:
+    """Each word folded, but for those that only their accents tell apart."""
+    spellings = ["".join(filter(fold, capitals(word))) for word in words]
+    alike = defaultdict(set)
+    for spelling in spellings:
+        alike[fold(spelling)].add(spelling)
+    pairs = zip(spellings, map(fold, words), strict=True)
+    return [spelling if len(alike[key]) > 1 else key for spelling, key in pairs]
 
 
 def fold_cell(token: str) -> str:

@@ -159,6 +159,14 @@ class MakeOptions:
             raise SopaError("keep_grid_clash")
 
 
+def parse_columns(text: str) -> list[int]:
+    """Of `2,3`."""
+    numbers = text.replace(",", " ").split()
+    if not all(re.fullmatch(r"[1-9]\d{0,3}", own) for own in numbers):
+        raise SopaError("bad_columns")
+    return list(dict.fromkeys(map(int, numbers)))
+
+
 def parse_size(text: str) -> tuple[int, int]:
     """The rows and the columns of `10x12`, or of `12`."""
     match = re.fullmatch(r"(\d{1,4})(?:[x×](\d{1,4}))?", text.lower().replace(" ", ""))

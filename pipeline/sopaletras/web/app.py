@@ -18,7 +18,7 @@ from fastapi.staticfiles import StaticFiles
 
 from sopaletras.batch.run import PAGE_SECONDS, Run, RunOptions
 from sopaletras.inputs import limits
-from sopaletras.inputs.pupils import read_pupils
+from sopaletras.inputs.pupils import shown_columns
 from sopaletras.inputs.source import Source
 from sopaletras.report.printable import printable
 from sopaletras.runtime.cores import usable_cores
@@ -250,9 +250,18 @@ def create_app(key: str | None = None, meanings: Meanings | None = None) -> Fast
         )(report)
 
     @app.post("/api/names")
-    async def names(request: Request, file: UploadFile) -> list[str]:
+    async def names(
+        request: Request, file: UploadFile, name_columns: OptionalText = None
+    ) -> list[str]:
         """The pupils' names in a text file, a table or a document."""
-        return await off_loop(request, partial(read_pupils, await _source(file, None)))
+        source = await _source(file, None)
+        return await off_loop(request, partial(requests.names, source, name_columns))
+
+    @app.post("/api/columns")
+    async def columns(request: Request, file: UploadFile) -> list[str]:
+        """The first cells of each column of a class list."""
+        source = await _source(file, None)
+        return await off_loop(request, partial(shown_columns, source))
 
     @app.post("/api/bind", response_class=Response)
     async def bind(request: Request, file: list[UploadFile]) -> Response:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from sopaletras.batch.drawing import PdfDrawing, check_origin, marked_picture
 from sopaletras.batch.outputs import default_suffix, format_of
 from sopaletras.book import worksheets as sheets
+from sopaletras.book.materials import Material
 from sopaletras.book.proof.books import proofread
 from sopaletras.book.proof.findings import Proofreader, gravest_first
 from sopaletras.book.proof.rude_words import rude_words
 from sopaletras.inputs.files import needs_password, page_count
-from sopaletras.inputs.pupils import pupils_in
+from sopaletras.inputs.pupils import ClassList, typed_pupils
 from sopaletras.inputs.source import Source
-from sopaletras.inputs.text import split_words
 from sopaletras.overlay.handouts import key_pdf, sheets_pdf
 from sopaletras.overlay.key import KeyWriter
 from sopaletras.overlay.key_layout import KeySheet
@@ -33,6 +33,7 @@ MEDIA_TYPES = {
     ".jpg": "image/jpeg",
     ".pdf": "application/pdf",
     ".png": "image/png",
+    ".txt": "text/plain",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
@@ -90,14 +91,14 @@ REPORTS: dict[str, Callable[[Sequence[PageResult], str], Download]] = {
 
 
 def worksheets(request: Making, lang: str) -> Download:
+    pupils = typed_pupils(request.pupils) if request.pupils.strip() else ClassList()
     options = MakeOptions(
         title=request.title.strip() or None,
         level=request.level,
         keep_grid=request.keep_grid,
         clues=request.clues,
-        pupils=tuple(pupils_in(request.pupils.splitlines()))
-        if request.pupils.strip()
-        else (),
+        pupils=tuple(pupils.names),
+        paper=request.paper,
         seed=request.seed,
         lang=lang,
     )
@@ -107,18 +108,17 @@ def worksheets(request: Making, lang: str) -> Download:
         for puzzle in sheet.puzzles
     ]
     materials = [
-        sheets.Material.of_puzzle(*own)
-        for own in read
-        if own[0].words or request.keep_grid
+        Material.of_puzzle(*own) for own in read if own[0].words or request.keep_grid
     ]
-    materials = materials or [
-        sheets.Material.of_words(split_words(request.words.splitlines()))
-    ]
+    materials = materials or [Material.of_lines(request.words.splitlines())]
     made = [
         sheet
         for at, material in enumerate(materials)
         for sheet in sheets.worksheets(material, options, at)
     ]
+    if request.part == "remarks":
+        remarks = [*pupils.remarks(lang), *sheets.remarks_on(made)]
+        return Download("\n".join(remarks).encode(), ".txt")
     write = key_pdf if request.part == "key" else sheets_pdf
     return Download(write(made, request.paper), ".pdf")
 

@@ -12,6 +12,7 @@ from sopaletras.batch.arguments import solve_options
 from sopaletras.batch.grading import for_grading
 from sopaletras.batch.run import RunOptions
 from sopaletras.entries.printed import WordList
+from sopaletras.inputs.pupils import read_pupils
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
 from sopaletras.overlay.colours import choose_colours
@@ -21,6 +22,7 @@ from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError, text
 from sopaletras.values.options import (
     DrawOptions,
     ReadOptions,
+    parse_columns,
     parse_pages,
     parse_region,
 )
@@ -108,6 +110,10 @@ def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
 
 def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
     return {"_name_line": base64.b64encode(sheet._name_line).decode()}
+
+
+def names(source: Source, name_columns: str | None = None) -> list[str]:
+    return list(read_pupils(source, parse_columns(name_columns or "")).names)
 
 
 def place(request: Placing) -> dict[str, Any]:

@@ -169,7 +169,7 @@ class Making(Struct):
     """
 
     seed: int
-    part: Literal["sheets", "key"] = "sheets"
+    part: Literal["sheets", "key", "remarks"] = "sheets"
     words: Typed = ""
     records: Records = []
     title: Text = ""

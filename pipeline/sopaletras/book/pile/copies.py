@@ -1,14 +1,14 @@
 """Each sheet's copy of a puzzle, and which copies are of one grid."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from sopaletras.book.pages import OpenSheet
+from sopaletras.book.pages import OpenPage, OpenSheet
 from sopaletras.solver.outlines import settle_outline
 from sopaletras.values import NO_CELL
-from sopaletras.values.letters import fold, fold_cell
+from sopaletras.values.letters import distinct_keys, fold_cell
 
 # The share of the smaller grid's cells that are equal; chance gives under 0.15.
 SAME_PUZZLE = 0.55
@@ -16,6 +16,16 @@ MIN_LETTERS = 6  # distinct ones: grids of fewer agree by chance
 MIN_PART = 0.25  # of a grid's cells: a smaller piece is not known for that puzzle
 FEW_HOLES = 0.2  # of a grid's cells
 BLANK_VOTES = 1000.0  # a sheet that nobody has written on outweighs the class
+
+
+@dataclass(frozen=True)
+class Blank:
+    """The sheets as they were handed out."""
+
+    pages: Sequence[OpenPage] = ()
+    # The pupils whose names the font could not print, by what stands in their place.
+    names: Mapping[str, str] = field(default_factory=dict)
+    answers: Sequence[Sequence[str]] = ()  # to each list of clues, from the key
 
 
 @dataclass(eq=False)
@@ -33,9 +43,8 @@ class Copy:
         self.letters = np.array(
             [[fold_cell(letter) for letter in row] for row in self.grid.rows]
         )
-        self.entries = {
-            fold(entry.text or entry.clue or ""): entry for entry in self.words.entries
-        }
+        keys = distinct_keys([own.text or own.clue or "" for own in self.words.entries])
+        self.entries = dict(zip(keys, self.words.entries, strict=True))
 
     @property
     def has_holes(self) -> bool:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sopaletras.book.pages import OpenPage, OpenSheet
-from sopaletras.book.pile.copies import Copy, versions_of
+from sopaletras.book.pile.copies import Blank, Copy, versions_of
 from sopaletras.book.pile.ink import unshared_ink
 from sopaletras.book.pile.letters import agreed_letters, with_letters
 from sopaletras.book.pile.lists import printed_lists
+from sopaletras.entries.printed import WordList
 from sopaletras.entries.titles import key_heading
 from sopaletras.report.places import place_name
+from sopaletras.solver.board import Board, Rules
+from sopaletras.solver.exact import find_exact
 from sopaletras.text.name_line import printed_name
-from sopaletras.values import Notice, PageResult, Puzzle, SopaError, say
+from sopaletras.values import Entry, Notice, PageResult, Puzzle, SopaError, say
 from sopaletras.values.letters import fold
 
 KEY_SHARE = 0.9  # of its words, that a key has marked
@@ -26,10 +29,8 @@ MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of on
 class Pile:
     """Every sheet is read before any is graded, since they help each other."""
 
-    def __init__(
-        self, pages: Sequence[OpenPage], blanks: Sequence[OpenPage], lang: str
-    ) -> None:
-        self._lang = lang
+    def __init__(self, pages: Sequence[OpenPage], blank: Blank, lang: str) -> None:
+        self._lang, self._names, blanks = lang, blank.names, blank.pages
         sheets = [sheet for page in pages for sheet in page.sheets]
         versions = versions_of(
             sheets, [sheet for page in blanks for sheet in page.sheets]
@@ -45,6 +46,7 @@ class Pile:
             raise SopaError("blank_matches_nothing", path=blanks[0].sheets[0].source)
         for version in versions:
             _share(version)
+            _give_answers(version, blank.answers)
             _discount_printed_marks(version)
         self._results = {sheet: sheet.result() for sheet in sheets}
         self._missing = [
@@ -72,6 +74,7 @@ class Pile:
         """
         blanks = [copy for copy in version if copy.is_blank]
         name = printed_name(blanks[0].sheet.reading.lines) if len(blanks) == 1 else None
+        name = name and self._names.get(name, name)
         for copy in version[len(blanks) :] if name else ():
             self._put(copy, replace(self._puzzle(copy), name=name))
         return name if len(version) == len(blanks) else None
@@ -184,6 +187,19 @@ def _share(version: Sequence[Copy]) -> None:
                 with_letters(copy, letters, whole),
                 words,
             )
+
+
+def _give_answers(version: Sequence[Copy], answers: Sequence[Sequence[str]]) -> None:
+    """A sheet of clues is graded on the key's list that its grid holds."""
+    if not answers:
+        return
+    board = Board(version[0].grid)
+    for words in sorted(answers, key=len):
+        if all(find_exact(board, list(map(board.key, words)))):
+            for copy in version:
+                grid, _ = copy.sheet.puzzles[copy.number]
+                listed = WordList(tuple(map(Entry, words)), Rules())
+                copy.sheet.puzzles[copy.number] = (grid, listed)
 
 
 def _discount_printed_marks(version: Sequence[Copy]) -> None:

@@ -30,6 +30,11 @@ def rude_words(
     return tuple(words.keys() - set(map(fold, allowed)) - {""})
 
 
+def unfit_for_filler() -> tuple[str, ...]:
+    """A new grid can avoid even the short words that a proof-reader lets pass."""
+    return rude_words(_grades("short"), min_letters=1)
+
+
 @cache
 def _grades(language: str) -> dict[str, int]:
     """Each line of a list holds the words of one grade, the worst first."""

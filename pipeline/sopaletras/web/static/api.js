@@ -40,8 +40,11 @@ export const report = (route, records) => one(route, { records });
 /** @param {object} request @returns {Promise<Blob>} */
 export const make = (request) => one("make", request);
 
-/** @param {File} file @returns {Promise<string[]>} */
-export const names = (file) => one("names", {}, { file: [file] });
+/** @param {File} file @param {string} name_columns such as "2,3" @returns {Promise<string[]>} */
+export const names = (file, name_columns) => one("names", { name_columns }, { file: [file] });
+
+/** The first cells of each. @param {File} file @returns {Promise<string[]>} */
+export const columns = (file) => one("columns", {}, { file: [file] });
 
 /** @param {File[]} files @param {string} name @param {AbortSignal} signal */
 export const bind = async (files, name, signal) =>

@@ -1,29 +1,57 @@
 // The dialogs in which a teacher makes a worksheet, and gives her class's names.
 import * as api from "./api.js";
-import { $, closing, onFiles } from "./dom.js";
+import { $, closing, element, onFiles } from "./dom.js";
 import { saveFile } from "./downloads.js";
 import { text } from "./texts.js";
 
 const LETTER_COUNTRIES = ["US", "CA", "MX", "CL", "CO", "VE", "PH"];
 const MAX_SEED = 2 ** 31;
 
-/** Run it, and put its error, if any, in that element. @param {string} id @param {() => Promise<unknown>} action */
+/** Run it, and put what it says, or its error, in that element. @param {string} id @param {() => Promise<string>} action */
 async function telling(id, action) {
   $(id).textContent = text("working");
-  try {
-    await action();
-    $(id).textContent = "";
-  } catch (error) {
-    $(id).textContent = /** @type {Error} */ (error).message;
-  }
+  $(id).textContent = await action().catch((error) => error.message);
 }
 
-/** A button that fills a box with the names in a file. @param {string} name that the ids start with */
+/** A box that takes the names from a file, or from a table that is pasted. @param {string} name that the ids start with */
 function offerFile(name) {
+  const take = (/** @type {File} */ file) => {
+    $(`${name}-columns`).replaceChildren();
+    telling(`${name}-message`, () => fill(name, file, "").catch((error) => offerColumns(name, file, error)));
+  };
+  $(`${name}-columns`).replaceChildren();
+  $(`${name}-message`).textContent = "";
   $(`${name}-open`).onclick = () => $(`${name}-file`).click();
-  onFiles(`${name}-file`, ([file]) =>
-    telling(`${name}-message`, async () => ($(`${name}-names`).value = (await api.names(file)).join("\n"))),
-  );
+  onFiles(`${name}-file`, ([file]) => take(file));
+  $(`${name}-names`).onpaste = (/** @type {ClipboardEvent} */ event) => {
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    if (!pasted.includes("\t")) return;
+    event.preventDefault();
+    take(new File([pasted], "names.txt"));
+  };
+}
+
+/** @param {string} name @param {File} file @param {string} columns that hold the names, if the teacher has said */
+async function fill(name, file, columns) {
+  $(`${name}-names`).value = "";
+  const names = await api.names(file, columns);
+  $(`${name}-names`).value = names.join("\n");
+  return text("namesTaken", { count: names.length, names: names.join("; ") });
+}
+
+/** A box to tick for each column. A file with only one keeps its error. @param {string} name @param {File} file @param {Error} error */
+async function offerColumns(name, file, error) {
+  const columns = await api.columns(file);
+  if (columns.length < 2) throw error;
+  const onchange = () => {
+    const ticked = [...$(`${name}-columns`).querySelectorAll(":checked")].map((box) => box.value);
+    telling(`${name}-message`, () => fill(name, file, ticked.join(",")).catch(ticked.length ? null : () => ask));
+  };
+  const ask = text("tickColumns");
+  const choice = (/** @type {string} */ cells, /** @type {number} */ at) =>
+    element("label", { className: "choice" }, element("input", { type: "checkbox", value: at + 1, onchange }), cells);
+  $(`${name}-columns`).replaceChildren(...columns.flatMap((cells, at) => (cells ? [choice(cells, at)] : [])));
+  return ask;
 }
 
 /** @param {Page[]} records whose puzzles are to be set again; with none, the words are typed */
@@ -33,7 +61,6 @@ export function makeWorksheet(records) {
   const paper = LETTER_COUNTRIES.includes(navigator.language.slice(-2)) ? "letter" : "a4";
   $("make-words").hidden = form.words.disabled = records.length > 0;
   $("make-keep").hidden = form.keep_grid.disabled = !records.length;
-  $("make-message").textContent = "";
   offerFile("make");
   form.onsubmit = (/** @type {SubmitEvent} */ event) => {
     const part = /** @type {HTMLButtonElement} */ (event.submitter).value;
@@ -43,9 +70,12 @@ export function makeWorksheet(records) {
     const switches = { keep_grid: "keep_grid" in given, clues: "clues" in given };
     const pupils = switches.keep_grid ? "" : given.pupils;
     const name = text(part === "key" ? "keyFile" : "sheetFile");
-    telling("make-message", async () =>
-      saveFile(await api.make({ ...given, ...switches, pupils, records, seed, part, paper }), name),
-    );
+    const request = { ...given, ...switches, pupils, records, seed, paper };
+    telling("make-message", async () => {
+      if ($("make-columns").children.length && !pupils && !switches.keep_grid) return text("tickColumns");
+      saveFile(await api.make({ ...request, part }), name);
+      return (await api.make({ ...request, part: "remarks" })).text();
+    });
   };
   $("maker").showModal();
 }
@@ -56,5 +86,12 @@ export async function askRoster(names) {
   offerFile("roster");
   if ((await closing($("roster"))) !== "save") return null;
   const lines = $("roster-names").value.split("\n");
-  return lines.map((/** @type {string} */ line) => line.replace(/\s+/g, " ").trim()).filter(Boolean);
+  return toldApart(lines.map((/** @type {string} */ line) => line.replace(/\s+/g, " ").trim()).filter(Boolean));
+}
+
+/** Pupils of one name are numbered, as on their worksheets. @param {string[]} names */
+function toldApart(names) {
+  const count = (/** @type {string} */ name, /** @type {string[]} */ among) =>
+    among.filter((other) => other.toLowerCase() === name.toLowerCase()).length;
+  return names.map((name, at) => (count(name, names) > 1 ? `${name} (${count(name, names.slice(0, at + 1))})` : name));
 }

@@ -277,6 +277,11 @@ const TEXTS = {
   emptySure: ["Delete the sheets that wait to be graded?", "¿Borrar las hojas pendientes de corregir?"],
   names: ["Names…", "Nombres…"],
   roster: ["Your class's names, one a line", "Los nombres de tu clase, uno por línea"],
+  namesTaken: ["Names taken ({count}): {names}", "Nombres tomados ({count}): {names}"],
+  tickColumns: [
+    "Tick the columns that hold the names. No other is printed.",
+    "Marca las columnas que tienen los nombres. No se imprime ninguna otra.",
+  ],
   namesFromFile: ["Take the names from a file", "Tomar los nombres de un archivo"],
   pickName: ["Pick a name", "Elige un nombre"],
   nameOf: ["Name on {sheet}", "Nombre de {sheet}"],
