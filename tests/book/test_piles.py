@@ -7,10 +7,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 import sopaletras
 from sopaletras.values import Place
 from tests.support import encoded, found, keys, rng, write_book
+from tools.synth.damage import defocus, to_bytes
 from tools.synth.page import Sheet, Style, mark_by_hand, typeset
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.spreads import back_of, on_a_desk, scanned
@@ -69,6 +71,27 @@ def test_mark_that_is_on_the_blank_too_is_no_pupils():
         return [word.word for word in result.puzzles[0].words if word.marked]
 
     assert (marked(), marked(blank=blank)) == ([example, *others], others)
+
+
+@pytest.mark.parametrize("radius", [20, 30, 45])
+@pytest.mark.parametrize("at", [0, 1])
+def test_photo_that_is_out_of_focus_is_a_sheet_to_take_again(sopa, radius, at):
+    sheets = [sheet(1, 3)]
+    sheets.insert(at, to_bytes(defocus(np.float32(sheet(2, 5)), radius)))
+    row = rows(sopa, pile(*sheets))[0][at]
+    assert (row["marked"], row["check"], "too blurred" in row["message"]) == (
+        "",
+        "yes",
+        True,
+    )
+
+
+def test_sheet_with_no_mark_in_a_grey_scan_has_no_sure_score(sopa):
+    pictures = [scanned(sheet(at, marked), rng(at)) for at, marked in enumerate((0, 3))]
+    for at, pixels in enumerate(pictures):
+        Image.fromarray(pixels).convert("L").save(f"{at}.png")
+    records = sopa("grade", "0.png", "1.png", "--json").records
+    assert ["no_marks" in record["warnings"] for record in records] == [True, False]
 
 
 def test_backs_are_set_aside_and_are_not_to_check(sopa):
@@ -186,4 +209,5 @@ def test_blank_of_another_puzzle_is_an_error():
 
 def test_class_with_no_mark_at_all_is_told_the_likely_cause(sopa):
     assert "black and white" in sopa("grade", pile(sheet(1, 0), sheet(2, 0))).err
-    assert "black and white" not in sopa("grade", pile(sheet(1, 0), sheet(2, 3))).err
+    on_cream = (sheet(1, 0) * (1, 0.98, 0.93)).astype(np.uint8)
+    assert "black and white" not in sopa("grade", pile(on_cream, sheet(2, 3))).err

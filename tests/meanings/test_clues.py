@@ -12,9 +12,10 @@ from sopaletras.values import SopaError
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 from tests.given_lines import reading_of
-from tests.support import SAMPLES, found, keys, rng
+from tests.support import SAMPLES, found, keys, rng, solve_one, solve_rows
 from tools.synth.fonts import bundled_fonts
 from tools.synth.puzzle import make_puzzle
+from tools.synth.scenes import make_scene
 from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
 from tools.synth.sheets.output import print_sheet
 
@@ -117,6 +118,31 @@ def test_plain_list_of_which_the_grid_holds_half_is_not_taken_for_clues(model):
     assert [(word.word, word.clue) for word in result.puzzles[0].words] == [
         (word, None) for word in words
     ]
+
+
+def test_plain_list_of_another_puzzle_is_not_taken_for_clues(model):
+    rows = make_puzzle(rng(), (14, 14), 14).rows
+    words = ["DESERT", "DOLPHIN", "LIBRARY", "SADDLE", "SILVER", "VIOLIN", "ZIPPER"]
+    meanings, reading = LazyModel(model, print), reading_of(rows, words)
+    for typed in (None, tuple(words)):
+        plain, with_clues = (
+            list(solve_pages("page", [reading], SolveOptions(typed, meanings=own)))
+            for own in (None, meanings)
+        )
+        assert with_clues == plain
+
+
+def test_typed_words_of_a_blurred_grid_are_not_taken_for_clues(model):
+    scene = make_scene(1, "blur", 0.27)
+    plain = solve_one(scene.pixels, scene.truth.words)
+    assert solve_one(scene.pixels, scene.truth.words, clues=True, model=model) == plain
+
+
+def test_clue_whose_answer_was_typed_too_is_not_dropped(model):
+    rows = [word.ljust(8, "X") for word in ("HORSE", "WINDOW", "CHEESE", "QZJKV")]
+    typed = ["HORSE", "an animal to ride", "a pane of glass", "food made of milk"]
+    words = solve_rows(rows, typed, clues=True, model=model).words
+    assert [word.clue or word.word for word in words] == typed
 
 
 def test_broken_model_is_one_line_and_the_run_goes_on(sopa):

@@ -7,6 +7,8 @@ import pikepdf
 import pypdfium2
 import pytest
 from pikepdf import Array, Dictionary, Name
+from reportlab.lib import colors
+from reportlab.pdfgen.canvas import Canvas
 
 import sopaletras
 from sopaletras.inputs.files import excerpt
@@ -45,13 +47,46 @@ def in_a_field():
         return saved(pdf)
 
 
-def test_marks_show_over_a_grid_that_is_a_form_field():
+def in_a_field_a_cell():
+    file, truth = io.BytesIO(), make_puzzle(rng(), (14, 14), list(TRUTH.words))
+    canvas = Canvas(file)
+    for (row, column), letter in np.ndenumerate(list(map(list, truth.rows))):
+        place = {"x": 80 + 26 * column, "y": 700 - 26 * row, "width": 26, "height": 26}
+        look = {"fillColor": colors.white, "fontName": "Courier", "fontSize": 20}
+        canvas.acroForm.textfield(
+            str(letter), name=f"{row}-{column}", borderWidth=0, **place, **look
+        )
+    canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def asking_to_be_drawn_afresh(form):
+    with pikepdf.open(io.BytesIO(form)) as pdf:
+        pdf.Root.AcroForm.NeedAppearances = True
+        return saved(pdf)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        in_a_field,
+        in_a_field_a_cell,
+        lambda: asking_to_be_drawn_afresh(in_a_field_a_cell()),
+    ],
+    ids=["one field", "a field a cell", "drawn afresh"],
+)
+def test_marks_show_over_a_grid_that_is_a_form_field(form):
     out = io.BytesIO()
-    sopaletras.solve(in_a_field(), out=out)
+    (result,) = sopaletras.solve(form(), list(TRUTH.words), out=out)
     document = pypdfium2.PdfDocument(out.getvalue())
     document.init_forms()
     pixels = np.asarray(document[0].render(1).to_pil().convert("RGB"), int)
-    assert (np.ptp(pixels, axis=2) > 40).sum() > 1000
+    (puzzle,) = result.puzzles
+    assert found(puzzle) == keys(TRUTH.words)
+    for row, column in (cell for word in puzzle.words for cell in word.cells):
+        x, y = map(round, puzzle.centres[row - 1][column - 1])
+        assert np.median(np.ptp(pixels[y - 6 : y + 6, x - 6 : x + 6], axis=2)) > 20
 
 
 def test_page_that_travels_to_a_cluster_keeps_its_fields():

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import cv2
 import numpy as np
 import openpyxl
 import pypdfium2
@@ -162,6 +163,88 @@ def test_shuffled_sheets_get_their_names_and_a_stored_mark_can_be_corrected(sopa
     assert (
         openpyxl.load_workbook("a.xlsx").worksheets[0]["B2"].value == expected[0][1] - 1
     )
+
+
+def done_by_hand(made, *pages):
+    """Scans of these pages of `made.pdf`, and how many words are marked on each."""
+    document, rng = pypdfium2.PdfDocument("made.pdf"), np.random.default_rng(1)
+    counts = []
+    for at in pages:
+        words = [word.word for word in made[at].puzzles[0].words]
+        (read,) = sopaletras.solve("made.pdf", words, pages=at + 1)
+        sheet = marked_by_hand(document[at], read.puzzles[0], rng)
+        Image.fromarray(sheet.pixels).save(f"{at}.jpg", quality=90)
+        counts.append(len(sheet.work.marked))
+    return counts
+
+
+def scores(sopa, *names):
+    outcome = sopa("grade", *names, "--blank", "made.pdf", "--report", "a.xlsx")
+    assert outcome.code < 2, outcome.err
+    table = openpyxl.load_workbook("a.xlsx").worksheets[0]
+    return list(table.iter_rows(values_only=True))
+
+
+def test_twins_and_names_that_cannot_be_printed_reach_the_scores(sopa):
+    names = ["Pupil 1", "学生 二", "Pupil 1", "תלמיד Four", "تلميذ"]
+    made = sopaletras.make(words=WORDS, pupils=names, seed=3, out="made.pdf")
+    assert "#4 Four" in text_of("made.pdf") and "#2" in text_of("made.key.pdf")
+    done_by_hand(made, 1, 2, 3)
+    assert [row[0] for row in scores(sopa, "1.jpg", "2.jpg", "3.jpg")[1:]] == [
+        "学生 二",
+        "Pupil 1 (2)",
+        "תלמיד Four",
+        "Pupil 1 (1)",
+        "تلميذ",
+    ]
+
+
+def test_sheet_of_clues_is_graded_by_the_key_beside_it(sopa):
+    clues = (
+        "cat = It purrs\nhorse = You ride it\nsheep = It gives wool\ngoat = It climbs"
+    )
+    made = sopaletras.make(
+        words=clues, clues=True, pupils=NAMES[:2], seed=1, out="made.pdf"
+    )
+    assert b"horse" not in Path("made.pdf").read_bytes()
+    counts = done_by_hand(made, 0, 1)
+    assert [row[:3] for row in scores(sopa, "0.jpg", "1.jpg")[1:]] == [
+        (name, count, 4) for name, count in zip(NAMES, counts, strict=False)
+    ]
+    Path("made.key.pdf").unlink()
+    assert "made.key.pdf" in sopa("grade", "0.jpg", "--blank", "made.pdf").err
+
+
+@pytest.mark.parametrize("level", ["easy", "hard"])
+def test_words_that_mirror_or_differ_by_an_accent_are_each_graded(sopa, level):
+    words = ["amor", "roma", "papa", "papá", "gato"]
+    made = sopaletras.make(words=words, level=level, seed=2, out="made.pdf")
+    (read,) = sopaletras.solve("made.pdf")
+    pixels = np.array(pypdfium2.PdfDocument("made.pdf")[0].render(2).to_pil())
+    for word in made[0].puzzles[0].words[1::2]:
+        ends = [
+            read.puzzles[0].centres[r - 1][c - 1] for r, c in (word.start, word.end)
+        ]
+        cv2.line(pixels, *(2 * np.array(ends)).astype(int).tolist(), (30, 60, 170), 4)
+    Image.fromarray(pixels).save("0.png")
+    header, row = scores(sopa, "0.png")
+    assert list(header[4:9]) == words
+    assert row[4:9] == (int(level == "hard"), 1, 0, 1, 0)
+
+
+def test_command_says_which_names_it_took_and_takes_the_columns_it_is_given(sopa):
+    Path("class.csv").write_text("Kid,Notes\nPupil 1,asthma\nPupil 2,\n")
+    call = ("make", "--words", WORDS, "--pupils", "class.csv", "--out", "a.pdf")
+    refusal = sopa(*call)
+    assert (refusal.code, "class.csv" in refusal.err, Path("a.pdf").exists()) == (
+        2,
+        True,
+        False,
+    )
+    assert "Pupil 1; Pupil 2" in sopa(*call, "--name-columns", "1").err
+    assert "asthma" not in text_of("a.pdf") + text_of("a.key.pdf")
+    made = sopaletras.make(words=WORDS, pupils="class.csv", name_columns=[1])
+    assert [own.puzzles[0].name for own in made] == NAMES[:2]
 
 
 def test_file_alone_is_solved_and_help_opens_with_two_examples_in_its_language(sopa):

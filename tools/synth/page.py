@@ -52,6 +52,8 @@ class Style:
     bullet: str = ""  # box, ring, dot or number
     list_case: str = "upper"  # upper, lower or title
     list_size: float = 0.8  # in letter heights
+    list_gap: float = 1.5  # in letter heights, from the outer cells' edge
+    list_spacing: float = 2.5  # in its own letters' heights, between its columns
     list_font: str | None = None
     heading: str = ""
     title: str = "Word Search"
@@ -87,7 +89,7 @@ def typeset(
         0 if beside else max(grid_size[0], 20 * unit),
     )
     list_size = np.array(listing.size) * (style.list_at != "none")
-    margin, top, gap = 3 * unit, 7 * unit, 1.5 * unit
+    margin, top, gap = 3 * unit, 7 * unit, style.list_gap * unit
     width = 2 * margin + max(
         grid_size[0] + beside * (list_size[0] + gap), list_size[0], 22 * unit
     )
@@ -237,7 +239,7 @@ def draw_list(entries: Sequence[str], style: Style, width: float) -> Image.Image
     column = (
         max((font.getlength(text) for text in [*texts, style.heading]), default=0)
         + indent
-        + 2.5 * size
+        + style.list_spacing * size
     )
     if style.list_form not in ("columns", "centred"):
         lines, indent, column = [""], 0, max(width, 1.5 * column)

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from tools.synth.camera import Shot, photograph
 from tools.synth.page import FONTS, Style, blot, in_newspaper, mark_by_hand, typeset
 from tools.synth.puzzle import Truth, make_puzzle
-from tools.synth.words import common_words
+from tools.synth.words import common_words, pick, themes
 
 # Each kind, at growing strengths. Those that are fields of Shot have its units.
 KINDS: dict[str, tuple[float | str, ...]] = {
@@ -138,3 +138,37 @@ _RESTYLED: dict[float | str, dict] = {
     "circles": {"rules": "circles", "pitch": (2.1, 2.1)},
     "tight rules": {"rules": "cells", "pitch": (1.35, 1.35), "lower": False},
 }
+
+
+def list_in_next_row(seed: int, font: str = FONTS[0]) -> Scene:
+    """A small puzzle whose list begins where one more row would, in the same type."""
+    rng = np.random.default_rng([seed, 5])
+    short = [own.upper() for pairs in themes("en").values() for own, _ in pairs]
+    short = [
+        own for own in short if own.isalpha() and 2 < len(own) < rng.integers(5, 9)
+    ]
+    words = rng.choice(short, rng.integers(4, 10), replace=False).tolist()
+    shape = "rectangle" if rng.random() < 0.9 else pick(rng, KINDS["shape"])
+    side = int(rng.integers(7, 13)) + 4 * (shape != "rectangle")
+    truth = make_puzzle(rng, (side, side), words, shape=shape)
+    pitch, size = rng.uniform(1.8, 3.2), rng.uniform(0.75, 1.1)
+    rules = pick(rng, ("frame", "frame", "none", "cells"))
+    # The first line's middle is 0.9 of its size from the list's edge.
+    gap = max(pitch * rng.uniform(0.3, 0.75) - 0.9 * size, 0.25 * pitch - 0.3 * size)
+    style = Style(
+        font,
+        22,
+        (pitch * pick(rng, (1, 1, rng.uniform(0.9, 1.25))), pitch),
+        rules=rules,
+        list_at=pick(rng, ("below",) * 5 + ("above", "right")),
+        list_form=pick(rng, ("columns", "centred")),
+        list_case=pick(rng, ("upper", "upper", "upper", "title")),
+        list_size=size,
+        list_gap=gap,
+        list_spacing=rng.uniform(2, 9),
+        furniture=False,
+    )
+    shot = Shot(rng.uniform(12, 22), rng.normal(0, 5), rng.uniform(0, 25))
+    sheet = typeset(truth, style, rng)
+    sheet = photograph(sheet, 22, shot, rng) if rng.random() < 0.6 else sheet
+    return Scene(sheet.pixels, sheet.centres, truth, style)

@@ -54,6 +54,16 @@ def shadow_bar(
     return picture * (1 - depth * (shade if rng.random() < 0.7 else 1 - shade))
 
 
+def thumb(
+    picture: np.ndarray, rng: Generator, tip: np.ndarray, angle: float, width: float
+) -> np.ndarray:
+    """It holds the sheet, and points along `angle` to its tip."""
+    middle = tip - 2 * width * np.array([np.cos(angle), np.sin(angle)])
+    outline = (middle.tolist(), (4 * width, width), np.degrees(angle))
+    skin = np.array([235, 175, 145]) * rng.uniform(0.35, 1)
+    return cv2.ellipse(picture.copy(), outline, skin.tolist(), -1, cv2.LINE_AA)
+
+
 def crumpled(picture: np.ndarray, rng: Generator, cell: float) -> np.ndarray:
     """Paper that was screwed up and smoothed out: facets, each in a light
     of its own.

@@ -6,6 +6,7 @@ import io
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -23,7 +24,7 @@ from sopaletras.values.pixels import turned
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.page import Style, font_of, typeset
 from tools.synth.puzzle import make_puzzle
-from tools.synth.scenes import KINDS, make_scene
+from tools.synth.scenes import KINDS, Scene, list_in_next_row, make_scene
 from tools.synth.sheets.blocks import Pen, framed
 from tools.synth.sheets.content import VARIANTS
 from tools.synth.sheets.crowding import CROWDINGS
@@ -80,7 +81,10 @@ def _scene(rng: Generator, seed: int) -> Printed:
         if kind == "side"
         else [each for each in KINDS[kind] if each != "newspaper"],
     )
-    scene = make_scene(seed, kind, strength)
+    return _printed(make_scene(seed, kind, strength))
+
+
+def _printed(scene: Scene) -> Printed:
     present = np.array([list(row) for row in scene.truth.rows]) != NO_CELL
     return _encoded(
         scene.pixels,
@@ -217,18 +221,25 @@ def collect_crowded(seed: int) -> list[GridSample]:
     return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 
 
+def collect_next_row(seed: int) -> list[GridSample]:
+    font = pick(np.random.default_rng(seed), fitting_fonts())
+    printed = _printed(list_in_next_row(seed, str(_latin_file(font))))
+    views = {0, 1 + seed % (len(VIEWS) - 1)}
+    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
+
+
+def _latin_file(font: Font) -> Path:
+    plain = (
+        own for own in font.files if "-latin-" in own.name and "-ext-" not in own.name
+    )
+    return next(plain, font.files[0])
+
+
 def collect_terminal(seed: int) -> list[GridSample]:
     """A grid as a program prints it: in a fixed-width font, with no room between letters."""
     rng = np.random.default_rng([seed, 2])
     font = pick(rng, [font for font in fitting_fonts() if font.is_typewritten])
-    path = next(
-        (
-            own
-            for own in font.files
-            if "-ext-" not in own.name and "-latin-" in own.name
-        ),
-        font.files[0],
-    )
+    path = _latin_file(font)
     letter = int(rng.integers(12, 40))
     advance = font_of(str(path), letter).getlength("M") / letter
     pitch = (advance * pick(rng, (1, 1, 1, 2)), rng.uniform(1.35, 2))

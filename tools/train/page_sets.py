@@ -15,6 +15,7 @@ from tools.train.lattice_pages import (
     collect,
     collect_crowded,
     collect_lookalike,
+    collect_next_row,
     collect_terminal,
 )
 from tools.train.list_pages import read_list_page
@@ -41,6 +42,7 @@ KINDS: dict[str, Callable[[int], list]] = {
     "terminals": collect_terminal,
     "lookalikes": collect_lookalike,
     "crowded": collect_crowded,
+    "next_rows": collect_next_row,
 }
 
 

@@ -22,6 +22,7 @@ from sopaletras.report.grades import (
     pupil_name,
     score_line,
     sheets_of,
+    why_missing,
     why_set_aside,
 )
 from sopaletras.report.places import place_name
@@ -187,7 +188,7 @@ class PdfDrawing:
                     )
                 )
         others += [
-            f"{name}: {text('sheet_missing', lang)}"
+            f"{name}: {why_missing(sheets_of(results), lang)}"
             for name in missing_pupils(sheets_of(results))
         ]
         for picture in (

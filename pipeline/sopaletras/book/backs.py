@@ -53,10 +53,12 @@ def _settled(reading: Reading, fronts: Sequence[Grid]) -> Reading:
 
 def _without_ghosts(sheet: Reading, fronts: Sequence[Grid]) -> Reading:
     darkest = max(front.contrast or 0 for front in fronts)
+    # Blur makes print as faint as it is from behind, but takes none of its ink.
+    faint = 0 if sheet.is_inked else FAINT * darkest
     real = tuple(
-        grid for grid in sheet.grids if not _shows_through(grid, fronts, darkest)
+        grid for grid in sheet.grids if not _shows_through(grid, fronts, darkest, faint)
     )
-    is_faint = sheet.contrast is not None and sheet.contrast < FAINT * darkest
+    is_faint = sheet.contrast is not None and sheet.contrast < faint
     if real or not (sheet.grids or is_faint):
         return sheet if len(real) == len(sheet.grids) else replace(sheet, grids=real)
     return replace(
@@ -64,16 +66,16 @@ def _without_ghosts(sheet: Reading, fronts: Sequence[Grid]) -> Reading:
     )
 
 
-def _shows_through(grid: Grid, fronts: Sequence[Grid], darkest: float) -> bool:
+def _shows_through(
+    grid: Grid, fronts: Sequence[Grid], darkest: float, faint: float
+) -> bool:
     """Letters that are hard to read may be mirrored without the reader's seeing it."""
     if grid.contrast is None or grid.contrast > SHOWING_THROUGH * darkest:
         return False
     if not grid.is_mirrored:
         is_illegible = any(notice.key == "hard_to_read" for notice in grid.notices)
-        return (
-            is_illegible and grid.contrast < FAINT * darkest and _is_among(grid, fronts)
-        )
-    return grid.contrast < FAINT * darkest or _is_among(grid, fronts)
+        return is_illegible and grid.contrast < faint and _is_among(grid, fronts)
+    return grid.contrast < faint or _is_among(grid, fronts)
 
 
 def _is_among(grid: Grid, fronts: Sequence[Grid]) -> bool:

@@ -8,7 +8,7 @@ from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values.letters import fold
 
-MAX_HIDDEN = 4  # letters, at an end that runs into a fold
+MAX_HIDDEN = 4  # letters, at an end that runs into a fold or under a thumb
 MAX_UNSEEN = 2  # letters, at any other
 MIN_SEEN = 3  # letters: fewer begin some word anywhere
 # Of one length. Wildcards allow any letters, and then say nothing of what was lost.
@@ -19,7 +19,7 @@ FIRST, LAST = 0, -1
 def completions(text: str, spans: Sequence[Span], evidence: Evidence) -> Iterator[str]:
     """The longer texts that the grid holds, and whose mended word is a known one.
 
-    A whole word is lengthened only at a fold.
+    A whole word is lengthened only where its end is hidden.
     """
     if evidence.board.grid.tokens:
         return  # cells of several letters are read too loosely, and allow too many ends

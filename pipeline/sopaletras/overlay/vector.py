@@ -30,10 +30,11 @@ DEFAULT_DPI = 150
 JPEG_QUALITY = 90
 PRINTED, LOCKED = 4, 128  # an annotation's flags
 READ_ONLY, PUSH_BUTTON = 1, 1 << 16  # a field's flags
-# Of the marks' width and height, that a field must cover to hide them.
-FIELD_SHARE = 0.1
+ICON_ONLY = 1  # where a button has its caption
+FIELD_SHARE = 0.05  # of the marks' area: fields that cover more may be the grid
 MIN_DPI, MAX_DPI = 100, 2400  # that a picture is believed to have
-COVERING = (Name.Stamp, Name.Widget, Name.FreeText, Name.Square)  # kinds of annotation
+# Annotations that may paint over a page's content, and so over marks that join it.
+COVERING = (Name.Stamp, Name.Widget, Name.FreeText, Name.Square)
 
 # One password serves a whole run.
 warnings.filterwarnings("ignore", "A password was provided")
@@ -134,11 +135,11 @@ class MarkedPdf:
             Resources=self._resources,
             OC=self._layer,
         )
-        if _is_covered(page):
+        if _annotations(page, *COVERING):
             stamp = self._pdf.make_indirect(
                 self._as_stamp(form, points, reach, to_user_space)
             )
-            if _lies_under_a_field(stamp, page):
+            if _lies_under_fields(stamp, page):
                 self._make_field(stamp, number)
             self._add_annotation(page, stamp)
             return
@@ -190,6 +191,18 @@ class MarkedPdf:
             Name.Btn,
             PUSH_BUTTON | READ_ONLY,
         )
+        # A form may ask viewers to draw its fields afresh, and a button then keeps
+        # only its icon.
+        box = pikepdf.Rectangle(stamp.Rect)  # type: ignore[call-overload]
+        icon = self._pdf.make_stream(
+            f"1 0 0 1 {-box.llx:.2f} {-box.lly:.2f} cm /Marks Do".encode(),
+            Type=Name.XObject,
+            Subtype=Name.Form,
+            BBox=[0, 0, box.width, box.height],
+            Resources=Dictionary(XObject=Dictionary(Marks=stamp.AP.N)),
+        )
+        stamp.MK = Dictionary(I=icon, TP=ICON_ONLY, IF=Dictionary(FB=True))
+        stamp.BS = Dictionary(W=0)
         stamp.T = pikepdf.String(f"sopaletras {number}")
         if Name.AcroForm in self._pdf.Root:
             form = self._pdf.Root.AcroForm
@@ -279,37 +292,24 @@ class _DeferredErrors(io.RawIOBase):
         return True
 
 
-def _is_covered(page: pikepdf.Page) -> bool:
-    """Whether an annotation may paint over the page's content, and so over marks that
-    are added to that.
-    """
-    annotations = (
-        each
-        for each in page.obj.get(Name.Annots, Array())
-        if isinstance(each, Dictionary)
-    )
-    return any(each.get(Name.Subtype) in COVERING for each in annotations)
+def _annotations(page: pikepdf.Page, *kinds: Name) -> list[Dictionary]:
+    every = page.obj.get(Name.Annots, Array())
+    return [
+        own
+        for own in every
+        if isinstance(own, Dictionary) and own.get(Name.Subtype) in kinds
+    ]
 
 
-def _lies_under_a_field(stamp: pikepdf.Object, page: pikepdf.Page) -> bool:
-    """Whether a field is so large, and so placed, that it may be the grid itself."""
-    annotations = (
-        each
-        for each in page.obj.get(Name.Annots, Array())
-        if isinstance(each, Dictionary)
-    )
-    fields = (
-        each
-        for each in annotations
-        if each.get(Name.Subtype) == Name.Widget and Name.Rect in each
-    )
+def _lies_under_fields(stamp: pikepdf.Object, page: pikepdf.Page) -> bool:
+    """Whether they cover so much of it that they may be the grid, or its cells."""
     low, high = np.reshape([float(side) for side in stamp.Rect], (2, 2))
-    for field in fields:
+    covered = 0.0
+    for field in (own for own in _annotations(page, Name.Widget) if Name.Rect in own):
         corners = np.reshape([float(side) for side in field.Rect], (2, 2))
         shared = np.minimum(high, corners.max(0)) - np.maximum(low, corners.min(0))
-        if (shared > FIELD_SHARE * (high - low)).all():
-            return True
-    return False
+        covered += shared.clip(0).prod()
+    return bool(covered > FIELD_SHARE * (high - low).prod())
 
 
 def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:

@@ -12,11 +12,17 @@ from sopaletras.values import NO_CELL, Grid, Page
 
 BAND_ROWS = 40  # of a large grid, read at a time to keep memory low
 OVERLAP = 5  # rows, as far as the network looks
+GREY_LEVELS = 3  # between a pixel's channels, that rounding may leave in a grey scan
+COLOURED_SHARE = 0.001  # of the pixels
+SAMPLE_STEP = 8  # pixels
 
 
 def with_pen(page: Page, grids: Sequence[Grid], *, keeps_ink: bool) -> list[Grid]:
     """The grids with their traces, as values.pen describes them."""
     colour = page.colour() if page.colour else np.dstack([page.grey] * 3)
+    sample = colour[::SAMPLE_STEP, ::SAMPLE_STEP]
+    is_grey = bool((np.ptp(sample, axis=2) > GREY_LEVELS).mean() < COLOURED_SHARE)
+    grids = [replace(grid, is_grey=is_grey) for grid in grids]
     return [_with_traces(page, colour, grid, keeps_ink=keeps_ink) for grid in grids]
 
 

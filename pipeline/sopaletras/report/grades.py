@@ -61,6 +61,15 @@ def missing_pupils(sheets: Sequence[PageResult]) -> list[str]:
     return [name for sheet in sheets for name in sheet.missing if name not in named]
 
 
+def _has_unread(sheets: Sequence[PageResult]) -> bool:
+    """Whether some sheet must be taken again. Nobody is then known to be missing."""
+    return any(needs_checking(own) and not graded_words(own) for own in sheets)
+
+
+def why_missing(sheets: Sequence[PageResult], lang: str) -> str:
+    return text("sheet_untaken" if _has_unread(sheets) else "sheet_missing", lang)
+
+
 def why_set_aside(sheet: PageResult, lang: str) -> str | None:
     """None for a pupil's sheet, and for one that may be but could not be read."""
     if sheet.puzzles and not _graded(sheet):
@@ -110,7 +119,8 @@ def class_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
     """For each exercise, the mean and the words that most pupils missed."""
     groups = exercises(sheets)
     if missing := missing_pupils(sheets):
-        yield text("sheets_missing", lang, names="; ".join(missing))
+        key = "sheets_untaken" if _has_unread(sheets) else "sheets_missing"
+        yield text(key, lang, names="; ".join(missing))
     if sum(map(len, groups)) < 2:
         return
     for number, group in enumerate(groups, 1):
@@ -194,6 +204,6 @@ def write_grades(
             *map(marks.get, names),
         )
     for name in missing_pupils(sheets):
-        absent = {"check": "yes", "message": text("sheet_missing", lang), "name": name}
+        absent = {"check": "yes", "message": why_missing(sheets, lang), "name": name}
         rows.write(*map(absent.get, GRADE_COLUMNS), *[None] * len(names))
     rows.close()

@@ -16,6 +16,7 @@ from sopaletras.report.grades import (
     needs_checking,
     pupil_name,
     stray_count,
+    why_missing,
     why_set_aside,
     word_names,
 )
@@ -82,7 +83,7 @@ def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -
         rows.write(
             name,
             *[None] * (len(SCORE_HEADINGS) + len(names) + 1),
-            text("sheet_missing", lang),
+            why_missing(sheets, lang),
         )
 
 

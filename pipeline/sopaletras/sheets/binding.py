@@ -1,5 +1,5 @@
 """What a book's binding may have taken from a page: a column of its grid, or the end of
-a line.
+a line. A thumb or a sticker may hide a line's end too.
 """
 
 from dataclasses import replace
@@ -24,6 +24,10 @@ DUSK = 0.88
 # In letters' reaches, from a line's end back to paper that is in the light.
 SHADE_WIDTH = 10
 MOST_ROWS = 0.8  # of a grid's
+# In heights of a capital, from a line's end: where a thing lies that covers more of it.
+COVER_REACH = np.linspace(0.6, 1.8, 7)
+LINE_LEVELS = np.linspace(-0.4, 0.4, 5)  # the same, above and below its middle
+COVER_CONTRAST = 0.15  # of the lighter one's light, between that thing and the paper
 
 
 def with_binding(sheet: SeenSheet, page: Page, sketch: Sketch) -> SeenSheet:
@@ -101,5 +105,23 @@ def _line_with_binding(
         is_hidden = (
             (at_ends < DUSK * lit) & (outer > 0) & (outer < DEEP_SHADE * lit)
         ).all(0)
-    start, end = is_hidden.tolist()
+    start, end = (
+        is_hidden | _are_covered(ends, bottom_left - top_left, sketch)
+    ).tolist()
     return replace(line, hidden_ends=(start, end)) if start or end else line
+
+
+def _are_covered(ends: np.ndarray, down: np.ndarray, sketch: Sketch) -> np.ndarray:
+    """Whether each end of a line meets something solid, with no paper between.
+
+    A label that is printed round the line meets both.
+    """
+    along = (ends[1] - ends[0]) / max(np.linalg.norm(ends[1] - ends[0]), 1)
+    outward = np.multiply.outer(COVER_REACH * np.linalg.norm(down), [-along, along])
+    rows = np.multiply.outer(LINE_LEVELS, down)[:, None, None]
+    beyond = sketch.levels_at((ends + outward + rows).reshape(-1, 2, 2))
+    margins = ends - outward / 2 + np.multiply.outer((-0.65, 0.65), down)[:, None, None]
+    paper = np.median(sketch.levels_at(margins.reshape(-1, 2, 2)), axis=0)
+    differs = np.abs(beyond - paper) > COVER_CONTRAST * np.maximum(beyond, paper)
+    is_covered = (differs & (beyond > 0)).all(0)
+    return is_covered & ~is_covered.all()

@@ -20,6 +20,7 @@ class SeenSheet:
     flat: FlatPage | None = None
     notice: Notice | None = None  # why a grid that was seen is not among them
     contrast: float | None = None  # of its print, where it has no legible grid
+    is_inked: bool = False  # as in Reading
 
     @property
     def has_print(self) -> bool:

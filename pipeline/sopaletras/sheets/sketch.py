@@ -10,6 +10,9 @@ PRINT_WIDTH = 7  # pixels of the sketch: anything narrower is print, and not sha
 INK = 0.35  # the share of its paper's light that print takes
 LEAST_PRINT = 0.003  # of the picture
 DARKEST_PRINT = 99.9  # the percentile of the pixels
+COARSE_SIDE = 24  # pixels of a copy in which no blur makes a difference
+COARSE_MARGIN = 3  # of those pixels: a scan's edges may be dark
+INKED = 0.055  # of the light: print takes more, and print on the back takes less
 
 
 class Sketch:
@@ -32,6 +35,15 @@ class Sketch:
     def contrast(self) -> float:
         """Of the darkest print, as a share of its paper's light."""
         return round(float(np.percentile(self._ink, DARKEST_PRINT)), 3)
+
+    @property
+    def is_inked(self) -> bool:
+        """By how much light the print takes from afar, which blur does not lessen."""
+        small = self._grey[:: self.step, :: self.step].astype(np.float32)
+        coarse = cv2.resize(small, (COARSE_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+        inner = slice(COARSE_MARGIN, -COARSE_MARGIN)
+        dark, light = np.percentile(coarse[inner, inner], (10, 90))
+        return bool(dark < (1 - INKED) * light)
 
     @cached_property
     def _ink(self) -> np.ndarray:

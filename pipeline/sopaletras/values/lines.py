@@ -125,7 +125,7 @@ class TextLine:
     ground: float = 1.0  # and that of what it is printed on
     turn: int = 0  # 1 where it reads downward, and -1 where upward
     probability: float = 1.0  # that it is print, as the detector saw it
-    # Its start, and its end, may be lost in a fold.
+    # Its start, and its end, may be lost in a fold or under a thumb.
     hidden_ends: tuple[bool, bool] = (False, False)
 
     @property

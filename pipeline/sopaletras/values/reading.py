@@ -40,6 +40,7 @@ class Grid:
     # Of its letters, from 0 to 1, where it was read from pixels.
     contrast: float | None = None
     is_mirrored: bool = False
+    is_grey: bool = False  # its picture has no colour, and may have lost a highlighter
     # Of a sheet in a pile: its squared-up picture, as pen.ink makes it.
     ink: bytes = b""
 
@@ -104,6 +105,8 @@ class Reading:
     # Of a sheet in a pile: a coarse picture of the page, as pen.ink makes it.
     ink: bytes = b""
     contrast: float | None = None  # of its print, where it has no legible grid
+    # It has more ink than shows through paper, however faint a blur has made it.
+    is_inked: bool = False
     # The part of the page that is this sheet's, where it has several.
     outline: Box | None = None
     name_box: Box | None = None  # where its name line was cut

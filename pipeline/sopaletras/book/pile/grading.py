@@ -168,11 +168,12 @@ class Pile:
                 self._warn(copy.sheet, Notice("list_shorter"))
 
     def _warn_if_unmarked(self, copies: Sequence[Copy]) -> None:
+        """The scan may have lost the marks: if it is grey, or if it shows none."""
         pupils = self._graded(copies)
-        puzzles = list(map(self._puzzle, pupils))
+        unmarked = [copy for copy in pupils if not _has_marks(self._puzzle(copy))]
         is_class = len({copy.sheet for copy in pupils}) > 1
-        if is_class and not any(_marked(puzzle) or puzzle.strays for puzzle in puzzles):
-            for copy in pupils:
+        for copy in unmarked:
+            if copy.as_read.is_grey or (is_class and unmarked == pupils):
                 self._warn(copy.sheet, Notice("no_marks"))
 
 
@@ -230,6 +231,10 @@ def _page_of(copy: Copy) -> tuple[str, int]:
 
 def _marked(puzzle: Puzzle) -> set[str]:
     return {fold(word.word) for word in puzzle.words if word.marked}
+
+
+def _has_marks(puzzle: Puzzle) -> bool:
+    return bool(_marked(puzzle) or puzzle.strays)
 
 
 def _marked_share(puzzle: Puzzle) -> float:

@@ -5,9 +5,12 @@ theme.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sopaletras.entries.hints import asked_count, has_word_of, numbered_blanks
+from sopaletras.entries.hints import asked_count, numbered_blanks
 from sopaletras.entries.printed import WordList
-from sopaletras.entries.riddles.by_meaning import answer_by_meaning
+from sopaletras.entries.riddles.by_meaning import (
+    answer_by_meaning,
+    asks_for_other_words,
+)
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.gapped import answer_gapped
 from sopaletras.entries.riddles.lists import has_usual_rules, is_plain
@@ -66,10 +69,7 @@ def answer_page(
         return answered
 
     are_mostly_absent = 2 * words.held <= len(words.entries)
-    asks_for_other_words = has_word_of("opposites", lines) or has_word_of(
-        "plurals", lines
-    )
-    if words.entries and are_mostly_absent and asks_for_other_words:
+    if words.entries and are_mostly_absent and asks_for_other_words(lines):
         return replace(words, notices=(*words.notices, Notice("clues_unanswered")))
     return replace(words, notices=(*words.notices, *_left_over(words)))
 

@@ -9,7 +9,13 @@ from sopaletras.entries.hints import has_word_of, instructions, lexicon
 from sopaletras.entries.printed import WordList
 from sopaletras.entries.riddles.candidates import Candidates
 from sopaletras.entries.riddles.clues import answer_clues
-from sopaletras.entries.riddles.lists import MIN_ANSWERED, MIN_PIECES, answered_list
+from sopaletras.entries.riddles.lists import (
+    MIN_ANSWERED,
+    MIN_PIECES,
+    answered_list,
+    are_bare_words,
+    are_sure_enough,
+)
 from sopaletras.entries.riddles.pieces import Piece, pieces_of
 from sopaletras.entries.riddles.themes import answer_theme
 from sopaletras.entries.titles import title_of
@@ -34,6 +40,7 @@ def answer_by_meaning(
     """None where the grid bears out neither."""
     pieces = _clues(words, candidates)
     theme = _stated_theme(lines)
+    may_be_plain = are_bare_words(pieces) and not asks_for_other_words(lines)
     asks_for_more_than_its_clues = bool(
         theme and words.asked and words.asked > len(pieces) + 1
     )
@@ -45,17 +52,25 @@ def answer_by_meaning(
             is_ordered=has_word_of("alphabetical", lines),
         )
         least_share = MIN_ANSWERED / 2 if is_same_page else MIN_ANSWERED
-        if sum(answer.sureness for answer in answers) > max(
-            least_share * len(pieces), words.held
-        ):
+        least = max(least_share * len(pieces), words.held)
+        is_borne_out = not may_be_plain or are_sure_enough(answers, words.held)
+        if is_borne_out and sum(answer.sureness for answer in answers) > least:
             return answered_list(words, pieces, answers)
 
     if not theme and not pieces:
         theme = title_of(candidates.board.grid, (), lines, words.lines)
-    has_own_list = words.held and not words.asked
+    is_listed = may_be_plain and len(words.entries) >= MIN_PIECES
+    has_own_list = (words.held or is_listed) and words.asked in (
+        None,
+        len(words.entries),
+    )
     if not theme or not is_same_page or has_own_list:
         return None
     return _of_theme(theme, words, candidates, meanings)
+
+
+def asks_for_other_words(lines: Sequence[TextLine]) -> bool:
+    return has_word_of("opposites", lines) or has_word_of("plurals", lines)
 
 
 def _clues(words: WordList, candidates: Candidates) -> list[Piece]:

@@ -10,6 +10,8 @@ from sopaletras.values import Entry
 
 MIN_PIECES = 3  # that a page must answer in one way to be of that kind
 MIN_ANSWERED = 0.5  # the share of its pieces that it must answer so
+# The share of bare words that must have a sure answer. Another puzzle's list gets a fifth.
+MIN_SURE_OF_BARE = 1 / 3
 # Of a list's entries: one of which the grid holds so many is a plain list.
 PLAIN_SHARE = 0.7
 CLEAR_ANSWER = 4.0  # log odds, of an answer that speaks for a kind
@@ -27,6 +29,17 @@ def has_usual_rules(words: WordList) -> bool:
 
 def has_clear_answer(options: Options) -> bool:
     return max(options.values(), default=0) > CLEAR_ANSWER
+
+
+def are_bare_words(pieces: Sequence[Piece]) -> bool:
+    """Whether they look like a plain list, as translations and opposites do too."""
+    return 2 * sum(len(piece.text.split()) == 1 for piece in pieces) > len(pieces)
+
+
+def are_sure_enough(answers: Sequence[Entry], held: int) -> bool:
+    """Bare words are clues only then. Any grid has something like some of them."""
+    sure = sum(answer.sureness >= SURE_ANSWER for answer in answers)
+    return sure > max(MIN_SURE_OF_BARE * len(answers), held)
 
 
 def answered_list(

@@ -18,12 +18,16 @@ from sopaletras.entries.riddles.disguises import (
 from sopaletras.entries.riddles.lists import (
     MIN_ANSWERED,
     MIN_PIECES,
+    are_bare_words,
+    are_sure_enough,
     has_clear_answer,
     has_usual_rules,
 )
 from sopaletras.entries.riddles.pieces import MAX_PIECES, Piece
 from sopaletras.entries.riddles.reworded import are_backwards
+from sopaletras.solver.evidence import Evidence
 from sopaletras.values import Entry, Grid
+from sopaletras.values.letters import fold
 from sopaletras.values.options import Meanings
 
 # An underscore at a word's end is a blank, though the grid holds the rest. Between
@@ -58,10 +62,15 @@ def answer_typed(grid: Grid, words: WordList, meanings: Meanings | None) -> Word
         answers |= _answers_if_clear(
             _unanswered(absent, answers), scramble_options, candidates, least
         )
-    clues = _unanswered(absent, answers)
-    if meanings and 2 * len(clues) > len(texts):
-        answers |= _by_clue(answer_clues(clues, candidates, meanings, is_ordered=False))
+    if meanings and 2 * len(clues := _unanswered(absent, answers)) > len(texts):
+        answers |= _clue_answers(clues, len(texts), candidates, meanings)
 
+    # An answer that is an entry too would stand for both, and one would be dropped.
+    plain = {fold(text) for text in texts if text not in answers}
+    for text, answer in answers.items():
+        if fold(answer.text) in plain:
+            answers[text] = replace(answer, text="", sureness=0.0)
+        plain.add(fold(answer.text))
     entries = (
         replace(answers.get(entry.text, entry), note=entry.note)
         for entry in words.entries
@@ -75,6 +84,20 @@ def _unanswered(texts: Sequence[str], answers: Answers) -> list[Piece]:
 
 def _by_clue(answers: Sequence[Entry]) -> Answers:
     return {answer.clue or "": answer for answer in answers}
+
+
+def _clue_answers(
+    pieces: Sequence[Piece], typed: int, candidates: Candidates, meanings: Meanings
+) -> Answers:
+    """There are none for a plain list, over a grid that is blurred or is another's."""
+    evidence = Evidence(candidates.board)
+    clues = [piece for piece in pieces if evidence.likely(piece.text) is None]
+    if 2 * len(clues) <= typed:
+        return {}
+    answers = answer_clues(clues, candidates, meanings, is_ordered=False)
+    if are_bare_words(clues) and not are_sure_enough(answers, typed - len(clues)):
+        return {}
+    return _by_clue(answers)
 
 
 def _gap_answers(pieces: Sequence[Piece], candidates: Candidates) -> Answers:

@@ -180,8 +180,8 @@ const TEXTS = {
     "Solo esta hoja tiene menos palabras. Comprueba que no haya ninguna tapada.",
   ],
   no_marks: [
-    "No sheet shows a mark. A scan in black and white loses highlighter: scan again in colour.",
-    "Ninguna hoja muestra marcas. En blanco y negro se pierde el subrayador: escanea de nuevo en color.",
+    "The sheet shows no mark. A scan in black and white loses highlighter: scan again in colour.",
+    "La hoja no muestra marcas. En blanco y negro se pierde el subrayador: escanea de nuevo en color.",
   ],
   clue_doubtful: [
     "Some clues have no sure answer. Tap ✎ to pick one.",
