@@ -4,11 +4,12 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.values.letters import fold
-from tests.support import found, keys, page, rng, solve_one
+from tests.support import found, keys, page, rng, solve_one, worksheet
 from tools.synth.camera import Shot, photograph
-from tools.synth.page import Style, blot, typeset
+from tools.synth.page import FONTS, Style, blot, typeset
 from tools.synth.puzzle import Truth, make_puzzle
-from tools.synth.scenes import KINDS, make_scene
+from tools.synth.scenes import KINDS, list_in_next_row, make_scene
+from tools.synth.wear import thumb
 
 HARD = [
     ("tilt", 50),
@@ -104,6 +105,30 @@ def test_light_grid_is_found_beside_a_dark_logo():
 def test_list_on_the_grids_own_rows_is_not_swallowed():
     truth, sheet = page(2, list_at="right", list_size=1.0, rules="none")
     assert solve_one(sheet.pixels, truth.words).grid == truth.rows
+
+
+@pytest.mark.parametrize("seed", [19, 25, 26, 33, 36, 37])
+def test_list_where_the_next_row_would_be_is_no_row(seed):
+    scene = list_in_next_row(seed, FONTS[seed % len(FONTS)])
+    puzzle = solve_one(scene.pixels)
+    assert (puzzle.grid, found(puzzle)) == (scene.truth.rows, keys(scene.truth.words))
+
+
+@pytest.mark.parametrize("seed", [3, 6, 9, 17, 19, 24])
+def test_numbers_beside_a_grid_are_no_cells(seed):
+    content, data = worksheet(seed, twists=frozenset({"numbered"}))
+    assert solve_one(data, ["X"]).grid == content.truth.rows
+
+
+@pytest.mark.parametrize("hidden", [1, 2, 3])
+def test_entry_whose_start_is_under_a_thumb_is_completed(hidden):
+    truth = make_puzzle(rng(), (11, 11), ["LETTUCE", "PINEAPPLE", "CARROT", "ONION"])
+    style = Style(FONTS[2], 24, list_at="left", list_size=1, furniture=False)
+    sheet = typeset(truth, style, rng())
+    (left, top), *_, (_, bottom) = solve_one(sheet.pixels).words[1].box
+    tip = np.array([left + 20 * hidden, (top + bottom) / 2])
+    held = thumb(sheet.pixels, rng(hidden), tip, 0, 44)
+    assert found(solve_one(held)) == keys(truth.words)
 
 
 def test_row_and_column_labels_are_not_cells():
