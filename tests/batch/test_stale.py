@@ -79,14 +79,15 @@ def test_reading_that_nobody_edited_keeps_its_warnings(sopa, where):
     assert again["warnings"] == first["warnings"] != []
 
 
-def test_progress_and_folder_of_format_3_still_open(sopa):
+@pytest.mark.parametrize("version", [3, 4])
+def test_progress_and_folder_of_an_earlier_release_still_open(sopa, version):
     source = Source(str(FIXTURES / "read-1/book.pdf"))
     reading = progress.Progress(
-        FIXTURES / "read-3/book.read/.readings", source, ReadOptions()
+        FIXTURES / f"read-{version}/book.read/.readings", source, ReadOptions()
     ).load(1)
     assert reading.grids and reading.lines
     shutil.copy(source.name, ".")
-    shutil.copytree(FIXTURES / "read-3/book.read", "book.read")
+    shutil.copytree(FIXTURES / f"read-{version}/book.read", "book.read")
     assert sopa("solve", "book.pdf", "--grid", "book.read").code == 0
 
 

@@ -151,6 +151,7 @@ def test_openapi_lists_the_routes(client):
             "workbook",
             "make",
             "names",
+            "columns",
             "bind",
         ]
     }

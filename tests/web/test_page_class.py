@@ -119,3 +119,24 @@ def test_named_worksheets_are_made_with_a_key_that_fits_them(visit, tmp_path):
         .split()
     )
     assert all("".join(sheet.grid) in key for sheet in sheets)
+
+
+def test_columns_that_are_not_known_are_ticked_and_no_other_is_printed(visit):
+    page = visit("android")
+    press(page, "Make a worksheet")
+    page.locator("[name=words]").fill("Pets\n1. cat\n2. dog")
+    table = b"#,Kid,Health\n1,Pupil 1,asthma\n2,Pupil 1,\n"
+    page.set_input_files(
+        "#make-file", {"name": "a.csv", "mimeType": "", "buffer": table}
+    )
+    expect(page.locator("#make-message")).to_contain_text("Tick the columns")
+    page.get_by_label("Kid, Pupil 1").check()
+    expect(page.locator("#make-message")).to_contain_text("Pupil 1 (1); Pupil 1 (2)")
+    with page.expect_download() as event:
+        press(page, "Worksheet (PDF)")
+    sheets = pypdfium2.PdfDocument(event.value.path().read_bytes())
+    assert [own.get_textpage().get_text_range().splitlines()[0] for own in sheets] == [
+        "Name: Pupil 1 (1)",
+        "Name: Pupil 1 (2)",
+    ]
+    expect(page.locator("#make-message")).to_contain_text("a heading: Pets")

@@ -256,7 +256,7 @@ def test_wrong_password_is_asked_for_again(visit):
     expect_count(page, "locked.pdf: 10 of 10")
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_work_of_an_earlier_release_opens_whole(visit, version):
     page, stored = (
         visit(),

@@ -2,6 +2,7 @@
 a line. A thumb or a sticker may hide a line's end too.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -24,9 +25,10 @@ DUSK = 0.88
 # In letters' reaches, from a line's end back to paper that is in the light.
 SHADE_WIDTH = 10
 MOST_ROWS = 0.8  # of a grid's
-# In heights of a capital, from a line's end: where a thing lies that covers more of it.
-COVER_REACH = np.linspace(0.6, 1.8, 7)
-LINE_LEVELS = np.linspace(-0.4, 0.4, 5)  # the same, above and below its middle
+# In heights of a capital, from a line's end and from its middle: where a thing lies
+# that covers more of it, and where the line's own paper shows.
+COVER_REACH, LINE_ROWS = np.linspace(0.6, 1.8, 7), np.linspace(-0.4, 0.4, 5)
+PAPER_REACH, PAPER_ROWS = np.linspace(1, 5, 9), np.array([-0.65, 0.65])
 COVER_CONTRAST = 0.15  # of the lighter one's light, between that thing and the paper
 
 
@@ -116,12 +118,17 @@ def _are_covered(ends: np.ndarray, down: np.ndarray, sketch: Sketch) -> np.ndarr
 
     A label that is printed round the line meets both.
     """
-    along = (ends[1] - ends[0]) / max(np.linalg.norm(ends[1] - ends[0]), 1)
-    outward = np.multiply.outer(COVER_REACH * np.linalg.norm(down), [-along, along])
-    rows = np.multiply.outer(LINE_LEVELS, down)[:, None, None]
-    beyond = sketch.levels_at((ends + outward + rows).reshape(-1, 2, 2))
-    margins = ends - outward / 2 + np.multiply.outer((-0.65, 0.65), down)[:, None, None]
-    paper = np.median(sketch.levels_at(margins.reshape(-1, 2, 2)), axis=0)
+    length = max(math.dist(*ends), 1) / max(math.hypot(*down), 1)
+    outward = (ends - ends[::-1]) / length
+
+    def levels(reaches: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Samples x 2: so far beyond each end, and so far below the line's middle."""
+        across = np.multiply.outer(rows, down)[:, None, None]
+        points = ends + np.multiply.outer(reaches, outward) + across
+        return sketch.levels_at(points.reshape(-1, 2, 2))
+
+    beyond = levels(COVER_REACH, LINE_ROWS)
+    paper = np.median(levels(-np.minimum(PAPER_REACH, length), PAPER_ROWS), axis=0)
     differs = np.abs(beyond - paper) > COVER_CONTRAST * np.maximum(beyond, paper)
     is_covered = (differs & (beyond > 0)).all(0)
     return is_covered & ~is_covered.all()
