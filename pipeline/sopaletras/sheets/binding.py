@@ -29,7 +29,7 @@ MOST_ROWS = 0.8  # of a grid's
 # that covers more of it, and where the line's own paper shows.
 COVER_REACH, LINE_ROWS = np.linspace(0.6, 1.8, 7), np.linspace(-0.4, 0.4, 5)
 PAPER_REACH, PAPER_ROWS = np.linspace(1, 5, 9), np.array([-0.65, 0.65])
-COVER_CONTRAST = 0.15  # of the lighter one's light, between that thing and the paper
+COVER_CONTRAST = 0.15  # of the paper's light: it takes more, and varies by less
 
 
 def with_binding(sheet: SeenSheet, page: Page, sketch: Sketch) -> SeenSheet:
@@ -114,9 +114,9 @@ def _line_with_binding(
 
 
 def _are_covered(ends: np.ndarray, down: np.ndarray, sketch: Sketch) -> np.ndarray:
-    """Whether each end of a line meets something solid, with no paper between.
+    """Whether each end of a line meets something plain and dark, with no paper between.
 
-    A label that is printed round the line meets both.
+    A drawing is not plain, and a label that is printed round the line meets both ends.
     """
     length = max(math.dist(*ends), 1) / max(math.hypot(*down), 1)
     outward = (ends - ends[::-1]) / length
@@ -129,6 +129,7 @@ def _are_covered(ends: np.ndarray, down: np.ndarray, sketch: Sketch) -> np.ndarr
 
     beyond = levels(COVER_REACH, LINE_ROWS)
     paper = np.median(levels(-np.minimum(PAPER_REACH, length), PAPER_ROWS), axis=0)
-    differs = np.abs(beyond - paper) > COVER_CONTRAST * np.maximum(beyond, paper)
-    is_covered = (differs & (beyond > 0)).all(0)
+    darkest, lightest = beyond.min(0), beyond.max(0)
+    is_even = (darkest > 0) & (lightest - darkest < COVER_CONTRAST * paper)
+    is_covered = is_even & (lightest < (1 - COVER_CONTRAST) * paper)
     return is_covered & ~is_covered.all()
