@@ -57,6 +57,7 @@ CLEAR = {
     "error elsewhere": "Mark,Name\n#N/A,Pupil A\n#DIV/0!,Pupil B",
     "title over numbers": "Dolphins\n\n1. Pupil A\n2. Pupil B",
     "title of a class": "Class 4B\nPupil A\nPupil B\nTotal: 2",
+    "title in words": "Third grade\nPupil A\nPupil B",
     "spanish title": "4º B\nPupil A\nPupil B",
     "title over a header": "Students\nNo,Name,Notes\n1,Pupil A,x\n2,Pupil B,y",
     "header again": "No,Name\n1,Pupil A\nNo,Name\n2,Pupil B",
@@ -79,7 +80,7 @@ def test_names_are_read_as_people_save_them(kind):
     "names",
     [
         ["Alumno A", "Alumno B"],
-        ["Student 1", "Student 2"],
+        ["Student 1", "Test 2"],
         ["Alpha, Uno", "Bravo Bis, Dos"],
         ["Alpha Clase", "Bravo Lista"],
         ["\u0645\u06cc\u200c\u0646\u0627", "李"],
@@ -101,6 +102,7 @@ def test_pupil_is_not_taken_for_a_header_or_a_title(names):
         ("Notes,Name\nlate, ill,Pupil A\n,,Pupil B", [3]),
         ("Name,Name\nPupil A,Parent A\nPupil B,Parent B", [1]),
         ("Pupil A,Student\nPupil B,Student", [1]),
+        ("Dziecko,Płeć\nPupil A,F\nPupil B,M", [1]),
     ],
 )
 def test_table_whose_names_are_not_sure_is_refused_until_they_are_named(
@@ -114,13 +116,14 @@ def test_table_whose_names_are_not_sure_is_refused_until_they_are_named(
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
+        ("Surname,Name,Notes", "from 1 to 500 names"),
         ("Name\nPupil A\n#REF!", "#REF!"),
         ("Pupil A 01/01/2018\nPupil B 02/02/2018", "a date"),
         ("Dolphins\n\nPupil A\nPupil B\nPupil C", "a title or a pupil"),
         (workbook([["Our school"]], [["Pupil A"], ["Pupil B"]]), "which sheet"),
         (workbook(COVER, HEADED), "which sheet"),
     ],
-    ids=["error", "date", "title", "no header", "two headers"],
+    ids=["header alone", "error", "date", "title", "no header", "two headers"],
 )
 def test_list_that_is_ambiguous_is_refused_with_its_cause(content, cause):
     with pytest.raises(SopaError, match=cause):

@@ -29,6 +29,7 @@ _OTHER_COLUMN = _set(
     "NO NUM NUMBER NUMERO ID DNI NOTE NOTES NOTA NOTAS COMMENT COMMENTS REMARKS"
     " OBSERVACIONES DOB BIRTH BIRTHDAY BORN DATE FECHA NACIMIENTO AGE EDAD SEX SEXO"
     " GENDER EMAIL CORREO PHONE TELEFONO CLASS CLASE GROUP GRUPO CURSO SCORE"
+    " MEDICAL HEALTH ALLERGIES DIAGNOSIS NEEDS INFO DETAILS DIAGNOSTICO ALERGIAS"
 )
 _TITLE = _set(
     "CLASS CLASE CLASSE KLASSE GRADE GRADO YEAR CURSO GROUP GRUPO SECTION PERIOD ROOM"
@@ -37,7 +38,11 @@ _TITLE = _set(
 )
 _SUM = _set(
     "POINTS POSSIBLE PUNTOS POSIBLES TOTAL TOTALS TOTALES AVERAGE MEAN MEDIAN MEDIA"
-    " PROMEDIO MAXIMUM MAXIMA SCORE PUNTUACION WEIGHT OUT DUE DATE FECHA TEST PRUEBA"
+    " PROMEDIO MAXIMUM MAXIMA SCORE PUNTUACION WEIGHT OUT DUE DATE FECHA"
+)
+_QUALIFIER = _set(
+    "MAX MY OUR MI FIRST SECOND THIRD FOURTH FIFTH SIXTH PRIMERO SEGUNDO TERCERO"
+    " CUARTO QUINTO SEXTO"
 )
 _ERROR = re.compile(r"#[^\W\d]/[^\W\d]|#[^\s,;]+[!?]")  # of a spreadsheet's formula
 _EITHER_SEX = re.compile(
@@ -82,10 +87,12 @@ def is_no_pupil(name: str) -> bool:
     Clase and Lista are surnames too, so one such word alone does not tell.
     """
     words = _words(name)
-    others = set(words) - _TITLE - _SUM - _PUPIL - _LINK
+    others = set(words) - _TITLE - _SUM - _PUPIL - _LINK - _QUALIFIER
     if name.endswith(":") or re.fullmatch(r"\d\s*[º°.]?\s*[^\W\d]", name):
         return True
     if _TITLE.intersection(words) and re.search(r"\d|:|['’]s |\b[^\W\d]$", name):
         return True
-    is_ours = not (_TITLE | _SUM).isdisjoint(words)
-    return is_ours and all(word.isdecimal() for word in others)
+    if set(words) - _LINK in ({"TEST", "STUDENT"}, {"ESTUDIANTE", "PRUEBA"}):
+        return True
+    has_such_word = not (_TITLE | _SUM).isdisjoint(words)
+    return has_such_word and all(word.isdecimal() for word in others)
