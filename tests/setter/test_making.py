@@ -241,6 +241,7 @@ def test_command_says_which_names_it_took_and_takes_the_columns_it_is_given(sopa
         True,
         False,
     )
+    assert "no column 3" in sopa(*call, "--name-columns", "3").err
     assert "Pupil 1; Pupil 2" in sopa(*call, "--name-columns", "1").err
     assert "asthma" not in text_of("a.pdf") + text_of("a.key.pdf")
     made = sopaletras.make(words=WORDS, pupils="class.csv", name_columns=[1])

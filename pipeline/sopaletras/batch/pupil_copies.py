@@ -1,6 +1,7 @@
 """A graded PDF for each pupil, which holds nothing of the others."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -39,9 +40,11 @@ def _stem(sheet: PageResult) -> str:
 
     Failing that, the sheet's place.
     """
-    name = " ".join(re.sub(r"[^\w ,'-]", " ", pupil_name(sheet) or "").split())[
-        :MAX_NAME
-    ].strip(" -")
+    kept = (
+        own if unicodedata.category(own)[0] in "LMN" or own in "_,'-()" else " "
+        for own in pupil_name(sheet) or ""
+    )
+    name = " ".join("".join(kept).split())[:MAX_NAME].strip(" -")
     if name and not re.fullmatch(r"(?i:con|prn|aux|nul|com\d|lpt\d)", name):
         return name
     return f"{Path(sheet.source).stem}.p{sheet.page:03}" + f"-{sheet.sheet}" * bool(

@@ -99,8 +99,10 @@ def _table_of(source: Source) -> Table:
 
 def _class_in(table: Table, columns: Sequence[int]) -> ClassList:
     titles, header, body = parted(table)
+    if body and columns and max(columns) >= max(map(len, body)):
+        raise SopaError("no_such_column", number=max(columns) + 1)
     columns = columns or _name_columns(header, body)
-    if body and not (columns and max(columns) < max(map(len, body))):
+    if body and not columns:
         shown = enumerate(_shown([header, *body]), 1)
         numbered = "; ".join(f"{number} = {own}" for number, own in shown if own)
         raise SopaError("which_columns", columns=numbered)
