@@ -16,6 +16,7 @@ async function telling(id, action) {
 /** A box that takes the names from a file, or from a table that is pasted. @param {string} name that the ids start with */
 function offerFile(name) {
   const take = (/** @type {File} */ file) => {
+    $(`${name}-names`).value = "";
     $(`${name}-columns`).replaceChildren();
     telling(`${name}-message`, () => fill(name, file, "").catch((error) => offerColumns(name, file, error)));
   };
@@ -33,7 +34,6 @@ function offerFile(name) {
 
 /** @param {string} name @param {File} file @param {string} columns that hold the names, if the teacher has said */
 async function fill(name, file, columns) {
-  $(`${name}-names`).value = "";
   const names = await api.names(file, columns);
   $(`${name}-names`).value = names.join("\n");
   return text("namesTaken", { count: names.length, names: names.join("; ") });
@@ -45,13 +45,13 @@ async function offerColumns(name, file, error) {
   if (columns.length < 2) throw error;
   const onchange = () => {
     const ticked = [...$(`${name}-columns`).querySelectorAll(":checked")].map((box) => box.value);
-    telling(`${name}-message`, () => fill(name, file, ticked.join(",")).catch(ticked.length ? null : () => ask));
+    $(`${name}-names`).value = "";
+    telling(`${name}-message`, async () => (ticked.length ? fill(name, file, ticked.join(",")) : text("tickColumns")));
   };
-  const ask = text("tickColumns");
   const choice = (/** @type {string} */ cells, /** @type {number} */ at) =>
     element("label", { className: "choice" }, element("input", { type: "checkbox", value: at + 1, onchange }), cells);
   $(`${name}-columns`).replaceChildren(...columns.flatMap((cells, at) => (cells ? [choice(cells, at)] : [])));
-  return ask;
+  return text("tickColumns");
 }
 
 /** @param {Page[]} records whose puzzles are to be set again; with none, the words are typed */
