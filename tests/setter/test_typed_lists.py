@@ -87,6 +87,7 @@ def test_entries_are_those_that_were_typed_and_the_rest_is_named(
         "It purrs, and sleeps = cat\nIt barks = dog",
         "cat = It purrs, and sleeps, dog = It barks",
         "word,clue\ncat,It purrs, and sleeps\ndog,It barks",
+        "cat,It purrs, and sleeps\ndog,It barks",
         'cat,"It purrs, and sleeps"\ndog,It barks',
         "cat\tIt purrs, and sleeps\ndog\tIt barks",
     ],

@@ -62,15 +62,11 @@ def make(
             other_inputs=(pupils_file,) if pupils_file else (),
             replaces="any" if force else "ours",
         )
-        typed = run.solve.words or ()
-        if own:
-            made = make_sheets(own, run, options, path)
-        elif isinstance(words, str):
-            made = make_sheets(
-                Material.of_lines(words.splitlines()), run, options, path
-            )
+        if isinstance(words, str) and not own:
+            typed = Material.of_lines(words.splitlines())
         else:
-            made = make_sheets(Material.of_words(typed), run, options, path)
+            typed = Material.of_words(run.solve.words or ())
+        made = make_sheets(own or typed, run, options, path)
         if not made.sheets:
             raise SopaError("nothing_made", cause=" ".join(made.notices))
         results += made.results()

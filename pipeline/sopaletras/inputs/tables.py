@@ -4,7 +4,6 @@ bullets, or a column of clues.
 
 import csv
 import re
-from collections.abc import Sequence
 
 from sopaletras.values.letters import fold
 
@@ -150,16 +149,24 @@ def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
         if _is_header(row, has_numbers=has_numbers)
     ]
     if not headers:
-        has_title = len(rows[0]) < len(rows[-1]) and not _holds_clues(rows[0][1:2])
+        has_title = len(rows[0]) < len(rows[-1]) and not _clues_run_on(rows)
         rows = rows[has_title:]
-        has_clues = min(map(len, rows)) == 2 and _holds_clues([own[1] for own in rows])
-        return [], [_within(row, 2) for row in rows] if has_clues else rows
+        return [], [_within(own, 2) for own in rows] if _clues_run_on(rows) else rows
     names = [fold(field) for field in rows[headers[-1]]]
     # A spreadsheet may leave a row's last, empty fields out.
     body = [row + [""] * (len(names) - len(row)) for row in rows[headers[-1] + 1 :]]
     if names[-1] not in WORD_HEADERS:
         body = [_within(row, len(names)) for row in body]
     return (names, body) if all(len(row) == len(names) for row in body) else ([], [])
+
+
+def _clues_run_on(rows: list[Row]) -> bool:
+    """Whether each is a word and its clue, with what followed the clue's commas."""
+    widths = set(map(len, rows))
+    if len(widths) == 1 or min(widths) < 2:
+        return False
+    are_sentences = all(row[1][:1].isupper() and " " in row[1] for row in rows)
+    return are_sentences and all(own[:1].islower() for row in rows for own in row[2:])
 
 
 def _within(row: Row, width: int) -> Row:
@@ -192,5 +199,5 @@ def _sum(column: Column) -> int:
     return sum(int(field[:9]) for field in column if field.isdecimal())
 
 
-def _holds_clues(column: Sequence[str]) -> bool:
-    return sum(len(field.split()) for field in column) >= CLUE_WORDS * len(column) > 0
+def _holds_clues(column: Column) -> bool:
+    return sum(len(field.split()) for field in column) >= CLUE_WORDS * len(column)
