@@ -131,6 +131,16 @@ def test_entry_whose_start_is_under_a_thumb_is_completed(hidden):
     assert found(solve_one(held)) == keys(truth.words)
 
 
+def test_shadow_that_begins_at_an_entrys_end_hides_nothing():
+    truth = make_puzzle(rng(), (11, 11), ["BROTHERS", "LETTUCE", "CARROT", "ONION"])
+    entries = ["BROTHER", "LETTUCE", "CARROT", "ONION"]
+    style = Style(FONTS[2], 24, list_at="right", list_size=1, furniture=False)
+    pixels = typeset(truth, style, rng(), entries).pixels.copy()
+    right = int(solve_one(pixels).words[0].box[1][0])
+    pixels[:, right + 4 :] = pixels[:, right + 4 :] * 0.75
+    assert found(solve_one(pixels)) == set(entries)
+
+
 def test_row_and_column_labels_are_not_cells():
     truth, _ = page()
     labelled = Truth(

@@ -1,8 +1,7 @@
 """What a book's binding may have taken from a page: a column of its grid, or the end of
-a line. A thumb or a sticker may hide a line's end too.
+a line. A thumb may hide a line's end too.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from sopaletras.sheets.seams import Seam
 from sopaletras.sheets.seen import SeenSheet
 from sopaletras.sheets.sketch import Sketch
+from sopaletras.sheets.thumbs import under_a_thumb
 from sopaletras.values import NO_CELL, Grid, Notice, Page, TextLine
 from sopaletras.values.reading import box_round
 
@@ -25,11 +25,6 @@ DUSK = 0.88
 # In letters' reaches, from a line's end back to paper that is in the light.
 SHADE_WIDTH = 10
 MOST_ROWS = 0.8  # of a grid's
-# In heights of a capital, from a line's end and from its middle: where a thing lies
-# that covers more of it, and where the line's own paper shows.
-COVER_REACH, LINE_ROWS = np.linspace(0.6, 1.8, 7), np.linspace(-0.4, 0.4, 5)
-PAPER_REACH, PAPER_ROWS = np.linspace(1, 5, 9), np.array([-0.65, 0.65])
-COVER_CONTRAST = 0.15  # of the paper's light: it takes more, and varies by less
 
 
 def with_binding(sheet: SeenSheet, page: Page, sketch: Sketch) -> SeenSheet:
@@ -108,28 +103,6 @@ def _line_with_binding(
             (at_ends < DUSK * lit) & (outer > 0) & (outer < DEEP_SHADE * lit)
         ).all(0)
     start, end = (
-        is_hidden | _are_covered(ends, bottom_left - top_left, sketch)
+        is_hidden | under_a_thumb(ends, bottom_left - top_left, page, sketch)
     ).tolist()
     return replace(line, hidden_ends=(start, end)) if start or end else line
-
-
-def _are_covered(ends: np.ndarray, down: np.ndarray, sketch: Sketch) -> np.ndarray:
-    """Whether each end of a line meets something plain and dark, with no paper between.
-
-    A drawing is not plain, and a label that is printed round the line meets both ends.
-    """
-    length = max(math.dist(*ends), 1) / max(math.hypot(*down), 1)
-    outward = (ends - ends[::-1]) / length
-
-    def levels(reaches: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """Samples x 2: so far beyond each end, and so far below the line's middle."""
-        across = np.multiply.outer(rows, down)[:, None, None]
-        points = ends + np.multiply.outer(reaches, outward) + across
-        return sketch.levels_at(points.reshape(-1, 2, 2))
-
-    beyond = levels(COVER_REACH, LINE_ROWS)
-    paper = np.median(levels(-np.minimum(PAPER_REACH, length), PAPER_ROWS), axis=0)
-    darkest, lightest = beyond.min(0), beyond.max(0)
-    is_even = (darkest > 0) & (lightest - darkest < COVER_CONTRAST * paper)
-    is_covered = is_even & (lightest < (1 - COVER_CONTRAST) * paper)
-    return is_covered & ~is_covered.all()
