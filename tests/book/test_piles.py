@@ -73,7 +73,7 @@ def test_mark_that_is_on_the_blank_too_is_no_pupils():
     assert (marked(), marked(blank=blank)) == ([example, *others], others)
 
 
-@pytest.mark.parametrize("radius", [20, 30, 45])
+@pytest.mark.parametrize("radius", [14, 20, 45])
 @pytest.mark.parametrize("at", [0, 1])
 def test_photo_that_is_out_of_focus_is_a_sheet_to_take_again(sopa, radius, at):
     sheets = [sheet(1, 3)]
@@ -209,5 +209,7 @@ def test_blank_of_another_puzzle_is_an_error():
 
 def test_class_with_no_mark_at_all_is_told_the_likely_cause(sopa):
     assert "black and white" in sopa("grade", pile(sheet(1, 0), sheet(2, 0))).err
-    on_cream = (sheet(1, 0) * (1, 0.98, 0.93)).astype(np.uint8)
-    assert "black and white" not in sopa("grade", pile(on_cream, sheet(2, 3))).err
+    for name, marked in (("a.png", 0), ("b.png", 3)):
+        on_cream = sheet(1, marked) * (1, 0.98, 0.93)
+        Path(name).write_bytes(encoded(to_bytes(on_cream)))
+    assert "black and white" not in sopa("grade", "a.png", "b.png").err

@@ -19,7 +19,7 @@ class SeenSheet:
     lines: Sequence[TextLine] = ()
     flat: FlatPage | None = None
     notice: Notice | None = None  # why a grid that was seen is not among them
-    contrast: float | None = None  # of its print, where it has no legible grid
+    contrast: float | None = None  # of its print
     is_inked: bool = False  # as in Reading
 
     @property

@@ -26,12 +26,11 @@ from sopaletras.sheets.sketch import Sketch
 from sopaletras.stages.sheet import TOO_MANY_CELLS, SheetReader, read_print
 from sopaletras.text.name_line import cut_name_line, name_place
 from sopaletras.typeset.page import TypesetPage
-from sopaletras.values import Box, Notice, Page, Reading, SopaError
+from sopaletras.values import Box, Page, Reading, SopaError
 from sopaletras.values.options import ReadOptions
 
 # Of the region's longer side: a box drawn by hand may graze the letters.
 REGION_MARGIN = 0.01
-SHARP_PRINT = 0.6  # the least contrast that print has, when it is in focus
 
 
 def read_picture(
@@ -142,7 +141,9 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
     if own.corners.tolist() != whole.corners.tolist():
         sheets = [reader.read_part(own, found)]
     elif len(outlines) == 1:
-        sheets = [_with_looks(reader.read_whole(outlines[0], found), sketch, options)]
+        sheet = reader.read_whole(outlines[0], found)
+        contrast = sheet.contrast if sheet.notice else sketch.contrast
+        sheets = [replace(sheet, contrast=contrast, is_inked=sketch.is_inked)]
     else:
         sheets = [reader.read_part(outline, found) for outline in outlines]
     if options.sheets is None:
@@ -154,16 +155,6 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
         save_stages(debug, page, found, sheets)
     sheets = [with_binding(sheet, page, sketch) for sheet in sheets]
     return in_reading_order(sheets, upright_axes(grids[0]) if grids else np.eye(2))
-
-
-def _with_looks(sheet: SeenSheet, sketch: Sketch, options: ReadOptions) -> SeenSheet:
-    """What tells a sheet that is out of focus from the blank back of one."""
-    sheet = replace(sheet, is_inked=sketch.is_inked)
-    if sheet.notice or any((grid.score or 0) > 0 for grid in sheet.grids):
-        return sheet
-    if options.pile and sheet.is_inked and sketch.contrast < SHARP_PRINT:
-        return replace(sheet, notice=Notice("too_blurred"))
-    return sheet if sheet.grids else replace(sheet, contrast=sketch.contrast)
 
 
 def _printed(sheets: Sequence[SeenSheet]) -> list[SeenSheet]:

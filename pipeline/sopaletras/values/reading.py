@@ -104,7 +104,7 @@ class Reading:
     name_line: bytes = b""  # of a sheet whose pen was read, as a JPEG
     # Of a sheet in a pile: a coarse picture of the page, as pen.ink makes it.
     ink: bytes = b""
-    contrast: float | None = None  # of its print, where it has no legible grid
+    contrast: float | None = None  # of its print
     # It has more ink than shows through paper, however faint a blur has made it.
     is_inked: bool = False
     # The part of the page that is this sheet's, where it has several.

@@ -23,6 +23,7 @@ FAINT_KEY_SHARE = 0.3  # the same, where few sheets have its heading
 # Unshared ink: under the first, two scans are of one sheet, and under the second they
 # may be.
 SAME_INK, LIKE_INK = 0.05, 0.25
+SHARP_PRINT = 0.6  # the least contrast that print has, when it is in focus
 MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of one sheet
 
 
@@ -57,6 +58,8 @@ class Pile:
             self._set_keys_aside(copies)
             self._set_second_scans_aside(copies)
             self._warn_of_lone_short_lists(copies)
+        for sheet in sheets:
+            self._warn_if_blurred(sheet)
         self._warn_if_unmarked([copy for copies in pupils for copy in copies])
 
     def result(self, page: OpenPage) -> PageResult:
@@ -166,6 +169,14 @@ class Pile:
         for keys, (copy, *others) in lists.items():
             if not others and any(keys < longer for longer in lists):
                 self._warn(copy.sheet, Notice("list_shorter"))
+
+    def _warn_if_blurred(self, sheet: OpenSheet) -> None:
+        """Ink with no contrast, and nothing to grade: the sheet is one to take again."""
+        reading, result = sheet.reading, self._results[sheet]
+        is_soft = reading.is_inked and (reading.contrast or 0) < SHARP_PRINT
+        has_cause = reading.notice is not None
+        if is_soft and not (has_cause or any(own.words for own in result.puzzles)):
+            self._warn(sheet, Notice("too_blurred"))
 
     def _warn_if_unmarked(self, copies: Sequence[Copy]) -> None:
         """The scan may have lost the marks: if it is grey, or if it shows none."""

@@ -148,10 +148,9 @@ def _without_false_borders(
         for odds, *evidence in zip(*lines, strict=True):
             if (own := odds > 0).any():
                 wild, backward, ink = (each[own].mean() for each in evidence)
-                if not (
-                    own.sum() ** 2 > 2 * MIN_CELLS
-                    and (wild > 3 / 4 or (ink < 3 / 4 and backward > 1 / 10))
-                ):
+                is_dashed = own.sum() ** 2 > 2 * MIN_CELLS and wild > 3 / 4
+                is_from_behind = ink < 3 / 4 and backward > 1 / 10
+                if not (is_dashed or is_from_behind):
                     break
                 odds[own] = -2 * RECTANGLE_ODDS
     return belonging
