@@ -205,18 +205,16 @@ def collect_lookalike(seed: int) -> list[GridSample]:
     return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 
 
-def crowded_page(seed: int, fonts: list[Font]) -> tuple[Worksheet, Printed]:
+def collect_crowded(seed: int) -> list[GridSample]:
     """A worksheet whose list, or whose row and column numbers, touch on its grid."""
     rng = np.random.default_rng([seed, 4])
     twists = {pick(rng, (*CROWDINGS, "tight list")), pick(rng, ("small words", ""))}
     form = weighted(rng, {"columns": 8, "run-on": 1, "captions": 0.3})
-    sheet = make_worksheet(seed, fonts, Recipe(form, twists=frozenset(twists) - {""}))
+    sheet = make_worksheet(
+        seed, fitting_fonts(), Recipe(form, twists=frozenset(twists) - {""})
+    )
     medium = pick(rng, ("screenshot", "screenshot", "scan", "photo", "photo"))
-    return sheet, print_sheet(sheet, rng, medium, letter=rng.uniform(9, 16))
-
-
-def collect_crowded(seed: int) -> list[GridSample]:
-    _, printed = crowded_page(seed, fitting_fonts())
+    printed = print_sheet(sheet, rng, medium, letter=rng.uniform(9, 16))
     views = {0, 1 + seed % (len(VIEWS) - 1)}
     return _lattices(open_page(Source("page", printed.data), 1), printed, views)
 

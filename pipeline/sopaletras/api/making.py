@@ -11,6 +11,7 @@ from typing import Any
 from sopaletras.api.runs import Output, Results, into, run_options
 from sopaletras.batch.arguments import Input, PathLike, Words, as_sources, checked
 from sopaletras.batch.making import make_sheets
+from sopaletras.batch.run import RunOptions
 from sopaletras.book.materials import Material
 from sopaletras.inputs.pupils import read_pupils, told_apart
 from sopaletras.inputs.source import from_path
@@ -54,7 +55,7 @@ def make(
     options = MakeOptions(
         title, shape, level, keep_grid, clues, tuple(names), seed, paper, lang
     )
-    results, own = Results(), [] if sources is None else as_sources(sources, password)
+    own, results = [] if sources is None else as_sources(sources, password), Results()
     with into(out, ".pdf", results) as path:
         run = run_options(words=words, clues=clues, lang=lang, **reading)
         run = replace(
@@ -62,24 +63,26 @@ def make(
             other_inputs=(pupils_file,) if pupils_file else (),
             replaces="any" if force else "ours",
         )
-        if isinstance(words, str) and not own:
-            typed = Material.of_lines(words.splitlines())
-        else:
-            typed = Material.of_words(run.solve.words or ())
-        made = make_sheets(own or typed, run, options, path)
+        made = make_sheets(own or _typed(words, run), run, options, path)
         if not made.sheets:
             raise SopaError("nothing_made", cause=" ".join(made.notices))
         results += made.results()
     return results
 
 
+def _typed(words: Words | None, run: RunOptions) -> Material:
+    """A text is split as on the command line, and a list is taken entry by entry."""
+    if isinstance(words, str):
+        return Material.of_lines(words.splitlines())
+    return Material.of_words(run.solve.words or ())
+
+
 def _names(
     pupils: PathLike | Iterable[str] | None, name_columns: str | int | Iterable[int]
 ) -> Sequence[str]:
-    if not isinstance(name_columns, Iterable):
-        name_columns = [name_columns]
-    is_text = isinstance(name_columns, str)
-    columns = parse_columns(("" if is_text else ",").join(map(str, name_columns)))
+    if isinstance(name_columns, Iterable) and not isinstance(name_columns, str):
+        name_columns = ",".join(map(str, name_columns))
+    columns = parse_columns(str(name_columns))
     if isinstance(pupils, str | os.PathLike):
         return read_pupils(from_path(pupils), columns).names
     if columns:

@@ -187,10 +187,8 @@ class PdfDrawing:
                         pupil_name(sheet),
                     )
                 )
-        others += [
-            f"{name}: {why_missing(sheets_of(results), lang)}"
-            for name in missing_pupils(sheets_of(results))
-        ]
+        reason = why_missing(sheets_of(results), lang)
+        others += [f"{name}: {reason}" for name in missing_pupils(sheets_of(results))]
         for picture in (
             class_list_pages(rows, others, lang) if len(sheets_of(results)) > 1 else ()
         ):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sopaletras.runtime.files import OWNER
+from sopaletras.runtime.files import OWNER, user_folder
 
 NAMED = "named"  # the job of an output that the user named
 ORIGINAL = "original"  # of one that no run can make again, such as a worksheet
@@ -61,9 +61,4 @@ def _digest(file: BinaryIO) -> str:
 
 def _page(digest: str) -> Path:
     """The ledger is split by a hash's first digits, so that looking up stays quick."""
-    state = (
-        os.environ.get("XDG_STATE_HOME")
-        or os.environ.get("LOCALAPPDATA")
-        or os.path.expanduser("~/.local/state")
-    )
-    return Path(state, "sopaletras", "outputs", digest[:2])
+    return user_folder("XDG_STATE_HOME", "~/.local/state") / "outputs" / digest[:2]

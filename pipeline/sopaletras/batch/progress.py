@@ -8,7 +8,6 @@ import gzip
 import hashlib
 import io
 import json
-import os
 import shutil
 import time
 import zlib
@@ -17,7 +16,7 @@ from pathlib import Path
 
 from sopaletras.inputs.files import needs_password
 from sopaletras.inputs.source import Source
-from sopaletras.runtime.files import OWNER, write_atomically
+from sopaletras.runtime.files import OWNER, user_folder, write_atomically
 from sopaletras.values import Reading, SopaError
 from sopaletras.values.options import ReadOptions
 
@@ -25,12 +24,7 @@ STALE_SECONDS = 30 * 24 * 3600
 
 
 def default_folder() -> Path:
-    cache = (
-        os.environ.get("XDG_CACHE_HOME")
-        or os.environ.get("LOCALAPPDATA")
-        or os.path.expanduser("~/.cache")
-    )
-    return Path(cache, "sopaletras", "progress")
+    return user_folder("XDG_CACHE_HOME", "~/.cache") / "progress"
 
 
 def tidy_up() -> None:

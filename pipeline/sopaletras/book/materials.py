@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from sopaletras.entries.typed import entries_with_notes
 from sopaletras.inputs.tables import WORD_HEADERS
-from sopaletras.inputs.text import LIST_MARK, split_words
+from sopaletras.inputs.text import LIST_MARK, first_stands_apart, split_words
 from sopaletras.values import Entry, PageResult, Puzzle, SopaError
 from sopaletras.values.letters import fold
 
@@ -63,8 +63,7 @@ def _title(lines: Sequence[str]) -> str | None:
     first, *rest = list(filter(None, lines)) or [""]
     if len(rest) < 2 or LIST_MARK.match(first) or not _ONLY_WORDS.fullmatch(first):
         return None
-    shape = "".join("x" if line else " " for line in lines)
-    stands_apart = re.fullmatch(" *x +x+ *", shape)
+    stands_apart = first_stands_apart(lines, over=2)
     return first if stands_apart or all(map(LIST_MARK.match, rest)) else None
 
 

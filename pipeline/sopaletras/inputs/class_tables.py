@@ -111,9 +111,3 @@ def _unnumbered(rows: Table) -> int:
     first = are_numbered.index(True) if any(are_numbered) else 0
     are_titles = all(filled(row) == 1 for row in rows[:first])
     return first if are_titles and sum(are_numbered) == len(rows) - first > 1 else 0
-
-
-def stands_apart(table: Table) -> bool:
-    """Whether the list's one empty line follows its first."""
-    lines = "".join("x" if filled(row) else " " for row in table)
-    return bool(re.fullmatch(" *x +xxx+ *", lines))

@@ -17,9 +17,9 @@ from sopaletras.inputs.class_tables import (
     filled,
     parted,
     rows_of,
-    stands_apart,
 )
 from sopaletras.inputs.source import Source
+from sopaletras.inputs.text import first_stands_apart, without_controls
 from sopaletras.inputs.word_files import Table, tables_of_file
 from sopaletras.values import SopaError, text
 from sopaletras.values.letters import fold
@@ -83,7 +83,7 @@ def _table_of(source: Source) -> Table:
     """Of a workbook, the sheet that holds the class. Its first may be a cover."""
     tables = tables_of_file(source)
     if isinstance(tables, str):
-        return rows_of(tables.splitlines())
+        return rows_of(without_controls(tables).splitlines())
     tables = [table for table in tables if any(map(any, table))] or [[]]
     headed = {
         tuple(header): table
@@ -109,7 +109,7 @@ def _class_in(table: Table, columns: Sequence[int]) -> ClassList:
     named = [name for row in body if (name := _name_in(row, columns))]
     names = [name for name in named if not class_rows.is_no_pupil(name)]
     begins_with_a_name = names and names[0] == named[0] and not (titles or header)
-    if begins_with_a_name and stands_apart(table):
+    if begins_with_a_name and first_stands_apart(map(filled, table), over=3):
         raise SopaError("title_or_pupil", line=names[0])
     if header and not class_rows.name_columns(header):
         titles = [*titles, header]  # it was only guessed, so it is named
@@ -152,9 +152,10 @@ def _name_in(row: list[str], columns: Sequence[int]) -> str:
     is_typed_with_comma = len(row) == len(parts) == 2 and parts[1].startswith(" ")
     joined = ("," if is_typed_with_comma else " ").join(parts)
     name = MARK.sub("", _plain(joined).strip(" ,"))
-    if any(class_rows.is_error(own.strip()) for own in parts):
-        raise SopaError("no_name", cell=name)
-    if _DATE_OR_ADDRESS.search(name) and not class_rows.is_no_pupil(name):
+    has_error = any(class_rows.is_error(own.strip()) for own in parts)
+    if has_error or (
+        _DATE_OR_ADDRESS.search(name) and not class_rows.is_no_pupil(name)
+    ):
         raise SopaError("no_name", cell=name)
     return name if fold(name) else ""
 

@@ -141,6 +141,12 @@ def split_words(lines: Iterable[str], *, keeps_clues: bool = False) -> list[str]
     return [*words[:-1], words[-1].removesuffix(":")] if words else []
 
 
+def first_stands_apart(lines: Iterable[object], over: int) -> bool:
+    """Whether the only gap follows the first line, with so many or more under it."""
+    shape = "".join("x" if line else " " for line in lines)
+    return bool(re.fullmatch(f" *x +x{{{over},}} *", shape))
+
+
 def _without_letters(lines: list[str]) -> list[str]:
     """A. and B. letter a list only where they run on, since an entry may begin with an
     initial.

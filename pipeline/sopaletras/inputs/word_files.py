@@ -8,12 +8,7 @@ from typing import Any
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.tables import without_lone_header
-from sopaletras.inputs.text import (
-    clean_lines,
-    decode_text,
-    split_words,
-    without_controls,
-)
+from sopaletras.inputs.text import clean_lines, decode_text, split_words
 from sopaletras.inputs.word_documents import document_rows
 from sopaletras.values import SopaError
 
@@ -31,18 +26,18 @@ def read_word_file(source: Source) -> list[str]:
 
 def lines_of_file(source: Source) -> list[str]:
     """Of a text file or a document. A table's cells have tabs between them."""
-    content = tables_of_file(source)
+    content = tables_of_file(source, most=1)
     text = content if isinstance(content, str) else _as_text(content[0])
     return without_lone_header(clean_lines(text))
 
 
-def tables_of_file(source: Source) -> list[Table] | str:
-    """A workbook's sheets, with the open one first, or any other file's text."""
+def tables_of_file(source: Source, most: int | None = None) -> list[Table] | str:
+    """So many of a workbook's sheets, the open one first, or any other file's text."""
     data = source.read(limits.MAX_TEXT_BYTES)
     if not data.startswith((b"PK\3\4", b"{\\rtf")):
-        return without_controls(decode_text(data, source.encoding))
+        return decode_text(data, source.encoding)
     try:
-        return _unzipped(data) if data.startswith(b"PK") else _rich_text(data)
+        return _unzipped(data, most) if data.startswith(b"PK") else _rich_text(data)
     except SopaError:
         raise
     except Exception:  # each library has errors of its own for a damaged file
@@ -58,14 +53,14 @@ def _rich_text(data: bytes) -> str:
     return str(rtf_to_text(shown)).replace("|", "\t")  # type: ignore[no-untyped-call]
 
 
-def _unzipped(data: bytes) -> list[Table] | str:
+def _unzipped(data: bytes, most: int | None) -> list[Table] | str:
     file = io.BytesIO(data)
     with zipfile.ZipFile(file) as archive:
         limits.check_bytes(
             sum(part.file_size for part in archive.infolist()), limits.MAX_TEXT_BYTES
         )
         is_workbook = "xl/workbook.xml" in archive.namelist()
-    return _sheets(file) if is_workbook else _as_text(document_rows(file))
+    return _sheets(file, most) if is_workbook else _as_text(document_rows(file))
 
 
 def _as_text(rows: Table) -> str:
@@ -79,12 +74,13 @@ def _as_field(text: str) -> str:
     return " ".join(text.replace('"', "”").split())
 
 
-def _sheets(file: io.BytesIO) -> list[Table]:
+def _sheets(file: io.BytesIO, most: int | None) -> list[Table]:
     import openpyxl
 
     book = openpyxl.load_workbook(file, read_only=True, data_only=True)
     shown = (own for own in book.worksheets if own.sheet_state == "visible")
-    return list(map(_sheet_rows, dict.fromkeys([book.active, *shown])))
+    sheets = list(dict.fromkeys([book.active, *shown]))
+    return list(map(_sheet_rows, sheets[:most]))
 
 
 def _sheet_rows(sheet: Any) -> Table:

@@ -18,6 +18,7 @@ from sopaletras.overlay.typesetter import (
     MIN_TYPE,
     Ink,
     Typesetter,
+    type_size,
 )
 from sopaletras.values import NO_CELL, PageResult, Puzzle, text
 from sopaletras.values.options import KeyOptions
@@ -156,8 +157,7 @@ class KeyWriter:
         return lines if len(lines) <= most else [*lines[: most - 1], ("…", DARK)]
 
     def _size(self, shares: tuple[float, float], cell: float) -> float:
-        """The usual size, or as much more as a press needs and the cell allows."""
-        size = min(max(shares[0] * cell, MIN_TYPE), shares[1] * cell)
+        size = type_size(shares, cell)
         self._smallest = min(self._smallest, size)
         return size
 

@@ -33,6 +33,11 @@ def _font() -> Any:
     return font
 
 
+def type_size(shares: tuple[float, float], cell: float) -> float:
+    """The usual share of a cell, or as much more as a press needs, up to the most."""
+    return min(max(shares[0] * cell, MIN_TYPE), shares[1] * cell)
+
+
 def lacking(text: str) -> str:
     """The characters that the font cannot print."""
     known = _font().face.charToGlyph

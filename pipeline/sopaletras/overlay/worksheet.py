@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import BinaryIO
 
-from sopaletras.overlay.typesetter import BLACK, DARK, MIN_TYPE, Typesetter
+from sopaletras.overlay.typesetter import BLACK, DARK, MIN_TYPE, Typesetter, type_size
 from sopaletras.values import NO_CELL, Puzzle, SopaError, text
 
 BULLET = "• "  # so that two entries, one under the other, are not taken for one
@@ -21,7 +21,7 @@ LEADING = 1.6  # in the type's size, from one entry to the next
 COLUMN_GAP = 2.5  # in the type's size
 MAX_COLUMNS = 5  # of a list, unless it is in the smallest type
 MAX_CELL, MIN_CELL = 64, 8
-LETTER_SIZE, MAX_LETTER_SIZE = 0.6, 0.74  # in cells: the usual, and the most
+LETTER_SIZES = (0.6, 0.74)  # in cells: the usual, and the most
 LIST_TO_LETTER = 0.85  # the most that the list's type is, of the grid's
 LIST_SHARE = 0.5  # of the room under the instruction, at most
 FRAME_ROOM = 0.2  # in cells, between the outer ones and the frame
@@ -51,10 +51,6 @@ class _Listing:
         return LEADING * self.size * max(map(len, self.columns), default=0)
 
 
-def _letter_size(cell: float) -> float:
-    return min(max(LETTER_SIZE * cell, MIN_TYPE), MAX_LETTER_SIZE * cell)
-
-
 class WorksheetWriter:
     def __init__(self, file: BinaryIO, paper: tuple[float, float], title: str) -> None:
         self._type = Typesetter(file, paper, title)
@@ -78,14 +74,14 @@ class WorksheetWriter:
         """The most rows and columns that print in MIN_TYPE over this sheet's list."""
         height = self._listing(sheet.listed, LIST_SIZES[-1]).height + LIST_SIZES[-1]
         room = self._head(sheet) - self._foot(sheet.doubt) - height
-        cell = MIN_TYPE / MAX_LETTER_SIZE
+        cell = MIN_TYPE / LETTER_SIZES[1]
         rows, columns = (own / cell - 2 * FRAME_ROOM for own in (room, self._width))
         return int(rows), int(columns)
 
     def letter_size(self, sheet: Worksheet) -> float:
         """Refuses a sheet that does not fit the paper."""
         room = self._head(sheet) - self._foot(sheet.doubt)
-        return _letter_size(self._proportions(sheet, room)[1])
+        return type_size(LETTER_SIZES, self._proportions(sheet, room)[1])
 
     def close(self, keywords: str) -> None:
         self._type.canvas.setKeywords(keywords)
@@ -139,7 +135,7 @@ class WorksheetWriter:
                 self._width / columns, (room - listing.height - size) / rows, MAX_CELL
             )
             if (
-                size <= LIST_TO_LETTER * LETTER_SIZE * cell
+                size <= LIST_TO_LETTER * LETTER_SIZES[0] * cell
                 and listing.height <= LIST_SHARE * room
             ):
                 break
@@ -187,7 +183,11 @@ class WorksheetWriter:
         self._type.stroke_with(BLACK, 1.2)
         self._type.canvas.roundRect(left, top - height, width, height, cell / 4)
         self._type.letters(
-            (token, centre(row, column), _letter_size(cell) / len(token) ** 0.6)
+            (
+                token,
+                centre(row, column),
+                type_size(LETTER_SIZES, cell) / len(token) ** 0.6,
+            )
             for row, tokens in enumerate(puzzle.tokens or puzzle.grid, 1)
             for column, token in enumerate(tokens, 1)
             if token != NO_CELL

@@ -19,7 +19,7 @@ SAMPLE_STEP = 8  # pixels
 
 def with_pen(page: Page, grids: Sequence[Grid], *, keeps_ink: bool) -> list[Grid]:
     """The grids with their traces, as values.pen describes them."""
-    colour = page.colour() if page.colour else np.dstack([page.grey] * 3)
+    colour = page.rgb()
     sample = colour[::SAMPLE_STEP, ::SAMPLE_STEP]
     is_grey = bool((np.ptp(sample, axis=2) > GREY_LEVELS).mean() < COLOURED_SHARE)
     grids = [replace(grid, is_grey=is_grey) for grid in grids]

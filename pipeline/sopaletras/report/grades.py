@@ -43,6 +43,11 @@ def keyed_words(sheets: Sequence[PageResult]) -> list[tuple[str, Word]]:
     ]
 
 
+def marks_by_key(sheet: PageResult) -> dict[str, int]:
+    """1 where the word is marked, and 0 if not."""
+    return {key: int(bool(word.marked)) for key, word in keyed_words([sheet])}
+
+
 def marked_count(sheet: PageResult) -> int:
     return sum(bool(word.marked) for word in graded_words(sheet))
 
@@ -146,7 +151,7 @@ def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
         **figures,
     )
     words = keyed_words(sheets)
-    names, counts = word_names(sheets), Counter(key for key, _ in words)
+    names, counts = word_names(words), Counter(key for key, _ in words)
     misses = Counter(key for key, word in words if not word.marked)
     missed = misses.most_common(MOST_MISSED)
     if missed and len(sheets) > 1:
@@ -157,10 +162,10 @@ def _exercise_lines(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
         yield text("most_missed", lang, words=", ".join(parts))
 
 
-def word_names(sheets: Sequence[PageResult]) -> dict[str, str]:
+def word_names(words: Sequence[tuple[str, Word]]) -> dict[str, str]:
     """Each key's word, as the first sheet has it."""
     names = dict[str, str]()
-    for key, word in keyed_words(sheets):
+    for key, word in words:
         names.setdefault(key, word.word)
     return names
 
@@ -175,12 +180,12 @@ def write_grades(
     """
     groups = exercises(sheets)
     shared = [group[0] for group in groups if len(group) > 1 or len(groups) == 1]
-    names = word_names(shared)
+    names = word_names(keyed_words(shared))
     rows = open_rows(file, suffix)
     rows.write(*GRADE_COLUMNS, *names.values())
     for sheet in sheets:
         words = graded_words(sheet)
-        marks = {key: int(bool(word.marked)) for key, word in keyed_words([sheet])}
+        marks = marks_by_key(sheet)
         score = (
             (marked_count(sheet), len(words), stray_count(sheet))
             if words
@@ -203,7 +208,8 @@ def write_grades(
             *names_of_sheet,
             *map(marks.get, names),
         )
+    reason = why_missing(sheets, lang)
     for name in missing_pupils(sheets):
-        absent = {"check": "yes", "message": why_missing(sheets, lang), "name": name}
+        absent = {"check": "yes", "message": reason, "name": name}
         rows.write(*map(absent.get, GRADE_COLUMNS), *[None] * len(names))
     rows.close()

@@ -12,6 +12,7 @@ from sopaletras.report.grades import (
     graded_words,
     keyed_words,
     marked_count,
+    marks_by_key,
     missing_pupils,
     needs_checking,
     pupil_name,
@@ -54,7 +55,7 @@ def _file_name(sheet: PageResult, lang: str) -> str:
 
 def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """One whose sheet could not be read, or is missing, has a row with no score."""
-    names = word_names(sheets)
+    names = word_names(keyed_words(sheets))
     rows.write(
         *_headings(SCORE_HEADINGS, lang),
         *names.values(),
@@ -70,7 +71,7 @@ def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -
             if words
             else (None,) * 3
         )
-        marks = {key: int(bool(word.marked)) for key, word in keyed_words([sheet])}
+        marks = marks_by_key(sheet)
         check = text("check_by_eye", lang) if needs_checking(sheet) else None
         notes = (stray_count(sheet) if words else None, check, sheet.message)
         place = (
@@ -79,19 +80,16 @@ def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -
             _file_name(sheet, lang),
         )
         rows.write(name, *score, *map(marks.get, names), *notes, *place)
+    reason = why_missing(sheets, lang)
     for name in missing_pupils(sheets):
-        rows.write(
-            name,
-            *[None] * (len(SCORE_HEADINGS) + len(names) + 1),
-            why_missing(sheets, lang),
-        )
+        rows.write(name, *[None] * (len(SCORE_HEADINGS) + len(names) + 1), reason)
 
 
 def _write_words(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """The most missed first."""
     sheets = [sheet for group in exercises(sheets) for sheet in group]
     words = keyed_words(sheets)
-    names, asked = word_names(sheets), Counter(key for key, _ in words)
+    names, asked = word_names(words), Counter(key for key, _ in words)
     missed = Counter(key for key, word in words if not word.marked)
     rows.begin_sheet(text("column_words", lang))
     rows.write(*_headings(WORD_HEADINGS, lang))

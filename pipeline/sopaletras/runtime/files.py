@@ -18,6 +18,16 @@ OWNER, EVERYONE, NEW_FILE = 0o700, 0o777, 0o666  # permissions
 _MACHINE = zlib.crc32(platform.node().encode())
 
 
+def user_folder(variable: str, default: str) -> Path:
+    """Ours, in the folder that this XDG variable names, or the system's like it."""
+    home = (
+        os.environ.get(variable)
+        or os.environ.get("LOCALAPPDATA")
+        or os.path.expanduser(default)
+    )
+    return Path(home, "sopaletras")
+
+
 def remove_abandoned(folder: Path) -> None:
     """The unfinished files of this machine's runs that were killed."""
     for path in folder.glob(f".sopa-{_MACHINE}-*-*.part"):

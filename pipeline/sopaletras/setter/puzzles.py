@@ -94,7 +94,7 @@ class Setter:
             return wanted
         first = max(wanted) if wanted else self._roomy_side()
         sides = range(max(first, *map(len, self._entries)), GRID_SIDES[1] + 1)
-        shapes = [(side, side) for side in sides]
+        shapes = [(side, side) for side in sides if (side, side) != wanted]
         if not wanted and sides.start > min(legible):
             rows, columns = (min(own, GRID_SIDES[1]) for own in legible)
             wide = max(math.ceil(sides.start**2 / max(rows, 1)), sides.start)

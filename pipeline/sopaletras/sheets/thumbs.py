@@ -42,7 +42,7 @@ def under_a_thumb(
 
 
 def _redness(points: np.ndarray, page: Page) -> np.ndarray:
-    colour = page.colour() if page.colour else np.dstack([page.grey] * 3)
+    colour = page.rgb()
     places = (points * len(colour) / len(page.grey)).astype(int)
     x, y = np.moveaxis(places.clip(0, np.subtract(colour.shape[1::-1], 1)), 2, 0)
     red, green, _ = np.median(colour[y, x], axis=0).T + 1

@@ -219,11 +219,14 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
 
     for key, found in repeated.items():
         is_mirrored = key[::-1] in places and key[::-1] != key
-        ranks = [
-            (is_inside(own), is_mirrored and own.end[::-1] < own.start[::-1])
-            for own in found
-        ]
-        found.insert(0, found.pop(ranks.index(min(ranks))))
+        order = sorted(found, key=_runs_backward) if is_mirrored else found
+        first = next((place for place in order if not is_inside(place)), order[0])
+        found.insert(0, found.pop(found.index(first)))
+
+
+def _runs_backward(place: Place) -> bool:
+    """To the left, or straight up."""
+    return place.end[::-1] < place.start[::-1]
 
 
 def _weigh(

@@ -142,8 +142,10 @@ def _from_pixels(reader: SheetReader, debug: Path | None) -> list[SeenSheet]:
         sheets = [reader.read_part(own, found)]
     elif len(outlines) == 1:
         sheet = reader.read_whole(outlines[0], found)
-        contrast = sheet.contrast if sheet.notice else sketch.contrast
-        sheets = [replace(sheet, contrast=contrast, is_inked=sketch.is_inked)]
+        # Only a pile asks for the contrast of a sheet that has a grid.
+        if not sheet.notice and (options.pile or not sheet.grids):
+            sheet = replace(sheet, contrast=sketch.contrast)
+        sheets = [replace(sheet, is_inked=sketch.is_inked)]
     else:
         sheets = [reader.read_part(outline, found) for outline in outlines]
     if options.sheets is None:

@@ -59,6 +59,10 @@ class Page:
         """Page units in a pixel of `grey`."""
         return self.width / self.grey.shape[1]
 
+    def rgb(self) -> np.ndarray:
+        """Its colours, or its grey in each channel where it has none."""
+        return self.colour() if self.colour else np.dstack([self.grey] * 3)
+
     def to_units(self, points: np.ndarray) -> np.ndarray:
         return (points + 0.5) * self.scale
 

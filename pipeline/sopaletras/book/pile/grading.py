@@ -183,8 +183,9 @@ class Pile:
         pupils = self._graded(copies)
         unmarked = [copy for copy in pupils if not _has_marks(self._puzzle(copy))]
         is_class = len({copy.sheet for copy in pupils}) > 1
+        shows_none = is_class and len(unmarked) == len(pupils)
         for copy in unmarked:
-            if copy.as_read.is_grey or (is_class and unmarked == pupils):
+            if copy.as_read.is_grey or shows_none:
                 self._warn(copy.sheet, Notice("no_marks"))
 
 
@@ -206,12 +207,14 @@ def _give_answers(version: Sequence[Copy], answers: Sequence[Sequence[str]]) -> 
     if not answers:
         return
     board = Board(version[0].grid)
-    for words in sorted(answers, key=len):
-        if all(find_exact(board, list(map(board.key, words)))):
-            for copy in version:
-                grid, _ = copy.sheet.puzzles[copy.number]
-                listed = WordList(tuple(map(Entry, words)), Rules())
-                copy.sheet.puzzles[copy.number] = (grid, listed)
+    held = [own for own in answers if all(find_exact(board, list(map(board.key, own))))]
+    if not held:
+        return
+    longest = max(reversed(held), key=len)
+    listed = WordList(tuple(map(Entry, longest)), Rules())
+    for copy in version:
+        grid, _ = copy.sheet.puzzles[copy.number]
+        copy.sheet.puzzles[copy.number] = (grid, listed)
 
 
 def _discount_printed_marks(version: Sequence[Copy]) -> None:
