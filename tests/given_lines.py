@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from sopaletras.values import Flat, Grid, Reading, TextLine, Transcript
+from sopaletras.values import Flat, LetterGrid, Reading, TextLine, Transcript
 
 
 def transcript(marked):
@@ -44,6 +44,6 @@ def reading_of(rows, texts):
         600,
         1100,
         "px",
-        (Grid(rows, flat=Flat(50, 50, 500, 500)),),
+        (LetterGrid(rows, flat=Flat(50, 50, 500, 500)),),
         tuple(column(texts)),
     )

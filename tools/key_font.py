@@ -4,7 +4,7 @@ import shutil
 
 from fontTools import subset
 
-from sopaletras.overlay.typesetter import FONT
+from sopaletras.press.typesetter import FONT
 from tools.synth.fonts import BUNDLED, SYMBOLS
 
 # Latin, Greek, Cyrillic and Hebrew, with their punctuation

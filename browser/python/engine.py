@@ -14,7 +14,8 @@ from pyodide.ffi import to_js
 
 from sopaletras.batch.run import Run
 from sopaletras.batch.workers import InProcess
-from sopaletras.inputs.pupils import shown_columns
+from sopaletras.classroom.grading.run import for_grading
+from sopaletras.classroom.pupils.names import shown_columns
 from sopaletras.inputs.source import Decoded, Source
 from sopaletras.values import SopaError, say, text
 from sopaletras.web import downloads, flat_copies, requests, schema
@@ -70,9 +71,9 @@ def _pages(
 ) -> Iterator[Fields]:
     for source in (each for own in sources.values() for each in own):
         _check_decoded(source)
-    options = requests.run_options(requests.Reading(**given), lang)
+    options = requests.options_of(given, lang)
     if route == "grade":
-        options = requests.grading(options, *sources.get("blank", []))
+        options = for_grading(options, *sources.get("blank", []))
     run = Run(sources["file"], replace(options, executor=InProcess()))
     for _, result in run.pages(on_read):
         yield requests.for_the_page(result, run.page_count, lang)

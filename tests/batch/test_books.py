@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import sopaletras
-from sopaletras.typeset.corrections import SCANNER_ODDS, correct_cells
+from sopaletras.ocr.typeset.corrections import SCANNER_ODDS, correct_cells
 from sopaletras.values import Letters, TextLayer
 from tests.support import encoded, found, keys, page, rng, solve_one, write_book
 from tools.synth.book import add_digital_page, show_text
@@ -128,7 +128,7 @@ def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
     assert truth.rows[2][2] != "X"
     heard = []
     monkeypatch.setattr(
-        "sopaletras.typeset.corrections.correct_cells",
+        "sopaletras.ocr.typeset.corrections.correct_cells",
         lambda *given: heard.append((given[0], correct_cells(*given))) or heard[-1][1],
     )
     assert solve_one(tmp_path / "ocr.pdf", truth.words).grid == truth.rows

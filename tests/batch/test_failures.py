@@ -14,7 +14,7 @@ import pytest
 
 import sopaletras
 from sopaletras.batch import progress, workers
-from sopaletras.book.pages import solve_pages
+from sopaletras.batch.book.pages import solve_pages
 from sopaletras.inputs.source import Source
 from sopaletras.values.options import ReadOptions, SolveOptions
 from tests.support import (
@@ -109,7 +109,7 @@ def test_full_disk_leaves_no_output_and_keeps_the_progress(book, sopa, monkeypat
 
 def test_progress_is_keyed_on_content_and_options(tmp_path):
     reading = workers.Task(
-        Source(str(SAMPLES / "photo.jpg")), 1, ReadOptions(lists=False), False
+        Source(str(SAMPLES / "photo.jpg")), 1, ReadOptions(lists=False)
     ).run()
     progress.Progress(tmp_path, Source("a", b"one"), ReadOptions()).save(reading)
     assert (
@@ -159,7 +159,7 @@ def test_reading_of_other_networks_is_not_resumed_from(book, unbroken, monkeypat
     source = Source(str(book))
     store, reading = (
         progress.Progress(progress.default_folder(), source, ReadOptions()),
-        workers.Task(source, 1, ReadOptions(), True).run(),
+        workers.Task(source, 1, ReadOptions()).run(),
     )
     store.save(replace(reading, models="older"))
     store.save(replace(reading, number=2))
@@ -209,14 +209,10 @@ def test_page_that_kills_or_hangs_its_worker_costs_that_page_only(call, seconds,
     worker = workers.Worker()
     try:
         assert (
-            worker.run(
-                workers.Task(Calls(*call), 1, ReadOptions(), False), seconds
-            ).notice.key
+            worker.run(workers.Task(Calls(*call), 1, ReadOptions()), seconds).notice.key
             == key
         )
-        good = workers.Task(
-            Source(str(SAMPLES / "example.txt")), 1, ReadOptions(), False
-        )
+        good = workers.Task(Source(str(SAMPLES / "example.txt")), 1, ReadOptions())
         assert list(worker.run(good, 60).grids[0].rows) == EXAMPLE["grid"]
     finally:
         worker.retire()

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from sopaletras.entries.printed import WordList
 from sopaletras.inputs.vocabulary import load_vocabularies
+from sopaletras.solver.entries.printed import WordList
 from sopaletras.stages.solving import solve_grid
-from sopaletras.values import Entry, Grid
+from sopaletras.values import Entry, LetterGrid
 from sopaletras.values.options import SolveOptions
 from tests.support import found, keys, rng, solve_one, solve_rows
 from tools.synth.puzzle import make_puzzle
@@ -26,7 +26,7 @@ def read_as(first_row, doubts, words):
     for column, shares in doubts.items():
         probabilities[0, column] = [shares.get(letter, 0) for letter in LATIN]
     return solve_grid(
-        Grid(rows, None, probabilities, LATIN),
+        LetterGrid(rows, None, probabilities, LATIN),
         WordList(tuple(map(Entry, words))),
         SolveOptions(),
     )[0]
@@ -119,7 +119,7 @@ def test_reading_that_is_sure_of_itself_and_wrong_marks_no_word():
     words = list(make_puzzle(rng(1), (12, 12), 20).words)
     probabilities = rng(2).dirichlet([0.12] * 26, (12, 12)).astype(np.float32)
     rows = tuple("".join(LATIN[at] for at in row) for row in probabilities.argmax(2))
-    grid = Grid(rows, None, probabilities, LATIN[:26])
+    grid = LetterGrid(rows, None, probabilities, LATIN[:26])
     assert (
         found(solve_grid(grid, WordList(tuple(map(Entry, words))), SolveOptions())[0])
         == set()
@@ -141,7 +141,7 @@ def test_doubtful_syllable_yields_to_a_word_and_a_sure_one_does_not(sureness, me
         np.float32,
     )
     probabilities[0, 1] *= sureness
-    grid = Grid((), None, probabilities, LATIN).with_cells(cells)
+    grid = LetterGrid((), None, probabilities, LATIN).with_cells(cells)
     puzzle = solve_grid(
         grid, WordList((Entry("FUTBOLLISTA"), Entry("MESA"))), SolveOptions()
     )[0]

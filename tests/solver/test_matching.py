@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sopaletras.solver import exact
 from sopaletras.solver.board import Board
 from sopaletras.solver.placing import place_words
-from sopaletras.values import DIRECTIONS, Entry, Grid
+from sopaletras.values import DIRECTIONS, Entry, LetterGrid
 from tests.support import found, rng, solve_rows
 from tools.synth.puzzle import make_puzzle
 
@@ -40,7 +40,7 @@ grids = st.integers(1, 7).flatmap(
     ),
 )
 def test_solver_agrees_with_brute_force(rows, words):
-    board = Board(Grid(tuple(rows)))
+    board = Board(LetterGrid(tuple(rows)))
     for word in place_words(board, [Entry(word) for word in words]).words:
         places = [word.place, *word.others] if word.found else []
         expected = brute_force(rows, word.word)
@@ -56,7 +56,7 @@ def test_solver_agrees_with_brute_force(rows, words):
     ),
 )
 def test_hashing_and_substring_search_agree(rows, words):
-    board = Board(Grid(tuple(rows)))
+    board = Board(LetterGrid(tuple(rows)))
     fillers = [f"Z{number}" for number in range(exact.FEW_WORDS)]
     assert exact.find_exact(board, words + fillers)[: len(words)] == exact.find_exact(
         board, words

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import sopaletras
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.walk import Walker
-from sopaletras.values import DIRECTIONS, Grid, Place
+from sopaletras.values import DIRECTIONS, LetterGrid, Place
 from tests.support import found, keys, rng, solve_one, solve_rows
 from tools.synth.puzzle import make_puzzle
 
@@ -62,7 +62,7 @@ tables = st.integers(1, 3).flatmap(
 @pytest.mark.parametrize("neighbours", ["straight", "sides", "touching"])
 @given(tables, st.text("ABC", min_size=1, max_size=4))
 def test_search_agrees_with_brute_force(neighbours, cells, word):
-    board = Board(Grid.of(cells), Rules(neighbours))
+    board = Board(LetterGrid.of(cells), Rules(neighbours))
     paths = {
         board.place_through(match.cells).cells for match in Walker(board).walk(word)
     }

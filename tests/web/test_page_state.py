@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.book.test_solutions import write_book as write_book_with_solutions
+from tests.press.test_solutions import write_book as write_book_with_solutions
 from tests.support import SAMPLES, encoded, needs, write_book
 from tests.support import page as puzzle_page
 from tests.web.browsing import (

@@ -9,18 +9,16 @@ from pathlib import Path
 
 from PIL import Image
 
-from sopaletras.grid.candidates import find_candidates
-from sopaletras.ink.mask import resized
+from sopaletras.detection.scene import Scene
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
-from sopaletras.ocr.engines import BuiltinReader
-from sopaletras.sheets.outlines import Outline
-from sopaletras.sheets.seen import SeenSheet
-from sopaletras.stages.sheet import read_grid, read_round_grids
+from sopaletras.ocr.cells import cell_probe
+from sopaletras.stages.sheet import SheetReader
 from sopaletras.stages.solving import find_puzzles
 from sopaletras.values import Reading
 from sopaletras.values.letters import fold
-from sopaletras.values.options import SolveOptions
+from sopaletras.values.options import ReadOptions, SolveOptions
+from sopaletras.values.pictures import resized
 
 PEER_SIDE = 960  # pixels, at which its detector works
 # For an environment with the rapidocr package, which holds a copy of the peer's models.
@@ -43,15 +41,13 @@ def _ours(path: Path) -> tuple[float, list[str], list[str]]:
     """The seconds that its lines take once the grid is known, those lines, and the
     entries that are chosen.
     """
-    page, reader = open_page(Source(str(path)), 1), BuiltinReader()
-    candidates = find_candidates(page)
-    if not candidates:
-        return 0, [], []
-    grids = [read_grid(page, candidate, reader) for candidate in candidates]
+    page = open_page(Source(str(path)), 1)
+    options = ReadOptions(sheets=1)
+    scene = Scene(page, options, cell_probe())
+    reader = SheetReader(scene, options)
+    sheet = reader.with_grids(scene.sheets()[0])
     start = time.process_time()
-    sheet = read_round_grids(
-        page, SeenSheet(Outline.whole(page.grey.shape), grids), candidates, reader
-    )
+    sheet = reader.with_lines(sheet)
     grids, lines = sheet.grids, sheet.lines
     puzzles = find_puzzles(
         Reading(1, page.width, page.height, page.unit, tuple(grids), tuple(lines)),

@@ -12,17 +12,16 @@ import pypdfium2
 from PIL import Image
 
 import sopaletras
-from sopaletras.grid.candidates import find_candidates
+from sopaletras.detection.scene import Scene
+from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.inputs.files import open_colour, open_page
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text_puzzle import format_puzzle
-from sopaletras.ocr.engines import BuiltinReader
+from sopaletras.ocr.cells import cell_probe
 from sopaletras.overlay import raster
 from sopaletras.overlay.marks import page_marks
-from sopaletras.sheets.outlines import Outline
-from sopaletras.sheets.seen import SeenSheet
-from sopaletras.stages.page import read_page
-from sopaletras.stages.sheet import read_grid, read_round_grids
+from sopaletras.stages.files import read_page
+from sopaletras.stages.sheet import SheetReader
 from sopaletras.stages.solving import find_puzzles, solve_page
 from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.bench.timing import command_cost, median_seconds
@@ -94,29 +93,31 @@ def photo(folder: Path) -> None:
 
 
 def _stages(path: Path) -> dict[str, float]:
-    source, reader, options = Source(str(path)), BuiltinReader(), SolveOptions()
+    source, options = Source(str(path)), SolveOptions()
     page, picture, reading = (
         open_page(source, 1),
         open_colour(source, 1),
         read_page(source, 1, ReadOptions()),
     )
-    found, listed = find_candidates(page), find_puzzles(reading, options)
-    sheet = SeenSheet(Outline.whole(page.grey.shape), reading.grids)
+
+    def read_grids() -> tuple[SheetReader, SeenSheet]:
+        scene = Scene(page, ReadOptions(), cell_probe())
+        reader = SheetReader(scene, ReadOptions())
+        return reader, reader.with_grids(scene.sheets()[0])
+
+    reader, sheet = read_grids()
+    listed = find_puzzles(reading, options)
     result = solve_page("", reading, listed, options)
     return {
         "decode": median_seconds(
             lambda: (open_page(source, 1), open_colour(source, 1))
         ),
-        "grid and cells": median_seconds(
-            lambda: read_grid(page, find_candidates(page)[0], reader)
-        ),
-        "lines": median_seconds(lambda: read_round_grids(page, sheet, found, reader)),
+        "grid and cells": median_seconds(read_grids),
+        "lines": median_seconds(lambda: reader.with_lines(sheet)),
         "roles": median_seconds(lambda: find_puzzles(reading, options)),
         "solve": median_seconds(lambda: solve_page("", reading, listed, options)),
         "draw": median_seconds(lambda: raster.draw(picture, page_marks(result))),
-        "encode": median_seconds(
-            lambda: raster.save(picture, io.BytesIO(), ".jpg", "")
-        ),
+        "encode": median_seconds(lambda: raster.save(picture, io.BytesIO(), ".jpg")),
     }
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from sopaletras.book.pages import solve_pages
+from sopaletras.batch.book.pages import solve_pages
 from sopaletras.inputs.files import page_count
 from sopaletras.inputs.picture import from_array
 from sopaletras.inputs.source import Source
-from sopaletras.stages.page import read_page
+from sopaletras.stages.files import read_page
 from sopaletras.values import NO_CELL, PageResult, Reading
 from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.evaluate.scoring import Label, score_page
@@ -45,12 +45,10 @@ def _solve(
     source: Source, number: int, words: list[str] | None
 ) -> tuple[Reading, PageResult]:
     """The next page of a PDF is read too, if the list may be there."""
-    count, options = page_count(source), ReadOptions(lists=words is None)
-    reading = read_page(source, number, options, in_book=count > 1)
-    following = (
-        read_page(source, number + 1, options, in_book=True)
-        for _ in range(number < count)
-    )
+    count = page_count(source)
+    options = ReadOptions(lists=words is None, in_book=count > 1)
+    reading = read_page(source, number, options)
+    following = (read_page(source, number + 1, options) for _ in range(number < count))
     return reading, next(
         solve_pages(
             source.name,

@@ -17,7 +17,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sopaletras.book.pages import solve_pages
+from sopaletras.batch.book.pages import solve_pages
 from sopaletras.inputs.source import Source
 from sopaletras.runtime.networks import (
     CELLS,
@@ -27,7 +27,7 @@ from sopaletras.runtime.networks import (
     STAGES_VERSION,
     TEMPLATES,
 )
-from sopaletras.stages.page import read_page
+from sopaletras.stages.files import read_page
 from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.evaluate.cases import label_of, unseen_fonts
 from tools.evaluate.rules import RULES, switch_off

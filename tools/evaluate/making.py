@@ -8,10 +8,10 @@ import pypdfium2
 from PIL import Image
 
 import sopaletras
-from sopaletras.book.proof.rude_words import rude_words
+from sopaletras.classroom.options import LEVELS
+from sopaletras.press.proof.rude_words import rude_words
 from sopaletras.values import PageResult, SopaError
 from sopaletras.values.letters import fold
-from sopaletras.values.options import LEVELS
 from tools.evaluate.cases import Scored
 from tools.synth.pen.classes import marked_by_hand
 from tools.synth.sheets.wording import rare_word

@@ -56,10 +56,17 @@ def _outcomes(build: str, counts: list[str], rule: str | None = None) -> Outcome
     folder = FOLDER.resolve() / "commits" / commit
     record = folder / f"{'-'.join(arguments)}.json"
     if not record.exists():
-        archive = subprocess.check_output(["git", "archive", commit, "pipeline"])
+        archive = subprocess.check_output(
+            ["git", "archive", commit, "pipeline", "tools"]
+        )
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
-        own_code = {"PYTHONPATH": str(folder / "pipeline"), "SOPALETRAS_WEIGHTS": ""}
+        paths = os.pathsep.join(map(str, (folder / "pipeline", folder)))
+        own_code = {
+            "PYTHONPATH": paths,
+            "PYTHONSAFEPATH": "1",
+            "SOPALETRAS_WEIGHTS": "",
+        }
         _scored(own_code, arguments, record)
     return json.loads(record.read_bytes())
 

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from sopaletras.grid.views import VIEWS, View, views_for
+from sopaletras.detection.grid.views import VIEWS, View, views_for
 
 
 @dataclass(frozen=True)
@@ -28,21 +28,25 @@ def _as_judged(_: object, belonging: np.ndarray) -> np.ndarray:
 
 
 RULES = {
-    "list-at-edge": Rule(("entries.printed.cut_off",), lambda *_: []),
-    "holes": Rule(("entries.printed.holes",), lambda *_: []),
-    "unread-ends": Rule(("entries.printed._runs_on_unread",), lambda *_: False),
-    "wording": Rule(("entries.printed.worded",), lambda texts, *_: texts),
+    "list-at-edge": Rule(("solver.entries.printed.cut_off",), lambda *_: []),
+    "holes": Rule(("solver.entries.printed.holes",), lambda *_: []),
+    "unread-ends": Rule(("solver.entries.printed._runs_on_unread",), lambda *_: False),
+    "wording": Rule(("solver.entries.printed.worded",), lambda texts, *_: texts),
     "typewritten-list": Rule(("stages.solving._is_a_list",), lambda *_: False),
     "idle-borders": Rule(
-        ("solver.outlines._without_idle_borders",), lambda grid, *_: grid
+        ("solver.borders._without_idle_borders",), lambda grid, *_: grid
     ),
     "false-borders": Rule(
-        ("grid.judge.scoring._without_false_borders",), _as_judged, reads_pixels=True
+        ("detection.grid.judge.scoring._without_false_borders",),
+        _as_judged,
+        reads_pixels=True,
     ),
     "words-off-edge": Rule(("stages.solving.run_off_edges",), lambda *_: []),
 } | {
     f"view-{at}": Rule(
-        ("grid.candidates.views_for",), partial(_views_without, view), reads_pixels=True
+        ("detection.grid.candidates.views_for",),
+        partial(_views_without, view),
+        reads_pixels=True,
     )
     for at, view in enumerate(VIEWS, 1)
 }

@@ -5,7 +5,7 @@ It keeps to the middle, since a launcher may crop the rest.
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sopaletras.overlay.typesetter import FONT
+from sopaletras.press.typesetter import FONT
 
 GROUND, BAND = "#0b62a4", "#f2a81d"
 SIDE = 1024  # pixels that it is drawn at

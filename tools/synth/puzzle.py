@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.values import DIRECTIONS, NO_CELL, Grid, Place
+from sopaletras.values import DIRECTIONS, NO_CELL, LetterGrid, Place
 from sopaletras.values.letters import fold
 from tools.synth.words import common_words, pick
 
@@ -121,7 +121,7 @@ def make_puzzle(
         fold("".join(common_words(lang)[:40])) if rng.random() < 0.5 else ""
     )
     cells[cells == ""] = rng.choice(list(filler), int((cells == "").sum())).tolist()
-    grid = Grid.of(cells.tolist())
+    grid = LetterGrid.of(cells.tolist())
     return Truth(grid.rows, placed, grid.tokens)
 
 

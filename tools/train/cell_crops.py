@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.grid.lattices import TYPICAL_PERCENTILES
+from sopaletras.detection.grid.lattices import TYPICAL_PERCENTILES
 from sopaletras.ocr import crops
 from sopaletras.values import DIRECTIONS
 from sopaletras.values.alphabets import ALPHABETS

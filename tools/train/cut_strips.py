@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sopaletras.text.strips import find_lines, first_cuts
+from sopaletras.detection.lines.strips import find_lines, first_cuts
 from sopaletras.values import Strip
 from tools.synth.sheets.printed_lines import gap_between, is_print
 from tools.train.line_strips import HEIGHT

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 
-from sopaletras.grid.judge.scoring import choose_cells
+from sopaletras.detection.grid.judge.scoring import choose_cells
 from tools.train.fitting import batches_by_size, export, fit, restore_by_name
 from tools.train.lattice_pages import GridSample
 

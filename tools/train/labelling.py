@@ -9,11 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.entries.choice import MAX_WORDS, RIDDLES, members_of, model_inputs
-from sopaletras.entries.hypotheses import Hypothesis, propose
-from sopaletras.entries.span_features import Setting
-from sopaletras.entries.spans import SAME_ROW, Span, in_reading_order, words_of
 from sopaletras.solver.board import Board, Rules
+from sopaletras.solver.entries.choice import (
+    MAX_WORDS,
+    RIDDLES,
+    members_of,
+    model_inputs,
+)
+from sopaletras.solver.entries.hypotheses import Hypothesis, propose
+from sopaletras.solver.entries.span_features import Setting
+from sopaletras.solver.entries.spans import SAME_ROW, Span, in_reading_order, words_of
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values import NO_CELL, WILDCARD, TextLine
 from sopaletras.values.letters import fold

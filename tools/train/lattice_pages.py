@@ -12,10 +12,10 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from sopaletras.grid.channels import Channels
-from sopaletras.grid.judge.features import lattice_features
-from sopaletras.grid.lattices import Finder
-from sopaletras.grid.views import VIEWS
+from sopaletras.detection.grid.channels import Channels
+from sopaletras.detection.grid.judge.features import lattice_features
+from sopaletras.detection.grid.lattices import Finder
+from sopaletras.detection.grid.views import VIEWS
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
 from sopaletras.ocr.cells import read_lattice

@@ -8,8 +8,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.text.proportions import BASELINE, END_MARGIN, STRIP_HEIGHT, stretch_for
 from sopaletras.values.alphabets import ALPHABETS
+from sopaletras.values.proportions import (
+    BASELINE,
+    END_MARGIN,
+    STRIP_HEIGHT,
+    stretch_for,
+)
 from tools.synth.words import pick, weighted
 from tools.train.faces import CAP_HEIGHT, Face, Stamp, pick_face, press
 from tools.train.lens import change_weight, photograph

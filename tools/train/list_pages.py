@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
+from sopaletras.detection.lines.flattening import FlatPage, flatten_by_lattice
+from sopaletras.detection.lines.strips import cell_corners
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
 from sopaletras.ocr.engines import BuiltinReader
 from sopaletras.stages.sheet import read_print
-from sopaletras.text.flattening import FlatPage, flatten_by_lattice
-from sopaletras.text.strips import cell_corners
-from sopaletras.values import Flat, Grid, Lattice, Page, TextLine
+from sopaletras.values import Flat, Lattice, LetterGrid, Page, TextLine
 from sopaletras.values.letters import fold_cell
 from tools.synth.sheets.content import Content
 from tools.synth.sheets.output import Printed, print_sheet, random_shot
@@ -46,7 +46,7 @@ MISREAD_CELLS = (0,) * 10 + (1, 2, 4, 10)
 
 @dataclass(frozen=True)
 class ListSample:
-    grids: list[Grid]
+    grids: list[LetterGrid]
     lines: list[TextLine]
     contents: list[Content]
     printed: Printed
@@ -140,12 +140,14 @@ def read_list_page(seed: int) -> ListSample:
     return ListSample(grids, lines, own.sheet.puzzles, own.printed)
 
 
-def as_read(rng: Generator, content: Content, place: Flat) -> Grid:
+def as_read(rng: Generator, content: Content, place: Flat) -> LetterGrid:
     """The puzzle's grid as a reader might give it.
 
     Most of the cells that it misreads, it doubts.
     """
-    grid = Grid(content.truth.rows, tokens=content.truth.tokens, flat=Flat(*place))
+    grid = LetterGrid(
+        content.truth.rows, tokens=content.truth.tokens, flat=Flat(*place)
+    )
     cells = grid.cells()
     letters = np.vectorize(lambda text: fold_cell(text)[0], otypes=[object])(cells)
     alphabet = "".join(sorted({*letters.flat, *string.ascii_uppercase} - {"."}))

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.entries.spans import Span
+from sopaletras.solver.entries.spans import Span
 from sopaletras.values import TextLine, Transcript
 from tools.synth.words import pick
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.pen.pictures import grid_picture
+from sopaletras.ocr.pen.pictures import grid_picture
 from sopaletras.values import NO_CELL
 from sopaletras.values.pen import TRACES, cell_traces, link_traces
 from tools.synth import damage, wear

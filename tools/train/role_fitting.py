@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from sopaletras.entries.choice import RIDDLES
+from sopaletras.solver.entries.choice import RIDDLES
 from tools.train.fitting import batches_by_size, export, fit, restore_by_name
 from tools.train.labelling import FAULTS, IGNORED, ROLES, RoleSample
 from tools.train.role_model import FAR, HEADS, RoleModel

@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sopaletras.grid.lattices import Finder
-from sopaletras.grid.views import VIEWS
+from sopaletras.detection.grid.lattices import Finder
+from sopaletras.detection.grid.views import VIEWS
 from sopaletras.ocr import templates
 from sopaletras.ocr.cells import read_lattice, reread
 from sopaletras.values import LatticeReading, Letters

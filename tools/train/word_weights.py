@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from sopaletras.entries.riddles.candidates import Candidates
-from sopaletras.entries.riddles.clues import clue_features, likely_finds
-from sopaletras.entries.riddles.themes import theme_features
 from sopaletras.inputs.vocabulary import shipped_vocabulary
-from sopaletras.meanings.loading import LazyModel
 from sopaletras.runtime.networks import CLUES, DISCOVERY, Network, softmax
 from sopaletras.solver.discover import LEAST_ODDS, find_features
-from sopaletras.values import Grid
+from sopaletras.solver.meanings.loading import LazyModel
+from sopaletras.solver.riddles.candidates import Candidates
+from sopaletras.solver.riddles.clues import clue_features, likely_finds
+from sopaletras.solver.riddles.themes import theme_features
+from sopaletras.values import LetterGrid
 from sopaletras.values.letters import fold
 from sopaletras.values.options import Meanings
 from tools.synth.sheets.clue_sheets import Text, hide_all, texts
@@ -126,7 +126,7 @@ def fit_discovery(rng: Generator, meanings: Meanings) -> None:
     tables, labels = list[dict[str, list[float]]](), list[bool]()
     for text in _themed_lists(rng):
         truth = hide_all(rng, text, spare=pick(rng, (0, 2, 7)))
-        candidates = Candidates(Grid(truth.rows))
+        candidates = Candidates(LetterGrid(truth.rows))
         finds = [find for find in candidates.finds if find.odds > LEAST_ODDS]
         columns = find_features(candidates.board, finds, meanings)
         if "theme" in columns:
@@ -156,7 +156,7 @@ def fit_clues(rng: Generator, meanings: Meanings) -> None:
     choices, names = {"clues": list[Choice](), "themes": list[Choice]()}, {}
     for kind in choices:
         for text in texts(kind, is_reported=False) * GRIDS_PER_TEXT:
-            candidates = Candidates(Grid(hide_all(rng, text, spare=4).rows))
+            candidates = Candidates(LetterGrid(hide_all(rng, text, spare=4).rows))
             finds, keys = (
                 likely_finds(candidates, len(text.words)),
                 list(map(candidates.board.key, text.words)),

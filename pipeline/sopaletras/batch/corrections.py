@@ -1,22 +1,34 @@
 """Text puzzles that `sopa read` writes and a user corrects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from sopaletras.batch.inputs import Document
+from sopaletras.batch.documents import READINGS_FOLDER, Document
 from sopaletras.batch.read_folders import Origins
-from sopaletras.inputs.source import from_path
-from sopaletras.stages.page import read_text
+from sopaletras.inputs.source import Source, from_path
+from sopaletras.stages.files import read_text
 from sopaletras.stages.solving import given_list, solve_grid
-from sopaletras.values import Grid, Notice, Reading, SopaError, say
+from sopaletras.values import LetterGrid, Reading, SopaError
+from sopaletras.values.notices import naming
 from sopaletras.values.options import SolveOptions
 
 # Of the cells, for one corrected file to be matched with one grid among several.
 MIN_AGREEMENT = 0.5
+
+
+class Fit(NamedTuple):
+    """How a written grid lies on one that was read."""
+
+    agreement: float  # the share of equal cells
+    box: tuple[slice, slice]
+
+
+NO_FIT = Fit(-1, np.s_[:, :])
 
 
 def text_name(document: Document, page: int, puzzle: int) -> Path:
@@ -27,83 +39,89 @@ def text_name(document: Document, page: int, puzzle: int) -> Path:
     )
 
 
-def correct(
-    reading: Reading, document: Document, corrections: Path, origins: Origins, lang: str
-) -> Reading:
-    """`corrections` is one text puzzle, or a folder of them."""
-    grids = [grid for part in reading.parts for grid in part.grids]
-    written: list[tuple[str, ...] | None] = [None] * len(grids)
-    is_folder = corrections.is_dir()
-    paths = (
-        [
-            corrections / text_name(document, reading.number, at)
-            for at in range(len(grids))
-        ]
-        if is_folder
-        else [corrections]
-    )
-    for path in paths if grids else ():
-        if is_folder and (
-            not path.exists() or origins.is_unedited(path.relative_to(corrections))
-        ):
-            continue
+class Corrections:
+    """One text puzzle, or a folder of them."""
+
+    def __init__(self, path: Path, documents: Sequence[Document], lang: str) -> None:
+        self._path, self._lang = path, lang
+        self._origins = Origins(path)
+        self._origins.check(documents)
+        folder = path / READINGS_FOLDER
+        self.readings_folder = folder if folder.is_dir() else None
+
+    def apply(self, reading: Reading, document: Document) -> Reading:
+        """A correction that does not fit fails its page."""
+        grids = [grid for part in reading.parts for grid in part.grids]
+        written: list[tuple[str, ...] | None] = [None] * len(grids)
+        may_be_elsewhere = document.page_count > 1 and not self._path.is_dir()
         try:
-            fixed = read_text(from_path(path))
+            for source in self._texts(document, reading.number, len(grids)):
+                with naming(source.name, self._lang):
+                    fixed = read_text(source)
+                own, words = fixed.grids[0], fixed.written[0]
+                fits = [
+                    _best_fit(own, grid) if taken is None else NO_FIT
+                    for grid, taken in zip(grids, written, strict=True)
+                ]
+                at = max(range(len(fits)), key=lambda at: fits[at].agreement)
+                if may_be_elsewhere and fits[at].agreement < MIN_AGREEMENT:
+                    continue
+                _check_fit(source.name, own, grids, at, fits[at])
+                grids[at] = _corrected(grids[at], own, fits[at], words or ())
+                written[at] = words
         except SopaError as error:
-            return _failed(
-                reading, "in_file", path=str(path), cause=say(error.notice, lang)
-            )
-        own = fixed.grids[0]
-        fits = [
-            _best_fit(own, grid) if words is None else (-1.0, np.s_[:, :])
-            for grid, words in zip(grids, written, strict=True)
-        ]
-        target = max(range(len(fits)), key=lambda at: fits[at][0])
-        agreement, box = fits[target]
-        if not is_folder and document.page_count > 1 and agreement < MIN_AGREEMENT:
-            continue  # it is for another page
-        if agreement < 0:
-            shapes = ", ".join(
-                f"{len(grid.rows)} x {len(grid.rows[0])}" for grid in grids
-            )
-            return _failed(
+            return replace(
                 reading,
-                "wrong_grid",
-                path=str(path),
-                rows=len(own.rows),
-                columns=len(own.rows[0]),
-                shapes=shapes,
+                grids=(),
+                written=(),
+                sheets=(),
+                notice=error.notice,
+                failed=True,
             )
-        read = grids[target]
-        if (
-            agreement < MIN_AGREEMENT
-            and read.probabilities is not None
-            and not read.notices
-        ):
-            return _failed(reading, "stale_grid", path=str(path))
-        # The user has checked these letters.
-        if not _is_as_written(own, read, fixed.written[0] or ()):
-            centres, pen = (
-                None if array is None else array[box]
-                for array in (read.centres, read.pen)
-            )
-            cuts = tuple(
-                notice for notice in read.notices if notice.code == "grid_cut_off"
-            )
-            grids[target] = replace(
-                own, centres=centres, flat=read.flat, pen=pen, notices=cuts
-            )
-        written[target] = fixed.written[0]
-    corrected = iter(zip(grids, written, strict=True))
-    return reading.with_parts(
-        [
-            _with_grids(part, list(islice(corrected, len(part.grids))))
-            for part in reading.parts
-        ]
-    )
+        pairs = zip(grids, written, strict=True)
+        sheets = (
+            _with_grids(own, list(islice(pairs, len(own.grids))))
+            for own in reading.parts
+        )
+        return reading.with_parts(list(sheets))
+
+    def _texts(self, document: Document, page: int, grids: int) -> Iterator[Source]:
+        """Of a folder, only those of this page that someone has edited."""
+        if not self._path.is_dir():
+            yield from [from_path(self._path)] if grids else []
+            return
+        for name in (text_name(document, page, at) for at in range(grids)):
+            if (self._path / name).exists() and not self._origins.is_unedited(name):
+                yield from_path(self._path / name)
 
 
-def _is_as_written(own: Grid, read: Grid, words: Sequence[str]) -> bool:
+def _check_fit(
+    name: str, own: LetterGrid, grids: Sequence[LetterGrid], at: int, fit: Fit
+) -> None:
+    if fit is NO_FIT:
+        rows, columns = own.shape
+        shapes = ", ".join("{} x {}".format(*grid.shape) for grid in grids)
+        raise SopaError(
+            "wrong_grid", path=name, rows=rows, columns=columns, shapes=shapes
+        )
+    was_read_well = grids[at].probabilities is not None and not grids[at].notices
+    if fit.agreement < MIN_AGREEMENT and was_read_well:
+        raise SopaError("stale_grid", path=name)
+
+
+def _corrected(
+    read: LetterGrid, own: LetterGrid, fit: Fit, words: Sequence[str]
+) -> LetterGrid:
+    """The user's letters, which are sure, in the places of those that were read."""
+    if _is_as_written(own, read, words):
+        return read
+    centres = None if read.centres is None else read.centres[fit.box]
+    pen = None if read.pen is None else read.pen[fit.box]
+    cuts = tuple(notice for notice in read.notices if notice.code == "grid_cut_off")
+    return replace(own, centres=centres, flat=read.flat, pen=pen, notices=cuts)
+
+
+def _is_as_written(own: LetterGrid, read: LetterGrid, words: Sequence[str]) -> bool:
     """Whether these are the letters that `sopa read` gives, once its words have mended
     them.
     """
@@ -113,7 +131,7 @@ def _is_as_written(own: Grid, read: Grid, words: Sequence[str]) -> bool:
 
 
 def _with_grids(
-    sheet: Reading, corrected: Sequence[tuple[Grid, tuple[str, ...] | None]]
+    sheet: Reading, corrected: Sequence[tuple[LetterGrid, tuple[str, ...] | None]]
 ) -> Reading:
     kept = sheet.written or [None] * len(corrected)
     written = (
@@ -125,32 +143,15 @@ def _with_grids(
     )
 
 
-def _best_fit(own: Grid, read: Grid) -> tuple[float, tuple[slice, slice]]:
-    """The share of equal cells, or -1, and where: a reading may hold doubtful cells
-    round the grid that was written.
-    """
+def _best_fit(own: LetterGrid, read: LetterGrid) -> Fit:
+    """A reading may hold doubtful cells round the grid that was written."""
     ours, theirs = (np.array([list(row) for row in grid.rows]) for grid in (own, read))
-    (rows, columns), spare = ours.shape, np.subtract(theirs.shape, ours.shape)
-    corners = (
-        np.ndindex(*spare + 1)
-        if spare.min() >= 0 and 2 * ours.size >= theirs.size
-        else ()
-    )
+    rows, columns = ours.shape
+    spare = np.subtract(theirs.shape, ours.shape)
+    if spare.min() < 0 or 2 * ours.size < theirs.size:
+        return NO_FIT
+    corners = np.ndindex(*spare + 1)
     boxes = [np.s_[top : top + rows, left : left + columns] for top, left in corners]
-    fits = [(float(np.mean(ours == theirs[box])), box) for box in boxes]
-    return max(
-        (fit for fit in fits if fit[0] >= MIN_AGREEMENT or not spare.any()),
-        key=lambda fit: fit[0],
-        default=(-1.0, np.s_[:, :]),
-    )
-
-
-def _failed(reading: Reading, key: str, **values: str | int) -> Reading:
-    return replace(
-        reading,
-        grids=(),
-        written=(),
-        sheets=(),
-        notice=Notice(key, values),
-        failed=True,
-    )
+    fits = (Fit(float(np.mean(ours == theirs[box])), box) for box in boxes)
+    best = max(fits, key=lambda fit: fit.agreement)
+    return best if best.agreement >= MIN_AGREEMENT or not spare.any() else NO_FIT

@@ -2,31 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, ClassVar
 
-import numpy as np
-
-from sopaletras.batch.protection import Protected
-from sopaletras.inputs.files import open_colour, open_page
+from sopaletras.inputs.files import open_colour
 from sopaletras.inputs.source import Source
 from sopaletras.overlay.colours import WHITE, Colour
-from sopaletras.overlay.marks import Mark, finding_outlines, page_marks
-from sopaletras.report.grades import (
-    missing_pupils,
-    needs_checking,
-    pupil_name,
-    score_line,
-    sheets_of,
-    why_missing,
-    why_set_aside,
-)
-from sopaletras.report.places import place_name
-from sopaletras.values import Box, PageResult, SopaError, text
+from sopaletras.overlay.marks import Mark, page_marks
+from sopaletras.values import PageResult, SopaError, text
 from sopaletras.values.options import DrawOptions
 
 if TYPE_CHECKING:
@@ -40,14 +27,20 @@ if TYPE_CHECKING:
 SAME_SHAPE = 0.02
 
 
-def marks_of(
-    result: PageResult, options: DrawOptions, paper: Colour = WHITE
-) -> list[Mark]:
-    if options.show != "grades":
-        return page_marks(result, options, paper)
-    from sopaletras.overlay.grades import grade_marks
+@dataclass(frozen=True)
+class Marker:
+    """What a run draws: here, the answers."""
 
-    return grade_marks(result)
+    options: DrawOptions
+    lang: str
+    label: ClassVar[str] = "solved"  # in the name of an output
+    sums_up: ClassVar[bool] = False  # so its PDFs need all their pages' results
+
+    def marks(self, result: PageResult, paper: Colour = WHITE) -> list[Mark]:
+        return page_marks(result, self.options, paper)
+
+    def last_pages(self, results: Sequence[PageResult]) -> Iterable[Image.Image]:
+        return ()
 
 
 def check_origin(source: Source, results: Sequence[PageResult]) -> None:
@@ -60,7 +53,7 @@ def check_origin(source: Source, results: Sequence[PageResult]) -> None:
         raise SopaError("stale_results", path=source.name)
 
 
-def _check_shape(result: PageResult, width: float, height: float) -> None:
+def check_proportions(result: PageResult, width: float, height: float) -> None:
     """Stored results may be given with the wrong file."""
     if (
         result.width
@@ -80,37 +73,20 @@ def _unmarked(
             raise SopaError("no_text_grid")
         return raster.typeset(result)
     picture = ahead() if ahead else open_colour(source, result.page)
-    _check_shape(result, *picture.size)
+    check_proportions(result, *picture.size)
     return picture, result
-
-
-def with_name_lines(source: Source, result: PageResult) -> PageResult:
-    """Stored results say where each name line is, and hold no pixels."""
-    from sopaletras.text.name_line import cut_name_line
-
-    if not any(sheet.name_box for sheet in result.by_sheet()):
-        return result
-    page = open_page(source, result.page)
-
-    def cut(box: Box | None) -> bytes:
-        return cut_name_line(page.grey, np.array(box) / page.scale) if box else b""
-
-    sheets = tuple(
-        replace(sheet, _name_line=cut(sheet.name_box)) for sheet in result.sheets
-    )
-    return replace(result, sheets=sheets, _name_line=cut(result.name_box))
 
 
 def marked_picture(
     source: Source,
     result: PageResult,
-    options: DrawOptions,
+    marker: Marker,
     ahead: Decoded | None = None,
 ) -> Image.Image:
     from sopaletras.overlay import raster
 
     picture, result = _unmarked(source, result, ahead)
-    marks = marks_of(result, options, raster.paper_colour(picture, result))
+    marks = marker.marks(result, raster.paper_colour(picture, result))
     raster.draw(picture, marks, picture.width / (result.width or picture.width))
     return picture
 
@@ -122,8 +98,8 @@ class PdfDrawing:
     added.
     """
 
-    def __init__(self, whole: Source | None, options: DrawOptions, lang: str) -> None:
-        self._whole, self._options, self._lang = whole, options, lang
+    def __init__(self, whole: Source | None, marker: Marker) -> None:
+        self._whole, self._marker = whole, marker
         self._stack, self._files = ExitStack(), dict[Source, BinaryIO]()
 
     def _file(self, source: Source) -> BinaryIO:
@@ -139,14 +115,14 @@ class PdfDrawing:
         if self._whole and self._whole.kind() == "pdf":
             original, password = self._file(self._whole), self._whole.password
         with pdf_errors():
-            pdf = MarkedPdf(original, password, text("answers", self._lang))
+            pdf = MarkedPdf(original, password, text("answers", self._marker.lang))
         return self._stack.enter_context(closing(pdf))
 
     def add(self, source: Source, result: PageResult) -> None:
         with pdf_errors():
             if source.kind() != "pdf" or result.outline:
                 picture, result = _unmarked(source, result)
-                marks = marks_of(result, self._options)
+                marks = self._marker.marks(result)
                 if result.outline:
                     from sopaletras.overlay.raster import one_sheet
 
@@ -160,38 +136,13 @@ class PdfDrawing:
                 number = self._pdf.add_page_of(
                     self._file(source), source.password, result.page
                 )
-            if marks := marks_of(result, self._options):
+            if marks := self._marker.marks(result):
                 matrix, size = to_user_space(source, result.page)
-                _check_shape(result, *size)
+                check_proportions(result, *size)
                 self._pdf.mark(number, marks, matrix)
 
-    def add_class_list(self, results: Sequence[PageResult]) -> None:
-        """Last pages, with each sheet's name line beside its score.
-
-        A lone sheet gets none.
-        """
-        from sopaletras.overlay.class_list import Row, class_list_pages
-
-        lang, rows, others = self._lang, [], []
-        for sheet in (own for own in sheets_of(results) if not own.back):
-            name = place_name(replace(sheet, source=Path(sheet.source).name), lang)
-            if reason := why_set_aside(sheet, lang):
-                others.append(f"{name}: {reason}")
-            else:
-                rows.append(
-                    Row(
-                        sheet._name_line,
-                        name,
-                        score_line(sheet, lang),
-                        needs_checking(sheet),
-                        pupil_name(sheet),
-                    )
-                )
-        reason = why_missing(sheets_of(results), lang)
-        others += [f"{name}: {reason}" for name in missing_pupils(sheets_of(results))]
-        for picture in (
-            class_list_pages(rows, others, lang) if len(sheets_of(results)) > 1 else ()
-        ):
+    def add_last_pages(self, results: Sequence[PageResult]) -> None:
+        for picture in self._marker.last_pages(results):
             self._pdf.add_picture(picture, [])
 
     def save(self, file: BinaryIO, password: str | None) -> None:
@@ -204,26 +155,20 @@ class PdfDrawing:
         self._stack.close()
 
 
-def annotate_pdf(
-    source: Source, results: Sequence[PageResult], path: Path, protected: Protected
+def save_pdf(
+    content: bytes, file: BinaryIO, password: str | None, after: Source | None = None
 ) -> None:
-    """A copy of the PDF, with each finding as a note on its cells or its entry."""
-    from sopaletras.inputs.pdf import to_user_space
+    """A PDF that was made afresh, alone or after a copy of another."""
     from sopaletras.overlay.vector import MarkedPdf
 
     with (
         pdf_errors(),
-        source.open() as original,
-        closing(MarkedPdf(original, source.password, None)) as pdf,
+        after.open() if after else io.BytesIO(content) as first,
+        closing(MarkedPdf(first, password, None)) as pdf,
     ):
-        for result in (own for own in results if own.findings):
-            matrix, size = to_user_space(source, result.page)
-            _check_shape(result, *size)
-            for at, finding in enumerate(result.findings or ()):
-                for outline in finding_outlines(result, finding, at):
-                    pdf.annotate(result.page, finding.message, outline, matrix)
-        with protected.writing(path) as file:
-            pdf.save(file)
+        if after:
+            pdf.append(io.BytesIO(content))
+        pdf.save(file, password)
 
 
 @contextmanager

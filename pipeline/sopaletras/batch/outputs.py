@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from sopaletras.batch.drawing import PdfDrawing, marked_picture
-from sopaletras.batch.inputs import Document
+from sopaletras.batch.documents import Document
+from sopaletras.batch.drawing import Marker, PdfDrawing, marked_picture
 from sopaletras.batch.ledger import NAMED, job_of
 from sopaletras.batch.protection import Protected
 from sopaletras.inputs.source import PICTURE_SUFFIXES, Source
@@ -27,16 +27,10 @@ Results = Iterator[PageResult]
 def default_suffix(source: Source) -> str:
     with source.open() as file:
         is_jpeg = file.read(2) == b"\xff\xd8"
+    if not is_jpeg:
+        return ".pdf" if source.kind() == "pdf" else ".png"
     own = Path(source.name).suffix
-    return (
-        ".pdf"
-        if source.kind() == "pdf"
-        else ".png"
-        if not is_jpeg
-        else own
-        if format_of(own) == ".jpg"
-        else ".jpg"
-    )
+    return own if format_of(own) == ".jpg" else ".jpg"
 
 
 def format_of(suffix: str) -> str:
@@ -89,9 +83,8 @@ class Writer:
     def __init__(
         self,
         documents: Sequence[Document],
-        options: DrawOptions,
+        marker: Marker,
         protected: Protected,
-        lang: str,
         *,
         is_named: bool,
     ) -> None:
@@ -99,7 +92,8 @@ class Writer:
 
         A name that is not free is refused now.
         """
-        self.options, self.protected, self.lang = options, protected, lang
+        self.marker, self.protected = marker, protected
+        self.options = options = marker.options
         self._documents, self._is_named = documents, is_named
         if is_named:
             _check_named_output(options)
@@ -150,11 +144,10 @@ class Writer:
     def _default_target(self, document: Document, suffix: str) -> Target:
         """NAME.solved.EXT, unless another job's output has that name."""
         stem = (self.options.out or document.home) / document.name
-        label = "graded" if self.options.show == "grades" else "solved"
         is_numbered = document.page_count > 1 and suffix != ".pdf"
         pages = () if is_numbered else document.some_pages
         job = job_of(stem.parent, [document.source.name], pages)
-        target = Target(Path(), f".{label}{suffix}", job, is_numbered)
+        target = Target(Path(), f".{self.marker.label}{suffix}", job, is_numbered)
         paths = dict.fromkeys(map(target.path, document.pages))
         endings = [path.name.removeprefix(".") for path in paths]
         stem = self.protected.default_stem(document.stems(stem, pages), endings, job)
@@ -188,7 +181,7 @@ class Writer:
             yield from ((document, result) for result in own)
 
     def _failed(self, result: PageResult, error: SopaError) -> PageResult:
-        message = say(error.notice, self.lang)
+        message = say(error.notice, self.marker.lang)
         return replace(
             result, status="error", message=message, error=error.notice.key, output=None
         )
@@ -212,7 +205,7 @@ class Writer:
             try:
                 with self.protected.writing(path) as file:
                     picture = marked_picture(
-                        document.source, result, self.options, ahead
+                        document.source, result, self.marker, ahead
                     )
                     raster.save(picture, file, format_of(path.suffix))
             except SopaError as error:
@@ -229,18 +222,15 @@ class Writer:
         """Each page is passed on when the next arrives, and the last once the file is
         in place, or has failed.
         """
-        held, has_puzzle, graded = None, False, list[PageResult]()
-        is_grading = self.options.show == "grades"
-        drops_pages = only is None or (
-            only.some_pages and (self.options.only_pages or is_grading)
-        )
-        whole = None if drops_pages or only is None else only.source
-        with closing(PdfDrawing(whole, self.options, self.lang)) as drawing:
+        held, has_puzzle, summed = None, False, list[PageResult]()
+        is_whole = only and not (only.some_pages and self.options.only_pages)
+        whole = only.source if only and is_whole else None
+        with closing(PdfDrawing(whole, self.marker)) as drawing:
             for document, result in pages:
                 if held:
                     yield held
                 has_puzzle |= bool(result.puzzles)
-                graded += [result] * is_grading
+                summed += [result] * self.marker.sums_up
                 try:
                     if result.status != "error" and (
                         result.puzzles or document.kind != "text"
@@ -254,17 +244,17 @@ class Writer:
                 held = (document, result)
             try:
                 if has_puzzle:
-                    drawing.add_class_list(graded)
+                    drawing.add_last_pages(summed)
                     self._save(drawing, target)
             except SopaError as error:
                 held = held and (held[0], self._failed(held[1], error))
         if held:
             yield held
 
-    def write_class_list(self, results: Sequence[PageResult], target: Target) -> None:
-        """As a file of its own, for sheets that came as several files."""
-        with closing(PdfDrawing(None, self.options, self.lang)) as drawing:
-            drawing.add_class_list(results)
+    def write_last_pages(self, results: Sequence[PageResult], target: Target) -> None:
+        """As a file of its own, for pages that came as several files."""
+        with closing(PdfDrawing(None, self.marker)) as drawing:
+            drawing.add_last_pages(results)
             self._save(drawing, target)
 
     def _save(self, drawing: PdfDrawing, target: Target) -> None:

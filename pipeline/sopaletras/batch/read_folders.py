@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sopaletras.batch.inputs import READINGS_FOLDER, Document
+from sopaletras.batch.documents import READINGS_FOLDER, Document
 from sopaletras.runtime.files import OWNER, write_atomically
 from sopaletras.values import SopaError
 

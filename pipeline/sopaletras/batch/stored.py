@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from sopaletras.batch.drawing import check_origin, with_name_lines
-from sopaletras.batch.inputs import Document, list_documents
+from sopaletras.batch.documents import Document, list_documents
+from sopaletras.batch.drawing import check_origin
+from sopaletras.batch.options import RunOptions
 from sopaletras.batch.outputs import Writer, names_a_file
-from sopaletras.batch.protection import Protected, Replaces
+from sopaletras.batch.protection import Protected
+from sopaletras.batch.run import Run
 from sopaletras.inputs.source import Source, from_path
 from sopaletras.inputs.stored import holds_results, read_results
 from sopaletras.values import Notice, PageResult, SopaError, say
-from sopaletras.values.options import DrawOptions
+from sopaletras.values.notices import naming
 
 
 class StoredRun:
@@ -27,40 +28,35 @@ class StoredRun:
     def __init__(
         self,
         results: Sequence[PageResult],
-        inputs: Sequence[Source],
-        original: Source | None,
-        password: str | None,
-        pages: Sequence[range] | None = None,
-        replaces: Replaces = "named",
+        options: RunOptions,
+        original: Source | None = None,
     ) -> None:
-        """`inputs` are the files of results.
-
-        `original` takes the place of the file that they name.
-        """
+        """`original` takes the place of the file that the results name."""
+        pages = options.pages
         chosen = (
             own
             for own in results
             if not pages or any(own.page in span for span in pages)
         )
-        self._groups = [
-            list(group) for _, group in groupby(chosen, lambda result: result.source)
-        ]
-        if not self._groups:
+        self.groups = [list(own) for _, own in groupby(chosen, lambda own: own.source)]
+        if not self.groups:
             raise SopaError("needs_results")
-        if original and len(self._groups) > 1:
+        if original and len(self.groups) > 1:
             raise SopaError("one_original")
-        self._sources = [
-            original or from_path(group[0].source, password) for group in self._groups
+        self.options = options
+        sources = [
+            original or from_path(own[0].source, options.password)
+            for own in self.groups
         ]
-        for source, group in zip(self._sources, self._groups, strict=True):
+        for source, group in zip(sources, self.groups, strict=True):
             if source.data is not None or os.path.isfile(source.name):
                 check_origin(source, group)
-        self.documents = list(map(self._as_named, self._sources, self._groups))
-        self.page_count = sum(map(len, self._groups))
-        self.one_file = len(self._groups) == 1
-        self.inputs = [source.name for source in self._sources]
+        self.documents = list(map(self._as_named, sources, self.groups))
+        self.page_count = sum(map(len, self.groups))
+        self.one_file = len(self.groups) == 1
+        self.inputs = [source.name for source in sources]
         self.passed_over = list[Path]()
-        self.protected = Protected([*inputs, *self._sources], replaces=replaces)
+        self.protected = Protected(sources, options.other_inputs, options.replaces)
 
     @staticmethod
     def _as_named(source: Source, results: Sequence[PageResult]) -> Document:
@@ -72,7 +68,7 @@ class StoredRun:
     def pages(
         self, on_read: Callable[[], None] = lambda: None
     ) -> Generator[tuple[Document, PageResult], None, None]:
-        for document, group in zip(self.documents, self._groups, strict=True):
+        for document, group in zip(self.documents, self.groups, strict=True):
             for result in group:
                 on_read()
                 yield document, replace(result, output=None, findings=None)
@@ -80,83 +76,55 @@ class StoredRun:
     def finish(self) -> None:
         """There is no saved progress."""
 
-    def writer_of(
-        self, options: DrawOptions, lang: str, *, is_named: bool = False
-    ) -> Writer:
-        """For marking the files. `is_named` insists that `options.out` is a file."""
-        if options.format == "none":
-            return Writer(self.documents, options, self.protected, lang, is_named=False)
-        listed, _ = list_documents(
-            self._sources, None, one_folder=options.out is not None
-        )
+    def open_writer(self, *, is_named: bool = False) -> Writer:
+        """For marking the files. `is_named` insists that `out` is a file."""
+        draw = self.options.draw
+        marker = self.options.marker(draw, self.options.solve.lang)
+        if draw.format == "none":
+            return Writer(self.documents, marker, self.protected, is_named=False)
+        sources = [each.source for each in self.documents]
+        listed, _ = list_documents(sources, None, one_folder=draw.out is not None)
+        by_name = {own.source.name: own for own in listed}
         documents = []
-        for source, group in zip(self._sources, self._groups, strict=True):
-            document = next(
-                (own for own in listed if own.source.name == source.name), None
-            )
+        for named in self.documents:
+            document = by_name.get(named.source.name)
             if document is None or document.problem:
-                cause = (
-                    document.problem
-                    if document and document.problem
-                    else Notice("unknown_format")
+                cause = document and document.problem or Notice("unknown_format")
+                raise SopaError(
+                    "in_file", path=named.source.name, cause=say(cause, marker.lang)
                 )
-                raise SopaError("in_file", path=source.name, cause=say(cause, lang))
-            if max(result.page for result in group) > document.page_count:
+            if max(named.pages) > document.page_count:
                 raise SopaError("no_such_pages", count=document.page_count)
-            documents.append(
-                replace(
-                    document, pages=list(dict.fromkeys(result.page for result in group))
-                )
-            )
-        is_named |= names_a_file(options.out, is_one_input=self.one_file)
-        return Writer(documents, options, self.protected, lang, is_named=is_named)
-
-    def with_name_lines(self) -> "StoredRun":
-        """Cut each sheet's name line out of its file again, where that is
-        still there.
-        """
-        for source, group in zip(self._sources, self._groups, strict=True):
-            with suppress(SopaError):
-                group[:] = [with_name_lines(source, result) for result in group]
-        return self
+            documents.append(replace(document, pages=list(dict.fromkeys(named.pages))))
+        is_named |= names_a_file(draw.out, is_one_input=self.one_file)
+        return Writer(documents, marker, self.protected, is_named=is_named)
 
     def draw(self, writer: Writer) -> Iterator[PageResult]:
         latest = (
             {own.page: replace(own, output=None) for own in group}
-            for group in self._groups
+            for group in self.groups
         )
-        return (
-            result
-            for _, result in writer.write(iter(pages.values()) for pages in latest)
-        )
+        drawn = writer.write(iter(pages.values()) for pages in latest)
+        return (result for _, result in drawn)
 
 
-def stored_run(
-    sources: Sequence[Source],
-    pages: Sequence[range] | None,
-    lang: str,
-    replaces: Replaces = "named",
-) -> StoredRun | None:
-    """None where none of the sources is a file of results.
+AnyRun = Run | StoredRun
 
-    One other may be given: the file that they are of.
-    """
-    files = [source for source in sources if holds_results(source)]
+
+def open_run(sources: Sequence[Source], options: RunOptions) -> AnyRun:
+    """Files of results stand in for a run, with perhaps the file that they are of."""
+    files = list(filter(holds_results, sources))
     if not files:
-        return None
-    others, results = (
-        [source for source in sources if source not in files],
-        list[PageResult](),
-    )
+        return Run(sources, options)
+    others = [source for source in sources if source not in files]
     if len(others) > 1:
         raise SopaError("one_original")
+    results = list[PageResult]()
     for file in files:
-        try:
+        with naming(file.name, options.solve.lang):
             results += read_results(file)
-        except SopaError as error:
-            raise SopaError(
-                "in_file", path=file.name, cause=say(error.notice, lang)
-            ) from None
-    return StoredRun(
-        results, files, next(iter(others), None), files[0].password, pages, replaces
+    inputs = (
+        *options.other_inputs,
+        *(Path(own.name) for own in files if own.data is None),
     )
+    return StoredRun(results, replace(options, other_inputs=inputs), *others)

@@ -18,7 +18,7 @@ from typing import Protocol
 
 from sopaletras.inputs.source import Source
 from sopaletras.runtime.cores import THREAD_VARIABLES
-from sopaletras.stages.page import read_page
+from sopaletras.stages.files import read_page
 from sopaletras.values import Notice, Reading
 from sopaletras.values.options import ReadOptions
 
@@ -33,19 +33,16 @@ class Task:
     source: Source
     number: int
     options: ReadOptions
-    in_book: bool
     debug: Path | None = None
 
     def run(self) -> Reading:
-        return read_page(
-            self.source, self.number, self.options, self.debug, in_book=self.in_book
-        )
+        return read_page(self.source, self.number, self.options, self.debug)
 
     def failure(self, key: str, **values: str | int) -> Reading:
         return Reading(self.number, notice=Notice(key, values), failed=True)
 
 
-WARMING = Task(Source("blank", BLANK_GIF), 1, ReadOptions(), in_book=False)
+WARMING = Task(Source("blank", BLANK_GIF), 1, ReadOptions())
 
 
 class Pending(Protocol):

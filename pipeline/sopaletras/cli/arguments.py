@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from sopaletras.batch.run import PAGE_SECONDS
-from sopaletras.book.proof.findings import KINDS
-from sopaletras.book.proof.rude_words import MIN_LETTERS
-from sopaletras.cli.flags import COMMANDS, DEFAULTS
+from sopaletras.batch.readings import PAGE_SECONDS
+from sopaletras.cli.flags import COMMANDS
+from sopaletras.press.proof.findings import KINDS
+from sopaletras.press.proof.rude_words import MIN_LETTERS
 from sopaletras.report.printable import printable
 from sopaletras.runtime.version import __version__
 from sopaletras.values.notices import LANGUAGES
@@ -97,7 +97,7 @@ def _build_parser(lang: str) -> argparse.ArgumentParser:
         command = commands.add_parser(
             name, texts=texts, help=general[name], description=general[name]
         )
-        command.set_defaults(**DEFAULTS)
+        command.set_defaults(replaces="ours")
         words = (
             command.options.add_mutually_exclusive_group()
             if "--words" in flags

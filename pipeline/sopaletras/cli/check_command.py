@@ -3,99 +3,80 @@
 import argparse
 import json
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
-from sopaletras.batch.drawing import annotate_pdf
 from sopaletras.batch.ledger import ORIGINAL
-from sopaletras.batch.proofs import Proof, annotated_path, for_proofs
-from sopaletras.book.proof.accepted import Accepted
-from sopaletras.book.proof.findings import Proofreader, gravest_first
-from sopaletras.book.proof.rude_words import rude_words
-from sopaletras.cli.options import naming, read_words, run_options, unmarked_run
+from sopaletras.batch.options import run_options
+from sopaletras.batch.stored import open_run
+from sopaletras.cli.options import given_options, open_inputs, teller
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
-from sopaletras.inputs.text import split_words
-from sopaletras.report.columns import FINDING_COLUMNS
+from sopaletras.press.proof.findings import gravest_first
+from sopaletras.press.proof.run import Proof, for_proofs
+from sopaletras.press.proof.table import FINDING_COLUMNS, finding_row
 from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
-from sopaletras.report.table import finding_row
 from sopaletras.values import Finding, PageResult, SopaError, text
 
 
 def check(args: argparse.Namespace) -> int:
-    options, lang = for_proofs(run_options(args)), args.lang
-    added = read_words(args.rude_words, args) if args.rude_words else []
-    reader = Proofreader(
-        rude_words(added, split_words([args.allow]), args.min_letters), lang
-    )
+    given, lang = given_options(args), args.lang
     if args.accept and not args.accepted:
         raise SopaError("bad_call", cause="--accept needs --accepted FILE")
-    with naming(args.accepted, lang):
-        accepted = Accepted(args.accepted, may_be_new=args.accept)
-    lists = [args.rude_words, None if args.accept else args.accepted]
-    run = unmarked_run(
-        args,
-        replace(options, other_inputs=(*options.other_inputs, *filter(None, lists))),
-    )
-    proof = Proof(
-        run,
-        reader,
-        [kind for kind in args.kinds.replace(" ", "").split(",") if kind],
-        accepted,
-    )
+    # With --accept, that file is an output too.
+    inputs = given | {"accepted": None} if args.accept else given
+    run = open_run(open_inputs(args), for_proofs(run_options(inputs, teller(lang))))
+    proof = Proof(run, given)
     if args.accept:
         run.protected.claim(args.accepted, ORIGINAL)
-    out, faulty, puzzles, failed = (
-        args.out and annotated_path(run, args.out),
-        list[PageResult](),
-        0,
-        False,
-    )
     with ExitStack() as stack:
         table = args.report and stack.enter_context(
             run.protected.report(args.report, FINDING_COLUMNS)
         )
         with progress_bar(run.page_count) as advance:
-            for result in proof.results(advance):
-                puzzles, failed = (
-                    puzzles + len(result.puzzles),
-                    failed or result.status == "error",
-                )
-                if result.status == "error":
-                    tell(f"{place_name(result, lang)}: {result.message}")
-                if args.json:
-                    print(json.dumps(result.to_dict()), flush=True)
-                if result.findings:
-                    faulty.append(
-                        replace(
-                            result, solutions=(), puzzles=result.puzzles if out else ()
-                        )
-                    )
+            faulty, puzzles, has_failed = _gathered(proof.results(advance), args)
         ranked = gravest_first(faulty)
         for page, finding in ranked if table else ():
             table.write(*finding_row(page, finding))
     if ranked and not args.json:
-        counts = Counter(finding.kind for _, finding in ranked)
-        print(
-            ", ".join(f"{kind}: {count}" for kind, count in counts.items()), end="\n\n"
-        )
-        print(
-            *(printable(_sentence(*pair, lang)) for pair in ranked),
-            sep="\n",
-            flush=True,
-        )
-    if out and not run.documents[0].problem:
-        annotate_pdf(run.documents[0].source, faulty, out, run.protected)
+        _show(ranked, lang)
+    proof.annotate(faulty)
     if args.accept:
         with run.protected.writing(args.accepted) as file:
-            accepted.write(file, ranked)
+            proof.accepted.write(file, ranked)
     tell_saved(run.protected.saved, lang)
     run.finish()
     tell_passed_over(run.passed_over, lang)
     if proof.accepted_count:
         tell(text("accepted", lang, count=proof.accepted_count))
     tell(text("checked", lang, puzzles=puzzles, findings=len(ranked)))
-    return 2 if failed else int(bool(ranked) or not puzzles)
+    return 2 if has_failed else int(bool(ranked) or not puzzles)
+
+
+def _gathered(
+    results: Iterable[PageResult], args: argparse.Namespace
+) -> tuple[list[PageResult], int, bool]:
+    """The pages with findings, how many puzzles there were, and whether a page failed."""
+    faulty, puzzles, has_failed = list[PageResult](), 0, False
+    for result in results:
+        puzzles += len(result.puzzles)
+        if result.status == "error":
+            has_failed = True
+            tell(f"{place_name(result, args.lang)}: {result.message}")
+        if args.json:
+            print(json.dumps(result.to_dict()), flush=True)
+        if result.findings:
+            needed = result.puzzles if args.out else ()
+            faulty.append(replace(result, solutions=(), puzzles=needed))
+    return faulty, puzzles, has_failed
+
+
+def _show(ranked: Sequence[tuple[PageResult, Finding]], lang: str) -> None:
+    counts = Counter(finding.kind for _, finding in ranked)
+    print(", ".join(f"{kind}: {count}" for kind, count in counts.items()), end="\n\n")
+    for page, finding in ranked:
+        print(printable(_sentence(page, finding, lang)), flush=True)
 
 
 def _sentence(page: PageResult, finding: Finding, lang: str) -> str:

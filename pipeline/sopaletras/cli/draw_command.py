@@ -2,20 +2,23 @@
 
 import argparse
 
-from sopaletras.batch.stored import stored_run
-from sopaletras.cli.options import draw_options, open_inputs
+from sopaletras.batch.options import run_options
+from sopaletras.batch.stored import StoredRun, open_run
+from sopaletras.cli.options import given_options, open_inputs
 from sopaletras.cli.terminal import tell, tell_saved
+from sopaletras.inputs.stored import holds_results
 from sopaletras.report.places import place_name
 from sopaletras.values import SopaError
-from sopaletras.values.options import parse_pages
 
 
 def draw(args: argparse.Namespace) -> int:
-    pages = None if args.pages is None else parse_pages(args.pages)
-    run = stored_run(open_inputs(args), pages, args.lang, args.replaces)
-    if run is None:
+    sources = open_inputs(args)
+    options = run_options(given_options(args), marking=True)
+    if not any(map(holds_results, sources)):
         raise SopaError("needs_results")
-    results = run.draw(run.writer_of(draw_options(args), args.lang))
+    run = open_run(sources, options)
+    assert isinstance(run, StoredRun)
+    results = run.draw(run.open_writer())
     failures = [result for result in results if result.status == "error"]
     for result in failures:
         tell(f"{place_name(result, args.lang)}: {result.message}")

@@ -6,18 +6,10 @@ Their texts are in `help/`, a file a language.
 from pathlib import Path
 from typing import Any
 
-from sopaletras.book.proof.rude_words import MIN_LETTERS
+from sopaletras.classroom.options import LEVELS
+from sopaletras.press.options import KEY_STYLES, PER_PAGE
 from sopaletras.values.alphabets import ALPHABETS
-from sopaletras.values.options import (
-    ENGINES,
-    FORMATS,
-    KEY_STYLES,
-    LEVELS,
-    PATHS,
-    PER_PAGE,
-    SHEETS,
-    STYLES,
-)
+from sopaletras.values.options import ENGINES, FORMATS, PATHS, SHEETS, STYLES
 
 Flags = dict[str, dict[str, Any]]
 
@@ -31,9 +23,9 @@ READING: Flags = {
     "inputs": {"nargs": "+", "metavar": "INPUT"},
     "--words": {"metavar": "A,B,C"},
     "--words-file": {"metavar": "FILE"},
-    "--ocr": {"choices": ENGINES, "default": "builtin"},
-    "--alphabet": {"choices": tuple(ALPHABETS), "default": "latin"},
-    "--paths": {"choices": PATHS, "default": "auto"},
+    "--ocr": {"choices": ENGINES},
+    "--alphabet": {"choices": tuple(ALPHABETS)},
+    "--paths": {"choices": PATHS},
     "--sheets": {"type": int, "choices": SHEETS},
     "--region": {"metavar": "X,Y,W,H"},
     **PAGES,
@@ -48,7 +40,7 @@ CORRECTED: Flags = READING | {"--grid": {"type": Path, "metavar": "FILE|FOLDER"}
 DRAWING: Flags = {
     "--out": {"type": Path, "metavar": "PATH"},
     "--format": {"choices": FORMATS},
-    "--style": {"choices": STYLES, "default": "colour"},
+    "--style": {"choices": STYLES},
     **dict.fromkeys(("--numbers", "--hint", "--remaining", "--only-pages"), SWITCH),
 }
 REPORTING: Flags = {
@@ -67,18 +59,18 @@ MAKING: Flags = {
     "--out": {"type": Path, "metavar": "FILE.pdf", "required": True},
     "--title": {"metavar": "TEXT"},
     "--size": {"metavar": "12x12"},
-    "--level": {"choices": LEVELS, "default": "medium"},
+    "--level": {"choices": LEVELS},
     "--keep-grid": SWITCH,
-    "--pupils": {"type": Path, "metavar": "FILE"},
+    "--pupils": {"metavar": "FILE"},
     "--name-columns": {"metavar": "2,3"},
     "--seed": {"type": int, "metavar": "N"},
-    "--paper": {"type": str.lower, "metavar": "SIZE", "default": "a4"},
+    "--paper": {"type": str.lower, "metavar": "SIZE"},
 }
 KEY: Flags = {
     "--out": {"type": Path, "metavar": "FILE.pdf"},
-    "--per-page": {"type": int, "choices": PER_PAGE, "default": 4},
+    "--per-page": {"type": int, "choices": PER_PAGE},
     "--paper": {"type": str.lower, "metavar": "SIZE"},
-    "--style": {"dest": "key_style", "choices": KEY_STYLES, "default": "colour"},
+    "--style": {"choices": KEY_STYLES},
     "--numbers": SWITCH,
     "--gutter": {"metavar": "LENGTH"},
     "--heading": {"metavar": "TEXT"},
@@ -88,12 +80,12 @@ KEY: Flags = {
 CHECKING: Flags = {
     "--out": {"type": Path, "metavar": "FILE.pdf"},
     **REPORTING,
-    "--kinds": {"default": "", "metavar": "A,B,C"},
+    "--kinds": {"metavar": "A,B,C"},
     "--accepted": {"type": Path, "metavar": "FILE.csv"},
     "--accept": SWITCH,
-    "--rude-words": {"type": Path, "metavar": "FILE"},
-    "--allow": {"default": "", "metavar": "A,B,C"},
-    "--min-letters": {"type": int, "default": MIN_LETTERS, "metavar": "N"},
+    "--rude-words": {"metavar": "FILE"},
+    "--allow": {"metavar": "A,B,C"},
+    "--min-letters": {"type": int, "metavar": "N"},
 }
 GRADING: Flags = {
     "--blank": {"metavar": "FILE"},
@@ -114,11 +106,4 @@ COMMANDS: dict[str, Flags] = {
     "check": CHECKING | CORRECTED | FORCE,
     "draw": {"inputs": {"nargs": "+", "metavar": "FILE"}} | PAGES | DRAWING | FORCE,
     "serve": SERVING | MEANINGS,
-}
-# What a command that lacks one of these flags does without it.
-DEFAULTS = {
-    **dict.fromkeys(("format", "vocabulary", "grid", "encoding")),
-    **dict.fromkeys(("hint", "numbers", "only_pages", "discover", "remaining"), False),
-    "style": "colour",
-    "replaces": "ours",
 }

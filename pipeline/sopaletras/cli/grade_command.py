@@ -2,40 +2,32 @@
 
 import argparse
 import json
-from dataclasses import replace
 
-from sopaletras.batch.grading import GradeOutputs, for_grading, grade_run
-from sopaletras.batch.run import Run
-from sopaletras.batch.stored import stored_run
-from sopaletras.cli.options import open_inputs, open_source, run_options
-from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
-from sopaletras.report.grades import (
+from sopaletras.batch.options import run_options
+from sopaletras.batch.stored import open_run
+from sopaletras.classroom.grading.run import for_grading, grade_run
+from sopaletras.classroom.grading.scores import (
     class_lines,
     missing_pupils,
     pupil_name,
     score_line,
-    sheets_of,
 )
+from sopaletras.cli.options import given_options, open_inputs, teller
+from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
 from sopaletras.report.places import place_name
 from sopaletras.report.printable import printable
 from sopaletras.report.summary import Summary
 from sopaletras.values import PageResult, text
+from sopaletras.values.page_result import sheets_of
 
 
 def grade(args: argparse.Namespace) -> int:
-    options, lang = for_grading(run_options(args)), args.lang
-    options = replace(
-        options, blank=open_source(args.blank, args) if args.blank else None
-    )
-    sources = open_inputs(args)
-    run = stored_run(sources, options.pages, lang, args.replaces) or Run(
-        sources, options
-    )
-    writer = run.writer if isinstance(run, Run) else run.writer_of(options.draw, lang)
+    given, lang = given_options(args), args.lang
+    options = run_options(given, teller(lang), marking=True)
+    run = open_run(open_inputs(args), for_grading(options, given.get("blank")))
     with progress_bar(run.page_count) as advance:
-        results = grade_run(
-            run, GradeOutputs(writer, args.report, args.per_pupil), advance
-        )
+        results = grade_run(run, args.report, args.per_pupil, advance)
+
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     books = {
         document.source.name for document in run.documents if document.page_count > 1

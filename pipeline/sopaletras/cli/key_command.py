@@ -2,33 +2,31 @@
 
 import argparse
 
-from sopaletras.batch.keys import key_target, write_key
-from sopaletras.cli.options import run_options, unmarked_run
+from sopaletras.batch.options import run_options
+from sopaletras.batch.stored import open_run
+from sopaletras.cli.options import given_options, open_inputs, teller
 from sopaletras.cli.terminal import progress_bar, tell, tell_passed_over, tell_saved
+from sopaletras.press.key.run import write_key
+from sopaletras.press.options import key_options
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
 from sopaletras.values import text
-from sopaletras.values.options import OWN_PAPER, KeyOptions
 
 
 def key(args: argparse.Namespace) -> int:
-    paper = args.paper or (OWN_PAPER if args.append else "a4")
-    for_press = (args.gutter, args.heading, args.first_page, args.append)
-    key_options = KeyOptions(
-        args.per_page, paper, args.key_style, args.numbers, *for_press
-    )
-    options, lang = run_options(args), args.lang
-    run = unmarked_run(args, options)
-    target, is_too_small = key_target(run, args.out), False
+    given, lang = given_options(args), args.lang
+    layout = key_options(given)
+    options = run_options(given, teller(lang))
+    run = open_run(open_inputs(args), options)
+    is_too_small = False
     summary = Summary(lang, shared_words=options.solve.words is not None)
     with progress_bar(run.page_count) as advance:
-        for document, result in write_key(run, target, key_options, lang, advance):
+        for document, result in write_key(run, layout, advance):
             summary.add(result)
             is_too_small |= "key_too_small" in result.warnings
             if result.message and run.page_count == 1:
-                tell(
-                    f"{place_name(result, lang, in_book=document.page_count > 1)}: {result.message}"
-                )
+                name = place_name(result, lang, in_book=document.page_count > 1)
+                tell(f"{name}: {result.message}")
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
     tell_passed_over(run.passed_over, lang)

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from sopaletras.batch.arguments import open_meanings
+from sopaletras.batch.options import open_meanings
 from sopaletras.batch.progress import tidy_up
 from sopaletras.cli.arguments import parse
 from sopaletras.cli.check_command import check
@@ -16,6 +16,7 @@ from sopaletras.cli.grade_command import grade
 from sopaletras.cli.interrupts import interrupts_outside_imports
 from sopaletras.cli.key_command import key
 from sopaletras.cli.make_command import make
+from sopaletras.cli.options import teller
 from sopaletras.cli.read_command import read
 from sopaletras.cli.solve_command import solve
 from sopaletras.cli.terminal import tell
@@ -32,9 +33,7 @@ def _serve(args: argparse.Namespace) -> int:
         from sopaletras.web.server import serve
     except ImportError:
         raise SopaError("needs_extra", extra="web") from None
-    meanings = open_meanings(
-        args.model, lambda notice: tell(say(notice, args.lang)), clues=args.clues
-    )
+    meanings = open_meanings(vars(args), teller(args.lang))
     serve(args.port, args.lang, meanings, lan=args.lan, new_key=args.new_key)
     return 0
 

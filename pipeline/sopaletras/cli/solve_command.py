@@ -4,8 +4,9 @@ import argparse
 import json
 from contextlib import ExitStack, closing
 
+from sopaletras.batch.options import run_options
 from sopaletras.batch.run import Run
-from sopaletras.cli.options import open_inputs, run_options
+from sopaletras.cli.options import given_options, open_inputs, teller
 from sopaletras.cli.terminal import (
     progress_bar,
     show_answers,
@@ -13,14 +14,14 @@ from sopaletras.cli.terminal import (
     tell_passed_over,
     tell_saved,
 )
-from sopaletras.report.columns import WORD_COLUMNS
 from sopaletras.report.places import place_name
 from sopaletras.report.summary import Summary
-from sopaletras.report.table import word_rows
+from sopaletras.report.table import WORD_COLUMNS, word_rows
 
 
 def solve(args: argparse.Namespace) -> int:
-    options, lang = run_options(args), args.lang
+    lang = args.lang
+    options = run_options(given_options(args), teller(lang), marking=True)
     run = Run(open_inputs(args), options)
     summary = Summary(shared_words=options.solve.words is not None, lang=lang)
     with ExitStack() as stack:

@@ -13,6 +13,13 @@ MAX_TEXT_BYTES = 160 * 1024**2
 MAX_UPLOAD_BYTES = 50 * 1024**2
 
 
+class TooManyCellsError(SopaError):
+    """A pictured grid runs past the limit, so there is no use in reading it."""
+
+    def __init__(self) -> None:
+        super().__init__("too_many_cells", limit=MAX_PICTURED_SIDE)
+
+
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise SopaError(

@@ -109,6 +109,10 @@ class Source:
             return "picture"
         return "pdf" if b"%PDF-" in head else "text"
 
+    @property
+    def is_folder(self) -> bool:
+        return self.data is None and os.path.isdir(self.name)
+
     def named_as_text(self) -> bool:
         return Path(self.name).suffix.lower() not in PICTURE_SUFFIXES | {".pdf"}
 
@@ -133,6 +137,12 @@ def with_encoding(source: Source, encoding: str | None) -> Source:
 def from_stream(name: str, stream: BinaryIO, password: str | None = None) -> Source:
     data = stream.read(limits.MAX_FILE_BYTES + 1)
     return Source(name, data, password)
+
+
+def as_file(
+    file: str | os.PathLike[str] | Source, password: str | None = None
+) -> Source:
+    return file if isinstance(file, Source) else from_path(file, password)
 
 
 def from_path(path: str | os.PathLike[str], password: str | None = None) -> Source:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sopaletras.inputs import limits
 from sopaletras.inputs.text import decode_lines, split_words
 from sopaletras.inputs.text_rows import Line, split_lines
-from sopaletras.values import Grid, SopaError
+from sopaletras.values import LetterGrid, SopaError
 from sopaletras.values.letters import capitals, fold
 
 _SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
@@ -16,7 +16,7 @@ MIN_WIDTH = 4  # cells, from which a last row may be a word of the list
 
 def parse_puzzle(
     data: bytes, encoding: str | None = None
-) -> tuple[Grid, tuple[str, ...]]:
+) -> tuple[LetterGrid, tuple[str, ...]]:
     """The grid, in upper case, and the words."""
     lines = split_lines(decode_lines(data, encoding))
     start = _first_row(lines)
@@ -31,9 +31,11 @@ def parse_puzzle(
     rows, rest = _unsized(lines, start) if sized is None else _sized(lines, sized)
     limits.check_text_grid(len(rows), rows[0].width)
     if all(isinstance(row.cells, str) for row in rows):
-        grid = Grid(tuple(capitals(str(row.cells)) for row in rows))
+        grid = LetterGrid(tuple(capitals(str(row.cells)) for row in rows))
     else:
-        grid = Grid.of([[capitals(cell) for cell in row.cells or ""] for row in rows])
+        grid = LetterGrid.of(
+            [[capitals(cell) for cell in row.cells or ""] for row in rows]
+        )
     return grid, tuple(split_words(line.text for line in rest))
 
 

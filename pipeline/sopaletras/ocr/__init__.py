@@ -1,1 +1,1 @@
-"""Crops become probabilities. Nothing here knows of layout."""
+"""Stage 2. Cells and strips become the probabilities of their letters."""

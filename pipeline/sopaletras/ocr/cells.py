@@ -1,6 +1,7 @@
 """Run the cell reader over a lattice: find which way is up, and read every cell."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 from sopaletras.ocr.spelling import SURE, of_class, spell
 from sopaletras.runtime.networks import CELLS, softmax
 from sopaletras.values import Lattice, LatticeReading, Letters
+from sopaletras.values.pixels import Probe
 
 BATCH = 32  # crops; more only spills the cache
 SAMPLE = 32  # cells that settle the turn and the size
@@ -144,6 +146,12 @@ def _is_pattern(shapes: np.ndarray) -> bool:
     shares["wild"] += shares["junk"]
     del shares["several"], shares["foreign"]  # each stands for many shapes
     return bool(max(shares.values()) > MAX_COMMONEST)
+
+
+def cell_probe(alphabet: str = "latin") -> Probe:
+    """With the default alphabet, the letters tell their own script."""
+    script = None if alphabet == "latin" else alphabet
+    return Probe(holds_letters, partial(read_lattice, script=script), read_some)
 
 
 def holds_letters(grey: np.ndarray, lattice: Lattice) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sopaletras.ink.mask import darkness
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.lines import legibility, read_lines
 from sopaletras.ocr.spelling import SURE
@@ -15,6 +14,7 @@ from sopaletras.values import SEVERAL, UNREADABLE, LatticeReading, Letters, Tran
 from sopaletras.values.letters import capitals, fold
 from sopaletras.values.lines import BLANK
 from sopaletras.values.lookalikes import as_kind
+from sopaletras.values.pictures import darkness
 
 # In letters, across and down: what is cut out round a cell of several.
 TOKEN_REACH = (5, 1.7)

@@ -1,4 +1,1 @@
-"""Placements become marks on the original.
-
-A page's result is all that drawing needs.
-"""
+"""Stage 4. A result becomes marks on the original picture or PDF."""

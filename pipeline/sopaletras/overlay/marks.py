@@ -8,7 +8,7 @@ import numpy as np
 
 from sopaletras.overlay.cell_map import NUMBER_SIZE, CellMap
 from sopaletras.overlay.colours import WHITE, Colour, choose_colours
-from sopaletras.values import Box, Cell, Finding, PageResult, Place, Puzzle, Word
+from sopaletras.values import Box, Cell, PageResult, Place, Puzzle, Word
 from sopaletras.values.letters import capitals
 from sopaletras.values.options import DrawOptions
 
@@ -77,38 +77,12 @@ def warning_marks(result: PageResult, *, is_plain: bool) -> list[Mark]:
         FRAME_LINE * max(result.width or 0, result.height or 0),
     )
     return [
-        Mark(_padded(frame.box, 3 * width), colour, width, filled=False)
+        Mark(padded(frame.box, 3 * width), colour, width, filled=False)
         for frame in result.frames
     ]
 
 
-def finding_outlines(
-    result: PageResult, finding: Finding, rank: int
-) -> list[np.ndarray]:
-    """Round each run of its cells, or its entry, or else a place in the page's corner,
-    after `rank` others.
-    """
-    puzzle = result.puzzles[finding.puzzle - 1] if result.puzzles else None
-    if puzzle and puzzle.centres and finding.cells:
-        half = len(finding.cells) // 2
-        runs = (
-            [finding.cells[:half], finding.cells[half:]]
-            if finding.kind == "hidden_twice"
-            else [finding.cells]
-        )
-        return [CellMap(puzzle).band(Place.through(run)) for run in runs]
-    boxes = [
-        word.box
-        for word in (puzzle.words if puzzle else ())
-        if word.word == finding.word and word.box
-    ]
-    corner = np.array([(12, 12), (32, 12), (32, 32), (12, 32)]) + np.array(
-        (26 * rank, 0)
-    )
-    return [_padded(boxes[0], 2) if boxes else corner]
-
-
-def _padded(box: Box, room: float) -> np.ndarray:
+def padded(box: Box, room: float) -> np.ndarray:
     corners = np.array(box)
     along, down = (
         side * room / max(float(np.linalg.norm(side)), 1e-6)
@@ -125,7 +99,7 @@ def _puzzle_marks(
     colours = choose_colours(puzzle.words, paper)
     for number, (word, chosen) in enumerate(zip(puzzle.words, colours, strict=True), 1):
         shown = _shown(word, options)
-        if not shown or (word.marked and options.show == "remaining"):
+        if not shown or (word.marked and options.remaining):
             continue
         own = word.colour if isinstance(word, ShownWord) else None
         colour = BLACK if is_plain else own or chosen
@@ -261,7 +235,7 @@ def _entry_marks(box: Box, colour: Colour, *, found: bool) -> Iterator[Mark]:
         * height
         / max(float(np.linalg.norm(corners[1] - corners[0])), 1e-6)
     )
-    frame = _padded(box, ENTRY_PADDING * height)
+    frame = padded(box, ENTRY_PADDING * height)
     yield Mark(
         frame, colour, height * (0.04 if found else 0.09), found, dashed=not found
     )

@@ -1,23 +1,6 @@
 """How a page or a sheet is named to the user."""
 
-from typing import NamedTuple
-
 from sopaletras.values import PageResult, text
-
-
-class PrintedPage(NamedTuple):
-    """A sheet, as a reader of the book would look for it."""
-
-    page: int  # of the file
-    folio: str | None
-
-    @staticmethod
-    def of(sheet: PageResult) -> "PrintedPage":
-        return PrintedPage(sheet.page, sheet.folio)
-
-    @property
-    def number(self) -> str:
-        return self.folio or str(self.page)
 
 
 def sheet_name(result: PageResult, lang: str) -> str:
@@ -48,16 +31,3 @@ def place_name(result: PageResult, lang: str, *, in_book: bool = True) -> str:
     if result.folio and is_news:
         name += f" ({text('printed_as', lang, folio=result.folio)})"
     return name
-
-
-def key_label(sheet: PageResult, lang: str) -> str:
-    """Such as "p. 14".
-
-    With no printed number, the file's page and its sheet stand for one.
-    """
-    label = text("key_page", lang, page=PrintedPage.of(sheet).number)
-    return (
-        f"{label}, {sheet_name(sheet, lang)}"
-        if sheet.sheet and not sheet.folio
-        else label
-    )

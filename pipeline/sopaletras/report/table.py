@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
-from sopaletras.values import Finding, PageResult, Word
+from sopaletras.values import PageResult, Word
 
 _ANSWERS = {True: "yes", False: "no", None: None}
 
 Row = tuple[object, ...]
+WORD_COLUMNS = (
+    *("source", "page", "status", "puzzle", "word", "found"),
+    *("start_row", "start_column", "end_row", "end_column", "direction", "confidence"),
+    *("suggestion", "message", "note", "other_places", "warnings", "clue", "marked"),
+    *("sheet", "title", "folio"),
+)
 
 
 def _cells(word: Word) -> list[object]:
@@ -22,28 +28,6 @@ def _cells(word: Word) -> list[object]:
         word.confidence,
         word.suggestion and word.suggestion.text,
     ]
-
-
-def finding_row(result: PageResult, finding: Finding) -> Row:
-    """Its value for each of FINDING_COLUMNS."""
-    row, column = finding.cells[0] if finding.cells else (None, None)
-    what = (
-        finding.puzzle,
-        finding.kind,
-        finding.word,
-        row,
-        column,
-        finding.other_page,
-        finding.message,
-    )
-    where = (
-        finding.title,
-        finding.folio,
-        finding.direction,
-        finding.sheet,
-        finding._first_row,
-    )
-    return result.source, result.page, *what, *where
 
 
 def word_rows(result: PageResult) -> Iterator[Row]:

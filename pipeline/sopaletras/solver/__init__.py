@@ -1,1 +1,1 @@
-"""Letters and words become placements. NumPy only: no pixels."""
+"""Stage 3. Letters and lines become words, and the words get places. It sees no pixels."""

@@ -14,7 +14,14 @@ from sopaletras.solver.conventions import (
     with_digits_as_letters,
     with_ligatures,
 )
-from sopaletras.values import DIRECTIONS, NO_CELL, UNREADABLE, WILDCARD, Grid, Place
+from sopaletras.values import (
+    DIRECTIONS,
+    NO_CELL,
+    UNREADABLE,
+    WILDCARD,
+    LetterGrid,
+    Place,
+)
 from sopaletras.values.letters import fold, fold_cell
 
 NAMES = tuple(DIRECTIONS)
@@ -46,7 +53,7 @@ class Board:
     ends at a wall.
     """
 
-    def __init__(self, grid: Grid, rules: Rules = Rules()) -> None:
+    def __init__(self, grid: LetterGrid, rules: Rules = Rules()) -> None:
         self.rules, self.shape = rules, (len(grid.rows), len(grid.rows[0]))
         self.grid = grid = _with_wildcards(grid, rules.wild) if rules.wild else grid
         points = code_points("".join(grid.rows))
@@ -278,7 +285,7 @@ class Board:
         )
 
 
-def _with_wildcards(grid: Grid, wild: str) -> Grid:
+def _with_wildcards(grid: LetterGrid, wild: str) -> LetterGrid:
     cells = grid.cells()
     cells[(cells == wild) | ((cells == UNREADABLE) & (wild == NO_CELL))] = WILDCARD
     return grid.with_cells(cells)

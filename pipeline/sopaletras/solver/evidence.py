@@ -12,7 +12,7 @@ from sopaletras.solver.board import UNSURE, VOWELS, Board, Rules
 from sopaletras.solver.conventions import SPELT_OUT
 from sopaletras.solver.strings import GridStrings
 from sopaletras.solver.walk import GaveUpError, Match, Walker
-from sopaletras.values import NO_CELL, UNREADABLE, Grid
+from sopaletras.values import NO_CELL, UNREADABLE, LetterGrid
 from sopaletras.values.letters import capitals, fold
 
 MAX_WALKED_CELLS = 42_000  # a larger grid is searched for straight, exact words alone
@@ -102,7 +102,7 @@ class Evidence:
 
 
 def choose_rules(
-    grid: Grid, texts: Sequence[str], paths: str, listed: float = LISTED
+    grid: LetterGrid, texts: Sequence[str], paths: str, listed: float = LISTED
 ) -> Rules:
     """For the puzzle as a whole.
 
@@ -158,7 +158,7 @@ def choose_rules(
     return best
 
 
-def _shows_bending(grid: Grid, texts: Sequence[str], gains: np.ndarray) -> bool:
+def _shows_bending(grid: LetterGrid, texts: Sequence[str], gains: np.ndarray) -> bool:
     """In a tiny grid most cells touch, and three letters make a bent path
     in any grid.
     """
@@ -169,7 +169,7 @@ def _shows_bending(grid: Grid, texts: Sequence[str], gains: np.ndarray) -> bool:
     return len(grid.rows) * len(grid.rows[0]) >= MIN_BENT_CELLS and telling >= 2
 
 
-def _odd_rules(grid: Grid, usual: Rules, paths: str) -> Iterator[Rules]:
+def _odd_rules(grid: LetterGrid, usual: Rules, paths: str) -> Iterator[Rules]:
     if paths != "straight":
         yield from (
             Rules(neighbours)

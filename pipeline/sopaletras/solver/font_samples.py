@@ -9,14 +9,14 @@ import numpy as np
 
 from sopaletras.solver.board import Board
 from sopaletras.solver.together import Belief
-from sopaletras.values import NO_CELL, Grid
+from sopaletras.values import NO_CELL, LetterGrid
 
 LIKENESS_WIDTH = 0.2  # in cosine distance: a sample's say falls by e over this
 # Of what the reader said of a cell, against one sample that looks just like it.
 OWN_WEIGHT = 0.1
 
 
-def taught(board: Board, beliefs: Sequence[Belief | None]) -> Grid:
+def taught(board: Board, beliefs: Sequence[Belief | None]) -> LetterGrid:
     """Where the reader gave a letter too little among a cell's settled look-alikes, it
     gives it too little here too.
     """

@@ -1,3 +1,1 @@
-"""The stages of one page, in order: `page` goes from a file to a reading, and `solving`
-from that to a result.
-"""
+"""One page through the four stages. Start at `page.py`."""

@@ -6,19 +6,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sopaletras.grid.judge.scoring import Candidate
-from sopaletras.grid.views import VIEWS, view_glyphs
+from sopaletras.detection.grid.judge.scoring import Candidate
+from sopaletras.detection.grid.views import VIEWS, view_glyphs
+from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.ocr.crops import CROP_SIDE, CellCutter
 from sopaletras.runtime.files import OWNER, write_atomically
-from sopaletras.sheets.seen import SeenSheet
 from sopaletras.values import Page
 
 GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 
 
-def save_stages(
-    stem: Path, page: Page, candidates: Sequence[Candidate], sheets: Sequence[SeenSheet]
-) -> None:
+def save_stages(stem: Path, page: Page, sheets: Sequence[SeenSheet]) -> None:
+    candidates = list(dict.fromkeys(own for each in sheets for own in each.candidates))
     stages = {
         "1-page": page.grey,
         "2-ink": np.uint8(255) * (view_glyphs(page.grey, VIEWS[0]).labels == 0),

@@ -1,71 +1,32 @@
-"""One page, from its file to its reading. This is the work that a worker does."""
+"""Start here: the order in which a page goes through the stages.
 
-from dataclasses import replace
-from pathlib import Path
+    picture - detection - ocr -> Reading - solver -> PageResult - overlay -> picture
 
-from sopaletras.inputs import limits
-from sopaletras.inputs.files import check_undamaged, open_page
-from sopaletras.inputs.source import Source
-from sopaletras.inputs.text_puzzle import parse_puzzle
-from sopaletras.values import Notice, Reading, SopaError, TextLine
+The two stages that need pixels run here, in a worker. Their reading can be saved, so
+`solving.solve_page` and then `overlay.marks.page_marks` go on from it with no new OCR.
+"""
+
+from sopaletras.detection.scene import Scene
+from sopaletras.detection.sheets.binding import with_binding
+from sopaletras.detection.sheets.seen import SeenSheet, in_reading_order
+from sopaletras.ocr.cells import cell_probe
+from sopaletras.stages.sheet import SheetReader
+from sopaletras.values import Page
 from sopaletras.values.options import ReadOptions
 
 
-def read_page(
-    source: Source,
-    number: int,
-    options: ReadOptions,
-    debug: Path | None = None,
-    *,
-    in_book: bool = False,
-) -> Reading:
-    """Never raises for a bad page.
+def read_sheets(page: Page, options: ReadOptions) -> list[SeenSheet]:
+    """A picture's sheets, each with its grids' letters and its lines of print."""
+    # Detection: find the grids, and the sheets that they lie on.
+    scene = Scene(page, options, cell_probe(options.alphabet))
+    sheets = scene.sheets()
 
-    `in_book` says that a page with no grid may hold a neighbour's list.
-    """
-    try:
-        if source.kind() == "text":
-            return read_text(source)
-        # Only now, so that a text puzzle starts without OpenCV.
-        from sopaletras.stages.pixels import read_picture
+    # OCR: read each grid cell by cell, and then the print round it.
+    reader = SheetReader(scene, options)
+    sheets = [reader.with_grids(sheet) for sheet in sheets]
+    sheets = [reader.with_lines(sheet) for sheet in sheets]
 
-        reading = read_picture(
-            open_page(source, number, in_colour=options.pen),
-            options,
-            debug,
-            in_book=in_book,
-        )
-        if not any(part.grids for part in reading.parts):
-            check_undamaged(source, number)
-        return reading
-    except SopaError as error:
-        return Reading(number, notice=error.notice, failed=True)
-    except MemoryError:
-        return Reading(number, notice=Notice("no_memory"), failed=True)
-    except Exception as error:  # one bad page must not end a book
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        return Reading(
-            number, notice=Notice("internal_error", {"cause": cause}), failed=True
-        )
-
-
-def read_text(source: Source) -> Reading:
-    try:
-        grid, words = parse_puzzle(source.read(limits.MAX_TEXT_BYTES), source.encoding)
-    except SopaError:
-        if source.named_as_text():
-            raise
-        raise SopaError("unknown_format") from None
-    return Reading(1, grids=(grid,), written=(words,))
-
-
-def read_list_picture(source: Source, options: ReadOptions) -> tuple[TextLine, ...]:
-    reading = read_page(
-        source,
-        1,
-        replace(options, region=None, lists=True, pen=False, sheets=1),
-        in_book=True,
-    )
-    if reading.failed and reading.notice:
-        raise SopaError(reading.notice.key, **reading.notice.values)
-    return reading.lines
+    # The print tells where a copy's pages part, and what a fold may hide.
+    sheets = reader.as_pages(sheets)
+    sheets = [with_binding(sheet, page, scene.sketch) for sheet in sheets]
+    return in_reading_order(sheets, scene.upright)

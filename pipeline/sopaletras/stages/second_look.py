@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sopaletras.detection.lines.flattening import FlatPage
+from sopaletras.detection.lines.strips import first_cuts, second_cuts
 from sopaletras.ocr.engines import Reader
 from sopaletras.ocr.lines import legibility
-from sopaletras.text.detection import Detection
-from sopaletras.text.flattening import FlatPage
-from sopaletras.text.strips import first_cuts, second_cuts
-from sopaletras.text.styles import along_ink
+from sopaletras.ocr.styles import along_ink
 from sopaletras.values import Strip, Transcript
+from sopaletras.values.pixels import Detection
 
 DOUBTFUL_BELOW = 0.7  # the confidence in a line's worst character
 # In a line's pitch, from its end to the nearest character: there is room for another.

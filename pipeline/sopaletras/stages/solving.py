@@ -9,25 +9,25 @@ from itertools import compress
 
 import numpy as np
 
-from sopaletras.entries.hints import lines_of
-from sopaletras.entries.printed import Size, WordList, read_list
-from sopaletras.entries.riddles.answering import answer_page
-from sopaletras.entries.riddles.results import clue_notices, with_clues
-from sopaletras.entries.riddles.typed import answer_typed
-from sopaletras.entries.titles import folio_of, number_of, title_of
-from sopaletras.entries.typed import typed_list
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.report.doubts import as_message
 from sopaletras.solver.board import Board
+from sopaletras.solver.borders import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.discover import discover
+from sopaletras.solver.entries.hints import lines_of
+from sopaletras.solver.entries.printed import Size, WordList, read_list
+from sopaletras.solver.entries.titles import folio_of, number_of, title_of
+from sopaletras.solver.entries.typed import typed_list
 from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.marking import with_marks
-from sopaletras.solver.outlines import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.placing import place_words
 from sopaletras.solver.puzzle import as_puzzle
+from sopaletras.solver.riddles.answering import answer_page
+from sopaletras.solver.riddles.results import clue_notices, with_clues
+from sopaletras.solver.riddles.typed import answer_typed
 from sopaletras.values import (
     Frame,
-    Grid,
+    LetterGrid,
     Notice,
     PageResult,
     Puzzle,
@@ -43,7 +43,7 @@ SURELY_BENDING = 4  # bent words; with fewer, the page is one to check
 
 def find_puzzles(
     reading: Reading, options: SolveOptions
-) -> list[tuple[Grid, WordList]]:
+) -> list[tuple[LetterGrid, WordList]]:
     """The grids that are word searches, by their looks and their words, each with its
     list.
 
@@ -85,7 +85,7 @@ def _printed_words(words: WordList) -> list[str]:
     return [entry.text for entry in words.entries if words.held or not entry.clue]
 
 
-def _is_a_list(grid: Grid, reading: Reading) -> bool:
+def _is_a_list(grid: LetterGrid, reading: Reading) -> bool:
     """Whether its rows were read as lines too, and another grid holds most of them.
 
     Typewritten lists look so.
@@ -139,14 +139,16 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     )
 
 
-def given_list(grid: Grid, words: Sequence[str], options: SolveOptions) -> WordList:
+def given_list(
+    grid: LetterGrid, words: Sequence[str], options: SolveOptions
+) -> WordList:
     """From words that were typed."""
     return answer_typed(grid, typed_list(grid, words, options.paths), options.meanings)
 
 
 def borrowed_list(
-    grid: Grid,
-    others: Sequence[Grid],
+    grid: LetterGrid,
+    others: Sequence[LetterGrid],
     lines: Sequence[TextLine],
     options: SolveOptions,
     size: Size | None = None,
@@ -166,7 +168,7 @@ def borrowed_list(
 
 
 def solve_grid(
-    grid: Grid,
+    grid: LetterGrid,
     words: WordList,
     options: SolveOptions,
     size: tuple[float, float] | None = None,
@@ -225,7 +227,7 @@ def _mark_notices(puzzle: Puzzle) -> list[Notice]:
 def solve_page(
     source: str,
     reading: Reading,
-    listed: Sequence[tuple[Grid, WordList]],
+    listed: Sequence[tuple[LetterGrid, WordList]],
     options: SolveOptions,
 ) -> PageResult:
     list_lines = [line for _, words in listed for line in words.lines]

@@ -3,7 +3,7 @@
 Nothing here imports a stage.
 
 Coordinates, said once: - A point is (x, y) from the top left. Points in `Page.grey`, a
-`Lattice` or a `Strip` are in pixels of `Page.grey`. Points in a `Grid`, a `TextLine` or
+`Lattice` or a `Strip` are in pixels of `Page.grey`. Points in a `LetterGrid`, a `TextLine` or
 a result are in the page's own unit, pixels or PDF points. - A cell is (row, column). It
 counts from 0 in arrays, and from 1 in results. - A box is four points: top left, top
 right, bottom right and bottom left, as the text is read. - `flat` is left, top, right
@@ -27,7 +27,7 @@ from sopaletras.values.reading import (
     UNREADABLE,
     WILDCARD,
     Entry,
-    Grid,
+    LetterGrid,
     Reading,
 )
 from sopaletras.values.results import (
@@ -59,7 +59,7 @@ __all__ = [
     "Finding",
     "Flat",
     "Frame",
-    "Grid",
+    "LetterGrid",
     "Lattice",
     "LatticeReading",
     "Letters",

@@ -1,6 +1,8 @@
 """What the user is told. The sentences are in `catalogue/`, a file a language."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -42,6 +44,16 @@ class SopaError(ValueError):
 
     def __str__(self) -> str:
         return say(self.notice, "en")
+
+
+@contextmanager
+def naming(path: object, lang: str) -> Iterator[None]:
+    """An error that is raised within comes to name this file."""
+    try:
+        yield
+    except SopaError as error:
+        cause = say(error.notice, lang)
+        raise SopaError("in_file", path=str(path), cause=cause) from None
 
 
 @cache

@@ -1,11 +1,12 @@
 """What a caller chooses, by the stage that it bears on."""
 
+import inspect
 import re
-from collections.abc import Sequence, Sized
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -17,28 +18,29 @@ from sopaletras.values.vocabulary import Vocabulary
 ENGINES = ("builtin", "tesseract")
 FORMATS = ("pdf", "png", "jpg", "none")
 STYLES = ("colour", "bw")
-KEY_STYLES = (*STYLES, "answers")
-PER_PAGE = (1, 2, 4, 6, 9)
-# Points.
-PAPERS = {"a4": (595.28, 841.89), "a5": (419.53, 595.28), "letter": (612.0, 792.0)}
-OWN_PAPER = "book"
-PAPER_SIDES = (216, 1440)  # points: the least and the most
-POINTS_IN = {"": 72.0, "in": 72.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "pt": 1.0}
-MAX_GUTTER = 108  # points
-MAX_DIGITS = 18  # of a range of pages
+LAST_PAGE = 10**9  # of a range with no end
 MAX_REGION = 1e9  # pixels or points
-REGION_NUMBERS = 4
-LEVELS = ("easy", "medium", "hard")
-GRID_SIDES = (4, 50)  # cells: the least and the most, of a grid that is made
 SHEETS = (1, 2)
 PATHS = ("auto", "straight", "bent")
 
 
-def check_choice(name: str, value: str | None, choices: tuple[str, ...]) -> None:
+Region = tuple[float, float, float, float]  # x, y, width, height, in the page's unit
+Pages = str | int | Iterable[int]
+Given = Mapping[str, Any]  # options, by their keywords
+Options = TypeVar("Options")
+
+
+def picked(kind: type[Options], given: Given, **derived: Any) -> Options:
+    """The options of this kind, from those given. What is None keeps its default."""
+    names = inspect.signature(kind).parameters
+    own = {name: given[name] for name in names if given.get(name) is not None}
+    return kind(**own | derived)
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if value is not None and value not in choices:
-        raise SopaError(
-            "bad_choice", name=name, value=str(value), choices=", ".join(choices)
-        )
+        listed = ", ".join(map(str, choices))
+        raise SopaError("bad_choice", name=name, value=str(value), choices=listed)
 
 
 @dataclass(frozen=True)
@@ -48,32 +50,18 @@ class ReadOptions:
     ocr: str = "builtin"
     # With this default, the built-in reader tells the alphabet from the page.
     alphabet: str = "latin"
-    # x, y, width, height, in the page's unit.
-    region: tuple[float, float, float, float] | None = None
+    region: Region | None = None
     lists: bool = True
     pen: bool = False
     # Keep what tells a class's sheets apart: the name line, and the ink.
     pile: bool = False
     sheets: int | None = None  # in each picture; with None, the picture tells
+    in_book: bool = False  # so a page with no grid may hold a neighbour's list
 
     def __post_init__(self) -> None:
         check_choice("ocr", self.ocr, ENGINES)
-        check_choice("alphabet", self.alphabet, tuple(ALPHABETS))
-        check_choice(
-            "sheets",
-            None if self.sheets is None else str(self.sheets),
-            tuple(map(str, SHEETS)),
-        )
-        region = self.region
-        is_numbers = (
-            region is not None
-            and isinstance(region, Sized)
-            and all(isinstance(n, Real) and abs(n) < MAX_REGION for n in region)
-        )
-        if region is not None and not (
-            is_numbers and len(region) == REGION_NUMBERS and min(region[2:]) > 0
-        ):
-            raise SopaError("bad_region")
+        check_choice("alphabet", self.alphabet, ALPHABETS)
+        check_choice("sheets", self.sheets, SHEETS)
 
 
 class Meanings(Protocol):
@@ -110,123 +98,43 @@ class DrawOptions:
     hint: bool = False
     numbers: bool = False  # tie each band to its entry
     only_pages: bool = False  # leave the pages that were not read out of a PDF
-    show: Literal["answers", "remaining", "grades"] = "answers"
+    remaining: bool = False  # leave out the words that a pen has marked
 
     def __post_init__(self) -> None:
         check_choice("format", self.format, FORMATS)
         check_choice("style", self.style, STYLES)
 
 
-@dataclass(frozen=True)
-class KeyOptions:
-    per_page: int = 4
-    paper: str = "a4"
-    style: str = "colour"
-    numbers: bool = False
-    gutter: str | None = None  # a length, added to the inner margin
-    heading: str | None = None
-    first_page: int | None = None  # with None, the sheets have no numbers
-    append: bool = False  # to a copy of the book
-
-    def __post_init__(self) -> None:
-        check_choice("per page", str(self.per_page), tuple(map(str, PER_PAGE)))
-        check_choice("style", self.style, KEY_STYLES)
-        if self.paper != OWN_PAPER:
-            parse_paper(self.paper)
-        if self.gutter is not None:
-            parse_gutter(self.gutter)
-        if self.first_page is not None and self.first_page < 1:
-            raise SopaError("bad_number", name="first page")
-
-
-@dataclass(frozen=True)
-class MakeOptions:
-    title: str | None = None
-    size: tuple[int, int] | None = None  # rows and columns
-    level: str = "medium"
-    keep_grid: bool = False
-    clues: bool = False  # are printed in the words' place
-    pupils: tuple[str, ...] = ()  # each gets a grid of their own
-    seed: int | None = None
-    paper: str = "a4"
-    lang: str = "en"  # of the messages, and of a sheet whose words tell none
-
-    def __post_init__(self) -> None:
-        check_choice("level", self.level, LEVELS)
-        check_choice("lang", self.lang, LANGUAGES)
-        parse_paper(self.paper)
-        if self.keep_grid and (self.size or self.pupils):
-            raise SopaError("keep_grid_clash")
-
-
-def parse_columns(text: str) -> list[int]:
-    """Of `2,3`."""
-    numbers = text.replace(",", " ").split()
-    if not all(re.fullmatch(r"[1-9]\d{0,3}", own) for own in numbers):
-        raise SopaError("bad_columns")
-    return list(dict.fromkeys(map(int, numbers)))
-
-
-def parse_size(text: str) -> tuple[int, int]:
-    """The rows and the columns of `10x12`, or of `12`."""
-    match = re.fullmatch(r"(\d{1,4})(?:[x×](\d{1,4}))?", text.lower().replace(" ", ""))
-    sides = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
-    if not GRID_SIDES[0] <= min(sides) <= max(sides) <= GRID_SIDES[1]:
-        raise SopaError("bad_size", least=GRID_SIDES[0], most=GRID_SIDES[1])
-    return sides
-
-
-_NUMBER, _UNIT = r"(\d{1,4}(?:[.,]\d+)?)", r"(in|mm|cm|pt|)"
-
-
-def _points(number: str, unit: str) -> float:
-    return float(number.replace(",", ".")) * POINTS_IN[unit]
-
-
-def parse_paper(text: str) -> tuple[float, float]:
-    """The width and height, in points, of `a5`, `6x9` or `148x210mm`."""
-    text = text.lower().replace(" ", "")
-    if text in PAPERS:
-        return PAPERS[text]
-    if match := re.fullmatch(f"{_NUMBER}[x×]{_NUMBER}{_UNIT}", text):
-        size = _points(match[1], match[3]), _points(match[2], match[3])
-        if PAPER_SIDES[0] <= min(size) <= max(size) <= PAPER_SIDES[1]:
-            return size
-    raise SopaError("bad_paper", value=text)
-
-
-def parse_gutter(text: str) -> float:
-    """In points, from `0.375in` or `10mm`."""
-    match = re.fullmatch(_NUMBER + _UNIT, text.lower().replace(" ", ""))
-    if not match or _points(match[1], match[2]) > MAX_GUTTER:
-        raise SopaError("bad_gutter")
-    return _points(match[1], match[2])
-
-
-def parse_region(text: str) -> tuple[float, float, float, float]:
+def parse_region(region: str | Iterable[float]) -> Region:
+    """From four numbers, or from `X,Y,W,H`."""
+    numbers = region.split(",") if isinstance(region, str) else region
     try:
-        x, y, width, height = map(float, text.split(","))
-    except ValueError:
+        x, y, width, height = map(float, numbers)
+    except (ValueError, TypeError):
         raise SopaError("bad_region") from None
+    are_in_reach = all(abs(own) < MAX_REGION for own in (x, y, width, height))
+    if not are_in_reach or min(width, height) <= 0:
+        raise SopaError("bad_region")
     return x, y, width, height
 
 
-def parse_pages(text: str) -> tuple[range, ...]:
-    """`3-10,15`, or `7-` for the rest."""
-    spans = []
-    for part in text.split(","):
-        first, dash, last = (piece.strip() for piece in part.partition("-"))
-        if (
-            not first.isdecimal()
-            or (last and not last.isdecimal())
-            or len(first + last) > MAX_DIGITS
-        ):
-            raise SopaError("bad_pages")
-        spans.append(
-            range(
-                int(first), (int(last) if last else 10**9 if dash else int(first)) + 1
-            )
-        )
-    if not all(span and span.start > 0 for span in spans):
+def parse_pages(pages: Pages) -> tuple[range, ...]:
+    """From numbers, or from `3-10,15`, where `7-` is for the rest."""
+    if isinstance(pages, range):
+        spans = [pages]
+    elif isinstance(pages, str):
+        spans = list(map(_span, pages.split(",")))
+    else:
+        numbers = pages if isinstance(pages, Iterable) else [pages]
+        spans = [_span(str(own) * isinstance(own, Integral)) for own in numbers]
+    if not spans or not all(span and min(span[0], span[-1]) > 0 for span in spans):
         raise SopaError("bad_pages")
     return tuple(spans)
+
+
+def _span(text: str) -> range:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:(-)\s*(\d{0,9})\s*)?", text)
+    if not match:
+        raise SopaError("bad_pages")
+    first, dash, last = match.groups()
+    return range(int(first), int(last or (LAST_PAGE if dash else first)) + 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -121,3 +121,7 @@ def _check(result: PageResult) -> None:
         raise ValueError("a point lies too far off the page")
     if any(len(set(map(len, each.grid))) > 1 for each in result.solutions):
         raise ValueError("every row of a solution must have the same length")
+
+
+def sheets_of(pages: Sequence[PageResult]) -> list[PageResult]:
+    return [sheet for page in pages for sheet in page.by_sheet()]

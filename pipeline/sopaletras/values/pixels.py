@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -149,6 +150,17 @@ class LatticeReading:
     evidence: np.ndarray
 
 
+class Probe(NamedTuple):
+    """The cell reader, as detection is handed it: a lattice is judged by how it reads.
+
+    Each call takes a grey picture and a lattice in it.
+    """
+
+    holds_letters: Callable[[np.ndarray, Lattice], bool]
+    read_all: Callable[[np.ndarray, Lattice], LatticeReading | None]
+    read_some: Callable[[np.ndarray, Lattice, np.ndarray], Letters]
+
+
 @dataclass(frozen=True)
 class Strip:
     """A line of print outside the grids, cut out straight and not yet read."""
@@ -163,3 +175,42 @@ class Strip:
     ground: float
     turn: int
     probability: float
+
+
+@dataclass(frozen=True)
+class Detection:
+    """A line of print.
+
+    It runs along x and is level across y or, if it is turned, along y and across x.
+    """
+
+    start: float
+    stop: float
+    # The polynomial from the distance along it, since its start, to its middle's level.
+    curve: np.ndarray
+    height: float  # of a capital
+    pitch: float  # from one character to the next, in heights of a capital
+    is_light: bool
+    is_turned: bool
+    probability: float
+
+    @property
+    def length(self) -> float:
+        """In heights of a capital."""
+        return (self.stop - self.start) / self.heading.real / self.height
+
+    @cached_property
+    def heading(self) -> complex:
+        """A step of 1 from its start toward its end: along, and across."""
+        first, last = self.level(np.array([self.start, self.stop]))
+        chord = complex(self.stop - self.start, last - first)
+        return chord / abs(chord)
+
+    def level(self, along: np.ndarray) -> np.ndarray:
+        return np.polyval(self.curve, along - self.start)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        along = (self.start + self.stop) / 2
+        across = float(self.level(np.array(along)))
+        return (across, along) if self.is_turned else (along, across)

@@ -18,7 +18,7 @@ SIDES = ("top", "right", "bottom", "left")  # of a picture
 
 
 @dataclass(frozen=True)
-class Grid:
+class LetterGrid:
     """Upright letters. A text puzzle has `rows` alone, and perhaps `tokens`."""
 
     rows: tuple[str, ...]  # one character a cell
@@ -45,17 +45,21 @@ class Grid:
     ink: bytes = b""
 
     @staticmethod
-    def of(cells: Sequence[Sequence[str]]) -> Grid:
+    def of(cells: Sequence[Sequence[str]]) -> LetterGrid:
         """From each cell's text."""
         rows = tuple("".join(token[0] for token in row) for row in cells)
         has_tokens = any(len(token) > 1 for row in cells for token in row)
-        return Grid(rows, tokens=tuple(map(tuple, cells)) if has_tokens else None)
+        return LetterGrid(rows, tokens=tuple(map(tuple, cells)) if has_tokens else None)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
 
     def cells(self) -> np.ndarray:
         """M x N: each cell's text."""
         return np.array(self.tokens or [list(row) for row in self.rows], object)
 
-    def with_cells(self, cells: np.ndarray) -> Grid:
+    def with_cells(self, cells: np.ndarray) -> LetterGrid:
         """With other texts, and without the border lines that they leave empty."""
         rows, columns = np.nonzero(cells != NO_CELL)
         box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
@@ -64,7 +68,7 @@ class Grid:
             for name, value in vars(self).items()
             if isinstance(value, np.ndarray)
         }
-        letters = Grid.of(cells[box].tolist())
+        letters = LetterGrid.of(cells[box].tolist())
         return replace(self, rows=letters.rows, tokens=letters.tokens, **arrays)  # type: ignore[arg-type]
 
 
@@ -93,7 +97,7 @@ class Reading:
     width: float | None = None
     height: float | None = None
     unit: str | None = None
-    grids: tuple[Grid, ...] = ()
+    grids: tuple[LetterGrid, ...] = ()
     lines: tuple[TextLine, ...] = ()
     # For each grid, the words that a text puzzle gave it.
     written: tuple[tuple[str, ...] | None, ...] = ()

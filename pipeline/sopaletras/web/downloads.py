@@ -5,27 +5,30 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from msgspec.structs import asdict
+
 from sopaletras.batch.drawing import PdfDrawing, check_origin, marked_picture
 from sopaletras.batch.outputs import default_suffix, format_of
-from sopaletras.book import worksheets as sheets
-from sopaletras.book.materials import Material
-from sopaletras.book.proof.books import proofread
-from sopaletras.book.proof.findings import Proofreader, gravest_first
-from sopaletras.book.proof.rude_words import rude_words
+from sopaletras.classroom.grading.scores import write_grades
+from sopaletras.classroom.grading.workbook import write_workbook
+from sopaletras.classroom.making import worksheets as sheets
+from sopaletras.classroom.making.handouts import key_pdf, sheets_pdf
+from sopaletras.classroom.making.materials import Material
+from sopaletras.classroom.options import make_options
+from sopaletras.classroom.pupils.names import ClassList, typed_pupils
 from sopaletras.inputs.files import needs_password, page_count
-from sopaletras.inputs.pupils import ClassList, typed_pupils
 from sopaletras.inputs.source import Source
-from sopaletras.overlay.handouts import key_pdf, sheets_pdf
-from sopaletras.overlay.key import KeyWriter
-from sopaletras.overlay.key_layout import KeySheet
-from sopaletras.report.columns import FINDING_COLUMNS
-from sopaletras.report.grades import sheets_of, write_grades
-from sopaletras.report.places import key_label
+from sopaletras.press.key.layout import KeySheet
+from sopaletras.press.key.writer import KeyWriter
+from sopaletras.press.options import PAPERS, KeyOptions
+from sopaletras.press.places import key_label
+from sopaletras.press.proof.books import proofread
+from sopaletras.press.proof.findings import Proofreader, gravest_first
+from sopaletras.press.proof.rude_words import rude_words
+from sopaletras.press.proof.table import FINDING_COLUMNS, finding_row
 from sopaletras.report.rows import TextRows
-from sopaletras.report.table import finding_row
-from sopaletras.report.workbook import write_workbook
 from sopaletras.values import PageResult, SopaError
-from sopaletras.values.options import PAPERS, KeyOptions, MakeOptions
+from sopaletras.values.page_result import sheets_of
 from sopaletras.web.schema import Drawing, Making, page_results
 
 MEDIA_TYPES = {
@@ -92,16 +95,8 @@ REPORTS: dict[str, Callable[[Sequence[PageResult], str], Download]] = {
 
 def worksheets(request: Making, lang: str) -> Download:
     pupils = typed_pupils(request.pupils) if request.pupils.strip() else ClassList()
-    options = MakeOptions(
-        title=request.title.strip() or None,
-        level=request.level,
-        keep_grid=request.keep_grid,
-        clues=request.clues,
-        pupils=tuple(pupils.names),
-        paper=request.paper,
-        seed=request.seed,
-        lang=lang,
-    )
+    given = asdict(request) | {"title": request.title.strip(), "lang": lang}
+    options = make_options(given, pupils.names)
     read = [
         (puzzle, sheet)
         for sheet in sheets_of(page_results(request.records))
@@ -150,7 +145,10 @@ def marked(
         return Download(_marked_pdf(source, results, request, lang), suffix)
     from sopaletras.overlay import raster
 
-    file, picture = io.BytesIO(), marked_picture(source, results[0], request.options())
+    file, picture = (
+        io.BytesIO(),
+        marked_picture(source, results[0], request.marker(lang)),
+    )
     picture = raster.turned_upright(picture, results[0]) if request.upright else picture
     raster.save(picture, file, format_of(suffix))
     return Download(file.getvalue(), suffix)
@@ -159,19 +157,13 @@ def marked(
 def _marked_pdf(
     source: Source, results: Sequence[PageResult], request: Drawing, lang: str
 ) -> bytes:
-    pages, is_grading = (
-        {result.page: result for result in results},
-        request.show == "grades",
-    )
-    drops_pages = bool(request.sheet) or (
-        is_grading and len(pages) < page_count(source)
-    )
+    marker, pages = request.marker(lang), {result.page: result for result in results}
+    drops_pages = marker.options.only_pages and len(pages) < page_count(source)
+    whole = None if drops_pages or request.sheet else source
     file = io.BytesIO()
-    with closing(
-        PdfDrawing(None if drops_pages else source, request.options(), lang)
-    ) as drawing:
+    with closing(PdfDrawing(whole, marker)) as drawing:
         for result in pages.values():
             drawing.add(source, result)
-        drawing.add_class_list(results if is_grading else [])
+        drawing.add_last_pages(results)
         drawing.save(file, source.password if needs_password(source) else None)
     return file.getvalue()

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from sopaletras.batch.drawing import marks_of
 from sopaletras.inputs import limits
 from sopaletras.inputs.files import colour_pixels, needs_password, page_count
 from sopaletras.inputs.source import Source
@@ -69,7 +68,7 @@ def marked(source: Source, results: list[PageResult], request: Drawing) -> Downl
 def _marked_page(source: Source, result: PageResult, request: Drawing) -> np.ndarray:
     pixels = np.array(_pixels(source, result.page))
     scale = pixels.shape[1] / (result.width or pixels.shape[1])
-    paint.paint(pixels, marks_of(result, request.options()), scale)
+    paint.paint(pixels, request.marker("en").marks(result), scale)
     if result.outline:
         pixels = paint.cut_out(pixels, np.array(result.outline) * scale)
     return np.rot90(pixels, paint.quarter_turns(result)) if request.upright else pixels

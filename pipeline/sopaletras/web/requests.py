@@ -5,26 +5,21 @@ The server and the site's worker call them.
 
 import base64
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from sopaletras.batch.arguments import solve_options
-from sopaletras.batch.grading import for_grading
-from sopaletras.batch.run import RunOptions
-from sopaletras.entries.printed import WordList
-from sopaletras.inputs.pupils import read_pupils
+from sopaletras.batch.options import RunOptions, run_options
+from sopaletras.classroom.options import parse_columns
+from sopaletras.classroom.pupils.names import read_pupils
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text import split_words
 from sopaletras.overlay.colours import choose_colours
+from sopaletras.solver.entries.printed import WordList
 from sopaletras.solver.evidence import choose_rules
 from sopaletras.stages.solving import given_list, solve_grid
 from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError, text
 from sopaletras.values.options import (
-    DrawOptions,
-    ReadOptions,
-    parse_columns,
-    parse_pages,
-    parse_region,
+    Given,
 )
 from sopaletras.values.records import to_record
 from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
@@ -32,33 +27,10 @@ from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
 _FLAG = re.compile(r"(?<!\S)--[a-z]")
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How a file is to be read. Each text is as the command line takes it."""
-
-    words: str | None = None
-    region: str | None = None
-    pages: str | None = None
-    discover: bool = False
-    marks: bool = False
-
-
-def run_options(reading: Reading, lang: str) -> RunOptions:
-    typed = reading.words if reading.words and reading.words.strip() else None
-    region = parse_region(reading.region) if reading.region else None
-    return RunOptions(
-        ReadOptions(region=region, lists=typed is None, pen=reading.marks),
-        replace(
-            solve_options(typed, None, lang, discover=reading.discover),
-            marks=reading.marks,
-        ),
-        DrawOptions(format="none"),
-        parse_pages(reading.pages) if reading.pages else None,
-    )
-
-
-def grading(options: RunOptions, blank: Source | None = None) -> RunOptions:
-    return replace(for_grading(options), blank=blank)
+def options_of(fields: Given, lang: str) -> RunOptions:
+    """A form's fields are as the command line takes them, and an empty one is unset."""
+    given = {name: value for name, value in fields.items() if str(value or "").strip()}
+    return run_options(given | {"lang": lang, "remaining": fields.get("marks")})
 
 
 def without_flags(message: str) -> str:
@@ -113,14 +85,12 @@ def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
 
 
 def names(source: Source, name_columns: str | None = None) -> list[str]:
-    return list(read_pupils(source, parse_columns(name_columns or "")).names)
+    return list(read_pupils(source, parse_columns(name_columns)).names)
 
 
 def place(request: Placing) -> dict[str, Any]:
-    options = replace(
-        solve_options(None, None, "en", request.paths, discover=request.discover),
-        marks=request.pen is not None,
-    )
+    given = {"paths": request.paths, "discover": request.discover}
+    options = replace(run_options(given).solve, marks=request.pen is not None)
     grid, typed = request.read(), split_words(request.add.splitlines())[:MAX_WORDS]
     if any(len(word) > MAX_TEXT for word in typed):
         raise SopaError("word_too_long", limit=MAX_TEXT)

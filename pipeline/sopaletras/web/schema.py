@@ -10,20 +10,23 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
+from sopaletras.batch.drawing import Marker
+from sopaletras.classroom.grading.marker import GradeMarker
 from sopaletras.inputs.limits import MAX_PAGES, MAX_PICTURED_SIDE
 from sopaletras.overlay.marks import WHOLE, ShownPuzzle, ShownWord
 from sopaletras.values import (
     NO_CELL,
     UNREADABLE,
-    Grid,
+    LetterGrid,
     PageResult,
     Puzzle,
     SopaError,
     Word,
 )
 from sopaletras.values.letters import capitals, fold_cell
-from sopaletras.values.options import DrawOptions
+from sopaletras.values.options import DrawOptions, picked
 from sopaletras.values.page_result import MAX_COORDINATE
 from sopaletras.values.pen import as_array
 from sopaletras.values.records import check_shape
@@ -82,12 +85,12 @@ class Placing(Struct):
         _check_letters(self.grid)
         check_shape(self.grid, self.centres, self.tokens)
 
-    def _letters(self) -> Grid:
+    def _letters(self) -> LetterGrid:
         pairs = (
             zip(*pair, strict=True)
             for pair in zip(self.tokens or self.grid, self.grid, strict=True)
         )
-        grid = Grid.of(
+        grid = LetterGrid.of(
             [
                 [
                     capitals(token if token[0] == letter else letter)
@@ -111,7 +114,7 @@ class Placing(Struct):
             )
         )
 
-    def read(self) -> Grid:
+    def read(self) -> LetterGrid:
         """With the reader's doubts, so that a word that is added is placed as one that
         was typed beforehand.
         """
@@ -146,10 +149,15 @@ class Drawing(Struct):
     upright: bool = False
     sheet: int | None = None  # of the one page that is given, alone
 
-    def options(self) -> DrawOptions:
-        return DrawOptions(
-            format=self.format, style=self.style, hint=self.hint, show=self.show
+    def marker(self, lang: str) -> Marker:
+        is_graded = self.show == "grades"
+        options = picked(
+            DrawOptions,
+            asdict(self),
+            remaining=self.show == "remaining",
+            only_pages=is_graded,
         )
+        return (GradeMarker if is_graded else Marker)(options, lang)
 
     def chosen(self, results: list[PageResult]) -> list[PageResult]:
         if not self.sheet:

@@ -1,1 +1,0 @@
-"""What spans pages: lists on another page, pages of solutions, and proof-reading."""

@@ -1,0 +1,1 @@
+"""A teacher's work: making worksheets, and grading a class's pile."""

@@ -1,0 +1,1 @@
+"""A pile's results become scores, graded copies and a class list."""

@@ -1,0 +1,1 @@
+"""Words or a pictured puzzle become worksheets and their key."""

@@ -1,0 +1,1 @@
+"""A class list becomes its pupils' names."""

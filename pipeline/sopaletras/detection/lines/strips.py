@@ -1,0 +1,186 @@
+"""Cut the lines of print outside the grids out straight, as many as there is time to
+read.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from sopaletras.detection.ink.mask import percentiles
+from sopaletras.detection.lines.bands import detect_lines
+from sopaletras.detection.lines.flattening import FlatPage
+from sopaletras.values import Flat, Lattice, Strip
+from sopaletras.values.pixels import Detection
+from sopaletras.values.proportions import (
+    BASELINE,
+    END_MARGIN,
+    STRIP_HEIGHT,
+    stretch_for,
+)
+
+LONG_LINE = 30  # in heights of a capital
+# With so many long lines, a page with no grid is prose, and they are not read.
+PROSE_LINES = 22
+# In heights of a capital, for a page: it bounds the time that a newspaper takes.
+READING_BUDGET = 6000
+MAX_COLUMNS = 16_000  # pixels, of a strip
+# Pixels of the page for one of a strip, from which the page is sampled twice as finely.
+ALIASING_STEP = 1.3
+EDGE_MARGIN = 1.5  # pixels of the page
+# Factors on a line's height and on its pitch.
+SECOND_SIZES = ((1.15, 1.15), (1.55, 0.8), (0.92, 0.85), (0.75, 1.25))
+# In letter sizes, from a border cell's centre to where the page's other print may
+# begin.
+LETTER_REACH = 0.65
+
+
+def cell_corners(lattice: Lattice, cells: np.ndarray) -> np.ndarray:
+    """Cells x 4 x 2.
+
+    Toward the outside a cell ends just past its letter, since a list may stand close.
+    """
+    padded = np.pad(cells, 1)
+    outer = np.minimum(LETTER_REACH * np.array(lattice.glyph), 0.5)
+    sides = (
+        (padded[1:-1, :-2], 0),
+        (padded[1:-1, 2:], 0),
+        (padded[:-2, 1:-1], 1),
+        (padded[2:, 1:-1], 1),
+    )
+    left, right, up, down = (
+        np.where(beside[cells], 0.55, outer[axis])[:, None] * lattice.steps[axis][cells]
+        for beside, axis in sides
+    )
+    return lattice.centres[cells][:, None] + np.stack(
+        [-left - up, right - up, right + down, down - left], 1
+    )
+
+
+def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
+    """From the top. `grids` are the corners of every cell, in pixels of the page."""
+    outlines = [page.on_flat(corners) for corners in grids]
+    outside = page.own_pixels()
+    for outline in outlines:
+        for cell in outline.astype(np.int32):
+            cv2.fillConvexPoly(outside, cell, 0)
+    lines = [
+        line
+        for line in detect_lines(page.grey, outside, page.grid_letter)
+        if page.shows(line.centre)
+    ]
+    return sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
+
+
+def first_cuts(page: FlatPage, line: Detection, rows: int) -> list[Strip]:
+    """The line in every way that it may read: one way, or two if it is turned a
+    quarter.
+
+    A strip has `rows` pixels.
+    """
+    return [
+        cut_strip(page, line, turn, rows)
+        for turn in ((1, -1) if line.is_turned else (0,))
+    ]
+
+
+def second_cuts(page: FlatPage, line: Detection, turn: int, rows: int) -> list[Strip]:
+    """Other ways to cut a line that read badly, since blur or a stroke through it
+    misleads the detector on its size.
+    """
+    others = (
+        replace(line, height=line.height * height, pitch=line.pitch * pitch)
+        for height, pitch in SECOND_SIZES
+    )
+    return [cut_strip(page, other, turn, rows) for other in others]
+
+
+def _within_budget(
+    lines: list[Detection], outlines: list[np.ndarray]
+) -> list[Detection]:
+    """The nearest to a grid first."""
+    lengths = np.array([line.length for line in lines])
+    centres = np.array([line.centre for line in lines]).reshape(-1, 2)
+    away = np.full(len(lines), np.inf)
+    for outline in outlines:
+        nearest = np.clip(centres, outline.min((0, 1)), outline.max((0, 1)))
+        away = np.minimum(away, np.linalg.norm(centres - nearest, axis=1))
+    order = np.argsort(away, kind="stable")
+    if not outlines and (lengths > LONG_LINE).sum() > PROSE_LINES:
+        order = order[lengths[order] <= LONG_LINE]
+    spent = np.cumsum(lengths[order] + 2 * END_MARGIN)
+    return [lines[at] for at in order[spent <= READING_BUDGET]]
+
+
+def _points(
+    line: Detection, turn: int, shares: np.ndarray, drops: np.ndarray
+) -> np.ndarray:
+    """len(drops) x len(shares) x 2 points of the flattened page.
+
+    `shares` run from 0 to 1 along the line as it is read. `drops` are in heights of a
+    capital, below its middle.
+    """
+    along = line.start + (1 - shares if turn < 0 else shares) * (line.stop - line.start)
+    across = line.level(along)
+    down = (-1 if turn > 0 else 1) * line.height * drops[:, None]
+    along, across = along - line.heading.imag * down, across + line.heading.real * down
+    return np.stack([across, along] if turn else [along, across], -1) - 0.5
+
+
+def cut_strip(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
+    margin = END_MARGIN / (line.length + 2 * END_MARGIN)
+    picture = _sampled(page.grey, line, turn, rows, margin)
+    darkest, lightest = percentiles(picture, 2, 98)
+    ground = percentiles(picture, 20 if line.is_light else 80)[0]
+    ink = lightest if line.is_light else darkest
+    contrast = max(abs(ground - ink), 1) * (-1 if line.is_light else 1)
+    levels = np.clip((np.arange(256) - ink) * 255 / contrast, 0, 255).astype(np.uint8)
+
+    corners = _points(line, turn, np.array([0, 1]), np.array([-0.5, 0.5])).reshape(
+        4, 2
+    )[[0, 1, 3, 2]]
+    box = page.on_page(corners)
+    is_clipped = (box < EDGE_MARGIN).any() or (
+        box > np.subtract(page.page_size, EDGE_MARGIN + 1)
+    ).any()
+    x, y = line.centre
+    reach = np.array([line.stop - line.start, line.height])[:: -1 if turn else 1] / 2
+    left, top, right, bottom = np.round(
+        [x - reach[0], y - reach[1], x + reach[0], y + reach[1]], 1
+    ).tolist()
+    return Strip(
+        picture=cv2.LUT(picture, levels),
+        box=box,
+        flat=Flat(left, top, right, bottom),
+        margin=margin,
+        clipped=bool(is_clipped),
+        ink=ink / 255,
+        ground=ground / 255,
+        turn=turn,
+        probability=line.probability,
+    )
+
+
+def _sampled(
+    grey: np.ndarray, line: Detection, turn: int, rows: int, margin: float
+) -> np.ndarray:
+    step = STRIP_HEIGHT * line.height / rows
+    length = (line.length + 2 * END_MARGIN) * line.height
+    columns = min(round(length / step * stretch_for(line.pitch)), MAX_COLUMNS)
+    fineness = 2 if max(step, length / columns) > ALIASING_STEP else 1
+    across, down = (
+        (np.arange(count * fineness) + 0.5) / (count * fineness)
+        for count in (columns, rows)
+    )
+    shares = (across - margin) / (1 - 2 * margin)
+    drops = (down - BASELINE) * STRIP_HEIGHT + 0.5
+    points = _points(line, turn, shares, drops).astype(np.float32)
+    picture = cv2.remap(
+        grey,
+        points[..., 0],
+        points[..., 1],
+        cv2.INTER_LINEAR,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)

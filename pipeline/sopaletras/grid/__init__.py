@@ -1,1 +1,0 @@
-"""Pixels become lattices, where a grid may be. Nothing is decided here."""

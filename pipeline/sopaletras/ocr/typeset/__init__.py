@@ -1,0 +1,1 @@
+"""A PDF's own text, in the place of OCR or as a check on it."""

@@ -1,0 +1,1 @@
+"""A publisher's work: the answer key and the proof-reader."""

@@ -1,0 +1,1 @@
+"""Results become an answer key to print."""

@@ -1,0 +1,204 @@
+"""The page's words, or the user's, as evidence on its grids: which are puzzles, and
+where each ends.
+
+No pixels.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from sopaletras.solver.board import Board, Rules
+from sopaletras.solver.evidence import LISTED, Evidence
+from sopaletras.solver.exact import find_exact
+from sopaletras.solver.walk import GaveUpError
+from sopaletras.values import NO_CELL, LetterGrid, Notice, Word
+from sopaletras.values.reading import SIDES, box_round
+
+# Log odds that looks alone can give either way, so that three words outweigh them.
+MAX_LOOK_ODDS = 12.0
+# Of the page's largest grid, in cells or in area: a smaller one needs words to be a
+# puzzle.
+LOGO_SHARE = 0.4
+MAX_WITNESSES = 200  # words
+NO_FILLER = 0.75  # the most of its box that a grid with no filler fills
+ALL_USED = 0.95  # of its letters, that its words then use
+MOSTLY_USED = 0.5  # of all that was read as its letters, other print included
+# Log odds that a word's beginning or end was hidden at the picture's edge.
+RUN_OFF_ODDS = 4.5
+
+
+def are_puzzles(
+    grids: Sequence[LetterGrid], lists: Sequence[tuple[Rules, Sequence[str]]]
+) -> list[bool]:
+    """Each grid's score by its looks, plus that of the words that it holds."""
+    sizes = np.array([_size(grid) for grid in grids]).reshape(-1, 2)
+    verdicts = []
+    for grid, (rules, own), size in zip(grids, lists, sizes, strict=True):
+        score = MAX_LOOK_ODDS if grid.score is None else max(grid.score, -MAX_LOOK_ODDS)
+        if grid.score is not None and (size < LOGO_SHARE * sizes.max(0)).any():
+            score = min(score, -MAX_LOOK_ODDS / 2)
+        if _is_sliced(grid) and any(
+            not _is_sliced(other) and 2 * size[0] < _size(other)[0] for other in grids
+        ):
+            verdicts.append(False)  # a strip of the facing page
+            continue
+        # Its empty boxes are no crossword's, since the words fill them.
+        score += MAX_LOOK_ODDS / 2 * bool(rules.wild)
+        found = (
+            map(Evidence(Board(grid, rules)).exact, own[:MAX_WITNESSES])
+            if score <= 0
+            else ()
+        )
+        verdicts.append(score + sum(max(odds, 0) for odds in found if odds) > 0)
+    return verdicts
+
+
+def _is_sliced(grid: LetterGrid) -> bool:
+    return any(notice.code == "grid_cut_off" for notice in grid.notices)
+
+
+def _size(grid: LetterGrid) -> tuple[float, float]:
+    area = 1 if grid.centres is None else np.ptp(grid.centres, axis=(0, 1)).prod()
+    return len(grid.rows) * len(grid.rows[0]), float(area)
+
+
+def settle_outline(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> LetterGrid:
+    """The grid's cells, once its words have had their say."""
+    return (
+        grid
+        if grid.belonging is None
+        else _without_idle_borders(_without_fringe(grid, rules, texts), rules, texts)
+    )
+
+
+def _without_idle_borders(
+    grid: LetterGrid, rules: Rules, texts: Sequence[str]
+) -> LetterGrid:
+    """In a grid with no filler, every letter is some word's.
+
+    An outer line that no word enters is other print.
+    """
+    cells = grid.cells()
+    is_letter = cells != NO_CELL
+    if is_letter.mean() > NO_FILLER or not (board := Board(grid, rules)).is_plain:
+        return grid
+    used, found = (
+        np.zeros_like(is_letter),
+        find_exact(board, list({board.key(text) for text in texts} - {""})),
+    )
+    for place in (places[0] for places in found if places):
+        used[tuple(np.array(place.cells).T - 1)] = True
+    if not used.any() or not all(found):
+        return grid
+    rows, columns = np.nonzero(used)
+    inside = np.zeros_like(used)
+    inside[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
+    uses_all_inside = used.sum() > ALL_USED * (is_letter & inside).sum()
+    # One word in a shaped grid uses all of its own box too.
+    uses_most = used.sum() > MOSTLY_USED * is_letter.sum()
+    return (
+        grid.with_cells(np.where(inside, cells, NO_CELL))
+        if uses_all_inside and uses_most
+        else grid
+    )
+
+
+def _without_fringe(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> LetterGrid:
+    """Without the doubtful cells round it, but for those that a word needs, and the
+    ones in line with them.
+    """
+    assert grid.belonging is not None
+    cells = grid.cells()
+    if not (fringe := (grid.belonging < 0) & (cells != NO_CELL)).any():
+        return grid
+    core = grid.with_cells(np.where(fringe, NO_CELL, cells))
+    inner, outer = Evidence(Board(core, rules)), Evidence(Board(grid, rules))
+    kept = np.zeros_like(fringe)
+    for text in texts[:MAX_WITNESSES]:
+        with suppress(GaveUpError):
+            if inner.exact(text) is None and outer.exact(text) is not None:
+                for match in outer.walker.walk(
+                    outer.board.spelling(text), only_exact=True
+                )[:1]:
+                    at = tuple(
+                        np.array(outer.board.place_through(match.cells).cells).T - 1
+                    )
+                    kept[at] |= (
+                        outer.odds(match)
+                        - math.log(1 - LISTED)
+                        + grid.belonging[at].min()
+                        > 0
+                    )
+    for _ in range(max(cells.shape)):
+        near = np.pad(kept & fringe, 1)
+        kept = fringe & (
+            near[1:-1, 1:-1]
+            | near[:-2, 1:-1]
+            | near[2:, 1:-1]
+            | near[1:-1, :-2]
+            | near[1:-1, 2:]
+        )
+    return (
+        grid.with_cells(np.where(fringe & ~kept, NO_CELL, cells))
+        if kept.any()
+        else core
+    )
+
+
+def run_off_edges(
+    board: Board, words: Sequence[Word], width: float, height: float
+) -> list[Notice]:
+    """A crop between two rows slices no letter, but the words that are missing run up
+    to it.
+    """
+    centres, missing = (
+        board.grid.centres,
+        [board.key(word.word) for word in words if not word.found][:MAX_WITNESSES],
+    )
+    if centres is None or not missing or min(board.shape) < 2:
+        return []
+    indices, notices = (
+        np.arange(len(board.codes)).reshape(-1, board.stride)[1:-1, 1:-1],
+        [],
+    )
+    for turn in range(4):
+        (border, inner), cells = np.rot90(centres, turn)[:2], np.rot90(indices, turn)
+        x, y = (2 * border - inner).mean(0)
+        margins, pitch = (
+            (y, width - x, height - y, x),
+            float(np.linalg.norm(border - inner, axis=1).mean()),
+        )
+        if min(margins) > 0:
+            continue
+        inward = int(cells[1, 0] - cells[0, 0]) + np.array([-1, 0, 1]) * int(
+            cells[0, 1] - cells[0, 0]
+        )
+        runs = cells[0][:, None, None] + inward[:, None] * np.arange(len(cells))
+        lines = {
+            "".join(map(chr, run))
+            for run in board.codes.take(runs, mode="clip")
+            .reshape(-1, len(cells))
+            .tolist()
+        }
+        stubs = [
+            part[-size:]
+            for key in missing
+            for part in (key, key[::-1])
+            for size in range(3, min(len(key), len(cells) + 1))
+        ]
+        odds = [
+            board.rarity(stub) - math.log(len(lines))
+            for stub in stubs
+            if any(line.startswith(board.as_line(stub)) for line in lines)
+        ]
+        if max(odds, default=0) > RUN_OFF_ODDS:
+            notices.append(
+                Notice(
+                    f"cut_off_{SIDES[int(np.argmin(margins))]}",
+                    box=box_round(border, pitch),
+                )
+            )
+    return notices

@@ -1,0 +1,60 @@
+"""Answer a printed list of scrambles, of words printed backwards, or of singulars whose
+plurals are hidden.
+"""
+
+from collections.abc import Sequence
+
+from sopaletras.solver.entries.hints import has_word_of
+from sopaletras.solver.entries.printed import WordList
+from sopaletras.solver.riddles.assignment import assign
+from sopaletras.solver.riddles.candidates import Candidates
+from sopaletras.solver.riddles.disguises import (
+    Weigher,
+    backward_options,
+    is_backwards,
+    plural_options,
+    scramble_options,
+)
+from sopaletras.solver.riddles.lists import (
+    MIN_ANSWERED,
+    MIN_PIECES,
+    answered_list,
+    has_clear_answer,
+)
+from sopaletras.solver.riddles.pieces import DISGUISES, Piece, pieces_of
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
+
+
+def answer_reworded(
+    words: WordList, lines: Sequence[TextLine], candidates: Candidates
+) -> WordList | None:
+    """None where the page has no such list, or the grid does not bear it out."""
+    pieces = pieces_of(words, DISGUISES)
+    weigh = _disguise_of(pieces, words, lines)
+    if weigh is None:
+        return None
+    options = [weigh(piece, candidates) for piece in pieces]
+    if sum(map(has_clear_answer, options)) < max(
+        MIN_PIECES, MIN_ANSWERED * len(pieces)
+    ):
+        return None
+    return answered_list(words, pieces, assign(pieces, options))
+
+
+def are_backwards(texts: Sequence[str]) -> bool:
+    """Whether most of them are words only when they are read from their ends."""
+    count = sum(is_backwards(fold(text)) for text in texts)
+    return count >= max(MIN_PIECES, MIN_ANSWERED * len(texts))
+
+
+def _disguise_of(
+    pieces: Sequence[Piece], words: WordList, lines: Sequence[TextLine]
+) -> Weigher | None:
+    """The one that is worth trying on this page."""
+    if are_backwards([piece.text for piece in pieces]):
+        return backward_options
+    if has_word_of("plurals", [line for line in lines if line not in words.lines]):
+        return plural_options
+    has_scrambles = any(riddle.kind == "scrambled" for riddle in words.riddles)
+    return scramble_options if has_scrambles else None

@@ -1,0 +1,235 @@
+"""Read a born-digital page from its own text, which is far quicker, where a look at its
+picture bears that out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from sopaletras.detection.lines.flattening import FlatPage
+from sopaletras.detection.lines.strips import cell_corners, cut_strip
+from sopaletras.detection.sheets.outlines import Outline
+from sopaletras.detection.sheets.seen import SeenSheet, in_reading_order
+from sopaletras.ocr.cells import read_some
+from sopaletras.ocr.engines import BuiltinReader, Reader
+from sopaletras.ocr.styles import as_line
+from sopaletras.ocr.typeset import corrections
+from sopaletras.ocr.typeset.grids import TypesetGrid, find_typeset_grids, rows_of
+from sopaletras.ocr.typeset.lines import InkMap, typeset_lines
+from sopaletras.ocr.typeset.sparse_grids import EMPTY
+from sopaletras.stages.copies import pages_of_copy
+from sopaletras.stages.sheet import read_print
+from sopaletras.values import NO_CELL, LetterGrid, Page, TextLayer, TextLine
+from sopaletras.values.letters import fold
+from sopaletras.values.options import ReadOptions
+
+MAX_LONE_LETTERS = 10  # outside the grids; more may be a grid of another shape
+# Blots that the text does not account for; more may be a grid that is a picture.
+MAX_OTHER_LETTERS = 30
+MAX_LINES = 400
+MAX_SAMPLED_LINES = 3
+TRIES = 3  # cells of one letter that are looked at, since a mark may cover the first
+MOST_LETTERS = 0.7  # the share of a line's that stand apart, if it is a row of cells
+
+
+def read_own_text(page: Page, options: ReadOptions) -> list[SeenSheet] | None:
+    """The page's sheets, or None where its pixels must be read."""
+    is_usual = (options.ocr, options.alphabet, options.region) == (
+        "builtin",
+        "latin",
+        None,
+    )
+    if not is_usual or page.layer is None or page.layer.bodies is None:
+        return None
+    typeset, reader = TypesetPage(page, page.layer), BuiltinReader()
+    grids = typeset.grids()
+    if grids is None:
+        return None
+    lines = (
+        typeset.lines(reader) if options.lists and (grids or options.in_book) else []
+    )
+    if lines is None and not grids:
+        return None
+    if lines is None:
+        lines = read_print(page, typeset.flat, typeset.corners, reader, "latin")
+    outline = Outline.whole(page.grey.shape)
+    whole = SeenSheet(outline, grids=grids, lines=lines, flat=typeset.flat)
+    sheets = (
+        [whole] if options.sheets == 1 else pages_of_copy(whole, is_pile=options.pile)
+    )
+    if options.sheets == 2 and len(sheets) != 2:
+        return None
+    return in_reading_order(sheets, np.eye(2))
+
+
+class TypesetPage:
+    def __init__(self, page: Page, layer: TextLayer) -> None:
+        assert layer.inks is not None
+        self._page, self._layer, self._inks, self._ink_map = (
+            page,
+            layer,
+            layer.inks,
+            InkMap(page),
+        )
+        self._found = find_typeset_grids(page, layer)
+        is_rest = ~np.array([own.isspace() or own < " " for own in layer.characters])
+        for own in self._found:
+            is_rest[own.members[own.members != EMPTY]] = False
+        self._is_shown = self._ink_map.shows(layer.inks)
+        self._lines = typeset_lines(
+            page, layer, rows_of(layer, np.flatnonzero(is_rest & self._is_shown))
+        )
+        self.flat = FlatPage(
+            page.grey, np.eye(3), page.grey.shape[::-1], self._grid_letter
+        )
+        self.corners = [
+            cell_corners(own.lattice, np.ones(own.members.shape, bool))
+            for own in self._found
+        ]
+        frames = [self._frame(own) for own in self._found]
+        self._other_letters = self._ink_map.other_letters(
+            np.vstack([layer.inks[is_rest], *frames])
+        )
+
+    @property
+    def _grid_letter(self) -> float | None:
+        return float(self._found[0].lattice.letter_size[1]) if self._found else None
+
+    def _frame(self, own: TypesetGrid) -> np.ndarray:
+        """Its cells, with the rules and marks that reach a little beyond them."""
+        assert own.grid.centres is not None
+        centres = own.grid.centres
+        reach = 0.8 * (centres[1, 1] - centres[0, 0])
+        return np.concatenate([centres[0, 0] - reach, centres[-1, -1] + reach])
+
+    def grids(self) -> list[LetterGrid] | None:
+        """None where the page may hold some other grid, or does not show what its text
+        claims.
+        """
+        if self._may_hold_more() or self._may_be_pieces():
+            return None
+        if not all(map(self._is_borne_out, self._found)):
+            return None
+        return [
+            replace(own.grid, flat=self.flat.bounds_of(corners))
+            for own, corners in zip(self._found, self.corners, strict=True)
+        ]
+
+    def _may_be_pieces(self) -> bool:
+        """A cross, or a grid with a hole, is several rectangles that touch."""
+        frames = map(self._frame, self._found)
+        return any(
+            (first[:2] < second[2:]).all() and (second[:2] < first[2:]).all()
+            for first, second in combinations(frames, 2)
+        )
+
+    def _may_hold_more(self) -> bool:
+        layer, lone = self._layer, list[int]()
+        for _, members in self._lines:
+            is_apart = (
+                np.diff(layer.centres[members, 0])
+                > 1.1 * (self._inks[members, 3] - self._inks[members, 1]).max()
+            )
+            is_spaced = (
+                np.mean([layer.characters[at - 1].isspace() for at in members])
+                > MOST_LETTERS
+            )
+            if len(members) <= 2 or is_spaced or is_apart.mean() > MOST_LETTERS:
+                lone += members.tolist()
+        frames = [
+            self._frame(own)
+            + 0.5 * np.tile(own.lattice.pitch * self._page.scale, 2) * (-1, -1, 1, 1)
+            for own in self._found
+        ]
+        is_adjoining = any(
+            ((layer.centres[lone] > frame[:2]) & (layer.centres[lone] < frame[2:]))
+            .all(1)
+            .any()
+            for frame in frames
+        )
+        return (
+            is_adjoining
+            or len(lone) > MAX_LONE_LETTERS
+            or self._other_letters > MAX_OTHER_LETTERS
+        )
+
+    def _is_borne_out(self, own: TypesetGrid) -> bool:
+        """Every cell has ink, and each letter is seen in some cell that claims it: a
+        font may draw other ones.
+        """
+        cells = own.grid.cells()
+        if not self._is_shown[own.members[cells != NO_CELL]].all():
+            return False
+        waiting = {
+            letter: np.argwhere(cells == letter)[::-1].tolist()
+            for letter in sorted(set(cells.flat) - {NO_CELL})
+        }
+        for _ in range(TRIES):
+            where = np.zeros(cells.shape, bool)
+            for places in waiting.values():
+                where[tuple(places.pop() if len(places) > 1 else places[0])] = True
+            letters = read_some(self._page.grey, own.lattice, where)
+            seen = zip(
+                cells[where], letters.printed, letters.probabilities, strict=True
+            )
+            agreed = {
+                claim
+                for claim, read, row in seen
+                if corrections.supports(
+                    claim, read, row[letters.alphabet.index(fold(claim))]
+                )
+            }
+            waiting = {
+                letter: places
+                for letter, places in waiting.items()
+                if letter not in agreed
+            }
+            if not waiting:
+                return True
+        return False
+
+    def lines(self, reader: Reader) -> list[TextLine] | None:
+        """None where some print may be no text, or where a sample of the lines reads
+        otherwise than its text.
+        """
+        if self._other_letters or len(self._lines) > MAX_LINES:
+            return None
+        strips = [
+            cut_strip(self.flat, detection, 0, reader.line_height)
+            for detection, _ in self._lines
+        ]
+        claims = [
+            corrections.line_text(self._layer, members, self._page.to_units(strip.box))
+            for (_, members), strip in zip(self._lines, strips, strict=True)
+        ]
+        texts = [claim for claim in claims if claim]
+        if len(texts) < len(claims):
+            return None
+        sample = self._sample([claim.text for claim in texts])
+        seen = reader.read_lines([strips[at].picture for at in sample], None)
+        if any(
+            corrections.agreement(own, texts[at]) < corrections.MIN_AGREEMENT
+            for at, own in zip(sample, seen, strict=True)
+        ):
+            return None
+        return [
+            as_line(self._page, strip, claim)
+            for strip, claim in zip(strips, texts, strict=True)
+        ]
+
+    def _sample(self, texts: Sequence[str]) -> list[int]:
+        """A line of each of the commonest sizes, since each may be in a font of its
+        own.
+        """
+        sizes = np.array([round(detection.height) for detection, _ in self._lines])
+        values, counts = np.unique(sizes, return_counts=True)
+        groups = (
+            np.flatnonzero(sizes == size).tolist()
+            for size in values[np.argsort(-counts, kind="stable")][:MAX_SAMPLED_LINES]
+        )
+        chosen = (
+            min(group, key=lambda at: abs(len(texts[at]) - 9)) for group in groups
+        )
+        return [at for at in chosen if len(texts[at]) > 2]
