@@ -106,6 +106,6 @@ def _download(
     results = schema.page_results(given.pop("records"))
     if route == "draw":
         return flat_copies.marked(
-            sources[0], results, schema.parsed(given, schema.Drawing)
+            sources[0], results, schema.parsed(given, schema.Drawing), lang
         )
     return downloads.REPORTS[route](results, lang)

@@ -144,14 +144,10 @@ def test_class_is_graded_and_downloaded(installed, tmp_path):
         len(line.split()) for line in (SAMPLES / "class.marks").read_text().splitlines()
     ]
     assert [row[1] for row in scores.iter_rows(2, values_only=True)] == marks[:2]
-    assert (
-        len(
-            pypdfium2.PdfDocument(
-                download(installed, "Graded copy", tmp_path).read_bytes()
-            )
-        )
-        == 2
-    )
+    graded = download(installed, "Graded copy", tmp_path).read_bytes()
+    _, _, class_list = pypdfium2.PdfDocument(graded)
+    assert f"{marks[1]} of" in class_list.get_textpage().get_text_range()
+    assert len(list(class_list.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 2
 
 
 def test_worksheet_is_made(installed):
@@ -174,14 +170,20 @@ def test_reading_can_be_stopped_and_a_dead_worker_starts_again(installed):
     expect(installed.get_by_role("status")).to_contain_text("6 of 6", **SLOW)
 
 
-def test_shared_file_opens_and_says_which_download_it_lacks(installed):
+def test_shared_text_puzzle_opens_and_is_drawn_as_the_command_draws_it(
+    installed, tmp_path
+):
     installed.evaluate(SHARE, list((SAMPLES / "example.txt").read_bytes()))
     installed.reload()
     expect(installed.get_by_role("status")).to_contain_text(
         "shared one.txt: 5 of 5", **SLOW
     )
-    press(installed, "Download…")
-    expect(installed.locator("#not-here")).to_be_visible()
+    drawn = Image.open(download(installed, "Download what is shown", tmp_path))
+    sopaletras.solve(SAMPLES / "example.txt", out=tmp_path / "own.png")
+    own = Image.open(tmp_path / "own.png")
+    # The browser has another font, so the cells are compared from afar.
+    first, second = (np.array(each.reduce(22), int) for each in (drawn, own))
+    assert np.abs(first - second).mean() < 10 < (255 - second).mean()
 
 
 def test_update_that_is_half_uploaded_is_not_installed(browser, site, tmp_path):

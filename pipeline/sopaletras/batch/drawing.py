@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO, ClassVar
+
+import numpy as np
 
 from sopaletras.inputs.files import open_colour
 from sopaletras.inputs.source import Source
@@ -39,8 +41,9 @@ class Marker:
     def marks(self, result: PageResult, paper: Colour = WHITE) -> list[Mark]:
         return page_marks(result, self.options, paper)
 
-    def last_pages(self, results: Sequence[PageResult]) -> Iterable[Image.Image]:
-        return ()
+    def last_pages(self, results: Sequence[PageResult]) -> bytes | None:
+        """A PDF that follows the marked pages."""
+        return None
 
 
 def check_origin(source: Source, results: Sequence[PageResult]) -> None:
@@ -66,27 +69,31 @@ def check_proportions(result: PageResult, width: float, height: float) -> None:
 def _unmarked(
     source: Source, result: PageResult, ahead: Decoded | None = None
 ) -> tuple[Image.Image, PageResult]:
-    from sopaletras.overlay import raster
-
     if source.kind() == "text":
-        if not result.puzzles:
-            raise SopaError("no_text_grid")
-        return raster.typeset(result)
+        from PIL import Image
+
+        from sopaletras.overlay.text_grid import pictured
+
+        pixels, result = pictured(result)
+        return Image.fromarray(pixels), result
     picture = ahead() if ahead else open_colour(source, result.page)
     check_proportions(result, *picture.size)
     return picture, result
 
 
 def marked_picture(
-    source: Source,
-    result: PageResult,
-    marker: Marker,
-    ahead: Decoded | None = None,
+    source: Source, result: PageResult, marker: Marker, ahead: Decoded | None = None
 ) -> Image.Image:
     from sopaletras.overlay import raster
+    from sopaletras.overlay.flat_copy import flat_copy
 
     picture, result = _unmarked(source, result, ahead)
     marks = marker.marks(result, raster.paper_colour(picture, result))
+    if result.outline or marker.options.upright:
+        pixels = flat_copy(
+            np.asarray(picture), marks, result, upright=marker.options.upright
+        )
+        return raster.like(picture, pixels)
     raster.draw(picture, marks, picture.width / (result.width or picture.width))
     return picture
 
@@ -121,13 +128,7 @@ class PdfDrawing:
     def add(self, source: Source, result: PageResult) -> None:
         with pdf_errors():
             if source.kind() != "pdf" or result.outline:
-                picture, result = _unmarked(source, result)
-                marks = self._marker.marks(result)
-                if result.outline:
-                    from sopaletras.overlay.raster import one_sheet
-
-                    picture, marks = one_sheet(picture, marks, result)
-                self._pdf.add_picture(picture, marks)
+                self._add_picture(source, result)
                 return
             from sopaletras.inputs.pdf import to_user_space
 
@@ -141,9 +142,20 @@ class PdfDrawing:
                 check_proportions(result, *size)
                 self._pdf.mark(number, marks, matrix)
 
+    def _add_picture(self, source: Source, result: PageResult) -> None:
+        from sopaletras.overlay import raster
+        from sopaletras.overlay.flat_copy import own_part
+
+        picture, result = _unmarked(source, result)
+        marks = self._marker.marks(result)
+        if result.outline:
+            pixels, marks = own_part(np.asarray(picture), marks, result)
+            picture = raster.like(picture, pixels)
+        self._pdf.add_picture(picture, marks)
+
     def add_last_pages(self, results: Sequence[PageResult]) -> None:
-        for picture in self._marker.last_pages(results):
-            self._pdf.add_picture(picture, [])
+        if pages := self._marker.last_pages(results):
+            self._pdf.append(io.BytesIO(pages))
 
     def save(self, file: BinaryIO, password: str | None) -> None:
         with pdf_errors():

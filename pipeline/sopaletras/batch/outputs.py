@@ -245,18 +245,9 @@ class Writer:
             try:
                 if has_puzzle:
                     drawing.add_last_pages(summed)
-                    self._save(drawing, target)
+                    with self.protected.writing(target.path()) as file:
+                        drawing.save(file, self.protected.password)
             except SopaError as error:
                 held = held and (held[0], self._failed(held[1], error))
         if held:
             yield held
-
-    def write_last_pages(self, results: Sequence[PageResult], target: Target) -> None:
-        """As a file of its own, for pages that came as several files."""
-        with closing(PdfDrawing(None, self.marker)) as drawing:
-            drawing.add_last_pages(results)
-            self._save(drawing, target)
-
-    def _save(self, drawing: PdfDrawing, target: Target) -> None:
-        with self.protected.writing(target.path()) as file:
-            drawing.save(file, self.protected.password)

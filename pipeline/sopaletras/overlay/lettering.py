@@ -1,6 +1,4 @@
-"""A letter as an outline, so that pictures and PDFs draw the same one, and a PDF needs
-no font.
-"""
+"""Letters to draw. Those of a mark are outlines, so a PDF needs no font for them."""
 
 from functools import cache
 
@@ -8,6 +6,15 @@ import cv2
 import numpy as np
 
 SIZE = 96  # pixels that the letter is traced at
+WEIGHT = 600  # of the type, as CSS counts it
+
+
+def letter_ink(letter: str) -> np.ndarray:
+    """White on black, with its baseline three quarters of the way down."""
+    ink = np.zeros((2 * SIZE, (len(letter) + 1) * SIZE), np.uint8)
+    start, face = (SIZE // 4, 3 * SIZE // 2), cv2.FontFace("sans")
+    cv2.putText(ink, letter, start, (255,), face, SIZE, WEIGHT)
+    return ink
 
 
 @cache
@@ -16,16 +23,9 @@ def letter_outline(letter: str) -> np.ndarray:
 
     Each contour starts and ends at the first point, so holes stay holes.
     """
-    ink = np.zeros((2 * SIZE, (len(letter) + 1) * SIZE), np.uint8)
-    cv2.putText(
-        ink, letter, (SIZE // 4, 3 * SIZE // 2), (255,), cv2.FontFace("sans"), SIZE, 600
-    )
-    contours = [
-        each[:, 0]
-        for each in cv2.findContours(
-            ink // 128, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
-        )[0]
-    ] or [np.zeros((1, 2))]
+    ink = letter_ink(letter) // 128
+    traced, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    contours = [each[:, 0] for each in traced] or [np.zeros((1, 2))]
     points = np.concatenate(
         [np.vstack([contour, contour[:1], contours[0][:1]]) for contour in contours]
     )

@@ -7,7 +7,6 @@ import numpy as np
 
 from sopaletras.overlay.colours import WHITE
 from sopaletras.overlay.marks import BLACK, DASH, FILL_OPACITY, Mark
-from sopaletras.values import PageResult
 
 SUBPIXEL_BITS = 4
 DARK_GROUND = 90  # grey level, under which tinting would not show
@@ -95,24 +94,3 @@ def _dashes(outline: np.ndarray, length: float) -> list[np.ndarray]:
     return list(
         np.stack([np.interp(stops, travelled, loop[:, axis]) for axis in (0, 1)], 2)
     )
-
-
-def cut_out(pixels: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    """One sheet of a picture, with white for all else."""
-    inside = np.zeros(pixels.shape[:2], np.uint8)
-    cv2.fillPoly(inside, [corners.round().astype(np.int32)], 1)
-    left, top, width, height = cv2.boundingRect(inside)
-    window = np.s_[top : top + max(height, 1), left : left + max(width, 1)]
-    return np.where(inside[window][..., None], pixels[window], np.uint8(255))
-
-
-def quarter_turns(result: PageResult) -> int:
-    """Anticlockwise, after which the rows of its first grid run to the right."""
-    rows = [
-        [point for point in row if point]
-        for puzzle in result.puzzles[:1]
-        for row in puzzle.centres or ()
-    ]
-    row = max(rows, key=len, default=[])
-    across, down = np.subtract(row[-1], row[0]) if row else (1, 0)
-    return round(np.arctan2(down, across) / (np.pi / 2))

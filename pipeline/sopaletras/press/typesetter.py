@@ -6,6 +6,7 @@ It keeps to what print-on-demand guides ask for: an embedded font, no transparen
 a least width of line.
 """
 
+import io
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -13,6 +14,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+
+from sopaletras.overlay.marks import FLAG
+from sopaletras.values import Point
 
 FONT = Path(__file__).with_name("fonts") / "key.ttf"
 FONT_NAME = "Key"
@@ -22,6 +26,7 @@ CAP_HEIGHT = 0.73  # of the font's size
 # A grey, which is printed with black alone, or red, green and blue.
 Ink = float | tuple[float, ...]
 BLACK, DARK, GREY = 0.0, 0.3, 0.5
+RED = tuple(level / 255 for level in FLAG)
 
 
 @cache
@@ -52,6 +57,13 @@ def runs_leftward(text: str) -> bool:
 def printable_words(text: str) -> str:
     words = (own for own in text.split() if not (lacking(own) or runs_leftward(own)))
     return " ".join(words)
+
+
+class _Jpeg(bytes):
+    """ReportLab embeds such a thing as it is, with no need of Pillow."""
+
+    def jpeg_fh(self) -> BinaryIO:
+        return io.BytesIO(self)
 
 
 class Typesetter:
@@ -109,6 +121,19 @@ class Typesetter:
         self.canvas.drawString(
             start[0] - align * self.width(line, size), start[1], line
         )
+
+    def picture(self, jpeg: bytes, corner: Point, room: tuple[float, float]) -> None:
+        """As large as fits the room. What is no JPEG is left out."""
+        from reportlab.pdfbase.pdfutils import readJPEGInfo
+
+        try:
+            has_pixels = all(readJPEGInfo(io.BytesIO(jpeg))[:2])
+        except Exception:  # it has many errors for other bytes
+            return
+        if has_pixels:
+            self.canvas.drawImage(
+                _Jpeg(jpeg), *corner, *room, preserveAspectRatio=True, anchor="w"
+            )
 
     def outline(self, points: np.ndarray) -> Any:
         """A closed path, for the canvas to draw."""

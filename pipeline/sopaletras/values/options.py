@@ -98,6 +98,7 @@ class DrawOptions:
     hint: bool = False
     numbers: bool = False  # tie each band to its entry
     only_pages: bool = False  # leave the pages that were not read out of a PDF
+    upright: bool = False  # turn a picture by quarters, so that its grid reads so
     remaining: bool = False  # leave out the words that a pen has marked
 
     def __post_init__(self) -> None:

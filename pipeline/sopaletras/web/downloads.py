@@ -149,7 +149,6 @@ def marked(
         io.BytesIO(),
         marked_picture(source, results[0], request.marker(lang)),
     )
-    picture = raster.turned_upright(picture, results[0]) if request.upright else picture
     raster.save(picture, file, format_of(suffix))
     return Download(file.getvalue(), suffix)
 

@@ -3,15 +3,18 @@
 They need only OpenCV and PDFium, which a browser has too.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
 
+from sopaletras.batch.drawing import Marker
 from sopaletras.inputs import limits
 from sopaletras.inputs.files import colour_pixels, needs_password, page_count
 from sopaletras.inputs.source import Source
-from sopaletras.overlay import paint
+from sopaletras.overlay.flat_copy import flat_copy
+from sopaletras.overlay.text_grid import pictured
 from sopaletras.values import PageResult, SopaError
 from sopaletras.web.downloads import Download, check_pages, results_to_draw
 from sopaletras.web.schema import Drawing
@@ -47,31 +50,30 @@ def bound(sources: Sequence[Source]) -> Download:
     return Download(bind(pages), ".pdf")
 
 
-def marked(source: Source, results: list[PageResult], request: Drawing) -> Download:
-    """With the marks in the pixels.
-
-    A protected PDF gets no copy, since this one could not be protected.
-    """
-    if source.kind() == "text" or needs_password(source):
+def marked(
+    source: Source, results: list[PageResult], request: Drawing, lang: str
+) -> Download:
+    """A protected PDF gets no copy, since this one could not be protected."""
+    if needs_password(source):
         raise SopaError("not_on_the_site")
-    results = results_to_draw(source, results, request)
-    pages: Iterable[bytes] = (
-        _jpeg(_marked_page(source, result, request)) for result in results
+    results, marker = results_to_draw(source, results, request), request.marker(lang)
+    pages = (_jpeg(_marked_page(source, result, marker)) for result in results)
+    if source.kind() != "pdf" and request.format != "pdf":
+        return Download(next(pages), ".jpg")
+    from sopaletras.inputs.pdf import bind
+
+    last = marker.last_pages(results)
+    return Download(bind(chain(pages, [Source("", last)] if last else [])), ".pdf")
+
+
+def _marked_page(source: Source, result: PageResult, marker: Marker) -> np.ndarray:
+    if source.kind() == "text":
+        pixels, result = pictured(result)
+    else:
+        pixels = _pixels(source, result.page)
+    return flat_copy(
+        pixels, marker.marks(result), result, upright=marker.options.upright
     )
-    if source.kind() == "pdf" or request.format == "pdf":
-        from sopaletras.inputs.pdf import bind
-
-        return Download(bind(pages), ".pdf")
-    return Download(next(iter(pages)), ".jpg")
-
-
-def _marked_page(source: Source, result: PageResult, request: Drawing) -> np.ndarray:
-    pixels = np.array(_pixels(source, result.page))
-    scale = pixels.shape[1] / (result.width or pixels.shape[1])
-    paint.paint(pixels, request.marker("en").marks(result), scale)
-    if result.outline:
-        pixels = paint.cut_out(pixels, np.array(result.outline) * scale)
-    return np.rot90(pixels, paint.quarter_turns(result)) if request.upright else pixels
 
 
 def _pixels(source: Source, number: int) -> np.ndarray:

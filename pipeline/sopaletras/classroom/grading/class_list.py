@@ -1,97 +1,90 @@
-"""The summary of a class: each sheet's name line, as the pupil wrote it, beside its
-score.
+"""A class on a page: each sheet's name line, as the pupil wrote it, beside its score.
+
+Lengths are in points.
 """
 
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import replace
+from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from sopaletras.classroom.grading import scores
+from sopaletras.press.options import PAPERS
+from sopaletras.press.typesetter import DARK, GREY, RED, Typesetter, printable_words
+from sopaletras.report.places import place_name
+from sopaletras.values import PageResult, text
 
-from sopaletras.overlay.marks import BLACK, FLAG
-from sopaletras.press.typesetter import FONT, printable_words
-from sopaletras.values import text
-
-DPI = 150
-SIZE = (1240, 1754)  # pixels: A4
-MARGIN, ROW, NAME_WIDTH = 80, 100, 660  # pixels
-NAME_LETTERS = 42
-LINE = 30  # pixels, for a sheet that is set aside
-LARGE, SMALL = 28, 19  # pixels: the sizes of the type
-GREY = (110, 110, 110)
+WIDTH, HEIGHT = PAPERS["a4"]
+MARGIN, NAME_WIDTH = 38, 317
+SCORE_LEFT = MARGIN + NAME_WIDTH + 12
+ROW, LINE = 48, 15  # for a pupil, and for a sheet that is set aside
+LARGE, SMALL = 13.5, 9  # sizes of type
 
 
-@dataclass(frozen=True)
-class Row:
-    name_line: bytes  # a JPEG, or nothing
-    sheet: str
-    score: str
-    is_doubtful: bool
-    name: str | None = None  # in the place of the name line
+def class_list(sheets: Sequence[PageResult], lang: str) -> bytes:
+    """As a PDF. The sheets that are no pupil's, and the absent pupils, come last."""
+    file = io.BytesIO()
+    writer = _ListWriter(file, lang)
+    for sheet in sheets:
+        if not scores.why_set_aside(sheet, lang):
+            writer.add_pupil(sheet)
+    if others := list(_set_aside(sheets, lang)):
+        for line in (f"{text('set_aside', lang)}:", *others):
+            writer.add_line(line)
+    writer.type.canvas.save()
+    return file.getvalue()
 
 
-def class_list_pages(
-    rows: Sequence[Row], set_aside: Sequence[str], lang: str
-) -> Iterator[Image.Image]:
-    """`set_aside` has a line for each sheet that is no pupil's.
+def _set_aside(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
+    for sheet in sheets:
+        if (reason := scores.why_set_aside(sheet, lang)) and not sheet.back:
+            yield f"{_place(sheet, lang)}: {reason}"
+    reason = scores.why_missing(sheets, lang)
+    yield from (f"{name}: {reason}" for name in scores.missing_pupils(sheets))
 
-    They follow the pupils' rows.
-    """
-    page, pen, top = _new_page(lang)
-    items: list[Row | str] = [
-        *rows,
-        *[f"{text('set_aside', lang)}:"] * bool(set_aside),
-        *set_aside,
-    ]
-    for item in items:
-        height = ROW if isinstance(item, Row) else LINE
-        if top + height > SIZE[1] - MARGIN:
-            yield page
-            page, pen, top = _new_page(lang)
-        if isinstance(item, Row):
-            _draw_row(page, item, top, lang)
+
+def _place(sheet: PageResult, lang: str) -> str:
+    return place_name(replace(sheet, source=Path(sheet.source).name), lang)
+
+
+class _ListWriter:
+    def __init__(self, file: io.BytesIO, lang: str) -> None:
+        self._lang, self._heading = lang, text("class_list", lang)
+        self.type = Typesetter(file, (WIDTH, HEIGHT), self._heading)
+        self._begin_page()
+
+    def _begin_page(self) -> None:
+        self.type.write((MARGIN, HEIGHT - MARGIN - LARGE), self._heading, LARGE)
+        self._level = HEIGHT - MARGIN - 2.5 * LARGE
+
+    def _take(self, height: float) -> float:
+        """Gives the foot of the next free band of this height."""
+        if self._level - height < MARGIN:
+            self.type.canvas.showPage()
+            self._begin_page()
+        self._level -= height
+        return self._level
+
+    def add_line(self, line: str) -> None:
+        for own in self.type.wrapped(line, SMALL, WIDTH - 2 * MARGIN):
+            self.type.write((MARGIN, self._take(LINE)), own, SMALL, DARK)
+
+    def add_pupil(self, sheet: PageResult) -> None:
+        type_, lang, foot = self.type, self._lang, self._take(ROW)
+        type_.stroke_with(GREY, 0)
+        type_.canvas.line(MARGIN, foot + ROW, WIDTH - MARGIN, foot + ROW)
+        # A name that the font cannot print shows as it does on the sheet.
+        name = scores.pupil_name(sheet)
+        if name and name == printable_words(name):
+            name = type_.fitted(name, LARGE, NAME_WIDTH)
+            type_.write((MARGIN, foot + (ROW - LARGE) / 2), name, LARGE)
         else:
-            pen.text((MARGIN, top + LINE // 2), item, GREY, _font(SMALL))
-        top += height
-    yield page
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT, size)
-
-
-def _new_page(lang: str) -> tuple[Image.Image, ImageDraw.ImageDraw, int]:
-    """The page, its pen, and where its first row begins."""
-    page = Image.new("RGB", SIZE, "white")
-    page.info["dpi"] = (DPI, DPI)
-    pen = ImageDraw.Draw(page)
-    pen.text((MARGIN, MARGIN), text("class_list", lang), BLACK, _font(LARGE))
-    return page, pen, MARGIN + 70
-
-
-def _draw_row(page: Image.Image, row: Row, top: int, lang: str) -> None:
-    pen, left = ImageDraw.Draw(page), MARGIN + NAME_WIDTH + 24
-    pen.line([MARGIN, top, SIZE[0] - MARGIN, top], GREY)
-    # A name that the font cannot print shows as it does on the sheet.
-    printed = row.name if row.name == printable_words(row.name or "") else None
-    if printed:
-        pen.text(
-            (MARGIN, top + (ROW - LARGE) // 2),
-            printed[:NAME_LETTERS],
-            BLACK,
-            _font(LARGE),
+            type_.picture(sheet._name_line, (MARGIN, foot + 2), (NAME_WIDTH, ROW - 4))
+        type_.write((SCORE_LEFT, foot + 31), scores.score_line(sheet, lang), LARGE)
+        # The end of a long place has its page.
+        place = type_.fitted(
+            _place(sheet, lang)[::-1], SMALL, WIDTH - MARGIN - SCORE_LEFT
         )
-    with suppress(OSError):  # there may be none
-        name = Image.open(
-            io.BytesIO(b"" if printed else row.name_line), formats=["JPEG"]
-        )
-        if max(name.size) <= max(SIZE):
-            name.thumbnail((NAME_WIDTH, ROW - 8))
-            page.paste(name, (MARGIN, top + (ROW - name.height) // 2))
-    pen.text((left, top + 10), row.score, BLACK, _font(LARGE))
-    pen.text((left, top + 46), row.sheet[-38:], GREY, _font(SMALL))
-    if row.is_doubtful:
-        pen.text((left, top + 70), text("check_by_eye", lang), FLAG, _font(SMALL))
+        type_.write((SCORE_LEFT, foot + 18), place[::-1], SMALL, DARK)
+        if scores.needs_checking(sheet):
+            type_.write((SCORE_LEFT, foot + 6), text("check_by_eye", lang), SMALL, RED)

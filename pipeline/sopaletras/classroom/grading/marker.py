@@ -1,22 +1,11 @@
 """What a run draws on a class's sheets, and after them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 from sopaletras.batch.drawing import Marker
-from sopaletras.classroom.grading.scores import (
-    missing_pupils,
-    needs_checking,
-    pupil_name,
-    score_line,
-    why_missing,
-    why_set_aside,
-)
+from sopaletras.classroom.grading.class_list import class_list
 from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark
-from sopaletras.report.places import place_name
 from sopaletras.values import PageResult
 from sopaletras.values.page_result import sheets_of
 
@@ -30,25 +19,7 @@ class GradeMarker(Marker):
 
         return grade_marks(result)
 
-    def last_pages(self, results: Sequence[PageResult]) -> Iterable[Any]:
+    def last_pages(self, results: Sequence[PageResult]) -> bytes | None:
         """The class list. A lone sheet gets none."""
-        from sopaletras.classroom.grading.class_list import Row, class_list_pages
-
-        lang, sheets, rows, others = self.lang, sheets_of(results), [], []
-        for sheet in (own for own in sheets if not own.back):
-            name = place_name(replace(sheet, source=Path(sheet.source).name), lang)
-            if reason := why_set_aside(sheet, lang):
-                others.append(f"{name}: {reason}")
-            else:
-                rows.append(
-                    Row(
-                        sheet._name_line,
-                        name,
-                        score_line(sheet, lang),
-                        needs_checking(sheet),
-                        pupil_name(sheet),
-                    )
-                )
-        reason = why_missing(sheets, lang)
-        others += [f"{name}: {reason}" for name in missing_pupils(sheets)]
-        return class_list_pages(rows, others, lang) if len(sheets) > 1 else ()
+        sheets = sheets_of(results)
+        return class_list(sheets, self.lang) if len(sheets) > 1 else None

@@ -12,10 +12,12 @@ import numpy as np
 
 from sopaletras.batch.book.pages import Documents, listed_pages
 from sopaletras.batch.documents import CLASS_LIST, Document
+from sopaletras.batch.drawing import save_pdf
 from sopaletras.batch.ledger import job_of
 from sopaletras.batch.options import RunOptions
 from sopaletras.batch.outputs import Target, Writer
 from sopaletras.batch.stored import AnyRun, StoredRun
+from sopaletras.classroom.grading.class_list import class_list
 from sopaletras.classroom.grading.marker import GradeMarker
 from sopaletras.classroom.grading.pupil_copies import ENDING, write_pupil_copies
 from sopaletras.classroom.grading.scores import graded_words, write_grades
@@ -87,7 +89,8 @@ def grade_run(
     for target, names in class_lists.items():
         own = [result for result in results if result.source in names]
         if any(map(graded_words, sheets_of(own))):
-            writer.write_last_pages(own, target)
+            with protected.writing(target.path()) as file:
+                save_pdf(class_list(sheets_of(own), lang), file, protected.password)
     if per_pupil:
         sources = [each.source for each in run.documents]
         write_pupil_copies(results, sources, per_pupil, writer)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sopaletras.overlay.cell_map import CellMap
 from sopaletras.overlay.colours import choose_colours
-from sopaletras.overlay.marks import DASH, FLAG
+from sopaletras.overlay.marks import DASH
 from sopaletras.press.key.layout import FOLIO_SIZE, HEADING_SIZE, KeySheet, Slot
 from sopaletras.press.options import KeyOptions
 from sopaletras.press.typesetter import (
@@ -17,6 +17,7 @@ from sopaletras.press.typesetter import (
     GREY,
     MIN_LINE,
     MIN_TYPE,
+    RED,
     Ink,
     Typesetter,
     type_size,
@@ -130,9 +131,7 @@ class KeyWriter:
         self, puzzle: Puzzle, size: float, width: float
     ) -> list[tuple[str, Ink]]:
         """The lines under the grid."""
-        red: Ink = (
-            tuple(np.divide(FLAG, 255)) if self._options.style == "colour" else BLACK
-        )
+        red: Ink = RED if self._options.style == "colour" else BLACK
         missing = ", ".join(
             word.clue or word.word for word in puzzle.words if not word.found
         )

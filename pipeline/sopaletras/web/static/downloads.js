@@ -25,8 +25,8 @@ export const recordsOf = ({ session, pages }) => pages.map((page) => withLiveWar
 /** @param {Editor} editor */
 const readRecords = (editor) => recordsOf(editor).filter((page) => page.status !== "error");
 
-/** Whether the engine can mark this file. The site's cannot draw a text puzzle, or protect a PDF. @param {Editor} editor */
-export const canMark = ({ session, pages }) => !api.isSite || (!session.password && pages.some((page) => page.unit));
+/** Whether the engine can mark this file. The site's cannot protect a PDF. @param {Editor} editor */
+export const canMark = ({ session }) => !api.isSite || !session.password;
 
 /** @param {Editor} editor @param {(word: Word) => number} levelOf how much of each word to draw */
 export async function marked(editor, levelOf = () => HINTS.word, show = "answers") {

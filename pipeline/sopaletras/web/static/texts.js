@@ -246,8 +246,8 @@ const TEXTS = {
     "El lector se ha detenido, quizá por falta de memoria. Se reinicia solo.",
   ],
   notHere: [
-    "A marked copy of a text puzzle or a protected PDF needs sopaletras on a computer.",
-    "La copia marcada de una sopa de texto o de un PDF protegido necesita sopaletras en un ordenador.",
+    "A marked copy of a protected PDF needs sopaletras on a computer.",
+    "Una copia marcada de un PDF protegido necesita sopaletras en un ordenador.",
   ],
   wrongPassword: ["That password is wrong. Type it again", "La contraseña no es correcta. Escríbela de nuevo"],
   pagesRead: ["Pages read: {count}…", "Páginas leídas: {count}…"],
