@@ -18,6 +18,7 @@ from tools.synth.page import FONTS, Style, typeset
 from tools.synth.pen.classes import class_sheet, marked_by_hand, worked_class
 from tools.synth.puzzle import Truth, make_puzzle
 from tools.synth.spreads import Binding, open_book, plain_page, taken
+from tools.synth.stages_picture import draw_stages
 
 SAMPLES = Path("samples")
 EXAMPLE_ROWS = (
@@ -153,13 +154,7 @@ def main() -> None:
     label("book.pdf", "scan", "en", book.items())
 
     shutil.copy(SAMPLES / "animales.jpg", "pipeline/sopaletras/web/static/sample.jpg")
-    solved = Path("docs/before-after.jpg")
-    sopaletras.solve(SAMPLES / "animales.jpg", out=solved)
-    pair = Image.fromarray(
-        np.hstack([Image.open(SAMPLES / "animales.jpg"), Image.open(solved)])
-    )
-    pair.thumbnail((1500, 1500))
-    pair.save(solved, quality=82)
+    draw_stages(SAMPLES / "animales.jpg").save("docs/stages.jpg", quality=85)
 
     with tempfile.TemporaryDirectory() as scratch:
         key = Path(scratch, "key.pdf")

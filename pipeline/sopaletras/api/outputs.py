@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from sopaletras.batch.keywords import PathLike
 from sopaletras.batch.options import RunOptions, run_options
@@ -18,16 +18,20 @@ from sopaletras.inputs.stored import holds_results
 from sopaletras.values import PageResult, SopaError
 from sopaletras.values.options import Given
 
-SHOWN_PAGES = 20
+SHOWN_ITEMS = 20
 
 Output = PathLike | BinaryIO
+Item = TypeVar("Item", bound=Any)
 
 
-class Results(list[PageResult]):
-    """A list of pages' results, which a notebook shows as their grids."""
+class Shown(list[Item]):
+    """A list whose first items a notebook shows."""
 
-    def _repr_html_(self) -> str:
-        return "".join(result._repr_html_() for result in self[:SHOWN_PAGES])
+    def _repr_html_(self) -> str | None:
+        return "".join(item._repr_html_() for item in self[:SHOWN_ITEMS]) or None
+
+
+Results = Shown[PageResult]
 
 
 def as_path(path: PathLike | None) -> Path | None:

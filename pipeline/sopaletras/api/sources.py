@@ -22,8 +22,8 @@ from sopaletras.batch.keywords import PathLike
 from sopaletras.batch.options import RunOptions
 from sopaletras.batch.stored import AnyRun, StoredRun, open_run
 from sopaletras.inputs import limits
+from sopaletras.inputs.matrices import from_matrix
 from sopaletras.inputs.source import Source, from_path
-from sopaletras.inputs.text_puzzle import format_puzzle
 from sopaletras.values import PageResult, SopaError
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ def as_source(source: object, password: str | None) -> Source:
         return from_path(source, password)
     if isinstance(source, Bytes):
         return Source("bytes", bytes(source), password)
-    if isinstance(source, np.ndarray) and source.dtype.kind in "US":
-        source = source.astype(str).tolist()
+    if isinstance(source, np.ndarray) and source.dtype.kind in "OSUT":
+        return from_matrix(source, "rows")
     if isinstance(source, np.ndarray) or _is_image(source):
         from sopaletras.inputs.picture import from_array, from_image
 
@@ -81,17 +81,7 @@ def as_source(source: object, password: str | None) -> Source:
         raise wrong_type("source", source)
     if all(map(_names_a_file, source)):
         raise SopaError("several_files")
-    if not all(
-        isinstance(row, str | list | tuple)
-        and all(isinstance(cell, str) for cell in row)
-        for row in source
-    ):
-        raise wrong_type("source", source[0])
-    rows = [
-        row.split() if isinstance(row, str) and " " in row.strip() else row
-        for row in source
-    ]
-    return Source("rows", format_puzzle(rows, []).encode(errors="replace"))
+    return from_matrix(source, "rows")
 
 
 def as_sources(sources: object, password: str | None) -> list[Source]:

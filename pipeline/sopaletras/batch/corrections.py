@@ -10,10 +10,10 @@ import numpy as np
 
 from sopaletras.batch.documents import READINGS_FOLDER, Document
 from sopaletras.batch.read_folders import Origins
-from sopaletras.inputs.source import Source, from_path
+from sopaletras.inputs.source import Source, as_file, from_path
 from sopaletras.stages.files import read_text
 from sopaletras.stages.solving import given_list, solve_grid
-from sopaletras.values import LetterGrid, Reading, SopaError
+from sopaletras.values import NO_CELL, LetterGrid, Reading, SopaError
 from sopaletras.values.notices import naming
 from sopaletras.values.options import SolveOptions
 
@@ -40,20 +40,24 @@ def text_name(document: Document, page: int, puzzle: int) -> Path:
 
 
 class Corrections:
-    """One text puzzle, or a folder of them."""
+    """One text puzzle, a folder of them, or a matrix."""
 
-    def __init__(self, path: Path, documents: Sequence[Document], lang: str) -> None:
-        self._path, self._lang = path, lang
-        self._origins = Origins(path)
-        self._origins.check(documents)
-        folder = path / READINGS_FOLDER
-        self.readings_folder = folder if folder.is_dir() else None
+    def __init__(
+        self, given: Path | Source, documents: Sequence[Document], lang: str
+    ) -> None:
+        self._given, self._lang = given, lang
+        self._folder = self.readings_folder = None
+        if isinstance(given, Path) and given.is_dir():
+            self._folder, self._origins = given, Origins(given)
+            self._origins.check(documents)
+            if (given / READINGS_FOLDER).is_dir():
+                self.readings_folder = given / READINGS_FOLDER
 
     def apply(self, reading: Reading, document: Document) -> Reading:
-        """A correction that does not fit fails its page."""
+        """A file that does not fit fails its page. Such a matrix is a wrong call."""
         grids = [grid for part in reading.parts for grid in part.grids]
         written: list[tuple[str, ...] | None] = [None] * len(grids)
-        may_be_elsewhere = document.page_count > 1 and not self._path.is_dir()
+        may_be_elsewhere = document.page_count > 1 and not self._folder
         try:
             for source in self._texts(document, reading.number, len(grids)):
                 with naming(source.name, self._lang):
@@ -66,10 +70,12 @@ class Corrections:
                 at = max(range(len(fits)), key=lambda at: fits[at].agreement)
                 if may_be_elsewhere and fits[at].agreement < MIN_AGREEMENT:
                     continue
-                _check_fit(source.name, own, grids, at, fits[at])
+                _check_fit(source, own, grids, at, fits[at])
                 grids[at] = _corrected(grids[at], own, fits[at], words or ())
                 written[at] = words
         except SopaError as error:
+            if isinstance(self._given, Source):
+                raise
             return replace(
                 reading,
                 grids=(),
@@ -87,18 +93,19 @@ class Corrections:
 
     def _texts(self, document: Document, page: int, grids: int) -> Iterator[Source]:
         """Of a folder, only those of this page that someone has edited."""
-        if not self._path.is_dir():
-            yield from [from_path(self._path)] if grids else []
+        if not self._folder:
+            yield from [as_file(self._given)] if grids else []
             return
         for name in (text_name(document, page, at) for at in range(grids)):
-            if (self._path / name).exists() and not self._origins.is_unedited(name):
-                yield from_path(self._path / name)
+            if (self._folder / name).exists() and not self._origins.is_unedited(name):
+                yield from_path(self._folder / name)
 
 
 def _check_fit(
-    name: str, own: LetterGrid, grids: Sequence[LetterGrid], at: int, fit: Fit
+    source: Source, own: LetterGrid, grids: Sequence[LetterGrid], at: int, fit: Fit
 ) -> None:
-    if fit is NO_FIT:
+    name = source.name
+    if fit is NO_FIT or (source.letters and _is_cropped(own, grids[at], fit)):
         rows, columns = own.shape
         shapes = ", ".join("{} x {}".format(*grid.shape) for grid in grids)
         raise SopaError(
@@ -107,6 +114,13 @@ def _check_fit(
     was_read_well = grids[at].probabilities is not None and not grids[at].notices
     if fit.agreement < MIN_AGREEMENT and was_read_well:
         raise SopaError("stale_grid", path=name)
+
+
+def _is_cropped(own: LetterGrid, read: LetterGrid, fit: Fit) -> bool:
+    """Whether a full grid leaves out sure cells. One with no filler may."""
+    left_out = read.cells() != NO_CELL if read.belonging is None else read.belonging > 0
+    left_out[fit.box] = False
+    return bool(left_out.any()) and NO_CELL not in "".join(own.rows)
 
 
 def _corrected(

@@ -5,10 +5,12 @@ to the stage that it bears on.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
-from sopaletras.values.options import Pages, Region
+import numpy as np
+
+from sopaletras.values.options import Ocr, Pages, Region
 
 PathLike = str | os.PathLike[str]
 Words = str | Iterable[str] | os.PathLike[str]  # a path is to a list, or its picture
@@ -26,12 +28,12 @@ class DetectKeywords(CommonKeywords, total=False):
 
 
 class OcrKeywords(TypedDict, total=False):
-    ocr: str
+    ocr: str | Ocr
     alphabet: str
 
 
 class ReadingKeywords(DetectKeywords, OcrKeywords, total=False):
-    grid: PathLike | None
+    grid: PathLike | np.ndarray | Sequence[Sequence[str]] | None
     paths: str
     discover: bool
     vocabulary: PathLike | None

@@ -10,8 +10,9 @@ from sopaletras.batch.book.pages import Solver, solve_documents
 from sopaletras.batch.drawing import Marker
 from sopaletras.batch.keywords import Words
 from sopaletras.batch.protection import Replaces
-from sopaletras.batch.workers import PageExecutor
+from sopaletras.batch.workers import InProcess, PageExecutor
 from sopaletras.inputs import limits
+from sopaletras.inputs.matrices import from_matrix
 from sopaletras.inputs.source import Source, as_file
 from sopaletras.inputs.text import split_words
 from sopaletras.inputs.vocabulary import load_vocabularies
@@ -51,7 +52,7 @@ class RunOptions:
     scheduler: str | None = None
     # The caller's own, which outlive the run; no progress is saved then.
     executor: PageExecutor | None = None
-    grid: Path | None = None  # corrections: a text puzzle, or a folder of them
+    grid: Path | Source | None = None  # a corrected text, a folder of them, or a matrix
     debug: Path | None = None
     other_inputs: tuple[Path, ...] = ()  # such as the words' file
     out: Path | None = None  # whether the run writes there, or its caller does
@@ -64,6 +65,10 @@ class RunOptions:
         for name, number in (("jobs", self.jobs), ("page timeout", self.page_timeout)):
             if number is not None and not 0 < number < MAX_NUMBER:
                 raise SopaError("bad_number", name=name)
+        if callable(self.read.ocr) and (
+            self.jobs or self.page_timeout or self.scheduler
+        ):
+            raise SopaError("ocr_needs_no_workers")
 
 
 def warn(notice: Notice) -> None:
@@ -83,9 +88,6 @@ def run_options(
         pen=bool(given.get("remaining")),
     )
     solve = _solve_options(given, read, tell)
-    if grid is not None and not os.path.exists(grid):
-        with naming(grid, solve.lang):
-            raise SopaError("missing_file")
     return picked(
         RunOptions,
         given,
@@ -93,9 +95,19 @@ def run_options(
         solve=solve,
         draw=picked(DrawOptions, given) if marking else RunOptions.draw,
         pages=None if pages is None else parse_pages(pages),
-        grid=None if grid is None else Path(grid),
+        grid=None if grid is None else _corrections(grid, solve.lang),
+        executor=InProcess() if callable(read.ocr) else None,
         other_inputs=_files_among(given),
     )
+
+
+def _corrections(grid: object, lang: str) -> Path | Source:
+    if not isinstance(grid, str | os.PathLike):
+        return from_matrix(grid, "grid")
+    if not os.path.exists(grid):
+        with naming(grid, lang):
+            raise SopaError("missing_file")
+    return Path(grid)
 
 
 def _solve_options(given: Given, read: ReadOptions, tell: Tell) -> SolveOptions:

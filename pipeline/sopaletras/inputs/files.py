@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
@@ -103,3 +104,9 @@ def page_label(source: Source, number: int) -> str | None:
     from sopaletras.inputs import pdf
 
     return pdf.page_label(source, number)
+
+
+def check_has_pages(source: Source, numbers: Sequence[int]) -> None:
+    count = page_count(source)
+    if not numbers or max(numbers) > count:
+        raise SopaError("no_such_pages", count=count)

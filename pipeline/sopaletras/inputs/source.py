@@ -13,7 +13,7 @@ from typing import BinaryIO, Literal, NamedTuple
 import numpy as np
 
 from sopaletras.inputs import limits
-from sopaletras.values import SopaError
+from sopaletras.values import LetterGrid, SopaError
 
 Kind = Literal["picture", "pdf", "text"]
 
@@ -66,6 +66,7 @@ class Source:
     # An array or an image of the caller's, whose bytes here are our own encoding.
     is_pixels: bool = False
     decoded: Decoded | None = field(default=None, compare=False)  # by a browser
+    letters: LetterGrid | None = field(default=None, compare=False)  # of a matrix
 
     def open(self) -> BinaryIO:
         if self.data is not None:

@@ -12,6 +12,7 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.tokens import with_tokens
 from sopaletras.runtime.networks import LINES, TEMPLATES
 from sopaletras.values import LatticeReading, Letters, Transcript
+from sopaletras.values.options import Ocr
 
 
 class Reader(Protocol):
@@ -59,8 +60,9 @@ class BuiltinReader:
         return read_lines(pictures, script)
 
 
-def open_reader(engine: str, alphabet: str) -> Reader:
-    if engine == "builtin":
+def open_reader(engine: str | Ocr, alphabet: str) -> Reader:
+    """A caller's function has the last word on the cells, after the built-in reader."""
+    if engine != "tesseract":
         return BuiltinReader()
     from sopaletras.ocr.tesseract import TesseractReader
 

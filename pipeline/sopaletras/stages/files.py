@@ -9,6 +9,7 @@ from sopaletras.inputs.limits import TooManyCellsError
 from sopaletras.inputs.source import Source
 from sopaletras.inputs.text_puzzle import parse_puzzle
 from sopaletras.values import Notice, Page, Reading, SopaError, TextLine
+from sopaletras.values.notices import WrongCallError
 from sopaletras.values.options import ReadOptions
 
 
@@ -24,6 +25,8 @@ def read_page(
         if not any(part.grids for part in reading.parts):
             check_undamaged(source, number)
         return reading
+    except WrongCallError:
+        raise
     except SopaError as error:
         return Reading(number, notice=error.notice, failed=True)
     except MemoryError:
@@ -54,6 +57,8 @@ def _read_picture(page: Page, options: ReadOptions, debug: Path | None) -> Readi
 
 
 def read_text(source: Source) -> Reading:
+    if source.letters:
+        return Reading(1, grids=(source.letters,), written=((),))
     try:
         grid, words = parse_puzzle(source.read(limits.MAX_TEXT_BYTES), source.encoding)
     except SopaError:

@@ -24,12 +24,13 @@ from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE, TooManyCellsError
 from sopaletras.ocr.engines import Reader, open_reader
 from sopaletras.ocr.lines import legibility
+from sopaletras.ocr.own import cell_crops, overruled
 from sopaletras.ocr.styles import along_ink, as_line
 from sopaletras.ocr.typeset import corrections
 from sopaletras.stages.copies import pages_of_copy
 from sopaletras.stages.second_look import read_lines_twice
 from sopaletras.values import LetterGrid, Notice, Page, TextLine
-from sopaletras.values.options import ReadOptions
+from sopaletras.values.options import Ocr, ReadOptions
 
 # Sure characters in a line, on average, from which a page is taken to be the right way
 # up.
@@ -47,7 +48,9 @@ class SheetReader:
         for candidate in sheet.candidates:
             cause = refusal(candidate, self._options)
             if not cause:
-                grids.append(read_grid(self._page, candidate, self._reader))
+                grids.append(
+                    read_grid(self._page, candidate, self._reader, self._options.ocr)
+                )
             elif candidate.score > 0 and not sheet.notice:
                 sheet = replace(
                     sheet, notice=cause, contrast=letter_contrast(candidate)
@@ -120,11 +123,11 @@ class SheetReader:
 
 
 def refusal(candidate: Candidate, options: ReadOptions) -> Notice | None:
-    """Why this grid cannot be read."""
+    """Why this grid cannot be read. A caller's own OCR may read what ours cannot."""
     cells, script = candidate.cells, candidate.reading.letters.script
     if max(cells.any(0).sum(), cells.any(1).sum()) > MAX_PICTURED_SIDE:
         return TooManyCellsError().notice
-    cause = illegible(candidate)
+    cause = None if callable(options.ocr) else illegible(candidate)
     if not cause and options.ocr == "tesseract" and script != options.alphabet:
         return Notice("other_alphabet", {"alphabet": script})
     return cause
@@ -134,7 +137,9 @@ def _legibility(sheet: SeenSheet) -> float:
     return sum(legibility(line.transcript) for line in sheet.lines)
 
 
-def read_grid(page: Page, candidate: Candidate, reader: Reader) -> LetterGrid:
+def read_grid(
+    page: Page, candidate: Candidate, reader: Reader, ocr: str | Ocr
+) -> LetterGrid:
     lattice, cells = candidate.reading.lattice, with_fringe(candidate)
     letters = reader.read_cells(candidate.reading, cells)
     if page.layer:
@@ -144,6 +149,9 @@ def read_grid(page: Page, candidate: Candidate, reader: Reader) -> LetterGrid:
             lattice.letter_size[1] * page.scale,
             page.layer,
         )
+    if callable(ocr):
+        crops = cell_crops(candidate.reading, candidate.cells)
+        letters = overruled(letters, candidate.cells[cells], crops, ocr)
     return as_grid(page, candidate, cells, letters)
 
 

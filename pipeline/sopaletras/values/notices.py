@@ -46,6 +46,10 @@ class SopaError(ValueError):
         return say(self.notice, "en")
 
 
+class WrongCallError(SopaError):
+    """The caller's own fault, which ends the call and not only one page."""
+
+
 @contextmanager
 def naming(path: object, lang: str) -> Iterator[None]:
     """An error that is raised within comes to name this file."""

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -26,6 +26,8 @@ PATHS = ("auto", "straight", "bent")
 
 Region = tuple[float, float, float, float]  # x, y, width, height, in the page's unit
 Pages = str | int | Iterable[int]
+# From K x height x width crops to K texts.
+Ocr = Callable[[np.ndarray], Iterable[str]]
 Given = Mapping[str, Any]  # options, by their keywords
 Options = TypeVar("Options")
 
@@ -47,7 +49,7 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
 class ReadOptions:
     """All that a page's reading depends on, besides the page."""
 
-    ocr: str = "builtin"
+    ocr: str | Ocr = "builtin"
     # With this default, the built-in reader tells the alphabet from the page.
     alphabet: str = "latin"
     region: Region | None = None
@@ -59,7 +61,7 @@ class ReadOptions:
     in_book: bool = False  # so a page with no grid may hold a neighbour's list
 
     def __post_init__(self) -> None:
-        check_choice("ocr", self.ocr, ENGINES)
+        check_choice("ocr", None if callable(self.ocr) else self.ocr, ENGINES)
         check_choice("alphabet", self.alphabet, ALPHABETS)
         check_choice("sheets", self.sheets, SHEETS)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
 from typing import Any
 
-from sopaletras.values.notebook import page_html
 from sopaletras.values.records import FORMAT, check_puzzle, from_record, to_record
 from sopaletras.values.results import (
     Box,
@@ -78,9 +78,9 @@ class PageResult:
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
-        return page_html(
-            f"{self.source}, {self.page}: {self.message or self.status}", self.puzzles
-        )
+        heading = escape(f"{self.source}, {self.page}: {self.message or self.status}")
+        puzzles = "".join(puzzle._repr_html_() for puzzle in self.puzzles)
+        return f"<p><b>{heading}</b></p>{puzzles}"
 
     def to_dict(self) -> dict[str, Any]:
         """The page's JSON record."""

@@ -1,5 +1,7 @@
 """What detection and OCR both do to pixels."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -29,3 +31,20 @@ def darkness(grey: np.ndarray, stroke: int, *, light: bool = False) -> np.ndarra
     return cv2.divide(
         cv2.subtract(paper, grey), cv2.max(paper, DARKEST_PAPER), scale=255
     )
+
+
+def with_margin(centres: np.ndarray, cells: int) -> np.ndarray:
+    """M x N x 2 centres, carried on for so many cells all round."""
+    return np.pad(
+        centres, ((cells, cells), (cells, cells), (0, 0)), "reflect", reflect_type="odd"
+    )
+
+
+def squared_up(
+    picture: np.ndarray, centres: np.ndarray, cell: Sequence[int]
+) -> np.ndarray:
+    """The cells within the outer ring of these, deskewed, each so wide and high."""
+    width, height = cell
+    points = cv2.resize(centres.astype(np.float32), None, fx=width, fy=height)
+    x, y = np.moveaxis(points[height:-height, width:-width], 2, 0)
+    return cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -9,8 +9,11 @@ name begins with an underscore.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
 from itertools import pairwise
 from typing import Literal
+
+from sopaletras.values.arrays import MAX_CELLS, Matrix, table_html
 
 Point = tuple[float, float]
 Cell = tuple[int, int]
@@ -30,6 +33,7 @@ DIRECTIONS = {
     "up-right": (-1, 1),
     "up-left": (-1, -1),
 }
+HUE_STEP = 137  # degrees, from one word's tint to the next in a notebook
 _NAMES = {step: name for name, step in DIRECTIONS.items()}
 
 
@@ -170,6 +174,25 @@ class Puzzle:
     set_aside: SetAside | None = None  # why it has no score
     copy_of: str | None = None  # names the earlier scan of a duplicate
     name: str | None = None  # the pupil's, where it is known
+
+    @property
+    def matrix(self) -> Matrix:
+        """Its letters as a new M x N array, with a cell's several letters together."""
+        return Matrix.of(self.tokens or self.grid)
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it: the grid with its words tinted, beside its list."""
+        tints, items = dict[Cell, str](), ""
+        for at, word in enumerate(self.words[:MAX_CELLS]):
+            tint = f"background:hsl({at * HUE_STEP % 360},80%,82%);color:#000"
+            tints |= dict.fromkeys(word.cells, tint)
+            style = tint if word.found else "text-decoration:line-through"
+            tick = " ✓" if word.marked else ""
+            items += f'<li><span style="{style}">{escape(word.word)}</span>{tick}</li>'
+        grid = escape(self.title or "") + table_html(self.tokens or self.grid, tints)
+        return (
+            f'<div style="display:flex;gap:2em"><div>{grid}</div><ul>{items}</ul></div>'
+        )
 
 
 @dataclass(frozen=True)

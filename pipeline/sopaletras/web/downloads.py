@@ -16,7 +16,7 @@ from sopaletras.classroom.making.handouts import key_pdf, sheets_pdf
 from sopaletras.classroom.making.materials import Material
 from sopaletras.classroom.options import make_options
 from sopaletras.classroom.pupils.names import ClassList, typed_pupils
-from sopaletras.inputs.files import needs_password, page_count
+from sopaletras.inputs.files import check_has_pages, needs_password, page_count
 from sopaletras.inputs.source import Source
 from sopaletras.press.key.layout import KeySheet
 from sopaletras.press.key.writer import KeyWriter
@@ -27,7 +27,7 @@ from sopaletras.press.proof.findings import Proofreader, gravest_first
 from sopaletras.press.proof.rude_words import rude_words
 from sopaletras.press.proof.table import FINDING_COLUMNS, finding_row
 from sopaletras.report.rows import TextRows
-from sopaletras.values import PageResult, SopaError
+from sopaletras.values import PageResult
 from sopaletras.values.page_result import sheets_of
 from sopaletras.web.schema import Drawing, Making, page_results
 
@@ -118,19 +118,13 @@ def worksheets(request: Making, lang: str) -> Download:
     return Download(write(made, request.paper), ".pdf")
 
 
-def check_pages(source: Source, numbers: Sequence[int]) -> None:
-    count = page_count(source)
-    if not numbers or max(numbers) > count:
-        raise SopaError("no_such_pages", count=count)
-
-
 def results_to_draw(
     source: Source, results: list[PageResult], request: Drawing
 ) -> list[PageResult]:
     """Those that were asked for, once they are known to be of this file."""
     check_origin(source, results)
     chosen = request.chosen(results)
-    check_pages(source, [result.page for result in chosen])
+    check_has_pages(source, [result.page for result in chosen])
     return chosen
 
 

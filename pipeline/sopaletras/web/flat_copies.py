@@ -11,12 +11,17 @@ import numpy as np
 
 from sopaletras.batch.drawing import Marker
 from sopaletras.inputs import limits
-from sopaletras.inputs.files import colour_pixels, needs_password, page_count
+from sopaletras.inputs.files import (
+    check_has_pages,
+    colour_pixels,
+    needs_password,
+    page_count,
+)
 from sopaletras.inputs.source import Source
 from sopaletras.overlay.flat_copy import flat_copy
 from sopaletras.overlay.text_grid import pictured
 from sopaletras.values import PageResult, SopaError
-from sopaletras.web.downloads import Download, check_pages, results_to_draw
+from sopaletras.web.downloads import Download, results_to_draw
 from sopaletras.web.schema import Drawing
 
 PAGE_SIDE = 2600  # pixels: A4 at 220 dpi
@@ -27,7 +32,7 @@ def preview(source: Source, number: int) -> Download:
     """One page, since browsers cannot show a PDF's page, a HEIC or a TIFF under our
     marks.
     """
-    check_pages(source, [number])
+    check_has_pages(source, [number])
     return Download(_jpeg(_pixels(source, number)), ".jpg")
 
 

@@ -5,6 +5,8 @@ colour taken out.
 import cv2
 import numpy as np
 
+from sopaletras.values.pictures import squared_up, with_margin
+
 CELL = 16  # pixels
 MARGIN = 1  # cells round the grid, where loops overshoot
 # The page is sampled so many times as finely, so that a thin line is not stepped over.
@@ -20,29 +22,13 @@ def grid_picture(colour: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
     `centres` are M x N x 2, in pixels of `colour`.
     """
-    points = _with_margin(centres, MARGIN + 1).astype(np.float32)
+    points = with_margin(centres, MARGIN + 1).astype(np.float32)
     colour, points = _cropped(colour, points)
-    side = CELL * FINENESS
-    maps = cv2.resize(points, None, fx=side, fy=side, interpolation=cv2.INTER_LINEAR)[
-        side:-side, side:-side
-    ]
-    fine = cv2.remap(
-        colour,
-        maps[..., 0],
-        maps[..., 1],
-        cv2.INTER_LINEAR,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    fine = squared_up(colour, points, (CELL * FINENESS,) * 2)
     picture = cv2.resize(
         fine, None, fx=1 / FINENESS, fy=1 / FINENESS, interpolation=cv2.INTER_AREA
     )
     return _as_ink(picture).transpose(2, 0, 1)
-
-
-def _with_margin(centres: np.ndarray, cells: int) -> np.ndarray:
-    return np.pad(
-        centres, ((cells, cells), (cells, cells), (0, 0)), "reflect", reflect_type="odd"
-    )
 
 
 def _cropped(colour: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

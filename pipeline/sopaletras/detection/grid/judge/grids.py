@@ -101,14 +101,10 @@ def as_grid(
     covered = _covered(texts, lattice.seen)
     texts[covered], probabilities[covered] = UNREADABLE, 0
     notices, looks = sliced_edges(page, candidate), None
-    if probabilities[own & (texts != UNREADABLE)].max(1).mean(dtype=float) < CLEAR:
-        notices.append(
-            Notice(
-                "small_print"
-                if lattice.letter_size[1] < SMALL_LETTER
-                else "hard_to_read"
-            )
-        )
+    sureness = probabilities[own & (texts != UNREADABLE)].max(1)
+    if not len(sureness) or sureness.mean(dtype=float) < CLEAR:
+        is_small = lattice.letter_size[1] < SMALL_LETTER
+        notices.append(Notice("small_print" if is_small else "hard_to_read"))
     if letters.looks is not None:
         looks = np.zeros((*cells.shape, letters.looks.shape[1]), np.float16)
         looks[cells] = letters.looks
