@@ -38,7 +38,11 @@ def chosen(*texts):
     """The entries that these lines give, in a column with some plain ones."""
     lines = column([*OTHERS[:2], *texts, *OTHERS[2:]])
     words = read_list(
-        LetterGrid(ROWS, flat=Flat(50, 50, 500, 500)), [], lines, "auto", (600, 1100)
+        Evidence(Board(LetterGrid(ROWS, flat=Flat(50, 50, 500, 500)))),
+        [],
+        lines,
+        "auto",
+        (600, 1100),
     )
     return [entry.text for entry in words.entries if entry.text not in OTHERS]
 

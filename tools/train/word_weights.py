@@ -12,7 +12,9 @@ from numpy.random import Generator
 
 from sopaletras.inputs.vocabulary import shipped_vocabulary
 from sopaletras.runtime.networks import CLUES, DISCOVERY, Network, softmax
+from sopaletras.solver.board import Board
 from sopaletras.solver.discover import LEAST_ODDS, find_features
+from sopaletras.solver.evidence import Evidence
 from sopaletras.solver.meanings.loading import LazyModel
 from sopaletras.solver.riddles.candidates import Candidates
 from sopaletras.solver.riddles.clues import clue_features, likely_finds
@@ -126,7 +128,7 @@ def fit_discovery(rng: Generator, meanings: Meanings) -> None:
     tables, labels = list[dict[str, list[float]]](), list[bool]()
     for text in _themed_lists(rng):
         truth = hide_all(rng, text, spare=pick(rng, (0, 2, 7)))
-        candidates = Candidates(LetterGrid(truth.rows))
+        candidates = Candidates(Evidence(Board(LetterGrid(truth.rows))))
         finds = [find for find in candidates.finds if find.odds > LEAST_ODDS]
         columns = find_features(candidates.board, finds, meanings)
         if "theme" in columns:
@@ -156,7 +158,9 @@ def fit_clues(rng: Generator, meanings: Meanings) -> None:
     choices, names = {"clues": list[Choice](), "themes": list[Choice]()}, {}
     for kind in choices:
         for text in texts(kind, is_reported=False) * GRIDS_PER_TEXT:
-            candidates = Candidates(LetterGrid(hide_all(rng, text, spare=4).rows))
+            candidates = Candidates(
+                Evidence(Board(LetterGrid(hide_all(rng, text, spare=4).rows)))
+            )
             finds, keys = (
                 likely_finds(candidates, len(text.words)),
                 list(map(candidates.board.key, text.words)),

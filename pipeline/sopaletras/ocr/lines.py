@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -102,14 +101,14 @@ def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.nda
     blank, space = names.index(BLANK), names.index(" ")
     best = probabilities.argmax(1)
     gathered = probabilities.copy()
-    for before, after in pairwise(np.flatnonzero(best != blank).tolist()):
-        if space in (best[before], best[after]):
-            continue
-        gap = gathered[before + 1 : after]
-        unspaced = np.prod(1 - gap[:, space])
-        if unspaced < 1 / 2:
-            peak = gap[gap[:, space].argmax()]
-            peak[blank], peak[space] = unspaced, 1 - unspaced
+    read = np.flatnonzero(best != blank)
+    logs = np.log1p(-probabilities[:, space].astype(float).clip(max=SUREST)).cumsum()
+    unspaced = np.exp(logs[read[1:] - 1] - logs[read[:-1]])  # for each gap
+    has_space = (best[read[:-1]] == space) | (best[read[1:]] == space)
+    for at in np.flatnonzero((unspaced < 1 / 2) & ~has_space):
+        gap = gathered[read[at] + 1 : read[at + 1]]
+        peak = gap[gap[:, space].argmax()]
+        peak[blank], peak[space] = unspaced[at], 1 - unspaced[at]
     return gathered
 
 

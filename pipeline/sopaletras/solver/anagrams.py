@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from sopaletras.solver.board import Board, code_points
-from sopaletras.solver.spelt import rays
 
 MAX_CELLS = 2600  # a larger grid holds some anagram of nearly anything
 
@@ -30,7 +29,7 @@ class Anagrams:
 
     @cached_property
     def _text(self) -> str:
-        return " ".join(rays(self._board))
+        return " ".join(self._board.rays)
 
     @cached_property
     def _sums(self) -> np.ndarray:

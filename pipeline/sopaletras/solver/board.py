@@ -158,6 +158,14 @@ class Board:
             for codes in padded
         ]
 
+    @cached_property
+    def rays(self) -> list[str]:
+        """Every straight line of letters, both ways."""
+        letters = dict.fromkeys(range(ABSENT + 1), " ")
+        letters |= {code: own for own, code in self.code_of.items() if code > ABSENT}
+        forward = " ".join(self.lines).translate(letters)
+        return f"{forward} {forward[::-1]}".split()
+
     def spells(self, key: str) -> bool:
         """Whether a straight run of single letters does."""
         forward = self.as_line(key)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from sopaletras.solver.anagrams import Anagrams
 from sopaletras.solver.board import UNSURE, VOWELS, Board, Rules
 from sopaletras.solver.conventions import SPELT_OUT
 from sopaletras.solver.strings import GridStrings
@@ -44,6 +45,10 @@ class Evidence:
     @cached_property
     def strings(self) -> GridStrings:
         return GridStrings(self.walker)
+
+    @cached_property
+    def anagrams(self) -> Anagrams:
+        return Anagrams(self.board)
 
     @cached_property
     def _is_doubtful(self) -> bool:

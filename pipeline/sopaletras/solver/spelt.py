@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sopaletras.solver.board import ABSENT, Board
+from sopaletras.solver.board import Board
 from sopaletras.solver.exact import find_exact
 from sopaletras.values import Place
 from sopaletras.values.vocabulary import SHORTEST, Vocabulary, bare
@@ -40,19 +40,10 @@ class Find:
     is_compound: bool = False
 
 
-def rays(board: Board) -> list[str]:
-    """Every straight line of letters, both ways."""
-    letters = dict.fromkeys(range(ABSENT + 1), " ") | {
-        code: own for own, code in board.code_of.items() if code > ABSENT
-    }
-    forward = " ".join(board.lines).translate(letters)
-    return f"{forward} {forward[::-1]}".split()
-
-
 def strings(board: Board) -> set[str]:
     return {
         ray[start:stop]
-        for ray in rays(board)
+        for ray in board.rays
         for start in range(len(ray))
         for stop in range(start + SHORTEST, min(start + LONGEST, len(ray)) + 1)
     }

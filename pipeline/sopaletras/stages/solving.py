@@ -115,10 +115,10 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
         return borrowed_list(grid, others, options.list_lines, options)
     printed = WordList()
     if reading.size:
-        plain = read_list(grid, others, reading.lines, options.paths, reading.size)
-        printed = answer_page(
-            grid, plain, lines_of(grid, others, reading.lines), options.meanings
-        )
+        evidence = Evidence(Board(grid))
+        plain = read_list(evidence, others, reading.lines, options.paths, reading.size)
+        lines = lines_of(grid, others, reading.lines)
+        printed = answer_page(evidence, plain, lines, options.meanings)
     if not (reading.written and (words := reading.written[at])):
         return printed
     if list(map(fold, words)) == [
@@ -157,8 +157,9 @@ def borrowed_list(
     # A huge text grid holds every short word by chance, and so can tell no list.
     if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
         return WordList()
-    plain = read_list(grid, others, lines, options.paths, size, is_borrowed=True)
-    words = answer_page(grid, plain, lines, options.meanings, is_same_page=False)
+    evidence = Evidence(Board(grid))
+    plain = read_list(evidence, others, lines, options.paths, size, is_borrowed=True)
+    words = answer_page(evidence, plain, lines, options.meanings, is_same_page=False)
     entries = (
         words.entries
         if size

@@ -27,7 +27,7 @@ from sopaletras.solver.entries.spans import Span, in_reading_order, words_of
 from sopaletras.values import TextLine
 
 MAX_WORDS = 400  # that the model relates at once
-NOTE_PROBABILITY = 0.5
+NOTE_PROBABILITY = RIDDLE_PROBABILITY = 0.5  # from which a span has that role
 RIDDLES = ("clue", "gapped", "scrambled")  # the roles of print that stands for a word
 # Of a line's words: where the grid clearly holds so many, the line may be part of the
 # list.
@@ -41,6 +41,7 @@ class Item:
     hypothesis: Hypothesis
     spans: list[Span]
     notes: list[Span]
+    may_be_longer: bool  # the grid completes its print to a word that was not chosen
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def _choose(
     doubts = 1 - _probabilities(len(spans), hypotheses, scores, chosen) * (1 - misread)
     shares = dict(zip(ROLES.manifest["roles"], softmax(roles).T, strict=True))
     is_note = shares["note"] > NOTE_PROBABILITY
-    items = _items(spans, [hypotheses[at] for at in chosen], is_note, owners)
+    items = _items(spans, hypotheses, chosen, is_note, owners)
     return Choice(
         items,
         dict(zip(spans, doubts.tolist(), strict=True)),
@@ -154,7 +155,7 @@ def _probabilities(
 
 def _riddles(spans: list[Span], shares: np.ndarray, owners: np.ndarray) -> list[Riddle]:
     """`shares` are kinds x spans. Each span goes with the one that it carries on."""
-    own = np.flatnonzero(shares.sum(0) > 0.5)
+    own = np.flatnonzero(shares.sum(0) > RIDDLE_PROBABILITY)
     groups = np.arange(len(spans))
     for at in own:
         earlier = own[owners[at, own].argmax()]
@@ -168,9 +169,15 @@ def _riddles(spans: list[Span], shares: np.ndarray, owners: np.ndarray) -> list[
 
 
 def _items(
-    spans: list[Span], chosen: list[Hypothesis], is_note: np.ndarray, owners: np.ndarray
+    spans: list[Span],
+    hypotheses: list[Hypothesis],
+    best: list[int],
+    is_note: np.ndarray,
+    owners: np.ndarray,
 ) -> list[Item]:
     """Each note goes to the entry that the model ties it to most strongly."""
+    chosen = [hypotheses[at] for at in best]
+    completed = {each.spans for each in hypotheses if each.is_completed}
     firsts = [each.spans[0] for each in chosen]
     listed = {at for each in chosen for at in each.spans}
     notes = [list[Span]() for _ in chosen]
@@ -179,7 +186,12 @@ def _items(
             notes[owners[at, firsts].argmax()].append(spans[at])
     pairs = zip(chosen, notes, strict=True)
     return [
-        Item(each, [spans[at] for at in each.spans], in_reading_order(own))
+        Item(
+            each,
+            [spans[at] for at in each.spans],
+            in_reading_order(own),
+            each.is_as_read and each.spans in completed,
+        )
         for each, own in pairs
     ]
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from sopaletras.inputs.vocabulary import words_among
 from sopaletras.solver.board import Board
-from sopaletras.solver.spelt import rays
 from sopaletras.values import LetterGrid, TextLine
 from sopaletras.values.letters import fold
 
@@ -140,7 +139,7 @@ def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
     shortest, longest = LONG_WORD
     strings = {
         ray[start:stop]
-        for ray in " ".join(rays(board)).replace("Ñ", "N").split()
+        for ray in " ".join(board.rays).replace("Ñ", "N").split()
         for start in range(len(ray) - shortest + 1)
         for stop in range(start + shortest, min(start + longest, len(ray)) + 1)
     }

@@ -9,7 +9,6 @@ from statistics import fmean
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.entries.choice import Choice, Item, Riddle, choose_entries
-from sopaletras.solver.entries.completions import completions
 from sopaletras.solver.entries.edges import cut_off
 from sopaletras.solver.entries.holes import holes
 from sopaletras.solver.entries.span_features import CLEAR_ODDS, Setting
@@ -56,7 +55,7 @@ class WordList:
 
 
 def read_list(
-    grid: LetterGrid,
+    straight: Evidence,
     others: Sequence[LetterGrid],
     lines: Sequence[TextLine],
     paths: str,
@@ -64,13 +63,15 @@ def read_list(
     *,
     is_borrowed: bool = False,
 ) -> WordList:
-    """`size` is the page's, or None where the lines are on another page.
+    """`straight` is of the grid under the usual rules.
 
-    A borrowed list is on another sheet.
+    A borrowed list is on another sheet. `size` is the page's, unless the lines are on
+    another page.
     """
+    grid = straight.board.grid
     rivals = [Evidence(Board(other)) for other in others]
-    usual = Rules("touching" if paths == "bent" else "straight")
-    setting = Setting(Evidence(Board(grid, usual)), rivals, not is_borrowed)
+    first = Evidence(Board(grid, Rules("touching"))) if paths == "bent" else straight
+    usual, setting = first.board.rules, Setting(first, rivals, not is_borrowed)
     choice = choose_entries(lines, setting)
     riddles = tuple(choice.riddles)  # under odd rules, a scramble passes for an entry
     words = [word.text for line in lines for word in words_of(line)]
@@ -129,8 +130,7 @@ def _is_held(item: Item) -> bool:
 def _as_list(
     choice: Choice, grid: LetterGrid, evidence: Evidence, size: Size | None
 ) -> WordList:
-    by_first = {item.spans[0]: item for item in choice.items}
-    items = [by_first[span] for span in in_list_order(list(by_first))]
+    items = in_list_order(choice.items, lambda item: item.spans[0])
     # An entry of which nothing can be made out has no text to report, so it is a
     # warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
@@ -147,16 +147,13 @@ def _as_list(
     notices += _doubts(
         choice, readable, {span for item in items for span in item.spans}
     )
-    notices += [
-        Notice("list_in_fold", box=_box(item.spans))
-        for item in readable
-        if _may_lack_an_end(item, evidence)
-    ]
-    notices += [
-        Notice("list_doubtful", box=_box(item.spans))
-        for item in readable
-        if _runs_on_unread(item, evidence)
-    ]
+    for key, applies in (
+        ("list_in_fold", _may_lack_an_end),
+        ("list_doubtful", _runs_on_unread),
+    ):
+        notices += [
+            Notice(key, box=_box(item.spans)) for item in readable if applies(item)
+        ]
     lines = tuple(span.line for item in items for span in item.spans)
     if gaps := _holes_in(lines, choice):
         # These frame the place itself, and the model only an entry beside it.
@@ -189,7 +186,7 @@ def _holes_in(listed: Sequence[TextLine], choice: Choice) -> list[Notice]:
     return list(holes(entries, list(dict.fromkeys([*entries, *sure]))))
 
 
-def _may_lack_an_end(item: Item, evidence: Evidence) -> bool:
+def _may_lack_an_end(item: Item) -> bool:
     """Whether it runs into a fold, unless it was read as whole words that the grid
     holds and cannot lengthen.
     """
@@ -201,15 +198,14 @@ def _may_lack_an_end(item: Item, evidence: Evidence) -> bool:
         and item.hypothesis.is_as_read
         and all(is_word(fold(word)) for word in text.split())
     )
-    return not is_whole or any(completions(text, item.spans, evidence))
+    return not is_whole or item.may_be_longer
 
 
-def _runs_on_unread(item: Item, evidence: Evidence) -> bool:
+def _runs_on_unread(item: Item) -> bool:
     """Whether there is print beyond what was read, and the grid has a word for it."""
     room = max(item.spans[0].room[0], item.spans[-1].room[1])
-    if room < UNREAD_ROOM or any(hidden_ends(item.spans)):
-        return False
-    return any(completions(item.hypothesis.text, item.spans, evidence))
+    is_hidden = any(hidden_ends(item.spans))
+    return item.may_be_longer and room >= UNREAD_ROOM and not is_hidden
 
 
 def _unread(spans: Sequence[Span]) -> Notice:

@@ -13,8 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sopaletras.inputs.vocabulary import is_word
-from sopaletras.solver.anagrams import Anagrams
 from sopaletras.solver.board import UNSURE, Board
+from sopaletras.solver.entries.blanks import (
+    BLANKS,
+)
 from sopaletras.solver.entries.hints import asked_count, lexicon, unexplained_words
 from sopaletras.solver.entries.hypotheses import Hypothesis
 from sopaletras.solver.entries.spans import Span
@@ -47,7 +49,6 @@ ODDS_SCALE = 10.0  # log odds that make a feature about 1
 CLEAR_ODDS = 3.0  # log odds from which a string is unlikely to be in the grid by chance
 MIN_MISPRINT = 5  # letters
 MAX_DIGITS = 3  # of an entry's number
-BLANKS = "_•●○*"  # that stand for letters
 MAX_ROOM = 3  # letters
 SIDES = ("left", "top", "right", "bottom")
 
@@ -96,18 +97,20 @@ def span_features(
             name: [value] * len(spans)
             for name, value in _page_facts(spans, hypotheses, best, setting).items()
         }
-        | _signs_of_riddles(spans, signs, setting.evidence.board)
+        | _signs_of_riddles(spans, signs, setting.evidence)
         | _room(spans)
     )
 
 
 def _signs_of_riddles(
-    spans: Sequence[Span], signs: Sequence[tuple[str, str]], board: Board
+    spans: Sequence[Span], signs: Sequence[tuple[str, str]], evidence: Evidence
 ) -> Columns:
-    keys, anagrams = [board.key(span.text) for span in spans], Anagrams(board)
+    keys = [evidence.board.key(span.text) for span in spans]
     unknown = ["" if is_word(key) else key for key in keys]
     return {
-        "odds of an anagram": [squashed(anagrams.odds(key)) for key in unknown],
+        "odds of an anagram": [
+            squashed(evidence.anagrams.odds(key)) for key in unknown
+        ],
         "is a word backwards": [is_word(key[::-1]) for key in unknown],
         "blanks before": [_blanks(before) for before, _ in signs],
         "blanks after": [_blanks(after) for _, after in signs],

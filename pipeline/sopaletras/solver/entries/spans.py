@@ -2,11 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from sopaletras.inputs.vocabulary import is_word
+from sopaletras.solver.entries.blanks import (
+    without_line_after,
+    without_line_before,
+)
 from sopaletras.values import Box, Flat, TextLine
 from sopaletras.values.letters import fold
 from sopaletras.values.lines import Step
@@ -14,8 +19,6 @@ from sopaletras.values.lookalikes import in_one_case
 
 SAME_ROW = 0.6  # in heights of a capital, between baselines
 MIN_WHOLE = 3  # letters: a masked word shows fewer
-_LINE_BEFORE = re.compile(r"^[_. -]*__[_.]* $")
-_LINE_AFTER = re.compile(r" [_.-]*__[_. -]*$")
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
 _LETTER = re.compile(r"[^\W_]")
 # In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball,
@@ -23,6 +26,7 @@ _LETTER = re.compile(r"[^\W_]")
 _CHANGE_OF_KIND = re.compile(
     r"(?<=AA)(?=aaa)|(?<=AAA)(?=aa)|(?<=aa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})"
 )
+Listed = TypeVar("Listed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +62,10 @@ class Span:
     def signs(self) -> tuple[str, str]:
         """Those before and after it, but for the lines round a word to write after."""
         is_whole = len(self.text) >= MIN_WHOLE and is_word(fold(self.text))
-        if not (is_whole and _LINE_AFTER.search(self.after)):
+        after = without_line_after(self.after)
+        if not is_whole or after == self.after:
             return self.before, self.after
-        return _LINE_BEFORE.sub("", self.before), _LINE_AFTER.sub("", self.after)
+        return without_line_before(self.before), after
 
     @property
     def is_first(self) -> bool:
@@ -208,15 +213,16 @@ def in_reading_order(spans: Sequence[Span]) -> list[Span]:
     ]
 
 
-def in_list_order(firsts: Sequence[Span]) -> list[Span]:
-    """The first spans of a list's items: column by column, or row by row where the
-    items run on.
-    """
-    ordered = in_reading_order(firsts)
-    if 2 * len({span.line for span in firsts}) > len(firsts):
-        columns = _column_numbers([span.line for span in firsts])
+def in_list_order(
+    items: Iterable[Listed], first: Callable[[Listed], Span]
+) -> list[Listed]:
+    """By their `first` spans: column by column, or row by row where they run on."""
+    by_first = {first(item): item for item in items}
+    ordered = in_reading_order(list(by_first))
+    if 2 * len({span.line for span in by_first}) > len(by_first):
+        columns = _column_numbers([span.line for span in by_first])
         ordered.sort(key=lambda span: columns[span.line])
-    return ordered
+    return [by_first[span] for span in ordered]
 
 
 def _column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:

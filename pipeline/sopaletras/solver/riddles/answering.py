@@ -9,13 +9,14 @@ from sopaletras.solver.board import Rules
 from sopaletras.solver.entries.hints import asked_count, numbered_blanks
 from sopaletras.solver.entries.printed import WordList
 from sopaletras.solver.entries.spans import MIN_WHOLE
+from sopaletras.solver.evidence import Evidence
 from sopaletras.solver.riddles.by_meaning import answer_by_meaning, asks_for_other_words
 from sopaletras.solver.riddles.candidates import Candidates
 from sopaletras.solver.riddles.gapped import answer_gapped
 from sopaletras.solver.riddles.lists import has_usual_rules, is_plain
-from sopaletras.solver.riddles.pieces import DISGUISES
+from sopaletras.solver.riddles.pieces import SPELLING_RIDDLES
 from sopaletras.solver.riddles.reworded import answer_reworded
-from sopaletras.values import LetterGrid, Notice, TextLine
+from sopaletras.values import Notice, TextLine
 from sopaletras.values.options import Meanings
 
 MAX_CHANCE_WORDS = 5  # scrambles or fragments that may pass for words that bend
@@ -25,7 +26,7 @@ MAX_EXAMPLES = 2  # answers that a sheet prints, to show how it is done
 
 
 def answer_page(
-    grid: LetterGrid,
+    evidence: Evidence,
     plain: WordList,
     lines: Sequence[TextLine],
     meanings: Meanings | None,
@@ -36,7 +37,7 @@ def answer_page(
     of its words.
     """
     words = replace(plain, asked=_asked(plain, lines))
-    candidates = Candidates(grid)
+    candidates = Candidates(evidence)
     has_odd_rules = not has_usual_rules(words)
     are_rules_proven = (
         has_odd_rules and is_plain(words) and words.held > MAX_CHANCE_WORDS
@@ -74,7 +75,9 @@ def answer_page(
 def _left_over(words: WordList) -> list[Notice]:
     """Beside a plain list, what passed for a disguised word may be one more entry."""
     listed = {span.line for spans in words.spans for span in spans}
-    firsts = (riddle.spans[0] for riddle in words.riddles if riddle.kind in DISGUISES)
+    firsts = (
+        riddle.spans[0] for riddle in words.riddles if riddle.kind in SPELLING_RIDDLES
+    )
     return [
         Notice("list_doubtful", box=span.box)
         for span in firsts

@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sopaletras.solver.entries.blanks import (
+    without_line_after,
+)
 from sopaletras.solver.entries.choice import RIDDLES
 from sopaletras.solver.entries.hints import has_word_of, instructions, lexicon
 from sopaletras.solver.entries.printed import WordList
@@ -25,8 +28,6 @@ from sopaletras.values.options import Meanings
 
 # Of the lexicon: they name no theme.
 IDLE_GROUPS = ("puzzle", "asking", "numbers_en", "numbers_es", "chores")
-# To write on; a faint one reads partly as dots.
-ANSWER_LINE = re.compile(r"\s(?:[_.-]*_[\s_.:-]*|\.{4,})$")
 
 
 def answer_by_meaning(
@@ -85,7 +86,7 @@ def _clues(words: WordList, candidates: Candidates) -> list[Piece]:
 
 def _without_answer_line(clue: str) -> str:
     clue = re.sub(r"_{4,}", "___", clue).strip()
-    return ANSWER_LINE.sub("", clue) or clue
+    return without_line_after(clue) or clue
 
 
 def _of_theme(

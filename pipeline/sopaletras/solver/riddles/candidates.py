@@ -3,17 +3,14 @@
 from functools import cached_property
 
 from sopaletras.inputs.vocabulary import load_vocabularies
-from sopaletras.solver.anagrams import Anagrams
-from sopaletras.solver.board import Board
+from sopaletras.solver.evidence import Evidence
 from sopaletras.solver.spelt import (
     Find,
     best_language,
     line_cells,
-    rays,
     spelt_words,
     unlisted_odds,
 )
-from sopaletras.values import LetterGrid
 from sopaletras.values.vocabulary import Vocabulary
 
 # Their log, for a word of the language that the grid is not in.
@@ -26,13 +23,10 @@ INSIDE_ODDS = 2.0
 class Candidates:
     """Nothing is worked out until it is needed, since most pages have a plain list."""
 
-    def __init__(self, grid: LetterGrid) -> None:
-        self.board = Board(grid)
-        self.anagrams = Anagrams(self.board)
-
-    @cached_property
-    def rays(self) -> list[str]:
-        return rays(self.board)
+    def __init__(self, evidence: Evidence) -> None:
+        """`evidence` is of the grid under the usual rules."""
+        self.evidence = evidence
+        self.board, self.anagrams = evidence.board, evidence.anagrams
 
     @cached_property
     def _language(self) -> tuple[Vocabulary, list[Find]]:

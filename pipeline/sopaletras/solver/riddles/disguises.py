@@ -16,17 +16,20 @@ from typing import NamedTuple
 
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.anagrams import orders
+from sopaletras.solver.entries.blanks import (
+    BLANK_SIGNS,
+    BLANKS,
+    without_line_after,
+)
 from sopaletras.solver.riddles.assignment import Options
 from sopaletras.solver.riddles.candidates import Candidates
 from sopaletras.solver.riddles.pieces import Piece
 from sopaletras.values.letters import fold
 from sopaletras.values.lines import BLANK, Step
 
-SIGNS = "_•●○*?.·…-"  # that may stand for a letter
 GAP = re.compile(
-    r"[_•●○*…]|\?(?=[^\W_]|\?)|\.\.|(?<=[^\W\d])\.(?=[^\W\d_])|(?<=\b[^\W\d])(?: ?[-?]){2}"
+    rf"[{BLANKS}…]|\?(?=[^\W_]|\?)|\.\.|(?<=[^\W\d])\.(?=[^\W\d_])|(?<=\b[^\W\d])(?: ?[-?]){{2}}"
 )
-ANSWER_BLANK = re.compile(r"[^\W_]{2}[.:=→-]*\s+[_.]{4,}\W*$|:\s*_")
 # Many fonts draw the two alike, and a disguise has no spelling to tell them by.
 BARS = "Il"
 MISREAD = 3e-4  # the probability of a letter that the reader never thought of
@@ -65,22 +68,13 @@ Part = Step | Blank  # a letter, or a blank
 
 
 def has_gaps(text: str) -> bool:
-    """A whole word with a line to write on after it has none, and nor has a
-    question.
-    """
-    has_letters = any(map(str.isalpha, text))
-    return (
-        has_letters
-        and bool(GAP.search(text.strip()))
-        and not (ANSWER_BLANK.search(text) and _is_whole(text))
-    )
-
-
-def _is_whole(text: str) -> bool:
+    """A question has none, and nor has a whole word with a line to write on."""
     words = re.findall(r"[^\W\d_]+", text)
-    return not GAP.search(text.rstrip("_. ")) and (
-        len(words) > 1 or is_word(fold(words[0])) or ":" in text
-    )
+    if not words or not GAP.search(text.strip()):
+        return False
+    bare = without_line_after(re.sub(r":\s*_", ": __", text))
+    is_whole = len(words) > 1 or is_word(fold(words[0])) or ":" in text
+    return bool(GAP.search(bare)) or not is_whole
 
 
 def with_dots(piece: Piece) -> Piece:
@@ -122,7 +116,9 @@ def _letter_steps(piece: Piece, candidates: Candidates) -> list[Step]:
 
 def _parts(piece: Piece, candidates: Candidates) -> list[Part]:
     steps, parts = _letter_steps(piece, candidates), list[Part]()
-    for match in re.finditer(rf"[^\W_]|[{SIGNS}](?:\s*[{SIGNS}])*", piece.text):
+    for match in re.finditer(
+        rf"[^\W_]|[{BLANK_SIGNS}](?:\s*[{BLANK_SIGNS}])*", piece.text
+    ):
         signs = match[0].replace(" ", "")
         if match[0].isalnum():
             parts.append(steps[match.start()])
@@ -224,7 +220,11 @@ def gap_options(
     ]
     pattern = "".join(map(_pattern, parts))
     others = sorted(
-        {key for ray in candidates.rays for key in re.findall(f"(?=({pattern}))", ray)}
+        {
+            key
+            for ray in candidates.board.rays
+            for key in re.findall(f"(?=({pattern}))", ray)
+        }
     )
     unseen = LOST_BLANK if must_have_gap else UNSEEN_BLANK if piece.steps else 0
     keys = (*known, *others[:MAX_STRINGS])

@@ -12,7 +12,7 @@ from sopaletras.solver.riddles.lists import (
     answered_list,
     has_clear_answer,
 )
-from sopaletras.solver.riddles.pieces import DISGUISES, pieces_of
+from sopaletras.solver.riddles.pieces import SPELLING_RIDDLES, pieces_of
 from sopaletras.values import Entry, TextLine
 from sopaletras.values.letters import fold
 
@@ -25,7 +25,7 @@ def answer_gapped(words: WordList, candidates: Candidates) -> WordList | None:
     """None where the page has no such list, or the grid does not bear it out."""
     if not any(riddle.kind == "gapped" for riddle in words.riddles):
         return None
-    pieces = [with_dots(piece) for piece in pieces_of(words, DISGUISES)]
+    pieces = [with_dots(piece) for piece in pieces_of(words, SPELLING_RIDDLES)]
     pieces = [piece for piece in pieces if _is_print(piece.lines[0])]
     gapped = [piece for piece in pieces if has_gaps(piece.text)]
     all_have_gaps = len(gapped) >= PLAIN_SHARE * len(pieces)

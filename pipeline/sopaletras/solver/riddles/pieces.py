@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from sopaletras.solver.entries.blanks import (
+    BLANKS,
+)
 from sopaletras.solver.entries.printed import WordList
 from sopaletras.solver.entries.spans import Span, in_list_order
 from sopaletras.values import Box, TextLine
@@ -12,13 +15,13 @@ from sopaletras.values.lines import Step
 
 MAX_PIECES = 150
 # A sheet disguises all its words in one way, though the model may label a few otherwise.
-DISGUISES = ("gapped", "scrambled")
+SPELLING_RIDDLES = ("gapped", "scrambled")
 # A number, a letter or a bullet. S and I are how a 5 and a 1 are misread.
 MARKER = re.compile(
     r"\s*(?:\(?(\d{1,3})\s*[.):-]+|(\d{1,3})\s(?=\D)|\(?[a-zA-Z]\)|[a-zSI]\.(?=\s)|[-•→](?=\s*[^\W_]{2}|\s))\s*"
 )
 # Among the signs between two riddles: a separator, or the space before a leading blank.
-PARTING = re.compile(r"[,;|/]\s*|\s(?=[_•●○*?]+$)")
+PARTING = re.compile(rf"[,;|/]\s*|\s(?=[{BLANKS}?]+$)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +35,10 @@ class Piece:
     steps: tuple[Step, ...] = ()
 
 
-def pieces_of(words: WordList, kinds: Sequence[str]) -> list[Piece]:
-    """The riddles of these kinds, and the entries that stand beside them, in order.
+def printed_items(words: WordList, kinds: Sequence[str]) -> list[list[Span]]:
+    """The riddles of these kinds, and the entries that stand beside them.
 
-    An entry may be a riddle whose blanks were not seen, or one that is answered already.
+    An entry may be a riddle whose blanks were not seen, or one that is answered.
     """
     riddles = [riddle.spans for riddle in words.riddles if riddle.kind in kinds]
     taken = {(span.line, span.start) for spans in riddles for span in spans}
@@ -44,12 +47,16 @@ def pieces_of(words: WordList, kinds: Sequence[str]) -> list[Piece]:
         for spans in words.spans
         if taken.isdisjoint((span.line, span.start) for span in spans)
     ]
-    by_first = {spans[0]: spans for spans in riddles + entries}
-    firsts = in_list_order(list(by_first))
-    numbers = {_number(span.line): span for span in firsts}
-    if 0 not in numbers and len(numbers) == len(firsts):
-        firsts = [numbers[number] for number in sorted(numbers)]
-    pieces = [_piece(by_first[span]) for span in firsts[:MAX_PIECES]]
+    return riddles + entries
+
+
+def pieces_of(words: WordList, kinds: Sequence[str]) -> list[Piece]:
+    """Those items, in the list's order."""
+    items = in_list_order(printed_items(words, kinds), lambda spans: spans[0])
+    numbers = {_number(spans[0].line): spans for spans in items}
+    if 0 not in numbers and len(numbers) == len(items):
+        items = [numbers[number] for number in sorted(numbers)]
+    pieces = map(_piece, items[:MAX_PIECES])
     return [piece for piece in pieces if any(map(str.isalpha, piece.text))]
 
 

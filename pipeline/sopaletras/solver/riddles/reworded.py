@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sopaletras.solver.entries.hints import has_word_of
 from sopaletras.solver.entries.printed import WordList
+from sopaletras.solver.entries.spans import text_of
 from sopaletras.solver.riddles.assignment import assign
 from sopaletras.solver.riddles.candidates import Candidates
 from sopaletras.solver.riddles.disguises import (
@@ -21,7 +22,11 @@ from sopaletras.solver.riddles.lists import (
     answered_list,
     has_clear_answer,
 )
-from sopaletras.solver.riddles.pieces import DISGUISES, Piece, pieces_of
+from sopaletras.solver.riddles.pieces import (
+    SPELLING_RIDDLES,
+    pieces_of,
+    printed_items,
+)
 from sopaletras.values import TextLine
 from sopaletras.values.letters import fold
 
@@ -30,10 +35,10 @@ def answer_reworded(
     words: WordList, lines: Sequence[TextLine], candidates: Candidates
 ) -> WordList | None:
     """None where the page has no such list, or the grid does not bear it out."""
-    pieces = pieces_of(words, DISGUISES)
-    weigh = _disguise_of(pieces, words, lines)
+    weigh = _disguise_of(words, lines)
     if weigh is None:
         return None
+    pieces = pieces_of(words, SPELLING_RIDDLES)
     options = [weigh(piece, candidates) for piece in pieces]
     if sum(map(has_clear_answer, options)) < max(
         MIN_PIECES, MIN_ANSWERED * len(pieces)
@@ -48,11 +53,9 @@ def are_backwards(texts: Sequence[str]) -> bool:
     return count >= max(MIN_PIECES, MIN_ANSWERED * len(texts))
 
 
-def _disguise_of(
-    pieces: Sequence[Piece], words: WordList, lines: Sequence[TextLine]
-) -> Weigher | None:
+def _disguise_of(words: WordList, lines: Sequence[TextLine]) -> Weigher | None:
     """The one that is worth trying on this page."""
-    if are_backwards([piece.text for piece in pieces]):
+    if are_backwards(list(map(text_of, printed_items(words, SPELLING_RIDDLES)))):
         return backward_options
     if has_word_of("plurals", [line for line in lines if line not in words.lines]):
         return plural_options

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sopaletras.solver.board import Board
 from sopaletras.solver.entries.printed import WordList
 from sopaletras.solver.evidence import Evidence
 from sopaletras.solver.riddles.assignment import assign
@@ -43,7 +44,7 @@ def answer_typed(
     """A word that the grid holds as it stands is found so, unless all are backwards."""
     if len(words.entries) > MAX_PIECES or not has_usual_rules(words):
         return words
-    candidates = Candidates(grid)
+    candidates = Candidates(Evidence(Board(grid)))
     if not candidates.anagrams.is_searchable:
         return words
     texts = [entry.text for entry in words.entries]
@@ -92,7 +93,7 @@ def _clue_answers(
     pieces: Sequence[Piece], typed: int, candidates: Candidates, meanings: Meanings
 ) -> Answers:
     """There are none for a plain list, over a grid that is blurred or is another's."""
-    evidence = Evidence(candidates.board)
+    evidence = candidates.evidence
     clues = [piece for piece in pieces if evidence.likely(piece.text) is None]
     if 2 * len(clues) <= typed:
         return {}
