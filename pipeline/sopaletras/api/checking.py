@@ -1,4 +1,4 @@
-"""A call's arguments are held against its annotations, so a wrong one is a SopaError."""
+"""Hold a call's arguments against its annotations, so a wrong one is a SopaError."""
 
 import inspect
 from collections.abc import Callable

@@ -72,10 +72,8 @@ def grade(
     sheet = None if blank is None else as_source(blank, password)
     stored, results = stored_results(sources), Results()
     own = [] if stored else as_sources(sources, password)
-    report, per_pupil = (
-        as_path(options.get("report")),
-        as_path(options.get("per_pupil")),
-    )
+    report = as_path(options.get("report"))
+    per_pupil = as_path(options.get("per_pupil"))
     with into(out, results, lambda: suffix_of(own, options.get("format"))) as path:
         settings = for_grading(marking({**options, "words": words}, path), sheet)
         run = StoredRun(stored, settings) if stored else open_run(own, settings)

@@ -76,7 +76,7 @@ def _grids_of(document: Document, options: RunOptions) -> Iterator[Grid]:
 
 
 def _settled(grids: Sequence[Grid], result: PageResult) -> Iterator[Grid]:
-    """Those that proved to be puzzles or, if there is none, those that we cannot read."""
+    """Those that proved to be puzzles or, failing any, those that we cannot read."""
     from sopaletras.detection.grid.judge.grids import illegible
 
     for sheet in result.by_sheet():

@@ -18,7 +18,7 @@ def check(
     out: Output | None = None,
     **options: Unpack[CheckKeywords],
 ) -> Results:
-    """Proof-read a book, or its stored results: each page's result, with its findings."""
+    """Proof-read a book or its stored results. Each page's result has its findings."""
     results = Results()
     with into(out, results) as path:
         run = run_of(sources, for_proofs(run_options({**options, "out": path})))

@@ -54,7 +54,7 @@ def _names_a_file(row: object) -> bool:
     )
 
 
-def as_source(source: object, password: str | None) -> Source:
+def as_source(source: Any, password: str | None) -> Source:
     if isinstance(source, str | os.PathLike):
         return from_path(source, password)
     if isinstance(source, Bytes):
@@ -64,9 +64,8 @@ def as_source(source: object, password: str | None) -> Source:
     if isinstance(source, np.ndarray) or _is_image(source):
         from sopaletras.inputs.picture import from_array, from_image
 
-        return (
-            from_array(source) if isinstance(source, np.ndarray) else from_image(source)  # type: ignore[arg-type]
-        )
+        is_array = isinstance(source, np.ndarray)
+        return from_array(source) if is_array else from_image(source)
     if hasattr(source, "read"):
         try:
             data = source.read(limits.MAX_FILE_BYTES + 1)

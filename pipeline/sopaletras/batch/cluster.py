@@ -23,9 +23,7 @@ _local = threading.local()
 
 
 def _run_remotely(task: Task, seconds: float) -> Reading:
-    """In a subprocess of the Dask worker, which is what lets a page be stopped at its
-    time limit.
-    """
+    """In a subprocess of the Dask worker, so that it can be stopped in time."""
     if not hasattr(_local, "worker"):
         _local.worker = Worker()
     reading: Reading = _local.worker.run(task, seconds)
@@ -39,11 +37,9 @@ class Cluster:
         except ImportError:
             raise SopaError("needs_extra", extra="cluster") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._address, self._seconds, self._deserted_since = (
-            address,
-            seconds,
-            float("inf"),
-        )
+        self._address = address
+        self._seconds = seconds
+        self._deserted_since = float("inf")
         try:
             self._client: Any = Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False

@@ -136,9 +136,7 @@ def _corrected(
 
 
 def _is_as_written(own: LetterGrid, read: LetterGrid, words: Sequence[str]) -> bool:
-    """Whether these are the letters that `sopa read` gives, once its words have mended
-    them.
-    """
+    """Whether these are just the letters that `sopa read` writes for that grid."""
     options = SolveOptions()
     puzzle, _ = solve_grid(read, given_list(read, words, options), options)
     return (puzzle.grid, puzzle.tokens) == (own.rows, own.tokens)

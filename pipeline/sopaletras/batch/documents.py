@@ -22,8 +22,7 @@ READINGS_FOLDER = ".readings"  # inside a folder that `sopa read` wrote
 @dataclass(frozen=True)
 class Document:
     source: Source
-    # With no suffix, and unique in the run; relative, with the folders below the one
-    # that was named.
+    # Unique in the run, with no suffix, and relative to the folder that was named.
     name: Path
     home: Path  # the folder that `name` is under, where outputs go by default
     page_count: int = 1

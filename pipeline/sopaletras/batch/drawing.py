@@ -99,11 +99,7 @@ def marked_picture(
 
 
 class PdfDrawing:
-    """A PDF with marks.
-
-    It is a copy of the `whole` source, if that is a PDF, and else has only the pages
-    added.
-    """
+    """A marked copy of the `whole` source, if that is a PDF, or of the pages added."""
 
     def __init__(self, whole: Source | None, marker: Marker) -> None:
         self._whole, self._marker = whole, marker

@@ -1,6 +1,4 @@
-"""A reading as it is stored, and the migrations that open the formats of earlier
-releases.
-"""
+"""A reading as it is stored, and the migrations from earlier formats."""
 
 import base64
 import json
@@ -14,8 +12,7 @@ from sopaletras.values.lines import BLANK, Step
 
 FORMAT = 4
 FORMAT_1_RIVAL = 0.01  # the least probability that its rivals had
-# A line of formats 1 and 2 was as tall as its letters, on average. These have no tall
-# stroke.
+# A line of formats 1 and 2 was as tall as its mean letter. These are the short ones.
 SHORT_LETTERS = "aceimnorsuvwxzáéíóúüñ"
 X_HEIGHT = 0.72  # in heights of a capital
 
@@ -77,9 +74,7 @@ def _from_format_2(stored: Stored) -> Stored:
 
 
 def _line_from_format_2(line: Stored) -> Stored:
-    """It had a text, with each character's rivals, and its strokes' widths were in the
-    unit of `flat`.
-    """
+    """It had a text with rivals, and its strokes' widths in the unit of `flat`."""
     spelling = line["spelling"]
     characters = zip(
         spelling["text"], spelling["confidences"], spelling["rivals"], strict=True
@@ -107,9 +102,7 @@ def _line_from_format_2(line: Stored) -> Stored:
 
 
 def _steps_from_format_2(character: str, confidence: float, rivals: Step) -> list[Step]:
-    """The character, a blank, and what may have been missed after it: a rival of two
-    characters.
-    """
+    """The character, a blank, and what a rival of two characters adds to it."""
     confidence = max(confidence, FORMAT_1_RIVAL)
     others = {
         text: min(share, confidence)

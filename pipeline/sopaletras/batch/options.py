@@ -78,7 +78,7 @@ def warn(notice: Notice) -> None:
 def run_options(
     given: Given, tell: Tell = warn, *, marking: bool = False
 ) -> RunOptions:
-    """`tell` gets the language model's news. Only a `marking` run writes marked files."""
+    """Only a `marking` run writes marked files. `tell` gets the model's news."""
     region, pages, grid = map(given.get, ("region", "pages", "grid"))
     read = picked(
         ReadOptions,

@@ -1,6 +1,4 @@
-"""Name each document's marked file before any work begins, and write it: pictures, or a
-PDF.
-"""
+"""Name each document's marked file before any work begins, and write it."""
 
 from __future__ import annotations
 
@@ -114,9 +112,7 @@ class Writer:
         }
 
     def _claimed_target(self, document: Document) -> Target | SopaError | None:
-        """None where it gets no output, and the error where it has changed or gone
-        since it was listed.
-        """
+        """None where it gets no output, and the error where its file has changed."""
         source, options = document.source, self.options
         try:
             if (
@@ -219,9 +215,7 @@ class Writer:
         only: Document | None,
         target: Target,
     ) -> Iterator[tuple[Document, PageResult]]:
-        """Each page is passed on when the next arrives, and the last once the file is
-        in place, or has failed.
-        """
+        """Each page waits for the next, and the last for the file to be saved."""
         held, has_puzzle, summed = None, False, list[PageResult]()
         is_whole = only and not (only.some_pages and self.options.only_pages)
         whole = only.source if only and is_whole else None

@@ -1,8 +1,4 @@
-"""Finished readings on disk, so that a broken run, or a corrected one, needs no new
-OCR.
-
-Only their owner may read them.
-"""
+"""Finished readings on disk, so that a broken or corrected run needs no new OCR."""
 
 import gzip
 import hashlib
@@ -37,9 +33,7 @@ def tidy_up() -> None:
 
 
 class Progress:
-    """One document's readings, keyed on its content and on the options that bear on
-    reading.
-    """
+    """One document's readings, keyed on its content and on how it is read."""
 
     def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
         region = options.region and [float(number) for number in options.region]
@@ -64,9 +58,7 @@ class Progress:
         return self._folder / f"{number}.locked"
 
     def load(self, number: int) -> Reading | None:
-        """None for a page that was not finished, or whose file is damaged or from a
-        later release.
-        """
+        """None if it is unfinished, damaged, or from a later release."""
         from sopaletras.batch.formats import from_json
 
         try:
@@ -89,19 +81,15 @@ class Progress:
 
         if reading.failed:
             return
-        data, path = (
-            gzip.compress(to_json(reading).encode(), 1),
-            self._path(reading.number),
-        )
+        data = gzip.compress(to_json(reading).encode(), 1)
+        path = self._path(reading.number)
         with suppress(SopaError, OSError):
             for folder in (self._folder.parent, self._folder):
                 folder.mkdir(OWNER, parents=True, exist_ok=True)
             if self._password:
                 path.unlink(missing_ok=True)
-                data, path = (
-                    _locked(data, self._password),
-                    self._locked_path(reading.number),
-                )
+                data = _locked(data, self._password)
+                path = self._locked_path(reading.number)
             with write_atomically(path, OWNER) as file:
                 file.write(data)
 
@@ -110,9 +98,7 @@ class Progress:
 
 
 def _locked(data: bytes, password: str) -> bytes:
-    """As the one stream of a PDF, whose AES-256 is at hand, under the password of the
-    file that it was read from.
-    """
+    """Encrypted as the one stream of a PDF, whose AES-256 is at hand."""
     import pikepdf
 
     file = io.BytesIO()

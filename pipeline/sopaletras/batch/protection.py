@@ -38,8 +38,7 @@ class Protected:
             *(Path(source.name) for source in sources if source.data is None),
             *others,
         ]
-        # Known by inode, so that no link or other spelling of a name gets one
-        # overwritten.
+        # Known by inode, so that no link or other spelling gets one overwritten.
         self._inputs = set(filter(None, map(_identity, self._paths)))
         self._jobs = dict[str, str]()  # of each claimed output, by its real path
         self.saved = list[Path]()  # the outputs that are in place

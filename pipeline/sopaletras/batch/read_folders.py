@@ -1,6 +1,4 @@
-"""What a folder of `sopa read` knows of its text puzzles: which files they are of, and
-which were never edited.
-"""
+"""Which files the texts of a `sopa read` folder are of, and which are unedited."""
 
 import hashlib
 import json
@@ -17,11 +15,7 @@ _TEXT_ENDING = re.compile(r"(\.p\d+)?\.read(-\d+)?\.txt$")
 
 
 class Origins:
-    """For each text's name, the digests of its source and of the text as it was
-    written.
-
-    An early folder has none.
-    """
+    """For each text, its source's digest and its own. An early folder has none."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / READINGS_FOLDER / "origins.json"
@@ -33,9 +27,7 @@ class Origins:
             }
 
     def check(self, documents: Sequence[Document]) -> None:
-        """Refuses a folder whose texts were read from other content than these
-        documents have now.
-        """
+        """Refuses a folder that was read from other content than these have now."""
         readable = {
             each.name.as_posix(): each for each in documents if not each.problem
         }

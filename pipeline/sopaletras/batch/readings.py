@@ -83,7 +83,7 @@ class Readings:
                 yield executor.submit(task), store
 
     def _is_usable(self, reading: Reading) -> bool:
-        """Corrections were made to the reading beside them, whichever networks made it."""
+        """A corrected reading is kept, whichever networks made it."""
         is_corrected = bool(self.kept_in and self._options.grid)
         return is_corrected or reading.models == reading_version()
 

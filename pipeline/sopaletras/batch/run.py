@@ -69,7 +69,7 @@ class Run:
     def pages(
         self, on_read: Callable[[], None] = lambda: None
     ) -> Generator[tuple[Document, PageResult], None, None]:
-        """`on_read` is called as each page is read, which may be long before its result."""
+        """`on_read` is called for each page, perhaps long before its result."""
         for folder in self.writer.folders if not self.options.executor else ():
             remove_abandoned(folder)
         with self.readings.executor() as executor:

@@ -79,9 +79,7 @@ class InProcess:
 
 
 class Worker:
-    """A plain subprocess: multiprocessing would run the caller's main module again, or
-    fork its threads.
-    """
+    """A plain subprocess, since multiprocessing reruns the caller's main module."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None

@@ -34,10 +34,8 @@ class _Parser(argparse.ArgumentParser):
 
     def format_help(self) -> str:
         """It opens with two examples."""
-        general, examples = (
-            self._texts["general"],
-            self._texts["examples"][self.prog.split()[-1]],
-        )
+        general = self._texts["general"]
+        examples = self._texts["examples"][self.prog.split()[-1]]
         opening = "".join(
             [f"{general['examples']}:\n", *(f"  {example}\n" for example in examples)]
         )
@@ -62,9 +60,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def _language(arguments: Sequence[str]) -> str:
-    """That of `--lang`, which the help needs before anything is parsed, or else the
-    locale's.
-    """
+    """That of `--lang`, which the help needs before parsing, or else the locale's."""
     chosen = re.findall(
         rf"\0--lang[=\0]({'|'.join(LANGUAGES)})(?=\0)", "\0".join(["", *arguments, ""])
     )

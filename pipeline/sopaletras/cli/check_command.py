@@ -57,7 +57,7 @@ def check(args: argparse.Namespace) -> int:
 def _gathered(
     results: Iterable[PageResult], args: argparse.Namespace
 ) -> tuple[list[PageResult], int, bool]:
-    """The pages with findings, how many puzzles there were, and whether a page failed."""
+    """The pages with findings, the count of puzzles, and whether a page failed."""
     faulty, puzzles, has_failed = list[PageResult](), 0, False
     for result in results:
         puzzles += len(result.puzzles)

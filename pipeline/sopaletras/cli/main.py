@@ -78,8 +78,7 @@ def run() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A pipe on Windows has an old code page, and an ASCII locale is one that
-            # nobody set.
+            # Nobody chose a Windows pipe's old code page, or an ASCII locale.
             is_chosen = stream.isatty() and stream.encoding != "ascii"
             stream.reconfigure(
                 encoding=None if is_chosen else "utf-8", errors="replace"

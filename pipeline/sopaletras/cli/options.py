@@ -33,9 +33,7 @@ def open_source(name: str, args: argparse.Namespace) -> Source:
 
 
 def open_inputs(args: argparse.Namespace) -> list[Source]:
-    """A pattern that names no file itself is expanded here, since the shells of Windows
-    pass it on.
-    """
+    """A pattern is expanded here, since the shells of Windows pass it on."""
     names = []
     for name in args.inputs:
         is_pattern = any(sign in name for sign in "*?") and not os.path.lexists(name)

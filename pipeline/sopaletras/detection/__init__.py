@@ -1,1 +1,1 @@
-"""Stage 1. A picture becomes sheets, the grids on them, and strips of their other print."""
+"""Stage 1. A picture becomes sheets, their grids, and strips of their other print."""

@@ -37,7 +37,7 @@ SMALL_LETTER = 0.0055  # of the whole picture's longer side
 
 
 class Scene:
-    """A picture whose grids are found. They say which way is up, and no seam cuts one."""
+    """A picture with its grids found. They say which way is up; no seam cuts one."""
 
     def __init__(self, page: Page, options: ReadOptions, probe: Probe) -> None:
         self.page = page
@@ -94,7 +94,7 @@ class Scene:
         return bool(grids) and all(map(is_sound, grids)) and min(sizes) > SMALL_LETTER
 
     def flattened(self, sheet: SeenSheet, grid: Candidate) -> FlatPage:
-        """The sheet, deskewed by this grid. A faint grid's list may be in the same ink."""
+        """The sheet, deskewed by this grid, in the grey that shows the grid's ink."""
         grey = self._channels.get("hue" if is_faint(grid, self.page) else "grey")
         lattice, pixel = grid.reading.lattice, self.page.pixel_shape
         return flatten_by_lattice(grey, lattice, grid.cells, pixel, sheet.bounds)

@@ -128,9 +128,7 @@ def load_colour(source: Source, number: int) -> Image.Image:
 def to_user_space(
     source: Source, number: int
 ) -> tuple[np.ndarray, tuple[float, float]]:
-    """The 2 x 3 map from displayed points to the coordinates that the page's content is
-    drawn in, and its size.
-    """
+    """The 2 x 3 map from displayed points to the content's, and the page's size."""
     with _opened(source) as document:
         page = document[number - 1]
         return _user_space(page), page.get_size()

@@ -36,8 +36,7 @@ SUBFILE_TAG = 254  # its lowest bit marks a TIFF frame as a thumbnail
 # Mean grey level from which a transparent picture is taken to be drawn for a dark page.
 LIGHT_INK = 200
 
-# Pillow's own guard is below ours, and acts inside `open`, before our check can name
-# the size.
+# Pillow's own guard is below ours, and acts before our check can name the size.
 Image.MAX_IMAGE_PIXELS = None
 # Editors write megabytes of XMP.
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
@@ -72,9 +71,7 @@ def page_count(source: Source) -> int:
 
 
 def _frames(image: Image.Image, most: int | None = None) -> list[int]:
-    """Only a TIFF's frames are pages: a phone's second frame is a depth map or a
-    preview.
-    """
+    """Only a TIFF's frames are pages: a phone's second frame is a depth map."""
     frames = [0]
     while image.format == "TIFF" and len(frames) != most:
         try:
@@ -104,9 +101,7 @@ def _draft(image: Image.Image, mode: str) -> None:
 
 
 def _decoded(image: Image.Image, source: Source) -> Image.Image:
-    """A JPEG that lacks only its end marker is whole: it looks the same whatever bytes
-    follow it.
-    """
+    """A JPEG that lacks only its end marker looks the same whatever follows it."""
     try:
         image.load()
     except OSError:
@@ -125,9 +120,7 @@ def _decoded(image: Image.Image, source: Source) -> Image.Image:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    """By the one EXIF tag that matters, so that no other, however mistyped, can stop
-    it.
-    """
+    """By the one EXIF tag that matters, so that no mistyped other can stop it."""
     try:
         tag = image.getexif().get(ORIENTATION_TAG, 1)
         tag = tag[0] if isinstance(tag, tuple | bytes) else tag
@@ -290,9 +283,7 @@ def from_image(image: Image.Image) -> Source:
 
 
 def from_array(array: np.ndarray) -> Source:
-    """Grey, RGB or RGBA pixels, as bytes, 16-bit integers, booleans, or
-    floats in 0..1.
-    """
+    """Grey, RGB or RGBA: bytes, 16-bit integers, booleans, or floats up to 1."""
     if array.shape[2:] == (1,):
         array = array[..., 0]
     if (

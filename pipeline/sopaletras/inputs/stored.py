@@ -1,6 +1,4 @@
-"""Results that were stored as JSON: a record a line, as the command prints them, or an
-array of them.
-"""
+"""Results that were stored as JSON: a record a line, or an array of them."""
 
 import json
 import re
@@ -26,11 +24,9 @@ def holds_results(source: Source) -> bool:
 
 
 def read_results(source: Source) -> Iterator[PageResult]:
-    text, decoder, at = (
-        "\n".join(decode_lines(source.read(limits.MAX_TEXT_BYTES), source.encoding)),
-        json.JSONDecoder(),
-        0,
-    )
+    text = "\n".join(decode_lines(source.read(limits.MAX_TEXT_BYTES), source.encoding))
+    decoder = json.JSONDecoder()
+    at = 0
     while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text):
         try:
             record, at = decoder.raw_decode(text, gap.end())

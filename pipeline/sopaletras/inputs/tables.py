@@ -1,6 +1,4 @@
-"""A list of words that was kept as a table: with a header, a column of numbers or
-bullets, or a column of clues.
-"""
+"""A list of words as a table, with a header, or a column of numbers or of clues."""
 
 import csv
 import re
@@ -70,9 +68,7 @@ def _fields(line: str) -> Row:
 
 
 def without_lone_header(lines: list[str]) -> list[str]:
-    """Without a first row of headings that no table follows: the words under it are in
-    one column, or missing.
-    """
+    """Without a first row of headings, where no table follows it."""
     filled = [line for line in lines if line.strip()]
     names = {fold(field) for field in _fields(filled[0])} - {""} if filled else set()
     is_header = (

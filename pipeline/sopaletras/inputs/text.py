@@ -52,8 +52,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     )
-    # Its ranking expects prose. Bytes that are valid UTF-8, with none of the zeros of
-    # UTF-16, are UTF-8.
+    # Its ranking expects prose. Valid UTF-8 with none of UTF-16's zeros is UTF-8.
     match = max(
         matches,
         key=lambda each: each.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0"),
@@ -91,8 +90,7 @@ def clean_lines(text: str) -> list[str]:
 
 
 def split_words(lines: Iterable[str], *, keeps_clues: bool = False) -> list[str]:
-    """Entries keep their notes, and what may be a heading keeps its colon: only the
-    grid can tell those apart.
+    """Entries keep their notes and headings their colons, for the grid to judge.
 
     Where there is no grid yet, `keeps_clues` takes a comma after a clue for the clue's.
     """
@@ -148,9 +146,7 @@ def first_stands_apart(lines: Iterable[object], over: int) -> bool:
 
 
 def _without_letters(lines: list[str]) -> list[str]:
-    """A. and B. letter a list only where they run on, since an entry may begin with an
-    initial.
-    """
+    """A. and B. letter a list only where they run on, since they may be initials."""
     filled = [line.strip() for line in lines[: len(ascii_uppercase)] if line.strip()]
     is_lettered = len(filled) > 1 and all(
         line.startswith(f"{letter}.")

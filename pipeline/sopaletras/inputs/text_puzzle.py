@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from sopaletras.inputs import limits
 from sopaletras.inputs.text import decode_lines, split_words
@@ -67,54 +68,36 @@ def _sized(lines: list[Line], at: int) -> tuple[list[Line], list[Line]]:
     height, width = map(int, re.findall(r"\d+", size.text))
     limits.check_text_grid(height, width)
     body = lines[at + 1 :]
-    if (
-        body
-        and body[0].cells is None
-        and len(body) > height
-        and not _resembles(body[0], body[1])
-        and all(row.width == width for row in body[1 : height + 1])
-    ):
-        body = body[1:]  # a title under the size
-    rows, rest = body[:height], body[height:]
     if not height or not width:
         raise SopaError("no_text_grid")
+    is_full = len(body) > height and all(
+        row.width == width for row in body[1 : height + 1]
+    )
+    if is_full and body[0].cells is None and not _resembles(body[0], body[1]):
+        body = body[1:]  # a title under the size
+    rows, rest = body[:height], body[height:]
+    miscount = partial(SopaError, size_line=size.number, expected=height)
     for count, row in enumerate(rows):
         if row.cells is None and _looks_like_list(row):
-            raise SopaError(
-                "too_few_rows",
-                line=row.number,
-                size_line=size.number,
-                expected=height,
-                found=count,
-            )
+            raise miscount("too_few_rows", line=row.number, found=count)
         _check_width(row, width)
     if len(rows) < height:
-        raise SopaError(
-            "too_few_rows",
-            line=lines[-1].number,
-            size_line=size.number,
-            expected=height,
-            found=len(rows),
-        )
-    if (
-        len(rest) > 1
-        and rest[0].width == width
-        and _follows(rows, rest[0])
-        and _is_like(rest[0], rows[-1])
-    ):
-        one_a_line = (
-            rest[1].cells
-            and rest[1].width != width
-            and _follows(rows + rest[:1], rest[1])
-        )
-        if rest[0].spaced or not (one_a_line or _is_spelt(rest[0], rows)):
-            raise SopaError(
-                "too_many_rows",
-                line=rest[0].number,
-                size_line=size.number,
-                expected=height,
-            )
+        raise miscount("too_few_rows", line=lines[-1].number, found=len(rows))
+    if _has_another_row(rows, rest):
+        raise miscount("too_many_rows", line=rest[0].number)
     return rows, rest
+
+
+def _has_another_row(rows: list[Line], rest: list[Line]) -> bool:
+    """Whether what follows the rows begins with one more, and not with a word."""
+    if len(rest) < 2 or rest[0].width != rows[0].width:
+        return False
+    line, below = rest[:2]
+    if not (_follows(rows, line) and _is_like(line, rows[-1])):
+        return False
+    is_word_below = below.cells and below.width != line.width
+    one_a_line = is_word_below and _follows([*rows, line], below)
+    return line.spaced or not (one_a_line or _is_spelt(line, rows))
 
 
 def _unsized(lines: list[Line], start: int) -> tuple[list[Line], list[Line]]:
@@ -184,9 +167,7 @@ def _check_title(above: list[Line], rows: list[Line]) -> None:
 
 
 def _resembles(line: Line, row: Line) -> bool:
-    """Whether a line that is no good row was meant for one: a stray sign, a space or a
-    letter spoils it.
-    """
+    """Whether it was meant for a row, and a stray sign, space or letter spoils it."""
     if row.spaced:
         tokens = re.split(r"[\s,;|]+", line.text)
         return 2 * sum(len(token) == 1 for token in tokens) > max(
@@ -263,9 +244,7 @@ def _is_like(line: Line, row: Line) -> bool:
 
 
 def _is_spelt(word: Line, rows: list[Line]) -> bool:
-    """Whether the rows hold the line as a word, which tells a word from one
-    more row.
-    """
+    """Whether the rows hold the line, which tells a word from one more row."""
     target, stride = fold(word.text), rows[0].width + 1
     flat = " ".join(
         fold(row.text)
@@ -284,13 +263,5 @@ def _is_spelt(word: Line, rows: list[Line]) -> bool:
 def format_puzzle(rows: Sequence[Sequence[str]], words: list[str]) -> str:
     """A row is a string or, where cells hold several letters, their texts."""
     lines = [row if isinstance(row, str) else " ".join(row) for row in rows]
-    return (
-        "\n".join(
-            [
-                f"{len(rows)} {len(rows[0])}",
-                *lines,
-                *(["", ",".join(words)] if words else []),
-            ]
-        )
-        + "\n"
-    )
+    listed = ["", ",".join(words)] if words else []
+    return "\n".join([f"{len(rows)} {len(rows[0])}", *lines, *listed, ""])

@@ -80,9 +80,7 @@ def _line(number: int, text: str) -> Line:
 
 
 def _fields(text: str) -> tuple[str, list[str]] | None:
-    """The separator and the fields, where a line is single letters with some places
-    perhaps empty.
-    """
+    """The separator and the fields of a line of single letters and empty places."""
     # The last is a size line.
     if not text or text.isalnum() or re.fullmatch(r"\d\W\d\W*", text):
         return None
@@ -98,9 +96,7 @@ def _fields(text: str) -> tuple[str, list[str]] | None:
 
 
 def _with_holes(texts: list[str]) -> list[str]:
-    """A spreadsheet leaves a field empty where a shaped grid has no cell, and a
-    generator leaves spaces.
-    """
+    """With a sign for each empty field or space where a shaped grid has no cell."""
     filled: list[str] = []
     for separator, group in groupby(
         ((text, _fields(text)) for text in texts), lambda pair: pair[1] and pair[1][0]
@@ -109,8 +105,7 @@ def _with_holes(texts: list[str]) -> list[str]:
         rows = [fields for _, fields in split] if separator else []
         used = sorted({at for row in rows for at, field in enumerate(row) if field})
         holed = sum(any(not row[at] for at in used if at < len(row)) for row in rows)
-        # Editors drop the white space at a line's end. Elsewhere a short row is a slip,
-        # and stays short.
+        # Editors drop white space at a line's end. Any other short row is a slip.
         is_padded = holed > 1 and separator in "\t "
         if (
             holed

@@ -1,6 +1,4 @@
-"""The vocabularies that discovery and clues draw on, and that tell a word from a piece
-of one.
-"""
+"""The vocabularies, for discovery, for clues, and to tell a word from a piece."""
 
 import gzip
 from collections.abc import Iterable
@@ -37,8 +35,7 @@ def words_among(keys: set[str]) -> set[str]:
 
 
 def _frequencies(name: str) -> dict[str, float]:
-    """Each line holds a Zipf value, the log of the uses in a billion words, and the
-    words that have it.
+    """Each line has a Zipf value, the log of uses in a billion, and its words.
 
     A phrase's words are joined by underscores.
     """
@@ -63,9 +60,7 @@ def shipped_vocabulary(language: str) -> Vocabulary:
 
 
 def language_of(keys: Iterable[str], usual: str = "en") -> str:
-    """The language that most of these folded words are in, or the `usual` one if that
-    is a tie.
-    """
+    """The language of most of these folded words, or in a tie the `usual` one."""
     keys = list(map(bare, keys))
     return max(
         (usual, *LANGUAGES),
@@ -74,9 +69,7 @@ def language_of(keys: Iterable[str], usual: str = "en") -> str:
 
 
 def load_vocabularies(choice: str | None) -> tuple[Vocabulary, ...]:
-    """`choice` is a language, the user's own file of words, or None for
-    both languages.
-    """
+    """`choice` is a language, a file of words, or None for both languages."""
     if choice is None or choice in LANGUAGES:
         return tuple(
             shipped_vocabulary(language)

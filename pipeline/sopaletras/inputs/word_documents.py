@@ -26,9 +26,7 @@ def document_rows(file: io.BytesIO) -> list[list[str]]:
 
 
 def _drop_hidden_runs(body: Any, styles: Any) -> None:
-    """Text is hidden by its own setting or, where it has none, by its style or its
-    paragraph's.
-    """
+    """Text is hidden by its own setting or else by its style or its paragraph's."""
     hidden_styles = {style.styleId for style in styles.style_lst if _vanishes(style)}
     for run in body.xpath(".//w:r"):
         if _is_hidden(run, hidden_styles):
@@ -49,9 +47,7 @@ def _is_hidden(run: Any, hidden_styles: Collection[str]) -> bool:
 
 
 def _rows_within(element: Any) -> Iterator[list[str]]:
-    """Paragraphs and table rows, however deep they lie in content controls, tracked
-    changes or other tables.
-    """
+    """Paragraphs and table rows, however deep they lie in other elements."""
     for child in element:
         name = _name(child)
         if name == "p":

@@ -12,8 +12,7 @@ from sopaletras.inputs.text import clean_lines, decode_text, split_words
 from sopaletras.inputs.word_documents import document_rows
 from sopaletras.values import SopaError
 
-# RTF text that is deleted or hidden: up to the word that turns that off, or else to the
-# end of its group.
+# Deleted or hidden RTF text: up to the word that ends that, or to its group's end.
 _GONE_UNTIL_OFF = re.compile(r"\\(deleted|v)1?(?![a-z0-9])[^{}]*?(?=\\\1[0]|\\plain)")
 _GONE_GROUP = re.compile(r"(?<!\\)\\(deleted|v)1?(?![a-z0-9])")
 

@@ -21,6 +21,14 @@ MIN_LETTERNESS = 0.4  # the sample's mean, for the lattice to be worth reading
 MAX_COMMONEST = 0.8
 RESIZING = 1.2  # of the measured glyph, either way
 MAX_REREAD = 600  # cells
+WIDER = RESIZING**0.6
+# Factors on a doubtful glyph's width, its height and its offset.
+OTHER_CROPS = (
+    (WIDER, WIDER, 0),
+    (1 / WIDER, 1 / WIDER, 1),
+    (1 / WIDER, 1, 0),
+    (WIDER, 1, 1.4),
+)
 # Of a stroke's darkness: a crop with nothing darker near its middle is paper.
 BARE = 0.3
 MIDDLE = slice(CROP_SIDE // 5, -CROP_SIDE // 5)
@@ -72,9 +80,7 @@ def _likely_turns(sample: Outputs) -> list[int]:
 def _upright(
     cutter: CellCutter, lattice: Lattice, sample: Outputs
 ) -> tuple[Lattice, int, Outputs]:
-    """Blur misleads all the cells alike, and b, d, p and q mislead anyway, so a turn
-    must also read better.
-    """
+    """A turn must also read better, since blur misleads, and so do b, d, p and q."""
 
     def merit(option: tuple[Lattice, int, Outputs]) -> float:
         return (
@@ -215,54 +221,30 @@ def read_lattice(
 
 
 def reread(reading: LatticeReading, cells: np.ndarray) -> Letters:
-    """These cells alone, with the doubtful ones read again at other sizes and places,
-    and all the readings averaged.
-    """
-    chosen, lattice = cells.ravel(), reading.lattice
-    shapes, marks, sureness = (
-        reading.shapes.copy(),
-        reading.marks.copy(),
-        reading.letters.probabilities.max(1),
-    )
-    sureness = np.where(chosen, sureness * marks.max(1), 1)
+    """These cells' letters, once the doubtful ones are read again at other sizes."""
+    chosen = cells.ravel()
+    shapes, marks = reading.shapes.copy(), reading.marks.copy()
+    sureness = np.where(chosen, reading.letters.probabilities.max(1) * marks.max(1), 1)
     worst = np.argsort(sureness)[:MAX_REREAD]
-    doubtful = np.zeros_like(cells)
-    doubtful.flat[worst[1 - sureness[worst] > (1 - SURE) ** 2]] = True
+    doubtful = np.zeros_like(chosen)
+    doubtful[worst[1 - sureness[worst] > (1 - SURE) ** 2]] = True
     if doubtful.any():
-        cutter, step = CellCutter(reading.grey, lattice), RESIZING**0.6
-        others = [
-            _resized(lattice, *factors)
-            for factors in (
-                (step, step),
-                (1 / step, 1 / step),
-                (1 / step, 1),
-                (step, 1),
-            )
-        ]
-        others = [
-            replace(other, offsets=share * lattice.offsets)
-            for other, share in zip(others, (0, 1, 0, 1.4), strict=True)
-        ]
-        runs = [_run(cutter.ink(other, doubtful)) for other in others]
-        for at, ours in enumerate((shapes, marks)):
-            again = np.array([ours[doubtful.ravel()], *(run[at] for run in runs)])
-            weights = np.array(
-                [
-                    _letterness(each)
-                    for each in (
-                        reading.shapes[doubtful.ravel()],
-                        *(run[0] for run in runs),
-                    )
-                ]
-            )
-            weights = (weights + 1e-3) / (weights + 1e-3).sum(0)
-            ours[doubtful.ravel()] = softmax(
-                (np.log(again + 1e-12) * weights[..., None]).sum(0)
-            )
-    return spell(
-        shapes[chosen],
-        marks[chosen],
-        reading.looks[chosen],
-        chosen[chosen],
-        reading.letters.script,
-    )[0]
+        shapes[doubtful], marks[doubtful] = _averaged(reading, doubtful)
+    looks, script = reading.looks[chosen], reading.letters.script
+    return spell(shapes[chosen], marks[chosen], looks, chosen[chosen], script)[0]
+
+
+def _averaged(reading: LatticeReading, which: np.ndarray) -> Outputs:
+    """The shapes and the marks of these cells, over several crops of each."""
+    lattice = reading.lattice
+    cutter, where = CellCutter(reading.grey, lattice), which.reshape(lattice.seen.shape)
+    runs = [[reading.shapes[which], reading.marks[which]]]
+    for across, down, offset in OTHER_CROPS:
+        other = replace(
+            _resized(lattice, across, down), offsets=offset * lattice.offsets
+        )
+        runs.append(_run(cutter.ink(other, where))[:2])
+    weights = np.array([_letterness(shapes) for shapes, _ in runs]) + 1e-3
+    weights = (weights / weights.sum(0))[..., None]
+    logs = (np.log(np.array(own) + 1e-12) for own in zip(*runs, strict=True))
+    return [softmax((own * weights).sum(0)) for own in logs]

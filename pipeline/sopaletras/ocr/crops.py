@@ -1,6 +1,4 @@
-"""Cut cells out of a page as the small, upright squares that the network is
-trained on.
-"""
+"""Cut cells out of a page as the small, upright squares that the network reads."""
 
 from dataclasses import replace
 
@@ -8,14 +6,14 @@ import cv2
 import numpy as np
 
 from sopaletras.values import Lattice
+from sopaletras.values.pictures import halved
 
 CROP_SIDE = 32  # pixels
 GLYPH_SIDE = 17  # pixels that the page's typical glyph spans in a crop, on both axes
 PAPER_AND_INK = (85, 3)  # percentiles of a crop's grey levels
 # Of the page's usual contrast; fainter marks are not stretched to black.
 FAINTEST_INK = 0.4
-# How far a crop moves from the smooth map toward its own glyph, which may be a broken
-# piece.
+# How far a crop moves from the smooth map toward its glyph, which may be a mere piece.
 OWN_OFFSET = 0.7
 ALIASING_SIZE = 27  # pixels: a page with larger letters is shrunk before it is sampled
 REMAP_SIDE = 32_000  # pixels; cv2.remap takes no more
@@ -81,17 +79,13 @@ class CellCutter:
             points.min(0) - reach, 0, np.array(grey.shape[::-1]) - 2
         ).astype(int)
         right, bottom = np.maximum(points.max(0) + reach, self._origin + 2).astype(int)
-        self._grey, self._scale = (
-            grey[self._origin[1] : bottom, self._origin[0] : right],
-            1.0,
-        )
+        self._grey = grey[self._origin[1] : bottom, self._origin[0] : right]
+        self._scale = 1.0
         while (
             lattice.letter_size.min() * self._scale > ALIASING_SIZE
             and min(self._grey.shape) >= HALVED_SIDE
         ):
-            self._grey = cv2.resize(
-                self._grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
-            )
+            self._grey = halved(self._grey)
             self._scale /= 2
 
     def squares(
@@ -111,18 +105,14 @@ class CellCutter:
         return ~squares if lattice.light else squares
 
     def recentred(self, lattice: Lattice) -> Lattice:
-        """A hairline letter falls into pieces, and a crop that follows one of them
-        shows half a W.
-        """
+        """A crop that follows one piece of a hairline letter shows half a W."""
         far = (
             OWN_OFFSET * np.abs(lattice.offsets) > lattice.letter_size.min() / 8
         ).any(2)
         if not far.any():
             return lattice
-        middle, ticks = (
-            slice(CROP_SIDE // 4, -CROP_SIDE // 4),
-            np.linspace(-1, 1, CROP_SIDE),
-        )
+        middle = slice(CROP_SIDE // 4, -CROP_SIDE // 4)
+        ticks = np.linspace(-1, 1, CROP_SIDE)
         tried = (lattice, replace(lattice, offsets=lattice.offsets * 0))
         columns = [
             self.ink(each, far)[:, middle].clip(0).sum(1) + 1e-3 for each in tried

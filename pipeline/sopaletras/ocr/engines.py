@@ -16,9 +16,7 @@ from sopaletras.values.options import Ocr
 
 
 class Reader(Protocol):
-    """The built-in network settles where the cells are and which way is up; a reader
-    says what they hold.
-    """
+    """It says what the cells hold, once the built-in network has found them."""
 
     looks_twice: bool  # it is quick enough to read a doubtful line again
 

@@ -95,8 +95,9 @@ def _likeliest_script(logits: list[np.ndarray]) -> str:
 
 
 def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.ndarray:
-    """The reader spreads a wide gap's space over several steps, so that it may lead at
-    none. Where it is likelier than not that one of them has it, the likeliest does.
+    """A wide gap's space is spread over its steps, so that it may lead at none.
+
+    Where it is likelier than not that one of them has it, the likeliest does.
     """
     blank, space = names.index(BLANK), names.index(" ")
     best = probabilities.argmax(1)
@@ -113,9 +114,7 @@ def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.nda
 
 
 def _transcript(probabilities: np.ndarray, names: list[str]) -> Transcript:
-    """Without what is very unlikely, and with one step for each stretch of
-    bare paper.
-    """
+    """Without what is very unlikely, and with one step for each bare stretch."""
     probabilities = _with_spaces_gathered(probabilities, names)
     where, classes = np.nonzero(probabilities > LEAST_KEPT)
     kept = np.minimum(probabilities[where, classes].astype(float).round(5), SUREST)

@@ -1,5 +1,4 @@
-"""From the network's view of single cells to the letters of a page that has one script,
-one case and one font.
+"""From single cells to the letters of a page with one script, case and font.
 
 The network's odds are those of its training. Here the page's own take their place: of
 each case, each letter and each accent, as estimated from all its cells.
@@ -24,10 +23,8 @@ OTHER_SCRIPT_COST = 0.2
 # The share left to a case, a sign or a letter that the page seems not to use.
 RARE = 0.002
 RARE_CASE = 0.06  # a smaller share of a case is taken for misreadings
-MIN_WILD, MAX_WILD = (
-    0.01,
-    0.6,
-)  # of the cells; fewer are specks, and more are rings or boxes: no puzzle is mostly vowels
+# Of the cells. Fewer are specks, and more are rings or boxes.
+MIN_WILD, MAX_WILD = 0.01, 0.6
 PRIOR_COUNT = 3  # cells that each letter is credited with beforehand
 TRAINED_MARK_ODDS = 0.06  # of an accent on a letter that takes it
 # Before the page is seen; others are rarer.
@@ -47,8 +44,7 @@ def of_class(shapes: np.ndarray, name: str) -> np.ndarray:
 
 @dataclass(frozen=True)
 class _Script:
-    # The bare letters, the digits, and the signs for a wildcard and for several
-    # letters.
+    # The bare letters, the digits, and the signs for a wildcard and for several.
     alphabet: str
     # Kind x shape x letter: the share of upper case, lower case, digits and each sign.
     kinds: np.ndarray
@@ -104,10 +100,8 @@ def _kind_shares(
 
     This settles I, l and 1, and O and 0.
     """
-    by_kind, shares = (
-        likelihoods @ script.kinds.sum(2).T,
-        np.array([0.6, 0.2, 0.1, 0.05, 0.05]),
-    )
+    by_kind = likelihoods @ script.kinds.sum(2).T
+    shares = np.array([0.6, 0.2, 0.1, 0.05, 0.05])
     for _ in range(12):
         total = by_kind @ shares + rest
         shares = (by_kind * shares / total[:, None]).sum(0) + 1e-9
@@ -126,8 +120,7 @@ def spell(
     typical: np.ndarray,
     name: str | None = None,
 ) -> tuple[Letters, np.ndarray]:
-    """The letters, and how likely each cell is upper case, lower case, a digit, or of a
-    kind that the page lacks.
+    """The letters, and each cell's odds of upper case, lower case, digit or other.
 
     The page's odds are estimated from the `typical` cells.
     """
@@ -137,49 +130,55 @@ def spell(
         each: _kind_shares(likelihoods[typical], rest[typical], _script(each))
         for each in ([name] if name else [*ALPHABETS, "foreign"])
     }
-    cost = (
-        OTHER_SCRIPT_COST
-        * (typical.sum() + 10)
-        / float(shapes[typical].max(1).mean()) ** 2
-    )
+    legibility = float(shapes[typical].max(1).mean())
+    cost = OTHER_SCRIPT_COST * (typical.sum() + 10) / legibility**2
     name = max(fits, key=lambda each: fits[each][1] - cost * (each != "latin"))
-    script, shares = _script(name), fits[name][0]
-    shares = np.where(
-        shares < [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE], RARE, shares
-    ).astype(np.float32)
-    if shares.argmax() == 2 and not _any_sure(shapes[typical], _UNLIKE_DIGITS):
-        shares[:2] = RARE**3
-    # Narrow O and I read as 0 and 1.
-    elif shares.argmax() != 2 and not _any_sure(shapes[typical], "3479"):
-        shares[2] = RARE
-    shares[3] *= MIN_WILD < shares[3] < MAX_WILD
+    script, shares = _script(name), _without_slips(fits[name][0], shapes[typical])
     prior = np.tensordot(shares, script.kinds, 1)
-    by_letter, expected = likelihoods @ prior, prior.sum(0)
-    credit = (
-        PRIOR_COUNT / expected[expected > 0].max()
-        if expected[-1] < RARE_CASE
-        else np.inf
+    by_letter = likelihoods @ prior
+    is_slip = script.kinds[2].any(0) & (shares[2] <= RARE)
+    probabilities = _by_page_frequencies(
+        by_letter, rest, typical, prior.sum(0), is_slip
     )
-    boost = np.ones_like(expected)
-    for _ in range(3):
-        probabilities = by_letter * boost / ((by_letter @ boost) + rest)[:, None]
-        if np.isfinite(credit):
-            boost = (probabilities[typical].sum(0) / (expected + 1e-12) + credit) / (
-                typical.sum() + credit
-            )
-            if shares[2] <= RARE:  # or a few misread S would vouch for each other as 5
-                boost[script.kinds[2].any(0)] = 1 / PRIOR_COUNT
-    by_kind = (
-        likelihoods
-        @ script.kinds.sum(2).T
-        * shares
-        / (by_letter.sum(1) + rest)[:, None]
-    )
-    stray = 1 - rest - shapes @ (script.kinds[shares > RARE].sum((0, 2)) > 0)
     letters = _with_accents(name, pool(probabilities, looks), marks, typical)
-    return replace(
-        letters, kind=("upper", "lower", "digits")[shares[:3].argmax()]
-    ), np.column_stack([by_kind[:, :3], stray])
+    kind = ("upper", "lower", "digits")[shares[:3].argmax()]
+    by_kind = likelihoods @ script.kinds.sum(2).T * shares
+    by_kind /= (by_letter.sum(1) + rest)[:, None]
+    stray = 1 - rest - shapes @ (script.kinds[shares > RARE].sum((0, 2)) > 0)
+    return replace(letters, kind=kind), np.column_stack([by_kind[:, :3], stray])
+
+
+def _without_slips(shares: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    """The kinds' shares, without those that only misreadings give."""
+    least = [RARE_CASE, RARE_CASE, RARE_CASE, RARE, RARE]
+    shares = np.where(shares < least, RARE, shares).astype(np.float32)
+    if shares.argmax() == 2 and not _any_sure(shapes, _UNLIKE_DIGITS):
+        shares[:2] = RARE**3
+    elif shares.argmax() != 2 and not _any_sure(shapes, "3479"):
+        shares[2] = RARE  # narrow O and I read as 0 and 1
+    shares[3] *= MIN_WILD < shares[3] < MAX_WILD
+    return shares
+
+
+def _by_page_frequencies(
+    by_letter: np.ndarray,
+    rest: np.ndarray,
+    typical: np.ndarray,
+    expected: np.ndarray,
+    is_slip: np.ndarray,
+) -> np.ndarray:
+    """Each cell's probabilities, given how common each letter is on this page.
+
+    Digits among letters are slips, or a few misread S would vouch for each other as 5.
+    """
+    credit = PRIOR_COUNT / expected[expected > 0].max()
+    boost = np.ones_like(expected)
+    for _ in range(3 if expected[-1] < RARE_CASE else 1):
+        probabilities = by_letter * boost / ((by_letter @ boost) + rest)[:, None]
+        counts = probabilities[typical].sum(0) / (expected + 1e-12)
+        boost = (counts + credit) / (typical.sum() + credit)
+        boost[is_slip] = 1 / PRIOR_COUNT
+    return probabilities
 
 
 def pool(probabilities: np.ndarray, looks: np.ndarray) -> np.ndarray:
@@ -203,10 +202,8 @@ def _with_tildes(
 
     With none of those, it is a tilde.
     """
-    others, spanish = (
-        np.isin(letters, list(confused_with("Ñ"))),
-        np.isin(letters, list("ÑÁÉÍÓÚÜ")),
-    )
+    others = np.isin(letters, list(confused_with("Ñ")))
+    spanish = np.isin(letters, list("ÑÁÉÍÓÚÜ"))
     if "Ñ" not in letters or ((bare * shares)[:, ~others & ~spanish] > 0.5).any():
         return shares
     return shares * ~others + np.outer(shares[:, others].sum(1), letters == "Ñ")
@@ -222,10 +219,8 @@ def _with_accents(
         return Letters(name, alphabet, probabilities, printed)
     letters, columns, kinds = map(np.array, zip(*script.accented, strict=True))
     ratios = marks[:, kinds] / (marks[:, :1] + 1e-7) / TRAINED_MARK_ODDS
-    siblings, bare = (
-        columns[:, None] == columns,
-        probabilities[:, columns] * typical[:, None],
-    )
+    siblings = columns[:, None] == columns
+    bare = probabilities[:, columns] * typical[:, None]
     odds = usual = np.array([MARK_ODDS.get(letter, RARE / 4) for letter in letters])
     for _ in range(3):
         shares = ratios * odds / (1 + (ratios * odds) @ siblings)
@@ -240,9 +235,7 @@ def _with_accents(
     for at in np.flatnonzero(np.isin(letters, list(DISTINCT))):
         own = probabilities[:, columns[at]] * shares[:, at]
         probabilities[:, columns[at]] -= own
-        alphabet, probabilities = (
-            str(letters[at]) + alphabet,
-            np.column_stack([own, probabilities]),
-        )
+        alphabet = str(letters[at]) + alphabet
+        probabilities = np.column_stack([own, probabilities])
         columns += 1
     return Letters(name, alphabet, probabilities, printed)

@@ -13,9 +13,7 @@ UNDERLINE_DROPS = (0.08, 0.36)  # in heights of a capital, below the baseline
 
 
 def along_ink(strip: Strip, transcript: Transcript) -> Transcript:
-    """The transcript with its positions counted along the print, and not across the
-    strip's picture.
-    """
+    """The transcript with its positions along the print, and not the whole strip."""
     positions = np.clip(
         (np.array(transcript.positions) - strip.margin) / (1 - 2 * strip.margin), 0, 1
     )
@@ -39,9 +37,7 @@ def as_line(page: Page, strip: Strip, transcript: Transcript) -> TextLine:
 
 
 def _word_styles(strip: Strip, transcript: Transcript) -> np.ndarray:
-    """2 x characters: the width of each one's word's strokes, and how much of that word
-    is underlined.
-    """
+    """2 x characters: each one's word's stroke width, and its underlined share."""
     rows, columns = strip.picture.shape
     capital, baseline = rows / STRIP_HEIGHT, BASELINE * rows
     ink = np.clip(1.5 - strip.picture / np.float32(127.5), 0, 1)

@@ -1,20 +1,18 @@
-"""A second reader for smudges: blur the letters of some common fonts as the lens did,
-and compare them with the cells.
+"""A second reader for smudges, which compares the cells with blurred fonts.
 
-The network takes each crop alone, in any font. This takes the page's one font, size,
-blur and strength of ink as known, once it has fitted them, and so can tell a faint I
-from a dark H where no shape is left.
+The network takes each crop alone. This fits the page's one font, size, blur and
+strength of ink, and so can tell a faint I from a dark H where no shape is left.
 """
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.spelling import SURE
 from sopaletras.runtime.networks import TEMPLATES
 from sopaletras.values import LatticeReading, Letters
+from sopaletras.values.pictures import halved
 
 # Case x font x letter x row x column, with capitals half a side high.
 BANK = TEMPLATES.path.with_suffix(".npy")
@@ -30,9 +28,7 @@ CELL_REACH, GLYPH_REACH = 0.42, 0.75
 
 
 def may_help(letters: Letters, height: float) -> bool:
-    """On a grid of plain Latin letters that the network is unsure of, or so small that
-    all fonts look alike.
-    """
+    """On plain Latin letters that read unsurely, or are too small to show a font."""
     is_plain = np.isin(letters.printed, [*LETTERS, "Ñ"]).mean() > SURE
     sureness = letters.probabilities.max(1)
     is_hard = sureness.mean() < HARD or (
@@ -49,10 +45,8 @@ def _printed(
     `setting` holds the logs of the letters' height, their width and the blur.
     """
     height, width, blur = np.exp(setting)
-    ticks, source = (
-        np.arange(SIDE) - (SIDE - 1) / 2,
-        (np.arange(font.shape[1]) + 0.5) / font.shape[1] * 2 - 1,
-    )
+    ticks = np.arange(SIDE) - (SIDE - 1) / 2
+    source = (np.arange(font.shape[1]) + 0.5) / font.shape[1] * 2 - 1
 
     def lens(size: float, spread: float) -> np.ndarray:
         return np.exp(
@@ -102,40 +96,13 @@ def log_likelihoods(
     reading: LatticeReading, cells: np.ndarray, *, is_lower: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Cells x LETTERS, and each cell's ink as a unit vector, of its main components."""
-    lattice = replace(reading.lattice, offsets=reading.lattice.offsets / 2)
-    squares = (
-        CellCutter(reading.grey, lattice)
-        .squares(lattice, cells, 2 * SIDE)
-        .astype(np.float32)
-    )
-    levels = cv2.resize(
-        squares.reshape(-1, 2 * SIDE),
-        None,
-        fx=0.5,
-        fy=0.5,
-        interpolation=cv2.INTER_AREA,
-    ).reshape(-1, SIDE**2)
-    ink = 1 - levels / (
-        np.percentile(levels, 80, axis=1, keepdims=True).astype(np.float32) + 1
-    )
-    ticks = np.abs(np.arange(SIDE) - (SIDE - 1) / 2) / (SIDE * GLYPH_SIDE / CROP_SIDE)
-    beyond = (
-        (ticks * lattice.glyph[0] > CELL_REACH)
-        | (ticks[:, None] * lattice.glyph[1] > CELL_REACH)
-        | (np.maximum(ticks, ticks[:, None]) > GLYPH_REACH)
-    )
-    ink = np.where(beyond.ravel(), 0, ink)  # rules and neighbours
-    ink -= ink.mean(1, keepdims=True)
+    lattice, ink = reading.lattice, _ink(reading, cells)
     aspect = float(lattice.letter_size[0] / lattice.letter_size[1])
     pictures = _fit(ink, np.load(BANK)[int(is_lower)] / np.float32(255), aspect)
-    shared, own = (
-        np.einsum("cp,lsp->cls", ink, pictures, optimize=True),
-        (pictures**2).sum(2),
-    )
-    energy, best = (
-        (ink**2).sum(1),
-        (shared * np.abs(shared) / own).reshape(len(ink), -1).argmax(1),
-    )
+    shared = np.einsum("cp,lsp->cls", ink, pictures, optimize=True)
+    own = (pictures**2).sum(2)
+    energy = (ink**2).sum(1)
+    best = (shared * np.abs(shared) / own).reshape(len(ink), -1).argmax(1)
     strengths = (shared / own).reshape(len(ink), -1)[np.arange(len(ink)), best]
     strength = max(float(np.median(strengths)), 1e-9)
     noise = np.median(energy - strengths**2 * own.ravel()[best]) / FREEDOM + 1e-9
@@ -144,16 +111,32 @@ def log_likelihoods(
         SHIFTS**2 + SHIFTS[:, None] ** 2
     ).ravel()
     logs = np.logaddexp.reduce(logs, axis=2)
-    ink -= ink.mean(0)
-    looks = (
-        ink
-        @ np.linalg.svd(
-            ink[:: len(ink) // (4 * FITTED_CELLS) + 1], full_matrices=False
-        )[2][:FREEDOM].T
+    return logs - logs.max(1, keepdims=True), _looks(ink)
+
+
+def _ink(reading: LatticeReading, cells: np.ndarray) -> np.ndarray:
+    """Cells x pixels, each about its own mean."""
+    lattice = replace(reading.lattice, offsets=reading.lattice.offsets / 2)
+    squares = CellCutter(reading.grey, lattice).squares(lattice, cells, 2 * SIDE)
+    column = squares.reshape(-1, 2 * SIDE).astype(np.float32)
+    levels = halved(column).reshape(-1, SIDE**2)
+    paper = np.percentile(levels, 80, axis=1, keepdims=True).astype(np.float32)
+    ink = 1 - levels / (paper + 1)
+    ticks = np.abs(np.arange(SIDE) - (SIDE - 1) / 2) / (SIDE * GLYPH_SIDE / CROP_SIDE)
+    beyond = (
+        (ticks * lattice.glyph[0] > CELL_REACH)
+        | (ticks[:, None] * lattice.glyph[1] > CELL_REACH)
+        | (np.maximum(ticks, ticks[:, None]) > GLYPH_REACH)
     )
-    return logs - logs.max(1, keepdims=True), looks / (
-        np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9
-    )
+    ink = np.where(beyond.ravel(), 0, ink)  # rules and neighbours
+    return ink - ink.mean(1, keepdims=True)
+
+
+def _looks(ink: np.ndarray) -> np.ndarray:
+    centred = ink - ink.mean(0)
+    sample = centred[:: len(ink) // (4 * FITTED_CELLS) + 1]
+    looks = centred @ np.linalg.svd(sample, full_matrices=False)[2][:FREEDOM].T
+    return looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9)
 
 
 def suits(letters: Letters, logs: np.ndarray) -> bool:
@@ -166,9 +149,7 @@ def suits(letters: Letters, logs: np.ndarray) -> bool:
 
 
 def blend(letters: Letters, logs: np.ndarray, weights: list[float]) -> Letters:
-    """`weights` are those of the network's log odds, and of the templates', which are
-    trusted only so far.
-    """
+    """`weights` are for the network's log odds, the templates', and their limit."""
     columns = [LETTERS.find(letter.replace("Ñ", "N")) for letter in letters.alphabet]
     theirs = np.where(np.array(columns) < 0, -np.inf, logs[:, columns])
     evidence = (

@@ -6,8 +6,9 @@ Starting it costs a tenth of a second, so many cells go to it on one sheet.
 import os
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from html import unescape
 
 import cv2
 import numpy as np
@@ -25,16 +26,15 @@ LANGUAGES = {"latin": ("spa", "eng"), "greek": ("ell",), "cyrillic": ("rus",)}
 CROP_SIDE = 48  # pixels, which makes a letter about 25 high
 LINE_PITCH = CROP_SIDE * 4 // 3
 PER_LINE = 9
-# Of each shape at least, in shuffled places: Tesseract's errors depend on a letter's
-# neighbours.
+# Of each shape, in shuffled places, since a letter's neighbours sway Tesseract.
 COPIES = 4
 MIN_GLYPHS = 420  # on the sheets of one page
 SAME_SHAPE = 0.93  # cosine between the features of two cells that hold one letter
-# Of the crop's side, from its middle: ink that lies wholly outside belongs to a rule or
-# a neighbour.
+# Of the crop's side, from its middle: ink wholly beyond is a rule's or a neighbour's.
 CORE = 0.3
 LINES_PER_SHEET = 300
 ABSTENTION = 0.02  # votes for no letter, so that a lone vote is never certainty
+UNALIGNED_VOTE = 0.4  # on a line that gave too many characters, or too few
 INKED = 0.4  # of full ink
 _WORD = re.compile(r"class='ocrx_word'.*?(?=class='ocrx_word'|\Z)", re.DOTALL)
 _CHARACTER = re.compile(r"x_bboxes (\d+) (\d+) (\d+) (\d+); x_conf ([\d.]+)'>([^<]*)<")
@@ -64,51 +64,18 @@ class TesseractReader:
         )
 
     def read_cells(self, reading: LatticeReading, cells: np.ndarray) -> Letters:
-        ink = CellCutter(reading.grey, reading.lattice).ink(
-            reading.lattice, cells, CROP_SIDE
-        )
-        groups, letterness = (
-            _group_alike(reading.looks[cells.ravel()]),
-            reading.evidence[cells.ravel(), 0],
-        )
-        shapes = int(groups.max()) + 1
-        rng = np.random.default_rng(0)
-        copies = max(COPIES, min(MIN_GLYPHS // shapes, 3 * COPIES))
-        members = [
-            rng.permutation(np.flatnonzero(groups == group)) for group in range(shapes)
-        ]
-        shown = rng.permutation(
-            np.concatenate([np.resize(own, copies) for own in members])
-        )
-        lines = [
-            shown[first : first + PER_LINE] for first in range(0, len(shown), PER_LINE)
-        ]
-        glyphs = {cell: _trimmed(ink[cell]) for cell in set(shown.tolist())}
-        read = self._read(
-            [np.hstack([glyphs[cell] for cell in line]) for line in lines]
-        )
-
+        lattice = reading.lattice
+        ink = CellCutter(reading.grey, lattice).ink(lattice, cells, CROP_SIDE)
+        groups = _group_alike(reading.looks[cells.ravel()])
+        letterness = reading.evidence[cells.ravel(), 0]
         kind = reading.letters.kind if self._script == "latin" else "upper"
-        votes = np.zeros((shapes, len(self._alphabet)), np.float32)
-        spellings: list[list[str]] = [[] for _ in range(shapes)]
-        for line, sightings in zip(lines, read, strict=True):
-            sightings = [sighting for sighting in sightings if sighting[0] != " "]
-            edges = np.cumsum([glyphs[cell].shape[1] for cell in line])
-            in_order = len(sightings) == len(line)
-            for at, (character, x, _, _) in enumerate(sightings):
-                group = groups[
-                    line[
-                        at
-                        if in_order
-                        else min(int(np.searchsorted(edges, x)), len(line) - 1)
-                    ]
-                ]
-                letter = self._as_letter(character, kind)
-                if fold_cell(letter) in self._alphabet:
-                    votes[group, self._alphabet.index(fold_cell(letter))] += (
-                        1 if in_order else 0.4
-                    )
-                    spellings[group].append(letter)
+        votes = np.zeros((groups.max() + 1, len(self._alphabet)), np.float32)
+        spellings: list[list[str]] = [[] for _ in votes]
+        for cell, character, weight in self._votes(ink, _shuffled_copies(groups)):
+            letter = self._as_letter(character, kind)
+            if fold_cell(letter) in self._alphabet:
+                votes[groups[cell], self._alphabet.index(fold_cell(letter))] += weight
+                spellings[groups[cell]].append(letter)
         votes **= 3  # a clear majority is far more than its share
         probabilities = votes / (votes.sum(1, keepdims=True) + ABSTENTION)
         printed = []
@@ -123,6 +90,28 @@ class TesseractReader:
             np.array(printed, object)[groups],
             kind,
         )
+
+    def _votes(
+        self, ink: np.ndarray, shown: np.ndarray
+    ) -> Iterator[tuple[int, str, float]]:
+        """Each cell that is `shown`, with a character seen there and its weight."""
+        lines = [shown[at : at + PER_LINE] for at in range(0, len(shown), PER_LINE)]
+        glyphs = {cell: _trimmed(ink[cell]) for cell in set(shown.tolist())}
+        read = self._read(
+            [np.hstack([glyphs[cell] for cell in line]) for line in lines]
+        )
+        for line, sightings in zip(lines, read, strict=True):
+            sightings = [sighting for sighting in sightings if sighting[0] != " "]
+            edges = np.cumsum([glyphs[cell].shape[1] for cell in line])
+            for at, (character, x, _, _) in enumerate(sightings):
+                if len(sightings) == len(line):
+                    yield line[at], character, 1
+                else:
+                    yield (
+                        line[np.searchsorted(edges[:-1], x)],
+                        character,
+                        UNALIGNED_VOTE,
+                    )
 
     def _as_letter(self, character: str, kind: str) -> str:
         letter = capital(as_kind(character, kind))
@@ -153,8 +142,6 @@ class TesseractReader:
             return [line for sheet in sheets for line in sheet]
 
     def _read_sheet(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
-        from html import unescape
-
         width = max(line.shape[1] for line in lines)
         sheet = np.full(
             ((len(lines) + 1) * LINE_PITCH, width + LINE_PITCH), 255, np.uint8
@@ -176,38 +163,27 @@ class TesseractReader:
             ) from None
         read: list[list[Sighting]] = [[] for _ in lines]
         for word in _WORD.findall(markup):
-            found = [
-                (
-                    unescape(text)[:1],
-                    (int(left) + int(right)) / 2 - margin,
-                    (int(top) + int(bottom)) / 2,
-                    float(sure) / 100,
-                )
-                for left, top, right, bottom, sure, text in _CHARACTER.findall(word)
-                if text
-            ]
-            if found:
-                line_read = read[
-                    int(
-                        np.clip(
-                            (np.median([s[2] for s in found]) - margin) // LINE_PITCH,
-                            0,
-                            len(lines) - 1,
-                        )
-                    )
-                ]
-                if line_read:
-                    line_read.append(
-                        (" ", (line_read[-1][1] + found[0][1]) / 2, found[0][2], 1.0)
-                    )
-                line_read += found
+            found = list(_sightings(word, margin))
+            if not found:
+                continue
+            level = np.median([y for _, _, y, _ in found]) - margin
+            own = read[int(np.clip(level // LINE_PITCH, 0, len(lines) - 1))]
+            if own:
+                own.append((" ", (own[-1][1] + found[0][1]) / 2, found[0][2], 1.0))
+            own += found
         return read
 
 
+def _sightings(word: str, margin: int) -> Iterator[Sighting]:
+    for *box, confidence, text in _CHARACTER.findall(word):
+        left, top, right, bottom = map(int, box)
+        x, y = (left + right) / 2 - margin, (top + bottom) / 2
+        if text:
+            yield unescape(text)[:1], x, y, float(confidence) / 100
+
+
 def _as_step(character: str, confidence: float) -> Step:
-    """Tesseract names no rivals, and its confidences crowd between 0.9 and 1, even on
-    errors.
-    """
+    """Tesseract names no rivals, and its confidences are over 0.9 even on errors."""
     probability = min(max(round(confidence**8, 3), 2 * ABSTENTION), 1 - ABSTENTION**2)
     return {character: probability, BLANK: round(ABSTENTION * (1 - probability), 5)}
 
@@ -223,6 +199,14 @@ def _group_alike(unit: np.ndarray) -> np.ndarray:
         near[0] = True
         groups[waiting[near]] = groups.max() + 1
     return groups
+
+
+def _shuffled_copies(groups: np.ndarray) -> np.ndarray:
+    """Some cells of each group, by their numbers."""
+    rng, shapes = np.random.default_rng(0), int(groups.max()) + 1
+    copies = max(COPIES, min(MIN_GLYPHS // shapes, 3 * COPIES))
+    members = [rng.permutation(np.flatnonzero(groups == own)) for own in range(shapes)]
+    return rng.permutation(np.concatenate([np.resize(own, copies) for own in members]))
 
 
 def _trimmed(ink: np.ndarray) -> np.ndarray:

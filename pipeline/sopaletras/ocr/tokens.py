@@ -27,8 +27,7 @@ SYLLABLES = 0.3
 DIGRAPHS = {"CH": 1, "LL": 1, "QU": 1, "IJ": 1} | dict.fromkeys(
     ("RR", "NY", "SZ", "TH", "DZ"), 0.2
 )
-# So few cells that seem to hold several letters, and none of them a digraph, are only
-# smudged.
+# So few cells of several letters, and none of them a digraph, are only smudged.
 MAX_SMUDGES = 2
 DOUBTED = SURE / 2  # the least probability that a token is given
 # The probability from which a cell among syllables is taken to hold one letter.
@@ -47,21 +46,15 @@ def with_tokens(
 
     A token's sureness is kept under its first letter.
     """
-    probabilities, printed = (
-        letters.probabilities[:, :-1].copy(),
-        letters.printed.copy(),
-    )
+    probabilities = letters.probabilities[:, :-1].copy()
+    printed, alphabet = letters.printed.copy(), letters.alphabet[:-1]
     result = replace(
-        letters,
-        alphabet=letters.alphabet[:-1],
-        probabilities=probabilities,
-        printed=printed,
+        letters, alphabet=alphabet, probabilities=probabilities, printed=printed
     )
     is_several = printed == SEVERAL
     are_syllables = bool(is_several.mean() > SYLLABLES)
 
-    # Where some cells hold several letters, so may any that the network could not read
-    # as one.
+    # Where some cells hold several letters, so may any that did not read as one.
     is_unsure = probabilities.max(1) < (
         SURE_AMONG_SYLLABLES if are_syllables else DOUBTED
     )
@@ -74,32 +67,34 @@ def with_tokens(
         printed[is_several] = UNREADABLE
         return result
 
-    digraphs = (
-        tokens
-        if are_syllables or letters.script != "latin"
-        else _likeliest_digraphs(transcripts)
-    )
+    has_digraphs = letters.script == "latin" and not are_syllables
+    digraphs = _likeliest_digraphs(transcripts) if has_digraphs else tokens
+    usual = {own for own in DIGRAPHS if digraphs.count(own) >= USUAL_DIGRAPH}
     asked = np.flatnonzero(is_asked).tolist()
     for at, transcript, token, digraph in zip(
         asked, transcripts, tokens, digraphs, strict=True
     ):
         sureness = max(_sureness(transcript), DOUBTED)
-        is_surely_several = is_several[at] and letters.probabilities[at, -1] > SURE
         is_suspect = len(token) < 2 or (sureness < SURE and not are_syllables)
-        if is_several[at] and is_suspect and token not in DIGRAPHS:
-            is_digraph = (is_surely_several or len(token) != 1) and digraph != token
-            token, sureness = (digraph, SURE**2) if is_digraph else (token, DOUBTED)
-        if (
-            is_surely_several
-            and token in DIGRAPHS
-            and digraphs.count(token) >= USUAL_DIGRAPH
-        ):
-            sureness = max(sureness, USUAL_SURENESS)
+        if is_several[at]:
+            is_sure = letters.probabilities[at, -1] > SURE
+            if is_suspect and token not in DIGRAPHS:
+                token, sureness = _or_digraph(token, digraph, is_surely_several=is_sure)
+            if is_sure and token in usual:
+                sureness = max(sureness, USUAL_SURENESS)
         if token:
             _write_token(result, at, token, sureness)
         elif is_several[at]:
             printed[at] = UNREADABLE
     return result
+
+
+def _or_digraph(
+    token: str, digraph: str, *, is_surely_several: bool
+) -> tuple[str, float]:
+    """What a cell that read badly holds, and how surely."""
+    is_digraph = (is_surely_several or len(token) != 1) and digraph != token
+    return (digraph, SURE**2) if is_digraph else (token, DOUBTED)
 
 
 def _write_token(letters: Letters, at: int, token: str, sureness: float) -> None:
@@ -121,9 +116,7 @@ def _letters(transcript: Transcript, kind: str) -> str:
 
 
 def _sureness(transcript: Transcript) -> float:
-    """The probability that its letters are right, and that none was missed between
-    them.
-    """
+    """The probability that its letters are right, and that none was missed."""
     sureness = math.prod(transcript.confidences)
     for gap in (step for step in transcript.steps if next(iter(step)) == BLANK):
         missed = (
@@ -136,9 +129,7 @@ def _sureness(transcript: Transcript) -> float:
 
 
 def _likeliest_digraphs(transcripts: list[Transcript]) -> list[str]:
-    """Each by the letters that were seen or nearly seen in it, and by the digraphs that
-    the rest seem to be.
-    """
+    """Each by the letters that were nearly seen in it, and by the other cells."""
     likelihoods = np.array(
         [
             [_fit(transcript, digraph) for digraph in DIGRAPHS]
@@ -235,9 +226,7 @@ def _wide_ink(squares: np.ndarray) -> np.ndarray:
 
 
 def _as_strip(ink: np.ndarray, rows: int) -> np.ndarray:
-    """With the margins of a line of print: after a longer gap, the line reader takes a
-    first letter for a bullet.
-    """
+    """With a line's margins: after a longer gap, a first letter reads as a bullet."""
     inked = np.flatnonzero(ink.max(0) > 0.5)
     ink = ink[:, max(inked[0] - 1, 0) : inked[-1] + 2] if len(inked) else ink
     margins = (((rows - len(ink)) // 2, (rows - len(ink) + 1) // 2), (rows // 4,) * 2)

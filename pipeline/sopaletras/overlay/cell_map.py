@@ -14,9 +14,7 @@ NUMBER_SIZE = 0.3  # in cells
 
 
 class CellMap:
-    """The local steps round each cell, so that a band follows the page's perspective
-    and curl.
-    """
+    """The local steps round each cell, so a band follows perspective and curl."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._centres = np.array(
@@ -68,9 +66,7 @@ class CellMap:
         )
 
     def number_places(self, words: Sequence[Word]) -> dict[int, np.ndarray]:
-        """For each found word's number, from 1, a point on the edge of its first cell
-        that no other number has.
-        """
+        """For each found word's number, from 1, a free point by its first cell."""
         points, taken = {}, set[Cell]()
         for number, place in (
             (at, word.place) for at, word in enumerate(words, 1) if word.place
@@ -79,8 +75,7 @@ class CellMap:
             sides = sorted(
                 DIRECTIONS.values(), key=lambda side: -behind @ side / np.hypot(*side)
             )
-            # Edges and corners are counted in half cells, so that two cells name the
-            # one that they share alike.
+            # In half cells, so that two cells name the edge that they share alike.
             spots = {
                 (2 * place.start[0] + down, 2 * place.start[1] + across): (across, down)
                 for down, across in sides
@@ -91,9 +86,7 @@ class CellMap:
         return points
 
     def _bent_band(self, place: Place) -> np.ndarray:
-        """Out along one side and back along the other: round the outside of each turn,
-        and mitred on its inside.
-        """
+        """Out along one side and back along the other, round each turn."""
         there_and_back, points = [*place.cells, *place.cells[-2::-1]], []
         steps = np.diff(there_and_back, axis=0)
         headings = np.arctan2(*steps.T)
@@ -145,9 +138,7 @@ class CellMap:
         return np.concatenate(parts)
 
     def box(self, place: Place) -> Box:
-        """The tightest box round its band, along the line from its first cell to its
-        last.
-        """
+        """The tightest box round its band, along the line between its ends."""
         outline = self.band(place) @ (1, 1j)
         ends = [
             self.within(cell, np.zeros(2)) @ (1, 1j)
@@ -155,10 +146,8 @@ class CellMap:
         ]
         heading = np.exp(1j * np.angle(ends[1] - ends[0]))
         along, across = (outline / heading).real, (outline / heading).imag
-        xs, ys = (
-            np.array([along.min(), along.max()]),
-            np.array([across.min(), across.max()]),
-        )
+        xs = np.array([along.min(), along.max()])
+        ys = np.array([across.min(), across.max()])
         corners = (xs[[0, 1, 1, 0]] + 1j * ys[[0, 0, 1, 1]]) * heading
         return tuple(
             (round(corner.real, 1), round(corner.imag, 1))

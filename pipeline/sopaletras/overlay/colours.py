@@ -1,6 +1,4 @@
-"""Colours that tell neighbouring words apart and stand out from the paper, for
-colour-blind readers too.
-"""
+"""Colours that part neighbouring words, on any paper and for colour-blind eyes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,8 +22,7 @@ PALETTE: tuple[Colour, ...] = (
     (90, 40, 170),
     (110, 120, 0),
 )
-# Rough views of RGB: with all cones, without the green ones, without the red ones,
-# without the blue ones.
+# Rough views of RGB: with all cones, and without the green, the red or the blue.
 _VISIONS = np.array(
     [
         [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
@@ -52,8 +49,7 @@ def choose_colours(words: Sequence[Word], paper: Colour = WHITE) -> list[Colour]
     for at, run in enumerate(cells):
         for cell in run:
             at_cell[cell].add(at)
-    # A tint can only darken, so a colour shows by what it takes from the paper's own
-    # hue.
+    # A tint can only darken, so a colour shows by what it takes from the paper's hue.
     hue = np.array(paper) / max(*paper, 1)
     showing = (
         np.linalg.norm(hue * (255 - np.array(PALETTE)), axis=1)

@@ -72,10 +72,8 @@ def page_marks(
 
 
 def warning_marks(result: PageResult, *, is_plain: bool) -> list[Mark]:
-    colour, width = (
-        BLACK if is_plain else WARNING,
-        FRAME_LINE * max(result.width or 0, result.height or 0),
-    )
+    colour = BLACK if is_plain else WARNING
+    width = FRAME_LINE * max(result.width or 0, result.height or 0)
     return [
         Mark(padded(frame.box, 3 * width), colour, width, filled=False)
         for frame in result.frames
@@ -160,9 +158,7 @@ def _list_marks(word: Word, colour: Colour, shown: int) -> Iterator[Mark]:
 def _number_marks(
     word: Word, number: str, point: np.ndarray, cells: CellMap, colour: Colour
 ) -> Iterator[Mark]:
-    """By the word's first letter, on a patch that keeps the bands off it, and by its
-    entry.
-    """
+    """By the word's first letter, on a white patch, and by its entry."""
     assert word.place
     shift = point - cells.within(word.place.start, np.zeros(2))
     digits = NUMBER_SIZE * _outline(number)

@@ -19,9 +19,7 @@ def paint(
     scale: float,
     corner: np.ndarray | int = 0,
 ) -> None:
-    """`scale` is pixels for each unit of the page, and `corner` is where these pixels
-    lie among the page's.
-    """
+    """`scale` is pixels to a unit. `corner` is where these lie among the page's."""
     if not marks:
         return
     outlines = [mark.outline * scale - 0.5 - corner for mark in marks]

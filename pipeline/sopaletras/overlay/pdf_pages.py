@@ -8,8 +8,7 @@ from typing import BinaryIO
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-# All else that a page has may lead to other pages: its links, its article, its place in
-# the structure.
+# All else that a page has, such as its links, may lead to other pages.
 PAGE_KEYS = frozenset(
     ("/Type", "/Parent", "/Contents", "/Resources", "/Group", "/Rotate", "/UserUnit")
     + ("/MediaBox", "/CropBox", "/BleedBox", "/TrimBox", "/ArtBox")
@@ -25,8 +24,7 @@ NAMED_RESOURCES = (
 
 
 def unlocked(original: BinaryIO, password: str | None) -> pikepdf.Pdf:
-    # Before AES-256, a password was kept as Latin-1. And the run's password may be for
-    # its other files.
+    # Before AES-256, a password was Latin-1. And the run's may be for other files.
     attempts: tuple[str | bytes, ...] = (
         password or "",
         (password or "").encode("latin-1", "replace"),
@@ -40,9 +38,7 @@ def unlocked(original: BinaryIO, password: str | None) -> pikepdf.Pdf:
 def lock(
     password: str | None, originals: Sequence[pikepdf.Pdf]
 ) -> pikepdf.Encryption | None:
-    """For a PDF that is made afresh: the password that opens its inputs, and no right
-    that one withholds.
-    """
+    """For a new PDF: its inputs' password, and no right that one of them withholds."""
     rights = [original.allow for original in originals if original.is_encrypted]
     if not password and not rights:
         return None
@@ -57,9 +53,7 @@ def lock(
 
 
 def flatten(original: pikepdf.Pdf) -> None:
-    """Make its fields and stamps part of its pages, so that a page shows the same
-    without its form.
-    """
+    """Make its fields and stamps part of its pages, so that they need no form."""
     original.generate_appearance_streams()
     original.flatten_annotations("all")
 
@@ -99,9 +93,7 @@ def _keep_used_resources(
 
 
 def _drawings(resources: Iterable[pikepdf.Object]) -> Iterable[pikepdf.Object]:
-    """Those that have resources of their own: forms, tiling patterns and the groups of
-    soft masks.
-    """
+    """Those with resources of their own: forms, patterns and soft masks' groups."""
     for own in resources:
         mask = own.get(Name.SMask) if isinstance(own, Dictionary) else None
         drawing = mask.get(Name.G) if isinstance(mask, Dictionary) else own
@@ -120,9 +112,7 @@ def hidden_layers(original: pikepdf.Pdf) -> list[pikepdf.Object]:
 
 
 def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
-    """Round a page of the trimmed size, put the bleed and the margin that a book's page
-    has.
-    """
+    """Give a page of the trimmed size the bleed and the margin of a book's page."""
     if Name.TrimBox not in model.obj:
         return
     trim = pikepdf.Rectangle(Array(model.trimbox))

@@ -10,7 +10,7 @@ from sopaletras.values import NO_CELL, PageResult, SopaError
 
 CELL = 44  # pixels
 MAX_SIDE = 8000  # pixels
-# In sizes of the type: a cell's side, and from the top of its ink to a capital's middle.
+# In sizes of the type: a cell's side, and from its ink's top to a capital's middle.
 ROOM, MIDDLE = 1.7, 1.14
 
 

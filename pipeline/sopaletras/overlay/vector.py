@@ -183,16 +183,11 @@ class MarkedPdf:
         return stamp
 
     def _make_field(self, stamp: pikepdf.Object, number: int) -> None:
-        """Viewers draw a form's fields over all else, so the marks become one: a button
-        that does nothing.
-        """
-        stamp.Subtype, stamp.FT, stamp.Ff = (
-            Name.Widget,
-            Name.Btn,
-            PUSH_BUTTON | READ_ONLY,
-        )
-        # A form may ask viewers to draw its fields afresh, and a button then keeps
-        # only its icon.
+        """Viewers draw fields over all else, so the marks become an idle button."""
+        stamp.Subtype = Name.Widget
+        stamp.FT = Name.Btn
+        stamp.Ff = PUSH_BUTTON | READ_ONLY
+        # A button that a viewer draws afresh keeps only its icon.
         box = pikepdf.Rectangle(stamp.Rect)  # type: ignore[call-overload]
         icon = self._pdf.make_stream(
             f"1 0 0 1 {-box.llx:.2f} {-box.lly:.2f} cm /Marks Do".encode(),
@@ -234,9 +229,7 @@ class MarkedPdf:
         )
 
     def append(self, other: BinaryIO) -> None:
-        """All the pages of another PDF, with the margins that its own last page has
-        beyond its trim.
-        """
+        """All the pages of another PDF, with the margins of this one's last page."""
         self._lenders[other], last = pikepdf.open(other), self._pdf.pages[-1]
         for page in self._lenders[other].pages:
             self._pdf.pages.append(page)
@@ -272,9 +265,7 @@ class MarkedPdf:
 
 
 class _DeferredErrors(io.RawIOBase):
-    """An error that is raised while QPDF writes aborts the whole process, so it is kept
-    for afterwards.
-    """
+    """An error that is raised while QPDF writes aborts the process, so it waits."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -324,9 +315,7 @@ def _path(points: np.ndarray) -> str:
 
 
 def _state_guards(page: pikepdf.Page) -> tuple[int, int]:
-    """How many q and Q isolate the page's content, even where its own are
-    unbalanced.
-    """
+    """How many q and Q isolate the page's content, even if its own are unbalanced."""
     depth = lowest = 0
     for instruction in pikepdf.parse_content_stream(page, "q Q"):
         depth += 1 if str(instruction.operator) == "q" else -1

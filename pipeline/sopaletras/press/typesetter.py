@@ -113,9 +113,7 @@ class Typesetter:
         ink: Ink = BLACK,
         align: float = 0,
     ) -> None:
-        """`align` is the share of the line that lies left of `start`, which is on its
-        baseline.
-        """
+        """`start` is on the baseline, with this share of the line left of it."""
         self.fill_with(ink)
         self.canvas.setFont(FONT_NAME, size)
         self.canvas.drawString(

@@ -1,6 +1,4 @@
-"""A sheet's notices as sentences, each of which names the lines or the cells that it
-doubts.
-"""
+"""A sheet's notices as sentences, which name the lines or cells that they doubt."""
 
 import math
 from collections import defaultdict

@@ -12,9 +12,7 @@ MAX_NAMED = 8  # words, in one reason
 
 class Summary:
     def __init__(self, lang: str, *, shared_words: bool) -> None:
-        """`shared_words` are tried in every grid, and count as found if any
-        holds them.
-        """
+        """`shared_words` count as found if any grid holds them."""
         self._shared_words, self._lang = shared_words, lang
         self._counts: Counter[str] = Counter()
         self._statuses: Counter[str] = Counter()
@@ -73,9 +71,7 @@ class Summary:
         )
 
     def lines(self) -> Iterator[str]:
-        """Each page is counted once: as solved, as having no puzzle, or as one to
-        check.
-        """
+        """Each page counts once: as solved, as no puzzle, or as one to check."""
         counts = {
             name: self._counts[name] for name in ("solved", "skipped", "doubtful")
         }

@@ -37,10 +37,8 @@ def word_rows(result: PageResult) -> Iterator[Row]:
     """
     numbers = {id(puzzle): at for at, puzzle in enumerate(result.puzzles, 1)}
     for sheet in result.by_sheet():
-        page, warnings = (
-            (sheet.source, sheet.page, sheet.status),
-            " ".join(sheet.warnings),
-        )
+        page = (sheet.source, sheet.page, sheet.status)
+        warnings = " ".join(sheet.warnings)
         words = [(puzzle, word) for puzzle in sheet.puzzles for word in puzzle.words]
         for puzzle, word in words:
             others = " ".join(

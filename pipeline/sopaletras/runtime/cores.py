@@ -11,8 +11,7 @@ THREAD_VARIABLES = (
     "OPENCV_FOR_THREADS_NUM",
     "MKL_NUM_THREADS",
 )
-# By default an idle thread spins while it waits. On a busy machine it then burns the
-# time that its partner needs.
+# By default an idle thread spins, and on a busy machine burns its partner's time.
 NO_SPINNING = {
     "OPENCV_THREAD_POOL_ACTIVE_WAIT_WORKER": "0",
     "OPENCV_THREAD_POOL_ACTIVE_WAIT_MAIN": "0",

@@ -1,6 +1,4 @@
-"""The fitted networks: each is an ONNX file, with a manifest beside it that says what
-its outputs mean.
-"""
+"""The fitted networks. Each is an ONNX file, with a manifest of what it gives."""
 
 import json
 import os

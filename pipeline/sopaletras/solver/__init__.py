@@ -1,1 +1,1 @@
-"""Stage 3. Letters and lines become words, and the words get places. It sees no pixels."""
+"""Stage 3. Letters and lines become words, and words get places. It sees no pixels."""

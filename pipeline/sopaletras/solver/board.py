@@ -49,9 +49,7 @@ def code_points(text: str) -> np.ndarray:
 
 
 class Board:
-    """The cells as one flat array of codes, walled on every side, so that a run simply
-    ends at a wall.
-    """
+    """The cells as one flat array of codes, with a wall all round to end each run."""
 
     def __init__(self, grid: LetterGrid, rules: Rules = Rules()) -> None:
         self.rules, self.shape = rules, (len(grid.rows), len(grid.rows[0]))
@@ -181,10 +179,8 @@ class Board:
         if place.bent:
             return [row * self.stride + column for row, column in place.path]
         down, across = DIRECTIONS[place.direction]
-        start, step = (
-            place.start[0] * self.stride + place.start[1],
-            down * self.stride + across,
-        )
+        start = place.start[0] * self.stride + place.start[1]
+        step = down * self.stride + across
         return range(start, start + step * place.length, step)
 
     def cell_text(self, index: int) -> str:

@@ -1,8 +1,4 @@
-"""The page's words, or the user's, as evidence on its grids: which are puzzles, and
-where each ends.
-
-No pixels.
-"""
+"""Words as evidence on a page's grids: which are puzzles, and where each ends."""
 
 import math
 from collections.abc import Sequence
@@ -19,8 +15,7 @@ from sopaletras.values.reading import SIDES, box_round
 
 # Log odds that looks alone can give either way, so that three words outweigh them.
 MAX_LOOK_ODDS = 12.0
-# Of the page's largest grid, in cells or in area: a smaller one needs words to be a
-# puzzle.
+# Of the largest grid's cells or area: a smaller one needs words to be a puzzle.
 LOGO_SHARE = 0.4
 MAX_WITNESSES = 200  # words
 NO_FILLER = 0.75  # the most of its box that a grid with no filler fills
@@ -85,10 +80,8 @@ def _without_idle_borders(
     is_letter = cells != NO_CELL
     if is_letter.mean() > NO_FILLER or not (board := Board(grid, rules)).is_plain:
         return grid
-    used, found = (
-        np.zeros_like(is_letter),
-        find_exact(board, list({board.key(text) for text in texts} - {""})),
-    )
+    used = np.zeros_like(is_letter)
+    found = find_exact(board, list({board.key(text) for text in texts} - {""}))
     for place in (places[0] for places in found if places):
         used[tuple(np.array(place.cells).T - 1)] = True
     if not used.any() or not all(found):
@@ -107,9 +100,7 @@ def _without_idle_borders(
 
 
 def _without_fringe(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> LetterGrid:
-    """Without the doubtful cells round it, but for those that a word needs, and the
-    ones in line with them.
-    """
+    """Without the doubtful cells round it, but for the lines that a word needs."""
     assert grid.belonging is not None
     cells = grid.cells()
     if not (fringe := (grid.belonging < 0) & (cells != NO_CELL)).any():
@@ -151,54 +142,39 @@ def _without_fringe(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> Let
 def run_off_edges(
     board: Board, words: Sequence[Word], width: float, height: float
 ) -> list[Notice]:
-    """A crop between two rows slices no letter, but the words that are missing run up
-    to it.
-    """
-    centres, missing = (
-        board.grid.centres,
-        [board.key(word.word) for word in words if not word.found][:MAX_WITNESSES],
-    )
+    """A crop between rows slices no letter, but the missing words run up to it."""
+    centres = board.grid.centres
+    missing = [board.key(word.word) for word in words if not word.found][:MAX_WITNESSES]
     if centres is None or not missing or min(board.shape) < 2:
         return []
-    indices, notices = (
-        np.arange(len(board.codes)).reshape(-1, board.stride)[1:-1, 1:-1],
-        [],
-    )
+    indices = np.arange(len(board.codes)).reshape(-1, board.stride)[1:-1, 1:-1]
+    notices = []
     for turn in range(4):
-        (border, inner), cells = np.rot90(centres, turn)[:2], np.rot90(indices, turn)
+        border, inner = np.rot90(centres, turn)[:2]
         x, y = (2 * border - inner).mean(0)
-        margins, pitch = (
-            (y, width - x, height - y, x),
-            float(np.linalg.norm(border - inner, axis=1).mean()),
-        )
-        if min(margins) > 0:
-            continue
-        inward = int(cells[1, 0] - cells[0, 0]) + np.array([-1, 0, 1]) * int(
-            cells[0, 1] - cells[0, 0]
-        )
-        runs = cells[0][:, None, None] + inward[:, None] * np.arange(len(cells))
-        lines = {
-            "".join(map(chr, run))
-            for run in board.codes.take(runs, mode="clip")
-            .reshape(-1, len(cells))
-            .tolist()
-        }
-        stubs = [
-            part[-size:]
-            for key in missing
-            for part in (key, key[::-1])
-            for size in range(3, min(len(key), len(cells) + 1))
-        ]
-        odds = [
-            board.rarity(stub) - math.log(len(lines))
-            for stub in stubs
-            if any(line.startswith(board.as_line(stub)) for line in lines)
-        ]
-        if max(odds, default=0) > RUN_OFF_ODDS:
-            notices.append(
-                Notice(
-                    f"cut_off_{SIDES[int(np.argmin(margins))]}",
-                    box=box_round(border, pitch),
-                )
-            )
+        margins = (y, width - x, height - y, x)
+        if min(margins) <= 0 and _run_off(board, np.rot90(indices, turn), missing):
+            pitch = float(np.linalg.norm(border - inner, axis=1).mean())
+            side = SIDES[int(np.argmin(margins))]
+            notices.append(Notice(f"cut_off_{side}", box=box_round(border, pitch)))
     return notices
+
+
+def _run_off(board: Board, cells: np.ndarray, keys: Sequence[str]) -> bool:
+    """Whether an end of some key runs inward from the first row of these cells."""
+    down, across = cells[1, 0] - cells[0, 0], cells[0, 1] - cells[0, 0]
+    inward = down + np.array([-1, 0, 1]) * across
+    runs = cells[0][:, None, None] + inward[:, None] * np.arange(len(cells))
+    codes = board.codes.take(runs, mode="clip").reshape(-1, len(cells))
+    lines = {"".join(map(chr, run)) for run in codes.tolist()}
+    stubs = (
+        part[-size:]
+        for key in keys
+        for part in (key, key[::-1])
+        for size in range(3, min(len(key), len(cells) + 1))
+    )
+    return any(
+        board.rarity(stub) - math.log(len(lines)) > RUN_OFF_ODDS
+        for stub in stubs
+        if any(line.startswith(board.as_line(stub)) for line in lines)
+    )

@@ -1,6 +1,4 @@
-"""How a grid spells a word: with the letters that it prints, or else by the convention
-of its language.
-"""
+"""How a grid spells a word: with the letters that it prints, or by convention."""
 
 import re
 import unicodedata
@@ -35,9 +33,7 @@ MAX_VARIANTS = 8
 
 
 def as_printed(word: str, printed: Container[str], *, spelt_out: bool) -> str:
-    """The word's letters in upper case, with only the accents and special letters that
-    the grid prints.
-    """
+    """The word in upper case, with only the special letters that the grid prints."""
     letters = []
     for letter in capitals(unicodedata.normalize("NFC", word)):
         bare = fold(letter)

@@ -102,9 +102,7 @@ def find_features(
 
 
 def _direction_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
-    """For each find, the log of how much more often than evenly the other sure finds
-    run its way.
-    """
+    """For each find, the log of how much the other sure finds favour its way."""
     used = Counter(find.place.direction for find in sure)
     even = (len(sure) - 1) / len(DIRECTIONS) + DIRECTION_PRIOR
     counts = (used[find.place.direction] - (find in sure) for find in finds)
@@ -112,10 +110,9 @@ def _direction_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]
 
 
 def _plural_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
-    """For a word that the grid spells with an S too: how many other likely words it
-    spells so, beyond chance.
+    """For a word that the grid spells with an S too: the log odds for the plural.
 
-    That speaks for the plural, and against the singular.
+    They come from how many other likely words it spells so, beyond chance.
     """
     pairs = list(_with_plurals(finds))
     likely = {
@@ -146,9 +143,7 @@ def _with_plurals(finds: Sequence[Find]) -> Iterator[tuple[Find, Find]]:
 
 
 def _leads(board: Board, finds: Sequence[Find]) -> list[float]:
-    """Each find's log odds, less those of the likeliest other that shares a stretch of
-    its line.
-    """
+    """Each find's log odds, less those of its likeliest rival on the same line."""
     at_cell = defaultdict(list)
     for at, find in enumerate(finds):
         for cell in line_cells(board, find):
@@ -168,9 +163,7 @@ def _leads(board: Board, finds: Sequence[Find]) -> list[float]:
 
 
 def _theme(finds: Sequence[Find], sure: Sequence[Find], meanings: Meanings) -> Columns:
-    """How near in meaning each find is to the sure ones, beyond how near it is to any
-    word.
-    """
+    """How much nearer in meaning each find is to the sure ones than to any word."""
     vectors = meanings.vectors([find.text.lower() for find in finds])
     if not len(vectors):
         return {}

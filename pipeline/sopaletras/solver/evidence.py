@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -119,54 +119,46 @@ def choose_rules(
     usual = Rules("touching" if paths == "bent" else "straight")
     if len(grid.rows) * len(grid.rows[0]) > MAX_WALKED_CELLS:
         return usual
-
-    def gains(rules: Rules, witnesses: Sequence[str]) -> np.ndarray:
-        odds = map(Evidence(Board(grid, rules)).likely, witnesses)
-        return np.logaddexp(
-            math.log(1 - listed),
-            [-np.inf if each is None else math.log(listed) + each for each in odds],
-        )
-
     # A word that is printed several times, as in captions, is one witness.
-    texts = list(
-        {
-            key: text
-            for text in texts[:: len(texts) // MAX_WITNESSES + 1]
-            if (key := fold(text))
-        }.values()
-    )
+    sample = texts[:: len(texts) // MAX_WITNESSES + 1]
+    texts = list({key: text for text in sample if (key := fold(text))}.values())
+    gains = partial(_gains, grid, listed)
     own, best, margin = gains(usual, texts), usual, 0.0
     for rules in _odd_rules(grid, usual, paths) if texts else ():
-        # A grid of many consonants and no vowel speaks for itself.
-        is_plainly_wild = (
-            rules.wild
-            and len(set("".join(grid.rows))) > FEW_LETTERS
-            and Board(grid, rules).lacks_vowels
-        )
+        is_plainly_wild = _is_plainly_wild(grid, rules)
         if not is_plainly_wild and (own < 0).sum() < 2:
             continue
         ahead = gains(rules, texts) - own
-        if (
-            rules.neighbours != usual.neighbours
-            and paths == "auto"
-            and not _shows_bending(grid, texts, ahead)
-        ):
+        must_show = rules.neighbours != usual.neighbours and paths == "auto"
+        if must_show and not _shows_bending(grid, texts, ahead):
             continue
         cost = -ODD_RULE_COST if is_plainly_wild else ODD_RULE_COST * (paths != "bent")
         if (lead := ahead.sum() - ahead.max() - cost) > margin:
             best, margin = rules, lead
-    if marked := [
-        text for text in texts if not SPELT_OUT.keys().isdisjoint(capitals(text))
-    ]:
-        other = replace(best, spelt_out=True)
-        return other if gains(other, marked).sum() > gains(best, marked).sum() else best
-    return best
+    marked = [text for text in texts if not SPELT_OUT.keys().isdisjoint(capitals(text))]
+    options = (best, replace(best, spelt_out=True))
+    return (
+        max(options, key=lambda rules: gains(rules, marked).sum()) if marked else best
+    )
+
+
+def _gains(
+    grid: LetterGrid, listed: float, rules: Rules, texts: Sequence[str]
+) -> np.ndarray:
+    """For each text, the log of how much likelier these rules make the grid."""
+    odds = map(Evidence(Board(grid, rules)).likely, texts)
+    hidden = [-np.inf if each is None else math.log(listed) + each for each in odds]
+    return np.logaddexp(math.log(1 - listed), hidden)
+
+
+def _is_plainly_wild(grid: LetterGrid, rules: Rules) -> bool:
+    """A grid of many consonants and no vowel speaks for itself."""
+    has_many = len(set("".join(grid.rows))) > FEW_LETTERS
+    return bool(rules.wild) and has_many and Board(grid, rules).lacks_vowels
 
 
 def _shows_bending(grid: LetterGrid, texts: Sequence[str], gains: np.ndarray) -> bool:
-    """In a tiny grid most cells touch, and three letters make a bent path
-    in any grid.
-    """
+    """In a tiny grid most cells touch, and three letters bend in any grid."""
     telling = sum(
         gain > 0 and len(fold(text)) >= MIN_BENT_LETTERS
         for text, gain in zip(texts, gains, strict=True)

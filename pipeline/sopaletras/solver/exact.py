@@ -1,5 +1,4 @@
-"""Every straight, exact occurrence of any number of words, in time that grows with the
-cells plus the words.
+"""Every straight, exact place of any number of words, in linear time.
 
 A few words, or long ones, are looked for as substrings. For many, all runs advance a
 letter at a time, carrying a 64-bit hash. A table of the words' prefixes drops those
@@ -58,10 +57,8 @@ def _levels(board: Board, keys: Sequence[str]) -> list[_Level]:
     hashes, levels = np.zeros(len(alive), np.uint64), list[_Level]()
     while len(alive):
         letters = codes[starts[alive] + len(levels)]
-        alive, hashes = (
-            alive[letters != ABSENT],
-            _extend(hashes, letters)[letters != ABSENT],
-        )
+        alive = alive[letters != ABSENT]
+        hashes = _extend(hashes, letters)[letters != ABSENT]
         ends = lengths[alive] == len(levels) + 1
         order = np.argsort(hashes[ends])
         levels.append(
@@ -113,9 +110,7 @@ def _as_substring(board: Board, key: str) -> list[Place] | None:
 
 
 def _direction_count(key: str) -> int:
-    """Forward directions come first, so a palindrome keeps the start that is first in
-    reading order.
-    """
+    """Forward directions come first, so a palindrome keeps its earlier start."""
     return 1 if len(key) == 1 else 4 if key == key[::-1] else 8
 
 
@@ -144,17 +139,13 @@ def _by_hash(board: Board, keys: Sequence[str]) -> list[list[Place]]:
 
 
 def _search(board: Board, levels: list[_Level], first: int) -> np.ndarray:
-    """3 x hits: the start, the direction and the word, for runs that start in one
-    chunk.
-    """
+    """3 x hits: the start, direction and word of each that starts in one chunk."""
     cells = first + np.flatnonzero(board.codes[first : first + CHUNK])
     hits = [np.zeros((3, 0), np.int64)]
     opening = _extend(np.zeros(len(cells), np.uint64), board.codes[cells])
     useful = levels[0].longer.may_hold(opening) | levels[0].ending.may_hold(opening)
-    at, hashes = (
-        np.tile(cells[useful], len(NAMES)),
-        np.tile(opening[useful], len(NAMES)),
-    )
+    at = np.tile(cells[useful], len(NAMES))
+    hashes = np.tile(opening[useful], len(NAMES))
     ways = np.repeat(np.arange(len(NAMES), dtype=np.int8), useful.sum())
     open_runs: np.ndarray | bool = True
     for depth, level in enumerate(levels):

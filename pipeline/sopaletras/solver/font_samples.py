@@ -1,6 +1,4 @@
-"""The page teaches its font: cells that words have settled are labelled samples of this
-print, through this lens.
-"""
+"""The page teaches its font: cells that words have settled are labelled samples."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,9 +15,7 @@ OWN_WEIGHT = 0.1
 
 
 def taught(board: Board, beliefs: Sequence[Belief | None]) -> LetterGrid:
-    """Where the reader gave a letter too little among a cell's settled look-alikes, it
-    gives it too little here too.
-    """
+    """A letter that a cell's settled look-alikes underrate is underrated here too."""
     grid = board.grid
     if grid.looks is None or grid.probabilities is None:
         return grid
@@ -34,10 +30,10 @@ def taught(board: Board, beliefs: Sequence[Belief | None]) -> LetterGrid:
                 and letter in grid.alphabet
                 and belief.confidence**4 > trust[cell]
             ):
-                truth[cell], trust[cell] = (
-                    np.arange(len(grid.alphabet)) == grid.alphabet.index(letter),
-                    belief.confidence**4,
+                truth[cell] = np.arange(len(grid.alphabet)) == grid.alphabet.index(
+                    letter
                 )
+                trust[cell] = belief.confidence**4
     looks = grid.looks.reshape(len(read), -1).astype(np.float32)
     weights = np.exp((looks @ looks.T - 1) / LIKENESS_WIDTH) * trust
     np.fill_diagonal(weights, 0)  # or a wrong word would vouch for itself

@@ -15,8 +15,7 @@ ACCENT_SLIP = 0.01  # the probability that the reader missed an accent
 # The probability that a pen's stroke turned a letter into the one with a bar.
 STRUCK_SLIP = 0.02
 MAX_CELL_LETTERS = 4
-# That a misread cell of several letters holds one given text like the one that was
-# read.
+# That a misread cell of several letters holds one given text like what was read.
 LIKE_READING_ODDS = 20.0
 
 # For each cell: the log of its likelihood ratio, and whether it reads so.
@@ -46,9 +45,7 @@ class Likelihoods:
         )
 
     def of_word(self, spelling: str, *, only_exact: bool = False) -> Fit:
-        """Both are letters x widths x cells: for a cell that holds the word's letters
-        from there on, or one alone.
-        """
+        """Letters x widths x cells: for a cell that holds its letters from there."""
         key = fold(spelling)
         gains = np.full(
             (len(spelling), self.widest, len(self._doubts)), -np.inf, np.float32

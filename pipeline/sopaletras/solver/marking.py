@@ -50,8 +50,7 @@ def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
         for at, word in enumerate(puzzle.words)
         for place in _places(word)
     ]
-    # A near miss lies on the cells of some other word, and must not take that word's
-    # mark.
+    # A near miss lies on another word's cells, and must not take that word's mark.
     marks = _marks([claim for claim in claims if puzzle.words[claim.word].found], pen)
     cover = _cover(marks)
     shares, are_hidden = np.zeros(len(puzzle.words)), np.zeros(len(puzzle.words), bool)
@@ -115,9 +114,7 @@ def _own_share(
 
 
 def _is_hidden(claim: _Claim, pen: np.ndarray, cover: Counter[Trace]) -> bool:
-    """Whether other marks cover all that its own would show, so that nobody
-    can tell.
-    """
+    """Whether other marks cover all that its own would show."""
     covered = (
         traces for traces in (claim.links, claim.cells) if all(map(cover.get, traces))
     )
@@ -153,9 +150,7 @@ def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
 def _strays(
     puzzle: Puzzle, pen: np.ndarray, explained: set[Trace]
 ) -> tuple[Stray, ...]:
-    """The straight runs that account for the other traces, each taken while it accounts
-    for enough of its own.
-    """
+    """The straight runs that account for the other traces, the fullest first."""
     seen = {
         (row, column, kind) for row, column, kind in np.argwhere(pen > SEEN).tolist()
     }
@@ -179,9 +174,7 @@ def _strays(
 def _straight_runs(
     seen: set[Trace], explained: set[Trace]
 ) -> Iterator[tuple[tuple[Cell, ...], list[Trace]]]:
-    """Each stretch of unexplained strokes, and each row of cells that are marked on
-    their own, with its traces.
-    """
+    """Each unexplained stroke, and each row of ringed cells, with its traces."""
     for kind, step in list(enumerate(TRACES))[1:]:
         for starts in _chains(_cells_with(seen - explained, kind), step):
             row, column = starts[-1]

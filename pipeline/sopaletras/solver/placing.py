@@ -90,9 +90,7 @@ def _are_both_printed(board: Board, first: str, second: str) -> bool:
 
 
 def _needed_accents(board: Board, spelling: str) -> str:
-    """The letters that tell it from a word that is otherwise the same, each in its
-    place.
-    """
+    """The letters, each in its place, that tell it from a like word."""
     if spelling.isascii():
         return ""
     return "".join(
@@ -194,8 +192,7 @@ def _accent_slips(board: Board, spelling: str, place: Place) -> str:
 
 
 def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
-    """Put first each word's first place that does not lie inside a longer word of the
-    list.
+    """Put first each word's first place that is not inside a longer word.
 
     Of two words that mirror each other, each takes the place where it reads forward.
     """
@@ -266,15 +263,11 @@ def _answer(
     matches: list[Match],
     exact: list[Place],
 ) -> Word:
-    """`exact` are its straight places in the order of the matching rules, which settles
-    a tie.
-    """
+    """`exact` are its straight places, in the order that settles a tie."""
     if belief is None or belief.confidence < GUESSED:
         return Word(spelling)
-    place, confidence = (
-        board.place_through(belief.match.cells),
-        round(belief.confidence, 4),
-    )
+    place = board.place_through(belief.match.cells)
+    confidence = round(belief.confidence, 4)
     if confidence < FOUND or not (
         belief.match.exact or belief.odds >= math.log(MIN_ODDS)
     ):

@@ -1,6 +1,4 @@
-"""The words of a vocabulary that a grid spells, with the odds that each was hidden on
-purpose.
-"""
+"""The known words that a grid spells, with the odds that each was hidden."""
 
 import math
 from collections import defaultdict
@@ -13,8 +11,7 @@ from sopaletras.values import Place
 from sopaletras.values.vocabulary import SHORTEST, Vocabulary, bare
 
 CELLS_PER_WORD = 14  # how densely puzzles are filled
-# Of a grid whose strings are all listed; in a larger one, the vocabulary is searched
-# for.
+# Of a grid whose strings are all listed. A larger one is searched for each word.
 MAX_LISTED_CELLS = 5000
 LONGEST = 20  # letters
 # Of hidden entries: those of two words that no vocabulary lists together.
@@ -54,9 +51,7 @@ def _hidden_count(board: Board) -> float:
 
 
 def spelt_words(board: Board, vocabulary: Vocabulary) -> list[Find]:
-    """A find for each place of each word, and of each pair of words that stand end to
-    end.
-    """
+    """A find for each place of each word, and of each pair that stand end to end."""
     spellings = _spellings(board, vocabulary)
     finds = []
     for (key, word), places in zip(
@@ -132,9 +127,7 @@ def _compounds(board: Board, words: Sequence[Find]) -> Iterator[Find]:
 
 
 def unlisted_odds(board: Board, vocabulary: Vocabulary, key: str) -> float:
-    """The log odds that a string which is no known word was hidden all the same, as a
-    name may be.
-    """
+    """The log odds that a string that is no known word, such as a name, was hidden."""
     return (
         vocabulary.log_likeness(key)
         + math.log(UNLISTED_SHARE * _hidden_count(board))

@@ -1,9 +1,7 @@
-"""The strings that a grid may spell, as a trie that a line's probabilities can be
-walked through.
+"""The strings that a grid may spell, as a trie that is never built.
 
-It is never built. A node is the set of cells at which some path that spells its letters
-ends, held as the bits of one integer, so that a step from a node to its child is a
-shift and a mask.
+A node is the set of cells at which some path that spells its letters ends, held as the
+bits of one integer. So a step from a node to its child is a shift and a mask.
 """
 
 import math

@@ -25,6 +25,9 @@ SHARED_CELL_COST = 2.0  # against a path, for each cell that another word uses
 CHAIN_GAIN = 3.0
 TURN_COST = 0.05
 
+# For each cell and each word, the letters that it may put there, with how likely.
+Claims = dict[int, dict[int, list[tuple[str, float, Match]]]]
+
 
 @dataclass(frozen=True)
 class Belief:
@@ -36,11 +39,10 @@ class Belief:
 
 
 def readable_share(evidence: Evidence, options: Sequence[list[Match]]) -> float:
-    """Of the list's words, the share that the reading bears out, by expectation and
-    maximisation.
+    """The share of the list that the reading bears out, by expectation maximisation.
 
-    A reader may be sure of itself and wrong all over a page. Then few words stand out,
-    and those that do are chance.
+    A reader may be sure and wrong all over a page. Words that stand out then are
+    chance.
     """
     ratios = np.array(
         [
@@ -65,9 +67,7 @@ def believe(
     `listed` is the probability, before looking, that a word can be made out.
     """
     board = evidence.board
-    claims: defaultdict[int, dict[int, list[tuple[str, float, Match]]]] = defaultdict(
-        dict
-    )
+    claims: Claims = defaultdict(dict)
     beliefs: list[Belief | None] = [None] * len(options)
     alone = [[evidence.odds(match) for match in matches] for matches in options]
     order = sorted(
@@ -80,49 +80,33 @@ def believe(
         for cell in {cell for match in matches for cell in match.cells}:
             claims[cell].pop(word, None)
         gains = [_given_others(board, match, claims) for match in matches]
-        odds = (
-            np.array(
-                [
-                    sum(own) - match.score
-                    for own, match in zip(gains, matches, strict=True)
-                ]
-            )
-            + alone[word]
-        )
+        scores = [match.score for match in matches]
+        odds = np.subtract(list(map(sum, gains)), scores) + alone[word]
         weights = listed * np.exp(np.clip(odds, -300, 300))
         shares, best = weights / (weights.sum() + 1 - listed), int(weights.argmax())
         for match, share in zip(matches, shares.tolist(), strict=True):
-            for cell, letter in (
-                zip(match.cells, match.letters, strict=True)
-                if share > MIN_CLAIM
-                else ()
-            ):
-                claims[cell].setdefault(word, []).append(
-                    (letter, min(share, CERTAIN), match)
-                )
-        misprinted = (
-            MISPRINTED
-            * np.exp(-np.array(gains[best])).mean()
-            * (not matches[best].exact)
-        )
-        put_there = shares[best] / (1 + misprinted * shares[best])
-        by_chance = (
-            math.prod(board.sureness[list(matches[best].cells)].tolist())
-            * matches[best].exact
-        )
-        beliefs[word] = Belief(
-            matches[best],
-            float(odds[best]),
-            float(put_there + (1 - put_there) * by_chance),
-        )
+            if share > MIN_CLAIM:
+                _claim(claims, word, match, min(share, CERTAIN))
+        confidence = _confidence(board, matches[best], gains[best], shares[best])
+        beliefs[word] = Belief(matches[best], float(odds[best]), confidence)
     return beliefs
 
 
-def _given_others(
-    board: Board,
-    match: Match,
-    claims: dict[int, dict[int, list[tuple[str, float, Match]]]],
-) -> list[float]:
+def _claim(claims: Claims, word: int, match: Match, share: float) -> None:
+    for cell, letter in zip(match.cells, match.letters, strict=True):
+        claims[cell].setdefault(word, []).append((letter, share, match))
+
+
+def _confidence(board: Board, match: Match, gains: list[float], share: float) -> float:
+    """That the print spells it there: as the setter meant, or else by chance."""
+    if not match.exact:
+        misprinted = MISPRINTED * np.exp(-np.array(gains)).mean()
+        return float(share / (1 + misprinted * share))
+    by_chance = math.prod(board.sureness[list(match.cells)].tolist())
+    return float(share + (1 - share) * by_chance)
+
+
+def _given_others(board: Board, match: Match, claims: Claims) -> list[float]:
     """Its cells' gains.
 
     A word that runs along it can only speak against it: they saw the same evidence.
@@ -144,9 +128,7 @@ def _given_others(
 
 
 def fit_paths(board: Board, options: Sequence[list[Match]]) -> list[int]:
-    """Of each word's equally good paths, the one that keeps off the others and follows
-    on from them, as in a maze.
-    """
+    """Of each word's equal paths, the one that follows on from the others."""
     touching, chosen = set(board.steps.tolist()), dict[int, Match]()
     used: Counter[int] = Counter()
 

@@ -1,9 +1,7 @@
-"""The one search: walk a word over the cells' probabilities, under any rule for
-neighbours.
+"""The one search: walk a word over the cells' probabilities, straight or bent.
 
-A pass from the word's end finds the best that each cell could still give. With that to
-rank them, a pass from its start need only follow the few best paths, so the time is
-bounded whatever the grid.
+A pass from the word's end finds the best that each cell could still give. So a pass
+from its start need only follow the few best paths, and its time is bounded.
 """
 
 from dataclasses import dataclass, replace
@@ -104,11 +102,9 @@ class Walker:
         return list(distinct.values())
 
     def _best_from(self, gains: np.ndarray) -> np.ndarray | None:
-        """Letters x widths x headings x cells: the most that the word could gain from
-        there on.
+        """Letters x widths x headings x cells: the most to be gained from there.
 
-        Cells may be used twice in this bound. It is None where the word cannot be
-        completed.
+        Cells may be used twice in this bound. None if the word cannot be completed.
         """
         length, widest, count = gains.shape
         after = np.full((length + widest, self._headings, count), -np.inf, np.float32)
@@ -164,9 +160,7 @@ class Walker:
 
 
 def _entered(paths: _Paths, extra_letters: np.ndarray, gains: np.ndarray) -> _Paths:
-    """With the cell that each has come to, which takes one letter and perhaps some
-    more.
-    """
+    """With the cell that each has come to, which takes one letter or more."""
     return replace(
         paths,
         cells=np.column_stack([paths.cells, paths.heads]),

@@ -57,9 +57,7 @@ def _stacked_pages(sheet: SeenSheet, *, is_pile: bool) -> list[SeenSheet]:
 
 
 def _are_pages(halves: Sequence[SeenSheet], *, is_pile: bool) -> bool:
-    """A handout that is printed twice, to be cut in two, is one sheet until pupils have
-    had it.
-    """
+    """A handout that is printed twice is one sheet until pupils have had it."""
     step = _folio_step(halves)
     if not all(half.grids for half in halves):
         return step == 1
@@ -87,9 +85,7 @@ def _folio_step(halves: Sequence[SeenSheet]) -> int | None:
 
 
 def _halvings(sheet: SeenSheet, axis: int) -> Iterator[list[SeenSheet]]:
-    """The two sides of each blank strip that lies near the middle, on the flattened
-    page.
-    """
+    """The two sides of each blank strip near the middle of the flattened page."""
     assert sheet.flat
     boxes = [grid.flat for grid in sheet.grids if grid.flat]
     boxes += [line.flat for line in sheet.lines if is_print(line)]
@@ -99,10 +95,8 @@ def _halvings(sheet: SeenSheet, axis: int) -> Iterator[list[SeenSheet]]:
     starts, stops = np.array(spans).T
     stops = np.maximum.accumulate(stops)
     bounds = sheet.flat.bounds_of(sheet.outline.corners)
-    low, high = (
-        max(bounds[axis], 0),
-        min(bounds[axis + 2], sheet.flat.grey.shape[1 - axis]),
-    )
+    low = max(bounds[axis], 0)
+    high = min(bounds[axis + 2], sheet.flat.grey.shape[1 - axis])
     is_blank = starts[1:] > stops[:-1]
     cuts = np.clip((low + high) / 2, stops[:-1], starts[1:])[is_blank]
     off_centre = np.abs(cuts - (low + high) / 2) / (high - low)

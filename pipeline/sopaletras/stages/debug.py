@@ -35,9 +35,7 @@ def save_stages(stem: Path, page: Page, sheets: Sequence[SeenSheet]) -> None:
 
 
 def _lattices(page: Page, candidates: Sequence[Candidate]) -> np.ndarray:
-    """Green for a cell with its own glyph, amber for one that only the reader saw, red
-    for a spare.
-    """
+    """Green for a cell with a glyph, amber for one only read, and red for a spare."""
     picture = cv2.cvtColor(page.grey, cv2.COLOR_GRAY2BGR)
     for candidate in candidates:
         lattice, cells = candidate.reading.lattice, candidate.cells
@@ -65,10 +63,8 @@ def _cells(candidate: Candidate) -> np.ndarray:
         0,
         255,
     )
-    picture, font = (
-        cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR),
-        cv2.FontFace("sans"),
-    )
+    picture = cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR)
+    font = cv2.FontFace("sans")
     for (row, column), letter in zip(
         np.argwhere(cells).tolist(), reading.letters.printed[cells.ravel()], strict=True
     ):
@@ -85,10 +81,8 @@ def _cells(candidate: Candidate) -> np.ndarray:
 
 def _lines(page: Page, sheets: Sequence[SeenSheet]) -> np.ndarray:
     """Each line with its text, and each sheet's outline in amber."""
-    picture, font = (
-        cv2.cvtColor(page.grey // 2 + 127, cv2.COLOR_GRAY2BGR),
-        cv2.FontFace("sans"),
-    )
+    picture = cv2.cvtColor(page.grey // 2 + 127, cv2.COLOR_GRAY2BGR)
+    font = cv2.FontFace("sans")
     cv2.polylines(
         picture,
         [sheet.outline.corners.astype(np.int32) for sheet in sheets],

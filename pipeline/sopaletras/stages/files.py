@@ -16,7 +16,7 @@ from sopaletras.values.options import ReadOptions
 def read_page(
     source: Source, number: int, options: ReadOptions, debug: Path | None = None
 ) -> Reading:
-    """Never raises for a bad page. With `debug`, each stage's picture is saved there."""
+    """A bad page does not raise. With `debug`, each stage's picture is saved."""
     try:
         if source.kind() == "text":
             return read_text(source)

@@ -12,8 +12,7 @@ import numpy as np
 from sopaletras.detection.lines.flattening import FlatPage
 from sopaletras.values import Flat, TextLine
 
-# In heights of a capital: left of the label, above its baseline, right of it, and
-# below.
+# In heights of a capital: left of the label, above its baseline, right, and below.
 REACH = (1, 3.2, 42, 1.8)
 # Of the page's height: where a name is written if no label says where.
 HEAD_SHARE = 0.16
@@ -59,8 +58,7 @@ def cut_name_line(grey: np.ndarray, corners: np.ndarray) -> bytes:
 
 
 def _place(lines: Sequence[TextLine], sheet: Flat) -> Flat:
-    # NAME may be an entry too, but a label stands first on the page, or ends in a
-    # colon.
+    # NAME may be an entry too, but a label stands first, or ends in a colon.
     label = min(
         name_labels(lines),
         key=lambda line: (":" not in line.text, line.flat.bottom),

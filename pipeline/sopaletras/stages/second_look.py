@@ -75,9 +75,7 @@ def _is_worth_a_second_look(line: Detection, read: ReadStrip) -> bool:
 
 
 def _stops_short(read: ReadStrip) -> bool:
-    """Whether the detector saw print beyond the first or the last character that was
-    read.
-    """
+    """Whether the detector saw print beyond the characters that were read."""
     places = along_ink(read.strip, read.transcript).places
     if len(places) < MIN_PLACES:
         return False

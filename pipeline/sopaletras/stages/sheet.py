@@ -32,8 +32,7 @@ from sopaletras.stages.second_look import read_lines_twice
 from sopaletras.values import LetterGrid, Notice, Page, TextLine
 from sopaletras.values.options import Ocr, ReadOptions
 
-# Sure characters in a line, on average, from which a page is taken to be the right way
-# up.
+# Sure characters in a mean line, from which a page is the right way up.
 UPRIGHT_LEGIBILITY = 4.0
 
 
@@ -77,7 +76,7 @@ class SheetReader:
         return self._with_lines_alone(sheet, flats)
 
     def as_pages(self, sheets: Sequence[SeenSheet]) -> list[SeenSheet]:
-        """The pages that these are copies of, without a blank one or a strip of desk."""
+        """The pages that these are copies of, less a blank one or a strip of desk."""
         if self._options.sheets:
             return list(sheets)
         pages = [page for sheet in sheets for page in self._pages_of(sheet)]
@@ -112,7 +111,7 @@ class SheetReader:
     def _with_lines_alone(
         self, sheet: SeenSheet, flats: Sequence[FlatPage]
     ) -> SeenSheet:
-        """`flats` are the ways up that it may be, which are tried till one reads well."""
+        """`flats` are the ways up that it may be, tried until one reads well."""
         ways = []
         for flat in flats:
             lines = read_print(self._page, flat, [], self._reader, None)

@@ -44,8 +44,7 @@ SURELY_BENDING = 4  # bent words; with fewer, the page is one to check
 def find_puzzles(
     reading: Reading, options: SolveOptions
 ) -> list[tuple[LetterGrid, WordList]]:
-    """The grids that are word searches, by their looks and their words, each with its
-    list.
+    """The grids that are puzzles, by their looks and words, each with its list.
 
     They come in the order of their printed numbers, where each has one.
     """
@@ -79,9 +78,7 @@ def find_puzzles(
 
 
 def _printed_words(words: WordList) -> list[str]:
-    """Words that were only guessed from a title are the grid's own, and no evidence on
-    it.
-    """
+    """Words that were guessed from a title are the grid's own, and no evidence."""
     return [entry.text for entry in words.entries if words.held or not entry.clue]
 
 
@@ -126,10 +123,8 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     ]:
         # Nothing was edited, so its doubts stand.
         return replace(printed, held=len(words))
-    written, seen = (
-        given_list(grid, words, options),
-        {fold(entry.text): entry for entry in printed.entries},
-    )
+    written = given_list(grid, words, options)
+    seen = {fold(entry.text): entry for entry in printed.entries}
     entries = (
         replace(seen.get(fold(own.text), own), text=own.text, sureness=own.sureness)
         for own in written.entries

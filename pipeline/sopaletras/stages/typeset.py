@@ -1,6 +1,4 @@
-"""Read a born-digital page from its own text, which is far quicker, where a look at its
-picture bears that out.
-"""
+"""Read a born-digital page from its own text, where its picture bears that out."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -67,12 +65,10 @@ def read_own_text(page: Page, options: ReadOptions) -> list[SeenSheet] | None:
 class TypesetPage:
     def __init__(self, page: Page, layer: TextLayer) -> None:
         assert layer.inks is not None
-        self._page, self._layer, self._inks, self._ink_map = (
-            page,
-            layer,
-            layer.inks,
-            InkMap(page),
-        )
+        self._page = page
+        self._layer = layer
+        self._inks = layer.inks
+        self._ink_map = InkMap(page)
         self._found = find_typeset_grids(page, layer)
         is_rest = ~np.array([own.isspace() or own < " " for own in layer.characters])
         for own in self._found:
@@ -105,9 +101,7 @@ class TypesetPage:
         return np.concatenate([centres[0, 0] - reach, centres[-1, -1] + reach])
 
     def grids(self) -> list[LetterGrid] | None:
-        """None where the page may hold some other grid, or does not show what its text
-        claims.
-        """
+        """None where the page may hold another grid, or belies its text."""
         if self._may_hold_more() or self._may_be_pieces():
             return None
         if not all(map(self._is_borne_out, self._found)):
@@ -156,9 +150,7 @@ class TypesetPage:
         )
 
     def _is_borne_out(self, own: TypesetGrid) -> bool:
-        """Every cell has ink, and each letter is seen in some cell that claims it: a
-        font may draw other ones.
-        """
+        """Whether each letter is seen in a cell that claims it: a font may lie."""
         cells = own.grid.cells()
         if not self._is_shown[own.members[cells != NO_CELL]].all():
             return False
@@ -191,9 +183,7 @@ class TypesetPage:
         return False
 
     def lines(self, reader: Reader) -> list[TextLine] | None:
-        """None where some print may be no text, or where a sample of the lines reads
-        otherwise than its text.
-        """
+        """None where some print may be no text, or a sample reads otherwise."""
         if self._other_letters or len(self._lines) > MAX_LINES:
             return None
         strips = [
@@ -220,9 +210,7 @@ class TypesetPage:
         ]
 
     def _sample(self, texts: Sequence[str]) -> list[int]:
-        """A line of each of the commonest sizes, since each may be in a font of its
-        own.
-        """
+        """A line of each of the commonest sizes, since each may have its own font."""
         sizes = np.array([round(detection.height) for detection, _ in self._lines])
         values, counts = np.unique(sizes, return_counts=True)
         groups = (

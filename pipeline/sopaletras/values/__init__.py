@@ -1,13 +1,10 @@
-"""The frozen values that the stages hand on.
+"""The frozen values that the stages hand on, and their coordinates.
 
-Nothing here imports a stage.
-
-Coordinates, said once: - A point is (x, y) from the top left. Points in `Page.grey`, a
-`Lattice` or a `Strip` are in pixels of `Page.grey`. Points in a `LetterGrid`, a `TextLine` or
-a result are in the page's own unit, pixels or PDF points. - A cell is (row, column). It
-counts from 0 in arrays, and from 1 in results. - A box is four points: top left, top
-right, bottom right and bottom left, as the text is read. - `flat` is left, top, right
-and bottom on the page once it is flattened and upright, in a unit of its own.
+- A point is (x, y) from the top left. Those of a `Lattice` or a `Strip` are in pixels
+  of `Page.grey`. All others are in the page's own unit: pixels, or PDF points.
+- A cell is (row, column). It counts from 0 in arrays, and from 1 in results.
+- A box is four points, clockwise from the top left as the text is read.
+- `flat` is left, top, right and bottom, in pixels of the flattened, upright page.
 """
 
 from sopaletras.values.lines import Flat, TextLine, Transcript
@@ -46,41 +43,3 @@ from sopaletras.values.results import (
     Suggestion,
     Word,
 )
-
-__all__ = [
-    "DIRECTIONS",
-    "NO_CELL",
-    "SEVERAL",
-    "UNREADABLE",
-    "WILDCARD",
-    "Box",
-    "Cell",
-    "Entry",
-    "Finding",
-    "Flat",
-    "Frame",
-    "LetterGrid",
-    "Lattice",
-    "LatticeReading",
-    "Letters",
-    "Notice",
-    "Page",
-    "PageResult",
-    "Place",
-    "Point",
-    "Puzzle",
-    "Reading",
-    "Sheet",
-    "Solution",
-    "SopaError",
-    "Status",
-    "Stray",
-    "Strip",
-    "Suggestion",
-    "TextLayer",
-    "TextLine",
-    "Transcript",
-    "Word",
-    "say",
-    "text",
-]

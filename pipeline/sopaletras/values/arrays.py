@@ -45,7 +45,7 @@ class Picture(_Shown):
 def table_html(
     rows: Sequence[Sequence[str]], styles: Mapping[tuple[int, int], str]
 ) -> str:
-    """`styles` are those of some cells, which count from 1. A huge grid gives nothing."""
+    """`styles` are for some cells, which count from 1. A huge grid gives nothing."""
     if sum(map(len, rows)) > MAX_CELLS:
         return ""
     html = "<table>"

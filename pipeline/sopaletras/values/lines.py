@@ -88,9 +88,7 @@ class Transcript:
         ]
 
     def surest_step(self, character: int) -> Step:
-        """The step at which this character of that text is likeliest, with its rivals
-        there.
-        """
+        """The step at which this character of that text is likeliest."""
         own = self.text[character]
         return max(
             (self.steps[at] for at in self.runs[character]), key=lambda step: step[own]

@@ -1,28 +1,23 @@
-"""The one table of characters that look alike, and the ways in which the stages consult
-it.
-"""
+"""The one table of characters that look alike, and the ways to consult it."""
 
 import re
 from functools import cache
 from unicodedata import normalize
 
-# No picture tells these pairs apart, so the networks have one class for each, and the
-# page's script decides.
+# No picture tells these pairs apart, so each is one class, and the script decides.
 _TWINS = (
     ("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοόΪ", "ABEZHIKMNOPTYXoóÏ"),
     ("АВЕКМНОРСТХІЈГПФЁЇаеорсухіјёїк", "ABEKMHOPCTXIJΓΠΦËÏaeopcyxijëïκ"),
     ("ŞşŢţÐẞ", "ȘșȚțĐß"),
 )
-# Many fonts draw each of these groups alike, or nearly, so a reader mixes them up even
-# when it is sure.
+# Many fonts draw each group alike, so a reader mixes them up even when it is sure.
 _CONFUSED = ("Il1|", "O0o", "NÑ", "ÑŃŇ", "nñ", "OØ", "Bß", "Ο0", "О0", "З3", "Б6")
 # What two letters that touch may be read as.
 MERGED = {"m": "rn", "d": "cl"}
 # What a letter reads as with a stroke through it.
 STRUCK = {"O": "Ø", "L": "Ł", "D": "Đ"}
 _SAME_IN_BOTH_CASES = frozenset("cosuvwxz")
-# What a reader's character stands for in a place that can hold only capitals, only
-# lower case, or only digits.
+# What a character stands for among capitals, among lower case, and among digits.
 _STANDS_FOR = {
     "upper": ("|l1![]025$8(", "IIIIIIOZSSBC"),
     "lower": ("|I109", "LLLOG"),
@@ -47,9 +42,7 @@ def _twins_in(alphabet: str) -> dict[int, str]:
 
 
 def in_alphabet(text: str, alphabet: str) -> str:
-    """The text with each Latin letter as the Greek or Cyrillic one of that alphabet
-    that looks like it.
-    """
+    """The text with each Latin letter as its twin in that alphabet."""
     return normalize("NFC", normalize("NFD", text).translate(_twins_in(alphabet)))
 
 
@@ -61,9 +54,7 @@ def confused_with(character: str) -> str:
 
 
 def in_one_case(text: str) -> str:
-    """The text with each word in capitals whose only small letters are those that
-    differ from a capital in size.
-    """
+    """The text with a word in capitals where its small letters differ only in size."""
     return (
         text
         if text.isupper() or text.islower()
@@ -82,7 +73,5 @@ def _in_one_case(word: re.Match[str]) -> str:
 
 
 def as_kind(text: str, kind: str) -> str:
-    """The text as it must be meant where all the characters are of one kind: upper,
-    lower or digits.
-    """
+    """The text as it is meant where all is of one kind: upper, lower or digits."""
     return text.translate(_TRANSLATIONS[kind])

@@ -14,9 +14,7 @@ LANGUAGES = ("es", "en")
 
 @dataclass(frozen=True)
 class Notice:
-    """Something to tell the user, in no language yet: a key of the catalogue, and its
-    values.
-    """
+    """Something to tell the user, in no language yet: a catalogue key and values."""
 
     key: str
     values: dict[str, str | int] = field(default_factory=dict)

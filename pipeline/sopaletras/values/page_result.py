@@ -55,9 +55,7 @@ class PageResult:
     sheet: int | None = None  # only in what `by_sheet` gives
 
     def by_sheet(self) -> tuple[PageResult, ...]:
-        """A result for each of its sheets, with that one's puzzles, number and
-        warnings.
-        """
+        """A result for each of its sheets, with that one's puzzles and warnings."""
         if not self.sheets or self.status == "error":
             return (self,)
         return tuple(

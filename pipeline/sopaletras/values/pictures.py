@@ -9,11 +9,15 @@ import numpy as np
 DARKEST_PAPER = 40
 
 
+def halved(picture: np.ndarray) -> np.ndarray:
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
 def resized(grey: np.ndarray, scale: float) -> np.ndarray:
     size = (max(round(grey.shape[1] * scale), 1), max(round(grey.shape[0] * scale), 1))
     # Halving has a fast path.
     while grey.shape[1] >= 2 * size[0] and grey.shape[0] >= 2 * size[1]:
-        grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        grey = halved(grey)
     if size == grey.shape[::-1]:
         return grey
     return cv2.resize(

@@ -16,9 +16,7 @@ FIRST_MIRROR = 4  # of the eight turns
 
 
 def turned(array: np.ndarray, turn: int, axes: tuple[int, int] = (0, 1)) -> np.ndarray:
-    """One of the eight turns: a mirror where `turn` is 4 or more, then quarter turns
-    anticlockwise.
-    """
+    """A mirror where `turn` is 4 or more, and then quarter turns anticlockwise."""
     return np.rot90(
         np.flip(array, axes[1]) if turn >= FIRST_MIRROR else array, turn % 4, axes
     )
@@ -70,9 +68,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Lattice:
-    """Where a grid's cells may be, with a ring of spare cells round those that hold a
-    glyph.
-    """
+    """Where a grid's cells may be, with a ring of spare cells round its glyphs."""
 
     centres: np.ndarray  # M x N x 2, on the smooth map from cells to pixels
     offsets: np.ndarray  # M x N x 2, from each centre to the cell's own glyph
@@ -145,8 +141,7 @@ class LatticeReading:
     shapes: np.ndarray  # the network's own probabilities
     marks: np.ndarray
     looks: np.ndarray  # unit vectors, alike for cells that look alike
-    # Cells x the reader's signs that a cell belongs with the rest; the first is "a
-    # letter".
+    # Cells x the signs that a cell belongs with the rest. The first is "a letter".
     evidence: np.ndarray
 
 

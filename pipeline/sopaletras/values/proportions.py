@@ -14,8 +14,6 @@ STRETCH_RANGE = (0.55, 1.9)
 
 
 def stretch_for(pitch: float) -> float:
-    """How much wider to make a line with this pitch: narrow print is widened, and
-    letter-spaced print narrowed.
-    """
+    """How much wider to make a line with this pitch, to bring it nearer the usual."""
     stretch = (USUAL_PITCH / pitch) ** EVENING_POWER
     return min(max(stretch, STRETCH_RANGE[0]), STRETCH_RANGE[1])

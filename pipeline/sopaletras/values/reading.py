@@ -79,8 +79,7 @@ class Entry:
     text: str
     box: Box | None = None
     note: str | None = None
-    # What is printed in its place. Its text is then the answer, or empty if there is
-    # none.
+    # What is printed in its place. Its text is then the answer, or empty.
     clue: str | None = None
     sureness: float = 1.0  # the probability that this is the answer
     candidates: tuple[str, ...] = ()
@@ -133,8 +132,6 @@ class Reading:
 
 def box_round(points: np.ndarray, reach: float) -> Box:
     """The upright box round some cells' centres. `reach` is the width of a cell."""
-    (left, top), (right, bottom) = (
-        (points.min(0) - reach / 2).round(1).tolist(),
-        (points.max(0) + reach / 2).round(1).tolist(),
-    )
+    left, top = (points.min(0) - reach / 2).round(1).tolist()
+    right, bottom = (points.max(0) + reach / 2).round(1).tolist()
     return (left, top), (right, top), (right, bottom), (left, bottom)

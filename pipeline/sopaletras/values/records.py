@@ -128,9 +128,7 @@ def check_puzzle(puzzle: Puzzle) -> None:
 
 
 def check_shape(grid: Any, centres: Any, tokens: Any) -> None:
-    """Raises ValueError unless these are rectangles of one size, with a centre for
-    every cell.
-    """
+    """Raises ValueError unless these are like rectangles, with every cell's centre."""
     widths = list(map(len, grid))
     are_alike = all(
         rows is None or list(map(len, rows)) == widths for rows in (centres, tokens)

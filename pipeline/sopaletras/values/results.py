@@ -160,8 +160,7 @@ class Puzzle:
     # Row, column and letter of the wildcards that words fill.
     filled: tuple[tuple[int, int, str], ...] = ()
     title: str | None = None
-    # Row, column and the probability of each letter, for the doubtful cells of a
-    # picture.
+    # Row, column and each letter's probability, for a picture's doubtful cells.
     _doubts: tuple[tuple[int, int, dict[str, float]], ...] = field(
         default=(), repr=False, compare=False
     )

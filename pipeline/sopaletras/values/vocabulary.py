@@ -62,9 +62,7 @@ class Vocabulary:
         return np.log(counts / counts.sum(2, keepdims=True))
 
     def log_likeness(self, key: str) -> float:
-        """The log of the probability that a word which it lacks, such as a name, has
-        these letters.
-        """
+        """The log probability that a word that it lacks has these letters."""
         codes = _codes(f"  {bare(key)} ")
         return float(self._trigrams[codes[:-2], codes[1:-1], codes[2:]].sum())
 

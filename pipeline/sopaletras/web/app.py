@@ -42,9 +42,7 @@ async def _bad_shape(_: Request, error: RequestValidationError) -> Response:
 
 
 def create_app(key: str | None = None, meanings: Meanings | None = None) -> FastAPI:
-    """With a `key`, any address of this machine is served, and only to requests that
-    carry it.
-    """
+    """With a `key`, any address of this machine serves the requests that carry it."""
     workers = min(usable_cores(), MAX_WORKERS)
     jobs = Jobs(workers, 2 * workers * PLACES_PER_WORKER, PAGE_SECONDS)
 

@@ -139,10 +139,8 @@ def marked(
         return Download(_marked_pdf(source, results, request, lang), suffix)
     from sopaletras.overlay import raster
 
-    file, picture = (
-        io.BytesIO(),
-        marked_picture(source, results[0], request.marker(lang)),
-    )
+    file = io.BytesIO()
+    picture = marked_picture(source, results[0], request.marker(lang))
     raster.save(picture, file, format_of(suffix))
     return Download(file.getvalue(), suffix)
 

@@ -29,9 +29,7 @@ QUALITY = 88
 
 
 def preview(source: Source, number: int) -> Download:
-    """One page, since browsers cannot show a PDF's page, a HEIC or a TIFF under our
-    marks.
-    """
+    """One page, since browsers cannot show a PDF, a HEIC or a TIFF under marks."""
     check_has_pages(source, [number])
     return Download(_jpeg(_pixels(source, number)), ".jpg")
 

@@ -1,6 +1,4 @@
-"""What every request passes before a route sees it: who may ask, how much they may
-send, and how many at once.
-"""
+"""What a request must pass: who may ask, how much they send, and how many at once."""
 
 import asyncio
 import hmac
@@ -58,9 +56,7 @@ def _key_page(lang: str) -> Response:
 
 
 class Access:
-    """Refuses other sites' pages, names that could be rebound to this machine, and
-    requests without the key.
-    """
+    """Refuses other sites, names that could be rebound, and requests with no key."""
 
     def __init__(self, app: ASGIApp, key: str | None) -> None:
         self._app, self._key = app, key
@@ -129,9 +125,7 @@ class Access:
 
 
 class Admission:
-    """Bounds the uploads that are in the server at once, and the size of each while it
-    streams.
-    """
+    """Bounds how many uploads the server holds, and each one's size as it streams."""
 
     def __init__(self, app: ASGIApp, places: int) -> None:
         self._app, self._free = app, places
@@ -176,9 +170,7 @@ class Admission:
 
 
 async def _drain(receive: Receive) -> None:
-    """Throw the body away: a client that is still sending would see a broken
-    connection, not the answer.
-    """
+    """Throw the body away, or a client that is still sending misses the answer."""
     with suppress(TimeoutError):
         async with asyncio.timeout(DRAIN_SECONDS):
             while (await receive()).get("more_body"):

@@ -25,16 +25,12 @@ REQUEST_SECONDS = 900.0
 
 
 class Job:
-    """It is also its run's executor: with others at work it has one page under way, so
-    a book cannot starve a photo.
-    """
+    """Also its run's executor. With others at work, it reads one page at a time."""
 
     def __init__(self, jobs: "Jobs") -> None:
-        self._jobs, self._deadline, self._stopped = (
-            jobs,
-            time.monotonic() + REQUEST_SECONDS,
-            threading.Event(),
-        )
+        self._jobs = jobs
+        self._deadline = time.monotonic() + REQUEST_SECONDS
+        self._stopped = threading.Event()
         self._futures: list[Future[Reading]] = []
 
     @property
@@ -94,11 +90,9 @@ class _Page:
 
 class Jobs:
     def __init__(self, workers: int, threads: int, page_seconds: float) -> None:
-        self.workers, self.pool, self.threads = (
-            workers,
-            Pool(workers, page_seconds),
-            ThreadPoolExecutor(threads),
-        )
+        self.workers = workers
+        self.pool = Pool(workers, page_seconds)
+        self.threads = ThreadPoolExecutor(threads)
         self.running: set[Job] = set()
 
     def warm_one(self) -> None:
@@ -109,9 +103,7 @@ class Jobs:
     async def serving(
         self, request: Request, job: Job | None = None
     ) -> AsyncIterator[Job]:
-        """The request's body must have been read, so that all that can still arrive is
-        the client's leaving.
-        """
+        """The body must have been read, so that only the client's leaving is left."""
         own = job or Job(self)
 
         async def watch() -> None:

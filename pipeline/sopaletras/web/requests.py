@@ -45,9 +45,7 @@ def without_flags(message: str) -> str:
 
 
 def _coloured(puzzle: Puzzle) -> dict[str, Any]:
-    """The page draws what was chosen here, so that the download has the screen's
-    colours.
-    """
+    """The page draws these colours, so that the download has the screen's."""
     record = to_record(puzzle)
     for word, colour in zip(record["words"], choose_colours(puzzle.words), strict=True):
         word["colour"] = f"#{bytes(colour).hex()}"
@@ -55,9 +53,7 @@ def _coloured(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
-    """With all that the page must send back, so that a correction or a download needs
-    no new reading.
-    """
+    """With all that the page must send back to correct it or to download it."""
     record = (
         result.to_dict()
         | _name_line(result)

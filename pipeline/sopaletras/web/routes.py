@@ -178,10 +178,8 @@ async def make(request: Request) -> Response:
 
 
 async def report(request: Request) -> Response:
-    write, body = (
-        downloads.REPORTS[request.url.path.rpartition("/")[2]],
-        await request.body(),
-    )
+    write = downloads.REPORTS[request.url.path.rpartition("/")[2]]
+    body = await request.body()
     return _file(
         await _off_loop(
             request, lambda: write(schema.page_results(body), language(request))
@@ -235,9 +233,7 @@ async def draw(
     hint: Switch = False,
     upright: Switch = False,
 ) -> Response:
-    """Mark a file from its page records: a JSON array, as a field or, past 1 MB, as
-    a file.
-    """
+    """Mark a file from its page records: a JSON array, as a file if past 1 MB."""
     source = await _source(file, password)
     data = records if isinstance(records, str) else await records.read()
     drawing = schema.Drawing(format, style, show, hint, upright, sheet)

@@ -1,6 +1,4 @@
-"""What clients send: a corrected grid, page records with what the page has added to
-them, and a job's settings.
-"""
+"""What clients send: a corrected grid, page records, and a job's settings."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -115,9 +113,7 @@ class Placing(Struct):
         )
 
     def read(self) -> LetterGrid:
-        """With the reader's doubts, so that a word that is added is placed as one that
-        was typed beforehand.
-        """
+        """With the reader's doubts, so an added word is placed as a typed one is."""
         grid = self._letters()
         if not self.doubts:
             return grid

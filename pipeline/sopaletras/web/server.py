@@ -21,9 +21,7 @@ VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", 
 
 
 def lan_addresses() -> list[str]:
-    """This machine's addresses, those that a phone on the home network is likeliest to
-    reach first.
-    """
+    """This machine's addresses, the likeliest for a phone to reach first."""
     states = psutil.net_if_stats()
     found = [
         (
@@ -40,9 +38,7 @@ def lan_addresses() -> list[str]:
 
 
 def _lasting_key(*, renew: bool) -> str:
-    """It is kept beside the saved progress, so that a restart does not lock the phones
-    out.
-    """
+    """It is kept on disk, so that a restart does not lock the phones out."""
     path = default_folder().with_name("lan-key")
     with suppress(OSError):
         if (

@@ -1,6 +1,4 @@
-"""Tell the blank back of a sheet, through which the front shows, by the sheets next to
-it.
-"""
+"""Tell a sheet's blank back, where the front shows through, by its neighbours."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

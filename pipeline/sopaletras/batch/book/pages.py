@@ -34,12 +34,10 @@ class OpenSheet:
 
         With no index of the `earlier` grids, none is a solution.
         """
-        self.source, self.reading, self.number, self._options = (
-            source,
-            reading,
-            number,
-            options,
-        )
+        self.source = source
+        self.reading = reading
+        self.number = number
+        self._options = options
         is_key = earlier is not None and is_key_page(reading, earlier)
         self.puzzles = find_puzzles(
             reading, replace(options, words=()) if is_key else options
@@ -139,9 +137,7 @@ class OpenPage:
                 sheet.borrow(strip, is_later=False)
 
     def borrow(self, lender: "OpenPage | None") -> None:
-        """Only the sheets that follow one another across the two pages are
-        neighbours.
-        """
+        """Only sheets that follow one another across the two pages lend lists."""
         if lender and lender.number == self.number + 1:
             self.sheets[-1].borrow(lender.sheets[0], is_later=True)
         elif lender and lender.number == self.number - 1:

@@ -45,9 +45,7 @@ def _area(grid: LetterGrid, reading: Reading) -> float:
 
 
 def is_key_page(reading: Reading, earlier: GridIndex) -> bool:
-    """It says that it has solutions, and all its grids were seen before, so no list
-    need be looked for.
-    """
+    """Whether it has only solutions, so that no list need be looked for."""
     is_said = bool(reading.unit and reading.grids) and speaks_of_solutions(
         reading.lines
     )
@@ -57,11 +55,10 @@ def is_key_page(reading: Reading, earlier: GridIndex) -> bool:
 def without_solutions(
     source: str, reading: Reading, puzzles: Puzzles, earlier: GridIndex
 ) -> tuple[Puzzles, tuple[Solution, ...]]:
-    """A grid that was seen before is a solution if the page says so, prints it small,
-    or gives it no list.
+    """The new puzzles, and the solutions: grids that were seen before.
 
-    A lone grid in another file needs the page's word for it: it may be a second photo
-    of one puzzle.
+    The page must call them solutions, print them small, or give them no list. A lone
+    grid in another file needs the page's word, since it may be a second photo.
     """
     matches = [
         earlier.find(_core(grid).rows) if reading.unit else [] for grid, _ in puzzles
@@ -74,9 +71,8 @@ def without_solutions(
         verdicts.append(
             bool(seen) and (is_said or (is_near and (is_small or not words.entries)))
         )
-    if (
-        any(verdicts) and reading.lines
-    ):  # among solutions, a grid with no list is one too, though its puzzle was not read
+    # Among solutions, a grid with no list is one too, though its puzzle was not read.
+    if any(verdicts) and reading.lines:
         verdicts = [
             own or not words.held
             for own, (_, words) in zip(verdicts, puzzles, strict=True)

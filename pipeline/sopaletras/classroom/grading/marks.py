@@ -1,6 +1,4 @@
-"""The marks of a graded sheet: ticks, the missed words dashed, strays crossed, and the
-score.
-"""
+"""The marks of a graded sheet: ticks, missed words, strays and the score."""
 
 import math
 from collections.abc import Iterator
@@ -64,10 +62,8 @@ def _sign(shape: np.ndarray, cells: CellMap, cell: Cell, colour: Colour) -> Mark
 
 def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
     if not word.marked and word.place:
-        band, width = (
-            cells.band(word.place),
-            1.5 * LINE_WIDTH * cells.pitch(word.place.start),
-        )
+        band = cells.band(word.place)
+        width = 1.5 * LINE_WIDTH * cells.pitch(word.place.start)
         yield Mark(band, WHITE, 1.6 * width, filled=False)
         yield Mark(band, FLAG, width, filled=False, dashed=True)
     # Of two places, it is not known which has the mark.
@@ -124,11 +120,9 @@ def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mar
 def _free_place(
     result: PageResult, puzzle: Puzzle, axes: np.ndarray, reach: np.ndarray
 ) -> np.ndarray:
-    """The nearest point to the grid's top right corner at which the score covers no
-    print, and is on the page.
+    """The nearest point to the grid's top right where the score covers no print.
 
-    The search is in the score's own `axes`, where the page is upright and the score is
-    1 high.
+    The search is in the score's own `axes`, where it is upright and 1 high.
     """
     upright = np.linalg.inv(axes)
     grids = [
@@ -164,7 +158,5 @@ def _centres(puzzle: Puzzle) -> np.ndarray:
 
 
 def _bounds(points: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """2 x 2: the lowest and the highest corner of the box round these points, with so
-    much room.
-    """
+    """2 x 2: two corners of the box round these points, with so much room."""
     return np.array([points.min(0) - room, points.max(0) + room])

@@ -103,9 +103,7 @@ def grade_run(
 
 
 def _class_lists(run: AnyRun, writer: Writer) -> dict[Target, set[str]]:
-    """Sheets that came as several files get a list of their own: each one's place, and
-    its sheets' sources.
-    """
+    """For each class that came as several files: its list's place, and its files."""
     out, lists = writer.options.out, {}
     if writer.is_one_pdf or writer.options.format == "none":
         return {}

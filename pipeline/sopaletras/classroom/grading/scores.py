@@ -97,10 +97,10 @@ def score_line(sheet: PageResult, lang: str) -> str:
     """Such as "7 of 10, 1 stray"."""
     if not graded_words(sheet):
         return why_set_aside(sheet, lang) or text("not_graded", lang)
-    score, strays = (
-        text("score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))),
-        stray_count(sheet),
+    score = text(
+        "score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))
     )
+    strays = stray_count(sheet)
     return (
         f"{score}, {text('stray' if strays == 1 else 'strays', lang, count=strays)}"
         if strays

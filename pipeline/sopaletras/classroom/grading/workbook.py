@@ -1,6 +1,4 @@
-"""A class's scores as an Excel workbook: the pupils, the words that they missed, and
-what was set aside.
-"""
+"""A class's scores as a workbook: pupils, missed words, and sheets set aside."""
 
 from collections import Counter
 from collections.abc import Sequence

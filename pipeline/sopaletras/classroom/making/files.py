@@ -1,4 +1,4 @@
-"""Write worksheets and their key together, and never over sheets that were handed out."""
+"""Write worksheets and their key together, and never over sheets handed out."""
 
 import io
 from collections.abc import Sequence

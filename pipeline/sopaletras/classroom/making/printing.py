@@ -122,9 +122,7 @@ class WorksheetWriter:
         return self._margin + 1.3 * NOTE_SIZE * len(lines)
 
     def _proportions(self, sheet: Worksheet, room: float) -> tuple[_Listing, float]:
-        """The list in the largest type that suits the grid, and the side of a cell in
-        what is left.
-        """
+        """The list in the largest type that suits the grid, and a cell's side."""
         rows, columns = (
             count + 2 * FRAME_ROOM
             for count in (len(sheet.puzzle.grid), len(sheet.puzzle.grid[0]))

@@ -36,9 +36,7 @@ PEN_WARNINGS = ("mark_doubtful",)
 def worksheets(
     material: Material, options: MakeOptions, number: int = 0
 ) -> list[Worksheet]:
-    """`number` is the material's place in its run, so that one seed gives each another
-    grid.
-    """
+    """`number` is its place in the run, so that one seed gives each another grid."""
     keys = [fold(word) for entry in material.entries for word in entry.text.split()]
     lang = language_of(keys, options.lang)
     setter = None
@@ -170,10 +168,8 @@ def _doubt(material: Material, options: MakeOptions) -> str:
     """
     if material.read is None:
         return ""
-    lang, idle = (
-        options.lang,
-        PEN_WARNINGS + (() if options.keep_grid else GRID_WARNINGS),
-    )
+    lang = options.lang
+    idle = PEN_WARNINGS + (() if options.keep_grid else GRID_WARNINGS)
     missing = ", ".join(word.word for word in material.read.words if not word.found)
     causes = [
         text("doubt_of_words", lang, words=missing) if missing else "",

@@ -60,9 +60,7 @@ def _notes(source: Source) -> dict[str, Any]:
 
 
 def printed_name(lines: Sequence[TextLine]) -> str | None:
-    """The name that is printed after the label, on a sheet that was made
-    for one pupil.
-    """
+    """The name after the label, on a sheet that was made for one pupil."""
     sure = (
         line for line in name_labels(lines) if line.transcript.mean_confidence > PRINTED
     )

@@ -20,8 +20,7 @@ from sopaletras.values.letters import fold
 
 KEY_SHARE = 0.9  # of its words, that a key has marked
 FAINT_KEY_SHARE = 0.3  # the same, where few sheets have its heading
-# Unshared ink: under the first, two scans are of one sheet, and under the second they
-# may be.
+# Unshared ink, under which two scans are of one sheet, and under which they may be.
 SAME_INK, LIKE_INK = 0.05, 0.25
 SHARP_PRINT = 0.6  # the least contrast that print has, when it is in focus
 MAX_MISREAD_MARKS = 2  # words whose verdicts may differ between two scans of one sheet
@@ -171,7 +170,7 @@ class Pile:
                 self._warn(copy.sheet, Notice("list_shorter"))
 
     def _warn_if_blurred(self, sheet: OpenSheet) -> None:
-        """Ink with no contrast, and nothing to grade: the sheet is one to take again."""
+        """A sheet with soft ink and nothing to grade is one to take again."""
         reading, result = sheet.reading, self._results[sheet]
         is_soft = reading.is_inked and (reading.contrast or 0) < SHARP_PRINT
         has_cause = reading.notice is not None

@@ -22,8 +22,7 @@ FADING = 1.2  # times darker that one scan may show the same ink
 
 
 def unshared_ink(first: Copy, second: Copy) -> float:
-    """The ink that only one of them has, in pixels of a letter's ink for each marked
-    cell.
+    """The ink that only one has, in pixels of a letter's ink for each marked cell.
 
     It is infinite where there are no marks to compare.
     """
@@ -50,9 +49,7 @@ def unshared_ink(first: Copy, second: Copy) -> float:
 
 
 def _aligned(ink: np.ndarray, model: np.ndarray) -> np.ndarray:
-    """Bent a little onto the model, since no two readings place the cells
-    quite alike.
-    """
+    """Bent a little onto the model, since no two readings place the cells alike."""
     still = np.zeros((*ink.shape, 2), np.float32)
     levels = model * LETTER_LEVEL, ink * LETTER_LEVEL
     flow = cv2.calcOpticalFlowFarneback(
@@ -63,9 +60,7 @@ def _aligned(ink: np.ndarray, model: np.ndarray) -> np.ndarray:
 
 
 def _ink(copy: Copy) -> np.ndarray:
-    """The picture of its settled grid, in a letter's ink, without the doubtful lines
-    that were read round it.
-    """
+    """The picture of its settled grid alone, in a letter's ink."""
     whole, centres = copy.as_read.centres, copy.grid.centres
     assert whole is not None and centres is not None
     top, left = np.argwhere((whole == centres[0, 0]).all(2))[0] * CELL

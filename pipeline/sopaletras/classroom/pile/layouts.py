@@ -1,6 +1,4 @@
-"""Where a copy prints each entry, measured in its grid's cells, so that two sheets can
-be laid over each other.
-"""
+"""Where a copy prints each entry, in its grid's cells, to lay two sheets together."""
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
@@ -52,9 +50,7 @@ class Layout:
         )[0]
 
     def matches(self, places: Places, shape: tuple[int, ...]) -> bool:
-        """Whether the entries that it shares with another list stand where that one has
-        them.
-        """
+        """Whether the entries that both lists have stand in the same places."""
         shared = [key for key in self.places if key in places]
         if len(shared) < MIN_SHARED:
             return False
@@ -66,9 +62,7 @@ class Layout:
         return bool(np.abs(shift).max() < most and are_in_place.mean() >= MOSTLY)
 
     def expected_place(self, key: str, places: Places) -> np.ndarray:
-        """Where another list's entry would stand here, going by the nearest entry that
-        both have.
-        """
+        """Where another list's entry would stand here, by the nearest shared one."""
         shared = [own for own in self.places if own in places]
         nearest = min(
             shared,
@@ -77,9 +71,7 @@ class Layout:
         return places[key] + self.places[nearest][3] - places[nearest][3]
 
     def has_other_word(self, key: str, places: Places) -> bool:
-        """Whether a word of its own grid, that the other list lacks, is printed in this
-        entry's place.
-        """
+        """Whether this entry's place has a word that the other list lacks."""
         place = self.expected_place(key, places)
         rivals = (own for own in self.held - places.keys() if own in self.places)
         return any(
@@ -88,9 +80,7 @@ class Layout:
         )
 
     def may_hide(self, key: str, places: Places) -> bool:
-        """Whether this entry's place has ink that was not read as something else, or is
-        out of the picture.
-        """
+        """Whether this entry's place has unread ink, or is out of the picture."""
         place, reading = self.expected_place(key, places), self.copy.sheet.reading
         ink = self._ink_on(place)
         if ink is None:

@@ -1,6 +1,4 @@
-"""The letters that the copies of one puzzle agree on: what one pupil has covered, the
-others show.
-"""
+"""The letters that a puzzle's copies agree on. What one hides, the others show."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,8 +10,7 @@ from sopaletras.classroom.pile.copies import Copy, corner_in
 from sopaletras.solver.board import Board
 from sopaletras.values import NO_CELL, UNREADABLE, LetterGrid, Notice
 
-# The power that the sheets' summed probabilities are raised to, since they bear each
-# other out.
+# The power of the sheets' summed probabilities, since they bear each other out.
 SHARPENING = 3
 HOLE_VOTE = 0.4  # a cell that was lost under the ink must not outvote one that was read
 # For all the copies with another list together: their words may be other ones.

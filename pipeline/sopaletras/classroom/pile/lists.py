@@ -46,9 +46,7 @@ class PrintedList:
         self._held |= layout.held
 
     def admits(self, layout: Layout) -> bool:
-        """A copy with no place for its entries, or with hardly any, has only its words
-        to go by.
-        """
+        """A copy with hardly any places for its entries goes by its words alone."""
         own = layout.copy.entries.keys()
         if min(len(layout.places), len(self._places)) < MIN_SHARED:
             return len(layout.held & self.entries.keys()) >= MIN_SAME_ENTRIES * len(
@@ -111,18 +109,15 @@ class PrintedList:
 
     def _agreed(self, printable: Sequence[set[str]], evidence: Evidence) -> list[str]:
         """The entries that enough of the copies list, of those that may print them."""
-        votes, voters = (
-            dict.fromkeys(self.entries, 0.0),
-            dict.fromkeys(self.entries, 0.0),
-        )
+        votes = dict.fromkeys(self.entries, 0.0)
+        voters = dict.fromkeys(self.entries, 0.0)
         for copy, own in zip(self.copies, printable, strict=True):
             for key in own if copy.entries else ():
                 voters[key] += copy.votes
                 votes[key] += copy.votes * (key in copy.entries)
         total = sum(copy.votes for copy in self.copies if copy.entries)
 
-        # A pen loses entries and garbles them, and seldom makes up a word that the grid
-        # holds.
+        # A pen garbles entries, and seldom makes up a word that the grid holds.
         in_grid = (
             key
             for key, entry in self.entries.items()
@@ -134,8 +129,7 @@ class PrintedList:
             for key in held
             if len(key) < CHANCE_LETTERS and votes[key] == 1 < MIN_HELD_VOTES * total
         }
-        # But it may leave a piece of one, which the sheets then list in the place of
-        # the whole.
+        # But it may leave a piece of one, which is then listed for the whole.
         pairs = permutations(held, 2)
         pieces = {
             part

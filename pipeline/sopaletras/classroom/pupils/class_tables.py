@@ -89,7 +89,7 @@ def _known_header(rows: Table) -> int | None:
 
 
 def _unknown_header(rows: Table) -> int | None:
-    """The first row of several cells, if it has a known heading, or words over codes."""
+    """The first row of several cells, if it has known headings or is over codes."""
     at = next((at for at, row in enumerate(rows) if filled(row) > 1), len(rows))
     if at > MAX_TITLE_ROWS or at + 1 >= len(rows):
         return None

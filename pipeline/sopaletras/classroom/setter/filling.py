@@ -1,6 +1,4 @@
-"""Fill a grid round its words, so that it spells none of them a second time, and
-nothing rude.
-"""
+"""Fill a grid round its words, so that it spells none twice, and nothing rude."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,8 +12,7 @@ from sopaletras.values import NO_CELL, LetterGrid
 from sopaletras.values.alphabets import ALPHABETS
 
 MAX_MENDINGS = 25  # rounds of drawing again the filler that spells something
-# Distinct letters: with fewer in the words, filler of them alone keeps spelling the
-# words.
+# Distinct letters: filler of fewer keeps spelling the words.
 LEAST_VARIETY = 8
 
 
@@ -83,9 +80,7 @@ def fill(
 def _unwanted(
     rows: tuple[str, ...], placed: Mapping[str, np.ndarray], rude: Sequence[str]
 ) -> list[list[int]]:
-    """The runs that spell a listed word or a rude one, and lie within no
-    hidden word.
-    """
+    """The runs outside the hidden words that spell a listed word or a rude one."""
     board, width = Board(LetterGrid(rows)), len(rows[0])
     hosts = [set(run.tolist()) for run in placed.values()]
     sought = list(dict.fromkeys(map(board.key, (*placed, *rude))))

@@ -24,9 +24,7 @@ Shape = tuple[int, int]  # rows and columns
 def _runs(
     shape: Shape, length: int, directions: tuple[str, ...]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Every straight run of so many cells, as runs x length indices, and each one's
-    direction.
-    """
+    """Runs x length indices of every straight run, and each one's direction."""
     starts = np.argwhere(np.ones(shape, bool))
     runs, ways = [], []
     for way, name in enumerate(directions):
@@ -52,10 +50,9 @@ def hide(
     rng: Generator,
     packing: float = 0,
 ) -> dict[str, np.ndarray] | None:
-    """Each word's run, those that are `kept` among them. None if one found no room.
+    """Each word's run, with those that are `kept`. None if one found no room.
 
-    `packing` is added to the level's odds for a crossing, for a grid that the words
-    barely fit.
+    `packing` adds to the odds for a crossing, where the words barely fit.
     """
     placed, cells, used = dict(kept), laid_out(kept, shape), Counter[int]()
     for key in sorted((own for own in keys if own not in kept), key=len, reverse=True):

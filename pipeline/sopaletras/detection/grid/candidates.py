@@ -41,9 +41,7 @@ Region = tuple[int, int, int, int]  # left, top, right, bottom
 def find_candidates(
     channels: Channels, probe: Probe, region: Region | None = None
 ) -> list[Candidate]:
-    """The page's word searches in reading order or, if none looks like one, the table
-    of letters that comes closest.
-    """
+    """The word searches in reading order or, failing any, the likeliest table."""
     page = channels.page
     if all(np.ptp(channels.get(name)) < BLANK_RANGE for name in ("grey", "hue")):
         return []
@@ -88,9 +86,7 @@ def _are_no_logos(puzzles: list[Candidate], logo_area: float) -> bool:
 
 
 def _budget(puzzles: list[Candidate]) -> float:
-    """The cells that are worth reading in all: fewer, once what was found is legible
-    and whole.
-    """
+    """The cells that are worth reading in all: fewer, once the grids are good."""
     are_good = all(each.legibility > WELL_READ and each.whole > 0 for each in puzzles)
     return CELL_BUDGET / 4 if puzzles and are_good else CELL_BUDGET
 
@@ -170,8 +166,7 @@ class _Search:
                     self.found.append(denser)
                 if candidate.whole > 0 and candidate.score > 0:
                     whole.append(candidate)
-                    # The grids of a page are set alike, so beside a roomy one, close
-                    # letters are only its list.
+                    # Beside a roomy grid, close letters are only its list.
                     finder.roomy_only |= (
                         _is_well_read(candidate)
                         and max(candidate.reading.lattice.glyph) < ROOMY_GLYPH
@@ -192,8 +187,7 @@ class _Search:
                 return None
             if proposal.longest_line > MAX_PICTURED_SIDE:
                 if any(_is_well_read(each) and each.whole > 0 for each in self.found):
-                    # A texture beside the puzzle; but a grid that is not whole is a
-                    # piece of this one.
+                    # Beside a grid that is whole, this is only a texture.
                     return None
                 raise TooManyCellsError
             proposal.extend(np.zeros_like(proposal.lattice.seen))
@@ -219,9 +213,7 @@ class _Search:
         return candidate
 
     def _is_slow_going(self, candidate: Candidate) -> bool:
-        """A large grid shows so few letters that it would be read over and over as it
-        grew, and its boxes may do.
-        """
+        """Whether a large grid shows so few letters that its boxes may do better."""
         is_large = candidate.cells.sum() > PROBE_CELLS and _is_well_read(candidate)
         return bool(
             is_large and not self._tried_boxes and _better_glyphs(candidate) == "boxes"

@@ -1,6 +1,4 @@
-"""Grow a patch of cells outward from a seed, each predicted from the steps of its
-neighbours.
-"""
+"""Grow a patch of cells from a seed, each predicted by its neighbours' steps."""
 
 from dataclasses import dataclass, replace
 from itertools import product
@@ -14,8 +12,7 @@ from sopaletras.detection.ink.glyphs import SIZE_RATIO, Glyphs, Neighbours, in_s
 
 # A cell with no glyph; one with none, where the reader saw a letter all the same.
 EMPTY, VOUCHED = -1, -2
-# In steps, between a glyph and its predicted place; two glyphs that both come so near
-# make a word.
+# In steps, from a glyph to its predicted place. Two glyphs so near make a word.
 SLACK = 0.33
 IN_CELL = 0.5  # in steps, from its middle
 SAME_LETTER = 0.5  # in glyph sizes: blots this near are pieces of one broken letter
@@ -97,8 +94,7 @@ class Patch:
         )
         close = np.abs(steps - steps[each, best, None]).max(2) < 2 * SLACK
         close |= misses < IN_CELL
-        # A rule or a pen stroke beside a letter is a hairline; the letters of a word
-        # are not.
+        # A rule or a pen's stroke is a hairline, and a word's letters are not.
         solid = (
             self.glyphs.areas[near] > 0.3 * self.glyphs.areas[near[each, best], None]
         )
@@ -111,9 +107,7 @@ class Patch:
         )
 
     def pieces(self, surface: Surface) -> np.ndarray:
-        """For each known cell, its glyph and the pieces that hairlines failed to join
-        to it, with repeats.
-        """
+        """For each known cell, its glyph and that one's loose pieces, with repeats."""
         known, glyphs = self.known, self.glyphs
         own, sizes = self.cells[known], surface.sizes[known][:, None]
         near = self._index.nearest(surface.centres[known], CANDIDATES)
@@ -137,9 +131,7 @@ class Patch:
         return np.column_stack([own, np.where(is_piece, near, own[:, None])])
 
     def longest_line(self) -> int:
-        """About how many cells the grid's rows or columns have, by following a few of
-        them to their ends.
-        """
+        """About how many cells its longest side has, by following a few lines."""
         surface, known = self.surface(), np.argwhere(self.known)
         starts = tuple(
             known[np.linspace(0, len(known) - 1, FOLLOWED_LINES).astype(int)].T
@@ -163,10 +155,8 @@ class Patch:
             is_hit = (
                 np.linalg.norm(misses, axis=1) < SLACK * np.linalg.norm(steps, axis=1)
             ) & (count - reach <= LEAP)
-            centres, steps = (
-                predicted + misses * is_hit[:, None] / 2,
-                steps + misses * is_hit[:, None] / 10,
-            )
+            centres = predicted + misses * is_hit[:, None] / 2
+            steps = steps + misses * is_hit[:, None] / 10
             reach[is_hit] = count
             if (count - reach > LEAP).all():
                 break
@@ -221,7 +211,7 @@ class Patch:
     def _change_step(self) -> bool:
         """Take a whole line that comes early or late.
 
-        The step shrinks toward a book's gutter, and changes at once where a feeder slips.
+        The step shrinks toward a gutter, and changes at once where a feeder slips.
         """
         surface = self.surface()
         sides = product(STEP_CHANGES, ("down", "across"), (-1, 1))
@@ -261,9 +251,7 @@ class Patch:
         self.cells = cells
 
     def square_up(self) -> None:
-        """Under strong perspective a seed may take a diagonal for an axis: the true
-        axes give a full rectangle.
-        """
+        """In strong perspective a seed may take a diagonal for an axis. Undo that."""
         places = np.argwhere(self.cells != EMPTY)
         sheared = [places @ np.reshape(shear, (2, 2)) for shear in SHEARS]
         fills = [

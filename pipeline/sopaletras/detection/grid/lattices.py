@@ -26,9 +26,7 @@ BOXED_GLYPH = 0.68  # in cells
 
 
 class Proposal:
-    """A lattice, and the means to grow it further where letters are read in its spare
-    ring.
-    """
+    """A lattice, and the means to grow it where its spare ring holds letters."""
 
     def __init__(
         self,
@@ -43,9 +41,7 @@ class Proposal:
 
     @property
     def needs_closer_look(self) -> bool:
-        """Many letters that are specks in this view, though the picture has
-        the pixels.
-        """
+        """Whether many letters are specks in this view, and not in the picture."""
         is_tiny = self.lattice.letter_size.max() * self._scale.max() < TINY_GLYPH
         return bool(
             is_tiny
@@ -138,9 +134,7 @@ class Finder:
 
 
 def _fill_offsets(offsets: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """A cell with no glyph shares the offset of its row and its column: hand-made
-    tables are uneven.
-    """
+    """A cell with no glyph takes its row's and column's, as tables may be uneven."""
     shared = sum(
         offsets.sum(axis, keepdims=True)
         / (known.sum(axis, keepdims=True)[..., None] + 1)
@@ -155,10 +149,8 @@ def _typical_glyph(
     chosen = np.linspace(0, len(pieces) - 1, min(len(pieces), MEASURED_GLYPHS)).astype(
         int
     )
-    across, down = (
-        surface.across[patch.known][chosen],
-        surface.down[patch.known][chosen],
-    )
+    across = surface.across[patch.known][chosen]
+    down = surface.down[patch.known][chosen]
     pixels = [
         np.concatenate([patch.glyphs.pixels(piece) for piece in set(parts)])
         for parts in pieces[chosen].tolist()

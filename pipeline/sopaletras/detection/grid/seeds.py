@@ -31,9 +31,7 @@ def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     near = index.nearest(glyphs.centres, CONSIDERED + 1)[:, 1:]
     vectors = (glyphs.centres[near] - glyphs.centres[:, None]).astype(np.float32)
     lengths = np.maximum(np.linalg.norm(vectors, axis=2), 1e-3)
-    alike = np.abs(np.log(glyphs.sizes[near] / glyphs.sizes[:, None])) < np.log(
-        SIZE_RATIO
-    )
+    alike = _are_alike(glyphs, near)
     each = np.arange(len(glyphs))
     first = alike.argmax(1)
     across = vectors[each, first]
@@ -55,18 +53,7 @@ def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
         vectors[np.arange(len(chosen)), pick[chosen]] for pick in (first, second)
     )
 
-    ring, misses = _match_ring(vectors, alike, across, down, 1.5 * SLACK)
-    # One neighbour gives a noisy step, so fit both steps to all the matches and match
-    # again.
-    matched = np.take_along_axis(vectors, ring[..., None], 1)
-    expected = RING[:, :1] * across[:, None] + RING[:, 1:] * down[:, None]
-    matched = np.where(np.isfinite(misses)[..., None], matched, expected)
-    across, down = (
-        np.einsum("k,nkd->nd", RING[:, axis] / 6, matched).astype(np.float32)
-        for axis in (0, 1)
-    )
-    ring, misses = _match_ring(vectors, alike, across, down, SLACK)
-
+    ring, misses = _best_ring(vectors, alike, across, down)
     present = np.isfinite(misses)
     scores = np.zeros(len(glyphs))
     scores[chosen] = np.where(present, 1 - misses / (2 * SLACK), 0).mean(1)
@@ -90,55 +77,54 @@ def find_sparse_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     near = index.nearest(glyphs.centres, CONSIDERED + 1)
     vectors = glyphs.centres[near] - glyphs.centres[:, None]
     lone = np.linalg.norm(vectors[:, 1], axis=1) > ROOMY_STEP * glyphs.sizes
-    alike = (
-        lone[near]
-        & lone[:, None]
-        & (
-            np.abs(np.log(glyphs.sizes[near] / glyphs.sizes[:, None]))
-            < np.log(SIZE_RATIO)
-        )
-    )
-    steps = vectors[:, 1:5][alike[:, 1:5]]
-    steps = steps[:: len(steps) // CONSIDERED**2 + 1] @ (1, 1j)
-    agree = np.minimum(
-        np.abs(steps - steps[:, None]), np.abs(steps + steps[:, None])
-    ) < SLACK / 3 * np.abs(steps)
-    common, votes = list[np.ndarray](), agree.sum(0)
-    while len(common) < COMMON_STEPS and votes.max(initial=0) > MIN_NEIGHBOURS / 2:
-        best = steps[votes.argmax()]
-        common.append(np.array([best.real, best.imag]))
-        votes[
-            np.minimum(np.abs(steps - best), np.abs(steps + best)) < SLACK * abs(best)
-        ] = 0
+    alike = lone[near] & lone[:, None] & _are_alike(glyphs, near)
+    common = _common_steps(vectors[:, 1:5][alike[:, 1:5]])
+    sums = [a + b * sign for a, b in combinations(common[:2], 2) for sign in (1, -1)]
     seeds = []
-    for across, down in combinations(
-        [
-            *common,
-            *(a + b * sign for a, b in combinations(common[:2], 2) for sign in (1, -1)),
-        ],
-        2,
-    ):
-        if abs(across @ down) < SLACK * np.linalg.norm(across) * np.linalg.norm(down):
-            places = in_steps(vectors, across, down)
-            fits = (
-                alike
-                & (np.abs(places - places.round()).max(2) < SLACK)
-                & (np.abs(places).max(2) < LEAP + SLACK)
-            )
-            middle = fits.sum(1).argmax()
-            seeds.append(
-                Seed(
-                    near[middle, fits[middle]],
-                    places[middle, fits[middle]].round().astype(int),
-                    is_tight=False,
-                )
-            )
-    seeds = [
-        seed
-        for seed in seeds
-        if len(seed.glyphs) > MIN_NEIGHBOURS and np.linalg.matrix_rank(seed.places) == 2
-    ]
+    for across, down in combinations([*common, *sums], 2):
+        if abs(across @ down) >= SLACK * np.linalg.norm(across) * np.linalg.norm(down):
+            continue
+        places = in_steps(vectors, across, down)
+        fits = alike & (np.abs(places - places.round()).max(2) < SLACK)
+        fits &= np.abs(places).max(2) < LEAP + SLACK
+        middle = fits.sum(1).argmax()
+        own = places[middle, fits[middle]].round().astype(int)
+        if len(own) > MIN_NEIGHBOURS and np.linalg.matrix_rank(own) == 2:
+            seeds.append(Seed(near[middle, fits[middle]], own, is_tight=False))
     return sorted(seeds, key=lambda seed: -len(seed.glyphs))
+
+
+def _are_alike(glyphs: Glyphs, near: np.ndarray) -> np.ndarray:
+    """Whether each of these neighbours is of its glyph's size."""
+    ratios = glyphs.sizes[near] / glyphs.sizes[:, None]
+    return np.abs(np.log(ratios)) < np.log(SIZE_RATIO)
+
+
+def _common_steps(vectors: np.ndarray) -> list[np.ndarray]:
+    """The commonest few, where a step and its reverse are one."""
+    steps = vectors[:: len(vectors) // CONSIDERED**2 + 1] @ (1, 1j)
+    apart = np.minimum(np.abs(steps - steps[:, None]), np.abs(steps + steps[:, None]))
+    common, votes = list[np.ndarray](), (apart < SLACK / 3 * np.abs(steps)).sum(0)
+    while len(common) < COMMON_STEPS and votes.max(initial=0) > MIN_NEIGHBOURS / 2:
+        at = votes.argmax()
+        common.append(np.array([steps[at].real, steps[at].imag]))
+        votes[apart[at] < SLACK * abs(steps[at])] = 0
+    return common
+
+
+def _best_ring(
+    vectors: np.ndarray, alike: np.ndarray, across: np.ndarray, down: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """One neighbour gives a noisy step, so both are fitted to a first, loose match."""
+    ring, misses = _match_ring(vectors, alike, across, down, 1.5 * SLACK)
+    matched = np.take_along_axis(vectors, ring[..., None], 1)
+    expected = RING[:, :1] * across[:, None] + RING[:, 1:] * down[:, None]
+    matched = np.where(np.isfinite(misses)[..., None], matched, expected)
+    across, down = (
+        np.einsum("k,nkd->nd", RING[:, axis] / 6, matched).astype(np.float32)
+        for axis in (0, 1)
+    )
+    return _match_ring(vectors, alike, across, down, SLACK)
 
 
 def _match_ring(
@@ -148,8 +134,9 @@ def _match_ring(
     down: np.ndarray,
     slack: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each place of the ring, the nearest neighbour and its distance in steps:
-    infinite past the slack.
+    """For each place of the ring, the nearest neighbour and its distance in steps.
+
+    The distance is infinite past the slack.
     """
     steps = in_steps(vectors, across[:, None], down[:, None])
     x, y = np.where(alike, steps[..., 0], np.inf), steps[..., 1]

@@ -37,17 +37,13 @@ def fit_surface(
     def moment(field: np.ndarray, row_power: int, column_power: int) -> np.ndarray:
         return np.asarray(by_row[row_power] @ field @ by_column[column_power].T)
 
-    plain, rowwise, columnwise = (
-        moment(values, 0, 0),
-        moment(values, 1, 0),
-        moment(values, 0, 1),
-    )
+    plain = moment(values, 0, 0)
+    rowwise = moment(values, 1, 0)
+    columnwise = moment(values, 0, 1)
     total = plain[0]
-    mean_row, mean_column, means = (
-        rowwise[0] / total,
-        columnwise[0] / total,
-        plain[1:] / total,
-    )
+    mean_row = rowwise[0] / total
+    mean_column = columnwise[0] / total
+    means = plain[1:] / total
     row_spread = moment(values[0], 2, 0) / total - mean_row**2
     column_spread = moment(values[0], 0, 2) / total - mean_column**2
     shared = moment(values[0], 1, 1) / total - mean_row * mean_column

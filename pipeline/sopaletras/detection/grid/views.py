@@ -60,8 +60,7 @@ def views_for(grey: np.ndarray) -> list[View]:
 
 def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
     if view.is_close and view.glyphs == "letters" and view.share == LOCAL_SHARE:
-        # Hairline rules fall into dashes that crowd the letters, unless they are kept
-        # whole or blurred away.
+        # Hairline rules fall into dashes, unless they are kept whole or blurred away.
         tried = (
             replace(view, share=0.3),
             replace(view, share=0.55, smoothing=max(view.smoothing, 0.9)),
@@ -121,9 +120,7 @@ def _spacing(grey: np.ndarray) -> float:
 
 
 def _smudges(grey: np.ndarray) -> np.ndarray:
-    """What is darker than its surroundings, at the scale of a letter,
-    however faintly.
-    """
+    """What is darker than its surroundings at a letter's scale, however faintly."""
     levels = np.log1p(grey.astype(np.float32))
     relief = cv2.GaussianBlur(levels, (0, 0), SMUDGE_PITCH / 3) - cv2.GaussianBlur(
         levels, (0, 0), SMUDGE_PITCH / 12

@@ -53,8 +53,7 @@ class Glyphs:
 def find_glyphs(
     ink: np.ndarray, smallest: int = SMALLEST_GLYPH, largest: float = LARGEST_GLYPH
 ) -> Glyphs:
-    # No more blots are begun than runs of ink, and labels of 16 bits take half the
-    # time.
+    # There are no more blots than runs, and labels of 16 bits take half the time.
     runs = np.count_nonzero(ink[:, 1:] > ink[:, :-1]) + len(ink)
     depth = cv2.CV_16U if runs < np.iinfo(np.uint16).max else cv2.CV_32S
     count, labels, stats, _ = cv2.connectedComponentsWithStats(
@@ -78,9 +77,7 @@ def find_glyphs(
 
 
 def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Glyphs:
-    """Drop the glyphs that are far paler than their like nearby: the print on the back
-    of the page.
-    """
+    """Drop the glyphs that are far paler than their like: print on the back."""
     if len(glyphs) < 2:
         return glyphs
     strengths = glyphs.strengths(ink, darkness)
@@ -108,9 +105,7 @@ class Neighbours:
         self._index = cv2.flann.Index(self._points, {"algorithm": 4})
 
     def nearest(self, queries: np.ndarray, count: int) -> np.ndarray:
-        """len(queries) x count indices, nearest first; fewer where there are fewer
-        points.
-        """
+        """Queries x count indices, nearest first, or all if there are fewer."""
         count = min(count, len(self._points))
         found, _ = self._index.knnSearch(
             np.ascontiguousarray(queries, np.float32), count, params={"checks": -1}

@@ -41,18 +41,12 @@ def find_ink(
 
 
 def standing_out(grey: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
-    """Which of every `step`th pixel are dark print, and which light: further from the
-    ground than the other shade.
-    """
-    small, window = (
-        np.ascontiguousarray(grey[::step, ::step]),
-        np.ones((STROKE // 6,) * 2, np.uint8),
-    )
+    """Which of every `step`th pixel are dark print, and which are light print."""
+    small = np.ascontiguousarray(grey[::step, ::step])
+    window = np.ones((STROKE // 6,) * 2, np.uint8)
     ground = cv2.medianBlur(small, STROKE // 3 | 1)
-    darkest, lightest = (
-        cv2.subtract(ground, cv2.erode(small, window)),
-        cv2.subtract(cv2.dilate(small, window), ground),
-    )
+    darkest = cv2.subtract(ground, cv2.erode(small, window))
+    lightest = cv2.subtract(cv2.dilate(small, window), ground)
     return (
         cv2.subtract(ground, small) > cv2.max(lightest, STANDS_OUT),
         cv2.subtract(small, ground) > cv2.max(darkest, STANDS_OUT),
@@ -60,8 +54,6 @@ def standing_out(grey: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def percentiles(levels: np.ndarray, *shares: int) -> list[int]:
-    """Of bytes, by counting, since np.percentile's overhead tells over a thousand small
-    areas.
-    """
+    """Of bytes, by counting: np.percentile is slow over a thousand small areas."""
     counts = np.bincount(levels.ravel()).cumsum()
     return np.searchsorted(counts, np.array(shares) * counts[-1] / 100).tolist()

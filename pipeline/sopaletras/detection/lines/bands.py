@@ -14,8 +14,7 @@ from sopaletras.values.pictures import resized
 from sopaletras.values.pixels import Detection
 
 LONG_SIDE = 1120  # pixels, of the copy that the network is shown
-# Pixels: the least and the most that the grid's letters are in that copy, whatever its
-# size.
+# Pixels: the least and the most that the grid's letters are in that copy.
 GRID_LETTER = (12, 22)
 # Pixels: where a good part of the lines is smaller, the page is looked at closer.
 SMALL_PRINT = 7.5
@@ -31,8 +30,7 @@ CONTEXT_STEPS = 2  # steps of rows that the network is shown on each side of pri
 BAND_STEP, TRAIT_STEP = 2, 4
 BAND_PROBABILITY = 0.4
 SURE_PROBABILITY = 0.7  # on average along a band
-# Grey levels: a band that is fainter, and not sure, is the grain of the table or the
-# paper.
+# Grey levels: an unsure band that is fainter is the grain of the table or the paper.
 GRAIN_CONTRAST = 40
 MIN_LENGTH = 0.5  # in heights of a capital
 # In heights of a capital: a line this long may curve, as the page curls.
@@ -103,10 +101,8 @@ def _printed_rows(padded: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """
     is_clear = cv2.erode(outside, np.ones((2 * FRAME_REACH + 1,) * 2, np.uint8)) > 0
     shown = padded[: len(outside), : outside.shape[1]]
-    lightest, darkest = (
-        np.where(is_clear, shown, 0).max(1),
-        np.where(is_clear, shown, 255).min(1),
-    )
+    lightest = np.where(is_clear, shown, 0).max(1)
+    darkest = np.where(is_clear, shown, 255).min(1)
     steps = np.zeros((len(padded) // SIZE_STEP, 1), np.uint8)
     steps[np.flatnonzero(lightest.astype(int) - darkest > PAPER_RANGE) // SIZE_STEP] = 1
     return (

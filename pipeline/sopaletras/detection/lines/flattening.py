@@ -92,9 +92,7 @@ def flatten_by_lattice(
 
 
 def _to_flat(ideal: np.ndarray, real: np.ndarray, letter_height: float) -> np.ndarray:
-    """The map that brings the cells' `real` centres as near as it can to their `ideal`
-    ones.
-    """
+    """The map that brings the cells' `real` centres nearest to their `ideal` ones."""
     terms = np.column_stack([ideal, np.ones(len(ideal))])
     affine = np.linalg.lstsq(terms, real, rcond=None)[0]
     to_page = np.vstack([affine.T, [0, 0, 1]])
@@ -110,9 +108,7 @@ def _to_flat(ideal: np.ndarray, real: np.ndarray, letter_height: float) -> np.nd
 def flatten_by_text(
     grey: np.ndarray, outline: np.ndarray | None = None
 ) -> list[FlatPage]:
-    """With no grid to go by, letters' nearest neighbours give the lines' slope, but not
-    which end is up.
-    """
+    """Both ways up: letters' neighbours give the lines' slope, but not their top."""
     glyphs = find_glyphs(
         find_ink(resized(grey, min(LONG_SIDE[0] / max(grey.shape), MAX_STRETCH)))[0]
     )
@@ -137,9 +133,7 @@ def flatten_by_text(
 
 
 def _framed_in_paper(grey: np.ndarray) -> np.ndarray:
-    """One more pixel all round, without the ink: letters at the edge must not smear
-    across what lies beyond.
-    """
+    """With a pixel of paper all round, so that letters at the edge do not smear."""
     framed = np.pad(grey, 1, mode="edge")
     window = min(max(grey.shape) // 8 | 1, 255)
     for edge in (framed[:1], framed[-1:], framed[:, :1].T, framed[:, -1:].T):
@@ -154,6 +148,41 @@ def _warp(
     letter_height: float | None,
     outline: np.ndarray | None,
 ) -> FlatPage:
+    corner, extent = _trusted_box(grey, to_flat, anchor, outline)
+    scale = max(
+        np.clip(extent.max(), *LONG_SIDE) / extent.max(),
+        min(MIN_LETTER / (letter_height or np.inf), 2),
+    )
+    scale = min(scale, np.sqrt(MAX_PIXELS / extent.prod()))
+    to_pixels = _scaling(scale, -corner * scale) @ to_flat
+    # Sampling a much finer picture would alias.
+    shrink = 0.5 ** max(int(np.log2(1.25 / scale)), 0)
+    from_small = _scaling(1 / shrink, 0.5 / shrink - 0.5)
+    size = tuple(np.maximum(np.ceil(extent * scale), 8).astype(int).tolist())
+    from_framed = _scaling(1, -1)
+    framed = _framed_in_paper(resized(grey, shrink))
+    level = cv2.warpPerspective(
+        framed,
+        to_pixels @ from_small @ from_framed,
+        size,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return FlatPage(
+        level,
+        np.linalg.inv(to_pixels),
+        (grey.shape[1], len(grey)),
+        letter_height and letter_height * scale,
+        outline,
+    )
+
+
+def _trusted_box(
+    grey: np.ndarray,
+    to_flat: np.ndarray,
+    anchor: np.ndarray,
+    outline: np.ndarray | None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The corner and the size, once flat, of all that is not stretched too far."""
     height, width = grey.shape
     ticks = np.linspace(0, 1, 24)
     if outline is None:
@@ -167,40 +196,11 @@ def _warp(
     )
     is_trusted = depth > 1 / np.sqrt(MAX_STRETCH)
     flat = _mapped(points[is_trusted] if is_trusted.any() else anchor[None], to_flat)
-    corner, extent = flat.min(0), np.maximum(np.ptp(flat, axis=0), 8)
-    scale = max(
-        np.clip(extent.max(), *LONG_SIDE) / extent.max(),
-        min(MIN_LETTER / (letter_height or np.inf), 2),
-    )
-    scale = min(scale, np.sqrt(MAX_PIXELS / extent.prod()))
-    to_pixels = (
-        np.array(
-            [[scale, 0, -corner[0] * scale], [0, scale, -corner[1] * scale], [0, 0, 1]]
-        )
-        @ to_flat
-    )
-    # Sampling a much finer picture would alias.
-    shrink = 0.5 ** max(int(np.log2(1.25 / scale)), 0)
-    from_small = np.array(
-        [
-            [1 / shrink, 0, 0.5 / shrink - 0.5],
-            [0, 1 / shrink, 0.5 / shrink - 0.5],
-            [0, 0, 1],
-        ]
-    )
-    size = tuple(np.maximum(np.ceil(extent * scale), 8).astype(int).tolist())
-    from_framed = np.array([[1, 0, -1], [0, 1, -1], [0, 0, 1]])
-    framed = _framed_in_paper(resized(grey, shrink))
-    level = cv2.warpPerspective(
-        framed,
-        to_pixels @ from_small @ from_framed,
-        size,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    return FlatPage(
-        level,
-        np.linalg.inv(to_pixels),
-        (width, height),
-        letter_height and letter_height * scale,
-        outline,
-    )
+    return flat.min(0), np.maximum(np.ptp(flat, axis=0), 8)
+
+
+def _scaling(scale: float, shift: float | np.ndarray) -> np.ndarray:
+    """3 x 3: scale, and then shift."""
+    matrix = np.diag([scale, scale, 1.0])
+    matrix[:2, 2] = shift
+    return matrix

@@ -1,6 +1,4 @@
-"""Cut the lines of print outside the grids out straight, as many as there is time to
-read.
-"""
+"""Cut out straight as many of the lines outside the grids as there is time to read."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,8 +29,7 @@ ALIASING_STEP = 1.3
 EDGE_MARGIN = 1.5  # pixels of the page
 # Factors on a line's height and on its pitch.
 SECOND_SIZES = ((1.15, 1.15), (1.55, 0.8), (0.92, 0.85), (0.75, 1.25))
-# In letter sizes, from a border cell's centre to where the page's other print may
-# begin.
+# In letter sizes, from a border cell's centre to where other print may begin.
 LETTER_REACH = 0.65
 
 
@@ -74,11 +71,7 @@ def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
 
 
 def first_cuts(page: FlatPage, line: Detection, rows: int) -> list[Strip]:
-    """The line in every way that it may read: one way, or two if it is turned a
-    quarter.
-
-    A strip has `rows` pixels.
-    """
+    """Strips of so many `rows`: one, or one each way if the line is turned."""
     return [
         cut_strip(page, line, turn, rows)
         for turn in ((1, -1) if line.is_turned else (0,))
@@ -86,9 +79,7 @@ def first_cuts(page: FlatPage, line: Detection, rows: int) -> list[Strip]:
 
 
 def second_cuts(page: FlatPage, line: Detection, turn: int, rows: int) -> list[Strip]:
-    """Other ways to cut a line that read badly, since blur or a stroke through it
-    misleads the detector on its size.
-    """
+    """The line at other sizes, since blur or a stroke misleads the detector."""
     others = (
         replace(line, height=line.height * height, pitch=line.pitch * pitch)
         for height, pitch in SECOND_SIZES

@@ -1,6 +1,4 @@
-"""What a book's binding may have taken from a page: a column of its grid, or the end of
-a line. A thumb may hide a line's end too.
-"""
+"""What a fold or a thumb may hide: a column of a grid, or the end of a line."""
 
 from dataclasses import replace
 
@@ -28,9 +26,7 @@ MOST_ROWS = 0.8  # of a grid's
 
 
 def with_binding(sheet: SeenSheet, page: Page, sketch: Sketch) -> SeenSheet:
-    """The sheet, with its grids and lines marked where they run into a fold or its
-    shade.
-    """
+    """The sheet, with its grids and lines marked where they run into a fold."""
     fold = sheet.outline.fold
     grids = [_grid_with_binding(grid, page, sketch, fold) for grid in sheet.grids]
     lines = [_line_with_binding(line, page, sketch, fold) for line in sheet.lines]

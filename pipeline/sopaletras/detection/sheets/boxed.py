@@ -1,6 +1,4 @@
-"""The part of a page that belongs to a grid that the user has boxed, where another
-puzzle stands beside it.
-"""
+"""The part of a page that belongs to a boxed grid, where another stands beside it."""
 
 from collections.abc import Callable, Iterator
 
@@ -24,9 +22,7 @@ Search = Callable[[Region], list[Candidate]]
 
 
 def own_part(page: Page, region: Region, boxed: Candidate, search: Search) -> Outline:
-    """It ends halfway to each grid that stands to the left or right, so that the
-    neighbour keeps its list and title.
-    """
+    """It ends halfway to each grid beside it, which keeps its own list and title."""
     outline, (across, down) = Outline.whole(page.grey.shape), upright_axes(boxed)
     own = boxed.hull[:, 0] @ across
     for other in _neighbours(page, region, search):

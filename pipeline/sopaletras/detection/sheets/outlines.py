@@ -1,6 +1,4 @@
-"""Where each sheet lies in its picture, by the light on the paper and by how its grids
-lie.
-"""
+"""Where each sheet lies in its picture, by the light and by how its grids lie."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -111,9 +109,7 @@ def find_outlines(sketch: Sketch, grids: Sequence[Candidate]) -> list[Outline]:
 
 
 def halved(sketch: Sketch) -> list[Outline]:
-    """The picture in two across its length, for a user who says that it holds two
-    sheets.
-    """
+    """The picture in two across its length, where the user says that it has two."""
     along = np.eye(2)[sketch.size.argmin()]
     reach = HALVING_REACH * sketch.size.max()
     seam = blankest(sketch, Seam(sketch.size / 2, along), reach, sketch.size.min())
@@ -121,9 +117,7 @@ def halved(sketch: Sketch) -> list[Outline]:
 
 
 def _fold(sketch: Sketch, grids: Sequence[Candidate]) -> Seam | None:
-    """A soft shadow that runs beside the largest grid's columns, and
-    crosses no print.
-    """
+    """A soft shadow beside the largest grid's columns, that crosses no print."""
     grid = grids[0]
     across, down = upright_axes(grid)
     width, height = np.ptp(grid.hull[:, 0] @ np.array([across, down]).T, axis=0)
@@ -222,9 +216,7 @@ def _loose_sheets(
 def _seam_between(
     sketch: Sketch, first: Candidate, second: Candidate, known: Seam | None
 ) -> Seam | None:
-    """The desk between two grids' sheets or, where none shows, a blank strip if they
-    lie askew.
-    """
+    """The desk between two grids' sheets, or a blank strip if they lie askew."""
     joining = middle_of(second) - middle_of(first)
     distance = float(np.linalg.norm(joining))
     along = min(upright_axes(first), key=lambda axis: abs(axis @ joining))

@@ -37,9 +37,7 @@ class Seam:
         return (points - self.point) @ self.across
 
     def parts(self, first: np.ndarray, second: np.ndarray) -> bool:
-        """Whether all the first points lie on one side, and all the second on the
-        other.
-        """
+        """Whether the first points all lie on one side, and the second opposite."""
         sides = np.sign([*self.offsets(first), *-self.offsets(second)])
         return bool((sides == sides[0]).all())
 
@@ -144,9 +142,7 @@ def at_its_darkest(sketch: Sketch, seam: Seam, distances: np.ndarray) -> Seam:
 
 
 def blankest(sketch: Sketch, axis: Seam, reach: float, length: float) -> Seam:
-    """The line through the widest strip with no print, up to `reach` from `axis` and
-    beside it.
-    """
+    """The line along the widest blank strip, up to `reach` from `axis`."""
     offsets = np.linspace(-reach, reach, 121)
     distances = np.linspace(-length / 2, length / 2, PRINT_SAMPLES)
     points = axis.points(distances, offsets)

@@ -16,9 +16,7 @@ QUALITY = 85
 
 
 def grid_ink(picture: np.ndarray) -> bytes:
-    """From a grid's squared-up picture: how far each pixel is from the
-    paper's colour.
-    """
+    """How far each pixel of a squared-up grid is from the paper's colour."""
     return _encoded((np.abs(picture).max(0) * LETTER_LEVEL).astype(np.uint8))
 
 

@@ -1,11 +1,9 @@
-"""A grid as the pen network sees it: upright, with square cells, and with its paper's
-colour taken out.
-"""
+"""A grid as the pen network sees it: upright, square, and with no paper colour."""
 
 import cv2
 import numpy as np
 
-from sopaletras.values.pictures import squared_up, with_margin
+from sopaletras.values.pictures import halved, squared_up, with_margin
 
 CELL = 16  # pixels
 MARGIN = 1  # cells round the grid, where loops overshoot
@@ -32,19 +30,15 @@ def grid_picture(colour: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
 
 def _cropped(colour: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The part of the page that the points cover, no finer than it is sampled, and the
-    points on that.
-    """
+    """The part that the points cover, no finer than needed, and the points on it."""
     size = np.array(colour.shape[1::-1])
     low = np.clip(points.min((0, 1)), 0, size - 2).astype(int)
     high = np.clip(points.max((0, 1)), low + 2, size).astype(int)
-    part, points = (
-        colour[low[1] : high[1], low[0] : high[0]],
-        points - low.astype(np.float32),
-    )
+    part = colour[low[1] : high[1], low[0] : high[0]]
+    points = points - low.astype(np.float32)
     pitch = np.median(np.linalg.norm(np.diff(points, axis=0), axis=2))
     while pitch > MAX_STEP * CELL * FINENESS and min(part.shape[:2]) >= HALVED_SIDE:
-        part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        part = halved(part)
         points, pitch = points / 2 - 0.25, pitch / 2
     return part, points
 

@@ -16,8 +16,7 @@ MIN_SUPPORT = 1e-4
 MIN_WITNESS = 0.02  # the same, in a cell that speaks for all those with its letter
 SCANNER_ODDS = 4.0  # how much likelier a scanner's guess makes a letter
 CELL_REACH = 0.6  # in letter heights
-# In heights of a capital, from a line's ends and from its middle, to a character's
-# centre.
+# In heights of a capital, from a line's ends and middle to a character's centre.
 LINE_REACH = 0.7
 
 
@@ -65,9 +64,7 @@ def correct_cells(
 
 
 def supports(claim: str, seen: str, probability: float) -> bool:
-    """Whether a cell that reads as `seen`, and leaves the claim this probability, may
-    hold the claimed letter.
-    """
+    """Whether a cell that reads as `seen` may hold a claim of this probability."""
     return probability >= MIN_WITNESS or _are_confused(claim, seen)
 
 
@@ -78,9 +75,7 @@ def _are_confused(claim: str, seen: str) -> bool:
 def correct_lines(
     transcripts: list[Transcript], boxes: list[np.ndarray], layer: TextLayer
 ) -> list[Transcript]:
-    """A font with a broken encoding draws the right letters and claims others, and a
-    picture may cover the text.
-    """
+    """A broken font draws one letter and claims another, and text may be covered."""
     if layer.scanned or not boxes:
         return transcripts
     claims = [_as_transcript(layer, *inside) for inside in _characters_on(boxes, layer)]
@@ -106,15 +101,11 @@ def agreement(seen: Transcript, claim: Transcript) -> float:
 def _characters_on(
     boxes: list[np.ndarray], layer: TextLayer
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each line, the numbers of the characters that are nearest to it, and their
-    places from 0 to 1 along it.
-    """
+    """For each line, its characters' numbers, and their places from 0 to 1."""
     count = len(layer.characters)
-    nearest, owners, places = (
-        np.full(count, LINE_REACH),
-        np.full(count, -1),
-        np.zeros(count),
-    )
+    nearest = np.full(count, LINE_REACH)
+    owners = np.full(count, -1)
+    places = np.zeros(count)
     for line, box in enumerate(boxes):
         axes = np.stack([box[1] - box[0], box[3] - box[0]], 1)
         length, height = np.linalg.norm(axes, axis=0)
@@ -123,11 +114,9 @@ def _characters_on(
         # A lower-case letter's centre lies under the line's middle.
         distances = np.hypot(beyond, down - 0.6)
         closer = distances < nearest
-        nearest[closer], owners[closer], places[closer] = (
-            distances[closer],
-            line,
-            along[closer],
-        )
+        nearest[closer] = distances[closer]
+        owners[closer] = line
+        places[closer] = along[closer]
     owners[[character.isspace() for character in layer.characters]] = -1
     members = [np.flatnonzero(owners == line) for line in range(len(boxes))]
     ordered = [own[np.argsort(places[own], kind="stable")] for own in members]
@@ -148,9 +137,7 @@ def line_text(
 def _as_transcript(
     layer: TextLayer, numbers: np.ndarray, places: np.ndarray
 ) -> Transcript | None:
-    """None where there are no characters, or where they run backwards, as answers
-    printed upside down do.
-    """
+    """None where there are none, or they run backwards, as print upside down does."""
     if (
         not len(numbers)
         or np.mean(np.diff(numbers, prepend=-1) < 0) > 1 - MIN_AGREEMENT

@@ -45,9 +45,7 @@ def rows_of(layer: TextLayer, members: np.ndarray) -> list[np.ndarray]:
 
 
 def find_typeset_grids(page: Page, layer: TextLayer) -> list[TypesetGrid]:
-    """The tables of evenly spaced Latin letters that look like word searches, in
-    reading order.
-    """
+    """The even tables of Latin letters that look like puzzles, in reading order."""
     assert layer.bodies is not None
     middles = (layer.bodies[:, :2] + layer.bodies[:, 2:]) / 2
     fitting = np.flatnonzero(
@@ -80,9 +78,7 @@ def find_typeset_grids(page: Page, layer: TextLayer) -> list[TypesetGrid]:
 def _sparse_tables(
     layer: TextLayer, fitting: np.ndarray, middles: np.ndarray
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Only where there are several, as on a page of solutions: one alone may be a
-    puzzle with a shape, or a list.
-    """
+    """Only where there are several: one alone may be a shaped puzzle, or a list."""
     assert layer.bodies is not None
     printed = np.flatnonzero([not own.isspace() for own in layer.characters])
     lone = lone_letters(rows_of(layer, printed), layer.bodies)
@@ -173,9 +169,7 @@ def _as_grid(
 
 
 def _looks_like_a_puzzle(grid: LetterGrid) -> bool:
-    """It is no chart of the alphabet, and no sudoku of letters, whose rows repeat
-    nothing.
-    """
+    """It is no chart of the alphabet, and no sudoku, whose rows repeat nothing."""
     letters = "".join(grid.rows).replace(NO_CELL, "")
     in_order = sum(
         ord(second) - ord(first) == 1

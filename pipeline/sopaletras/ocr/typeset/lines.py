@@ -1,6 +1,4 @@
-"""The lines of a born-digital page, from where its own text stands, and what else its
-picture shows.
-"""
+"""The lines of a born-digital page's own text, and what else its picture shows."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -78,10 +76,8 @@ def _as_detection(
         bool(area.size)
         and np.median(area) < (int(area.min()) + int(area.max())) / 2 > area[-1].mean()
     )
-    curve, pitch = (
-        np.array([baseline - height / 2]),
-        max(stop - start, 1) / height / len(members),
-    )
+    curve = np.array([baseline - height / 2])
+    pitch = max(stop - start, 1) / height / len(members)
     return Detection(
         start,
         max(stop, start + 1),
@@ -118,10 +114,8 @@ class InkMap:
 
         Text may be white, or lie under something.
         """
-        sums, (left, top, right, bottom) = (
-            cv2.integral(self._edges),
-            self._in_pixels(boxes, 0).T,
-        )
+        sums = cv2.integral(self._edges)
+        left, top, right, bottom = self._in_pixels(boxes, 0).T
         return np.asarray(
             sums[bottom, right]
             - sums[top, right]

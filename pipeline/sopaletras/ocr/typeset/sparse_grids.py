@@ -1,6 +1,4 @@
-"""The grids of a born-digital page that print no filler: lone letters that keep step
-with one another.
-"""
+"""The grids with no filler on a born-digital page: lone letters that keep step."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,9 +14,7 @@ MAX_EMPTY_LINES = 2  # side by side; more part two grids that happen to keep ste
 
 
 def lone_letters(rows: Sequence[np.ndarray], bodies: np.ndarray) -> np.ndarray:
-    """`rows` hold the numbers of the characters that are printed, each row from the
-    left.
-    """
+    """`rows` hold the numbers of the printed characters, each from the left."""
     lone = [np.zeros(0, int)]
     for row in rows:
         left, top, right, bottom = bodies[row].T
@@ -34,9 +30,7 @@ def lone_letters(rows: Sequence[np.ndarray], bodies: np.ndarray) -> np.ndarray:
 def sparse_tables(
     letters: np.ndarray, middles: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each grid, M x N: the number of each cell's character, and each cell's
-    middle.
-    """
+    """For each grid, M x N: each cell's character's number, and its middle."""
     if not MIN_LETTERS <= len(letters) <= MAX_LETTERS:
         return
     points = middles[letters]

@@ -46,19 +46,13 @@ class KeySheet:
     def slot(self, puzzle: int) -> Slot:
         """Of the key's puzzle with this number, from 0."""
         sheet, at = divmod(puzzle, self.per_page)
-        (rows, columns), frame, gap = (
-            LAYOUTS[self.per_page],
-            self.frame(sheet),
-            GAP * self.size[0],
-        )
-        above, below = (
-            2 * HEADING_SIZE * bool(self.heading),
-            2 * FOLIO_SIZE * bool(self.first_page),
-        )
-        across, down = (
-            (frame.width + gap) / columns,
-            (frame.height - above - below + gap) / rows,
-        )
+        rows, columns = LAYOUTS[self.per_page]
+        frame = self.frame(sheet)
+        gap = GAP * self.size[0]
+        above = 2 * HEADING_SIZE * bool(self.heading)
+        below = 2 * FOLIO_SIZE * bool(self.first_page)
+        across = (frame.width + gap) / columns
+        down = (frame.height - above - below + gap) / rows
         return Slot(
             frame.left + at % columns * across,
             frame.top - above - at // columns * down,

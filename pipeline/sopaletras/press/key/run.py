@@ -43,10 +43,8 @@ def _target(run: AnyRun) -> Target:
             if named.is_dir()
             else (first.home, first.name.name)
         )
-        stem, pages = (
-            (out or home) / name,
-            [page for each in run.documents for page in each.some_pages],
-        )
+        stem = (out or home) / name
+        pages = [page for each in run.documents for page in each.some_pages]
         job = job_of(stem.parent, run.inputs, pages)
         stems = first.stems(stem, pages) if run.one_file else [stem]
         target = Target(run.protected.default_stem(stems, [ENDING], job), ENDING, job)
@@ -84,9 +82,7 @@ def write_key(
 
 
 def _label(sheet: PageResult, document: Document, documents: int, lang: str) -> str:
-    """Where its puzzles come from: the file, unless it is the one book, and the printed
-    page.
-    """
+    """The file, unless it is the one book, and the printed page."""
     parts = [document.name.name] * (documents > 1 or document.page_count == 1)
     if sheet.folio or document.page_count > 1:
         parts.append(key_label(sheet, lang))
@@ -103,18 +99,14 @@ def _book(run: AnyRun, flag: str) -> Source:
 
 
 def _sheet(run: AnyRun, options: KeyOptions) -> KeySheet:
-    """A key that is appended goes on from the book's last page, in its number and in
-    its side of the leaf.
-    """
+    """An appended key goes on from the book's last page, in number and in side."""
     first_page, is_recto = options.first_page, (options.first_page or 1) % 2 == 1
     if options.append:
         book = _book(run, "--append")
         count = page_count(book)
         label = page_label(book, count) or ""
-        first_page, is_recto = (
-            first_page or (int(label) if label.isdecimal() else count) + 1,
-            count % 2 == 0,
-        )
+        first_page = first_page or (int(label) if label.isdecimal() else count) + 1
+        is_recto = count % 2 == 0
     if options.paper == OWN_PAPER:
         size = _trimmed_size(_book(run, "--paper book"), run.documents[0].pages[-1])
     else:

@@ -81,11 +81,9 @@ class KeyWriter:
         size = min(max(slot.width / 24, MIN_TYPE + 1), MAX_TITLE)
         small = max(0.7 * size, MIN_TYPE)
         captions = self._captions(puzzle, small, slot.width)
-        rows, columns, top = (
-            len(puzzle.grid),
-            len(puzzle.grid[0]),
-            slot.top - 1.7 * size,
-        )
+        rows = len(puzzle.grid)
+        columns = len(puzzle.grid[0])
+        top = slot.top - 1.7 * size
         room = slot.height - 1.7 * size - 1.3 * small * (len(captions) + 0.5)
         cell = max(
             min(

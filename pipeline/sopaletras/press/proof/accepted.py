@@ -1,6 +1,4 @@
-"""Findings that an editor has seen and accepted, so that a second proof shows only what
-is new.
-"""
+"""Findings that an editor has accepted, so that a second proof shows only new ones."""
 
 import csv
 from collections import Counter
@@ -22,9 +20,7 @@ Identity = tuple[str, ...]
 
 
 class Accepted:
-    """The file has the columns of a report, so a report with some rows
-    deleted will do.
-    """
+    """The file has a report's columns, so a report with rows deleted will do."""
 
     def __init__(self, path: Path | None, *, may_be_new: bool = False) -> None:
         self._header, self._rows, self._delimiter = list[str](), list[list[str]](), ","
@@ -59,9 +55,7 @@ class Accepted:
     def write(
         self, file: BinaryIO, findings: Iterable[tuple[PageResult, Finding]]
     ) -> None:
-        """The file as it was, with the editor's own columns, and these findings after
-        it.
-        """
+        """The file as it was, with the editor's columns, and then these findings."""
         width = max(map(len, [self._header, *self._rows]))
         header = self._header + [""] * (width - len(self._header))
         header += [name for name in FINDING_COLUMNS if name not in header]

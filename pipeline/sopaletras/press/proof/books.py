@@ -1,6 +1,4 @@
-"""The faults that only a whole book shows: a puzzle printed twice, one with no
-solution, and a wrong solution.
-"""
+"""The faults that only a whole book shows: repeats, and missing or wrong solutions."""
 
 import pickle
 import tempfile
@@ -79,9 +77,7 @@ class _Book:
         return max(self._languages, key=self._languages.__getitem__, default="en")
 
     def missing_solution(self, here: Where) -> list[Finding]:
-        """Where a sheet of solutions came out short of the usual count, we may have
-        failed to read the missing one.
-        """
+        """Where a sheet of solutions came out short, we may have missed this one."""
         sheets, slots = self._puzzle_sheets, self._slots
         if (
             here in self._solutions
@@ -89,11 +85,9 @@ class _Book:
             or 2 * len(self._solutions) < len(sheets)
         ):
             return []
-        usual, last, at = (
-            Counter(slots.values()).most_common(1)[0][0],
-            list(slots)[-1],
-            sheets.index(here),
-        )
+        usual = Counter(slots.values()).most_common(1)[0][0]
+        last = list(slots)[-1]
+        at = sheets.index(here)
         near = [
             self._solutions.get(other)
             for other in sheets[max(at - 1, 0) : at + 2]
@@ -109,9 +103,7 @@ class _Book:
     def wrong_solutions(
         self, here: Where, puzzle: Puzzle, at: int
     ) -> Iterator[Finding]:
-        """Of several solutions with this grid, the one that has its caption
-        is its own.
-        """
+        """Of several solutions with this grid, its own has its caption."""
         folio, options = self._printed[here].number, []
         for there, solution in self._solutions.get(here, ()):
             if (
@@ -131,8 +123,7 @@ class _Book:
             and puzzle.title
             and any(names(caption, *other) for other in self._titles)
         ):
-            # In a swap, no other solution has that caption. If one has, we may have
-            # misread this one.
+            # In a swap, no other solution has that caption, so we may have misread it.
             rivals = {
                 id(own)
                 for found in self._solutions.values()
@@ -191,9 +182,7 @@ def proofread(
 def _findings(
     book: _Book, page: PageResult, sheet: PageResult, early: list[Finding]
 ) -> Iterator[Finding]:
-    """All those of one sheet, described, and with their puzzles counted through its
-    page.
-    """
+    """All those of one sheet, with their puzzles counted through its page."""
     findings = early + book.missing_solution(_where(sheet))
     for at, puzzle in enumerate(sheet.puzzles, 1):
         findings += book.wrong_solutions(_where(sheet), puzzle, at)

@@ -22,9 +22,7 @@ def name_of(text: str | None) -> Name:
 
 
 def names(caption: str | None, title: str | None, page: str) -> bool:
-    """Whether the caption may stand for the puzzle with this title, on the page with
-    this printed number.
-    """
+    """Whether the caption may stand for the puzzle with this title and page number."""
     own, theirs = name_of(caption), name_of(title)
     if own & PAGE_WORDS:
         return page in own

@@ -149,9 +149,7 @@ class Proofreader:
     def _placed(
         self, word: Word, found: list[Word], at: int, *, is_cut: bool
     ) -> Iterator[Finding]:
-        """`is_cut` says that the picture may have lost part of the grid, or of an
-        entry.
-        """
+        """`is_cut` says that the picture may lack part of the grid or the entry."""
         others = [
             other
             for other in found

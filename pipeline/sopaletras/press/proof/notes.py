@@ -39,9 +39,7 @@ def annotate_pdf(
 def finding_outlines(
     result: PageResult, finding: Finding, rank: int
 ) -> list[np.ndarray]:
-    """Round each run of its cells, or its entry, or else a place in the page's corner,
-    after `rank` others.
-    """
+    """Round its cells, or its entry, or else in the corner after `rank` others."""
     puzzle = result.puzzles[finding.puzzle - 1] if result.puzzles else None
     if puzzle and puzzle.centres and finding.cells:
         half = len(finding.cells) // 2

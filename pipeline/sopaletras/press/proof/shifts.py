@@ -16,9 +16,7 @@ MIN_LETTERS = 3  # of a word whose band is checked
 
 
 def shifted_start(word: Word, words: Sequence[Word], pen: np.ndarray) -> Cell | None:
-    """Where the word's band starts, if it leaves one end bare and runs on past the
-    other.
-    """
+    """Where the word's band starts, if it leaves one end bare and passes the other."""
     if word.bent or word.others or len(word.cells) < MIN_LETTERS:
         return None
     others = (other.cells for other in words if other is not word)
@@ -38,8 +36,6 @@ def shifted_start(word: Word, words: Sequence[Word], pen: np.ndarray) -> Cell | 
 
 
 def _shown(pen: np.ndarray, inner: Cell, outer: Cell, explained: set[Trace]) -> float:
-    """The probability that a mark goes on from one cell to the next, and is no other
-    word's.
-    """
+    """The probability that a mark, and no other word's, joins these two cells."""
     traces = (*link_traces((inner, outer)), *cell_traces([outer]))
     return sum(float(pen[trace]) for trace in traces if trace not in explained)

@@ -48,9 +48,7 @@ class Comparison:
 
     @staticmethod
     def of(puzzle: Puzzle, solution: Solution) -> "Comparison":
-        """Laid where the most letters agree, since a reading may have gained or lost
-        border lines.
-        """
+        """Laid where most letters agree, since a reading may differ at its border."""
         ours, theirs = _letters(puzzle.grid), _letters(solution.grid)
         is_sure = np.ones(theirs.shape, bool)
         for row, column in solution.unsure:
@@ -206,9 +204,7 @@ class Comparison:
 
 
 def _letters(rows: tuple[str, ...]) -> np.ndarray:
-    """With N for Ñ: a scan of a solution's small print loses the tilde, and the reader
-    is sure of the N.
-    """
+    """With N for Ñ, since a scan of small print loses the tilde."""
     return np.array(
         [[fold_cell(letter).replace("Ñ", "N") for letter in row] for row in rows]
     )

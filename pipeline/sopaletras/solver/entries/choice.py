@@ -29,8 +29,7 @@ from sopaletras.values import TextLine
 MAX_WORDS = 400  # that the model relates at once
 NOTE_PROBABILITY = RIDDLE_PROBABILITY = 0.5  # from which a span has that role
 RIDDLES = ("clue", "gapped", "scrambled")  # the roles of print that stands for a word
-# Of a line's words: where the grid clearly holds so many, the line may be part of the
-# list.
+# Of a line's words: where the grid clearly holds so many, it may be of the list.
 LISTED_SHARE = 0.3
 
 

@@ -1,6 +1,4 @@
-"""Walk the grid's strings through the reader's probabilities, as a lexicon decoder
-walks a trie.
-"""
+"""Walk the grid's strings through the reader's probabilities, as through a trie."""
 
 import math
 from collections.abc import Sequence
@@ -18,8 +16,7 @@ LEAST_ODDS = -11.0
 # That a reader took a character for one that looks like it.
 LOOK_ALIKE_ODDS = math.log(0.05)
 MAX_OPTIONS = 7  # at a step
-# Against the likeliest character: a setter's misprint is commoner than so sure a
-# misreading.
+# Against the likeliest character: a misprint is commoner than so sure a misreading.
 LEAST_RIVAL = 0.002
 
 
@@ -124,9 +121,7 @@ class Decoder:
         ]
 
     def _meaning(self, character: str) -> tuple[str, str]:
-        """The character in the grid's own alphabet, and the letters that the grid
-        spells it with.
-        """
+        """The character in the grid's alphabet, and the grid's letters for it."""
         if character not in self._meanings:
             board = self._board
             own = (

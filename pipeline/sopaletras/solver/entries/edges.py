@@ -22,11 +22,9 @@ def cut_off(
     grid: LetterGrid,
     size: tuple[float, float],
 ) -> list[Notice]:
-    """Where an entry touches the edge, or where the list's next line would lie wholly
-    or partly beyond it.
+    """Where an entry touches the edge, or the list's next line would cross it.
 
-    A level picture that is as tight on its far side was cropped by someone who saw the
-    whole list.
+    A level picture that is as tight on its far side was cropped by one who saw it all.
     """
     level = [entry for entry in entries if not entry.line.turn]
     if not level:

@@ -1,6 +1,4 @@
-"""What a page says of its list, beyond the entries: how many there are, and long words
-that none accounts for.
-"""
+"""What else tells of a list: the count that is asked for, and unexplained words."""
 
 import math
 import re
@@ -63,9 +61,7 @@ def _distance(line: TextLine, grid: LetterGrid) -> float:
 
 
 def asked_count(lines: Sequence[TextLine]) -> int | None:
-    """The number in an instruction such as "Find the 12 words" or "Busca
-    ocho frutas".
-    """
+    """The number in an instruction such as "Find 12 words" or "Busca ocho frutas"."""
     return next((number for _, number in instructions(lines)), None)
 
 
@@ -95,9 +91,7 @@ def instructions(lines: Sequence[TextLine]) -> Iterator[tuple[TextLine, int]]:
 
 
 def numbered_blanks(lines: Sequence[TextLine]) -> int | None:
-    """The count of a row of numbers from 1 up, most of which have nothing after them
-    but room to write.
-    """
+    """The count of lines that are numbered from 1, and mostly left to write on."""
     matches = [match for line in lines if (match := _NUMBERED.match(line.text))]
     numbers = {int(match[1]) for match in matches}
     empty = {
@@ -131,9 +125,7 @@ def has_word_of(group: str, lines: Iterable[TextLine]) -> bool:
 
 
 def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
-    """The long Spanish and English words of a plain grid that have little in common
-    with the `explained` keys.
-    """
+    """The long known words of a plain grid that are unlike the `explained` keys."""
     if not board.is_plain or len(board.codes) > MAX_SEARCHED_CELLS:
         return []
     shortest, longest = LONG_WORD

@@ -12,9 +12,7 @@ SLACK = 0.12  # in that pitch
 
 
 def holes(entries: Sequence[TextLine], lines: Sequence[TextLine]) -> Iterator[Notice]:
-    """`entries` are the lines that the list is on, and `lines` all those of the page
-    that can be read.
-    """
+    """`entries` are the list's lines, and `lines` all the page's legible ones."""
     listed = set(entries)
     followed = ((line, _next_below(line, lines)) for line in entries)
     pairs = [(line, below) for line, below in followed if below and below in listed]

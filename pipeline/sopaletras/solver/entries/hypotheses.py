@@ -1,6 +1,4 @@
-"""Propose what each run of spans might say: one of the grid's strings, or just what the
-reader saw.
-"""
+"""Propose what each run of spans may say: a string of the grid, or what was read."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,8 +14,7 @@ MAX_SPANS = 14  # of a string of the grid, whose letters may each stand apart
 MAX_FREE_SPANS = 5
 MAX_LINE_JUMPS = 3
 MAX_RIVALS = 3  # strings of the grid, for one run of spans
-# The reader's log odds and the grid's together, from which another text is worth
-# proposing.
+# The reader's and the grid's log odds together, from which another text is proposed.
 RIVAL_ODDS = -2.0
 # In heights of a capital: the widest, and the furthest down that an entry wraps.
 WORD_SPACE = 3.0
@@ -120,11 +117,10 @@ def _readings(
 
 
 def _followers(spans: Sequence[Span]) -> list[list[tuple[int, bool]]]:
-    """The spans that each may run on into, and whether each is near enough for text
-    that the grid lacks.
+    """The spans that each may run on into, and whether each is near it.
 
-    They are the next one of its line or, from a line's end, the next one of its row and
-    those that begin a line below.
+    They are the next of its line or, from a line's end, the next of its row and those
+    that begin a line below. Text that the grid lacks runs on only into a near one.
     """
     left, _, right, baseline = np.array([span.line.flat for span in spans]).T
     can_begin = np.array(

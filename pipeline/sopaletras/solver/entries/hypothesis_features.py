@@ -1,6 +1,4 @@
-"""What the role model is shown of each hypothesis: the reader's odds, the grid's, and
-how its spans hang together.
-"""
+"""What the role model is shown of each hypothesis: its odds, text and joints."""
 
 import re
 from collections import defaultdict

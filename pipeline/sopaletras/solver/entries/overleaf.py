@@ -22,9 +22,7 @@ def may_go_on(grid: LetterGrid, words: WordList) -> bool:
 
 
 def shows_more(grid: LetterGrid, words: WordList, lines: Sequence[TextLine]) -> bool:
-    """A quick test: whether the grid clearly holds some word of these lines that its
-    list lacks.
-    """
+    """A quick test: whether the grid holds some word here that its list lacks."""
     listed = " ".join(fold(entry.text) for entry in words.entries)
     texts = [word.text for line in lines for word in words_of(line)][
         :MAX_SCREENED_WORDS

@@ -1,6 +1,4 @@
-"""A grid's printed list: its entries in order, the rules that they follow, and what is
-doubtful about it.
-"""
+"""A grid's printed list: its entries in order, their rules, and what is doubtful."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,8 +31,7 @@ MIN_BORROWED_SHARE = 0.4  # of a list on another page, that the grid must hold
 DOUBT_TO_TELL = 0.1  # the probability of a wrong choice, from which the user is warned
 # The probability that an entry went unseen, from which the user is warned.
 GAP_TO_TELL = 0.4
-# The mean confidence in its characters that print needs, if the grid does not bear it
-# out.
+# The mean confidence that print needs, if the grid does not bear it out.
 LEGIBLE = 0.7
 # In letters, from the middle of a line's last one: print that runs on so far has more.
 UNREAD_ROOM = 1.2
@@ -65,8 +62,7 @@ def read_list(
 ) -> WordList:
     """`straight` is of the grid under the usual rules.
 
-    A borrowed list is on another sheet. `size` is the page's, unless the lines are on
-    another page.
+    A borrowed list is on another sheet. One on another page has no `size`.
     """
     grid = straight.board.grid
     rivals = [Evidence(Board(other)) for other in others]
@@ -131,8 +127,7 @@ def _as_list(
     choice: Choice, grid: LetterGrid, evidence: Evidence, size: Size | None
 ) -> WordList:
     items = in_list_order(choice.items, lambda item: item.spans[0])
-    # An entry of which nothing can be made out has no text to report, so it is a
-    # warning alone.
+    # An entry of which nothing can be made out is a warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
     notices = [_unread(item.spans) for item in items if item not in readable]
     texts = worded(
@@ -187,9 +182,7 @@ def _holes_in(listed: Sequence[TextLine], choice: Choice) -> list[Notice]:
 
 
 def _may_lack_an_end(item: Item) -> bool:
-    """Whether it runs into a fold, unless it was read as whole words that the grid
-    holds and cannot lengthen.
-    """
+    """Whether it runs into a fold, and is not surely whole."""
     if not any(hidden_ends(item.spans)):
         return False
     text = item.hypothesis.text

@@ -1,8 +1,6 @@
-"""What the role model is shown of each span: its looks, its place, and what the grid
-says of it.
+"""What the role model is shown of each span: its looks, place and evidence.
 
-Every column has a name. The model's manifest lists them in the order that it was fitted
-with.
+Every column has a name. The model's manifest lists them in the order of its fit.
 """
 
 import math
@@ -244,9 +242,7 @@ def _weight(span: Span) -> float:
 
 
 def _looks(spans: Sequence[Span], best: Sequence[Hypothesis | None]) -> Columns:
-    """Each against that of the spans that the grid bears out, which are
-    mostly entries.
-    """
+    """Each against that of the spans that the grid bears out, mostly entries."""
     says = [
         min(each.odds, ODDS_SCALE) if each and each.odds > 0 else 0 for each in best
     ]
@@ -303,9 +299,7 @@ def _places(spans: Sequence[Span], setting: Setting) -> Columns:
 
 
 def _beside(flats: np.ndarray, grid: Flat | None) -> np.ndarray:
-    """Spans x 7: how far beyond each side of a grid, how close, how far off its middle,
-    and that there is one.
-    """
+    """Spans x 7: how far beyond each side of a grid, closeness, offset, presence."""
     if grid is None:
         return np.zeros((len(flats), len(SIDES) + 3))
     left, top, right, bottom = flats.T

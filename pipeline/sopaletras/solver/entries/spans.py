@@ -21,8 +21,7 @@ SAME_ROW = 0.6  # in heights of a capital, between baselines
 MIN_WHOLE = 3  # letters: a masked word shows fewer
 _WORD = re.compile(r"[^\W_]+(?:['’´][^\W_]+)*")
 _LETTER = re.compile(r"[^\W_]")
-# In a word's shape, where A is a capital, a is lower case and 0 is a digit: SNOWball,
-# snowBALL and 12apple.
+# As in SNOWball, snowBALL and 12apple. A is a capital, a is lower case and 0 a digit.
 _CHANGE_OF_KIND = re.compile(
     r"(?<=AA)(?=aaa)|(?<=AAA)(?=aa)|(?<=aa)(?=AAA)|(?<=^0)(?=[aA]{3})|(?<=^00)(?=[aA]{3})"
 )
@@ -77,9 +76,7 @@ class Span:
 
     @cached_property
     def steps(self) -> range:
-        """Its steps of the line, out to the nearest spaces, since a sign or a blank
-        beside it may be a letter.
-        """
+        """Its steps out to the nearest spaces, since a sign there may be a letter."""
         runs = self.line.transcript.runs
         if not self.text:
             return range(len(self.line.transcript.steps))
@@ -157,7 +154,7 @@ class Span:
 
     @property
     def room(self) -> tuple[float, float]:
-        """In letters: how far its line's print runs on unread, before it and after it."""
+        """In letters: how far print runs on unread, before it and after it."""
         places = self.line.transcript.places
         if len(places) < 2 or places[0] == places[-1]:
             return 0, 0
@@ -168,9 +165,7 @@ class Span:
         )
 
     def steps_after(self, previous: "Span | None") -> Sequence[Step]:
-        """The reader's probabilities up to its end, from the end of `previous` if that
-        is on the same line.
-        """
+        """The steps up to its end, from that of `previous` if it is on its line."""
         start = (
             previous.steps.stop
             if previous and previous.line is self.line
@@ -240,9 +235,7 @@ def _column_numbers(lines: Sequence[TextLine]) -> dict[TextLine, int]:
 
 
 def text_of(spans: Sequence[Span]) -> str:
-    """The likeliest text of some spans in reading order, with the signs
-    between them.
-    """
+    """The likeliest text of some spans in order, with the signs between them."""
     text = spans[0].text if spans else ""
     for previous, span in zip(spans, spans[1:], strict=False):
         are_neighbours = (

@@ -1,6 +1,4 @@
-"""What a page's other print says of a grid: its title, its number, its page's, and
-whether it is a solution.
-"""
+"""What other print says of a grid: its title, its numbers, or that it is a key."""
 
 import re
 from collections.abc import Sequence
@@ -71,9 +69,7 @@ def _is_short(line: TextLine) -> bool:
 def _not_over_others(
     grid: Flat, others: Sequence[LetterGrid], lines: Sequence[TextLine]
 ) -> list[TextLine]:
-    """Without the lines that stand over a grid beside this one, and not over this one
-    too.
-    """
+    """Without the lines that stand only over a grid beside this one."""
     places = [other.flat for other in others if other.flat]
     beside = [
         place for place in places if place.top < grid.bottom and grid.top < place.bottom
@@ -128,9 +124,7 @@ def title_of(
 def number_of(
     grid: LetterGrid, lines: Sequence[TextLine], listed: Sequence[TextLine]
 ) -> int | None:
-    """The number in the nearest short line that stands right over the grid
-    and has one.
-    """
+    """The number in the nearest short line right over the grid that has one."""
     if (place := grid.flat) is None:
         return None
     above = _above(place, _legible(lines, listed))
@@ -146,16 +140,12 @@ def number_of(
 
 
 def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:
-    """Whether a heading does. "Solution on page 12" is printed under puzzles, and does
-    not count.
-    """
+    """Whether a heading does. "Solution on page 12" does not count."""
     return any(_SOLUTION.search(line.text) and _is_short(line) for line in lines)
 
 
 def caption_of(grid: LetterGrid, lines: Sequence[TextLine]) -> str | None:
-    """The nearest legible row of print right over a grid or, failing that, right under
-    it.
-    """
+    """The nearest legible row of print right over a grid, or else right under it."""
     if (place := grid.flat) is None:
         return None
     in_column = [line for line in _legible(lines) if line.flat.shares_column(place)]
@@ -178,9 +168,7 @@ def caption_of(grid: LetterGrid, lines: Sequence[TextLine]) -> str | None:
 def folio_of(
     grids: Sequence[LetterGrid], lines: Sequence[TextLine], listed: Sequence[TextLine]
 ) -> str | None:
-    """A number that stands alone in the page's last row of print or, if it is small, in
-    its first.
-    """
+    """A lone number in the page's last row of print, or a small one in its first."""
     level = [
         line for line in _level(lines) if line.transcript.mean_confidence > FAINT_PRINT
     ]

@@ -51,9 +51,7 @@ def _noted(words: Iterable[str]) -> Pairs:
 
 
 def _sides(words: Sequence[str], pairs: Pairs) -> Sequence[str]:
-    """Each once, so that one note all down a list does not pass for many words that
-    bend.
-    """
+    """Each once, or one note all down a list would pass for many bent words."""
     if not pairs:
         return words
     return list(
@@ -94,9 +92,7 @@ def _entries_of(word: str, sides: Sequence[str], side: int | None) -> list[Entry
 
 
 def entries_with_notes(words: Sequence[str]) -> list[Entry]:
-    """A typed list with no grid to go by: the side with fewer words is the one to hide,
-    and a heading is dropped.
-    """
+    """With no grid to go by, the side with fewer words is hidden. Headings go."""
     pairs = _noted(words)
     lengths = [
         sum(len(sides[side].split()) for sides in pairs.values()) for side in (0, 1)

@@ -1,6 +1,4 @@
-"""An entry's text, without the reader's slips in what the grid cannot check: accents,
-spaces, signs and case.
-"""
+"""Mend what the grid cannot check in an entry: accents, spaces, signs and case."""
 
 import re
 from collections.abc import Container, Sequence

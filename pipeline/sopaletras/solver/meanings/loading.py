@@ -81,9 +81,7 @@ def _from_hub(tell: Callable[[Notice], None]) -> Encoder:
 
 
 def _download(*, is_afresh: bool) -> Path:
-    """With neither the user's token nor telemetry, even if the hub's client was
-    imported before.
-    """
+    """With neither the user's token nor telemetry, whoever imported the client."""
     from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.utils import logging
 

@@ -1,6 +1,4 @@
-"""A page as a whole decides whether its list is of disguised words, of clues or of a
-theme.
-"""
+"""A whole page decides whether its list is of disguised words, clues or a theme."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,9 +31,7 @@ def answer_page(
     *,
     is_same_page: bool = True,
 ) -> WordList:
-    """The `plain` list, unless the page gives something else in the place
-    of its words.
-    """
+    """The `plain` list, unless the page prints something in its words' place."""
     words = replace(plain, asked=_asked(plain, lines))
     candidates = Candidates(evidence)
     has_odd_rules = not has_usual_rules(words)
@@ -86,9 +82,7 @@ def _left_over(words: WordList) -> list[Notice]:
 
 
 def _asked(plain: WordList, lines: Sequence[TextLine]) -> int | None:
-    """How many words the page asks for, by its instruction or by its empty numbered
-    lines.
-    """
+    """How many words the page asks for, by its instruction or its numbered lines."""
     if stated := asked_count(lines):
         return stated
     return numbered_blanks(lines) if plain.held <= MAX_EXAMPLES else None

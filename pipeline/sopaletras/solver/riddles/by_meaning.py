@@ -118,9 +118,7 @@ def _stated_theme(lines: Sequence[TextLine]) -> str | None:
 
 
 def _object_of(instruction: TextLine) -> str:
-    """Its words after the verb, without those about the puzzle, and without small ones
-    at either end.
-    """
+    """Its words after the verb, less those on the puzzle and small ones at an end."""
     idle = {word for group in IDLE_GROUPS for word in lexicon()[group]}
     small = {*lexicon()["small"], *lexicon()["joiner"]}
     words = re.findall(r"[^\W\d_]+", instruction.text)

@@ -39,9 +39,7 @@ class Candidates:
 
     @cached_property
     def words(self) -> dict[str, tuple[str, float]]:
-        """By its letters, each word's text, and the log odds that it was hidden on
-        purpose.
-        """
+        """By its letters, each word's text and the log odds that it was hidden."""
         language, finds = self._language
         others = [
             vocabulary
@@ -64,9 +62,7 @@ class Candidates:
 
     @cached_property
     def _hosts(self) -> list[tuple[set[tuple[int, int]], float]]:
-        """The cells and the log odds of each word that is likely enough to
-        hide others.
-        """
+        """The cells and log odds of each word that is likely enough to hide others."""
         likely = (
             find
             for find in self.finds
@@ -75,9 +71,7 @@ class Candidates:
         return [(line_cells(self.board, find), find.odds) for find in likely]
 
     def _beside_hosts(self, find: Find, odds: float) -> float:
-        """Half of a longer word is there for that word's sake, however unlikely it is
-        by chance.
-        """
+        """Half of a longer word is there for that word's sake, however unlikely."""
         cells = line_cells(self.board, find)
         likelier = [
             host
@@ -95,9 +89,7 @@ class Candidates:
         return self.spells(text) and self.weigh(self.board.key(text))[1] > 0
 
     def weigh(self, key: str) -> tuple[str, float]:
-        """The text and the log odds of any string of the grid, whether it is a known
-        word or not.
-        """
+        """The text and the log odds of any string of the grid, known word or not."""
         return self.words.get(key) or (
             key,
             unlisted_odds(self.board, self._language[0], key),

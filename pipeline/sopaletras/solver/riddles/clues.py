@@ -46,11 +46,9 @@ Features = dict[str, np.ndarray]
 
 
 def likely_finds(candidates: Candidates, count: int) -> list[Find]:
-    """Each word once, the likeliest first, with the fitted log odds that it was hidden
-    on purpose.
+    """Each word once, the likeliest first, with the fitted log odds of its hiding.
 
-    Chance pairs of words are left out: a pair means what its half means, so it would
-    take that half's clue.
+    Chance pairs of words are left out, since a pair would take its half's clue.
     """
     words = [
         find
@@ -162,9 +160,7 @@ def answer_clues(
 
 
 def _hint_odds(clue: str, finds: Sequence[Find]) -> np.ndarray:
-    """For each find, what the clue's length in brackets and its first
-    letter say of it.
-    """
+    """For each find, what a length in brackets and a first letter say of it."""
     length, initial = _LENGTH.search(clue), _INITIAL.search(clue)
     fits = np.ones(len(finds), bool)
     if length:

@@ -1,8 +1,6 @@
-"""How well each string of the grid fits a word with gaps, a scramble, a word printed
-backwards or a singular.
+"""How well the grid's strings fit gaps, a scramble, a reversal or a singular.
 
-Each function gives log odds: that the string was hidden and printed so, against the
-print meaning none of them.
+Each function gives the log odds that the string was hidden and printed so.
 """
 
 import math
@@ -147,9 +145,7 @@ def _run_probability(blank: Blank, letters: int) -> float:
 def _ways(
     part: Part, rest: str, candidates: Candidates, *, is_printed: bool
 ) -> dict[int, float]:
-    """For each number of these letters that the part may stand for, the likelihood
-    ratio of that.
-    """
+    """The likelihood ratio of the part's standing for each count of these letters."""
     if isinstance(part, Blank):
         return {
             count: _run_probability(part, count)
@@ -205,9 +201,7 @@ def _likeliest(step: Step) -> str:
 def gap_options(
     piece: Piece, candidates: Candidates, *, must_have_gap: bool = False
 ) -> Options:
-    """Of the known words that have nearly all its letters, and of other strings that
-    fit it exactly.
-    """
+    """Of known words with nearly all its letters, and of strings that fit exactly."""
     parts = _parts(piece, candidates)
     letters = Counter(_likeliest(part) for part in parts if not isinstance(part, Blank))
     if not letters or len(parts) > 2 * MAX_RUN:
@@ -238,9 +232,7 @@ def _pattern(part: Part) -> str:
 
 
 def scramble_options(piece: Piece, candidates: Candidates) -> Options:
-    """A scramble has no spelling to help its reader, so one of its letters may be
-    misread.
-    """
+    """A scramble has no spelling to help its reader, so one letter may be misread."""
     steps = list(
         compress(_letter_steps(piece, candidates), map(str.isalnum, piece.text))
     )

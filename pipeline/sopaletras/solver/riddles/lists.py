@@ -10,7 +10,7 @@ from sopaletras.values import Entry
 
 MIN_PIECES = 3  # that a page must answer in one way to be of that kind
 MIN_ANSWERED = 0.5  # the share of its pieces that it must answer so
-# The share of bare words that must have a sure answer. Another puzzle's list gets a fifth.
+# Of bare words, that must have a sure answer. Another puzzle's list gets a fifth.
 MIN_SURE_OF_BARE = 1 / 3
 # Of a list's entries: one of which the grid holds so many is a plain list.
 PLAIN_SHARE = 0.7

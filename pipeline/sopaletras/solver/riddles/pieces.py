@@ -14,7 +14,7 @@ from sopaletras.values import Box, TextLine
 from sopaletras.values.lines import Step
 
 MAX_PIECES = 150
-# A sheet disguises all its words in one way, though the model may label a few otherwise.
+# A sheet disguises all its words in one way, though the model may label a few amiss.
 SPELLING_RIDDLES = ("gapped", "scrambled")
 # A number, a letter or a bullet. S and I are how a 5 and a 1 are misread.
 MARKER = re.compile(

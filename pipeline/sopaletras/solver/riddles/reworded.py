@@ -1,6 +1,4 @@
-"""Answer a printed list of scrambles, of words printed backwards, or of singulars whose
-plurals are hidden.
-"""
+"""Answer a list of scrambles, of reversed words, or of hidden plurals' singulars."""
 
 from collections.abc import Sequence
 

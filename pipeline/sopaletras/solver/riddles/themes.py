@@ -76,8 +76,7 @@ def theme_features(
     likeness = of_finds @ of_theme[0]
     features = word_features(finds, of_finds)
 
-    # A find's kinship is how near it is to the examples, and to the other finds as far
-    # as they are likely.
+    # Kinship is nearness to the examples, and to the finds as far as they are likely.
     centred = np.vstack([of_finds, of_examples]) - of_finds.mean(0)
     keys = [*(find.key for find in finds), *map(fold, examples)]
     is_itself = np.array(
@@ -92,9 +91,7 @@ def theme_features(
 
 
 def _given_count(odds: np.ndarray, count: int | None) -> np.ndarray:
-    """The probabilities, moved halfway toward adding up to the count: a word may be one
-    that no vocabulary has.
-    """
+    """The probabilities, moved only halfway to the count: a word may be unknown."""
     if not count:
         return sigmoid(odds)
     totals = sigmoid(odds + SHIFTS[:, None]).sum(1)

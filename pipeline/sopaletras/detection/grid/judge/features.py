@@ -1,6 +1,4 @@
-"""What the grid judge is shown: a map of each cell's evidence, and facts about the
-whole lattice.
-"""
+"""What the judge is shown: maps of the cells' evidence, and facts on the whole."""
 
 import numpy as np
 
@@ -18,7 +16,6 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
     text = np.where(
         evidence[0] > 0.5, reading.letters.printed.reshape(shape), " "
     ).astype("U1")
-    codes, is_letter = text.view(np.int32), text != " "
     is_vowel = np.isin(text, list(VOWELS))
     maps = [
         *evidence,
@@ -33,6 +30,14 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
         np.log(np.where(lattice.seen, lattice.sizes, 1)) * 3,
         *np.moveaxis(np.abs(lattice.offsets) / lattice.pitch * 5, 2, 0),
     ]
+    maps += _patterns(text, is_vowel)
+    facts = [np.full(shape, fact) for fact in _facts(reading, text)]
+    return np.array([*maps, *facts], np.float32)
+
+
+def _patterns(text: np.ndarray, is_vowel: np.ndarray) -> list[np.ndarray]:
+    """Maps of what tells a sudoku, a chart, a keyboard or prose from a puzzle."""
+    codes, is_letter, maps = text.view(np.int32), text != " ", []
     for axis in (0, 1):
         before, both = np.roll(codes, 1, axis), is_letter & np.roll(is_letter, 1, axis)
         lines = np.expand_dims(codes, axis) == np.expand_dims(codes, axis + 1)
@@ -42,31 +47,26 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
             both & (codes == before + 1),
             both & (is_vowel != np.roll(is_vowel, 1, axis)),
         ]
-        maps += [repeats > 0, repeats / shape[axis]]
+        maps += [repeats > 0, repeats / text.shape[axis]]
     pairs = np.strings.add(np.roll(text, 1, 1), text)
-    maps.append(
-        is_letter
-        & np.roll(is_letter, 1, 1)
-        & np.isin(
-            pairs, [keys[at : at + 2] for keys in KEYBOARDS for at in range(len(keys))]
-        )
-    )
+    keys = [own[at : at + 2] for own in KEYBOARDS for at in range(len(own))]
+    maps.append(is_letter & np.roll(is_letter, 1, 1) & np.isin(pairs, keys))
     # A crossword is the same upside down.
     maps.append(is_letter != is_letter[::-1, ::-1])
-    counts = np.unique(codes[is_letter], return_counts=True)[1] / max(
-        is_letter.sum(), 1
-    )
+    return maps
+
+
+def _facts(reading: LatticeReading, text: np.ndarray) -> list[float]:
+    lattice, letters = reading.lattice, text[text != " "]
+    counts = np.unique(letters, return_counts=True)[1] / max(len(letters), 1)
     width, height = lattice.letter_size
-    facts = [
+    return [
         *lattice.glyph,
         np.log(lattice.pitch[0] / height),
         np.log(width / height),
-        *np.log(np.minimum(shape, 24)) / 3,
-    ]
-    facts += [
+        *np.log(np.minimum(text.shape, 24)) / 3,
         -(counts * np.log(counts)).sum() / 3,
         counts.max(initial=0),
         lattice.from_boxes,
         reading.turn >= QUARTER_TURNS,
     ]
-    return np.array([*maps, *(np.full(shape, fact) for fact in facts)], np.float32)

@@ -21,8 +21,7 @@ from sopaletras.values.reading import SIDES, box_round
 READABLE = 0.15  # a cell whose best letter is less likely than this is unreadable
 # The cells' mean sureness, for a grid to be solved at all, and to need no warning.
 LEGIBLE, CLEAR = 0.28, 0.92
-# Log odds from which a letter outside the outline is kept, in case a word runs through
-# it.
+# Log odds from which a letter outside the outline is kept, for a word to run through.
 FRINGE_ODDS = -9.0
 # The share of cells that read as one character, where blur has left them all alike.
 BLOBS = 0.8
@@ -70,18 +69,14 @@ def letter_contrast(candidate: Candidate) -> float:
 
 
 def _contrast_in(grey: np.ndarray, candidate: Candidate) -> float:
-    """How far its letters' ink is from their paper, as a share of the lighter one's
-    light.
-    """
+    """How far its ink is from its paper, as a share of the lighter one's light."""
     lattice = candidate.reading.lattice
     middles = (lattice.centres + lattice.offsets)[candidate.cells]
     middles = middles[:: len(middles) // SAMPLED_LETTERS + 1]
     reach = np.linspace(-0.7, 0.7, 15) * lattice.letter_size.max()
     x, y = (middles[:, axis, None] + reach for axis in (0, 1))
-    rows, columns = (
-        y.astype(int).clip(0, len(grey) - 1),
-        x.astype(int).clip(0, grey.shape[1] - 1),
-    )
+    rows = y.astype(int).clip(0, len(grey) - 1)
+    columns = x.astype(int).clip(0, grey.shape[1] - 1)
     levels = grey[rows[:, :, None], columns[:, None]].reshape(len(middles), -1)
     dark, light = np.percentile(levels, (2, 98), axis=1)
     return round(float(np.median(1 - (dark + 1) / (light + 1))), 3)

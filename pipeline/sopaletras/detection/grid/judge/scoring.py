@@ -1,6 +1,4 @@
-"""Score each lattice that was read, and keep the best account of each part
-of the page.
-"""
+"""Score each lattice that was read, and keep the best account of each place."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -127,8 +125,7 @@ def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | Non
         and min(reading.lattice.glyph) > 2 / 3
         and candidate.legibility < WELL_READ
     ):
-        # Tiles, or the boxes of a ruled grid in the wrong shade, which read as bars and
-        # rings.
+        # Tiles, or ruled boxes in the wrong shade, which read as bars and rings.
         return None
     return candidate
 
@@ -136,9 +133,7 @@ def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | Non
 def _without_false_borders(
     reading: LatticeReading, belonging: np.ndarray
 ) -> np.ndarray:
-    """An outer line of dashes, or of pale mirrored letters from the back of the page,
-    is no part of the grid.
-    """
+    """An outer line of dashes, or of letters that show through, is left out."""
     mirrored, strength = reading.evidence[:, -4:-2].T.reshape(2, *belonging.shape)
     is_wild = (reading.letters.printed == WILDCARD).reshape(belonging.shape)
     for turn in range(4):
@@ -165,12 +160,10 @@ def choose_cells(belonging: np.ndarray) -> np.ndarray:
         gains = bands - np.minimum.accumulate(bands, axis=1)
         if gains.max() > best:
             below, right = np.unravel_index(gains.argmax(), gains.shape)
-            best, box = (
-                gains.max(),
-                np.s_[
-                    top : top + below + 1, bands[below, : right + 1].argmin() : right
-                ],
-            )
+            best = gains.max()
+            box = np.s_[
+                top : top + below + 1, bands[below, : right + 1].argmin() : right
+            ]
     cells = belonging > 0
     if best + RECTANGLE_ODDS >= belonging[cells].sum():
         cells[:] = False
@@ -179,9 +172,7 @@ def choose_cells(belonging: np.ndarray) -> np.ndarray:
 
 
 def best_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The best reading of each place speaks for it, so a sudoku is not rescued by a
-    view that garbles it.
-    """
+    """The best reading of each place, so no view can garble a sudoku into a puzzle."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda each: -each.standing):
         if not any(map(candidate.overlaps, kept)):
@@ -190,19 +181,15 @@ def best_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def in_reading_order(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Rows of grids from the top, each from the left, as the page is held
-    to read it.
-    """
+    """Rows of grids from the top, each from the left, once the page is upright."""
     if not candidates:
         return []
     upright = np.linalg.inv(
         np.stack([step.mean((0, 1)) for step in candidates[0].reading.lattice.steps], 1)
     )
     spans = [candidate.hull[:, 0] @ upright.T for candidate in candidates]
-    waiting, ordered = (
-        sorted(range(len(spans)), key=lambda at: spans[at][:, 1].min()),
-        [],
-    )
+    waiting = sorted(range(len(spans)), key=lambda at: spans[at][:, 1].min())
+    ordered = []
     while waiting:
         level = [
             at
