@@ -14,7 +14,9 @@ from PIL import Image
 
 import sopaletras
 from sopaletras import SopaError
-from tests.support import EXAMPLE, SAMPLES, found, keys, needs, page, solve_one
+from tests.support import EXAMPLE, SAMPLES, found, keys, needs, page, rng, solve_one
+from tools.synth.page import Style, typeset
+from tools.synth.puzzle import make_puzzle
 
 PHOTO = SAMPLES / "photo.jpg"
 TRUE = np.array([list(row) for row in EXAMPLE["grid"]])
@@ -95,6 +97,17 @@ def test_own_ocr_has_the_last_word_and_the_list_is_still_read():
     assert found(puzzle) == keys(EXAMPLE["words"])
 
 
+def test_own_ocr_reads_a_script_that_ours_cannot():
+    truth = make_puzzle(rng(), (10, 10), ["שלומ"], filler="אבגדהוזחטיכלמנסעפצקרשת")
+    pixels = typeset(truth, Style(furniture=False), rng()).pixels
+    (grid,) = sopaletras.detect(pixels)
+    assert grid.warnings == ("foreign_alphabet",)
+    with pytest.raises(SopaError, match="script"):
+        sopaletras.read(grid)
+    ocr = knowing(grid, np.array([list(row) for row in truth.rows]))
+    assert solve_one(pixels, ["שלומ"], ocr=ocr).words[0].place == truth.words["שלומ"]
+
+
 def test_ocr_that_reads_nothing_is_not_called_solved():
     (result,) = sopaletras.solve(PHOTO, ["WEB"], ocr=lambda cells: [""] * len(cells))
     assert result.status != "solved" and "hard_to_read" in result.warnings
@@ -158,6 +171,7 @@ def solved(matrix=TRUE):
         (lambda: sopaletras.solve(TRUE, Path("absent.txt")), "absent.txt"),
         (lambda: sopaletras.solve(PHOTO, grid=TRUE[1:]), "9 x 10 cells"),
         (lambda: sopaletras.solve(PHOTO, grid=np.zeros((10, 10))), "rows of strings"),
+        (lambda: sopaletras.solve(SAMPLES / "book.pdf", grid=TRUE), "fits no grid"),
         (lambda: sopaletras.solve_all(PHOTO, ocr=list, jobs=2), "takes no jobs"),
         (lambda: sopaletras.draw(PHOTO, solved()), "Give the Grid"),
         (lambda: sopaletras.draw(PHOTO, solved(), grid=TRUE), "type ndarray"),

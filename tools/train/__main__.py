@@ -1,5 +1,4 @@
-"""Build the models: `python -m tools.train`, with doit's own arguments. Only what is
-stale is made again.
+"""Build the models: `python -m tools.train`, with doit's own arguments.
 
     readers, detector, pen ─▶ read pages ─▶ judge, roles ─▶ manifest ─▶ comparison ─▶ the package
 

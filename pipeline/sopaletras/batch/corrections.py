@@ -46,6 +46,7 @@ class Corrections:
         self, given: Path | Source, documents: Sequence[Document], lang: str
     ) -> None:
         self._given, self._lang = given, lang
+        self._is_used = False
         self._folder = self.readings_folder = None
         if isinstance(given, Path) and given.is_dir():
             self._folder, self._origins = given, Origins(given)
@@ -72,7 +73,7 @@ class Corrections:
                     continue
                 _check_fit(source, own, grids, at, fits[at])
                 grids[at] = _corrected(grids[at], own, fits[at], words or ())
-                written[at] = words
+                written[at], self._is_used = words, True
         except SopaError as error:
             if isinstance(self._given, Source):
                 raise
@@ -84,6 +85,9 @@ class Corrections:
                 notice=error.notice,
                 failed=True,
             )
+        is_last = may_be_elsewhere and reading.number == document.pages[-1]
+        if is_last and isinstance(self._given, Source) and not self._is_used:
+            raise SopaError("matrix_fits_no_page")
         pairs = zip(grids, written, strict=True)
         sheets = (
             _with_grids(own, list(islice(pairs, len(own.grids))))

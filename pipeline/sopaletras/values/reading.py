@@ -41,7 +41,7 @@ class LetterGrid:
     contrast: float | None = None
     is_mirrored: bool = False
     is_grey: bool = False  # its picture has no colour, and may have lost a highlighter
-    # Of a sheet in a pile: its squared-up picture, as pen.ink makes it.
+    # Of a sheet in a pile: its squared-up picture, as ocr.pen.ink makes it.
     ink: bytes = b""
 
     @staticmethod
@@ -105,7 +105,7 @@ class Reading:
     models: str = ""  # the versions of the networks that read it
     label: str | None = None  # that a PDF gives the page
     name_line: bytes = b""  # of a sheet whose pen was read, as a JPEG
-    # Of a sheet in a pile: a coarse picture of the page, as pen.ink makes it.
+    # Of a sheet in a pile: a coarse picture of the page, as ocr.pen.ink makes it.
     ink: bytes = b""
     contrast: float | None = None  # of its print
     # It has more ink than shows through paper, however faint a blur has made it.

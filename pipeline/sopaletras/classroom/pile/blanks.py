@@ -44,7 +44,7 @@ def read_blank(source: Source | None, read: ReadOptions, solve: SolveOptions) ->
 
 
 def _notes(source: Source) -> dict[str, Any]:
-    """As `overlay.handouts` wrote them. Any other file has none."""
+    """As `making.handouts` wrote them. Any other file has none."""
     from sopaletras.inputs.pdf import keywords
 
     with suppress(SopaError, ValueError, KeyError, TypeError, AttributeError):

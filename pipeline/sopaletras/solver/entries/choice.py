@@ -1,7 +1,5 @@
 """Score every hypothesis, and keep the best ones that do not overlap.
 
-No rule overrules this choice.
-
 One score adds the reader's, the grid's and the layout's log odds, with fitted weights.
 At each span the hypotheses that cover it compete with each other and with its being no
 entry, which gives the margin of what was chosen.
