@@ -1,7 +1,6 @@
 """Score the product, stage by stage. docs/measurements.md holds the figures."""
 
 import argparse
-import json
 import multiprocessing
 import os
 from collections import Counter
@@ -24,6 +23,7 @@ from tools.evaluate.cases import (
     score_labelled,
     score_worksheet,
 )
+from tools.evaluate.folders import Labelled, labelled_in
 from tools.evaluate.making import score_made, score_named_class
 from tools.evaluate.school import score_clue_sheet, score_pupil
 from tools.evaluate.scoring import summary
@@ -84,9 +84,11 @@ def _suites(part: str) -> dict[str, Suite]:
     }[part]
 
 
-def _traits(path: Path) -> set[str]:
-    record = json.loads(path.read_text("utf-8"))
-    return {record["kind"], record["lang"], *record["tags"]}
+def _traits(labelled: Labelled) -> set[str]:
+    record = labelled.record
+    return {record.get("kind", ""), record.get("lang", ""), *record.get("tags", ())} - {
+        ""
+    }
 
 
 def main() -> None:
@@ -120,10 +122,11 @@ def main() -> None:
     for part in args.parts or PAGES:
         seeds = range(args.seed, args.seed + (args.pages or PAGES.get(part, 0)))
         if part not in PAGES:
+            skipped = args.skip.split(",")
             paths = [
-                path
-                for path in sorted(Path(part).glob("*.json"))
-                if _traits(path).isdisjoint(args.skip.split(","))
+                own
+                for own in labelled_in(Path(part))
+                if _traits(own).isdisjoint(skipped)
             ]
             _run(part, partial(score_labelled, typed=args.typed), paths, args)
         elif part == "pupils":

@@ -2,7 +2,6 @@
 files.
 """
 
-import json
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -17,6 +16,7 @@ from sopaletras.inputs.source import Source
 from sopaletras.stages.files import read_page
 from sopaletras.values import NO_CELL, PageResult, Reading
 from sopaletras.values.options import ReadOptions, SolveOptions
+from tools.evaluate.folders import Labelled
 from tools.evaluate.scoring import Label, score_page
 from tools.synth.fonts import Font, fetched_fonts
 from tools.synth.sheets.content import Content
@@ -141,33 +141,11 @@ def score_damaged(seed: int) -> list[Scored]:
     return [(f"{seed}", tally, faults)]
 
 
-def score_labelled(path: Path, typed: bool) -> list[Scored]:
-    """The label is a JSON file beside its picture, as in samples/."""
-    record = json.loads(path.read_text("utf-8"))
-    source, scored = Source(str(path.with_name(record["file"]))), []
-    for page in sorted({puzzle.get("page", 1) for puzzle in record["puzzles"]}) or [1]:
-        labels = [
-            Label(
-                each["grid"],
-                each["words"],
-                each.get("absent", ()),
-                {
-                    word: [tuple(map(tuple, cells)) for cells in paths]
-                    for word, paths in each.get("places", {}).items()
-                },
-                each["words_printed"],
-            )
-            for each in record["puzzles"]
-            if each.get("page", 1) == page
-        ]
-        reading, result = _solve(
-            source,
-            page,
-            [word for label in labels for word in label.words] or None
-            if typed
-            else None,
-        )
-        scored.append(
-            (f"{record['file']} p{page}", *score_page(labels, result, reading, typed))
-        )
+def score_labelled(labelled: Labelled, typed: bool) -> list[Scored]:
+    source, scored = Source(str(labelled.picture)), []
+    for page, labels in labelled.pages().items():
+        words = [word for label in labels for word in label.words if typed]
+        reading, result = _solve(source, page, words or None)
+        name = f"{labelled.picture.name} p{page}"
+        scored.append((name, *score_page(labels, result, reading, typed)))
     return scored

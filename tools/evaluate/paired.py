@@ -1,141 +1,123 @@
-"""Compare two builds, or one with a rule and without it, on the same frozen pages.
+"""Compare two builds on the same pictures, and name each that is gained or lost.
 
-A build is a git commit, with its own code and weights, or a folder of weights for the
-code as it now stands.
-
-It names the pages gained and lost, and exits with 1 if the second is worse by more than
-chance.
+A build is a commit, a checkout such as `.`, or a folder of weights for this checkout.
+It exits with 1 if the second gets fewer pages right, more wrong in silence or more
+false alarms than chance explains, or if it loses a real page in every way.
 """
 
 import argparse
-import io
-import json
 import math
-import os
-import subprocess
 import sys
-import tarfile
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from sopaletras.runtime.cores import THREAD_VARIABLES
-from tools.evaluate.frozen import FOLDER
-from tools.evaluate.rules import RULES
+from tools.evaluate.builds import Build
+from tools.evaluate.folders import Labelled, labelled_in, photographed, scaled
+from tools.evaluate.frozen import frozen
 
-CHANCE = 0.1  # the probability under which a loss is not put down to chance
-Outcomes = dict[str, dict[str, int]]
+CHANCE = 0.05  # the probability under which a loss is not put down to chance
+SCALES = (0.9, 1.3)
+MEASURES = {"right": 1, "silent": -1, "alarms": -1}  # and which way is better
+COUNTS = {"worksheets": 1000, "twisted": 200, "marked": 300}  # of the frozen pages
+
+
+@dataclass
+class Outcome:
+    """Of one page, over all the ways in which it was shown."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    faults: list[str] = field(default_factory=list)
+
+
+Outcomes = dict[str, Outcome]
+
+
+def outcomes(build: Build, pictures: Sequence[Labelled]) -> Outcomes:
+    """Pictures of one name are one page."""
+    results = build.results([(own.call, own.picture) for own in pictures])
+    pages = defaultdict[str, Outcome](Outcome)
+    for labelled, own in zip(pictures, results, strict=True):
+        tally, faults = labelled.score(own)
+        page = pages[labelled.picture.stem]
+        page.counts.update(
+            shown=1,
+            right=not tally["failed"],
+            silent=bool(tally["silent"]),
+            alarms=bool(tally["alarms"]),
+        )
+        page.faults = page.faults or faults
+    return pages
 
 
 def chance_of_losing(gained: int, lost: int) -> float:
-    """That two builds of equal worth would give so many losses or more: a one-sided
-    sign test.
-    """
+    """That builds of equal worth give so many losses or more: a one-sided sign test."""
     changed = gained + lost
-    return (
-        sum(math.comb(changed, count) for count in range(lost, changed + 1))
-        / 2**changed
-    )
-
-
-def _scored(variables: dict[str, str], arguments: list[str], record: Path) -> None:
-    call = [sys.executable, "-m", "tools.evaluate.frozen", *arguments]
-    one_thread = dict.fromkeys(THREAD_VARIABLES, "1")
-    outcomes = subprocess.check_output(call, env=os.environ | one_thread | variables)
-    record.parent.mkdir(parents=True, exist_ok=True)
-    record.write_bytes(outcomes)
-
-
-def _outcomes(build: str, counts: list[str], rule: str | None = None) -> Outcomes:
-    """Those of a commit are worked out once."""
-    arguments = [*counts, *(["--off", rule] if rule else [])]
-    if Path(build).is_dir():
-        record = FOLDER / "latest.json"
-        _scored({"SOPALETRAS_WEIGHTS": str(Path(build).resolve())}, arguments, record)
-        return json.loads(record.read_bytes())
-    commit = subprocess.check_output(["git", "rev-parse", build], text=True).strip()
-    folder = FOLDER.resolve() / "commits" / commit
-    record = folder / f"{'-'.join(arguments)}.json"
-    if not record.exists():
-        archive = subprocess.check_output(
-            ["git", "archive", commit, "pipeline", "tools"]
-        )
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
-        paths = os.pathsep.join(map(str, (folder / "pipeline", folder)))
-        own_code = {
-            "PYTHONPATH": paths,
-            "PYTHONSAFEPATH": "1",
-            "SOPALETRAS_WEIGHTS": "",
-        }
-        _scored(own_code, arguments, record)
-    return json.loads(record.read_bytes())
+    ways = sum(math.comb(changed, count) for count in range(lost, changed + 1))
+    return ways / 2**changed
 
 
 def verdicts(before: Outcomes, after: Outcomes) -> Iterator[tuple[str, bool]]:
-    """A line for each kind of page and each measure, and whether it passes.
-
-    Alarms are told, and fail nothing.
-    """
-    for kind in dict.fromkeys(name.split()[0] for name in before):
-        names = [name for name in before if name.startswith(kind)]
-        for measure, better in (("right", 1), ("silent", -1), ("alarms", -1)):
-            changes = {
-                name.split()[1]: better * (after[name][measure] - before[name][measure])
-                for name in names
-            }
-            gained, lost = (
-                [page for page, change in changes.items() if change == way]
-                for way in (1, -1)
-            )
-            totals = [
-                sum(own[name][measure] for name in names) for own in (before, after)
-            ]
-            chance = chance_of_losing(len(gained), len(lost))
-            line = f"{kind}, {measure}: {totals[0]} -> {totals[1]} of {len(names)}; by chance {chance:.2f}"
-            line += f"\n  gained: {' '.join(gained)}\n  lost: {' '.join(lost)}"
-            yield line, chance >= CHANCE or measure == "alarms"
-        if marks := sum(before[name]["marks"] for name in names):
-            first, second = (
-                sum(own[name]["marks right"] for name in names) / marks
-                for own in (before, after)
-            )
-            yield f"{kind}, marks right: {first:.1%} -> {second:.1%}", True
+    """Each line of the report on one set of pages, and whether it passes."""
+    shown = sum(page.counts["shown"] for page in before.values())
+    for measure, better in MEASURES.items():
+        old = {name: page.counts[measure] for name, page in before.items()}
+        new = {name: page.counts[measure] for name, page in after.items()}
+        gained = [name for name in old if better * new[name] > better * old[name]]
+        lost = [name for name in old if better * new[name] < better * old[name]]
+        chance = chance_of_losing(len(gained), len(lost))
+        totals = f"{sum(old.values())} -> {sum(new.values())} of {shown}"
+        yield f"{measure}: {totals}; by chance {chance:.2f}", chance >= CHANCE
+        if gained:
+            yield f"  gained: {' '.join(gained)}", True
+        for name in lost:
+            ways = before[name].counts["shown"]
+            # Chance may turn a page in one way of showing it, but not in several.
+            is_outright = measure != "alarms" and abs(new[name] - old[name]) == ways > 1
+            change = f"{old[name]} -> {new[name]} of {ways}"
+            faults = "; ".join(after[name].faults)
+            yield f"  lost: {name}, {change}: {faults}", not is_outright
 
 
-def main() -> None:
+def real_pages(folder: Path, camera: Path | None, cache: Path) -> list[Labelled]:
+    """Its pages as they are, at other sizes, and through the camera."""
+    ways = [folder, *(scaled(folder, factor, cache) for factor in SCALES)]
+    ways += [photographed(folder, camera, cache)] if camera else []
+    return [own for way in ways for own in labelled_in(way)]
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("before", help="a commit, or a folder of weights")
-    parser.add_argument("after", nargs="?", help="another; default: the same")
+    parser.add_argument("before")
+    parser.add_argument("after", nargs="?", default=".")
+    for kind, count in COUNTS.items():
+        parser.add_argument(f"--{kind}", type=int, default=count, metavar="N")
     parser.add_argument(
-        "--off",
-        choices=RULES,
-        nargs="+",
-        default=[None],
-        help="rules to go without, each in turn",
+        "--real", type=Path, nargs="*", default=[], help="labelled folders"
     )
-    parser.add_argument("--pages", type=int, default=1000, help="worksheets")
-    parser.add_argument("--twisted", type=int, default=200, help="unusual worksheets")
-    parser.add_argument("--marked", type=int, default=300, help="marked sheets")
     parser.add_argument(
-        "--out", type=Path, help="a file for the report, written only if it passes"
+        "--camera", type=Path, help="a script that photographs a folder"
     )
-    args = parser.parse_args()
-    counts = [str(args.pages), str(args.twisted), str(args.marked)]
-    before, report = _outcomes(args.before, counts), []
-    for rule in args.off:
-        own = list(verdicts(before, _outcomes(args.after or args.before, counts, rule)))
-        print(
-            f"## without {rule}" if rule else "## the new build",
-            *(line for line, _ in own),
-            sep="\n",
-            flush=True,
-        )
-        report += own
-    if not all(passes for _, passes in report):
-        sys.exit("That is worse, by more than chance.")
-    if args.out:
-        args.out.write_text("".join(f"{line}\n" for line, _ in report))
+    parser.add_argument("--cache", type=Path, default=Path("build/compared"))
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(arguments)
+    builds = [Build(name, args.cache / "builds") for name in (args.before, args.after)]
+    sets = {kind: frozen(kind, vars(args)[kind], args.cache) for kind in COUNTS}
+    for folder in args.real:
+        sets[str(folder)] = real_pages(folder, args.camera, args.cache / "real")
+    passes = True
+    for name, pictures in ((name, own) for name, own in sets.items() if own):
+        print(f"## {name}", flush=True)
+        for line, is_fine in verdicts(*(outcomes(own, pictures) for own in builds)):
+            print(line if is_fine else f"{line}  FAILS", flush=True)
+            passes &= is_fine
+    print("It passes." if passes else "It is worse, by more than chance.")
+    return int(not passes)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

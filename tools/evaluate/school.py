@@ -3,15 +3,16 @@ their words.
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 import sopaletras
 from sopaletras.values.letters import fold
-from tools.evaluate.cases import Scored, unseen_fonts
-from tools.synth.pen.hands import Work, random_hand
+from tools.evaluate.cases import Scored, label_of, unseen_fonts
+from tools.evaluate.scoring import Label, score_marks
+from tools.synth.pen.hands import random_hand
 from tools.synth.pen.sheets import worked_sheet
 from tools.synth.sheets.clue_sheets import Text, make_clue_sheet, texts
 from tools.synth.sheets.output import print_sheet
@@ -35,17 +36,8 @@ def _one_puzzle(seed: int) -> Worksheet:
     )
 
 
-@dataclass(frozen=True)
-class Pupil:
-    """A marked sheet, with its truth."""
-
-    medium: str
-    picture: bytes
-    words: list[str]  # that are listed and hidden
-    work: Work
-
-
-def draw_pupil(tool: str, seed: int) -> Pupil:
+def draw_pupil(tool: str, seed: int) -> tuple[str, bytes, Label]:
+    """A marked sheet: how it was captured, its JPEG and its truth."""
     rng, sheet = np.random.default_rng([seed, 7, len(tool)]), _one_puzzle(seed)
     hand, medium = random_hand(rng, tool), weighted(rng, MEDIA)
     if (
@@ -54,51 +46,21 @@ def draw_pupil(tool: str, seed: int) -> Pupil:
     ):
         medium = "photo"
     worked = worked_sheet(rng, sheet, hand, medium, rng.uniform(0.3, 1))
-    words = [
-        word for word in sheet.puzzles[0].truth.words if word in sheet.puzzles[0].words
-    ]
-    return Pupil(medium, worked.as_jpeg(), words, worked.work)
-
-
-def score_marks(pupil: Pupil) -> tuple[Counter[str], list[str]]:
-    """The counts, and what went wrong.
-
-    A mark is wrong too where its word was not read.
-    """
-    (result,) = sopaletras.grade(pupil.picture)
-    said = {
-        fold(word.word): word.marked
-        for puzzle in result.puzzles[:1]
-        for word in puzzle.words
-    }
-    wrong = [
-        word
-        for word in pupil.words
-        if said.get(fold(word)) is not (word in pupil.work.marked)
-    ]
-    read = [word for word in pupil.words if said.get(fold(word)) is not None]
-    strays = len(result.puzzles[0].strays or ()) if result.puzzles else -1
+    label, work = label_of(sheet.puzzles[0]), worked.work
     # A mark on a word that is hidden and not listed is a stray too.
-    due = len(pupil.work.strays) + len(set(pupil.work.marked) - set(pupil.words))
-    counts = {
-        "sheets": 1,
-        "marks": len(pupil.words),
-        "marks right": len(pupil.words) - len(wrong),
-        "sheets right": not wrong,
-        "strays right": strays == due,
-        "silent": bool(wrong) and result.status == "solved" and not result.message,
-        "alarms": not wrong and bool(result.warnings),
-        "words read": len(read),
-        "right where read": len(set(read) - set(wrong)),
-    }
-    faults = [f"{'mark' if word in read else 'unread'} {word}" for word in wrong[:4]]
-    faults += [f"{strays} strays"] * (strays != due)
-    return Counter(counts), ["SILENT"] * counts["silent"] + faults
+    strays = len(work.strays) + len(set(work.marked) - set(label.words))
+    return (
+        medium,
+        worked.as_jpeg(),
+        replace(label, marked=list(work.marked), strays=strays),
+    )
 
 
 def score_pupil(tool: str, seed: int) -> list[Scored]:
-    pupil = draw_pupil(tool, seed)
-    return [(f"{seed} {tool} {pupil.medium}", *score_marks(pupil))]
+    medium, picture, label = draw_pupil(tool, seed)
+    return [
+        (f"{seed} {tool} {medium}", *score_marks(label, *sopaletras.grade(picture)))
+    ]
 
 
 @cache

@@ -1,8 +1,9 @@
 """Compare a page's result with its label, stage by stage."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from sopaletras.values import (
     NO_CELL,
@@ -59,6 +60,31 @@ class Label:
     places: dict[str, list[tuple[Cell, ...]]] = field(default_factory=dict)
     is_printed: bool = True  # the whole list is on the page
     is_plain: bool = False  # straight words, in Latin letters, one a cell
+    marked: Sequence[str] | None = None  # the words that a pen has marked
+    strays: int = 0  # its marks on no listed word
+
+    @staticmethod
+    def of(puzzle: Mapping[str, Any]) -> "Label":
+        """From its record in a label's file."""
+        places = {
+            word: [tuple(map(tuple, cells)) for cells in paths]
+            for word, paths in puzzle.get("places", {}).items()
+        }
+        return Label(
+            puzzle["grid"],
+            puzzle["words"],
+            puzzle.get("absent", ()),
+            places,
+            puzzle["words_printed"],
+            marked=puzzle.get("marked_words"),
+            strays=puzzle.get("strays", 0),
+        )
+
+    def record(self) -> dict[str, Any]:
+        record = {"grid": self.rows, "words": self.words, "absent": self.absent}
+        record |= {"places": self.places, "words_printed": self.is_printed}
+        marks = {"marked_words": self.marked, "strays": self.strays}
+        return record if self.marked is None else record | marks
 
     def spells(self, word: str, cells: Sequence[Cell]) -> bool:
         def letters(path: Sequence[Cell]) -> str:
@@ -96,9 +122,10 @@ def score_page(
     """The counts, and what went wrong. With the `reading`, the lines are scored too."""
     tally, faults = Counter[str](), list[str]()
     if not labels:
-        return Counter({"pages with no puzzle": 1, "refused": not result.puzzles}), [
-            "not refused"
-        ] * bool(result.puzzles)
+        is_refused = not result.puzzles
+        tally.update({"pages with no puzzle": 1, "refused": is_refused})
+        tally["failed"] = int(not is_refused)
+        return tally, [] if is_refused else ["not refused"]
     lines = [fold(line.text) for line in reading.lines] if reading else []
     for at, label in enumerate(labels):
         puzzle = (
@@ -129,6 +156,7 @@ def score_page(
     tally.update(
         {"pages": is_whole, "pages right": is_whole and not faults, "alarms": is_alarm}
     )
+    tally["failed"] = bool(faults)
     tally["silent"] = bool(faults) and result.status == "solved" and not result.message
     return tally, ["SILENT"] * tally["silent"] + faults + list(result.warnings) * bool(
         faults or is_alarm
@@ -221,6 +249,34 @@ def _score_words(
         for name, words in faults.items()
         if words
     ]
+
+
+def score_marks(label: Label, result: PageResult) -> tuple[Counter[str], list[str]]:
+    """The counts, and what went wrong. A mark is wrong too where its word was not read."""
+    puzzle = result.puzzles[0] if result.puzzles else Puzzle(("",), None, (), (), "")
+    said = {fold(word.word): word.marked for word in puzzle.words}
+    marked = set(map(fold, label.marked or ()))
+    keys = [fold(word) for word in label.words if word not in label.absent]
+    wrong = [key for key in keys if said.get(key) is not (key in marked)]
+    read = [key for key in keys if said.get(key) is not None]
+    strays = len(puzzle.strays or ())
+    counts = {
+        "sheets": 1,
+        "marks": len(keys),
+        "marks right": len(keys) - len(wrong),
+        "sheets right": not wrong,
+        "failed": bool(wrong),
+        "strays right": strays == label.strays,
+        "silent": bool(wrong) and result.status == "solved" and not result.message,
+        "alarms": not wrong and bool(result.warnings),
+        "words read": len(read),
+        "right where read": len(set(read) - set(wrong)),
+    }
+    faults = [f"{'mark' if key in read else 'unread'} {key}" for key in wrong[:4]]
+    faults += [f"{strays} strays"] * (strays != label.strays)
+    return Counter(counts), ["SILENT"] * counts["silent"] + faults + list(
+        result.warnings
+    )
 
 
 def summary(tally: Counter[str]) -> str:

@@ -76,10 +76,11 @@ def task_compare() -> Task:
 
     It fails if the new ones are worse.
     """
-    size = ("--pages", 4, "--twisted", 2, "--marked", 2) if IS_TOY else ()
+    size = ("--worksheets", 4, "--twisted", 2, "--marked", 2) if IS_TOY else ()
     return {
         "actions": [
-            _module("tools.evaluate.paired", "HEAD", WEIGHTS, "--out", PASSED, *size)
+            _module("tools.evaluate.paired", "HEAD", WEIGHTS, *size),
+            PASSED.touch,
         ],
         "file_dep": [*FILES, WEIGHTS / MANIFEST],
         "targets": [PASSED],
