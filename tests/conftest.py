@@ -1,15 +1,23 @@
 import json
+import os
+import shutil
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
 from sopaletras.cli.main import main
+from tools.synth.layout import browser
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
+
+if not shutil.which("chromium") and not os.environ.get("CI"):
+    browser.lay_out = lambda *_: pytest.skip(
+        "chromium is not installed", allow_module_level=True
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFont
 
 import sopaletras
 from sopaletras.values.letters import fold
 from tools.synth.book import as_jpeg, write_scanned_pdf
-from tools.synth.fonts import bundled_fonts
-from tools.synth.page import Style, typeset
-from tools.synth.puzzle import make_puzzle
-from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import Recipe, make_worksheet
+from tools.synth.layout.factory import FORMS, Recipe, make_page
+from tools.synth.layout.fonts import bundled_fonts, font_in
+from tools.synth.layout.plain import Style, typeset
+from tools.synth.pictures import take
+from tools.synth.texts.puzzle import make_puzzle
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -46,7 +46,12 @@ def needs(program, language=None):
     )
 
 
-DECORATIONS = ("scattered", "stamp", "outlines")  # twists of a worksheet
+DECORATIONS = ("scattered", "stamp", "outlines")  # a form of list, and two twists
+
+
+def known_fault(*values, reason):
+    """A case that the product gets wrong. The test fails once it is mended."""
+    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True))
 
 
 def rng(seed=0):
@@ -57,17 +62,24 @@ def rng(seed=0):
 def page(seed=0, size=(8, 9), words=6, **style):
     """A small clean page: its truth, and the sheet."""
     truth = make_puzzle(rng(seed), size, words)
-    return truth, typeset(
-        truth, Style(**{"letter": 22, "furniture": False} | style), rng(seed)
-    )
+    return truth, typeset(truth, Style(**{"letter": 22, "furniture": False} | style))
 
 
-def worksheet(seed, medium="screenshot", **recipe):
-    """A whole worksheet in the bundled fonts: its first puzzle's content,
-    and the file.
-    """
-    sheet = make_worksheet(seed, bundled_fonts(), Recipe(**recipe))
-    return sheet.puzzles[0], print_sheet(sheet, rng(seed), medium, letter=16).data
+def worksheet(seed, medium="screenshot", kind="worksheet", **recipe):
+    """A whole page in the bundled fonts: its first puzzle's content, and the file."""
+    sheet = make_page(seed, bundled_fonts(), Recipe(kind, **recipe))
+    return sheet.puzzles[0], take(sheet, rng(seed), medium, letter=16).data
+
+
+def laid_out(layout):
+    """The recipe of a worksheet with this form of list, or this twist on a plain one."""
+    if layout in FORMS:
+        return {"form": layout}
+    return {"form": "columns", "twists": frozenset({layout})}
+
+
+def font_of(path, cap_height):
+    return ImageFont.truetype(path, cap_height * font_in(path).em_size)
 
 
 def solve_one(source, words=None, **options):

@@ -5,7 +5,7 @@ import shutil
 from fontTools import subset
 
 from sopaletras.press.typesetter import FONT
-from tools.synth.fonts import BUNDLED, SYMBOLS
+from tools.synth.layout.fonts import BUNDLED, SYMBOLS
 
 # Latin, Greek, Cyrillic and Hebrew, with their punctuation
 RANGES = "20-24F,2BC,370-3FF,400-4FF,5D0-5EA,1E00-1EFF,2010-2026,25CB,FFFD"

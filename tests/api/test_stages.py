@@ -15,8 +15,8 @@ from PIL import Image
 import sopaletras
 from sopaletras import SopaError
 from tests.support import EXAMPLE, SAMPLES, found, keys, needs, page, rng, solve_one
-from tools.synth.page import Style, typeset
-from tools.synth.puzzle import make_puzzle
+from tools.synth.layout.plain import Style, typeset
+from tools.synth.texts.puzzle import make_puzzle
 
 PHOTO = SAMPLES / "photo.jpg"
 TRUE = np.array([list(row) for row in EXAMPLE["grid"]])
@@ -99,7 +99,7 @@ def test_own_ocr_has_the_last_word_and_the_list_is_still_read():
 
 def test_own_ocr_reads_a_script_that_ours_cannot():
     truth = make_puzzle(rng(), (10, 10), ["שלומ"], filler="אבגדהוזחטיכלמנסעפצקרשת")
-    pixels = typeset(truth, Style(furniture=False), rng()).pixels
+    pixels = typeset(truth, Style(furniture=False)).pixels
     (grid,) = sopaletras.detect(pixels)
     assert grid.warnings == ("foreign_alphabet",)
     with pytest.raises(SopaError, match="script"):

@@ -10,10 +10,10 @@ from PIL import Image
 import sopaletras
 from sopaletras.ocr.typeset.corrections import SCANNER_ODDS, correct_cells
 from sopaletras.values import Letters, TextLayer
+from tests.digital import add_digital_page, show_text
 from tests.support import encoded, found, keys, page, rng, solve_one, write_book
-from tools.synth.book import add_digital_page, show_text
-from tools.synth.page import Style, draw_list, typeset
-from tools.synth.puzzle import make_puzzle
+from tools.synth.layout.plain import Style, draw_list, typeset
+from tools.synth.texts.puzzle import make_puzzle
 
 BLANK = np.full((900, 700, 3), 255, np.uint8)
 
@@ -267,7 +267,7 @@ def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
 def test_summary_names_each_page_to_check_with_its_reason_and_its_counts_add_up(sopa):
     truth, sheet = page()
     lacking = typeset(
-        truth, Style(letter=22, furniture=False), rng(), [*truth.words, "ZEPPELIN"]
+        truth, Style(letter=22, furniture=False), [*truth.words, "ZEPPELIN"]
     ).pixels
     write_book("book.pdf", [BLANK, sheet.pixels, lacking])
     assert sopa("solve", "book.pdf", "--format", "none").err.splitlines() == [
@@ -282,7 +282,7 @@ def test_list_that_begins_under_the_grid_goes_on_overleaf(tmp_path):
     rest.paste(draw_list(words[8:], style, 500), (80, 60))
     book = write_book(
         tmp_path / "book.pdf",
-        [typeset(truth, style, rng(), words[:8]).pixels, np.asarray(rest)],
+        [typeset(truth, style, words[:8]).pixels, np.asarray(rest)],
     )
     assert found(sopaletras.solve(book)[0].puzzles[0]) == keys(words)
 

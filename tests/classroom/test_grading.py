@@ -11,13 +11,11 @@ from PIL import Image, ImageDraw
 import sopaletras
 from sopaletras.values.letters import fold
 from tests.support import SAMPLES, encoded, keys, page, rng, solve_one, worksheet
-from tools.synth.pen.classes import class_sheet, worked_class
+from tools.synth.classes import class_sheet, worked_class, worked_sheet
 from tools.synth.pen.hands import TOOLS, random_hand
-from tools.synth.pen.sheets import worked_sheet
-from tools.synth.sheets.output import as_pdf
 
 MARKS = [line.split() for line in (SAMPLES / "class.marks").read_text().splitlines()]
-OTHER_VERSION = 152
+OTHER_VERSION = "WHALE CORAL SHARK WAVE ANCHOR SHELL CRAB ISLAND BOAT SAILOR"
 
 
 def marked(result):
@@ -37,7 +35,7 @@ def test_marks_of_every_tool_are_read_from_photos_and_a_wrong_one_is_framed():
         worked = worked_sheet(
             rng(seed), class_sheet(), random_hand(rng(seed), tool), "photo"
         )
-        (result,) = sopaletras.grade(worked.as_jpeg())
+        (result,) = sopaletras.grade(worked.data)
         words = result.puzzles[0].words
         assert len(words) == 10
         own = [
@@ -89,7 +87,7 @@ def test_covered_entry_is_taken_from_the_blank_and_versions_may_be_mixed():
     covered[round(0.78 * len(covered)) :, : covered.shape[1] // 3] = 255
     assert len(sopaletras.grade(covered)[0].puzzles[0].words) < 10
     results = sopaletras.grade(
-        [encoded(covered), encoded(second.pixels)], blank=as_pdf(sheets[0])
+        [encoded(covered), encoded(second.pixels)], blank=sheets[0].pdf
     )
     assert [len(result.puzzles[0].words) for result in results] == [10, 10]
     assert list(map(marked, results)) == [

@@ -16,7 +16,7 @@ import sopaletras
 from sopaletras.classroom.options import LEVELS
 from tests.support import SAMPLES
 from tools.evaluate.making import random_words, score_made
-from tools.synth.pen.classes import marked_by_hand
+from tools.synth.classes import marked_by_hand
 
 WORDS = "gato,perro,araña,oso polar,delfín,sol,girasol"
 NAMES = ["Pupil 1", "Pupil 2", "=Pupil 3", "Pupil 4"]
@@ -123,9 +123,9 @@ def test_shuffled_sheets_get_their_names_and_a_stored_mark_can_be_corrected(sopa
     Path("pile").mkdir()
     expected = []
     for number, at in enumerate((2, 0, 3)):
-        sheet = marked_by_hand(document[at], read[at].puzzles[0], rng)
-        Image.fromarray(sheet.pixels).save(f"pile/{number}.jpg", quality=90)
-        expected.append((NAMES[at], len(sheet.work.marked), 7))
+        pixels, work = marked_by_hand(document[at], read[at].puzzles[0], rng)
+        Image.fromarray(pixels).save(f"pile/{number}.jpg", quality=90)
+        expected.append((NAMES[at], len(work.marked), 7))
     outcome = sopa(
         "grade",
         "pile",
@@ -172,9 +172,9 @@ def done_by_hand(made, *pages):
     for at in pages:
         words = [word.word for word in made[at].puzzles[0].words]
         (read,) = sopaletras.solve("made.pdf", words, pages=at + 1)
-        sheet = marked_by_hand(document[at], read.puzzles[0], rng)
-        Image.fromarray(sheet.pixels).save(f"{at}.jpg", quality=90)
-        counts.append(len(sheet.work.marked))
+        pixels, work = marked_by_hand(document[at], read.puzzles[0], rng)
+        Image.fromarray(pixels).save(f"{at}.jpg", quality=90)
+        counts.append(len(work.marked))
     return counts
 
 

@@ -11,11 +11,13 @@ from PIL import Image
 
 import sopaletras
 from sopaletras.values import Place
+from tests.scenes import mark_by_hand
 from tests.support import encoded, found, keys, rng, write_book
-from tools.synth.damage import defocus, to_bytes
-from tools.synth.page import Sheet, Style, mark_by_hand, typeset
-from tools.synth.puzzle import Truth, make_puzzle
-from tools.synth.spreads import back_of, on_a_desk, scanned
+from tools.synth.camera.damage import defocus, to_bytes
+from tools.synth.camera.lens import Sheet
+from tools.synth.camera.spreads import back_of, on_a_desk, scanned
+from tools.synth.layout.plain import Style, typeset
+from tools.synth.texts.puzzle import Truth, make_puzzle
 
 WORDS = [
     "BRIDGE",
@@ -34,7 +36,7 @@ STYLE = Style(letter=24, title="Vocabulary", list_size=0.7)
 
 def sheet(pupil, marked, truth=TRUTH, entries=None, title=STYLE.title):
     """It has the first `marked` words in pen."""
-    printed = typeset(truth, replace(STYLE, title=title), rng(), entries)
+    printed = typeset(truth, replace(STYLE, title=title), entries)
     pixels = np.pad(
         printed.pixels,
         ((0, 1100 - len(printed.pixels)), (0, 0), (0, 0)),

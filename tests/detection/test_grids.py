@@ -14,16 +14,11 @@ from sopaletras.ocr.cells import holds_letters
 from sopaletras.solver.board import Rules
 from sopaletras.solver.borders import are_puzzles, settle_outline
 from sopaletras.values import LetterGrid
-from tests.support import found, keys, page, rng, solve_one
-from tools.bench.speed import draw_huge_grid
-from tools.synth.fonts import bundled_fonts
-from tools.synth.page import FONTS, Style, font_of, typeset
-from tools.synth.puzzle import Truth, make_puzzle
-from tools.synth.sheets.blocks import Pen, framed
-from tools.synth.sheets.grids import WHITE, set_grid
-from tools.synth.sheets.output import as_pdf
-from tools.synth.sheets.worksheet import Worksheet
-from tools.synth.smudges import smudged
+from tests.support import font_of, found, keys, page, rng, solve_one
+from tools.synth.camera.lens import photograph, window
+from tools.synth.camera.shots import smudged
+from tools.synth.layout.plain import FONTS, Style, plain_page, typeset
+from tools.synth.texts.puzzle import Truth, make_puzzle
 
 PLAIN = Style(letter=22, rules="none", furniture=False)
 ROUND = ("VOODOO", "MAGICW", "KSPELL", "WITCHB", "TCHARM", "HWANDZ")
@@ -31,9 +26,7 @@ ROUND = ("VOODOO", "MAGICW", "KSPELL", "WITCHB", "TCHARM", "HWANDZ")
 
 def test_typeset_grid_with_a_hole_is_one_grid():
     truth = make_puzzle(rng(), (20, 20), 12, shape="hole")
-    pen = Pen(bundled_fonts()[0], 9)
-    block = framed(set_grid(rng(3), truth, pen, 0), 40)
-    pdf = as_pdf(Worksheet(block, WHITE, [], "none", "en", pen.size))
+    pdf = plain_page(truth, replace(PLAIN, list_at="none", title="")).pdf
     assert solve_one(pdf, truth.words).grid == truth.rows
 
 
@@ -70,14 +63,14 @@ def trimmed(rows):
     ],
 )
 def test_unusual_grid_is_kept_whole(truth, style):
-    puzzle = solve_one(typeset(truth, style, rng()).pixels)
+    puzzle = solve_one(typeset(truth, style).pixels)
     assert trimmed(puzzle.grid) == trimmed(truth.rows)
     assert found(puzzle) == keys(truth.words)
 
 
 def test_picture_set_into_a_grid_is_a_hole():
     truth = make_puzzle(rng(), (11, 11), 6, shape="hole")
-    sheet = typeset(truth, PLAIN, rng())
+    sheet = typeset(truth, PLAIN)
     y, x = np.indices(sheet.pixels.shape[:2]) - sheet.centres[5, 5, ::-1, None, None]
     sheet.pixels[
         np.abs(np.hypot(x, y) - 30 - 12 * np.sin(5 * np.arctan2(y, x))) < 5
@@ -90,7 +83,6 @@ def test_logo_made_of_letters_is_no_second_puzzle():
     logo = typeset(
         make_puzzle(rng(), (6, 6), ["WORD"]),
         Style(letter=12, list_at="none", title="", furniture=False),
-        rng(),
     )
     picture = Image.fromarray(
         np.pad(sheet.pixels, ((200, 0), (0, 0), (0, 0)), constant_values=255)
@@ -121,7 +113,7 @@ def test_crop_between_two_rows_is_told_by_the_words_that_run_off_it():
         ),
         {},
     )
-    sheet = typeset(truth, PLAIN, rng())
+    sheet = typeset(truth, PLAIN)
     (result,) = sopaletras.solve(
         sheet.pixels[: int(sheet.centres[7:9, 0, 1].mean())], ["BUTTERFLY"]
     )
@@ -133,14 +125,9 @@ def test_crop_between_two_rows_is_told_by_the_words_that_run_off_it():
 
 def test_smudged_grid_that_fills_its_picture_is_solved_and_its_guesses_are_named():
     truth = make_puzzle(rng(), (12, 14), 18)
-    grey = smudged(
-        truth,
-        replace(PLAIN, letter=24, pitch=(2.3, 2.3), list_at="none"),
-        12,
-        0.19,
-        0.16,
-        rng(),
-    )
+    sheet = typeset(truth, replace(PLAIN, letter=24, pitch=(2.3, 2.3), list_at="none"))
+    sheet = window(sheet, sheet.centres[0, 0] - 27, sheet.centres[-1, -1] + 27)
+    grey = photograph(sheet, 24, smudged(12, 0.19, 0.16, rng()), rng()).pixels
     (result,) = sopaletras.solve(grey, [*truth.words, "OWL", "FROG"])
     words = result.puzzles[0].words
     assert (
@@ -169,7 +156,7 @@ def test_part_of_an_answer_with_no_filler_is_known_as_its_puzzles():
 
 def test_title_over_the_tip_of_a_shape_is_no_row_of_it():
     truth = make_puzzle(rng(), (13, 13), 5, shape="diamond")
-    sheet = typeset(truth, replace(PLAIN, title="", pitch=(1.7, 1.7)), rng())
+    sheet = typeset(truth, replace(PLAIN, title="", pitch=(1.7, 1.7)))
     picture, above = (
         Image.fromarray(sheet.pixels),
         2 * sheet.centres[0, 6] - sheet.centres[1, 6],
@@ -183,7 +170,7 @@ def test_title_over_the_tip_of_a_shape_is_no_row_of_it():
 def test_grid_of_tiny_letters_in_a_large_picture_is_read_whole():
     truth = make_puzzle(rng(), (30, 30), 8)
     pixels = typeset(
-        truth, replace(PLAIN, letter=14, rules="cells", pitch=(2.4, 2.4)), rng()
+        truth, replace(PLAIN, letter=14, rules="cells", pitch=(2.4, 2.4))
     ).pixels
     page = np.pad(
         pixels[..., 0], ((0, 4000 - len(pixels)), (0, 0)), constant_values=255
@@ -205,9 +192,9 @@ def test_small_syllables_in_large_ruled_boxes_are_read():
     assert [" ".join(tokens) for tokens in puzzle.tokens] == rows
 
 
-def test_piece_of_a_grid_that_is_past_the_limit_is_not_solved(tmp_path):
-    draw_huge_grid(tmp_path / "201.png", 201)
-    (result,) = sopaletras.solve(tmp_path / "201.png")
+def test_piece_of_a_grid_that_is_past_the_limit_is_not_solved():
+    sheet = typeset(make_puzzle(rng(), (201, 201), 20), replace(PLAIN, letter=11))
+    (result,) = sopaletras.solve(sheet.pixels)
     assert (result.puzzles, "past the limit" in result.message) == ((), True)
 
 

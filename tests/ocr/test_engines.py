@@ -10,9 +10,9 @@ from sopaletras.ocr.lines import read_lines
 from sopaletras.ocr.spelling import pool
 from sopaletras.runtime.networks import CELLS, DETECTOR, GRIDS, LINES, ROLES
 from sopaletras.values.alphabets import ALPHABETS
-from tests.support import EXAMPLE, SAMPLES, found, keys, needs, rng, solve_one
-from tools.synth.page import FONTS, Style, font_of, typeset
-from tools.synth.puzzle import make_puzzle
+from tests.support import EXAMPLE, SAMPLES, font_of, found, keys, needs, rng, solve_one
+from tools.synth.layout.plain import FONTS, Style, typeset
+from tools.synth.texts.puzzle import make_puzzle
 
 NETWORKS = [CELLS, DETECTOR, GRIDS, LINES, ROLES]
 FOREIGN = {
@@ -25,7 +25,7 @@ def foreign_page(alphabet):
     truth = make_puzzle(
         rng(), (10, 10), FOREIGN[alphabet], filler=ALPHABETS[alphabet].basic
     )
-    return typeset(truth, Style(furniture=False), rng()).pixels
+    return typeset(truth, Style(furniture=False)).pixels
 
 
 def test_all_the_shipped_models_come_to_under_fifteen_megabytes():
@@ -87,7 +87,7 @@ def test_tesseract_names_the_alphabet_to_ask_for():
 
 def test_script_that_is_not_read_says_so():
     truth = make_puzzle(rng(), (10, 10), 0, filler="אבגדהזחטכלמנעפצקרשת")
-    (result,) = sopaletras.solve(typeset(truth, Style(), rng()).pixels, ["שלום"])
+    (result,) = sopaletras.solve(typeset(truth, Style()).pixels, ["שלום"])
     assert (result.status, result.warnings) == ("no_puzzle", ("foreign_alphabet",))
 
 

@@ -10,9 +10,9 @@ from PIL import Image, ImageDraw
 from sopaletras.ocr import engines
 from sopaletras.ocr.lines import read_lines
 from sopaletras.values import Transcript
-from tests.support import rng, solve_one
-from tools.synth.page import FONTS, Style, font_of, typeset
-from tools.synth.puzzle import make_puzzle
+from tests.support import font_of, rng, solve_one
+from tools.synth.layout.plain import FONTS, Style, typeset
+from tools.synth.texts.puzzle import make_puzzle
 
 WORDS = [
     "ventana",
@@ -26,7 +26,7 @@ WORDS = [
 ]
 TRUTH = make_puzzle(rng(), (11, 11), WORDS)
 GRID = typeset(
-    TRUTH, Style(letter=22, list_at="none", furniture=False, title=""), rng()
+    TRUTH, Style(letter=22, list_at="none", furniture=False, title="")
 ).pixels
 WIDTH = GRID.shape[1]
 FONT = font_of(FONTS[0], 16)

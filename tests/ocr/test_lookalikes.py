@@ -5,9 +5,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 import sopaletras
-from tests.support import rng
-from tools.synth.page import FONTS, font_of
-from tools.synth.words import common_words
+from tests.support import font_of, rng
+from tools.synth.layout.plain import FONTS
+from tools.synth.texts.words import common_words
 
 PROSE = textwrap.wrap(" ".join(common_words("en")[:70]), 34)
 SUDOKU = [

@@ -12,10 +12,10 @@ from sopaletras.overlay.colours import DISTANCES, FAR_ENOUGH, PALETTE, choose_co
 from sopaletras.overlay.marks import FLAG, page_marks
 from sopaletras.values import Place, Word
 from sopaletras.values.options import DrawOptions
+from tests.digital import add_digital_page
 from tests.support import SAMPLES, page, rng, solve_one, solve_rows
-from tools.synth.book import add_digital_page
-from tools.synth.page import Style, typeset
-from tools.synth.puzzle import make_puzzle
+from tools.synth.layout.plain import Style, typeset
+from tools.synth.texts.puzzle import make_puzzle
 
 TRUTH, SHEET = page()
 USED = {cell for place in TRUTH.words.values() for cell in place.cells}
@@ -70,7 +70,7 @@ def test_entries_share_their_bands_colour_and_an_absent_one_is_flagged():
     words = list(TRUTH.words)
     longest = max(words, key=len)
     entries = [longest[:-1] + "Q" if word == longest else word for word in words]
-    (result,) = sopaletras.solve(typeset(TRUTH, Style(), rng(), entries).pixels)
+    (result,) = sopaletras.solve(typeset(TRUTH, Style(), entries).pixels)
     marks = page_marks(result)
     tints = [mark.colour for mark in marks if mark.filled]
     assert len(tints) == 2 * (len(words) - 1)
@@ -92,7 +92,7 @@ def test_band_follows_a_bent_path(tmp_path):
     truth = make_puzzle(
         rng(3), (8, 9), ["ELEPHANT", "GIRAFFE", "MONKEY"], neighbours="sides"
     )
-    sheet = typeset(truth, Style(letter=22, furniture=False), rng())
+    sheet = typeset(truth, Style(letter=22, furniture=False))
     puzzle = solve_one(sheet.pixels, truth.words, out=tmp_path / "out.png")
     assert any(word.bent for word in puzzle.words)
     assert tinted_cells(np.asarray(Image.open(tmp_path / "out.png"))) == {

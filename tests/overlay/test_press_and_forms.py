@@ -13,9 +13,9 @@ from reportlab.pdfgen.canvas import Canvas
 import sopaletras
 from sopaletras.inputs.files import excerpt
 from sopaletras.inputs.source import Source
+from tests.digital import add_digital_page
 from tests.support import found, keys, rng
-from tools.synth.book import add_digital_page
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 TRUTH = make_puzzle(rng(), (8, 8), 6)
 

@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 
 import sopaletras
+from tests.scenes import mark_by_hand
 from tests.support import page, rng, write_book
-from tools.synth.page import Style, mark_by_hand, typeset
+from tools.synth.layout.plain import Style, typeset
 
 ROWS = [
     "RAINBOWQZX",
@@ -77,7 +78,6 @@ def book(tmp_path_factory):
     lacking = typeset(
         page(2)[0],
         Style(letter=22, furniture=False),
-        rng(),
         [*page(2)[0].words, "ZEPPELIN"],
     ).pixels
     pages = [

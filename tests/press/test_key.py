@@ -3,7 +3,7 @@ import pytest
 
 import sopaletras
 from tests.support import SAMPLES, page, rng
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 
 def text_of(path):

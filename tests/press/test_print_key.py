@@ -7,7 +7,7 @@ import pytest
 
 import sopaletras
 from tests.support import SAMPLES, rng
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 TRUTHS = [make_puzzle(rng(seed), (15, 15), 15) for seed in range(8)]
 PUZZLES = [

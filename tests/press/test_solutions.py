@@ -10,9 +10,9 @@ import pypdfium2
 import pytest
 
 import sopaletras
+from tests.digital import CELL, add_digital_page, show_text
 from tests.support import encoded, rng
-from tools.synth.book import CELL, add_digital_page, show_text
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 TRUTHS = [make_puzzle(rng(seed), (11, 11), 8) for seed in range(3)]
 WORD = max(TRUTHS[1].words, key=len)

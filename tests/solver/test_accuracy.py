@@ -6,15 +6,20 @@ Any stage of the list that gets worse lowers it.
 from collections import Counter
 
 import sopaletras
-from tests.support import DECORATIONS, rng
+from tests.support import laid_out, rng
 from tools.evaluate.cases import label_of
 from tools.evaluate.scoring import score_page
-from tools.synth.fonts import bundled_fonts
-from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import TWISTS, Recipe, make_worksheet
+from tools.synth.layout.factory import Recipe, make_page
+from tools.synth.layout.fonts import bundled_fonts
+from tools.synth.pictures import take
 
 MEDIA = ("thumbnail", "photo")
-LAYOUTS = [twist for twist in TWISTS if twist not in DECORATIONS]
+LAYOUTS = (
+    *("rare words", "phrases", "slips", "touching", "glued", "spaced", "faded"),
+    *("chips", "part hidden", "wrapped", "sideways", "banner", "exercises"),
+    *("facing page", "prose", "menus", "drawings", "bonus", "small grid"),
+    *("plain heading", "small words", "farewell"),
+)
 
 
 def test_small_and_photographed_pages_of_every_layout_keep_their_score():
@@ -22,10 +27,8 @@ def test_small_and_photographed_pages_of_every_layout_keep_their_score():
     for seed, (twist, medium) in enumerate(
         (twist, medium) for twist in LAYOUTS for medium in MEDIA
     ):
-        sheet = make_worksheet(
-            seed, bundled_fonts(), Recipe("columns", twists=frozenset({twist}))
-        )
-        printed = print_sheet(
+        sheet = make_page(seed, bundled_fonts(), Recipe("worksheet", **laid_out(twist)))
+        printed = take(
             sheet, rng(seed), medium, letter=6 if medium == "thumbnail" else 10
         )
         (result,) = sopaletras.solve(printed.data)

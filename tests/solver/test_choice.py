@@ -19,7 +19,7 @@ from sopaletras.values import Flat, LetterGrid, Transcript
 from sopaletras.values.options import SolveOptions
 from tests.given_lines import column, reading_of, transcript
 from tests.support import rng
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 OTHERS = ["NUBE", "CAMIÓN", "PELOTA", "CONEJO"]
 ROWS = make_puzzle(

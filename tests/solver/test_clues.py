@@ -12,12 +12,13 @@ from sopaletras.values import SopaError
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 from tests.given_lines import reading_of
+from tests.scenes import make_scene
 from tests.support import SAMPLES, found, keys, rng, solve_one, solve_rows
-from tools.synth.fonts import bundled_fonts
-from tools.synth.puzzle import make_puzzle
-from tools.synth.scenes import make_scene
-from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
-from tools.synth.sheets.output import print_sheet
+from tools.synth.classes import clue_sheet
+from tools.synth.layout.fonts import bundled_fonts
+from tools.synth.pictures import take
+from tools.synth.texts.clue_sheets import texts
+from tools.synth.texts.puzzle import make_puzzle
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +33,8 @@ def model():
 
 def sheet(form, at):
     text = texts(form, is_reported=True)[at]
-    return text, print_sheet(
-        make_clue_sheet(rng(at), bundled_fonts(), text, form), rng(at), "screenshot"
+    return text, take(
+        clue_sheet(at, bundled_fonts(), text, form), rng(at), "screenshot"
     ).data
 
 
@@ -58,9 +59,9 @@ def test_most_answers_are_right_and_a_wrong_page_is_seldom_called_solved(model, 
 
 def test_sentences_and_the_table_show_each_clue_with_its_answer(model, sopa):
     text, data = sheet("clues", 0)
-    Path("sheet.bmp").write_bytes(data)
+    Path("sheet.png").write_bytes(data)
     out = sopa(
-        "solve", "sheet.bmp", "--clues", "--model", model, "--report", "words.csv"
+        "solve", "sheet.png", "--clues", "--model", model, "--report", "words.csv"
     ).out
     assert any(
         f"{clue.rstrip('.')}" in out and word.upper() in out
@@ -69,7 +70,7 @@ def test_sentences_and_the_table_show_each_clue_with_its_answer(model, sopa):
     assert text.clues[0][:12] in Path("words.csv").read_text("utf-8-sig")
     assert (
         "absent"
-        not in sopa("check", "sheet.bmp", "--clues", "--model", model, "--json").out
+        not in sopa("check", "sheet.png", "--clues", "--model", model, "--json").out
     )
 
 
@@ -147,10 +148,10 @@ def test_clue_whose_answer_was_typed_too_is_not_dropped(model):
 
 def test_broken_model_is_one_line_and_the_run_goes_on(sopa):
     Path("broken").mkdir()
-    Path("sheet.bmp").write_bytes(sheet("clues", 0)[1])
+    Path("sheet.png").write_bytes(sheet("clues", 0)[1])
     outcome = sopa(
         "solve",
-        "sheet.bmp",
+        "sheet.png",
         SAMPLES / "example.txt",
         "--clues",
         "--model",

@@ -7,7 +7,7 @@ from sopaletras.stages.solving import solve_grid
 from sopaletras.values import Entry, LetterGrid
 from sopaletras.values.options import SolveOptions
 from tests.support import found, keys, rng, solve_one, solve_rows
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZÑ"
 

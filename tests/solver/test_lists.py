@@ -7,8 +7,8 @@ from PIL import Image
 import sopaletras
 from sopaletras.inputs.vocabulary import is_word
 from tests.support import found, keys, rng, solve_one
-from tools.synth.page import FONTS, Style, draw_list, typeset
-from tools.synth.puzzle import make_puzzle
+from tools.synth.layout.plain import FONTS, Style, draw_list, typeset
+from tools.synth.texts.puzzle import make_puzzle
 
 WORDS = [
     "CAMIÓN",
@@ -40,15 +40,13 @@ STYLE = Style(letter=22)
 )
 def test_list_is_read_whole_with_its_absent_entry_and_nothing_else(style):
     entries = [*WORDS[:5], "TIBURONES", *WORDS[5:]]
-    puzzle = solve_one(typeset(TRUTH, replace(STYLE, **style), rng(), entries).pixels)
+    puzzle = solve_one(typeset(TRUTH, replace(STYLE, **style), entries).pixels)
     assert keys(word.word for word in puzzle.words) == keys(entries)
     assert found(puzzle) == keys(WORDS)
 
 
 def test_entries_keep_their_accents_and_order():
-    puzzle = solve_one(
-        np.rot90(typeset(TRUTH, replace(STYLE, list_at="right"), rng()).pixels)
-    )
+    puzzle = solve_one(np.rot90(typeset(TRUTH, replace(STYLE, list_at="right")).pixels))
     assert [word.word for word in puzzle.words] == WORDS
 
 
@@ -60,7 +58,7 @@ def test_clues_are_not_reported_as_missing_words():
         "Brilla de noche",
     ]
     (result,) = sopaletras.solve(
-        typeset(TRUTH, replace(STYLE, bullet="number"), rng(), clues).pixels
+        typeset(TRUTH, replace(STYLE, bullet="number"), clues).pixels
     )
     assert (result.status, result.puzzles[0].words) == ("no_words", ())
     assert "--discover" in result.message
@@ -68,7 +66,7 @@ def test_clues_are_not_reported_as_missing_words():
 
 @pytest.mark.parametrize("turn", [0, 95, 180])
 def test_list_may_be_on_another_picture(sopa, turn):
-    Image.fromarray(typeset(TRUTH, replace(STYLE, list_at="none"), rng()).pixels).save(
+    Image.fromarray(typeset(TRUTH, replace(STYLE, list_at="none")).pixels).save(
         "grid.png"
     )
     draw_list(WORDS, STYLE, 600).rotate(
@@ -84,7 +82,7 @@ def test_list_may_be_on_another_picture(sopa, turn):
 @pytest.mark.parametrize("lost", [0.25, 0.8])
 def test_line_that_the_frame_slices_is_warned_of(lost):
     style = replace(STYLE, list_at="none", furniture=False, title="")
-    sheet = Image.fromarray(typeset(TRUTH, style, rng()).pixels)
+    sheet = Image.fromarray(typeset(TRUTH, style).pixels)
     column = np.asarray(draw_list(WORDS, style, 0))
     top = np.flatnonzero((column[:, :25] < 128).any((1, 2)))[0]
     column = column[top + round(lost * style.letter * style.list_size) :]
@@ -102,8 +100,7 @@ def test_clean_misprint_stays_one():
         for word in WORDS
     ]
     assert [
-        word.word
-        for word in solve_one(typeset(TRUTH, STYLE, rng(), entries).pixels).words
+        word.word for word in solve_one(typeset(TRUTH, STYLE, entries).pixels).words
     ] == entries
 
 
@@ -111,7 +108,7 @@ def test_typewritten_entries_stay_whole_across_their_punctuation():
     words = ["t-shirt", "st. patrick", "window", "garden", "pencil"]
     style = replace(STYLE, list_font=FONTS[2], list_case="lower")
     puzzle = solve_one(
-        typeset(make_puzzle(rng(), (11, 11), words), style, rng(), words).pixels
+        typeset(make_puzzle(rng(), (11, 11), words), style, words).pixels
     )
     assert keys(word.word for word in puzzle.words) == found(puzzle) == keys(words)
 

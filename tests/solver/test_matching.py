@@ -7,7 +7,7 @@ from sopaletras.solver.board import Board
 from sopaletras.solver.placing import place_words
 from sopaletras.values import DIRECTIONS, Entry, LetterGrid
 from tests.support import found, rng, solve_rows
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 
 def brute_force(rows, word):
@@ -66,7 +66,9 @@ def test_hashing_and_substring_search_agree(rows, words):
 def test_words_are_found_across_the_chunks_of_a_large_grid():
     truth = make_puzzle(rng(), (150, 150), 300)
     for word in solve_rows(truth.rows, truth.words).words:
-        assert truth.words[word.word] in (word.place, *word.others)
+        hidden = truth.words[word.word].cells
+        ways = {hidden, hidden[::-1] if word.word == word.word[::-1] else hidden}
+        assert ways & {place.cells for place in (word.place, *word.others)}
 
 
 def test_case_spaces_hyphens_apostrophes_and_accents_are_ignored():

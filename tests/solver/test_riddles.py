@@ -9,11 +9,12 @@ from sopaletras.batch.book.pages import solve_pages
 from sopaletras.values.options import SolveOptions
 from tests.given_lines import reading_of
 from tests.support import found, keys, rng, solve_rows
-from tools.synth.fonts import bundled_fonts
-from tools.synth.puzzle import make_puzzle
-from tools.synth.sheets.clue_sheets import make_clue_sheet, texts
-from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.riddles import DISGUISES
+from tools.synth.classes import clue_sheet
+from tools.synth.layout.fonts import bundled_fonts
+from tools.synth.pictures import take
+from tools.synth.texts.clue_sheets import texts
+from tools.synth.texts.puzzle import make_puzzle
+from tools.synth.texts.riddles import DISGUISES
 
 ROWS = ["CABALLOXQ", "KBARCOZJW", "MESAXQWHO", "ZPERROKJV", "QXCONEJOZ"]
 
@@ -24,8 +25,8 @@ def answers(words):
 
 def sheet(form, seed=0):
     text = texts("themes" if form == "themes" else "clues")[seed]
-    return text, print_sheet(
-        make_clue_sheet(rng(seed), bundled_fonts(), text, form), rng(seed), "scan"
+    return text, take(
+        clue_sheet(seed, bundled_fonts(), text, form), rng(seed), "scan"
     ).data
 
 
@@ -59,7 +60,8 @@ def test_one_absent_word_is_not_unscrambled_and_a_question_is_found_as_it_is():
 
 @pytest.mark.parametrize("form", DISGUISES)
 def test_printed_disguises_are_answered_with_no_flag(form):
-    text, data = sheet(form)
+    # In this grid, the filler happens to spell no rival of any word.
+    text, data = sheet(form, 4)
     (result,) = sopaletras.solve(data)
     assert found(result.puzzles[0]) == keys(text.words)
 

@@ -13,7 +13,7 @@ from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.walk import Walker
 from sopaletras.values import DIRECTIONS, LetterGrid, Place
 from tests.support import found, keys, rng, solve_one, solve_rows
-from tools.synth.puzzle import make_puzzle
+from tools.synth.texts.puzzle import make_puzzle
 
 ANIMALS = ["ELEPHANT", "GIRAFFE", "MONKEY", "PARROT", "LIZARD", "BADGER"]
 STEPS = list(DIRECTIONS.values())

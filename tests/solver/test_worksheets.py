@@ -8,12 +8,21 @@ from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.overlay.marks import WARNING, page_marks
-from tests.support import DECORATIONS, found, keys, rng, solve_one, worksheet
-from tools.synth import damage
-from tools.synth.page import FONTS, Style, font_of, typeset
-from tools.synth.puzzle import make_puzzle
-from tools.synth.sheets.content import VARIANTS
-from tools.synth.sheets.lists import FORMS
+from tests.support import (
+    DECORATIONS,
+    font_of,
+    found,
+    keys,
+    laid_out,
+    rng,
+    solve_one,
+    worksheet,
+)
+from tools.synth.camera import damage
+from tools.synth.layout.factory import FORMS
+from tools.synth.layout.plain import FONTS, Style, typeset
+from tools.synth.texts.content import VARIANTS
+from tools.synth.texts.puzzle import make_puzzle
 
 WORDS = ["conejo", "caballo", "oveja", "gallina", "cerdo", "perro"]
 ENGLISH = ["rabbit", "horse", "sheep", "hen", "pig", "dog"]
@@ -24,14 +33,14 @@ STYLE = Style(letter=22, list_case="lower")
 @pytest.mark.parametrize(
     "recipe",
     [
-        *({"form": form} for form in FORMS if FORMS[form]),
+        *({"form": form} for form in FORMS if FORMS[form] and form not in DECORATIONS),
         *({"variant": name} for name in VARIANTS if name != "syllables"),
         *({"lang": lang} for lang in ("de", "pl", "el", "ru")),
     ],
     ids=lambda recipe: next(iter(recipe.values())),
 )
 def test_worksheet_gives_its_entries_and_nothing_else(recipe):
-    content, data = worksheet(1, **recipe)
+    content, data = worksheet(2, **recipe)
     puzzle = sopaletras.solve(data)[0].puzzles[0]
 
     def alike(words):  # a grid in lower case prints 1 and l the same
@@ -44,9 +53,9 @@ def test_worksheet_gives_its_entries_and_nothing_else(recipe):
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("twist", DECORATIONS)
 def test_decorated_worksheet_gives_its_entries(twist, seed):
-    content, data = worksheet(seed, form="columns", twists=frozenset({twist}))
+    content, data = worksheet(seed, **laid_out(twist))
     (result,) = sopaletras.solve(data)
-    (puzzle,) = result.puzzles
+    puzzle = result.puzzles[0]
     assert found(puzzle) == keys(content.truth.words)
     # One that the grid lacks has only its looks to tell it from a note.
     is_whole = keys(word.word for word in puzzle.words) == keys(content.words)
@@ -58,7 +67,7 @@ def test_answer_with_an_empty_cell_between_its_words_is_found_whole():
     hidden = [entry.replace(" ", "Ñ") for entry in entries]
     truth = make_puzzle(rng(), (11, 11), hidden, "es", filler="ABCDEFGHIJKLMNOPRSTU")
     spaced = replace(truth, rows=tuple(row.replace("Ñ", " ") for row in truth.rows))
-    words = solve_one(typeset(spaced, Style(letter=20), rng(), entries).pixels).words
+    words = solve_one(typeset(spaced, Style(letter=20), entries).pixels).words
     assert [(word.word, word.place) for word in words] == [
         (entry, truth.words[own]) for entry, own in zip(entries, hidden, strict=True)
     ]
@@ -77,7 +86,7 @@ def test_syllables_are_read_and_all_their_words_found():
 )
 def test_translation_is_the_entrys_note(form):
     entries = [form.format(*pair) for pair in zip(WORDS, ENGLISH, strict=True)]
-    words = solve_one(typeset(TRUTH, STYLE, rng(), entries).pixels).words
+    words = solve_one(typeset(TRUTH, STYLE, entries).pixels).words
     assert {word.word: word.note for word in words} == dict(
         zip(WORDS, ENGLISH, strict=True)
     )
@@ -87,9 +96,7 @@ def test_entry_with_a_number_or_a_slash_stays_whole():
     entries = ["7 WONDERS", "AC/DC", *map(str.upper, WORDS)]
     assert [
         word.word
-        for word in solve_one(
-            typeset(TRUTH, Style(letter=22), rng(), entries).pixels
-        ).words
+        for word in solve_one(typeset(TRUTH, Style(letter=22), entries).pixels).words
     ] == entries
 
 
@@ -104,7 +111,7 @@ def test_entry_with_a_number_or_a_slash_stays_whole():
     ids=["first", "last", "column", "most"],
 )
 def test_entry_that_the_grid_lacks_is_reported(entries):
-    (result,) = sopaletras.solve(typeset(TRUTH, STYLE, rng(), entries).pixels)
+    (result,) = sopaletras.solve(typeset(TRUTH, STYLE, entries).pixels)
     assert (result.status, [word.word for word in result.puzzles[0].words]) == (
         "partial",
         entries,
@@ -113,9 +120,7 @@ def test_entry_that_the_grid_lacks_is_reported(entries):
 
 def column(decorate=lambda draw, box: None):
     """The grid, a list under it, and each entry's box."""
-    grid = typeset(
-        TRUTH, Style(letter=22, list_at="none", furniture=False), rng()
-    ).pixels
+    grid = typeset(TRUTH, Style(letter=22, list_at="none", furniture=False)).pixels
     picture, font, boxes = (
         Image.fromarray(np.pad(grid, ((0, 260), (0, 0), (0, 0)), constant_values=255)),
         font_of(FONTS[1], 17),

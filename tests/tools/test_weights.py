@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from tools.train.recipes import MANIFEST, SHIPPED, recipes
+from tools.train.recipes import MANIFEST, RECIPES, SHIPPED
 
-RECIPES = recipes()
 RECORDS = json.loads((SHIPPED / MANIFEST).read_text())
 
 

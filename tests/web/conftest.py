@@ -5,14 +5,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.support import SAMPLES, solve_one
 from tests.web.browsing import SCREENS
-from tools.bench.server import running_server
-
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
+from tests.web.server import running_server
+from tools.synth.layout.browser import QUIET
 
 
 @pytest.fixture(scope="package")

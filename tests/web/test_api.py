@@ -14,7 +14,7 @@ from PIL import Image
 from sopaletras.web import server as serving
 from sopaletras.web.app import MAX_WORKERS, PLACES_PER_WORKER, create_app
 from tests.support import EXAMPLE, SAMPLES, wait_for
-from tools.bench.server import running_server
+from tests.web.server import running_server
 
 PHOTO = (SAMPLES / "photo.jpg").read_bytes()
 

@@ -19,7 +19,7 @@ from tests.web.browsing import (
     upload,
     upload_photo,
 )
-from tools.bench.server import running_server
+from tests.web.server import running_server
 
 pytestmark = needs("chromium")
 on_every_screen = pytest.mark.parametrize("screen", SCREENS)

@@ -25,7 +25,7 @@ from tests.web.browsing import (
     upload,
     upload_photo,
 )
-from tools.bench.server import running_server
+from tests.web.server import running_server
 
 pytestmark = needs("chromium")
 TEXT_PUZZLE = (SAMPLES / "example.txt").read_bytes()
@@ -94,7 +94,7 @@ def test_typed_words_are_for_one_photo_only(visit):
     page.set_input_files("#file", SAMPLES / "photo.jpg")
     expect_count(page, "1 of 2")
     page.set_input_files("#file", SAMPLES / "animales.jpg")
-    expect_count(page, "animales.jpg: 10 of 10")
+    expect_count(page, "animales.jpg: 12 of 12")
 
 
 def test_download_waits_for_a_book_that_is_read_across_a_reload(visit, book, tmp_path):

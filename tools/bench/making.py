@@ -8,7 +8,7 @@ import numpy as np
 
 import sopaletras
 from tools.bench.timing import median_seconds
-from tools.synth.words import common_words
+from tools.synth.texts.words import common_words
 
 SHEETS, SIDE, WORDS = 30, 15, 20
 # It prints its best time of three for the grids alone, and then with a PDF of each, and

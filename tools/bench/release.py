@@ -1,17 +1,13 @@
-"""This checkout beside another release, in one run: warm calls on labelled photos, and
-a scanned book.
-"""
+"""This checkout beside another release, on labelled photos and a scanned book."""
 
 import json
 import subprocess
 import sys
-import time
-from collections.abc import Sequence
 from pathlib import Path
 
-from sopaletras.values.letters import fold
+from tools.bench.pictures import scanned_page
 from tools.bench.timing import command_cost
-from tools.synth.book import as_jpeg, scanned_page, write_scanned_pdf
+from tools.synth.book import as_jpeg, write_scanned_pdf
 
 BOOK_PAGES = 24
 # It uses the public API alone, so that any release can run it.
@@ -54,53 +50,9 @@ def compare(folder: Path, other: Path, labels: Path) -> None:
         )
     write_scanned_pdf(
         book := folder / "book.pdf",
-        (as_jpeg(scanned_page(seed)[0]) for seed in range(BOOK_PAGES)),
+        (as_jpeg(scanned_page(seed)) for seed in range(BOOK_PAGES)),
     )
     for name, python in pythons.items():
         book.with_suffix(".solved.pdf").unlink(missing_ok=True)
-        print(
-            f"{BOOK_PAGES} scanned pages, {name}: {command_cost('solve', book, runs=1, expect=(0, 1), python=python)}",
-            flush=True,
-        )
-
-
-def compare_books(folder: Path, other: Path, books: Sequence[Path]) -> None:
-    for book in books:
-        (before, theirs), (after, ours) = (
-            _solved(python, book, folder) for python in (other, Path(sys.executable))
-        )
-        print(
-            f"{book.name}: {before:.1f} s, now {after:.1f} s ({before / after:.2f} times as fast); "
-            f"{len(ours & theirs)} answers alike, {len(theirs - ours)} lost, {len(ours - theirs)} gained",
-            flush=True,
-        )
-
-
-def _solved(
-    python: Path, book: Path, folder: Path
-) -> tuple[float, set[tuple[int, str, str]]]:
-    """The command's seconds, and the page, letters and cells of each word that it
-    found.
-    """
-    call = [
-        python.with_name("sopa"),
-        "solve",
-        book,
-        "--json",
-        "--out",
-        folder / "solved.pdf",
-    ]
-    start = time.perf_counter()
-    lines = subprocess.run(call, capture_output=True, check=False).stdout.splitlines()
-    seconds, pages = time.perf_counter() - start, map(json.loads, lines)
-    words = (
-        (page["page"], word)
-        for page in pages
-        for puzzle in page["puzzles"]
-        for word in puzzle["words"]
-    )
-    return seconds, {
-        (number, fold(word["word"]), str(word["cells"]))
-        for number, word in words
-        if word["found"]
-    }
+        cost = command_cost(python.with_name("sopa"), "solve", book)
+        print(f"{BOOK_PAGES} scanned pages, {name}: {cost}", flush=True)

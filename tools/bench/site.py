@@ -10,10 +10,11 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import sopaletras
-from tools.bench.speed import draw_photo
+from tools.bench import pictures
 from tools.bench.timing import median_seconds
 from tools.site.__main__ import build
 from tools.site.driving import READY, outcome, read_on_page
@@ -25,7 +26,7 @@ MEGABYTE = 1e6
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".pdf")
 
 
-def measure(folder: Path, pictures: Path) -> None:
+def measure(folder: Path, labels: Path) -> None:
     build(site := folder / "site")
     size = sum(
         len(gzip.compress(path.read_bytes(), 6))
@@ -48,7 +49,7 @@ def measure(folder: Path, pictures: Path) -> None:
             f"first photo {first:.2f} s; warm {median(warm):.2f} s, against {native:.2f} s native"
         )
         _memory(page, folder / "12mp.jpg")
-        _agreement(page, pictures)
+        _agreement(page, labels)
 
 
 def _memory(page: Page, photo: Path) -> None:
@@ -56,7 +57,7 @@ def _memory(page: Page, photo: Path) -> None:
 
     The figure is the tab's own memory, without what it shares with other processes.
     """
-    draw_photo(photo, (4000, 3000))
+    Image.fromarray(pictures.photo((4000, 3000))).save(photo, quality=90)
     peaks = []
     for _ in range(PHOTOS):
         page.set_input_files("#file", photo)

@@ -1,6 +1,4 @@
-"""The pages to score: synthetic ones in fonts that nothing was fitted on, and labelled
-files.
-"""
+"""The pages to score: synthetic ones in unseen fonts, and labelled files."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -11,34 +9,32 @@ import numpy as np
 
 from sopaletras.batch.book.pages import solve_pages
 from sopaletras.inputs.files import page_count
-from sopaletras.inputs.picture import from_array
 from sopaletras.inputs.source import Source
 from sopaletras.stages.files import read_page
 from sopaletras.values import NO_CELL, PageResult, Reading
 from sopaletras.values.options import ReadOptions, SolveOptions
 from tools.evaluate.folders import Labelled
 from tools.evaluate.scoring import Label, score_page
-from tools.synth.fonts import Font, fetched_fonts
-from tools.synth.sheets.content import Content
-from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import Recipe, make_worksheet, random_twists
-from tools.synth.smudges import smudged_grid
-from tools.synth.words import OWN_LANGUAGES, common_words, pick
+from tools.synth.layout.factory import Recipe, make_page, random_twists
+from tools.synth.layout.fonts import all_fonts
+from tools.synth.pictures import Picture, take
+from tools.synth.texts.content import Content
 
 Scored = tuple[str, Counter[str], list[str]]  # a page's name, its counts and its faults
-BANDS = (0.1, 0.5, 0.9, 0.99, 1.0001)  # of confidence
 
 
 @dataclass(frozen=True)
 class Suite:
     recipe: Recipe = Recipe()
     medium: str = ""
-    keep: Path | None = None  # a folder for the pages that fail
     is_twisted: bool = False
 
-
-def unseen_fonts() -> list[Font]:
-    return [font for font in fetched_fonts() if font.held_out]
+    def picture(self, seed: int) -> Picture:
+        rng, recipe = np.random.default_rng([seed, 3]), self.recipe
+        recipe = (
+            replace(recipe, twists=random_twists(rng)) if self.is_twisted else recipe
+        )
+        return take(make_page(seed, all_fonts(held_out=True), recipe), rng, self.medium)
 
 
 def _solve(
@@ -58,10 +54,8 @@ def _solve(
     )
 
 
-def label_of(content: Content, is_plain: bool = False) -> Label:
-    """Without the outer lines that a grid with no filler leaves empty, since nothing on
-    the page shows them.
-    """
+def label_of(content: Content) -> Label:
+    """Without the outer lines that a grid with no filler leaves empty."""
     truth = content.truth
     cells = np.array([list(row) for row in truth.tokens or truth.rows], object)
     rows, columns = np.nonzero(cells != NO_CELL)
@@ -72,73 +66,21 @@ def label_of(content: Content, is_plain: bool = False) -> Label:
     }
     absent = [word for word in content.words if word not in places]
     letters = cells[top : rows.max() + 1, left : columns.max() + 1].tolist()
-    return Label(letters, content.words, absent, places, True, is_plain)
+    return Label(letters, content.words, absent, places)
 
 
-def score_worksheet(suite: Suite, seed: int) -> list[Scored]:
-    twists = (
-        random_twists(np.random.default_rng([seed, 5]))
-        if suite.is_twisted
-        else frozenset[str]()
-    )
-    sheet = make_worksheet(seed, unseen_fonts(), replace(suite.recipe, twists=twists))
-    printed = print_sheet(
-        sheet, np.random.default_rng([seed, 3]), suite.medium, worn=suite.recipe.worn
-    )
-    reading, result = _solve(Source("page", printed.data), 1, None)
-    is_plain = sheet.lang in OWN_LANGUAGES and not suite.recipe.variant
-    tally, faults = score_page(
-        [label_of(content, is_plain) for content in sheet.puzzles],
-        result,
-        reading,
-        False,
-    )
-    tally["taken for another kind"] += is_plain and any(
-        grid.alphabet[:1] > "ÿ" or not grid.alphabet.count("A")
-        for grid in reading.grids
-    )
-    if faults and suite.keep:
-        suite.keep.mkdir(parents=True, exist_ok=True)
-        (suite.keep / f"{seed}{printed.suffix}").write_bytes(printed.data)
-    return [
-        (
-            f"{seed}{printed.suffix} {sheet.form} {sheet.lang} {','.join(sorted(twists))}",
-            tally,
-            faults,
-        )
-    ]
-
-
-def score_damaged(seed: int) -> list[Scored]:
-    """Out of focus or tiny, with the words typed among decoys.
-
-    Each answer is counted in its band of confidence.
-    """
-    (grey, truth), rng = (
-        smudged_grid(seed, held_out=True),
-        np.random.default_rng([seed, 4]),
-    )
-    label = Label(truth.rows, list(truth.words))
-    _, result = _solve(
-        from_array(grey),
-        1,
-        [*truth.words, *(pick(rng, common_words("en")) for _ in range(2))],
-    )
-    tally, faults = score_page(
-        [label], replace(result, puzzles=result.puzzles[:1]), None, True
-    )
-    for word in result.puzzles[0].words if tally["shapes"] else ():
-        place = word.place or word.suggestion
-        if place and (confidence := word.confidence or word.suggestion.confidence):
-            band = BANDS[int(np.searchsorted(BANDS, confidence, "right")) - 1]
-            tally.update(
-                {
-                    f"{band} words": 1,
-                    f"{band} said": confidence,
-                    f"{band} right": label.spells(word.word, place.cells),
-                }
-            )
-    return [(f"{seed}", tally, faults)]
+def score_worksheet(suite: Suite, keep: Path | None, seed: int) -> list[Scored]:
+    """`keep` is a folder for the pages that fail."""
+    picture = suite.picture(seed)
+    page, name = picture.page, f"{seed}{picture.suffix}"
+    reading, result = _solve(Source("page", picture.data), 1, None)
+    labels = list(map(label_of, page.puzzles))
+    tally, faults = score_page(labels, result, reading, False)
+    if faults and keep:
+        keep.mkdir(parents=True, exist_ok=True)
+        (keep / name).write_bytes(picture.data)
+    traits = (page.kind, *{own.form for own in page.puzzles}, *sorted(page.twists))
+    return [(f"{name} ({', '.join(traits)})", tally, faults)]
 
 
 def score_labelled(labelled: Labelled, typed: bool) -> list[Scored]:

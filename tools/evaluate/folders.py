@@ -80,7 +80,7 @@ def _resized(picture: Image.Image, factor: float) -> Image.Image:
 
 
 def photographed(folder: Path, camera: Path, cache: Path) -> Path:
-    """`camera` is a script that takes a labelled folder, and one to fill with photos."""
+    """The `camera` is a script. It takes a labelled folder, and one to fill."""
 
     def write(target: Path) -> None:
         subprocess.run([sys.executable, camera, folder, target], check=True)

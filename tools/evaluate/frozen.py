@@ -9,28 +9,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from tools.evaluate.cases import label_of, unseen_fonts
+from tools.evaluate.cases import Suite, label_of
 from tools.evaluate.folders import Labelled, labelled_in, write_label
 from tools.evaluate.school import draw_pupil
 from tools.evaluate.scoring import Label
 from tools.synth.pen.hands import TOOLS
-from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import Recipe, make_worksheet, random_twists
 
 Drawn = tuple[str, bytes, list[Label]]  # a file's suffix, its bytes and its labels
 
 
-def _worksheet(seed: int, recipe: Recipe = Recipe()) -> Drawn:  # noqa: B008
-    sheet = make_worksheet(seed, unseen_fonts(), recipe)
-    printed = print_sheet(sheet, np.random.default_rng([seed, 3]))
-    return printed.suffix, printed.data, list(map(label_of, sheet.puzzles))
-
-
-def _twisted(seed: int) -> Drawn:
-    twists = random_twists(np.random.default_rng([seed, 5]))
-    return _worksheet(seed, Recipe(twists=twists))
+def _worksheet(suite: Suite, seed: int) -> Drawn:
+    picture = suite.picture(seed)
+    return picture.suffix, picture.data, list(map(label_of, picture.page.puzzles))
 
 
 def _marked(seed: int) -> Drawn:
@@ -41,8 +31,8 @@ def _marked(seed: int) -> Drawn:
 
 # The first seed of each kind, and what draws it.
 KINDS: dict[str, tuple[int, Callable[[int], Drawn]]] = {
-    "worksheets": (800_000, _worksheet),
-    "twisted": (805_000, _twisted),
+    "worksheets": (800_000, partial(_worksheet, Suite())),
+    "twisted": (805_000, partial(_worksheet, Suite(is_twisted=True))),
     "marked": (820_000, _marked),
 }
 

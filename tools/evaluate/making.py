@@ -13,9 +13,9 @@ from sopaletras.press.proof.rude_words import rude_words
 from sopaletras.values import PageResult, SopaError
 from sopaletras.values.letters import fold
 from tools.evaluate.cases import Scored
-from tools.synth.pen.classes import marked_by_hand
-from tools.synth.sheets.wording import rare_word
-from tools.synth.words import OWN_LANGUAGES, common_words, pick
+from tools.synth.classes import marked_by_hand
+from tools.synth.texts.wording import rare_word
+from tools.synth.texts.words import OWN_LANGUAGES, common_words, pick
 
 PUPILS, LEFT_OUT = 30, 2
 CLASS_WORDS = 12
@@ -91,25 +91,23 @@ def score_named_class(seed: int) -> list[Scored]:
         for at in order[LEFT_OUT:]
     ]
     results = sopaletras.grade(
-        [Image.fromarray(sheet.pixels) for sheet in worked], blank=blank.getvalue()
+        [Image.fromarray(pixels) for pixels, _ in worked], blank=blank.getvalue()
     )
 
     tally, faults = Counter[str](), []
-    for at, sheet, result in zip(order[LEFT_OUT:], worked, results, strict=True):
+    for at, (_, work), result in zip(order[LEFT_OUT:], worked, results, strict=True):
         said = {
             word.word: word.marked for puzzle in result.puzzles for word in puzzle.words
         }
         words = [word.word for word in read[at].puzzles[0].words]
-        wrong = [
-            word for word in words if said.get(word) is not (word in sheet.work.marked)
-        ]
+        wrong = [word for word in words if said.get(word) is not (word in work.marked)]
         is_named = [puzzle.name for puzzle in result.puzzles] == [names[at]]
         tally.update({"sheets": 1, "names right": is_named, "sheets right": not wrong})
         tally.update({"marks": len(words), "marks right": len(words) - len(wrong)})
         faults += [f"{names[at]}: {word}" for word in wrong] + [
             f"{names[at]} unnamed"
         ] * (not is_named)
-    tally["missing, wrongly told"] = len(
+    tally["wrongly missing"] = len(
         set(results[-1].missing) ^ {names[at] for at in order[:LEFT_OUT]}
     )
     return [(f"{seed}", tally, faults)]

@@ -75,7 +75,7 @@ def verdicts(before: Outcomes, after: Outcomes) -> Iterator[tuple[str, bool]]:
             ways = before[name].counts["shown"]
             # Chance may turn a page in one way of showing it, but not in several.
             is_outright = measure != "alarms" and abs(new[name] - old[name]) == ways > 1
-            change = f"{old[name]} -> {new[name]} of {ways}"
+            change = f"{old[name]:d} -> {new[name]:d} of {ways}"
             faults = "; ".join(after[name].faults)
             yield f"  lost: {name}, {change}: {faults}", not is_outright
 

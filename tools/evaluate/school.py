@@ -1,6 +1,4 @@
-"""Score the grading of pupils' sheets, and the answers to sheets that do not print
-their words.
-"""
+"""Score the grading of pupils' sheets, and the answers to riddles and clues."""
 
 from collections import Counter
 from dataclasses import replace
@@ -10,23 +8,29 @@ import numpy as np
 
 import sopaletras
 from sopaletras.values.letters import fold
-from tools.evaluate.cases import Scored, label_of, unseen_fonts
+from tools.evaluate.cases import Scored, label_of
 from tools.evaluate.scoring import Label, score_marks
+from tools.synth.classes import clue_sheet, worked_sheet
+from tools.synth.layout.factory import Recipe, make_page
+from tools.synth.layout.fonts import all_fonts
+from tools.synth.layout.page import Page
 from tools.synth.pen.hands import random_hand
-from tools.synth.pen.sheets import worked_sheet
-from tools.synth.sheets.clue_sheets import Text, make_clue_sheet, texts
-from tools.synth.sheets.output import print_sheet
-from tools.synth.sheets.worksheet import Recipe, Worksheet, make_worksheet
-from tools.synth.words import weighted
+from tools.synth.pictures import take
+from tools.synth.texts.clue_sheets import Text, texts
+from tools.synth.texts.words import weighted
 
 MEDIA = {"photo": 5, "scan": 3, "copy": 1}
 PALE_TOOLS = ("highlighter", "band", "crayon")
 VISIBLE = 215  # the grey level of the palest ink that a scanner without colour shows
 
 
-def _one_puzzle(seed: int) -> Worksheet:
+def _one_puzzle(seed: int) -> Page:
     sheets = (
-        make_worksheet(seed + 1_000_000 * again, unseen_fonts(), Recipe("columns"))
+        make_page(
+            seed + 1_000_000 * again,
+            all_fonts(held_out=True),
+            Recipe("worksheet", "columns"),
+        )
         for again in range(9)
     )
     return next(
@@ -51,7 +55,7 @@ def draw_pupil(tool: str, seed: int) -> tuple[str, bytes, Label]:
     strays = len(work.strays) + len(set(work.marked) - set(label.words))
     return (
         medium,
-        worked.as_jpeg(),
+        worked.data,
         replace(label, marked=list(work.marked), strays=strays),
     )
 
@@ -81,9 +85,9 @@ def score_clue_sheet(form: str, seed: int) -> list[Scored]:
         np.random.default_rng([seed, 8]),
         _texts_for(form)[seed * 7 % len(_texts_for(form))],
     )
-    sheet = make_clue_sheet(rng, unseen_fonts(), text, form)
+    sheet = clue_sheet(seed, all_fonts(held_out=True), text, form)
     (result,) = sopaletras.solve(
-        print_sheet(sheet, rng, "photo").data, clues=form in ("clues", "themes")
+        take(sheet, rng, "photo").data, clues=form in ("clues", "themes")
     )
     words, keys = (
         [word for puzzle in result.puzzles for word in puzzle.words],

@@ -5,15 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sopaletras.values import (
-    NO_CELL,
-    UNREADABLE,
-    WILDCARD,
-    Cell,
-    PageResult,
-    Puzzle,
-    Reading,
-)
+import numpy as np
+
+from sopaletras.values import NO_CELL, UNREADABLE, Cell, PageResult, Puzzle, Reading
 from sopaletras.values.letters import fold, fold_cell
 from tools.evaluate.stages import STAGES, faults_by_stage
 
@@ -30,23 +24,10 @@ SHARES = {
     "right where read": "words read",
     "sheets right": "sheets",
     "strays right": "sheets",
-    "parted": "pictures",
-    "right together": "sheets in view",
-    "right alone": "sheets in view",
-    "folios": "sheets in view",
     "names right": "sheets",
 }
-COUNTS = (
-    "wrong",
-    "invented",
-    "extra grids",
-    "silent",
-    "silent and not parted",
-    "missing, wrongly told",
-    "alarms",
-    "taken for another kind",
-    *STAGES,
-)
+COUNTS = ("wrong", "invented", "extra grids", "silent", "alarms", "wrongly missing")
+NO_PUZZLE = Puzzle(("",), None, (), (), "")
 
 
 @dataclass(frozen=True)
@@ -59,7 +40,6 @@ class Label:
     # Where the letters alone cannot tell.
     places: dict[str, list[tuple[Cell, ...]]] = field(default_factory=dict)
     is_printed: bool = True  # the whole list is on the page
-    is_plain: bool = False  # straight words, in Latin letters, one a cell
     marked: Sequence[str] | None = None  # the words that a pen has marked
     strays: int = 0  # its marks on no listed word
 
@@ -87,33 +67,22 @@ class Label:
         return record if self.marked is None else record | marks
 
     def spells(self, word: str, cells: Sequence[Cell]) -> bool:
-        def letters(path: Sequence[Cell]) -> str:
-            return "".join(
-                fold_cell(self.rows[row - 1][column - 1]) for row, column in path
-            )
-
-        if not all(
-            row <= len(self.rows) and column <= len(self.rows[0])
-            for row, column in cells
-        ):
+        if (np.max(cells, 0) > (len(self.rows), len(self.rows[0]))).any():
             return False
-        if stated := {fold(text): paths for text, paths in self.places.items()}.get(
-            fold(word)
-        ):
-            return any(
-                tuple(cells) == path
-                or (letters(cells) == letters(path) and UNREADABLE not in letters(path))
-                for path in stated
+        key, letters = fold(word), self._letters(cells)
+        stated = {fold(text): paths for text, paths in self.places.items()}
+        if paths := stated.get(key):
+            is_alike = (
+                letters in map(self._letters, paths) and UNREADABLE not in letters
             )
-        key = (
-            fold(word)
-            if any("Ñ" in row for row in self.rows)
-            else fold(word).replace("Ñ", "N")
-        )
-        return len(key) == len(letters(cells)) and all(
-            printed in (own, UNREADABLE)
-            for own, printed in zip(key, letters(cells), strict=True)
-        )
+            return is_alike or tuple(cells) in paths
+        if not any("Ñ" in row for row in self.rows):
+            key = key.replace("Ñ", "N")
+        pairs = zip(key, letters, strict=False)
+        return len(key) == len(letters) and all(b in (a, UNREADABLE) for a, b in pairs)
+
+    def _letters(self, cells: Sequence[Cell]) -> str:
+        return "".join(fold_cell(self.rows[r - 1][c - 1]) for r, c in cells)
 
 
 def score_page(
@@ -127,40 +96,25 @@ def score_page(
         tally["failed"] = int(not is_refused)
         return tally, [] if is_refused else ["not refused"]
     lines = [fold(line.text) for line in reading.lines] if reading else []
-    for at, label in enumerate(labels):
-        puzzle = (
-            result.puzzles[at]
-            if at < len(result.puzzles)
-            else Puzzle(("",), None, (), (), "")
-        )
-        own, misread = (
-            _score_words(label, puzzle, typed, tally),
-            _score_grid(label, puzzle, tally),
-        )
-        faults += own + misread * bool(own)
-        if label.is_printed and not typed and puzzle.centres:
-            stages = faults_by_stage(
-                set(map(fold, label.words)),
-                {fold(word.word) for word in puzzle.words},
-                lines,
-            )
-            tally.update(stages)
+    puzzles = [*result.puzzles, *[NO_PUZZLE] * len(labels)]
+    for label, puzzle in zip(labels, puzzles, strict=False):
+        own = _score_words(label, puzzle, typed, tally)
+        faults += own + _score_grid(label, puzzle, tally) * bool(own)
+        if reading and label.is_printed and not typed and puzzle.centres:
+            listed = list(map(fold, label.words))
+            answers = {fold(word.word) for word in puzzle.words}
+            tally.update(stages := faults_by_stage(set(listed), answers, lines))
             faults += [f"({stage})" for stage in stages]
-            tally["entries read"] += sum(
-                fold(word) in "".join(lines) for word in label.words
-            )
+            tally["entries read"] += sum(key in "".join(lines) for key in listed)
     tally["extra grids"] = max(len(result.puzzles) - len(labels), 0)
     faults += ["extra grid"] * tally["extra grids"]
-    is_whole = typed or all(label.is_printed for label in labels)
-    is_alarm = not faults and is_whole and bool(result.warnings)
-    tally.update(
-        {"pages": is_whole, "pages right": is_whole and not faults, "alarms": is_alarm}
-    )
+    tally["pages"] = int(typed or all(label.is_printed for label in labels))
+    tally["pages right"] = int(tally["pages"] and not faults)
+    tally["alarms"] = int(tally["pages right"] and bool(result.warnings))
     tally["failed"] = bool(faults)
     tally["silent"] = bool(faults) and result.status == "solved" and not result.message
-    return tally, ["SILENT"] * tally["silent"] + faults + list(result.warnings) * bool(
-        faults or is_alarm
-    )
+    warnings = result.warnings if faults or tally["alarms"] else ()
+    return tally, [*["SILENT"] * tally["silent"], *faults, *warnings]
 
 
 def _score_grid(label: Label, puzzle: Puzzle, tally: Counter[str]) -> list[str]:
@@ -177,83 +131,41 @@ def _score_grid(label: Label, puzzle: Puzzle, tally: Counter[str]) -> list[str]:
         for cell, text in known.items()
         if not is_shaped or fold_cell(read[cell[0]][cell[1]]) != text
     ]
-    tally.update(
-        {
-            "grids": 1,
-            "shapes": is_shaped,
-            "cells": len(known),
-            "cells right": len(known) - len(wrong),
-        }
-    )
-    tally["taken for another kind"] += label.is_plain and bool(
-        puzzle.tokens
-        or puzzle.filled
-        or any(word.bent for word in puzzle.words)
-        or WILDCARD in "".join(puzzle.grid)
-    )
+    tally.update(grids=1, shapes=is_shaped, cells=len(known))
+    tally["cells right"] += len(known) - len(wrong)
     if not is_shaped:
-        return [
-            f"{len(puzzle.grid)} x {len(puzzle.grid[0])}, not {len(label.rows)} x {len(label.rows[0])}"
-        ]
-    return [
-        " ".join(f"{known[r, c]}>{read[r][c]}" for r, c in wrong[:6]).replace(
-            NO_CELL, "·"
-        )
-    ] * bool(wrong)
+        shapes = (f"{len(own)} x {len(own[0])}" for own in (puzzle.grid, label.rows))
+        return [", not ".join(shapes)]
+    misread = " ".join(f"{known[r, c]}>{read[r][c]}" for r, c in wrong[:6])
+    return [misread.replace(NO_CELL, "·")] if wrong else []
 
 
 def _score_words(
     label: Label, puzzle: Puzzle, typed: bool, tally: Counter[str]
 ) -> list[str]:
-    listed, answers = (
-        set(map(fold, label.words)),
-        {fold(word.word): word for word in puzzle.words},
-    )
+    listed = set(map(fold, label.words))
+    answers = {fold(word.word): word for word in puzzle.words}
     due = listed - set(map(fold, label.absent)) if typed or label.is_printed else set()
-    right = {
-        key
-        for key, word in answers.items()
-        if word.found and label.spells(word.word, word.cells)
-    }
-    guessed = {
-        key
-        for key, word in answers.items()
-        if word.suggestion and label.spells(word.word, word.suggestion.cells)
-    }
-    faults = {
-        "wrong": {key for key, word in answers.items() if word.found} - right,
-        "missed": due - right,
-    }
-    tally.update(
-        {
-            "words": len(due),
-            "words placed": len(due & right),
-            "words placed or guessed": len(due & (right | guessed)),
-        }
-    )
+    found = {key for key, word in answers.items() if word.found}
+    right = {key for key in found if label.spells(key, answers[key].cells)}
+    guesses = {key: word.suggestion for key, word in answers.items() if word.suggestion}
+    guessed = {key for key, own in guesses.items() if label.spells(key, own.cells)}
+    faults = {"wrong": found - right, "missed": due - right}
+    tally.update(words=len(due), wrong=len(faults["wrong"]))
+    tally["words placed"] += len(due & right)
+    tally["words placed or guessed"] += len(due & (right | guessed))
     if label.is_printed and not typed:
-        faults |= {
-            "invented": answers.keys() - listed,
-            "dropped": listed - due - answers.keys(),
-        }
-        tally.update(
-            {
-                "entries": len(listed),
-                "entries listed": len(listed & answers.keys()),
-                "invented": len(faults["invented"]),
-            }
-        )
-    tally["wrong"] += len(faults["wrong"])
-    return [
-        f"{name} {','.join(sorted(words)[:5])}"
-        for name, words in faults.items()
-        if words
-    ]
+        faults["invented"] = answers.keys() - listed
+        faults["dropped"] = listed - due - answers.keys()
+        tally.update(entries=len(listed), invented=len(faults["invented"]))
+        tally["entries listed"] += len(listed & answers.keys())
+    named = {name: ",".join(sorted(words)[:5]) for name, words in faults.items()}
+    return [f"{name} {words}" for name, words in named.items() if words]
 
 
 def score_marks(label: Label, result: PageResult) -> tuple[Counter[str], list[str]]:
-    """The counts, and what went wrong. A mark is wrong too where its word was not read."""
-    puzzle = result.puzzles[0] if result.puzzles else Puzzle(("",), None, (), (), "")
+    """The counts, and what went wrong. An unread word's mark is wrong too."""
+    puzzle = result.puzzles[0] if result.puzzles else NO_PUZZLE
     said = {fold(word.word): word.marked for word in puzzle.words}
     marked = set(map(fold, label.marked or ()))
     keys = [fold(word) for word in label.words if word not in label.absent]
@@ -274,9 +186,7 @@ def score_marks(label: Label, result: PageResult) -> tuple[Counter[str], list[st
     }
     faults = [f"{'mark' if key in read else 'unread'} {key}" for key in wrong[:4]]
     faults += [f"{strays} strays"] * (strays != label.strays)
-    return Counter(counts), ["SILENT"] * counts["silent"] + faults + list(
-        result.warnings
-    )
+    return Counter(counts), [*["SILENT"] * counts["silent"], *faults, *result.warnings]
 
 
 def summary(tally: Counter[str]) -> str:
@@ -285,6 +195,5 @@ def summary(tally: Counter[str]) -> str:
         for name, of in SHARES.items()
         if tally[of] and name in tally
     ]
-    return ", ".join(
-        [*shares, *(f"{name} {tally[name]}" for name in COUNTS if name in tally)]
-    )
+    counts = [f"{name} {tally[name]}" for name in (*COUNTS, *STAGES) if name in tally]
+    return ", ".join(shares + counts)

@@ -9,16 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.random import Generator
 from PIL import Image
 
 import sopaletras
 from tools.synth.book import as_jpeg, write_scanned_pdf
-from tools.synth.camera import Shot, photograph
-from tools.synth.page import FONTS, Style, typeset
-from tools.synth.pen.classes import class_sheet, marked_by_hand, worked_class
-from tools.synth.puzzle import Truth, make_puzzle
-from tools.synth.spreads import Binding, open_book, plain_page, taken
+from tools.synth.camera.lens import Shot, photograph
+from tools.synth.camera.spreads import Binding, open_book, taken
+from tools.synth.classes import class_sheet, marked_by_hand, worked_class
+from tools.synth.layout.plain import FONTS, Style, book_page, typeset
 from tools.synth.stages_picture import draw_stages
+from tools.synth.texts.puzzle import Truth, make_puzzle
 
 SAMPLES = Path("samples")
 EXAMPLE_ROWS = (
@@ -61,7 +62,7 @@ def draw_teachers_round() -> None:
     sopaletras.make(words=FARM, title="Animals", pupils=names, seed=1, out=made)
     blank, read = pdfium.PdfDocument(made.getvalue()), sopaletras.solve(made.getvalue())
     worked = (
-        marked_by_hand(blank[at], read[at].puzzles[0], rng).pixels
+        marked_by_hand(blank[at], read[at].puzzles[0], rng)[0]
         for at in range(PUPILS - 1)
     )
     with tempfile.TemporaryDirectory() as scratch:
@@ -82,8 +83,7 @@ def draw_open_book() -> None:
     rng = np.random.default_rng(11)
     truths = [make_puzzle(rng, (10, 10), 9, "en") for _ in range(2)]
     pages = [
-        plain_page(truth, f"Puzzle {at}", 2 + at, rng)
-        for at, truth in enumerate(truths, 2)
+        book_page(truth, f"Puzzle {at}", 2 + at) for at, truth in enumerate(truths, 2)
     ]
     photo = taken(open_book(*pages, Binding()), Shot(turn=2, tilt=12), rng)
     picture = Image.fromarray(photo)
@@ -92,79 +92,51 @@ def draw_open_book() -> None:
     label("open-book.jpg", "photo", "en", [(1, truth) for truth in truths])
 
 
+def draw_photos() -> None:
+    rng, rows = np.random.default_rng(7), tuple(EXAMPLE_ROWS.split())
+    (SAMPLES / "example.txt").write_text("\n".join(["10 10", *rows, EXAMPLE_WORDS, ""]))
+    example = Truth(rows, dict.fromkeys(EXAMPLE_WORDS.split(",")))
+    style = Style(title="Sopa de letras", furniture=False, pitch=(2.2, 2))
+    shot = Shot(turn=-7, tilt=18, curl=0.6, shadow=0.3)
+    _photo("photo.jpg", example, style, shot, rng)
+    animals = make_puzzle(rng, (12, 12), ANIMALS.split(","), "es")
+    style = Style(title="Animales", furniture=False, bullet="box", list_case="title")
+    shot = Shot(turn=5, tilt=22, curl=0.7, shadow=0.25)
+    _photo("animales.jpg", animals, style, shot, rng)
+
+
+def _photo(name: str, truth: Truth, style: Style, shot: Shot, rng: Generator) -> None:
+    photo = photograph(typeset(truth, style), style.letter, shot, rng)
+    Image.fromarray(photo.pixels).save(SAMPLES / name, quality=80)
+    label(name, "photo", "es", [(1, truth)])
+
+
+def draw_flat_pages() -> None:
+    rng = np.random.default_rng(7)
+    heart = make_puzzle(rng, (15, 15), 9, "en", "heart")
+    style = Style(
+        FONTS[1], 20, lower=True, rules="none", list_at="right", list_case="lower"
+    )
+    Image.fromarray(typeset(heart, style).pixels).save(SAMPLES / "heart.png")
+    label("heart.png", "digital", "en", [(1, heart)])
+    book = {number: make_puzzle(rng, (12, 12), 10, "en") for number in (1, 2)}
+    pages = (typeset(truth, Style(letter=22)).pixels for truth in book.values())
+    write_scanned_pdf(SAMPLES / "book.pdf", map(as_jpeg, pages), 100)
+    label("book.pdf", "scan", "en", book.items())
+
+
 def main() -> None:
     draw_class()
     draw_teachers_round()
     draw_open_book()
-    rng = np.random.default_rng(7)
-    rows = tuple(EXAMPLE_ROWS.split())
-    (SAMPLES / "example.txt").write_text("\n".join(["10 10", *rows, EXAMPLE_WORDS, ""]))
-    example = Truth(
-        rows,
-        {
-            word.word: word.place
-            for word in sopaletras.solve(SAMPLES / "example.txt")[0].puzzles[0].words
-        },
-    )
-    animals = make_puzzle(rng, (12, 12), ANIMALS.split(","), "es")
-    heart = make_puzzle(rng, (15, 15), 9, "en", "heart")
-    pictures = (
-        (
-            "photo.jpg",
-            "es",
-            example,
-            Style(title="Sopa de letras", furniture=False, pitch=(2.2, 2)),
-            Shot(turn=-7, tilt=18, curl=0.6, shadow=0.3),
-        ),
-        (
-            "animales.jpg",
-            "es",
-            animals,
-            Style(title="Animales", furniture=False, bullet="box", list_case="title"),
-            Shot(turn=5, tilt=22, curl=0.7, shadow=0.25),
-        ),
-        (
-            "heart.png",
-            "en",
-            heart,
-            Style(
-                FONTS[1],
-                letter=20,
-                lower=True,
-                rules="none",
-                list_at="right",
-                list_case="lower",
-            ),
-            None,
-        ),
-    )
-    for name, lang, truth, style, shot in pictures:
-        sheet = typeset(truth, style, rng)
-        Image.fromarray(
-            (photograph(sheet, style.letter, shot, rng) if shot else sheet).pixels
-        ).save(SAMPLES / name, quality=80)
-        label(name, "photo" if shot else "digital", lang, [(1, truth)])
-
-    book = {number: make_puzzle(rng, (12, 12), 10, "en") for number in (1, 2)}
-    write_scanned_pdf(
-        SAMPLES / "book.pdf",
-        (as_jpeg(typeset(t, Style(letter=22), rng).pixels) for t in book.values()),
-        100,
-    )
-    label("book.pdf", "scan", "en", book.items())
-
+    draw_photos()
+    draw_flat_pages()
     shutil.copy(SAMPLES / "animales.jpg", "pipeline/sopaletras/web/static/sample.jpg")
     draw_stages(SAMPLES / "animales.jpg").save("docs/stages.jpg", quality=85)
-
-    with tempfile.TemporaryDirectory() as scratch:
-        key = Path(scratch, "key.pdf")
-        sopaletras.key(
-            [SAMPLES / name for name in ("animales.jpg", "heart.png", "book.pdf")],
-            out=key,
-        )
-        pdfium.PdfDocument(key.read_bytes())[0].render(1.3).to_pil().quantize(128).save(
-            "docs/key.png"
-        )
+    keyed = [SAMPLES / name for name in ("animales.jpg", "heart.png", "book.pdf")]
+    sopaletras.key(keyed, out=(key := io.BytesIO()))
+    sheet = pdfium.PdfDocument(key.getvalue())[0].render(1.3).to_pil()
+    sheet.quantize(128).save("docs/key.png")
 
 
 if __name__ == "__main__":

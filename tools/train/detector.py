@@ -1,27 +1,37 @@
-"""Train the text detector, and report how well it marks lines in font families that it
-never saw.
-"""
+"""Train the text detector."""
 
-from collections import deque
 from collections.abc import Iterator
-from itertools import count
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
-from tools.synth.words import pick
-from tools.train.fitting import export, exported_layers, fit, restore_blocks
+from tools.synth.texts.words import shuffled
+from tools.train.exporting import export, restore_with_head
+from tools.train.fitting import Run, fit, report, wide_kernels
+from tools.train.job import Job
 from tools.train.networks import DetectorNetwork
-from tools.train.page_crops import Crop, cut_crop, draw_page
+from tools.train.page_crops import Crop, CropCutter
+from tools.train.stock import Stock
 
 BATCH = 10
-POOL = 80  # pages that crops are cut from at a time
-STEPS_PER_PAGE = 9
-SEED_SPAN = 10_000_000  # between the pages of one seed and the next
+PAGES = {"any": 10, "riddles": 1.5, "crowded": 1, "terminal": 0.5}
+CROPS = 20  # of a page
 TEXT_WEIGHT = 2.0  # a line that is missed costs more than one that is imagined
 TRAITS = ("log_height", "log_pitch", "light", "turned")
+TEST_CROPS, EXAMPLES = 2000, 200
+
+
+def _crops(
+    stock: Stock, rng: Generator, count: int, unseen: bool = False
+) -> list[Crop]:
+    cutters = (
+        CropCutter(stock.any(rng, PAGES, unseen=unseen))
+        for _ in range(count // CROPS + 1)
+    )
+    return shuffled(rng, [cutter.cut(rng) for cutter in cutters for _ in range(CROPS)])
 
 
 def _tensors(crops: list[Crop]) -> dict[str, torch.Tensor]:
@@ -47,64 +57,30 @@ def _loss(network: DetectorNetwork, batch: dict[str, torch.Tensor]) -> torch.Ten
     return 10 * marking + (errors * batch["known"]).sum() / (batch["known"].sum() + 1)
 
 
-def _losses(network: DetectorNetwork, seed: int) -> Iterator[torch.Tensor]:
-    rng, seeds = np.random.default_rng(seed), count(seed * SEED_SPAN)
-    pages = deque((draw_page(next(seeds)) for _ in range(POOL // 2)), POOL)
-    while True:
-        pages.append(draw_page(next(seeds)))
-        for _ in range(STEPS_PER_PAGE):
-            yield _loss(
-                network,
-                _tensors([cut_crop(pick(rng, pages), rng) for _ in range(BATCH)]),
-            )
+def _losses(
+    network: DetectorNetwork, stock: Stock, rng: Generator, steps: int
+) -> Iterator[torch.Tensor]:
+    crops = _crops(stock, rng, steps * BATCH)
+    for first in range(0, steps * BATCH, BATCH):
+        yield _loss(network, _tensors(crops[first : first + BATCH]))
 
 
-@torch.no_grad()
-def _go_on_from(
-    network: DetectorNetwork, start: Path, rng: np.random.Generator
-) -> None:
-    *layers, (weight, bias) = exported_layers(start)
-    pages = [
-        draw_page(int(seed)) for seed in rng.integers(SEED_SPAN, 2 * SEED_SPAN, 20)
-    ]
-    restore_blocks(
-        network,
-        layers,
-        _tensors([cut_crop(page, rng) for page in pages * 3])["grey"][:, None],
-    )
-    network.head.weight.copy_(weight)
-    network.head.bias.copy_(bias)
-
-
-def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
+def train(job: Job) -> None:
     network = DetectorNetwork()
-    if start:
-        _go_on_from(network, start, np.random.default_rng(seed))
+    if job.start:
+        example = _tensors(_crops(job.stock, job.rng(), EXAMPLES))["grey"][:, None]
+        restore_with_head(network, job.start, example)
     network = network.to(memory_format=torch.channels_last)
-    axes = {
-        name: {2: f"{name}_rows", 3: f"{name}_columns"}
-        for name in ("grey", "core", "traits")
-    }
-
-    def save() -> None:
-        export(network, (torch.zeros(1, 1, 64, 64),), axes, out, traits=TRAITS)
-
-    hidden = [
-        weight
-        for weight in network.parameters()
-        if weight.dim() == 4 and min(weight.shape[:2]) >= 16
-    ]
-    fit(network, _losses(network, seed), steps, rate, save, hidden)
-    _report(network, np.random.default_rng(seed))
+    fit(network, job, partial(_losses, network, job.stock), wide_kernels(network))
+    names = ("grey", "core", "traits")
+    axes = {name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in names}
+    export(network, (torch.zeros(1, 1, 64, 64),), axes, job.out, traits=TRAITS)
+    report(job, partial(_score, _crops(job.stock, job.rng(), TEST_CROPS, unseen=True)))
 
 
-@torch.no_grad()
-def _report(network: DetectorNetwork, rng: np.random.Generator) -> None:
-    pages = [draw_page(seed, held_out=True) for seed in range(30)]
-    batch = _tensors([cut_crop(page, rng) for page in pages for _ in range(10)])
-    marked = (network(batch["grey"][:, None])[0][:, 0] > 0) & (batch["weights"] > 0.5)
-    wanted = batch["core"] > 0.5
+def _score(crops: list[Crop], run: Run) -> str:
+    cores = [run(grey=np.float32(crop.grey[None, None]))[0][0, 0] for crop in crops]
+    marked = (np.array(cores) > 0) & (np.array([own.weights for own in crops]) > 0.5)
+    wanted = np.array([crop.core for crop in crops]) > 0.5
     right = (marked & wanted).sum()
-    print(
-        f"{right / wanted.sum():.1%} of the lines' pixels are marked, and {right / marked.sum():.1%} of marks are right"
-    )
+    return f"{right / wanted.sum():.1%} of lines' pixels are marked, {right / marked.sum():.1%} rightly"

@@ -1,189 +1,96 @@
-"""What every training run shares: the loop, and saving a network with its manifest."""
+"""What every network's training shares: the loop, its checkpoints and its report."""
 
-import hashlib
-import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import onnx
+import onnxruntime
 import torch
+from numpy.random import Generator
 from torch import nn
 
+from tools.train.job import Job
 from tools.train.whitening import WhitenedSteps
 
 WEIGHT_DECAY = 0.03
-STEPS_PER_SAVE = 500  # so that an interrupted run still leaves a network
+WIDE = 16  # channels, in and out, from which a kernel takes whitened steps
+ROUND = 500  # steps between two checkpoints
+
+torch.set_num_threads(1)  # so that the seed alone fixes the weights
+torch.set_flush_denormal(True)
+torch.manual_seed(0)
+
+Losses = Callable[[Generator, int], Iterator[torch.Tensor]]
+Run = Callable[..., list[np.ndarray]]  # a network's outputs, from its inputs by name
 
 
 def fit(
-    network: nn.Module,
-    losses: Iterator[torch.Tensor],
-    steps: int,
-    rate: float,
-    save: Callable[[], None],
-    hidden: Sequence[nn.Parameter] = (),
+    network: nn.Module, job: Job, losses: Losses, hidden: Sequence[nn.Parameter]
 ) -> None:
-    """The `hidden` weights take whitened steps, and the rest Adam's."""
+    """The `hidden` weights take whitened steps, and the rest Adam's.
+
+    `losses` gives those of one round of so many steps. Each round has dice of its own,
+    so a run that was stopped ends with the weights of one that was not.
+    """
+    steps, checkpoint = job.recipe.steps, job.scratch / "checkpoint.pt"
     rest = [
-        each
-        for each in network.parameters()
-        if not any(each is other for other in hidden)
+        own for own in network.parameters() if not any(own is each for each in hidden)
     ]
-    optimisers = [torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)]
-    optimisers += [WhitenedSteps(hidden, WEIGHT_DECAY)] if hidden else []
+    adam = torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)
+    optimisers = [adam, WhitenedSteps(hidden, WEIGHT_DECAY)]
+    shape = {"pct_start": 0.06, "anneal_strategy": "linear", "final_div_factor": 20}
     schedules = [
-        torch.optim.lr_scheduler.OneCycleLR(
-            each,
-            rate,
-            total_steps=steps,
-            pct_start=0.06,
-            anneal_strategy="linear",
-            final_div_factor=20,
-        )
-        for each in optimisers
+        torch.optim.lr_scheduler.OneCycleLR(own, job.recipe.rate, steps, **shape)
+        for own in optimisers
     ]
-    started, running = time.monotonic(), 0.0
-    for step, loss in zip(range(1, steps + 1), losses, strict=False):
-        network.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 2)
-        for each in (*optimisers, *schedules):
-            each.step()
-        running += max(0.005, 1 / step) * (loss.item() - running)
-        if step % STEPS_PER_SAVE == 0 or step == steps:
-            network.eval()
-            save()
-            network.train()
-            print(
-                f"step {step} of {steps}: loss {running:.3f} after {time.monotonic() - started:.0f} s",
-                flush=True,
-            )
+    parts = (network, *optimisers, *schedules)
+    states = torch.load(checkpoint) if checkpoint.exists() else ()
+    for part, state in zip(parts, states, strict=False):
+        part.load_state_dict(state)
+
+    network.train()
+    for done in range(schedules[0].last_epoch, steps, ROUND):
+        count, started, total = min(ROUND, steps - done), time.monotonic(), 0.0
+        torch.manual_seed(job.rng(done).integers(2**32))
+        for loss in islice(losses(job.rng(1, done), count), count):
+            network.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 2)
+            for own in (*optimisers, *schedules):
+                own.step()
+            total += loss.item()
+        partial = checkpoint.with_suffix(".partial")
+        torch.save([own.state_dict() for own in parts], partial)
+        partial.replace(checkpoint)
+        progress = f"step {done + count} of {steps}, loss {total / count:.3f}"
+        print(f"{job.recipe.name}: {progress}, {time.monotonic() - started:.0f} s")
     network.eval()
 
 
-def exported_layers(path: Path) -> list[list[torch.Tensor]]:
-    """The weights of each of its layers that has any, in order and in full
-    precision.
-    """
-    graph = onnx.load(path).graph
-    known = {
-        each.name: torch.tensor(onnx.numpy_helper.to_array(each))
-        for each in graph.initializer
-    }
-    layers = []
-    for node in graph.node:
-        own = [known[name] for name in node.input if name in known]
-        if node.op_type in ("QLinearConv", "QLinearMatMul", "QGemm"):
-            layers.append(_widened(own, node.op_type))
-        elif own and node.op_type not in ("QuantizeLinear", "DequantizeLinear"):
-            layers.append(own)
-    return layers
+def report(job: Job, score: Callable[[Run], str]) -> None:
+    """Say how its start and its new weights do, in unseen fonts."""
+    for name, path in (("before", job.start), ("after", job.out)):
+        if path:
+            print(f"{job.recipe.name}, {name}: {score(_runner(path))}")
 
 
-def _widened(inputs: list[torch.Tensor], operation: str) -> list[torch.Tensor]:
-    """An 8-bit layer's weight and bias. Each output has a scale of its own."""
-    input_scale, _, weight, scales, _, *rest = inputs
-    biases = [each * scales * input_scale for each in rest if each.dtype == torch.int32]
-    if operation == "QLinearMatMul":
-        return [weight * scales]
-    return [weight * scales.reshape(-1, *[1] * (weight.dim() - 1)), *biases]
+def _runner(path: Path) -> Run:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(path, options)
+    return lambda **inputs: session.run(None, inputs)
 
 
-def restore_by_name(network: nn.Module, path: Path) -> None:
-    """For a network of linear layers.
-
-    Exporting turns their weights round, and leaves their names on the nodes. A layer
-    may have gained inputs or outputs since, which come last and begin at 0.
-    """
-    graph = onnx.load(path).graph
-    known = {
-        each.name: torch.tensor(onnx.numpy_helper.to_array(each))
-        for each in graph.initializer
-    }
-    for node in (
-        node
-        for node in graph.node
-        if node.op_type == "MatMul" and node.input[1] in known
-    ):
-        steps = node.name.split("/")[1:-1]
-        module = ".".join(
-            step
-            for step, inner in zip_longest(steps, steps[1:], fillvalue="")
-            if f"{step}." not in inner
-        )
-        known[f"{module}.weight"] = known[node.input[1]].T
-    for name, weights in network.state_dict().items():
-        weights.zero_()[tuple(map(slice, known[name].shape))] = known[name]
+def on_channels_last(array: np.ndarray) -> torch.Tensor:
+    """The order in which the processor convolves fastest."""
+    return torch.from_numpy(array).float().contiguous(memory_format=torch.channels_last)
 
 
-@torch.no_grad()
-def restore_blocks(
-    network: nn.Module, layers: list[list[torch.Tensor]], example: torch.Tensor
-) -> None:
-    """Give each convolution with a normalisation its exported weights, in the order
-    that the network runs them.
-
-    Exporting folds the normalisation into the convolution, so it is measured again on
-    the `example`.
-    """
-    waiting = iter(layers)
-
-    def restore(block: nn.Sequential, inputs: tuple[torch.Tensor]) -> None:
-        (convolution, norm, _), (weight, bias) = block, next(waiting)
-        convolution.weight.copy_(weight)
-        passing = convolution(*inputs)
-        norm.weight.copy_((passing.var((0, 2, 3)) + norm.eps).sqrt())
-        norm.bias.copy_(passing.mean((0, 2, 3)) + bias)
-        convolution.weight.mul_(
-            1.5 / weight.flatten(1).norm(dim=1).clamp(min=1e-6)[:, None, None, None]
-        )
-
-    blocks = [
-        each
-        for each in network.modules()
-        if isinstance(each, nn.Sequential) and isinstance(each[0], nn.Conv2d)
-    ]
-    hooks = [block.register_forward_pre_hook(restore) for block in blocks]
-    network.train()(example)
-    for hook in hooks:
-        hook.remove()
-
-
-def export(
-    network: nn.Module,
-    example: tuple[torch.Tensor, ...],
-    axes: dict[str, dict[int, str]],
-    out: Path,
-    **manifest: object,
-) -> None:
-    """`axes` names the inputs and then the outputs, each with the axes that
-    may vary.
-    """
-    names, partial = list(axes), out.with_suffix(".partial")
-    inputs, outputs = names[: len(example)], names[len(example) :]
-    torch.onnx.export(
-        network,
-        example,
-        partial,
-        input_names=inputs,
-        output_names=outputs,
-        dynamic_axes=axes,
-        dynamo=False,
-    )
-    partial.replace(out)
-    write_manifest(out, manifest)
-
-
-def write_manifest(weights: Path, manifest: dict[str, object]) -> None:
-    versioned = manifest | {
-        "version": hashlib.sha256(weights.read_bytes()).hexdigest()[:12]
-    }
-    weights.with_suffix(".json").write_text(
-        json.dumps(versioned, ensure_ascii=False) + "\n", "utf-8"
-    )
+def wide_kernels(network: nn.Module) -> list[nn.Parameter]:
+    kernels = (own for own in network.parameters() if own.dim() == 4)
+    return [own for own in kernels if min(own.shape[:2]) >= WIDE]
 
 
 def batches_by_size(

@@ -1,7 +1,7 @@
 """The grid judge: a small network over a lattice's map of evidence."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import torch
@@ -9,8 +9,10 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 
 from sopaletras.detection.grid.judge.scoring import choose_cells
-from tools.train.fitting import batches_by_size, export, fit, restore_by_name
-from tools.train.lattice_pages import GridSample
+from tools.train.exporting import export, restore_by_name
+from tools.train.fitting import Run, batches_by_size, fit, report
+from tools.train.job import Job
+from tools.train.lattice_pages import GridSample, collect
 
 CHANNELS = 24
 BATCH = 16
@@ -85,7 +87,7 @@ class GridJudge(nn.Module):
 
 
 def _losses(
-    network: GridJudge, samples: list[GridSample], rng: np.random.Generator
+    network: GridJudge, samples: list[GridSample], rng: np.random.Generator, _: int
 ) -> Iterator[torch.Tensor]:
     for chosen in batches_by_size(
         [
@@ -122,63 +124,34 @@ def _losses(
         yield torch.log1p(by_cell / 3).mean() + 0.6 * surprise(totals, wanted)
 
 
-def train(
-    samples: list[GridSample],
-    out: Path,
-    steps: int,
-    seed: int,
-    rate: float,
-    start: Path | None,
-) -> None:
-    held, samples = samples[: len(samples) // 16], samples[len(samples) // 16 :]
-    network = GridJudge(len(samples[0].features))
-    if start:
-        restore_by_name(network, start)
+def train(job: Job) -> None:
+    samples, unseen = job.examples(collect), job.examples(collect, unseen=True)
+    features = len(samples[0].features)
+    network = GridJudge(features)
+    if job.start:
+        restore_by_name(network, job.start)
     network = network.to(memory_format=torch.channels_last)
+    hidden = [
+        own for own in network.layers.parameters() if own.dim() > 1 and len(own) > 1
+    ]
+    fit(network, job, partial(_losses, network, samples), hidden)
     axes = {
         "features": {2: "rows", 3: "columns"},
         "belonging": {1: "rows", 2: "columns"},
-        "totals": {},
     }
+    example = (torch.zeros(1, features, 5, 6),)
+    export(network, example, axes | {"totals": {}}, job.out, features=features)
+    report(job, partial(_score, unseen))
 
-    def save() -> None:
-        export(
-            network,
-            (torch.zeros(1, len(held[0].features), 5, 6),),
-            axes,
-            out,
-            features=len(held[0].features),
-        )
 
-    hidden = [
-        each for each in network.layers.parameters() if each.dim() > 1 and len(each) > 1
-    ]
-    fit(
-        network,
-        _losses(network, samples, np.random.default_rng(seed)),
-        steps,
-        rate,
-        save,
-        hidden,
-    )
-    with torch.no_grad():
-        outputs = [
-            [
-                each[0].numpy()
-                for each in network(torch.from_numpy(sample.features[None]).float())
-            ]
-            for sample in held
-        ]
-    kinds = [
-        (totals[0] > 0) == sample.is_puzzle
-        for sample, (_, totals) in zip(held, outputs, strict=True)
-    ]
-    shapes = [
-        (choose_cells(cells) == s.members).all()
-        for s, (cells, _) in zip(held, outputs, strict=True)
-        if s.is_puzzle and s.is_whole
-    ]
-    print(
-        f"held out: {np.mean(kinds):.2%} of {len(kinds)} lattices rightly taken or refused; "
-        f"{np.mean(shapes):.2%} of {len(shapes)} outlines exact"
+def _score(samples: list[GridSample], run: Run) -> str:
+    kinds, shapes = [], []
+    for sample in samples:
+        (belonging,), (totals,) = run(features=np.float32(sample.features[None]))
+        kinds.append((totals[0] > 0) == sample.is_puzzle)
+        if sample.is_puzzle and sample.is_whole:
+            shapes.append((choose_cells(belonging) == sample.members).all())
+    return (
+        f"{np.mean(kinds):.2%} of {len(kinds)} lattices are rightly taken or refused, "
+        f"and {np.mean(shapes):.2%} of {len(shapes)} outlines are exact"
     )

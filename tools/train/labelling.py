@@ -1,6 +1,4 @@
-"""The role model's examples: a page's spans and hypotheses as the product shows them,
-with the right answers.
-"""
+"""The role model's examples: what the product reads on a page, with the truth."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from sopaletras.inputs.source import Source
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.entries.choice import (
     MAX_WORDS,
@@ -20,12 +19,14 @@ from sopaletras.solver.entries.hypotheses import Hypothesis, propose
 from sopaletras.solver.entries.span_features import Setting
 from sopaletras.solver.entries.spans import SAME_ROW, Span, in_reading_order, words_of
 from sopaletras.solver.evidence import Evidence
-from sopaletras.values import NO_CELL, WILDCARD, TextLine
+from sopaletras.stages.files import read_page
+from sopaletras.values import NO_CELL, WILDCARD, LetterGrid, TextLine
 from sopaletras.values.letters import fold
-from tools.synth.sheets.blocks import Run
-from tools.synth.sheets.output import Printed
-from tools.synth.words import weighted
-from tools.train.list_pages import ListSample
+from sopaletras.values.options import ReadOptions
+from tools.synth.layout.page import Page, Word
+from tools.synth.pen.hands import random_hand
+from tools.synth.pictures import take
+from tools.synth.texts.words import weighted
 from tools.train.lost_print import (
     at_a_fold,
     with_an_end_unread,
@@ -37,7 +38,7 @@ ROLES = ("entry", "note", "heading", "instruction", "furniture", *RIDDLES)
 # No hypothesis has its entry's text; an entry beside it has no span at all.
 FAULTS = ("misread", "gap")
 IGNORED = -100
-MAX_MISS = 0.9  # in heights of a run, from a span to the run that it is taken to be
+MAX_MISS = 0.9  # in heights of a word, from a span to the word that it is taken to be
 # The share of pages that lose print in each way.
 LOSSES = {
     without_an_entry: 0.12,
@@ -47,6 +48,10 @@ LOSSES = {
     None: 0.58,
 }
 MIN_ENTRIES = 4  # of a page that loses any
+MEDIA = {"pdf": 1.2, "screenshot": 3.4, "thumbnail": 1, "copy": 0.3, "scan": 0.8}
+MEDIA |= {"photo": 2.2, "harsh": 0.3, "soft": 0.5}
+MARKED_SHARE = 0.05  # of the pages
+MAX_OFFSET = 1.5  # in cells, between the middle of a grid as it is and as it was read
 
 
 @dataclass(frozen=True)
@@ -57,19 +62,21 @@ class RoleSample:
     right: np.ndarray  # for each hypothesis
     may_be_none: np.ndarray  # for each span: whether taking it for no entry is right
     roles: np.ndarray
-    # For a note, the first span of its entry. For a riddle, the span that it carries on.
+    # For a note, the first span of its entry. For a riddle, the span before it.
     owners: np.ndarray
     faults: np.ndarray  # spans x FAULTS
 
 
-def runs_under(spans: Sequence[Span], printed: Printed) -> list[Run | None]:
-    """The run of text that each span was read from, if any."""
+def words_under(spans: Sequence[Span], page: Page) -> list[Word | None]:
+    """The printed word that each span was read from, if any."""
     wordy = [
-        at for at, run in enumerate(printed.runs) if any(map(str.isalnum, run.text))
+        at
+        for at, word in enumerate(page.words)
+        if word.role in RIDDLES or any(map(str.isalnum, word.text))
     ]
     if not wordy or not spans:
         return [None] * len(spans)
-    boxes = printed.boxes[wordy] @ (1, 1j)
+    boxes = page.boxes[wordy] @ (1, 1j)
     own = np.array([span.box for span in spans]) @ (1, 1j)
     along = boxes[:, 1] - boxes[:, 0] + 1e-6
     heights = np.abs(boxes[:, 3] - boxes[:, 0]) + 1e-6
@@ -80,132 +87,108 @@ def runs_under(spans: Sequence[Span], printed: Printed) -> list[Run | None]:
     )
     misses = (beyond + np.abs(local.imag)) / heights + size_errors / 2
     return [
-        printed.runs[wordy[row.argmin()]] if row.min() < MAX_MISS else None
+        page.words[wordy[row.argmin()]] if row.min() < MAX_MISS else None
         for row in misses
     ]
 
 
-def label(sample: ListSample, rng: Generator) -> list[RoleSample]:
-    """An example for each of the page's first two puzzles."""
-    lines, entries = sample.lines, _entry_lines(sample)
+def collect(page: Page, rng: Generator) -> list[RoleSample]:
+    """An example for each of the page's first two puzzles, if its grid is found."""
+    medium = weighted(rng, MEDIA)
+    letter = rng.uniform(9, 15) * (medium in ("scan", "photo", "harsh"))
+    hand = random_hand(rng) if rng.random() < MARKED_SHARE else None
+    picture = take(page, rng, medium, letter, hand=hand)
+    reading, page = (
+        read_page(Source("page", picture.data), 1, ReadOptions()),
+        picture.page,
+    )
+    lines, entries = reading.lines, _entry_lines(reading.lines, page)
     if (lose := weighted(rng, LOSSES)) and len(entries) >= MIN_ENTRIES:
         lines = lose(lines, entries, rng)
     if not 0 < sum(len(words_of(line)) for line in lines) <= MAX_WORDS:
         return []
+
+    grids = [_as_read(page, own.number, reading.grids) for own in page.puzzles]
     examples = []
-    for puzzle, (grid, content) in enumerate(
-        zip(sample.grids[:2], sample.contents, strict=False)
-    ):
-        has_blanks = WILDCARD in "".join(
-            content.truth.rows
-        ) and WILDCARD not in "".join(grid.rows)
+    for content, grid in zip(page.puzzles[:2], grids, strict=False):
+        if grid is None:
+            continue
+        printed, read = "".join(content.truth.rows), "".join(grid.rows)
+        has_blanks = WILDCARD in printed and WILDCARD not in read
         own_rules = Rules(content.neighbours, content.spelt_out, NO_CELL * has_blanks)
         evidence = Evidence(Board(grid, own_rules if rng.random() < 0.75 else Rules()))
-        others = [Evidence(Board(other)) for other in sample.grids if other is not grid]
+        others = [Evidence(Board(own)) for own in grids if own and own is not grid]
         setting = Setting(evidence, others, bool(others) or rng.random() > 0.07)
-        examples.append(_example(lines, setting, sample, puzzle))
+        examples.append(_example(lines, setting, page, content.number))
     return examples
 
 
-def _entry_lines(sample: ListSample) -> list[TextLine]:
-    lasts = [words_of(line)[-1] for line in sample.lines]
-    runs = runs_under(lasts, sample.printed)
-    return [
-        span.line
-        for span, run in zip(lasts, runs, strict=True)
-        if run and run.role == "entry"
-    ]
+def _as_read(page: Page, puzzle: int, grids: Sequence[LetterGrid]) -> LetterGrid | None:
+    true = page.grid_of(puzzle)
+    reach = MAX_OFFSET * np.linalg.norm(true.centres[1, 0] - true.centres[0, 0])
+    for grid in grids:
+        centres = grid.centres[grid.cells() != NO_CELL]
+        offset = np.linalg.norm(centres.mean(0) - true.centres[true.present].mean(0))
+        if offset < reach and 0.8 < len(centres) / true.present.sum() < 1.4:
+            return grid
+    return None
+
+
+def _entry_lines(lines: Sequence[TextLine], page: Page) -> list[TextLine]:
+    lasts = [words_of(line)[-1] for line in lines]
+    words = zip(lasts, words_under(lasts, page), strict=True)
+    return [span.line for span, word in words if word and word.role == "entry"]
 
 
 def _example(
-    lines: Sequence[TextLine], setting: Setting, sample: ListSample, puzzle: int
+    lines: Sequence[TextLine], setting: Setting, page: Page, puzzle: int
 ) -> RoleSample:
     spans = [span for line in lines for span in words_of(line)]
     hypotheses = propose(spans, setting.evidence)
-    runs = [
-        run if run and _is_of(run, puzzle) else None
-        for run in runs_under(spans, sample.printed)
-    ]
-    roles = np.array(
-        [
-            ROLES.index(run.role if run and run.role in ROLES else "furniture")
-            for run in runs
-        ]
-    )
-    by_entry = defaultdict(list)
-    for at, run in enumerate(runs):
-        if run and run.role == "entry":
-            by_entry[run.item[1]].append(at)
-
+    words = [own if _is_of(own, puzzle) else None for own in words_under(spans, page)]
+    roles = [own.role if own and own.role in ROLES else "furniture" for own in words]
     right, may_be_none = np.zeros(len(hypotheses), bool), np.ones(len(spans), bool)
     faults, firsts = np.zeros((len(spans), len(FAULTS)), bool), {}
-    keys = [setting.evidence.board.key(each.text) for each in hypotheses]
-    for entry, word in enumerate(sample.contents[puzzle].words):
-        own = set(by_entry[entry])
-        key = setting.evidence.board.key(word)
-        found = [
-            at
-            for at, each in enumerate(hypotheses)
-            if keys[at] == key and own.intersection(each.spans)
-        ]
+    key_of = setting.evidence.board.key
+    keys = [key_of(own.text) for own in hypotheses]
+    for entry, text in enumerate(page.puzzles[puzzle].words):
+        own = {at for at, word in enumerate(words) if _is_entry(word, (puzzle, entry))}
+        alike = (at for at, key in enumerate(keys) if key == key_of(text))
+        found = [at for at in alike if own.intersection(hypotheses[at].spans)]
         if own and not found:
             faults[list(own), FAULTS.index("misread")] = True
             found = [_closest(hypotheses, own)]
         if found:
-            right[found] = True
-            may_be_none[
-                list(set.intersection(*(set(hypotheses[at].spans) for at in found)))
-            ] = False
+            needed = set.intersection(*(set(hypotheses[at].spans) for at in found))
+            right[found], may_be_none[list(needed)] = True, False
             firsts[entry] = hypotheses[found[0]].spans[0]
-    items = {run.item for run in sample.printed.runs if run.role == "entry"}
-    printed = {entry for own, entry in items if own == puzzle}
-    for entry in sorted(printed - set(firsts)):
-        if (
-            firsts
-            and (
-                neighbour := _nearest(
-                    spans, list(firsts.values()), sample.printed, (puzzle, entry)
-                )
-            )
-            is not None
-        ):
-            faults[neighbour, FAULTS.index("gap")] = True
+    for at in _beside_unseen(spans, firsts, page, puzzle):
+        faults[at, FAULTS.index("gap")] = True
 
-    owners = [
-        firsts.get(run.item[1], IGNORED) if run and run.role == "note" else IGNORED
-        for run in runs
-    ]
-    for at, earlier in _carried_on(spans, runs):
+    owners = np.full(len(spans), IGNORED)
+    for at in (at for at, role in enumerate(roles) if role == "note"):
+        owners[at] = firsts.get(words[at].item[1], IGNORED)
+    for at, earlier in _carried_on(spans, words):
         owners[at] = earlier
     inputs = model_inputs(spans, hypotheses, setting)
-    tables = {
-        name: np.array(list(columns.values()), np.float32).T
-        for name, columns in inputs.items()
-    }
+    tables = {name: np.float32(list(own.values())).T for name, own in inputs.items()}
     columns = {name: list(own) for name, own in inputs.items()}
-    return RoleSample(
-        tables,
-        columns,
-        members_of(hypotheses),
-        right,
-        may_be_none,
-        roles,
-        np.array(owners),
-        faults,
-    )
+    answers = (right, may_be_none, np.array(list(map(ROLES.index, roles))), owners)
+    return RoleSample(tables, columns, members_of(hypotheses), *answers, faults)
 
 
 def _carried_on(
-    spans: Sequence[Span], runs: Sequence[Run | None]
+    spans: Sequence[Span], words: Sequence[Word | None]
 ) -> Iterator[tuple[int, int]]:
-    """Each span of a riddle, with the one before it in its row, or with the first of the
-    row above. The first of all has itself.
+    """Each span of a riddle, with the one before it in its row or the first above.
+
+    The first of all has itself.
     """
     numbers = {span: at for at, span in enumerate(spans)}
     riddles = defaultdict(list)
-    for span, run in zip(spans, runs, strict=True):
-        if run and run.role in RIDDLES:
-            riddles[run.item].append(span)
+    for span, word in zip(spans, words, strict=True):
+        if word and word.role in RIDDLES:
+            riddles[word.item].append(span)
     for own in map(in_reading_order, riddles.values()):
         row_start = previous = own[0]
         for span in own:
@@ -215,8 +198,12 @@ def _carried_on(
             previous = span
 
 
-def _is_of(run: Run, puzzle: int) -> bool:
-    return run.item is None or run.item[0] == puzzle
+def _is_of(word: Word | None, puzzle: int) -> bool:
+    return bool(word) and (word.item is None or word.item[0] == puzzle)
+
+
+def _is_entry(word: Word | None, item: tuple[int, int]) -> bool:
+    return bool(word) and (word.role, word.item) == ("entry", item)
 
 
 def _closest(hypotheses: Sequence[Hypothesis], spans: set[int]) -> int:
@@ -229,17 +216,12 @@ def _closest(hypotheses: Sequence[Hypothesis], spans: set[int]) -> int:
     return max(as_read, key=lambda at: len(fold(hypotheses[at].text)))
 
 
-def _nearest(
-    spans: Sequence[Span], entries: list[int], printed: Printed, item: tuple[int, int]
-) -> int | None:
-    """Of the entries' spans, the nearest to where an unseen entry is printed."""
-    places = [
-        box[3]
-        for run, box in zip(printed.runs, printed.boxes, strict=True)
-        if run.item == item
-    ]
-    return (
-        min(entries, key=lambda at: np.linalg.norm(spans[at].box[3] - places[0]))
-        if places
-        else None
-    )
+def _beside_unseen(
+    spans: Sequence[Span], firsts: dict[int, int], page: Page, puzzle: int
+) -> Iterator[int]:
+    """For each entry that has no span, the first span of the nearest that has one."""
+    for entry in set(range(len(page.puzzles[puzzle].words))) - firsts.keys():
+        boxes = page.boxes[[_is_entry(word, (puzzle, entry)) for word in page.words]]
+        if firsts and len(boxes):
+            away = {at: spans[at].box[3] - boxes[0, 3] for at in firsts.values()}
+            yield min(away, key=lambda at: np.linalg.norm(away[at]))

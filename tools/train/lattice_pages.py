@@ -1,16 +1,10 @@
-"""Put synthetic pages through the product's own grid finder, and keep each lattice that
-it reads, with the truth.
-"""
+"""The judge's examples: the lattices that the product finds, with the truth."""
 
-import io
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image
 
 from sopaletras.detection.grid.channels import Channels
 from sopaletras.detection.grid.judge.features import lattice_features
@@ -19,27 +13,23 @@ from sopaletras.detection.grid.views import VIEWS
 from sopaletras.inputs.files import open_page
 from sopaletras.inputs.source import Source
 from sopaletras.ocr.cells import read_lattice
-from sopaletras.values import NO_CELL, LatticeReading, Page
+from sopaletras.values import NO_CELL, LatticeReading
+from sopaletras.values import Page as SeenPage
 from sopaletras.values.pixels import turned
-from tools.synth.fonts import Font, fetched_fonts
-from tools.synth.page import Style, font_of, typeset
-from tools.synth.puzzle import make_puzzle
-from tools.synth.scenes import KINDS, Scene, list_in_next_row, make_scene
-from tools.synth.sheets.blocks import Pen, framed
-from tools.synth.sheets.content import VARIANTS
-from tools.synth.sheets.crowding import CROWDINGS
-from tools.synth.sheets.grids import LOOKALIKES, WHITE, set_lookalike
-from tools.synth.sheets.output import Printed, print_sheet, random_shot
-from tools.synth.sheets.worksheet import (
-    Recipe,
-    Worksheet,
-    make_worksheet,
-    random_twists,
-)
-from tools.synth.words import OTHER_LANGUAGES, OWN_LANGUAGES, pick, weighted
+from tools.synth.camera.lens import Sheet, window
+from tools.synth.camera.shots import random_shot
+from tools.synth.layout.page import Grid, Page
+from tools.synth.pen.hands import random_hand
+from tools.synth.pictures import Picture, take
+from tools.synth.texts.words import weighted
 
 MAX_LATTICES = 4  # of one view
-TWISTED_SHARE = 0.3  # of the pages
+MEDIA = {"pdf": 1, "screenshot": 4, "thumbnail": 0.7, "scan": 0.7, "slipped": 0.3}
+MEDIA |= {"photo": 2, "harsh": 0.9, "soft": 1}
+NEAR = 0.36  # in cells, from a lattice's centre to the true one
+MARKED_SHARE = 0.08  # of the puzzles
+# In cells, that a cropped picture leaves round its grid.
+ROOMS = (-0.7, 0.2, 0.6, 1, 3, 5, 40)
 
 
 @dataclass(frozen=True)
@@ -50,243 +40,69 @@ class GridSample:
     is_whole: bool
 
 
-@cache
-def fitting_fonts() -> list[Font]:
-    return [font for font in fetched_fonts() if not font.held_out]
+def collect(page: Page, rng: Generator) -> list[GridSample]:
+    medium = weighted(rng, MEDIA)
+    views, glyphs = {0, int(rng.integers(1, len(VIEWS)))}, set()
+    shot, letter = None, rng.uniform(9, 15) * (medium not in ("thumbnail", "soft"))
+    if medium == "soft":
+        shot = replace(random_shot(rng, medium), turn=rng.normal(0, 1.5), tilt=3)
+        shot = replace(shot, defocus=rng.uniform(0.1, 0.42))
+        glyphs.add("smudges")
+    hand = random_hand(rng) if page.puzzles and rng.random() < MARKED_SHARE else None
+    picture = take(page, rng, medium, letter, shot, hand)
+    if page.grids and medium != "pdf" and rng.random() < (0.6 if shot else 0.12):
+        room = rng.uniform(0.3, 0.8) if shot else rng.choice(ROOMS, (2, 2))
+        picture = _cropped(picture, room)
+
+    for grid in page.grids:
+        glyphs |= {"joined"} if np.vectorize(len)(grid.texts).mean() > 1.5 else set()
+        glyphs |= {"sparse"} if grid.present.mean() < 0.55 else set()
+    views |= {at for at, view in enumerate(VIEWS) if view.glyphs in glyphs}
+    # A table that is no puzzle must be refused as light on dark too.
+    views |= set() if page.puzzles else {1}
+    seen = open_page(Source("page", picture.data), 1)
+    return _lattices(seen, picture.page.grids, views)
 
 
-def random_recipe(rng: Generator, lookalikes: float = 1) -> Recipe:
-    odd = {
-        Recipe(variant=pick(rng, VARIANTS)): 20,
-        Recipe(lang=pick(rng, OTHER_LANGUAGES)): 6,
-        Recipe(worn=True): 9,
-        Recipe("single"): 1.5,
-    }
-    return weighted(
-        rng,
-        {
-            Recipe(): 60,
-            **odd,
-            Recipe("lookalike"): 20 * lookalikes,
-            Recipe("prose"): 3 * lookalikes,
-        },
-    )
-
-
-def _scene(rng: Generator, seed: int) -> Printed:
-    kind = pick(rng, list(KINDS))
-    strength = pick(
-        rng,
-        (4, 5, 30)
-        if kind == "side"
-        else [each for each in KINDS[kind] if each != "newspaper"],
-    )
-    return _printed(make_scene(seed, kind, strength))
-
-
-def _printed(scene: Scene) -> Printed:
-    present = np.array([list(row) for row in scene.truth.rows]) != NO_CELL
-    return _encoded(
-        scene.pixels,
-        Printed(b"", "", [], np.zeros((0, 4, 2)), [(0, scene.centres, present)]),
-    )
-
-
-def _encoded(pixels: np.ndarray, printed: Printed) -> Printed:
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "BMP")
-    return replace(printed, data=file.getvalue(), suffix=".bmp")
-
-
-def cropped(printed: Printed, low: np.ndarray, high: np.ndarray) -> Printed:
-    pixels = np.asarray(Image.open(io.BytesIO(printed.data)))
-    low, high = np.maximum(low, 0).astype(int), high.astype(int)
-    grids = [
-        (tag, centres - low, present & ((centres > low) & (centres < high)).all(2))
-        for tag, centres, present in printed.grids
-    ]
-    return _encoded(
-        pixels[low[1] : high[1], low[0] : high[0]],
-        replace(printed, boxes=printed.boxes - low, grids=grids),
-    )
-
-
-def to_its_grid(printed: Printed, room: np.ndarray | float) -> Printed:
+def _cropped(picture: Picture, room: np.ndarray | float) -> Picture:
     """`room` is in cells, for the left and top, and for the right and bottom."""
-    centres = printed.grids[-1][1]
+    centres = picture.page.grids[-1].centres
     room = np.broadcast_to(room, (2, 2)) * np.linalg.norm(centres[1, 0] - centres[0, 0])
-    return cropped(
-        printed, centres.min((0, 1)) - room[0], centres.max((0, 1)) + room[1]
-    )
+    low, high = centres.min((0, 1)) - room[0], centres.max((0, 1)) + room[1]
+    sheet = window(Sheet(picture.pixels, picture.page.points), low, high)
+    page, size = picture.page.moved(sheet.centres), sheet.pixels.shape[1::-1]
+    grids = []
+    for grid in page.grids:
+        is_shown = ((grid.centres > 0) & (grid.centres < size)).all(2)
+        grids.append(replace(grid, texts=np.where(is_shown, grid.texts, NO_CELL)))
+    return Picture(replace(page, grids=grids), sheet.pixels, ".png")
 
 
-def collect(seed: int) -> list[GridSample]:
-    rng = np.random.default_rng([seed, 1])
-    views = {0, int(rng.integers(1, len(VIEWS)))}
-    if rng.random() < 0.1:
-        printed = _scene(rng, seed)
-    else:
-        recipe, fonts = random_recipe(rng), fitting_fonts()
-        if recipe.form == "prose" or (
-            not recipe.lang and rng.random() < 0.06
-        ):  # typewritten print makes lattices of its own
-            fonts = [font for font in fonts if font.is_typewritten]
-        if rng.random() < TWISTED_SHARE:
-            recipe = replace(recipe, twists=random_twists(rng))
-        sheet = make_worksheet(seed, fonts, recipe)
-        medium = weighted(
-            rng,
-            {
-                "pdf": 2,
-                "screenshot": 3.5,
-                "scan": 0.7,
-                "slipped": 0.4,
-                "photo": 2,
-                "soft": 1.1,
-                "tiny": 0.7,
-            },
-        )
-        if medium == "soft":
-            shot = replace(
-                random_shot(rng, "photo", False),
-                turn=rng.normal(0, 1.5),
-                tilt=3,
-                defocus=rng.uniform(0.1, 0.42),
-                mottle=rng.uniform(0, 0.04),
-            )
-            printed = print_sheet(sheet, rng, "photo", shot, rng.uniform(8, 12))
-            views |= {at for at, view in enumerate(VIEWS) if view.glyphs == "smudges"}
-        elif medium == "slipped":
-            slip = pick(rng, (rng.uniform(0.55, 0.8), rng.uniform(1.2, 1.6)))
-            shot = replace(random_shot(rng, "scan", False), slip=slip)
-            printed = print_sheet(sheet, rng, "scan", shot, rng.uniform(11, 15))
-        else:
-            letter = rng.uniform(4, 7) if medium == "tiny" else rng.uniform(9, 15)
-            printed = print_sheet(
-                sheet,
-                rng,
-                "screenshot" if medium == "tiny" else medium,
-                letter=letter,
-                worn=recipe.worn,
-            )
-        if (
-            medium != "pdf"
-            and printed.grids
-            and rng.random() < (0.6 if medium == "soft" else 0.12)
-        ):
-            printed = to_its_grid(
-                printed,
-                rng.uniform(0.3, 0.8)
-                if medium == "soft"
-                else rng.choice([-0.7, 0.2, 0.6, 1, 3, 5, 40], (2, 2)),
-            )
-        wanted = (
-            {"joined"}
-            if recipe.variant == "syllables"
-            else {"sparse"}
-            if printed.grids and printed.grids[-1][2].mean() < 0.55
-            else set()
-        )
-        views |= {at for at, view in enumerate(VIEWS) if view.glyphs in wanted}
-    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
-
-
-def collect_lookalike(seed: int) -> list[GridSample]:
-    """A table that is no word search, dark on light or light on dark, seen both ways."""
-    rng = np.random.default_rng([seed, 3])
-    kind = pick(rng, (*LOOKALIKES, *["crossword"] * 5))
-    pen = Pen(pick(rng, fitting_fonts()), 13)
-    table = framed(set_lookalike(rng, kind, pen, pick(rng, OWN_LANGUAGES)), 20)
-    sheet = Worksheet(table, WHITE, [], "lookalike", "", pen.size)
-    printed = print_sheet(sheet, rng, "screenshot", letter=rng.uniform(10, 20))
-    if rng.random() < 0.4:
-        printed = _encoded(~np.asarray(Image.open(io.BytesIO(printed.data))), printed)
-    views = {0, 1, int(rng.integers(len(VIEWS)))}
-    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
-
-
-def collect_crowded(seed: int) -> list[GridSample]:
-    """A worksheet whose list, or whose row and column numbers, touch on its grid."""
-    rng = np.random.default_rng([seed, 4])
-    twists = {pick(rng, (*CROWDINGS, "tight list")), pick(rng, ("small words", ""))}
-    form = weighted(rng, {"columns": 8, "run-on": 1, "captions": 0.3})
-    sheet = make_worksheet(
-        seed, fitting_fonts(), Recipe(form, twists=frozenset(twists) - {""})
-    )
-    medium = pick(rng, ("screenshot", "screenshot", "scan", "photo", "photo"))
-    printed = print_sheet(sheet, rng, medium, letter=rng.uniform(9, 16))
-    views = {0, 1 + seed % (len(VIEWS) - 1)}
-    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
-
-
-def collect_next_row(seed: int) -> list[GridSample]:
-    font = pick(np.random.default_rng(seed), fitting_fonts())
-    printed = _printed(list_in_next_row(seed, str(_latin_file(font))))
-    views = {0, 1 + seed % (len(VIEWS) - 1)}
-    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
-
-
-def _latin_file(font: Font) -> Path:
-    plain = (
-        own for own in font.files if "-latin-" in own.name and "-ext-" not in own.name
-    )
-    return next(plain, font.files[0])
-
-
-def collect_terminal(seed: int) -> list[GridSample]:
-    """A grid as a program prints it: in a fixed-width font, with no room between letters."""
-    rng = np.random.default_rng([seed, 2])
-    font = pick(rng, [font for font in fitting_fonts() if font.is_typewritten])
-    path = _latin_file(font)
-    letter = int(rng.integers(12, 40))
-    advance = font_of(str(path), letter).getlength("M") / letter
-    pitch = (advance * pick(rng, (1, 1, 1, 2)), rng.uniform(1.35, 2))
-    is_lower, list_at = rng.random() < 0.5, pick(rng, ("below", "none"))
-    style = Style(str(path), letter, pitch, is_lower, "none", list_at, furniture=False)
-    if rng.random() < 0.3:
-        style = replace(style, ink=(220, 220, 220), paper=(25, 25, 30))
-    truth = make_puzzle(rng, tuple(rng.integers(8, 18, 2).tolist()), 6)
-    sheet = typeset(truth, style, rng)
-    grids = [(0, sheet.centres, np.ones(sheet.centres.shape[:2], bool))]
-    printed = _encoded(sheet.pixels, Printed(b"", "", [], np.zeros((0, 4, 2)), grids))
-    views = {0, int(rng.integers(1, len(VIEWS)))}
-    return _lattices(open_page(Source("page", printed.data), 1), printed, views)
-
-
-def _lattices(page: Page, printed: Printed, views: set[int]) -> list[GridSample]:
+def _lattices(page: SeenPage, grids: list[Grid], views: set[int]) -> list[GridSample]:
     samples, channels = list[GridSample](), Channels(page)
     for at in [*sorted(views), *{1} - views]:
-        if at not in views and (
-            any(sample.is_whole for sample in samples) or not printed.grids
-        ):
+        if at not in views and (not grids or any(own.is_whole for own in samples)):
             break
         grey = channels.get(VIEWS[at].channel)
         for proposal in islice(Finder(grey, VIEWS[at]), MAX_LATTICES):
             if reading := read_lattice(grey, proposal.lattice):
-                tag, members, is_whole = _truth_of(page, reading, printed)
                 features = lattice_features(reading).astype(np.float16)
-                samples.append(GridSample(features, members, tag is not None, is_whole))
+                samples.append(GridSample(features, *_truth_of(page, reading, grids)))
     return samples
 
 
 def _truth_of(
-    page: Page, reading: LatticeReading, printed: Printed
-) -> tuple[object, np.ndarray, bool]:
-    """The table that the lattice lies on, cell for cell, and which of its cells do."""
+    page: SeenPage, reading: LatticeReading, grids: list[Grid]
+) -> tuple[np.ndarray, bool, bool]:
+    """Its cells that lie on one table, whether that is a puzzle, and whether whole."""
     lattice = reading.lattice
-    points, found = (
-        page.to_units(lattice.centres).reshape(-1, 2),
-        (None, np.zeros_like(lattice.seen), False),
-    )
-    for tag, centres, present in printed.grids:
-        distances = (
-            np.abs(points @ (1, 1j) - (centres[present] @ (1, 1j))[:, None])
-            if present.any()
-            else np.full((1, len(points)), np.inf)
-        )
-        near = (distances.min(0) < 0.36 * lattice.pitch.min() * page.scale).reshape(
-            lattice.seen.shape
-        )
+    points = page.to_units(lattice.centres).reshape(-1, 2) @ (1, 1j)
+    reach = NEAR * lattice.pitch.min() * page.scale
+    found = (np.zeros_like(lattice.seen), False, False)
+    for grid in (own for own in grids if own.present.any()):
+        present = grid.present
+        distances = np.abs(points - (grid.centres[present] @ (1, 1j))[:, None])
+        near = (distances.min(0) < reach).reshape(lattice.seen.shape)
         if near.sum() < 8:
             continue
         true_cells = np.argwhere(present)[distances.argmin(0)].reshape(*near.shape, 2)
@@ -295,6 +111,10 @@ def _truth_of(
             shifts = (true_cells - turned(own, turn)) @ (1000, 1)
             values, counts = np.unique(shifts[near], return_counts=True)
             members = near & (shifts == values[counts.argmax()])
-            if members.sum() > max(0.7 * near.sum(), found[1].sum()):
-                found = (tag, members, bool(members.sum() == present.sum()))
+            if members.sum() > max(0.7 * near.sum(), found[0].sum()):
+                found = (
+                    members,
+                    grid.puzzle is not None,
+                    members.sum() == present.sum(),
+                )
     return found

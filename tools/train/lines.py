@@ -1,119 +1,105 @@
-"""Train the line reader, and report its accuracy on font families that it never saw."""
+"""Train the line reader."""
 
 from collections.abc import Iterator
-from itertools import count, groupby
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch.nn.functional import ctc_loss
 
 from tools.train.classes import CHARACTERS
-from tools.train.cut_strips import cut_strips
-from tools.train.fitting import export, exported_layers, fit, restore_blocks
-from tools.train.line_strips import HEIGHT, draw_strip, draw_token
+from tools.train.exporting import export, exported_layers, restore_blocks
+from tools.train.fitting import Run, fit, on_channels_last, report
+from tools.train.job import Job
+from tools.train.line_strips import HEIGHT, Example, cut_lines, cut_tokens, is_token
 from tools.train.networks import LineNetwork
+from tools.train.stock import SCALE, Stock
 
 BATCH = 32
-POOL = 6400  # strips drawn at a time, and batched by width
-CUT_SHARE = 0.2  # of a pool: strips that the detector has cut from whole pages
-TOKEN_SHARE = 0.08  # of a pool: cells of several letters
-PAGE_SEEDS = (100_000_000, 200_000_000)  # apart from those of every test
-USES = 2  # of each strip: drawing one takes as long as learning from it
+USES = 2  # of each strip: cutting one takes as long as learning from it
+PAGES = {"lines": 1, "any": 2.5, "riddles": 0.5}
+PHOTOS = {"lines": 24}  # of each kind of page; 4 of any other
+TOKEN_SHARE = 0.06  # of the strips: cells of several letters
 WIDTH_STEP = 16  # pixels; few distinct widths let the convolutions reuse their plans
+TEST_BATCHES, EXAMPLE_BATCHES = 200, 8
+
+Batch = tuple[np.ndarray, list[list[int]]]
+
+
+def _strips(stock: Stock, rng: Generator, count: int, unseen: bool) -> list[Example]:
+    strips = list[Example]()
+    while len(strips) < TOKEN_SHARE * count:
+        page = stock.any(rng, {"cells": 1}, unseen=unseen)
+        pixels = page.pixels(SCALE)
+        for grid in (own for own in page.grids if any(map(is_token, own.texts.flat))):
+            strips += cut_tokens(page, pixels, grid, rng)
+    while len(strips) < count:
+        page = stock.any(rng, PAGES, unseen=unseen)
+        strips += cut_lines(page, PHOTOS.get(page.kind, 4), rng)
+    return strips[:count]
 
 
 def _batches(
-    seed: list[int], held_out: bool = False, cut: float = 0
-) -> list[tuple[torch.Tensor, list[list[int]]]]:
-    rng = np.random.default_rng(seed)
-    strips = []
-    while len(strips) < cut * POOL:
-        strips += cut_strips(int(rng.integers(*PAGE_SEEDS)))
-    strips += [draw_token(rng, held_out) for _ in range(int(TOKEN_SHARE * POOL))]
-    strips += [draw_strip(rng, held_out) for _ in range(POOL - len(strips))]
-    strips.sort(key=lambda strip: strip[0].shape[1])
+    stock: Stock, rng: Generator, count: int, unseen: bool = False
+) -> list[Batch]:
+    """Each is of strips of like widths."""
+    strips = _strips(stock, rng, count * BATCH, unseen)
+    strips.sort(key=lambda own: own[0].shape[1])
     batches = []
-    for first in range(0, POOL, BATCH):
+    for first in range(0, len(strips), BATCH):
         pictures, codes = zip(*strips[first : first + BATCH], strict=True)
-        ink = np.zeros(
-            (BATCH, 1, HEIGHT, -(-pictures[-1].shape[1] // WIDTH_STEP) * WIDTH_STEP),
-            np.float32,
-        )
+        width = -(-pictures[-1].shape[1] // WIDTH_STEP) * WIDTH_STEP
+        ink = np.zeros((BATCH, 1, HEIGHT, width), np.float32)
         for row, picture in zip(ink, pictures, strict=True):
             row[0, :, : picture.shape[1]] = 1 - picture / np.float32(255)
-        batches.append((torch.from_numpy(ink), list(codes)))
+        batches.append((ink, list(codes)))
     return batches
 
 
-def _examples(seed: int) -> list[np.ndarray]:
-    return [ink.numpy() for ink, _ in _batches([seed, 0])[::25]]
-
-
-def _losses(network: LineNetwork, seed: int) -> Iterator[torch.Tensor]:
-    rng = np.random.default_rng(seed)
-    for pool in count(1):
-        batches = _batches([seed, pool], cut=CUT_SHARE)
-        for at in np.concatenate([rng.permutation(len(batches)) for _ in range(USES)]):
-            ink, codes = batches[at]
-            logs = (
-                network(ink.contiguous(memory_format=torch.channels_last))
-                .log_softmax(2)
-                .transpose(0, 1)
-            )
-            wanted, lengths = (
-                torch.tensor([code for line in codes for code in line]),
-                list(map(len, codes)),
-            )
-            yield ctc_loss(
-                logs,
-                wanted,
-                [len(logs)] * BATCH,
-                lengths,
-                reduction="sum",
-                zero_infinity=True,
-            ) / (10 * BATCH)
+def _losses(
+    network: LineNetwork, stock: Stock, rng: Generator, steps: int
+) -> Iterator[torch.Tensor]:
+    batches = _batches(stock, rng, -(-steps // USES))
+    for at in np.concatenate([rng.permutation(len(batches)) for _ in range(USES)]):
+        ink, codes = batches[at]
+        logs = network(on_channels_last(ink)).log_softmax(2).transpose(0, 1)
+        wanted = torch.tensor([code for line in codes for code in line]).long()
+        lengths = ([len(logs)] * BATCH, list(map(len, codes)))
+        total = ctc_loss(logs, wanted, *lengths, reduction="sum", zero_infinity=True)
+        yield total / (10 * BATCH)
 
 
 @torch.no_grad()
-def _go_on_from(network: LineNetwork, start: Path, batches: list[np.ndarray]) -> None:
+def _go_on_from(network: LineNetwork, start: Path, batches: list[Batch]) -> None:
     *layers, (pieces, _), (bias,) = exported_layers(start)
-    restore_blocks(network, layers, torch.from_numpy(np.concatenate(batches, 3)))
+    example = np.concatenate([ink for ink, _ in batches], 3)
+    restore_blocks(network, layers, torch.from_numpy(example))
     network.pieces.copy_(pieces)
     network.bias.copy_(bias)
 
 
-def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
+def train(job: Job) -> None:
     network = LineNetwork()
-    if start:
-        _go_on_from(network, start, _examples(seed))
+    if job.start:
+        _go_on_from(network, job.start, _batches(job.stock, job.rng(), EXAMPLE_BATCHES))
     network = network.to(memory_format=torch.channels_last)
+    blocks = (*network.trunk[1:], network.detail, network.columns, *network.context)
+    hidden = [block[0].weight for block in blocks]
+    fit(network, job, partial(_losses, network, job.stock), hidden)
     axes = {"ink": {0: "lines", 3: "width"}, "logits": {0: "lines", 1: "steps"}}
+    example = (torch.zeros(2, 1, HEIGHT, 64),)
+    export(network, example, axes, job.out, height=HEIGHT, characters=CHARACTERS)
+    unseen = _batches(job.stock, job.rng(), TEST_BATCHES, unseen=True)
+    report(job, partial(_score, unseen))
 
-    def save() -> None:
-        export(
-            network,
-            (torch.zeros(2, 1, HEIGHT, 64),),
-            axes,
-            out,
-            height=HEIGHT,
-            characters=CHARACTERS,
-        )
 
-    hidden = [
-        block[0].weight
-        for block in (
-            *network.trunk[1:],
-            network.detail,
-            network.columns,
-            *network.context,
-        )
+def _score(batches: list[Batch], run: Run) -> str:
+    right = [
+        [code for code, _ in groupby(best) if code] == line
+        for ink, codes in batches
+        for best, line in zip(run(ink=ink)[0].argmax(2).tolist(), codes, strict=True)
     ]
-    fit(network, _losses(network, seed), steps, rate, save, hidden)
-    with torch.no_grad():
-        right = [
-            [code for code, _ in groupby(best) if code] == line
-            for ink, codes in _batches([seed], held_out=True)
-            for best, line in zip(network(ink).argmax(2).tolist(), codes, strict=True)
-        ]
-    print(f"{np.mean(right):.2%} of {len(right)} lines are read exactly")
+    return f"{np.mean(right):.2%} of {len(right)} lines are read exactly"

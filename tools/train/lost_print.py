@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from sopaletras.solver.entries.spans import Span
 from sopaletras.values import TextLine, Transcript
-from tools.synth.words import pick
+from tools.synth.texts.words import pick
 
 FOLD_REACH = 1.2  # in heights of a capital: so near a fold, a line may be whole or not
 MIN_KEPT = 3  # characters

@@ -1,28 +1,36 @@
-"""Train the pen network, and report how well it sees marks on grids in font families
-that it never saw.
-"""
+"""Train the pen network."""
 
-from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from sopaletras.values.pen import TRACES
-from tools.train.fitting import export, exported_layers, fit, restore_blocks
+from tools.train.exporting import export, restore_with_head
+from tools.train.fitting import Run, fit, on_channels_last, report, wide_kernels
+from tools.train.job import Job
 from tools.train.networks import PenNetwork
-from tools.train.pen_grids import draw_grid
+from tools.train.pen_grids import Example, cut_grids
+from tools.train.stock import Stock
 
 BATCH = 12
-NEW_GRIDS = 3  # for each batch: drawing a grid takes longer than learning from it
-POOL = 1500
+NEW_GRIDS = 3  # for each batch: marking a grid takes longer than learning from it
+PIECES = 2  # of a page
 TRACE_WEIGHT = 1.5
-TEST_GRIDS = 300
+TEST_GRIDS, EXAMPLES = 400, 100
 RIGHT, DOWN, DOWN_RIGHT, DOWN_LEFT = range(1, 5)
 
-Example = tuple[np.ndarray, np.ndarray]
+
+def _grids(
+    stock: Stock, rng: Generator, count: int, unseen: bool = False
+) -> list[Example]:
+    grids = list[Example]()
+    while len(grids) < count:
+        grids += cut_grids(stock.any(rng, {"any": 1}, unseen=unseen), PIECES, rng)
+    return grids
 
 
 def _transposed(ink: np.ndarray, traces: np.ndarray) -> Example:
@@ -47,54 +55,37 @@ def _varied(example: Example, rng: np.random.Generator) -> Example:
 
 
 def _tensors(examples: list[Example]) -> tuple[torch.Tensor, torch.Tensor]:
-    ink, traces = (
-        torch.from_numpy(np.stack(part)).float() for part in zip(*examples, strict=True)
-    )
-    return ink.contiguous(memory_format=torch.channels_last), traces
+    ink, traces = map(np.stack, zip(*examples, strict=True))
+    return on_channels_last(ink), torch.from_numpy(traces)
 
 
-def _losses(network: PenNetwork, rng: np.random.Generator) -> Iterator[torch.Tensor]:
-    pool = deque((draw_grid(rng) for _ in range(POOL // 10)), POOL)
-    while True:
-        pool.extend(draw_grid(rng) for _ in range(NEW_GRIDS))
-        ink, traces = _tensors(
-            [_varied(pool[at], rng) for at in rng.integers(len(pool), size=BATCH)]
-        )
+def _losses(
+    network: PenNetwork, stock: Stock, rng: Generator, steps: int
+) -> Iterator[torch.Tensor]:
+    grids, weight = _grids(stock, rng, steps * NEW_GRIDS), torch.tensor(TRACE_WEIGHT)
+    for chosen in rng.integers(len(grids), size=(steps, BATCH)):
+        ink, traces = _tensors([_varied(grids[at], rng) for at in chosen])
         yield 20 * binary_cross_entropy_with_logits(
-            network(ink), traces, pos_weight=torch.tensor(TRACE_WEIGHT)
+            network(ink), traces, pos_weight=weight
         )
 
 
-@torch.no_grad()
-def _go_on_from(network: PenNetwork, start: Path, rng: np.random.Generator) -> None:
-    *layers, (weight, bias) = exported_layers(start)
-    restore_blocks(network, layers, _tensors([draw_grid(rng) for _ in range(100)])[0])
-    network.head.weight.copy_(weight)
-    network.head.bias.copy_(bias)
-
-
-def train(out: Path, steps: int, seed: int, rate: float, start: Path | None) -> None:
-    network, rng = PenNetwork(), np.random.default_rng(seed)
-    if start:
-        _go_on_from(network, start, rng)
+def train(job: Job) -> None:
+    network = PenNetwork()
+    if job.start:
+        example, _ = _tensors(_grids(job.stock, job.rng(), EXAMPLES))
+        restore_with_head(network, job.start, example)
     network = network.to(memory_format=torch.channels_last)
+    fit(network, job, partial(_losses, network, job.stock), wide_kernels(network))
     axes = {
         name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("ink", "traces")
     }
+    export(network, (torch.zeros(1, 3, 96, 96),), axes, job.out, traces=TRACES)
+    report(job, partial(_score, _grids(job.stock, job.rng(), TEST_GRIDS, unseen=True)))
 
-    def save() -> None:
-        export(network, (torch.zeros(1, 3, 96, 96),), axes, out, traces=TRACES)
 
-    hidden = [
-        weight
-        for weight in network.parameters()
-        if weight.dim() == 4 and min(weight.shape[:2]) >= 16
-    ]
-    fit(network, _losses(network, rng), steps, rate, save, hidden)
-    ink, traces = _tensors([draw_grid(rng, held_out=True) for _ in range(TEST_GRIDS)])
-    with torch.no_grad():
-        seen = torch.cat([network(part) > 0 for part in ink.split(BATCH)])
+def _score(grids: list[Example], run: Run) -> str:
+    seen = np.array([run(ink=np.float32(ink[None]))[0][0] > 0 for ink, _ in grids])
+    traces = np.array([own for _, own in grids])
     right = (seen * traces).sum()
-    print(
-        f"{right / traces.sum():.1%} of the traces are seen, and {right / seen.sum():.1%} of those seen are there"
-    )
+    return f"{right / traces.sum():.1%} of the traces are seen, {right / seen.sum():.1%} rightly"

@@ -14,7 +14,7 @@ from onnxruntime.quantization import (
     quantize_static,
 )
 
-from tools.train.fitting import write_manifest
+from tools.train.exporting import write_manifest
 
 
 class _Examples(CalibrationDataReader):

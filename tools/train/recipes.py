@@ -1,16 +1,18 @@
-"""The recipe of each model, and the manifest that says what a set of weights was made
-from.
-"""
+"""Each model's recipe, and the record of what a set of weights was made from."""
 
 import hashlib
 import json
+import os
 import tomllib
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+IS_TOY = bool(os.environ.get("TOY"))
+TOY_STEPS, TOY_PAGES = 40, 30
+BUILD = Path("build/toy" if IS_TOY else "build/models")
+WEIGHTS = BUILD / "weights"
 SHIPPED = Path("pipeline/sopaletras/weights")
 MANIFEST = "manifest.json"
-TOY_STEPS, TOY_PAGES = 40, 30
 # The rest are ONNX files.
 WEIGHT_SUFFIXES = {"templates": (".npy",), "discovery": (), "clues": ()}
 
@@ -18,6 +20,7 @@ WEIGHT_SUFFIXES = {"templates": (".npy",), "discovery": (), "clues": ()}
 @dataclass(frozen=True)
 class Recipe:
     name: str
+    module: str
     start: str | None = None
     parents: list[str] = field(default_factory=list)
     seed: int = 1
@@ -26,59 +29,51 @@ class Recipe:
     pages: dict[str, int] = field(default_factory=dict)
 
     def files(self, folder: Path) -> list[Path]:
-        return [
-            folder / f"{self.name}{suffix}"
-            for suffix in (*WEIGHT_SUFFIXES.get(self.name, (".onnx",)), ".json")
-        ]
+        suffixes = (*WEIGHT_SUFFIXES.get(self.name, (".onnx",)), ".json")
+        return [folder / f"{self.name}{suffix}" for suffix in suffixes]
 
     def digest(self, folder: Path) -> str:
         """Of its files in this folder."""
-        return hashlib.sha256(
-            b"".join(path.read_bytes() for path in self.files(folder))
-        ).hexdigest()
+        data = b"".join(path.read_bytes() for path in self.files(folder))
+        return hashlib.sha256(data).hexdigest()
+
+    def parent_digests(self, folder: Path) -> dict[str, str]:
+        return {name: RECIPES[name].digest(folder) for name in self.parents}
 
 
-def recipes(*, is_toy: bool = False) -> dict[str, Recipe]:
-    """A toy build goes through every step in a few minutes, and its weights are of no
-    use.
-    """
-    table = tomllib.loads(Path(__file__).with_name("recipe.toml").read_text("utf-8"))
-    whole = {name: Recipe(name, **settings) for name, settings in table.items()}
-    if not is_toy:
-        return whole
-    return {
-        name: replace(
-            own,
-            steps=min(own.steps, TOY_STEPS),
-            pages=dict.fromkeys(own.pages, TOY_PAGES),
-        )
-        for name, own in whole.items()
-    }
+def _recipe(name: str, settings: dict) -> Recipe:
+    recipe = Recipe(name, **settings)
+    if not IS_TOY:
+        return recipe
+    pages = dict.fromkeys(recipe.pages, TOY_PAGES)
+    return replace(recipe, steps=min(recipe.steps, TOY_STEPS), pages=pages)
 
 
-def record_path(name: str, folder: Path) -> Path:
-    return folder / "made" / f"{name}.json"
+_TABLE = tomllib.loads(Path(__file__).with_name("recipe.toml").read_text("utf-8"))
+STOCK: dict[str, int] = _TABLE.pop("stock")
+STOCK = dict.fromkeys(STOCK, TOY_PAGES) if IS_TOY else STOCK
+RECIPES = {name: _recipe(name, settings) for name, settings in _TABLE.items()}
 
 
-def write_record(recipe: Recipe, folder: Path) -> None:
-    """Note, as soon as a model is made, which parents it was made from."""
-    learnt_from = recipe.parents if recipe.steps else []
-    parents = {name: recipes()[name].digest(folder) for name in learnt_from}
-    settings = {
-        key: value
-        for key, value in asdict(recipe).items()
-        if value and key not in ("name", "parents")
-    }
+def record_path(recipe: Recipe) -> Path:
+    return BUILD / "made" / f"{recipe.name}.json"
+
+
+def read_record(recipe: Recipe) -> dict:
+    path = record_path(recipe)
+    return json.loads(path.read_text()) if path.exists() else {}
+
+
+def write_record(recipe: Recipe, key: str) -> None:
+    """Note, as soon as a model is made, what it was made from."""
+    settings = {name: own for name, own in asdict(recipe).items() if own}
     made = settings if recipe.steps else {"start": recipe.start}
-    path = record_path(recipe.name, folder)
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(
-        json.dumps({"hash": recipe.digest(folder), "recipe": made, "parents": parents})
-    )
+    record = {"hash": recipe.digest(WEIGHTS), "key": key, "recipe": made}
+    record_path(recipe).parent.mkdir(exist_ok=True)
+    parents = recipe.parent_digests(WEIGHTS)
+    record_path(recipe).write_text(json.dumps(record | {"parents": parents}))
 
 
-def write_manifest(folder: Path) -> None:
-    records = {
-        name: json.loads(record_path(name, folder).read_text()) for name in recipes()
-    }
-    (folder / MANIFEST).write_text(json.dumps(records, indent=1) + "\n")
+def write_manifest() -> None:
+    records = {name: read_record(recipe) for name, recipe in RECIPES.items()}
+    (WEIGHTS / MANIFEST).write_text(json.dumps(records, indent=1) + "\n")

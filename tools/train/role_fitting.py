@@ -1,21 +1,20 @@
-"""Fit the role model, and report how often its choice is right on pages that were held
-out.
-"""
+"""Fit the role model."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from sopaletras.solver.entries.choice import RIDDLES
-from tools.train.fitting import batches_by_size, export, fit, restore_by_name
-from tools.train.labelling import FAULTS, IGNORED, ROLES, RoleSample
+from tools.train.exporting import export, restore_by_name
+from tools.train.fitting import Run, batches_by_size, fit, report
+from tools.train.job import Job
+from tools.train.labelling import FAULTS, IGNORED, ROLES, RoleSample, collect
 from tools.train.role_model import FAR, HEADS, RoleModel
 
 BATCH = 8
-HELD_OUT_EVERY = 25
 # A page's loss grows ever more slowly past this, so that hopeless pages do not rule.
 PAGE_LOSS_SCALE = 6.0
 # Span features that are blanked at random: other pages have other words.
@@ -153,7 +152,7 @@ def _loss(network: RoleModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
 
 
 def _losses(
-    network: RoleModel, samples: list[RoleSample], rng: np.random.Generator
+    network: RoleModel, samples: list[RoleSample], rng: np.random.Generator, _: int
 ) -> Iterator[torch.Tensor]:
     names = samples[0].columns["spans"]
     untrusted = [at for at, name in enumerate(names) if name.startswith(UNTRUSTED)]
@@ -182,24 +181,16 @@ def _unsettle(spans: torch.Tensor, names: list[str]) -> None:
         )
 
 
-def train(
-    groups: dict[str, list[RoleSample]],
-    out: Path,
-    steps: int,
-    seed: int,
-    rate: float,
-    start: Path | None,
-) -> None:
-    """`groups` are the pages that were read and those that were simulated."""
-    held_out = {name: own[: len(own) // HELD_OUT_EVERY] for name, own in groups.items()}
-    samples = [
-        each for name, own in groups.items() for each in own[len(held_out[name]) :]
-    ]
+def train(job: Job) -> None:
+    samples, unseen = job.examples(collect), job.examples(collect, unseen=True)
     columns = samples[0].columns
     network = RoleModel(columns)
-    if start:
-        restore_by_name(network, start)
-    example = _batch(samples[:1])
+    if job.start:
+        restore_by_name(network, job.start)
+    hidden = [
+        own for own in network.layers.parameters() if own.dim() > 1 and len(own) > HEADS
+    ]
+    fit(network, job, partial(_losses, network, samples), hidden)
     axes = {
         "spans": {1: "spans"},
         "relations": {1: "spans"},
@@ -210,33 +201,19 @@ def train(
         "owners": {1: "spans", 2: "spans"},
         "faults": {1: "spans"},
     }
-
-    def save() -> None:
-        inputs = tuple(example[name] for name in (*columns, "members"))
-        export(network, inputs, axes, out, **columns, roles=ROLES, faults=FAULTS)
-
-    hidden = [
-        each
-        for each in network.layers.parameters()
-        if each.dim() > 1 and len(each) > HEADS
-    ]
-    fit(
-        network,
-        _losses(network, samples, np.random.default_rng(seed)),
-        steps,
-        rate,
-        save,
-        hidden,
-    )
-    for name, own in held_out.items():
-        if own:
-            right = np.mean([_is_right(network, sample) for sample in own])
-            print(
-                f"held out, {name}: the best choice is made at every span on {right:.1%} of {len(own)} pages"
-            )
+    inputs = tuple(_batch(samples[:1])[name] for name in (*columns, "members"))
+    export(network, inputs, axes, job.out, **columns, roles=ROLES, faults=FAULTS)
+    report(job, partial(_score, unseen))
 
 
-@torch.no_grad()
-def _is_right(network: RoleModel, sample: RoleSample) -> bool:
-    batch = _batch([sample])
-    return bool((_choice_losses(_run(network, batch)[0], batch) < np.log(2)).all())
+def _score(samples: list[RoleSample], run: Run) -> str:
+    right = []
+    for sample in samples:
+        batch = _batch([sample])
+        scores, *_ = run(
+            **{name: batch[name].numpy() for name in (*sample.columns, "members")}
+        )
+        right.append(
+            bool((_choice_losses(torch.from_numpy(scores), batch) < np.log(2)).all())
+        )
+    return f"the choice is right at every span on {np.mean(right):.1%} of {len(right)} pages"

@@ -1,107 +1,50 @@
-"""Make one model of the build, in a process whose product reads with the build's own
-weights.
-"""
+"""Make the stock of pages, or one model, in a process of its own."""
 
-import argparse
-import hashlib
+import importlib
 import subprocess
-from itertools import chain
+import sys
+import time
 from pathlib import Path
 
 import cv2
 
-from sopaletras.runtime.networks import WEIGHTS
-from tools.train.recipes import Recipe, recipes, write_record
+from tools.train.job import Job
+from tools.train.keys import model_key, stock_folder
+from tools.train.recipes import BUILD, RECIPES, STOCK, WEIGHTS, Recipe, write_record
+from tools.train.stock import Stock
 
 
-def released(recipe: Recipe, folder: Path) -> Path | None:
-    """Put the files of the release that it starts from in this folder.
-
-    Gives the first.
-    """
-    if not recipe.start:
-        return None
+def _released(recipe: Recipe, folder: Path) -> Path:
+    """Put the files that it starts from in this folder. Gives the first."""
     folder.mkdir(parents=True, exist_ok=True)
-    listing = subprocess.check_output(
-        ["git", "ls-tree", "-r", "--name-only", recipe.start, "pipeline"], text=True
-    )
     for path in recipe.files(folder):
-        (name,) = (
-            line for line in listing.splitlines() if line.endswith(f"/{path.name}")
-        )
-        path.write_bytes(
-            subprocess.check_output(["git", "show", f"{recipe.start}:{name}"])
-        )
+        name = f"{recipe.start}:pipeline/sopaletras/weights/{path.name}"
+        path.write_bytes(subprocess.check_output(["git", "show", name]))
     return recipe.files(folder)[0]
 
 
-def _examples(recipe: Recipe) -> dict[str, list]:
-    """They are kept under the hash of the readers that read them."""
-    from tools.train import page_sets
-
-    parents = "".join(recipes()[name].digest(WEIGHTS) for name in recipe.parents)
-    folder = (
-        WEIGHTS.parent / "pages" / hashlib.sha256(parents.encode()).hexdigest()[:12]
-    )
-    return {
-        kind: page_sets.examples(kind, count, recipe.seed, folder)
-        for kind, count in recipe.pages.items()
-    }
-
-
-def _train(recipe: Recipe) -> None:
-    examples, out = _examples(recipe), recipe.files(WEIGHTS)[0]
-    start = released(recipe, WEIGHTS.parent / "released")
-
-    import torch  # only now, since its threads do not survive a fork
-
-    from tools.train import (
-        cells,
-        detector,
-        grid_judge,
-        lines,
-        pen,
-        role_fitting,
-        templates,
-        word_weights,
-    )
-    from tools.train.quantising import quantise
-
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)  # so that the seed alone fixes the weights
-    torch.set_flush_denormal(True)
-    torch.manual_seed(recipe.seed)
-    settings = (recipe.steps, recipe.seed, recipe.rate, start)
-    if recipe.name == "cells":
-        precise = WEIGHTS.parent / "cells.onnx"
-        cells.train(precise, *settings)
-        quantise(precise, out, cells.examples(recipe.seed))
-    elif recipe.name == "templates":
-        templates.train(recipe.steps, recipe.seed)
-    elif recipe.name in ("discovery", "clues"):
-        word_weights.main()
-    elif recipe.name == "grids":
-        grid_judge.train(list(chain(*examples.values())), out, *settings)
-    elif recipe.name == "roles":
-        role_fitting.train(examples, out, *settings)
-    else:
-        {"detector": detector, "lines": lines, "pen": pen}[recipe.name].train(
-            out, *settings
-        )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=recipes())
-    parser.add_argument("--toy", action="store_true")
-    args = parser.parse_args()
-    recipe = recipes(is_toy=args.toy)[args.model]
+def _make(recipe: Recipe, stock: Stock) -> None:
+    key = model_key(recipe)
     if recipe.steps:
-        _train(recipe)
+        scratch = BUILD / "steps" / f"{recipe.name}-{key}"
+        scratch.mkdir(parents=True, exist_ok=True)
+        start = _released(recipe, scratch / "start") if recipe.start else None
+        job = Job(recipe, stock, start, recipe.files(WEIGHTS)[0], scratch)
+        importlib.import_module(f"tools.train.{recipe.module}").train(job)
     else:
-        released(recipe, WEIGHTS)
-    write_record(recipe, WEIGHTS)
+        _released(recipe, WEIGHTS)
+    write_record(recipe, key)
+
+
+def main(name: str) -> None:
+    cv2.setNumThreads(0)
+    stock, started = Stock(stock_folder(), STOCK), time.monotonic()
+    if name == "stock":
+        importlib.import_module("tools.train.printing").fill(stock)
+    else:
+        _make(RECIPES[name], stock)
+    print(f"{name}: made in {(time.monotonic() - started) / 60:.1f} minutes")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -1,8 +1,4 @@
-"""Fit the weights of discovery, of clues and of themes, on grids that hide
-model-written words.
-
-It needs no PyTorch.
-"""
+"""Fit the weights of discovery, clues and themes, on grids of model-written words."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -22,9 +18,10 @@ from sopaletras.solver.riddles.themes import theme_features
 from sopaletras.values import LetterGrid
 from sopaletras.values.letters import fold
 from sopaletras.values.options import Meanings
-from tools.synth.sheets.clue_sheets import Text, hide_all, texts
-from tools.synth.sheets.wording import rare_word
-from tools.synth.words import OWN_LANGUAGES, pick, shuffled, themes
+from tools.synth.texts.clue_sheets import Text, hide_all, texts
+from tools.synth.texts.wording import rare_word
+from tools.synth.texts.words import OWN_LANGUAGES, pick, shuffled, themes
+from tools.train.job import Job
 
 GRIDS_PER_TEXT = 4
 # Of a list: real setters use far rarer words than our own lists have.
@@ -43,19 +40,14 @@ Choice = tuple[np.ndarray, int]
 
 def fit_choices(choices: Sequence[Choice]) -> np.ndarray:
     """The weights of a softmax over each choice's options, by Newton's method."""
-    count, most = (
-        choices[0][0].shape[1],
-        max(len(options) for options, _ in choices) + 1,
-    )
+    count, most = choices[0][0].shape[1], max(len(own) for own, _ in choices) + 1
     table = np.stack(
         [np.pad(options, ((0, most - len(options)), (0, 0))) for options, _ in choices]
     )
     is_padding = np.array([(np.arange(most) >= len(options)) for options, _ in choices])
     is_padding[:, -1] = False
-    right, weights = (
-        table[np.arange(len(table)), [at for _, at in choices]].sum(0),
-        np.zeros(count),
-    )
+    right = table[np.arange(len(table)), [at for _, at in choices]].sum(0)
+    weights = np.zeros(count)
     for _ in range(NEWTON_STEPS):
         shares = softmax(np.where(is_padding, -np.inf, table @ weights))
         means = np.einsum("co,cof->cf", shares, table)
@@ -78,14 +70,8 @@ def _write(network: Network, manifest: dict[str, dict[str, float]]) -> None:
 
 
 def _plural(word: str, lang: str) -> str:
-    return next(
-        (
-            own
-            for own in (word + "s", word + "es")
-            if own in shipped_vocabulary(lang).frequencies
-        ),
-        word,
-    )
+    known = shipped_vocabulary(lang).frequencies
+    return next((own for own in (word + "s", word + "es") if own in known), word)
 
 
 def _themed_lists(rng: Generator) -> Iterator[Text]:
@@ -94,34 +80,17 @@ def _themed_lists(rng: Generator) -> Iterator[Text]:
         for lang in OWN_LANGUAGES
         for name, pairs in themes(lang).items()
     ]
-    for text in [*texts("lists"), *texts("lists"), *texts("themes", False), *own]:
-        for _ in range(GRIDS_PER_TEXT):
-            words = [
-                word
-                for word in shuffled(rng, text.words)
-                if word.replace(" ", "").isalpha()
-            ]
-            share = pick(rng, RARE_SHARES)
-            words = [
-                rare_word(rng, text.lang) if rng.random() < share else word
-                for word in words
-            ]
-            plural_share = pick(rng, PLURAL_SHARES)
-            words = [
-                _plural(word, text.lang) if rng.random() < plural_share else word
-                for word in words
-            ]
-            distinct = {
-                fold(word): word
-                for word in words
-                if MIN_LETTERS <= len(fold(word)) <= MAX_LETTERS
-            }
-            yield Text(
-                text.lang,
-                text.title,
-                list(distinct.values())[: pick(rng, (8, 12, 20, 30))],
-                [],
-            )
+    for text in [*texts("lists") * 2, *texts("themes", False), *own] * GRIDS_PER_TEXT:
+        rare_share, plural_share = pick(rng, RARE_SHARES), pick(rng, PLURAL_SHARES)
+        words = {}
+        for word in shuffled(rng, text.words):
+            word = rare_word(rng, text.lang) if rng.random() < rare_share else word
+            word = _plural(word, text.lang) if rng.random() < plural_share else word
+            is_plain = word.replace(" ", "").isalpha()
+            if is_plain and MIN_LETTERS <= len(fold(word)) <= MAX_LETTERS:
+                words[fold(word)] = word
+        kept = list(words.values())[: pick(rng, (8, 12, 20, 30))]
+        yield Text(text.lang, text.title, kept, [])
 
 
 def fit_discovery(rng: Generator, meanings: Meanings) -> None:
@@ -134,23 +103,11 @@ def fit_discovery(rng: Generator, meanings: Meanings) -> None:
         if "theme" in columns:
             tables.append(columns)
             labels += [find.place in truth.words.values() for find in finds]
-    manifest = {}
-    for kind, names in {
-        "alone": [name for name in tables[0] if name != "theme"],
-        "with meanings": list(tables[0]),
-    }.items():
-        rows = np.concatenate(
-            [np.array([table[name] for name in names], float).T for table in tables]
-        )
-        manifest[kind] = _named(
-            names,
-            fit_choices(
-                [
-                    (row[None], is_right - 1)
-                    for row, is_right in zip(rows, labels, strict=True)
-                ]
-            ),
-        )
+    manifest, plain = {}, [name for name in tables[0] if name != "theme"]
+    for kind, names in {"alone": plain, "with meanings": list(tables[0])}.items():
+        rows = np.hstack([[table[name] for name in names] for table in tables]).T
+        choices = [(row[None], own - 1) for row, own in zip(rows, labels, strict=True)]
+        manifest[kind] = _named(names, fit_choices(choices))
     _write(DISCOVERY, manifest)
 
 
@@ -158,13 +115,10 @@ def fit_clues(rng: Generator, meanings: Meanings) -> None:
     choices, names = {"clues": list[Choice](), "themes": list[Choice]()}, {}
     for kind in choices:
         for text in texts(kind, is_reported=False) * GRIDS_PER_TEXT:
-            candidates = Candidates(
-                Evidence(Board(LetterGrid(hide_all(rng, text, spare=4).rows)))
-            )
-            finds, keys = (
-                likely_finds(candidates, len(text.words)),
-                list(map(candidates.board.key, text.words)),
-            )
+            grid = LetterGrid(hide_all(rng, text, spare=4).rows)
+            candidates = Candidates(Evidence(Board(grid)))
+            finds = likely_finds(candidates, len(text.words))
+            keys = list(map(candidates.board.key, text.words))
             features = (
                 clue_features(text.clues, finds, meanings)
                 if text.clues
@@ -178,22 +132,16 @@ def fit_clues(rng: Generator, meanings: Meanings) -> None:
                 ]
                 continue
             for key, rows in zip(keys, table, strict=True):
-                # The assignment keeps most of the other clues' answers away from this
-                # one.
-                gone = {
-                    other
-                    for other in keys
-                    if rng.random() < (ABSENT_SHARE if other == key else 0.5)
-                }
+                # The assignment keeps most of the other clues' answers from this one.
+                shares = dict.fromkeys(keys, 0.5) | {key: ABSENT_SHARE}
+                gone = {own for own, share in shares.items() if rng.random() < share}
                 kept = [at for at, find in enumerate(finds) if find.key not in gone]
                 own_keys = [finds[at].key for at in kept]
                 choices[kind].append(
                     (rows[kept], own_keys.index(key) if key in own_keys else -1)
                 )
-    _write(
-        CLUES,
-        {kind: _named(names[kind], fit_choices(own)) for kind, own in choices.items()},
-    )
+    fitted = {kind: fit_choices(own) for kind, own in choices.items()}
+    _write(CLUES, {kind: _named(names[kind], own) for kind, own in fitted.items()})
 
 
 class _Remembering:
@@ -208,7 +156,6 @@ class _Remembering:
         return np.array([self._known[text] for text in texts])
 
 
-def main() -> None:
-    remembering = _Remembering()
-    fit_discovery(np.random.default_rng(1), remembering)
-    fit_clues(np.random.default_rng(2), remembering)
+def train(job: Job) -> None:
+    fit = fit_discovery if job.recipe.name == "discovery" else fit_clues
+    fit(job.rng(), _Remembering())

@@ -10,7 +10,14 @@ from sopaletras.ocr.crops import CROP_SIDE, GLYPH_SIDE, CellCutter
 from sopaletras.ocr.lines import legibility, read_lines
 from sopaletras.ocr.spelling import SURE
 from sopaletras.runtime.networks import LINES
-from sopaletras.values import SEVERAL, UNREADABLE, LatticeReading, Letters, Transcript
+from sopaletras.values import (
+    SEVERAL,
+    UNREADABLE,
+    Lattice,
+    LatticeReading,
+    Letters,
+    Transcript,
+)
 from sopaletras.values.letters import capitals, fold
 from sopaletras.values.lines import BLANK
 from sopaletras.values.lookalikes import as_kind
@@ -162,7 +169,7 @@ def _read(reading: LatticeReading, where: np.ndarray) -> list[Transcript]:
     """Each cell at the width at which it reads best."""
     if not where.any():
         return []
-    strips = _strips(reading, where)
+    strips = cell_strips(reading.grey, reading.lattice, where, LINES.manifest["height"])
     ways = []
     for stretch in STRETCHES:
         stretched = [cv2.resize(strip, None, fx=stretch, fy=1) for strip in strips]
@@ -170,41 +177,43 @@ def _read(reading: LatticeReading, where: np.ndarray) -> list[Transcript]:
     return [max(transcripts, key=legibility) for transcripts in zip(*ways, strict=True)]
 
 
-def _strips(reading: LatticeReading, where: np.ndarray) -> list[np.ndarray]:
-    """These cells, each cut out as a line of print."""
-    lattice, rows = reading.lattice, LINES.manifest["height"]
+def cell_strips(
+    grey: np.ndarray, lattice: Lattice, where: np.ndarray, rows: int
+) -> list[np.ndarray]:
+    """These cells, each cut out as a line of print, so many `rows` high."""
     if lattice.from_boxes:
         lattice = replace(
-            lattice, glyph=(lattice.glyph[0], _letter_height(reading, where))
+            lattice, glyph=(lattice.glyph[0], _letter_height(grey, lattice, where))
         )
     span = np.minimum(np.multiply(lattice.glyph, TOKEN_REACH), WITHIN_RULES)
     scale = rows / (TOKEN_REACH[1] * lattice.letter_size[1])
     size = np.round(span * lattice.pitch * scale).clip(1, (8 * rows, rows)).astype(int)
     inks = (
         cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
-        for ink in _inks(reading, where, span)
+        for ink in _inks(grey, lattice, where, span)
     )
     return [_as_strip(ink, rows) for ink in inks]
 
 
-def _inks(reading: LatticeReading, where: np.ndarray, span: np.ndarray) -> np.ndarray:
+def _inks(
+    grey: np.ndarray, lattice: Lattice, where: np.ndarray, span: np.ndarray
+) -> np.ndarray:
     """A square for each of these cells, from 0 to 1.
 
     `span` is how much of a cell it shows, across and down.
     """
-    lattice = reading.lattice
     wide = replace(
         lattice,
         glyph=tuple(span * GLYPH_SIDE / CROP_SIDE),
         offsets=lattice.offsets * (0, 1),
     )
-    squares = CellCutter(reading.grey, lattice).squares(wide, where, 2 * CROP_SIDE)
+    squares = CellCutter(grey, lattice).squares(wide, where, 2 * CROP_SIDE)
     return _wide_ink(squares).clip(0, 1)
 
 
-def _letter_height(reading: LatticeReading, where: np.ndarray) -> float:
+def _letter_height(grey: np.ndarray, lattice: Lattice, where: np.ndarray) -> float:
     """In cells. A lattice that was found by its boxes has not measured its letters."""
-    inks = _inks(reading, where, np.full(2, CLEAR_OF_RULES))
+    inks = _inks(grey, lattice, where, np.full(2, CLEAR_OF_RULES))
     inked_shares = (inks.max(2) > 0.5).mean(1)
     return max(CLEAR_OF_RULES * float(np.median(inked_shares)), LEAST_LETTER)
 

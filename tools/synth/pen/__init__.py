@@ -1,3 +1,1 @@
-"""Pupils' marks: what a hand decides to mark, the strokes that it makes, and the ink
-that they leave.
-"""
+"""A pupil's marks: what a hand chooses to mark, its strokes, and their ink."""

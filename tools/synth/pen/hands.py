@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sopaletras.values import DIRECTIONS, Cell
-from tools.synth.words import pick, weighted
+from tools.synth.texts.words import pick, weighted
 
 TOOLS = {
     "loop": 5,

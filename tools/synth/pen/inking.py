@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from tools.synth.pen import strokes
 from tools.synth.pen.hands import Hand, Run, Work
-from tools.synth.words import pick
+from tools.synth.texts.words import pick
 
 SUBPIXEL_BITS = 4
 DARK_GROUND = 110  # grey level

@@ -7,7 +7,7 @@ other.
 import numpy as np
 from numpy.random import Generator
 
-from tools.synth.words import pick
+from tools.synth.texts.words import pick
 
 SPACING = 0.12  # cells between the points of a path
 

@@ -1,0 +1,1 @@
+"""What handling, light, lenses and scanners make of a sheet."""

@@ -1,0 +1,1 @@
+"""What pages say: their words, puzzles, riddles and tables."""
