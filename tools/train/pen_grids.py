@@ -30,7 +30,7 @@ BORDER = 1.7  # cells, from the picture's edge to the first centre
 UNMARKED_SHARE = 0.12
 PACKED_SHARE = 0.2
 CRUMPLED_SHARE = 0.06
-WORN_LINES = (0,) * 8 + (1, 1, 2)
+WORN_LINES = (0,) * 6 + (1, 1, 2)
 MEDIA = {"screenshot": 2.5, "photo": 4, "scan": 2, "copy": 0.9}
 
 Example = tuple[np.ndarray, np.ndarray]  # a picture, and len(TRACES) x SIDE x SIDE
@@ -153,7 +153,7 @@ def _worn(pixels: np.ndarray, centres: np.ndarray, rng: Generator) -> np.ndarray
             0, 0.2 * cell, 2
         )
         angle = pick(rng, (0, np.pi / 2, np.pi, -np.pi / 2)) + rng.normal(0, 0.012)
-        kind = weighted(rng, {"streak": 2, "crease": 3, "shadow": 1.5})
+        kind = weighted(rng, {"streak": 4.5, "crease": 3, "shadow": 1.5})
         if kind == "streak":
             pixels = wear.streak(pixels, rng, point, angle)
         elif kind == "crease":

@@ -23,11 +23,14 @@ def _distances(picture: np.ndarray, point: np.ndarray, angle: float) -> np.ndarr
 def streak(
     picture: np.ndarray, rng: Generator, point: np.ndarray, angle: float
 ) -> np.ndarray:
-    """The thin line that dirt on a feeder's glass draws along the whole scan."""
-    profile = np.exp(
-        -((_distances(picture, point, angle) / rng.uniform(0.5, 1.8)) ** 2)
-    )
-    return picture * (1 - rng.uniform(0.25, 0.9) * profile)
+    """The line that dirt on a feeder's glass draws along the whole scan.
+
+    Dirt under one colour's sensor draws a coloured one.
+    """
+    width = rng.uniform(0.5, rng.choice((1.8, 3.5)))  # pixels
+    profile = np.exp(-((_distances(picture, point, angle) / width) ** 2))
+    hue = np.float32(rng.uniform(0.2, 1, 3)) if rng.random() < 0.3 else 1
+    return picture * (1 - rng.uniform(0.25, 1) * hue * profile)
 
 
 def crease(

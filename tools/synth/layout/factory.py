@@ -53,6 +53,9 @@ TWISTS = {
     "menus": 0.12,
     "drawings": 0.2,
     "thumb": 0.1,
+    "cramped": 0.06,
+    "halves": 0.1,
+    "quoted": 0.5,
 }
 
 

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from sopaletras.classroom.setter.levels import LEVELS
 from sopaletras.solver.conventions import as_printed
-from sopaletras.values import NO_CELL, WILDCARD
+from sopaletras.values import NO_CELL, WILDCARD, Place
 from sopaletras.values.alphabets import ALPHABETS
 from sopaletras.values.letters import capitals, fold
 from tools.synth.texts import puzzle
@@ -33,6 +33,7 @@ VARIANTS = ("bent", "wildcards", "syllables", "digraphs")
 # Words of a page's other print, which its grid may spell too.
 LURES = "AND THE NE SE SW WORD NAME FIND LAS SOPA ALL CAN FUN ONE PLAY HINT HOME"
 WORDED = ("usual", "round")  # the kinds of grid whose list is like any other
+PARTED = ("run-on", "row", "chips", "captions")  # lists that show where an entry ends
 
 
 class Lettering(NamedTuple):
@@ -91,6 +92,8 @@ def make_content(
     truth = _finished(rng, truth, kind, variant)
 
     hidden.sort(key=pick(rng, (lambda pair: fold(pair[0]), lambda _: 0)))
+    if "halves" in twists and kind == "usual" and form in PARTED:
+        truth, hidden = _with_halves(truth, hidden)
     listed = _with_faults(rng, hidden, spare, form) if kind in WORDED else hidden
     listed = (
         with_slips(rng, listed) if "slips" in twists and kind == "usual" else listed
@@ -203,6 +206,20 @@ def _finished(rng: Generator, truth: Truth, kind: str, variant: str) -> Truth:
             for at, old in enumerate(rows[edge], 1)
         )
     return replace(truth, rows=tuple(rows))
+
+
+def _with_halves(truth: Truth, hidden: list[Pair]) -> tuple[Truth, list[Pair]]:
+    """An entry of two words becomes two entries, which the grid spells in a row."""
+    for at, (entry, other) in enumerate(hidden):
+        halves, cells = entry.split(), truth.words[entry].cells
+        if len(halves) == 2 and min(map(len, halves)) > 2:
+            cut = len(fold(halves[0]))
+            places = map(Place.through, (cells[:cut], cells[cut:]))
+            words = truth.words | dict(zip(halves, places, strict=True))
+            pairs = [*hidden[:at], *((own, other) for own in halves), *hidden[at + 1 :]]
+            if len({fold(word) for word, _ in pairs}) == len(pairs):
+                return replace(truth, words=words), pairs
+    return truth, hidden
 
 
 def _with_faults(
