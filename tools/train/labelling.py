@@ -51,6 +51,8 @@ MIN_ENTRIES = 4  # of a page that loses any
 MEDIA = {"pdf": 1.2, "screenshot": 3.4, "thumbnail": 1, "copy": 0.3, "scan": 0.8}
 MEDIA |= {"photo": 2.2, "harsh": 0.3, "soft": 0.5}
 MARKED_SHARE = 0.05  # of the pages
+# Of the lists of one puzzle, and of several: they are shown as if on the facing page.
+BORROWED_SHARES = (0.07, 0.3)
 MAX_OFFSET = 1.5  # in cells, between the middle of a grid as it is and as it was read
 
 
@@ -118,7 +120,8 @@ def collect(page: Page, rng: Generator) -> list[RoleSample]:
         own_rules = Rules(content.neighbours, content.spelt_out, NO_CELL * has_blanks)
         evidence = Evidence(Board(grid, own_rules if rng.random() < 0.75 else Rules()))
         others = [Evidence(Board(own)) for own in grids if own and own is not grid]
-        setting = Setting(evidence, others, bool(others) or rng.random() > 0.07)
+        is_borrowed = rng.random() < BORROWED_SHARES[bool(others)]
+        setting = Setting(evidence, others, not is_borrowed)
         examples.append(_example(lines, setting, page, content.number))
     return examples
 
