@@ -8,6 +8,8 @@ from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.batch.book.repeats import GridIndex, Seen
+from sopaletras.detection.grid import lattices
+from sopaletras.detection.grid.growth import Patch
 from sopaletras.detection.grid.lattices import Finder
 from sopaletras.detection.grid.views import VIEWS
 from sopaletras.ocr.cells import holds_letters
@@ -19,6 +21,7 @@ from tools.synth.camera.lens import photograph, window
 from tools.synth.camera.shots import smudged
 from tools.synth.layout.plain import FONTS, Style, plain_page, typeset
 from tools.synth.texts.puzzle import Truth, make_puzzle
+from tools.synth.texts.words import common_words
 
 PLAIN = Style(letter=22, rules="none", furniture=False)
 ROUND = ("VOODOO", "MAGICW", "KSPELL", "WITCHB", "TCHARM", "HWANDZ")
@@ -196,6 +199,21 @@ def test_piece_of_a_grid_that_is_past_the_limit_is_not_solved():
     sheet = typeset(make_puzzle(rng(), (201, 201), 20), replace(PLAIN, letter=11))
     (result,) = sopaletras.solve(sheet.pixels)
     assert (result.puzzles, "past the limit" in result.message) == ((), True)
+
+
+def test_prose_is_passed_over_once_it_is_known(monkeypatch):
+    seeds = []
+    monkeypatch.setattr(
+        lattices, "Patch", lambda *own, **more: seeds.append(1) or Patch(*own, **more)
+    )
+    words = rng().choice(common_words("en")[:3000], (60, 13))
+    picture = Image.new("L", (1400, 1900), 255)
+    ImageDraw.Draw(picture).text(
+        (90, 90), "\n".join(map(" ".join, words)), 0, font_of(FONTS[1], 15), spacing=8
+    )
+    (result,) = sopaletras.solve(np.asarray(picture))
+    assert result.status == "no_puzzle"
+    assert len(seeds) < 20
 
 
 def test_halftone_dots_are_no_letters_so_their_lattice_is_not_grown():

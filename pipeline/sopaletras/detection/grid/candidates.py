@@ -16,6 +16,7 @@ from sopaletras.detection.grid.judge.scoring import (
     judge,
 )
 from sopaletras.detection.grid.lattices import PROBE_CELLS, Finder, Proposal
+from sopaletras.detection.grid.prose import Prose
 from sopaletras.detection.grid.views import View, views_for
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE, TooManyCellsError
 from sopaletras.values import SEVERAL
@@ -137,11 +138,12 @@ class _Search:
     def __init__(self, region: Region | None, probe: Probe) -> None:
         self.found: list[Candidate] = []
         self.cells_read = 0
-        self._region, self._probe = region, probe
+        self._region, self._probe, self._prose = region, probe, Prose()
         self._is_close = self._tried_boxes = False
 
     def look(self, grey: np.ndarray, view: View) -> None:
-        finder = Finder(grey, replace(view, is_close=self._is_close), self._region)
+        view = replace(view, is_close=self._is_close)
+        finder = Finder(grey, view, self._region, self._prose)
         whole = list[Candidate]()
         self._tried_boxes |= view.glyphs == "boxes"
         for proposal in finder:

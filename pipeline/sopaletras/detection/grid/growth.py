@@ -171,7 +171,7 @@ class Patch:
 
         Thin parts come last, since chance makes them too.
         """
-        proven, thin_steps = False, 0
+        proven, thin_steps = self.known.sum() > TRIAL_CELLS, 0
         while max(self.cells.shape) <= MAX_SIDE and self.known.sum() < most:
             if not (self._step(support=2) or (proven and self._change_step())):
                 thin_steps += 1

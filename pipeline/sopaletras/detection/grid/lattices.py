@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sopaletras.detection.grid.growth import EMPTY, FULL, SLACK, VOUCHED, Patch
+from sopaletras.detection.grid.prose import PROSE_CELLS, Prose
 from sopaletras.detection.grid.seeds import find_seeds, find_sparse_seeds
 from sopaletras.detection.grid.surface import Surface
 from sopaletras.detection.grid.views import View, view_glyphs
@@ -103,10 +104,13 @@ class Finder:
         grey: np.ndarray,
         view: View,
         region: tuple[int, int, int, int] | None = None,
+        prose: Prose | None = None,
     ) -> None:
         self._view, self._region = view, region or (0, 0, grey.shape[1], grey.shape[0])
         left, top, right, bottom = self._region
-        self._glyphs = view_glyphs(grey[top:bottom, left:right], view)
+        glyphs = view_glyphs(grey[top:bottom, left:right], view)
+        self._prose = prose or Prose()
+        self._glyphs = glyphs.only(~self._prose.covers(glyphs))
         self._scale = np.divide(
             self._glyphs.labels.shape[::-1], (right - left, bottom - top)
         )
@@ -122,7 +126,12 @@ class Finder:
             if tried[seed.glyphs[0]] or (seed.is_tight and self.roomy_only):
                 continue
             patch = Patch(glyphs, index, seed, sparse=sparse)
-            is_regular = patch.grow(PROBE_CELLS)
+            is_regular = patch.grow(PROSE_CELLS)
+            if not sparse and self._prose.takes(patch, index):
+                tried |= self._prose.covers(glyphs)
+                is_regular = False
+            elif patch.known.sum() >= PROSE_CELLS:
+                is_regular = patch.grow(PROBE_CELLS)
             # Even a heart fills more of its box.
             is_text = seed.is_tight and patch.known[1:-1, 1:-1].mean() < FULL / 2
             if is_regular and patch.known.sum() >= MIN_GLYPHS and not is_text:

@@ -44,8 +44,8 @@ VIEWS = (
     View(1500, 11, share=0.62),  # tiles, patterned paper, blur that joins letters
     View(640, glyphs="smudges"),  # out of focus
     View(1500, channel="hue"),  # grey on cyan, red on green, or pastel on white
-    View(1500, glyphs="sparse"),  # answers with no filler
     View(3000, 17),  # tiny print
+    View(1500, glyphs="sparse"),  # answers with no filler
     View(1500, 11, light=True, channel="darkest"),  # white letters on coloured tiles
     View(1500, 15, share=0.35, glyphs="boxes"),  # letters that touch their rules
 )

@@ -27,6 +27,10 @@ class Glyphs:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def only(self, kept: np.ndarray) -> "Glyphs":
+        each = (self.ids, self.boxes, self.areas, self.centres, self.sizes)
+        return Glyphs(self.labels, self.count, *(own[kept] for own in each))
+
     def pixels(self, index: int) -> np.ndarray:
         left, top, width, height = self.boxes[index]
         rows, columns = np.nonzero(
@@ -88,12 +92,7 @@ def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Gly
         ),
         axis=1,
     )
-    kept = strengths > GHOST_SHARE * rivals[:, -2]
-    return Glyphs(
-        glyphs.labels,
-        glyphs.count,
-        *(field[kept] for field in list(vars(glyphs).values())[2:]),
-    )
+    return glyphs.only(strengths > GHOST_SHARE * rivals[:, -2])
 
 
 class Neighbours:
