@@ -1,6 +1,7 @@
 """A picture may hold several sheets."""
 
 import csv
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from tools.synth.camera.spreads import (
     open_book,
     taken,
 )
-from tools.synth.layout.plain import Style, book_page, draw_list
+from tools.synth.layout.plain import Style, book_page, draw_list, typeset
 from tools.synth.texts.puzzle import Truth, make_puzzle
 
 TITLES = ("Harbour", "Meadow", "Orchard", "Village")
@@ -115,6 +116,26 @@ def test_list_on_the_facing_page_is_found_and_marked_there(list_side):
     ]
     assert (found(puzzle), puzzle.folio) == (keys(TRUTHS[0].words), "14")
     assert all(word.box for word in puzzle.words)
+
+
+def test_four_small_grids_get_their_own_lists_from_the_facing_page():
+    style = Style(letter=19, furniture=False, list_size=1)
+    grids, lists = np.full((2, *page(0).shape), 255, np.uint8)
+    for at, truth in enumerate(TRUTHS):
+        own = replace(style, title=f"Puzzle {at + 1}")
+        entries = [own.title, *truth.words]
+        parts = (
+            typeset(truth, replace(own, list_at="none")).pixels,
+            np.array(draw_list(entries, own, 0)),
+        )
+        top, left = np.multiply(divmod(at, 2), grids.shape[:2]) * 45 // 100 + 70
+        for sheet, part in zip((grids, lists), parts, strict=True):
+            sheet[top : top + len(part), left : left + part.shape[1]] = part
+    (result,) = sopaletras.solve(open_book(grids, lists, Binding()))
+    assert [(own.sheet, own.grid, found(own)) for own in result.puzzles] == [
+        (1, truth.rows, keys(truth.words)) for truth in TRUTHS
+    ]
+    assert result.status == "solved"
 
 
 def test_key_proof_and_report_name_the_printed_page(sopa):

@@ -13,7 +13,7 @@ import numpy as np
 
 from sopaletras.detection.sheets.seams import Seam
 from sopaletras.detection.sheets.seen import SeenSheet, is_print
-from sopaletras.solver.entries.titles import folio_of
+from sopaletras.solver.entries.titles import caption_of, folio_of
 from sopaletras.stages.name_line import name_labels
 from sopaletras.values import Flat
 
@@ -26,9 +26,9 @@ ACROSS, DOWN = 0, 1
 def pages_of_copy(sheet: SeenSheet, *, is_pile: bool) -> list[SeenSheet]:
     """Its two or four pages, or else the sheet itself.
 
-    In a pile, each name line is another pupil's.
+    In a pile, each name line is another pupil's. A page that is bound is no copy.
     """
-    if sheet.flat is None:
+    if sheet.flat is None or sheet.outline.fold:
         return [sheet]
     for halves in _halvings(sheet, ACROSS):
         columns = [_stacked_pages(half, is_pile=is_pile) for half in halves]
@@ -71,7 +71,10 @@ def _are_pages(halves: Sequence[SeenSheet], *, is_pile: bool) -> bool:
 
 
 def _folio(sheet: SeenSheet) -> str:
-    return folio_of(sheet.grids, sheet.lines, ()) or ""
+    """A number that stands right by a grid is the puzzle's."""
+    folio = folio_of(sheet.grids, sheet.lines, ())
+    captions = (caption_of(grid, sheet.lines) for grid in sheet.grids)
+    return folio if folio and folio not in captions else ""
 
 
 def _folio_step(halves: Sequence[SeenSheet]) -> int | None:
