@@ -130,7 +130,7 @@ def _choice_losses(
 def _loss(network: RoleModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
     scores, roles, owners, faults = _run(network, batch)
     scores = scores + LOST_END_LOAN * batch["is_completed"]
-    is_riddle = batch["roles"] >= ROLES.index(RIDDLES[0])
+    is_riddle = torch.isin(batch["roles"], torch.tensor([*map(ROLES.index, RIDDLES)]))
     may_own = torch.where(
         is_riddle[..., None], is_riddle[:, None], ~batch["may_be_none"][:, None]
     )
