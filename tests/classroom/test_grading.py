@@ -6,11 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pypdfium2
+import pytest
 from PIL import Image, ImageDraw
 
 import sopaletras
 from sopaletras.values.letters import fold
-from tests.support import SAMPLES, encoded, keys, page, rng, solve_one, worksheet
+from tests.support import SAMPLES, encoded, found, keys, page, rng, solve_one, worksheet
+from tools.synth.camera import damage
+from tools.synth.camera.wear import streak
 from tools.synth.classes import class_sheet, worked_class, worked_sheet
 from tools.synth.pen.hands import TOOLS, random_hand
 
@@ -59,6 +62,19 @@ def test_rules_tints_and_shadows_are_no_marks():
     assert len(words) > 40
     assert [word for word in words if word.marked and not word.mark_doubtful] == []
     assert sum(word.marked for word in words) <= 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_feeders_streak_along_a_word_is_no_mark(seed):
+    truth, sheet = page(seed, (12, 12), 10)
+    ends = [np.subtract(own.cells, 1)[[0, -1]] for own in truth.words.values()]
+    first, last = sheet.centres[
+        tuple(next(own for own in ends if 0 in own[0] - own[1]).T)
+    ]
+    angle = np.arctan2(*(last - first)[::-1])
+    scan = streak(np.float32(sheet.pixels), rng(seed), first + seed - 3, angle)
+    (result,) = sopaletras.grade(damage.to_bytes(scan))
+    assert (found(result.puzzles[0]), marked(result)) == (keys(truth.words), set())
 
 
 def test_command_gives_scores_a_table_and_a_graded_copy(sopa):

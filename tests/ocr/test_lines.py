@@ -7,9 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from sopaletras.ocr import engines
-from sopaletras.ocr.lines import read_lines
-from sopaletras.values import Transcript
 from tests.support import font_of, rng, solve_one
 from tools.synth.layout.plain import FONTS, Style, typeset
 from tools.synth.texts.puzzle import make_puzzle
@@ -101,21 +98,3 @@ def test_close_lines_follow_the_curl_and_lend_each_other_no_accents():
 def test_entries_on_the_edge_of_a_shadow_are_kept():
     light = np.interp(np.arange(WIDTH), (150, 180), (0.55, 1))[:, None]
     assert listed((np.asarray(column()) * light).astype(np.uint8)) == sorted(WORDS)
-
-
-def test_last_letter_that_the_reader_passed_over_is_read_at_a_second_look(monkeypatch):
-    looks = []
-
-    def blind_at_first(pictures, script):
-        looks.append(len(pictures))
-        transcripts = read_lines(pictures, script)
-        return (
-            transcripts if len(looks) > 1 else [without_end(own) for own in transcripts]
-        )
-
-    def without_end(transcript):
-        kept = transcript.runs[-2].start if transcript.text == "paraguas" else None
-        return Transcript(transcript.steps[:kept], transcript.positions[:kept])
-
-    monkeypatch.setattr(engines, "read_lines", blind_at_first)
-    assert listed(column()) == sorted(WORDS)

@@ -117,11 +117,11 @@ def test_good_wish_under_the_list_is_no_entry():
     assert solved(rows, [*words, "Good luck!"]) == [(word, True) for word in words]
 
 
-def test_word_that_breaks_after_its_first_letter_is_not_found_short_in_silence():
+def test_word_that_breaks_after_its_first_letter_is_one_entry():
     reading = reading_of(ROWS, ["G", "UITARRA", *OTHERS])
     (result,) = solve_pages("page", [reading], SolveOptions())
     words = [word.word.replace(" ", "") for word in result.puzzles[0].words]
-    assert words == ["GUITARRA", *OTHERS] or result.warnings
+    assert words == ["GUITARRA", *OTHERS]
 
 
 def test_gap_between_two_letters_is_no_look_alike_of_a_letter():

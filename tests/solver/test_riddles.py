@@ -199,8 +199,9 @@ def test_singulars_with_lines_to_write_on_all_get_their_plurals():
     assert found(result.puzzles[0]) == set(plurals.values())
 
 
-def test_absent_entry_with_a_line_to_write_on_is_not_dropped_in_silence():
+def test_absent_entry_with_a_line_to_write_on_is_reported():
     words = ["caballo", "barco", "tiburón", "perro", "conejo"]
     reading = reading_of(ROWS, [f"{word} ____________" for word in words])
     (result,) = solve_pages("page", [reading], SolveOptions())
-    assert result.status == "partial" or result.warnings
+    assert result.status == "partial"
+    assert [word.word for word in result.puzzles[0].words] == words

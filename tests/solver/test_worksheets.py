@@ -57,9 +57,7 @@ def test_decorated_worksheet_gives_its_entries(twist, seed):
     (result,) = sopaletras.solve(data)
     puzzle = result.puzzles[0]
     assert found(puzzle) == keys(content.truth.words)
-    # One that the grid lacks has only its looks to tell it from a note.
-    is_whole = keys(word.word for word in puzzle.words) == keys(content.words)
-    assert is_whole or "list_doubtful" in result.warnings
+    assert keys(word.word for word in puzzle.words) == keys(content.words)
 
 
 def test_answer_with_an_empty_cell_between_its_words_is_found_whole():
@@ -168,6 +166,18 @@ def test_smudged_entry_gets_a_warning_and_a_frame():
     assert set(result.warnings) & {"list_unread", "list_doubtful", "list_gap"}
     (frame,) = (mark.outline for mark in page_marks(result) if mark.colour == WARNING)
     assert np.abs(frame.mean(0) - ((left + right) / 2, (top + foot) / 2)).max() < 12
+
+
+def test_list_that_is_too_blurred_to_read_says_so_and_is_not_solved():
+    words = [*WORDS, "tortuga", "ballena", "jirafa", "mono"]
+    truth = make_puzzle(rng(), (12, 12), words)
+    pixels = typeset(truth, Style(letter=22, list_at="right", list_size=0.6)).pixels
+    (left, top), *_ = solve_one(pixels).words[0].box
+    area = np.s_[int(top) - 6 :, int(left) - 15 :]
+    pixels[area] = damage.blur(pixels[area], 4)
+    (result,) = sopaletras.solve(pixels)
+    assert result.status != "solved"
+    assert result.warnings == ("list_illegible",)
 
 
 def test_list_cut_between_two_lines_gets_a_warning():

@@ -34,7 +34,7 @@ from tools.train.lost_print import (
     without_an_entry,
 )
 
-ROLES = ("entry", "note", "heading", "instruction", "furniture", *RIDDLES)
+ROLES = ("entry", "note", "heading", "instruction", "furniture", *RIDDLES, "title")
 # No hypothesis has its entry's text; an entry beside it has no span at all.
 FAULTS = ("misread", "gap")
 IGNORED = -100
@@ -100,10 +100,8 @@ def collect(page: Page, rng: Generator) -> list[RoleSample]:
     letter = rng.uniform(9, 15) * (medium in ("scan", "photo", "harsh"))
     hand = random_hand(rng) if rng.random() < MARKED_SHARE else None
     picture = take(page, rng, medium, letter, hand=hand)
-    reading, page = (
-        read_page(Source("page", picture.data), 1, ReadOptions()),
-        picture.page,
-    )
+    source, page = Source("page", picture.data), picture.page
+    reading = read_page(source, 1, ReadOptions(asks_solver=False))
     lines, entries = reading.lines, _entry_lines(reading.lines, page)
     if (lose := weighted(rng, LOSSES)) and len(entries) >= MIN_ENTRIES:
         lines = lose(lines, entries, rng)

@@ -91,7 +91,7 @@ def run_options(
     return picked(
         RunOptions,
         given,
-        read=read,
+        read=replace(read, sought=solve.words or ()),
         solve=solve,
         draw=picked(DrawOptions, given) if marking else RunOptions.draw,
         pages=None if pages is None else parse_pages(pages),

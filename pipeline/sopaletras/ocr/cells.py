@@ -29,6 +29,17 @@ OTHER_CROPS = (
     (1 / WIDER, 1, 0),
     (WIDER, 1, 1.4),
 )
+# For a cell in dispute: a factor on its glyph's size, and a shift across and down, in
+# glyphs. A letter that touches a rule is cut off centre, and may surely read as another.
+CLOSE_CROPS = (
+    *(
+        (size, across, 0)
+        for size in (1, RESIZING)
+        for across in (-0.4, -0.2, 0, 0.2, 0.4)
+    ),
+    *((1, 0, down) for down in (-0.2, 0.2)),
+)
+SURE_CROP_POWER = 4  # a crop counts by its confidence, to this power
 # Of a stroke's darkness: a crop with nothing darker near its middle is paper.
 BARE = 0.3
 MIDDLE = slice(CROP_SIDE // 5, -CROP_SIDE // 5)
@@ -248,3 +259,26 @@ def _averaged(reading: LatticeReading, which: np.ndarray) -> Outputs:
     weights = (weights / weights.sum(0))[..., None]
     logs = (np.log(np.array(own) + 1e-12) for own in zip(*runs, strict=True))
     return [softmax((own * weights).sum(0)) for own in logs]
+
+
+def read_closely(
+    reading: LatticeReading, cells: np.ndarray, where: np.ndarray
+) -> dict[str, float]:
+    """One cell's share of each letter, over many crops. `cells` are the whole grid's."""
+    lattice = reading.lattice
+    cutter, crops = CellCutter(reading.grey, lattice), []
+    for size, *shift in CLOSE_CROPS:
+        steps = np.multiply(shift, lattice.glyph)
+        centres = lattice.centres + np.tensordot(steps, lattice.steps, 1)
+        moved = replace(_resized(lattice, size, size), centres=centres)
+        crops.append(cutter.ink(moved, where))
+    shapes, marks, _, looks = _run(np.concatenate(crops))
+    # The other cells tell the page's case, and how each letter looks on it.
+    own = (reading.shapes, reading.marks, reading.looks)
+    pairs = zip(own, (shapes, marks, looks), strict=True)
+    shapes, marks, looks = (np.vstack([old[cells.ravel()], new]) for old, new in pairs)
+    typical = np.arange(len(shapes)) < cells.sum()
+    letters = spell(shapes, marks, looks, typical, reading.letters.script)[0]
+    shares = letters.probabilities[~typical]
+    mean = np.average(shares, 0, shares.max(1) ** SURE_CROP_POWER + 1e-9)
+    return dict(zip(letters.alphabet, mean.tolist(), strict=True))

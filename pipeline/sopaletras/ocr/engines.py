@@ -18,8 +18,6 @@ from sopaletras.values.options import Ocr
 class Reader(Protocol):
     """It says what the cells hold, once the built-in network has found them."""
 
-    looks_twice: bool  # it is quick enough to read a doubtful line again
-
     @property
     def line_height(self) -> int:
         """Of the strips that it reads, in pixels."""
@@ -33,8 +31,6 @@ class Reader(Protocol):
 
 
 class BuiltinReader:
-    looks_twice = True
-
     @property
     def line_height(self) -> int:
         return LINES.manifest["height"]

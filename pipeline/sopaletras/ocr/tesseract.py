@@ -43,7 +43,6 @@ Sighting = tuple[str, float, float, float]  # character, x, y, confidence
 
 
 class TesseractReader:
-    looks_twice = False
     line_height = CROP_SIDE
 
     def __init__(self, alphabet: str) -> None:

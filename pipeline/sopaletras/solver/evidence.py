@@ -37,6 +37,7 @@ class Evidence:
     def __init__(self, board: Board) -> None:
         self.board = board
         self._exact: dict[str, float | None] = {}
+        self.guesses: dict[str, float | None] = {}  # of the spellings that it lacks
 
     @cached_property
     def walker(self) -> Walker:
@@ -102,8 +103,11 @@ class Evidence:
             or len(self.board.codes) > MAX_WALKED_CELLS
         ):
             return self.exact(text)
-        odds = self._walked(self.board.spelling(text), only_exact=False)
-        return odds if odds is not None and odds > 0 else None
+        spelling = self.board.spelling(text)
+        if spelling not in self.guesses:
+            odds = self._walked(spelling, only_exact=False)
+            self.guesses[spelling] = odds if odds is not None and odds > 0 else None
+        return self.guesses[spelling]
 
 
 def choose_rules(

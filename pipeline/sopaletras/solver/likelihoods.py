@@ -1,5 +1,7 @@
 """How well each cell of a grid fits a letter, or several, against filler."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from sopaletras.solver.board import ABSENT, VOWELS, WALL, WILD, Board
@@ -36,9 +38,9 @@ class Likelihoods:
         doubtful = np.flatnonzero(
             may_be_misread & (self._doubts > 1 - CONFIDENT)
         ).tolist()
-        self._doubtful_texts = {
-            cell: fold_cell(board.cell_text(cell)) for cell in doubtful
-        }
+        self._doubtful = defaultdict(list)  # the cells, by what was read in them
+        for cell in doubtful:
+            self._doubtful[fold_cell(board.cell_text(cell))].append(cell)
         widest = max(map(len, board.several), default=1)
         self.widest = (
             max(widest, min(widest + 1, MAX_CELL_LETTERS)) if doubtful else widest
@@ -65,18 +67,12 @@ class Likelihoods:
             ratios, exact = (
                 self._of_letter(text) if len(text) == 1 else self._of_token(text)
             )
-            for cell, read in self._doubtful_texts.items():
-                if (
-                    not exact[cell]
-                    and (len(text) > 1 or len(read) > 1)
-                    and _is_like(fold(text), read)
-                ):
-                    odds = (
-                        1
-                        if read == UNREADABLE
-                        else LIKE_READING_ODDS * self._doubts[cell]
-                    )
-                    ratios[cell] = min(odds, 1 / self._board.frequencies[ABSENT])
+            most, key = 1 / self._board.frequencies[ABSENT], fold(text)
+            for read, cells in self._doubtful.items():
+                if (len(text) > 1 or len(read) > 1) and _is_like(key, read):
+                    odds = LIKE_READING_ODDS * self._doubts[cells]
+                    odds = np.minimum(1 if read == UNREADABLE else odds, most)
+                    ratios[cells] = np.where(exact[cells], ratios[cells], odds)
             with np.errstate(divide="ignore"):
                 self._fits[text] = np.log(ratios).astype(np.float32), exact
         return self._fits[text]

@@ -7,7 +7,6 @@ The two stages that need pixels run here, in a worker. Their reading can be save
 """
 
 from sopaletras.detection.scene import Scene
-from sopaletras.detection.sheets.binding import with_binding
 from sopaletras.detection.sheets.seen import SeenSheet, in_reading_order
 from sopaletras.ocr.cells import cell_probe
 from sopaletras.stages.sheet import SheetReader
@@ -26,7 +25,7 @@ def read_sheets(page: Page, options: ReadOptions) -> list[SeenSheet]:
     sheets = [reader.with_grids(sheet) for sheet in sheets]
     sheets = [reader.with_lines(sheet) for sheet in sheets]
 
-    # The print tells where a copy's pages part, and what a fold may hide.
-    sheets = reader.as_pages(sheets)
-    sheets = [with_binding(sheet, page, scene.sketch) for sheet in sheets]
+    # The print tells where a copy's pages part. Then the solver has a first try at
+    # each, and whatever it disputes is read again.
+    sheets = [reader.settled(sheet) for sheet in reader.as_pages(sheets)]
     return in_reading_order(sheets, scene.upright)

@@ -1,84 +1,93 @@
-"""Read a page's lines, and the doubtful ones again at other sizes.
+"""Before any verdict, read again the print and the cells that the solver disputes.
 
-The reader's sureness chooses among the cuts.
+What comes back is only a better reading. The solver then makes its usual choice.
 """
 
-from collections.abc import Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from sopaletras.detection.lines.flattening import FlatPage
-from sopaletras.detection.lines.strips import first_cuts, second_cuts
-from sopaletras.ocr.engines import Reader
-from sopaletras.ocr.lines import legibility
-from sopaletras.ocr.styles import along_ink
-from sopaletras.values import Strip, Transcript
-from sopaletras.values.pixels import Detection
+from sopaletras.detection.grid.judge.scoring import Candidate
+from sopaletras.detection.sheets.seen import SeenSheet
+from sopaletras.ocr.cells import read_closely
+from sopaletras.report.doubts import OF_CELLS
+from sopaletras.stages.disputes import Dispute, dispute_of, disputed_cells
+from sopaletras.stages.lines import LineReader
+from sopaletras.stages.other_lines import better_lines
+from sopaletras.values import LetterGrid, Page, Reading
+from sopaletras.values.options import ReadOptions
 
-DOUBTFUL_BELOW = 0.7  # the confidence in a line's worst character
-# In a line's pitch, from its end to the nearest character: there is room for another.
-UNREAD_END = 1.6
-SECOND_LOOK_LEAD = 0.5  # sure characters that another cut must gain
-MAX_SECOND_LOOKS = 30
-MIN_PLACES = 3  # characters
-ENTRY_LENGTHS = (2, 22)  # in heights of a capital
+# Of a close look at a cell, that the wanted letter must win. With less, it is misprinted.
+BORNE_OUT = 0.15
 
 
-class ReadStrip(NamedTuple):
-    strip: Strip
-    transcript: Transcript
-
-    @property
-    def legibility(self) -> float:
-        return legibility(self.transcript)
-
-
-def read_lines_twice(
-    flat: FlatPage, lines: Sequence[Detection], reader: Reader, script: str | None
-) -> list[ReadStrip]:
-    """The best reading of each line."""
-    rows = reader.line_height
-    read = _best_cuts([first_cuts(flat, line, rows) for line in lines], reader, script)
-    if not reader.looks_twice:
-        return read
-    doubtful = [
-        at for at, line in enumerate(lines) if _is_worth_a_second_look(line, read[at])
-    ]
-    doubtful = sorted(doubtful, key=lambda at: -lines[at].probability)[
-        :MAX_SECOND_LOOKS
-    ]
-    cuts = [second_cuts(flat, lines[at], read[at].strip.turn, rows) for at in doubtful]
-    for at, other in zip(doubtful, _best_cuts(cuts, reader, script), strict=True):
-        if other.legibility > read[at].legibility + SECOND_LOOK_LEAD:
-            read[at] = other
-    return read
-
-
-def _best_cuts(
-    lines: Sequence[list[Strip]], reader: Reader, script: str | None
-) -> list[ReadStrip]:
-    pictures = [strip.picture for cuts in lines for strip in cuts]
-    transcripts = iter(reader.read_lines(pictures, script))
-    options = [
-        list(map(ReadStrip, cuts, islice(transcripts, len(cuts)))) for cuts in lines
-    ]
-    return [max(own, key=lambda option: option.legibility) for own in options]
+def looked_again(
+    sheet: SeenSheet,
+    page: Page,
+    options: ReadOptions,
+    reader: LineReader | None,
+    finish: Callable[[SeenSheet], SeenSheet] = lambda sheet: sheet,
+) -> SeenSheet:
+    """`reader` read its lines. `finish` adds what the solver should know of a reading."""
+    first = finish(sheet)
+    if options.ocr == "tesseract":  # it is too slow
+        return first
+    # A blurred grid may spell anything, so it can dispute nothing.
+    notices = (notice.key for grid in sheet.grids for notice in grid.notices)
+    is_clear = set(notices).isdisjoint(OF_CELLS)
+    asks = reader and is_clear and options.asks_solver
+    dispute = _first_try(first, page) if asks else Dispute()
+    lines = better_lines(sheet, reader, dispute) if reader else sheet.lines
+    grids = sheet.grids
+    # A caller's own OCR has the last word on the cells, and so has a PDF's own text.
+    if (
+        is_clear
+        and not callable(options.ocr)
+        and (not page.layer or page.layer.scanned)
+    ):
+        sought = [*options.sought, *(entry.text for entry in dispute.lacking)]
+        grids = [_checked(own, sought, sheet.candidates, page) for own in grids]
+    is_same = lines is sheet.lines and [*map(id, grids)] == [*map(id, sheet.grids)]
+    return first if is_same else finish(replace(sheet, grids=grids, lines=lines))
 
 
-def _is_worth_a_second_look(line: Detection, read: ReadStrip) -> bool:
-    is_doubtful = min(
-        read.transcript.confidences, default=1
-    ) < DOUBTFUL_BELOW or _stops_short(read)
-    return is_doubtful and ENTRY_LENGTHS[0] < line.length < ENTRY_LENGTHS[1]
+def _first_try(sheet: SeenSheet, page: Page) -> Dispute:
+    grids, lines = tuple(sheet.grids), tuple(sheet.lines)
+    reading = Reading(page.number, page.width, page.height, page.unit, grids, lines)
+    return dispute_of(reading)
 
 
-def _stops_short(read: ReadStrip) -> bool:
-    """Whether the detector saw print beyond the characters that were read."""
-    places = along_ink(read.strip, read.transcript).places
-    if len(places) < MIN_PLACES:
-        return False
-    return bool(
-        max(places[0], 1 - places[-1]) > UNREAD_END * np.median(np.diff(places))
-    )
+def _checked(
+    grid: LetterGrid, sought: Sequence[str], found: Sequence[Candidate], page: Page
+) -> LetterGrid:
+    """A cell keeps its first reading unless a close look bears the word out."""
+    for (row, column), letter in disputed_cells(grid, sought).items():
+        assert grid.centres is not None and grid.probabilities is not None
+        cell = (row - 1, column - 1)
+        first = dict(zip(grid.alphabet, grid.probabilities[cell], strict=True))
+        shares = _close_look(grid.centres[cell], found, page)
+        if shares.get(letter, 0) > max(BORNE_OUT, first.get(letter, 1)):
+            grid = _with_shares(grid, cell, np.array([shares[own] for own in first]))
+    return grid
+
+
+def _close_look(
+    centre: np.ndarray, found: Sequence[Candidate], page: Page
+) -> dict[str, float]:
+    for candidate in found:
+        places = page.to_units(candidate.reading.lattice.centres).round(1)
+        if (where := (places == centre).all(2)).any():
+            return read_closely(candidate.reading, candidate.cells, where)
+    return {}
+
+
+def _with_shares(
+    grid: LetterGrid, cell: tuple[int, int], shares: np.ndarray
+) -> LetterGrid:
+    assert grid.probabilities is not None
+    probabilities, texts = grid.probabilities.copy(), grid.cells()
+    if shares.argmax() != probabilities[cell].argmax():
+        texts[cell] = grid.alphabet[shares.argmax()]
+    probabilities[cell] = shares
+    return replace(grid, probabilities=probabilities).with_cells(texts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,17 +19,18 @@ from sopaletras.detection.lines.flattening import (
     FlatPage,
     flatten_by_text,
 )
-from sopaletras.detection.lines.strips import cell_corners, find_lines
+from sopaletras.detection.lines.strips import cell_corners
 from sopaletras.detection.scene import Scene
+from sopaletras.detection.sheets.binding import with_binding
 from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.inputs.limits import MAX_PICTURED_SIDE, TooManyCellsError
 from sopaletras.ocr.engines import Reader, open_reader
 from sopaletras.ocr.lines import legibility
 from sopaletras.ocr.own import cell_crops, overruled
-from sopaletras.ocr.styles import along_ink, as_line
 from sopaletras.ocr.typeset import corrections
 from sopaletras.stages.copies import pages_of_copy
-from sopaletras.stages.second_look import read_lines_twice
+from sopaletras.stages.lines import LineReader
+from sopaletras.stages.second_look import looked_again
 from sopaletras.values import LetterGrid, Notice, Page, TextLine
 from sopaletras.values.options import Ocr, ReadOptions
 
@@ -40,6 +42,7 @@ class SheetReader:
     def __init__(self, scene: Scene, options: ReadOptions) -> None:
         self._scene, self._page, self._options = scene, scene.page, options
         self._reader = open_reader(options.ocr, options.alphabet)
+        self._line_readers: dict[FlatPage, LineReader] = {}
 
     def with_grids(self, sheet: SeenSheet) -> SeenSheet:
         """The sheet with its legible grids, and with why another is not among them."""
@@ -83,6 +86,19 @@ class SheetReader:
         shown = [page for page in pages if page.grids or page.notice or page.has_print]
         return shown if any(not page.outline.is_strip for page in shown) else pages
 
+    def settled(self, sheet: SeenSheet) -> SeenSheet:
+        """With what a fold may hide, and after a second look at what is in dispute."""
+        lines = self._line_readers[sheet.flat] if sheet.flat else None
+        bound = partial(with_binding, page=self._page, sketch=self._scene.sketch)
+        return looked_again(sheet, self._page, self._options, lines, bound)
+
+    def _lines_on(
+        self, flat: FlatPage, grids: Sequence[np.ndarray], script: str | None
+    ) -> list[TextLine]:
+        reader = LineReader(self._page, flat, grids, self._reader, script)
+        self._line_readers[flat] = reader
+        return reader.read(reader.detect())
+
     def _pages_of(self, sheet: SeenSheet) -> Iterator[SeenSheet]:
         """One whose grid was missed, or read badly, is read again alone."""
         scene = self._scene
@@ -105,7 +121,7 @@ class SheetReader:
             if candidate is largest or not candidate.is_like_a_list:
                 sure.append(corners)
         script = largest.reading.letters.script
-        lines = read_print(self._page, flat, sure, self._reader, script)
+        lines = self._lines_on(flat, sure, script)
         return replace(sheet, grids=grids, lines=lines, flat=flat)
 
     def _with_lines_alone(
@@ -114,7 +130,7 @@ class SheetReader:
         """`flats` are the ways up that it may be, tried until one reads well."""
         ways = []
         for flat in flats:
-            lines = read_print(self._page, flat, [], self._reader, None)
+            lines = self._lines_on(flat, [], None)
             ways.append(replace(sheet, lines=lines, flat=flat))
             if _legibility(ways[-1]) > UPRIGHT_LEGIBILITY * len(lines):
                 break
@@ -152,24 +168,3 @@ def read_grid(
         crops = cell_crops(candidate.reading, candidate.cells)
         letters = overruled(letters, candidate.cells[cells], crops, ocr)
     return as_grid(page, candidate, cells, letters)
-
-
-def read_print(
-    page: Page,
-    flat: FlatPage,
-    grids: Sequence[np.ndarray],
-    reader: Reader,
-    script: str | None,
-) -> list[TextLine]:
-    """The lines outside the cells of `grids`."""
-    read = read_lines_twice(flat, find_lines(flat, grids), reader, script)
-    strips = [strip for strip, _ in read]
-    transcripts = [along_ink(strip, transcript) for strip, transcript in read]
-    if page.layer:
-        transcripts = corrections.correct_lines(
-            transcripts, [page.to_units(strip.box) for strip in strips], page.layer
-        )
-    return [
-        as_line(page, strip, transcript)
-        for strip, transcript in zip(strips, transcripts, strict=True)
-    ]

@@ -34,10 +34,12 @@ from sopaletras.values import (
     Reading,
     Status,
     TextLine,
+    Word,
 )
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 
+ILLEGIBLE = "???"  # stands for an entry that was seen, and could not be read
 SURELY_BENDING = 4  # bent words; with fewer, the page is one to check
 
 
@@ -113,7 +115,12 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     printed = WordList()
     if reading.size:
         evidence = Evidence(Board(grid))
-        plain = read_list(evidence, others, reading.lines, options.paths, reading.size)
+        asked = (reading.lines, tuple(own.rows for own in others), options.paths)
+        if asked not in grid.lists:
+            grid.lists[asked] = read_list(
+                evidence, others, reading.lines, options.paths, reading.size
+            )
+        plain = grid.lists[asked]
         lines = lines_of(grid, others, reading.lines)
         printed = answer_page(evidence, plain, lines, options.meanings)
     if not (reading.written and (words := reading.written[at])):
@@ -200,9 +207,12 @@ def solve_grid(
     puzzle = replace(
         as_puzzle(placing, found), asked=words.asked, bending_inferred=bool(bent)
     )
+    notices += clue_notices(puzzle)
+    unread = (Word(ILLEGIBLE, box=box, clue=ILLEGIBLE) for box in words.illegible)
+    puzzle = replace(puzzle, words=(*puzzle.words, *unread))
     if options.marks and placing.board.grid.pen is not None:
         puzzle = with_marks(puzzle, placing.board.grid.pen)
-    return puzzle, notices + clue_notices(puzzle) + _mark_notices(puzzle)
+    return puzzle, notices + _mark_notices(puzzle)
 
 
 def _mark_notices(puzzle: Puzzle) -> list[Notice]:

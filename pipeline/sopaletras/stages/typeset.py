@@ -18,7 +18,8 @@ from sopaletras.ocr.typeset.grids import TypesetGrid, find_typeset_grids, rows_o
 from sopaletras.ocr.typeset.lines import InkMap, typeset_lines
 from sopaletras.ocr.typeset.sparse_grids import EMPTY
 from sopaletras.stages.copies import pages_of_copy
-from sopaletras.stages.sheet import read_print
+from sopaletras.stages.lines import LineReader
+from sopaletras.stages.second_look import looked_again
 from sopaletras.values import NO_CELL, LetterGrid, Page, TextLayer, TextLine
 from sopaletras.values.letters import fold
 from sopaletras.values.options import ReadOptions
@@ -50,10 +51,13 @@ def read_own_text(page: Page, options: ReadOptions) -> list[SeenSheet] | None:
     )
     if lines is None and not grids:
         return None
+    whole = SeenSheet(Outline.whole(page.grey.shape), grids=grids, flat=typeset.flat)
     if lines is None:
-        lines = read_print(page, typeset.flat, typeset.corners, reader, "latin")
-    outline = Outline.whole(page.grey.shape)
-    whole = SeenSheet(outline, grids=grids, lines=lines, flat=typeset.flat)
+        pixels = LineReader(page, typeset.flat, typeset.corners, reader, "latin")
+        whole = replace(whole, lines=pixels.read(pixels.detect()))
+        whole = looked_again(whole, page, options, pixels)
+    else:
+        whole = replace(whole, lines=lines)
     sheets = (
         [whole] if options.sheets == 1 else pages_of_copy(whole, is_pile=options.pile)
     )

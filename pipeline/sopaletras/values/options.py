@@ -59,6 +59,11 @@ class ReadOptions:
     pile: bool = False
     sheets: int | None = None  # in each picture; with None, the picture tells
     in_book: bool = False  # so a page with no grid may hold a neighbour's list
+    # The solver has a first try, and says what to read again. Its own training cannot
+    # ask it.
+    asks_solver: bool = True
+    # Typed words. Where a grid nearly spells one, its cells are looked at again.
+    sought: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_choice("ocr", None if callable(self.ocr) else self.ocr, ENGINES)

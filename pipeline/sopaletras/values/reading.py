@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -54,6 +56,14 @@ class LetterGrid:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])
+
+    @cached_property
+    def lists(self) -> dict[Hashable, Any]:
+        """The solver's memory of the lists that it has read against this very grid.
+
+        A worker reads one to see what is in dispute, and the run need not read it again.
+        """
+        return {}
 
     def cells(self) -> np.ndarray:
         """M x N: each cell's text."""

@@ -21,7 +21,7 @@ MIN_GLYPHS = 6  # that tell a direction
 SAME_WAY = 0.6  # radians, of the doubled angle
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FlatPage:
     grey: np.ndarray
     to_page: np.ndarray  # 3 x 3, from these pixels to those of Page.grey

@@ -23,12 +23,16 @@ LONG_LINE = 30  # in heights of a capital
 PROSE_LINES = 22
 # In heights of a capital, for a page: it bounds the time that a newspaper takes.
 READING_BUDGET = 6000
+PROSE_BUDGET = 2500  # of that, for long lines: a story that fills half a page
 MAX_COLUMNS = 16_000  # pixels, of a strip
 # Pixels of the page for one of a strip, from which the page is sampled twice as finely.
 ALIASING_STEP = 1.3
 EDGE_MARGIN = 1.5  # pixels of the page
 # Factors on a line's height and on its pitch.
 SECOND_SIZES = ((1.15, 1.15), (1.55, 0.8), (0.92, 0.85), (0.75, 1.25))
+LOST_END = 1.1  # characters, that the detector may leave off a line
+SLOPE_UNSURE = 3.5  # in heights of a capital: a shorter line's band hardly tells it
+SECOND_SLOPES = (-0.75, -0.35, 0.35, 0.75)
 # In letter sizes, from a border cell's centre to where other print may begin.
 LETTER_REACH = 0.65
 
@@ -55,7 +59,9 @@ def cell_corners(lattice: Lattice, cells: np.ndarray) -> np.ndarray:
     )
 
 
-def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
+def find_lines(
+    page: FlatPage, grids: Sequence[np.ndarray], zoom: float = 1
+) -> list[Detection]:
     """From the top. `grids` are the corners of every cell, in pixels of the page."""
     outlines = [page.on_flat(corners) for corners in grids]
     outside = page.own_pixels()
@@ -64,7 +70,7 @@ def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
             cv2.fillConvexPoly(outside, cell, 0)
     lines = [
         line
-        for line in detect_lines(page.grey, outside, page.grid_letter)
+        for line in detect_lines(page.grey, outside, page.grid_letter, zoom)
         if page.shows(line.centre)
     ]
     return sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
@@ -79,12 +85,28 @@ def first_cuts(page: FlatPage, line: Detection, rows: int) -> list[Strip]:
 
 
 def second_cuts(page: FlatPage, line: Detection, turn: int, rows: int) -> list[Strip]:
-    """The line at other sizes, since blur or a stroke misleads the detector."""
-    others = (
+    """The line as it may lie, since blur or a stroke misleads the detector."""
+    others = [
         replace(line, height=line.height * height, pitch=line.pitch * pitch)
         for height, pitch in SECOND_SIZES
-    )
+    ]
+    more = LOST_END * line.pitch * line.height
+    others += [lengthened(line, more, 0), lengthened(line, 0, more)]
+    if line.length < SLOPE_UNSURE:
+        others += [_sloped(line, slope) for slope in SECOND_SLOPES]
     return [cut_strip(page, other, turn, rows) for other in others]
+
+
+def lengthened(line: Detection, before: float, after: float) -> Detection:
+    """By so many pixels at each end."""
+    curve = np.poly1d(line.curve)(np.poly1d([1, -before])).coeffs
+    return replace(line, start=line.start - before, stop=line.stop + after, curve=curve)
+
+
+def _sloped(line: Detection, slope: float) -> Detection:
+    half = (line.stop - line.start) / 2
+    middle = line.level(np.array(line.start + half))
+    return replace(line, curve=np.array([slope, middle - slope * half]))
 
 
 def _within_budget(
@@ -98,8 +120,10 @@ def _within_budget(
         nearest = np.clip(centres, outline.min((0, 1)), outline.max((0, 1)))
         away = np.minimum(away, np.linalg.norm(centres - nearest, axis=1))
     order = np.argsort(away, kind="stable")
-    if not outlines and (lengths > LONG_LINE).sum() > PROSE_LINES:
-        order = order[lengths[order] <= LONG_LINE]
+    is_long = lengths[order] > LONG_LINE
+    is_prose = not outlines and is_long.sum() > PROSE_LINES
+    for_prose = np.cumsum(lengths[order] * is_long)
+    order = order[~is_long | (for_prose <= PROSE_BUDGET * (not is_prose))]
     spent = np.cumsum(lengths[order] + 2 * END_MARGIN)
     return [lines[at] for at in order[spent <= READING_BUDGET]]
 
@@ -119,6 +143,12 @@ def _points(
     return np.stack([across, along] if turn else [along, across], -1) - 0.5
 
 
+def box_of(page: FlatPage, line: Detection, turn: int) -> np.ndarray:
+    """4 x 2, in pixels of the page: from its baseline to the height of a capital."""
+    corners = _points(line, turn, np.array([0, 1]), np.array([-0.5, 0.5]))
+    return page.on_page(corners.reshape(4, 2)[[0, 1, 3, 2]])
+
+
 def cut_strip(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
     margin = END_MARGIN / (line.length + 2 * END_MARGIN)
     picture = _sampled(page.grey, line, turn, rows, margin)
@@ -128,10 +158,7 @@ def cut_strip(page: FlatPage, line: Detection, turn: int, rows: int) -> Strip:
     contrast = max(abs(ground - ink), 1) * (-1 if line.is_light else 1)
     levels = np.clip((np.arange(256) - ink) * 255 / contrast, 0, 255).astype(np.uint8)
 
-    corners = _points(line, turn, np.array([0, 1]), np.array([-0.5, 0.5])).reshape(
-        4, 2
-    )[[0, 1, 3, 2]]
-    box = page.on_page(corners)
+    box = box_of(page, line, turn)
     is_clipped = (box < EDGE_MARGIN).any() or (
         box > np.subtract(page.page_size, EDGE_MARGIN + 1)
     ).any()

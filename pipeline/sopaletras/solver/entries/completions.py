@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
 from sopaletras.inputs.vocabulary import is_word
+from sopaletras.solver.board import Board
 from sopaletras.solver.entries.spans import Span, hidden_ends
 from sopaletras.solver.evidence import Evidence
 from sopaletras.values.letters import fold
@@ -31,6 +32,19 @@ def completions(text: str, spans: Sequence[Span], evidence: Evidence) -> Iterato
             yield from _lengthened(text, end, MAX_HIDDEN, evidence)
         elif is_at_line_end and not _has_word_at(text, end):
             yield from _lengthened(text, end, MAX_UNSEEN, evidence)
+
+
+def is_part_of_a_word(text: str, board: Board) -> bool:
+    """Whether the next cells lengthen its first or its last word to a known one."""
+    key, words = board.key(text), list(map(fold, text.split()))
+    for ray in (ray for ray in board.rays if key and key in ray):
+        before, _, after = ray.partition(key)
+        counts = range(1, MAX_UNSEEN + 1)
+        longer = [before[-count:] + words[FIRST] for count in counts if before]
+        longer += [words[LAST] + after[:count] for count in counts if after]
+        if any(map(is_word, longer)):
+            return True
+    return False
 
 
 def _lengthened(text: str, end: int, most: int, evidence: Evidence) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Propose what each run of spans may say: a string of the grid, or what was read."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from sopaletras.solver.evidence import Evidence
 MAX_SPANS = 14  # of a string of the grid, whose letters may each stand apart
 MAX_FREE_SPANS = 5
 MAX_LINE_JUMPS = 3
+# Texts that are sought under doubtful cells. A blurred grid may spell any run of spans.
+MAX_GUESSES = 500
 MAX_RIVALS = 3  # strings of the grid, for one run of spans
 # The reader's and the grid's log odds together, from which another text is proposed.
 RIVAL_ODDS = -2.0
@@ -41,12 +44,15 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
     """Every span has at least one hypothesis: itself alone, as it was read."""
     decoder, followers = Decoder(evidence), _followers(spans)
     hypotheses = list[Hypothesis]()
-    waiting: list[tuple[tuple[int, ...], Sequence[Beam], bool]] = [
+    waiting = deque[tuple[tuple[int, ...], Sequence[Beam], bool]](
         ((at,), decoder.read(START, span.steps_after(None)), True)
         for at, span in enumerate(spans)
-    ]
+    )
+    last_guess = len(evidence.guesses) + MAX_GUESSES
     while waiting:
-        run, beams, may_be_free = waiting.pop()
+        run, beams, may_be_free = waiting.popleft()
+        if len(run) > 1 and len(evidence.guesses) > last_guess:
+            beams = []
         hypotheses += _readings(
             run, [spans[at] for at in run], beams, evidence, may_be_free=may_be_free
         )

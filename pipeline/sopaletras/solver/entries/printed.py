@@ -36,6 +36,10 @@ LEGIBLE = 0.7
 # In letters, from the middle of a line's last one: print that runs on so far has more.
 UNREAD_ROOM = 1.2
 
+# Of a list's characters: with less confidence on average, it is too small or blurred.
+LEGIBLE_LIST = 0.62
+MUCH_UNREAD = 0.25  # of its entries: the same
+
 Size = tuple[float, float]
 
 
@@ -49,6 +53,9 @@ class WordList:
     asked: int | None = None  # how many words the page says there are
     spans: tuple[list[Span], ...] = ()  # that each entry was read from
     riddles: tuple[Riddle, ...] = ()  # that the page prints, perhaps in place of a list
+    # The place of each entry that could not be read, in a list that is hardly legible.
+    # Such a list is taken to have lost one, at the least.
+    illegible: tuple[Box | None, ...] = ()
 
 
 def read_list(
@@ -84,7 +91,10 @@ def read_list(
     else:
         long = sum(len(fold(entry.text)) >= MIN_LETTERS for entry in found.entries)
         is_a_list = found.held > 0 or long >= MIN_ENTRIES
-    return replace(found if is_a_list else WordList(), riddles=riddles)
+    if not is_a_list:
+        is_lost = len(found.illegible) >= MIN_ENTRIES and not is_borrowed
+        found = WordList(notices=(Notice("list_illegible"),) * is_lost)
+    return replace(found, riddles=riddles)
 
 
 def _rules_of(
@@ -129,7 +139,8 @@ def _as_list(
     items = in_list_order(choice.items, lambda item: item.spans[0])
     # An entry of which nothing can be made out is a warning alone.
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
-    notices = [_unread(item.spans) for item in items if item not in readable]
+    unread = [item for item in items if item not in readable and not _is_digit(item)]
+    notices = [_unread(item.spans) for item in unread]
     texts = worded(
         [item.hypothesis.text for item in readable],
         [item.spans for item in readable],
@@ -153,6 +164,10 @@ def _as_list(
     if gaps := _holes_in(lines, choice):
         # These frame the place itself, and the model only an entry beside it.
         notices = [own for own in notices if own.key != "list_gap"] + gaps
+    illegible = list[Box | None]()
+    if _is_illegible(items, len(unread)):
+        notices = [Notice("list_illegible")]
+        illegible = [size and _box(item.spans) for item in unread] or [None]
     if size:
         notices += cut_off(
             [item.spans[0] for item in items], list(choice.doubts), grid, size
@@ -167,7 +182,22 @@ def _as_list(
         lines,
         sum(map(_is_held, items)),
         spans=tuple(item.spans for item in readable),
+        illegible=tuple(illegible),
     )
+
+
+def _is_digit(item: Item) -> bool:
+    """It was read surely, and is the number of a list or of a puzzle."""
+    text, confidences = item.hypothesis.text, item.spans[0].confidences
+    return len(text) == 1 and text.isdigit() and min(confidences) > LEGIBLE
+
+
+def _is_illegible(items: Sequence[Item], unread: int) -> bool:
+    """Whether the fault is the whole picture's, and not that of one line."""
+    spans = (span for item in items for span in item.spans)
+    confidences = [confidence for span in spans for confidence in span.confidences]
+    is_much_unread = unread >= max(MIN_ENTRIES, MUCH_UNREAD * len(items))
+    return is_much_unread or fmean(confidences or [1]) < LEGIBLE_LIST
 
 
 def _holes_in(listed: Sequence[TextLine], choice: Choice) -> list[Notice]:

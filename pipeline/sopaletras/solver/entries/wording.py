@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from sopaletras.inputs.vocabulary import is_word
 from sopaletras.solver.conventions import PLAIN
-from sopaletras.solver.entries.spans import Span
+from sopaletras.solver.entries.spans import Span, text_of
 from sopaletras.values.letters import capitals, fold
 
 SURE = 0.9  # the confidence in a character from which it stays as it was read
@@ -35,7 +35,7 @@ def _worded(
     text: str, spans: Sequence[Span], printed: Container[str], *, is_foreign: bool
 ) -> str:
     doubted = _doubted_characters(spans)
-    if not doubted and text.isascii():
+    if not doubted and text.isascii() and text == text_of(spans):
         return text
     is_one_word_split = is_word(fold(text)) and not _are_words(text)
     if " " in doubted and is_one_word_split:

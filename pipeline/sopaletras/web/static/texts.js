@@ -143,6 +143,10 @@ const TEXTS = {
     "Some print in the list could not be read. Look at the framed place, and add its words.",
     "Parte de la lista no se ha podido leer. Mira la zona recuadrada y añade sus palabras.",
   ],
+  list_illegible: [
+    "The list is too small or blurred to read, so words are missing. Take a closer, sharper photo.",
+    "La lista es demasiado pequeña o borrosa, así que faltan palabras. Haz una foto más cercana y nítida.",
+  ],
   list_doubtful: [
     "A line of the list is doubtful. Look at the framed place, and correct the words.",
     "Una línea de la lista es dudosa. Mira la zona recuadrada y corrige las palabras.",

@@ -14,6 +14,7 @@ function causes({ puzzles }) {
     hard_to_read: puzzles.some((puzzle) => puzzle.unsure.length || !puzzle.fixes),
     list_doubtful: isUnchanged && !puzzles.some((puzzle) => puzzle.removed?.length),
     list_unread: isUnchanged,
+    list_illegible: isUnchanged,
     list_cut_off: isUnchanged,
     clues_unanswered: isUnchanged,
     may_be_duplicate: puzzles.some((puzzle) => !puzzle.set_aside),
