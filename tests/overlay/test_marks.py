@@ -1,5 +1,7 @@
+import io
 import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pikepdf
@@ -123,18 +125,62 @@ def test_parallel_words_that_one_word_crosses_get_different_colours():
     assert len(set(choose_colours(words))) >= 6
 
 
-def test_no_band_has_the_papers_own_colour():
-    words = [Word("", Place((2 * n, 1), "right", 5)) for n in range(1, 9)]
-    assert (230, 159, 0) in choose_colours(words)
-    assert (230, 159, 0) not in choose_colours(words, paper=(245, 180, 70))
+def under(pixels, cell, percentile):
+    """The colour of so dark a pixel, near the cell's letter."""
+    x, y = SHEET.centres[cell[0] - 1, cell[1] - 1].astype(int)
+    colours = pixels[y - 11 : y + 11, x - 11 : x + 11].reshape(-1, 3).astype(int)
+    return colours[np.argsort(colours.sum(1))[len(colours) * percentile // 100]]
 
 
-def test_numbers_tie_each_band_to_its_entry():
+def with_words(pixels, places, suffix=".png"):
+    """The picture with bands on these places."""
+    (result,) = sopaletras.solve(pixels, TRUTH.words)
+    puzzle = replace(result.puzzles[0], words=tuple(Word("", own) for own in places))
+    result, out = replace(result, puzzles=(puzzle,)), io.BytesIO()
+    sopaletras.draw(pixels, [result], out, format=suffix[1:])
+    if suffix == ".png":
+        return np.asarray(Image.open(out))
+    page = pypdfium2.PdfDocument(out.getvalue())[0]
+    return np.asarray(page.render(150 / 72).to_pil())
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf"])
+def test_blue_band_is_blue_on_orange_paper(suffix):
+    pixels = page(paper=(250, 160, 50))[1].pixels
+    red, _, blue = under(
+        with_words(pixels, [Place((2, 1), "right", 5)], suffix), (2, 3), 80
+    )
+    assert blue > red + 15
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf"])
+def test_letter_under_three_bands_is_no_dimmer(suffix):
+    starts = {"right": (4, 1), "down": (1, 4), "down-right": (1, 1)}
+    places = [Place(start, way, 7) for way, start in starts.items()]
+    pixels = with_words(SHEET.pixels, places, suffix)
+    assert under(pixels, (4, 4), 80).mean() - under(pixels, (4, 4), 3).mean() > 140
+
+
+@pytest.mark.parametrize("paper", [(20, 20, 25), (240, 120, 40)])
+def test_white_letters_stay_legible_under_a_tint(paper):
+    pixels = page(paper=paper, ink=(255, 255, 255))[1].pixels
+    marked = with_words(pixels, [Place((2, 1), "right", 5)])
+    ground, ink = under(marked, (2, 3), 20), under(marked, (2, 3), 97)
+    assert ink.mean() - ground.mean() > 150
+    assert ground[2] > ground[0] + 50
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "is_numbered"),
+    [(2, {}, False), (2, {"style": "bw", "numbers": True}, True), (30, {}, True)],
+)
+def test_numbers_tie_bands_to_entries_where_colours_cannot(count, options, is_numbered):
     (result,) = sopaletras.solve(SHEET.pixels)
-    marks = page_marks(result, DrawOptions(style="bw", numbers=True))
-    assert sum(
-        mark.solid and mark.colour != (255, 255, 255) for mark in marks
-    ) == 2 * len(TRUTH.words)
+    words = (result.puzzles[0].words * count)[:count]
+    result = replace(result, puzzles=(replace(result.puzzles[0], words=words),))
+    marks = page_marks(result, DrawOptions(**options))
+    digits = [mark for mark in marks if mark.solid and mark.colour == (255, 255, 255)]
+    assert len(digits) == 2 * count * is_numbered
 
 
 def test_marks_show_over_a_grid_that_is_an_annotation(tmp_path):

@@ -24,6 +24,7 @@ from sopaletras.values import SopaError
 class GradeKeywords(RunKeywords, total=False):
     blank: Input | None
     format: str | None
+    flat: bool
     report: PathLike | None
     per_pupil: PathLike | None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO, ClassVar
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from sopaletras.inputs.files import open_colour
 from sopaletras.inputs.source import Source
-from sopaletras.overlay.colours import WHITE, Colour
+from sopaletras.overlay.legend import with_legend
 from sopaletras.overlay.marks import Mark, page_marks
 from sopaletras.values import PageResult, SopaError, text
 from sopaletras.values.options import DrawOptions
@@ -38,8 +38,24 @@ class Marker:
     label: ClassVar[str] = "solved"  # in the name of an output
     sums_up: ClassVar[bool] = False  # so its PDFs need all their pages' results
 
-    def marks(self, result: PageResult, paper: Colour = WHITE) -> list[Mark]:
-        return page_marks(result, self.options, paper)
+    def own_marks(self, result: PageResult) -> list[Mark]:
+        return page_marks(result, self.options)
+
+    def marks(self, result: PageResult) -> list[Mark]:
+        """Those of a legend lie past the page's foot."""
+        has_legend = self.options.flat or self.options.numbers
+        result, legend = (
+            with_legend(result, self.options) if has_legend else (result, [])
+        )
+        return legend + self.own_marks(result)
+
+    def painted(self, pixels: np.ndarray, result: PageResult) -> list[np.ndarray]:
+        """The page with its marks in the pixels. A flat one gives each of its sheets."""
+        from sopaletras.overlay.copies import copies_of
+        from sopaletras.overlay.paint import painted
+
+        copies = copies_of(pixels, result, self.options)
+        return [painted(own.pixels, self.marks(own.result)) for own in copies]
 
     def last_pages(self, results: Sequence[PageResult]) -> bytes | None:
         """A PDF that follows the marked pages."""
@@ -85,15 +101,14 @@ def marked_picture(
     source: Source, result: PageResult, marker: Marker, ahead: Decoded | None = None
 ) -> Image.Image:
     from sopaletras.overlay import raster
-    from sopaletras.overlay.flat_copy import flat_copy
+    from sopaletras.overlay.copies import side_by_side
 
     picture, result = _unmarked(source, result, ahead)
-    marks = marker.marks(result, raster.paper_colour(picture, result))
-    if result.outline or marker.options.upright:
-        pixels = flat_copy(
-            np.asarray(picture), marks, result, upright=marker.options.upright
-        )
-        return raster.like(picture, pixels)
+    options = marker.options
+    if result.outline or options.flat or options.upright or options.numbers:
+        pixels, _ = side_by_side(marker.painted(np.asarray(picture), result))
+        return raster.like(picture, pixels, is_resized=options.flat)
+    marks = marker.marks(result)
     raster.draw(picture, marks, picture.width / (result.width or picture.width))
     return picture
 
@@ -102,7 +117,8 @@ class PdfDrawing:
     """A marked copy of the `whole` source, if that is a PDF, or of the pages added."""
 
     def __init__(self, whole: Source | None, marker: Marker) -> None:
-        self._whole, self._marker = whole, marker
+        self._whole = None if marker.options.flat else whole
+        self._marker = marker
         self._stack, self._files = ExitStack(), dict[Source, BinaryIO]()
 
     def _file(self, source: Source) -> BinaryIO:
@@ -123,7 +139,8 @@ class PdfDrawing:
 
     def add(self, source: Source, result: PageResult) -> None:
         with pdf_errors():
-            if source.kind() != "pdf" or result.outline:
+            is_flat = self._marker.options.flat and result.puzzles
+            if source.kind() != "pdf" or result.outline or is_flat:
                 self._add_picture(source, result)
                 return
             from sopaletras.inputs.pdf import to_user_space
@@ -140,14 +157,15 @@ class PdfDrawing:
 
     def _add_picture(self, source: Source, result: PageResult) -> None:
         from sopaletras.overlay import raster
-        from sopaletras.overlay.flat_copy import own_part
+        from sopaletras.overlay.copies import copies_of
 
         picture, result = _unmarked(source, result)
-        marks = self._marker.marks(result)
-        if result.outline:
-            pixels, marks = own_part(np.asarray(picture), marks, result)
-            picture = raster.like(picture, pixels)
-        self._pdf.add_picture(picture, marks)
+        options = replace(self._marker.options, upright=False)
+        for pixels, own in copies_of(np.asarray(picture), result, options):
+            page = raster.like(
+                picture, pixels, is_resized=options.flat and bool(own.puzzles)
+            )
+            self._pdf.add_picture(page, self._marker.marks(own))
 
     def add_last_pages(self, results: Sequence[PageResult]) -> None:
         if pages := self._marker.last_pages(results):

@@ -46,6 +46,7 @@ class DrawKeywords(CommonKeywords, total=False):
     style: str
     hint: bool
     numbers: bool
+    flat: bool
     only_pages: bool
     remaining: bool
 

@@ -41,7 +41,8 @@ DRAWING: Flags = {
     "--out": {"type": Path, "metavar": "PATH"},
     "--format": {"choices": FORMATS},
     "--style": {"choices": STYLES},
-    **dict.fromkeys(("--numbers", "--hint", "--remaining", "--only-pages"), SWITCH),
+    **dict.fromkeys(("--flat", "--numbers", "--hint"), SWITCH),
+    **dict.fromkeys(("--remaining", "--only-pages"), SWITCH),
 }
 REPORTING: Flags = {
     "--json": SWITCH,

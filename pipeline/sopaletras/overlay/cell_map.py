@@ -10,7 +10,6 @@ BAND_RADIUS = 0.4  # in cells
 BENT_RADIUS = 0.32  # narrower, so that a path shows where it doubles back
 MAX_CELL_ASPECT = 1.6  # wider cells get a rounder band than their shape would give
 ARC_POINTS = 12
-NUMBER_SIZE = 0.3  # in cells
 
 
 class CellMap:
@@ -46,6 +45,12 @@ class CellMap:
         down = down if down.any() else across[..., ::-1] * (-1, 1)
         self._axes = np.stack([across, down], 2)
 
+    @property
+    def turn(self) -> np.ndarray:
+        """2 x 2: the directions across the grid, and down it."""
+        axes = self._axes.mean((0, 1))
+        return axes / np.linalg.norm(axes, axis=1, keepdims=True)
+
     def pitch(self, cell: Cell) -> float:
         return float(np.linalg.norm(self._axes[cell[0] - 1, cell[1] - 1], axis=1).min())
 
@@ -72,8 +77,9 @@ class CellMap:
             (at, word.place) for at, word in enumerate(words, 1) if word.place
         ):
             behind = np.negative(DIRECTIONS[place.direction])
+            # A corner is the farthest from any letter.
             sides = sorted(
-                DIRECTIONS.values(), key=lambda side: -behind @ side / np.hypot(*side)
+                DIRECTIONS.values(), key=lambda own: (0 in own, -behind @ own)
             )
             # In half cells, so that two cells name the edge that they share alike.
             spots = {

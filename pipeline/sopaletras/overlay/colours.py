@@ -37,10 +37,27 @@ DISTANCES = np.linalg.norm(_SEEN[:, :, None] - _SEEN[:, None], axis=3).min(0)
 FAR_ENOUGH = 90  # in RGB levels
 # What a like colour there costs; each use anywhere costs as touching does.
 CROSSING_WEIGHT, TOUCHING_WEIGHT = 12, 4
-MIN_CHOICES = 5  # colours that are left, whatever the paper
+ALIKE = 45  # in RGB levels: some eye cannot tell closer colours apart
+PALE, DEEP = 0.4, 0.62  # how much of a colour is mixed with white, and with black
 
 
-def choose_colours(words: Sequence[Word], paper: Colour = WHITE) -> list[Colour]:
+def pale(colour: Colour) -> Colour:
+    red, green, blue = (round(255 - PALE * (255 - level)) for level in colour)
+    return red, green, blue
+
+
+def deep(colour: Colour) -> Colour:
+    red, green, blue = (round(DEEP * level) for level in colour)
+    return red, green, blue
+
+
+def are_told_apart(colours: Sequence[Colour]) -> bool:
+    """Whether no two of them look alike, to anyone."""
+    own = [PALETTE.index(colour) for colour in colours if colour in PALETTE]
+    return bool((DISTANCES[np.ix_(own, own)] < ALIKE).sum() == len(own))
+
+
+def choose_colours(words: Sequence[Word]) -> list[Colour]:
     cells = [
         word.cells or (word.suggestion.cells if word.suggestion else ())
         for word in words
@@ -49,15 +66,7 @@ def choose_colours(words: Sequence[Word], paper: Colour = WHITE) -> list[Colour]
     for at, run in enumerate(cells):
         for cell in run:
             at_cell[cell].add(at)
-    # A tint can only darken, so a colour shows by what it takes from the paper's hue.
-    hue = np.array(paper) / max(*paper, 1)
-    showing = (
-        np.linalg.norm(hue * (255 - np.array(PALETTE)), axis=1)
-        + np.linalg.norm(np.array(PALETTE) - paper, axis=1) / 2
-    )
-    costs = np.where(
-        showing >= min(2 * FAR_ENOUGH, np.sort(showing)[-MIN_CHOICES]), 0, np.inf
-    )
+    costs = np.zeros(len(PALETTE))
     likeness, chosen = np.maximum(1 - DISTANCES / FAR_ENOUGH, 0), dict[int, int]()
     for at in sorted(range(len(words)), key=lambda at: -len(cells[at])):
         crossing = {other for cell in cells[at] for other in at_cell[cell]}

@@ -1,13 +1,19 @@
 """The shapes to draw, in the page's unit. Pictures and PDFs draw the same ones."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sopaletras.overlay.cell_map import NUMBER_SIZE, CellMap
-from sopaletras.overlay.colours import WHITE, Colour, choose_colours
+from sopaletras.overlay.cell_map import CellMap
+from sopaletras.overlay.colours import (
+    WHITE,
+    Colour,
+    are_told_apart,
+    choose_colours,
+    deep,
+)
 from sopaletras.values import Box, Cell, PageResult, Place, Puzzle, Word
 from sopaletras.values.letters import capitals
 from sopaletras.values.options import DrawOptions
@@ -15,7 +21,6 @@ from sopaletras.values.options import DrawOptions
 LINE_WIDTH = 0.045  # in cells
 START_LINE = 2.0  # in line widths
 ENTRY_PADDING = 0.22  # in the entry's height
-FILL_OPACITY = 0.36
 DASH = 4  # in line widths
 FIRST_LETTER, DIRECTION, WHOLE = 1, 2, 3
 BLACK: Colour = (0, 0, 0)
@@ -25,7 +30,11 @@ WARNING: Colour = (230, 0, 170)
 FRAME_LINE = 0.0025  # of the page's longer side
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 PATCH_ROOM = 0.15  # in the height of the letters on a patch
-BESIDE_SIZE, NUMBER_GAP, ANSWER_GAP = 0.9, 0.5, 0.8  # in the height of an entry
+BESIDE_SIZE, ANSWER_GAP = 0.9, 0.8  # in the height of an entry
+# The radius of a number's disc: in cells, and in the height of an entry.
+GRID_DISC, ENTRY_DISC = 0.25, 0.8
+DIGITS = 0.72  # how much of that radius they reach
+DISC = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)
 PATCH = 0.38 * SQUARE  # in cells: it hides a letter that was corrected
 WRITTEN_SIZE = 0.55  # of a letter that fills a wildcard, in cells
 
@@ -39,6 +48,14 @@ class Mark:
     dashed: bool = False
     # A letter: opaque, with its holes by the even-odd rule, and no line round it.
     solid: bool = False
+    is_print: bool = False  # a solid one that lies under the others, as the page does
+
+    @property
+    def contours(self) -> list[np.ndarray]:
+        """Of a solid one, which goes back to its first point after each."""
+        returns = np.flatnonzero((self.outline == self.outline[0]).all(1))
+        first, *others = np.split(self.outline, returns[1:])
+        return [first, *(own[1:] for own in others if len(own) > 1)]
 
 
 @dataclass(frozen=True)
@@ -48,6 +65,7 @@ class ShownWord(Word):
     colour: Colour | None = None
     # How much of it: nothing, its first letter, its direction too, or all.
     shown: int = WHOLE
+    is_corrected: bool = False  # so its box holds other print
 
 
 @dataclass(frozen=True)
@@ -60,14 +78,9 @@ class ShownPuzzle(Puzzle):
 def page_marks(
     result: PageResult,
     options: DrawOptions = DrawOptions(),  # noqa: B008
-    paper: Colour = WHITE,
 ) -> list[Mark]:
-    marks = [
-        mark
-        for puzzle in result.puzzles
-        if puzzle.centres
-        for mark in _puzzle_marks(puzzle, options, paper)
-    ]
+    placed = (own for own in result.puzzles if own.centres)
+    marks = [mark for puzzle in placed for mark in _puzzle_marks(puzzle, options)]
     return marks + warning_marks(result, is_plain=options.style == "bw")
 
 
@@ -89,32 +102,44 @@ def padded(box: Box, room: float) -> np.ndarray:
     return corners + np.array([-along - down, along - down, along + down, down - along])
 
 
-def _puzzle_marks(
-    puzzle: Puzzle, options: DrawOptions, paper: Colour
-) -> Iterator[Mark]:
+def word_colours(words: Sequence[Word]) -> list[Colour]:
+    pairs = zip(words, choose_colours(words), strict=True)
+    return [(isinstance(own, ShownWord) and own.colour) or each for own, each in pairs]
+
+
+def _puzzle_marks(puzzle: Puzzle, options: DrawOptions) -> Iterator[Mark]:
     cells, is_plain = CellMap(puzzle), options.style == "bw"
-    numbers = cells.number_places(puzzle.words) if options.numbers else {}
-    colours = choose_colours(puzzle.words, paper)
-    for number, (word, chosen) in enumerate(zip(puzzle.words, colours, strict=True), 1):
-        shown = _shown(word, options)
-        if not shown or (word.marked and options.remaining):
-            continue
-        own = word.colour if isinstance(word, ShownWord) else None
-        colour = BLACK if is_plain else own or chosen
-        yield from _grid_marks(word, cells, colour, shown)
-        yield from _list_marks(word, colour, shown)
-        if number in numbers:
-            yield from _number_marks(word, str(number), numbers[number], cells, colour)
+    colours = [BLACK] * len(puzzle.words) if is_plain else word_colours(puzzle.words)
+    drawn = [
+        (number, word, colour)
+        for number, (word, colour) in enumerate(
+            zip(puzzle.words, colours, strict=True), 1
+        )
+        if shown_of(word, options) and not (word.marked and options.remaining)
+    ]
+    for _, word, colour in drawn:
+        yield from _grid_marks(word, cells, colour, shown_of(word, options))
+        yield from _list_marks(word, colour, shown_of(word, options))
+    listed = [own for own in drawn if own[1].found and own[1].box]
+    if options.numbers or not are_told_apart([colour for *_, colour in listed]):
+        places = cells.number_places(puzzle.words)
+        entries = np.array([word.box for word in puzzle.words if word.box])
+        for number, word, colour in listed:
+            assert word.place and word.box
+            radius = GRID_DISC * cells.pitch(word.place.start)
+            yield from _numbered(number, places[number], radius, colour, cells.turn)
+            yield from _numbered(number, *_by_entry(word, entries), colour, cells.turn)
     revealed = {
         cell
         for word in puzzle.words
-        if _shown(word, options) == WHOLE
+        if shown_of(word, options) == WHOLE
         for cell in word.cells
     }
     yield from _written_letters(puzzle, cells, revealed, BLACK if is_plain else FLAG)
 
 
-def _shown(word: Word, options: DrawOptions) -> int:
+def shown_of(word: Word, options: DrawOptions) -> int:
+    """How much of it is drawn."""
     most = FIRST_LETTER if options.hint else WHOLE
     return min(word.shown, most) if isinstance(word, ShownWord) else most
 
@@ -155,19 +180,29 @@ def _list_marks(word: Word, colour: Colour, shown: int) -> Iterator[Mark]:
         yield from _beside(word.box, capitals(word.word), colour, ANSWER_GAP)
 
 
-def _number_marks(
-    word: Word, number: str, point: np.ndarray, cells: CellMap, colour: Colour
+def _numbered(
+    number: int, middle: np.ndarray, radius: float, colour: Colour, turn: np.ndarray
 ) -> Iterator[Mark]:
-    """By the word's first letter, on a white patch, and by its entry."""
-    assert word.place
-    shift = point - cells.within(word.place.start, np.zeros(2))
-    digits = NUMBER_SIZE * _outline(number)
-    yield _lettering(
-        cells.within(word.place.start, _patch(digits, NUMBER_SIZE)) + shift, WHITE
-    )
-    yield _lettering(cells.within(word.place.start, digits) + shift, colour)
-    if word.box and not word.clue:
-        yield from _beside(word.box, number, colour, NUMBER_GAP)
+    """White digits on a disc. `turn` sets them upright."""
+    digits = _outline(str(number))
+    digits = DIGITS * digits / np.linalg.norm(digits, axis=1).max()
+    yield _lettering(middle + radius * DISC, deep(colour))
+    yield _lettering(middle + radius * digits @ turn, WHITE)
+
+
+def _by_entry(word: Word, entries: np.ndarray) -> tuple[np.ndarray, float]:
+    """The middle and the radius of its number.
+
+    That stands after it or, where other print would be hidden, small at its corner.
+    """
+    top_left, top_right, foot, _ = np.array(word.box)
+    height = math.dist(top_right, foot)
+    along = height * (top_right - top_left) / max(math.dist(top_left, top_right), 1e-6)
+    middle = (top_right + foot) / 2 + (ENTRY_DISC + 2 * ENTRY_PADDING) * along
+    next_start = np.linalg.norm(entries[:, ::3].mean(1) - middle, axis=1).min()
+    if word.clue or word.note or next_start < ENTRY_DISC * height:
+        return top_right + ENTRY_PADDING * along, 0.7 * ENTRY_DISC * height
+    return middle, ENTRY_DISC * height
 
 
 def _patch(letters: np.ndarray, height: float) -> np.ndarray:

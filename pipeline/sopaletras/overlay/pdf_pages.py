@@ -138,6 +138,16 @@ def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
         )
 
 
+def enlarge(page: pikepdf.Page, points: Iterable[Sequence[float]]) -> None:
+    """So that it shows these points too."""
+    xs, ys = zip(*points, strict=True)
+    for name, old in (("/CropBox", page.cropbox), ("/MediaBox", page.mediabox)):
+        across, down = (
+            [*map(float, list(old)[at::2]), *own] for at, own in enumerate((xs, ys))
+        )
+        page.obj[name] = Array([min(across), min(down), max(across), max(down)])
+
+
 def trimmed_size(page: pikepdf.Page) -> tuple[float, float]:
     """In points, as the page is displayed once it is cut."""
     trim = pikepdf.Rectangle(Array(page.trimbox))

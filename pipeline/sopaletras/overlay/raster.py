@@ -6,13 +6,12 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark
 from sopaletras.overlay.paint import paint
-from sopaletras.values import PageResult
 
 JPEG_QUALITY = 92
 MAX_DPI = 65_536
+A4 = (8.27, 11.69)  # inches
 WRITERS: dict[str, tuple[str, dict[str, int]]] = {
     ".jpg": ("JPEG", {"quality": JPEG_QUALITY}),
     ".png": ("PNG", {"compress_level": 2}),
@@ -44,38 +43,15 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
     picture.paste(Image.fromarray(pixels), tuple(corner.tolist()))
 
 
-def like(model: Image.Image, pixels: np.ndarray) -> Image.Image:
-    """These pixels, with another picture's colour profile and resolution."""
+def like(model: Image.Image, pixels: np.ndarray, *, is_resized: bool) -> Image.Image:
+    """These pixels, with another picture's colour profile and resolution.
+
+    One that `is_resized` gets the resolution at which it fills a sheet of A4.
+    """
     picture = Image.fromarray(pixels)
-    picture.info = model.info
+    dots = float(np.divide(sorted(picture.size), A4).max())
+    picture.info = model.info | ({"dpi": (dots, dots)} if is_resized else {})
     return picture
-
-
-def paper_colour(picture: Image.Image, result: PageResult) -> Colour:
-    """Between the letters of the first grid."""
-    centres = [
-        point
-        for puzzle in result.puzzles[:1]
-        for row in puzzle.centres or ()
-        for point in row
-        if point
-    ]
-    if len(centres) < 2:
-        return WHITE
-    points = (
-        (np.array(centres[1:]) + centres[:-1])[:: len(centres) // 50 + 1]
-        / 2
-        * picture.width
-        / (result.width or picture.width)
-    )
-    samples = [
-        picture.getpixel(tuple(point))
-        for point in np.clip(points, 0, np.subtract(picture.size, 1))
-        .astype(int)
-        .tolist()
-    ]
-    red, green, blue = np.percentile(np.array(samples), 70, axis=0).astype(int).tolist()
-    return red, green, blue
 
 
 def save(picture: Image.Image, file: BinaryIO, suffix: str) -> None:

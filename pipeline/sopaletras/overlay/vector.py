@@ -14,8 +14,10 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name
 from PIL import Image
 
-from sopaletras.overlay.marks import DASH, FILL_OPACITY, Mark
+from sopaletras.overlay.colours import Colour, deep, pale
+from sopaletras.overlay.marks import DASH, Mark
 from sopaletras.overlay.pdf_pages import (
+    enlarge,
     flatten,
     give_margins,
     hidden_layers,
@@ -24,8 +26,7 @@ from sopaletras.overlay.pdf_pages import (
     unlocked,
 )
 
-# Of a band's colour, for its outline: that shows on paper of the band's own hue.
-RIM_SHADE = 0.55
+HUE_OPACITY = 0.85  # the rest keeps letters that differ from their paper only in hue
 DEFAULT_DPI = 150
 JPEG_QUALITY = 90
 PRINTED, LOCKED = 4, 128  # an annotation's flags
@@ -57,9 +58,11 @@ class MarkedPdf:
             Dictionary(Type=Name.OCG, Name=layer_name)
         )
         self._add_layer(self._layer, Name.ON)
-        tint = Dictionary(ca=FILL_OPACITY, BM=Name.Multiply)
+        # A tint takes the place of the paper's hue, and crossing ones do not add up.
+        hue = Dictionary(ca=HUE_OPACITY, BM=Name.Color)
+        tint = Dictionary(ca=1, BM=Name.Darken)
         self._resources = self._pdf.make_indirect(
-            Dictionary(ExtGState=Dictionary(Tint=tint))
+            Dictionary(ExtGState=Dictionary(Hue=hue, Tint=tint))
         )
 
     def _add_layer(self, layer: pikepdf.Object, state: Name) -> None:
@@ -123,6 +126,8 @@ class MarkedPdf:
         if not marks:
             return
         page = self._pdf.pages[number - 1]
+        if legend := [mark.outline for mark in marks if mark.is_print]:
+            enlarge(page, _mapped(legend[0], to_user_space).tolist())
         points = np.concatenate([mark.outline for mark in marks])
         reach = 2 * max(mark.line_width for mark in marks)
         form = self._pdf.make_stream(
@@ -323,20 +328,23 @@ def _state_guards(page: pikepdf.Page) -> tuple[int, int]:
     return 1 - lowest, 1 - lowest + depth
 
 
+def _levels(colour: Colour) -> str:
+    return " ".join(f"{level / 255:.3f}" for level in colour)
+
+
 def _drawing(marks: Sequence[Mark]) -> str:
-    fills, strokes = ["q /Tint gs"], ["Q 1 j 1 J"]
+    printed, fills, strokes = list[str](), ["q"], ["Q 1 j 1 J"]
     for mark in marks:
-        path = _path(mark.outline)
-        colour = " ".join(f"{level / 255:.3f}" for level in mark.colour)
         if mark.solid:
-            strokes.append(f"{colour} rg {path} f*")
+            paths = " ".join(map(_path, mark.contours))
+            layer = printed if mark.is_print else strokes
+            layer.append(f"{_levels(mark.colour)} rg {paths} f*")
             continue
+        path = _path(mark.outline)
         if mark.filled:
-            fills.append(f"{colour} rg {path} f")
+            tint = _levels(pale(mark.colour))
+            fills.append(f"{tint} rg /Hue gs {path} f /Tint gs {path} f")
         dash = f"{DASH * mark.line_width:.2f}" if mark.dashed else ""
-        line = " ".join(
-            f"{level / 255 * (RIM_SHADE if mark.filled else 1):.3f}"
-            for level in mark.colour
-        )
+        line = _levels(deep(mark.colour) if mark.filled else mark.colour)
         strokes.append(f"{line} RG {mark.line_width:.2f} w [{dash}] 0 d {path} s")
-    return "\n".join(fills + strokes)
+    return "\n".join(printed + fills + strokes)

@@ -58,7 +58,7 @@ class ReadOptions:
     # Keep what tells a class's sheets apart: the name line, and the ink.
     pile: bool = False
     sheets: int | None = None  # in each picture; with None, the picture tells
-    in_book: bool = False  # so a page with no grid may hold a neighbour's list
+    in_book: bool = False  # so a page or a photo with no grid may hold another's list
     # The solver has a first try, and says what to read again. Its own training cannot
     # ask it.
     asks_solver: bool = True
@@ -105,6 +105,7 @@ class DrawOptions:
     hint: bool = False
     numbers: bool = False  # tie each band to its entry
     only_pages: bool = False  # leave the pages that were not read out of a PDF
+    flat: bool = False  # draw on each sheet alone, straightened and evenly lit
     upright: bool = False  # turn a picture by quarters, so that its grid reads so
     remaining: bool = False  # leave out the words that a pen has marked
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sopaletras.batch.drawing import Marker
 from sopaletras.classroom.grading.class_list import class_list
-from sopaletras.overlay.colours import WHITE, Colour
 from sopaletras.overlay.marks import Mark
 from sopaletras.values import PageResult
 from sopaletras.values.page_result import sheets_of
@@ -14,7 +13,7 @@ class GradeMarker(Marker):
     label = "graded"
     sums_up = True
 
-    def marks(self, result: PageResult, paper: Colour = WHITE) -> list[Mark]:
+    def own_marks(self, result: PageResult) -> list[Mark]:
         from sopaletras.classroom.grading.marks import grade_marks
 
         return grade_marks(result)

@@ -1,0 +1,1 @@
+"""A photo's sheets as a scanner would give them: straight, cropped and evenly lit."""
