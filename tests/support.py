@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFont
+from PIL import Image, ImageFont, ImageOps
 
 import sopaletras
 from sopaletras.values.letters import fold
 from tools.synth.book import as_jpeg, write_scanned_pdf
 from tools.synth.layout.factory import FORMS, Recipe, make_page
 from tools.synth.layout.fonts import bundled_fonts, font_in
-from tools.synth.layout.plain import Style, typeset
+from tools.synth.layout.plain import Style, draw_list, typeset
 from tools.synth.pictures import take
 from tools.synth.texts.puzzle import make_puzzle
 
@@ -63,6 +63,11 @@ def page(seed=0, size=(8, 9), words=6, **style):
     """A small clean page: its truth, and the sheet."""
     truth = make_puzzle(rng(seed), size, words)
     return truth, typeset(truth, Style(**{"letter": 22, "furniture": False} | style))
+
+
+def list_alone(words):
+    """A picture of these words, and no grid."""
+    return ImageOps.expand(draw_list(words, Style(letter=22), 700), 80, "white")
 
 
 def worksheet(seed, medium="screenshot", kind="worksheet", **recipe):

@@ -212,3 +212,18 @@ def test_word_typed_with_a_colon_is_not_lost(words):
 def test_cells_of_several_letters_are_written_and_read_back():
     cells = (("QU", "E", "SO"), ("CH", "I", "LE"))
     assert parsed(format_puzzle(cells, ["queso"]).encode()) == (cells, ("queso",))
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("2 4\nGATO\nXLUZ\n\nGATO", None),
+        ("Los animales\n2 4\nGATO\nXLUZ\nGATO", "Los animales"),
+        ("Los animales\n\nGATO\nXLUZ\n\nGATO", "Los animales"),
+        ("2 4\r\nGATO\r\nXLUZ\r\n#título:  Tema 3: gatos \r\nGATO", "Tema 3: gatos"),
+        (format_puzzle(("GATO", "XLUZ"), ["GATO"], "2 x 4, #1"), "2 x 4, #1"),
+    ],
+)
+def test_title(text, title):
+    grid, words = parse_puzzle(text.encode())
+    assert (grid.rows, words, grid.title) == (("GATO", "XLUZ"), ("GATO",), title)

@@ -56,3 +56,23 @@ def test_answers_style_has_no_filler_and_names_what_was_not_found(tmp_path):
 def test_run_with_no_puzzle_writes_no_key(tmp_path):
     (result,) = sopaletras.key(page()[1].pixels[:100], out=tmp_path / "key.pdf")
     assert (result.status, list(tmp_path.iterdir())) == ("no_puzzle", [])
+
+
+def test_grid_with_no_words_is_left_out_and_named(sopa, tmp_path):
+    (tmp_path / "pets.txt").write_text("Pets\n2 3\nCAT\nDOG\ncat,dog")
+    (tmp_path / "boggle.txt").write_text("2 4\nQXZW\nJKVY")
+    outcome = sopa("key", "pets.txt", "boggle.txt", "--out", "key.pdf")
+    assert "boggle.txt: a grid with no words is left out" in outcome.err
+    (text,) = text_of("key.pdf")
+    assert ("Pets" in text, "boggle" in text, "Q" in text) == (True, False, False)
+    (alone,) = sopaletras.key("boggle.txt", out="none.pdf")
+    assert (alone.output, (tmp_path / "none.pdf").exists()) == (None, False)
+
+
+def test_title_that_is_corrected_in_the_text_reaches_the_key(sopa, tmp_path):
+    sopa("read", SAMPLES / "photo.jpg", "--out", "photo.txt")
+    text = (tmp_path / "photo.txt").read_text()
+    assert "# Title: Sopa de letras\n" in text
+    (tmp_path / "photo.txt").write_text(text.replace("Sopa de letras", "Redes"))
+    sopa("key", SAMPLES / "photo.jpg", "--grid", "photo.txt", "--out", "key.pdf")
+    assert text_of("key.pdf")[0].split()[:2] == ["Redes", "photo"]

@@ -132,7 +132,7 @@ def _corrected(
 ) -> LetterGrid:
     """The user's letters, which are sure, in the places of those that were read."""
     if _is_as_written(own, read, words):
-        return read
+        return replace(read, title=own.title)
     centres = None if read.centres is None else read.centres[fit.box]
     pen = None if read.pen is None else read.pen[fit.box]
     cuts = tuple(notice for notice in read.notices if notice.code == "grid_cut_off")

@@ -24,9 +24,11 @@ def key(args: argparse.Namespace) -> int:
         for document, result in write_key(run, layout, advance):
             summary.add(result)
             is_too_small |= "key_too_small" in result.warnings
+            name = place_name(result, lang, in_book=document.page_count > 1)
             if result.message and run.page_count == 1:
-                name = place_name(result, lang, in_book=document.page_count > 1)
                 tell(f"{name}: {result.message}")
+            if "not_in_key" in result.warnings:
+                tell(text("not_in_key", lang, place=name))
     for line in summary.lines() if run.page_count > 1 else ():
         tell(line)
     tell_passed_over(run.passed_over, lang)

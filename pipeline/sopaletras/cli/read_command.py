@@ -59,8 +59,9 @@ def read(args: argparse.Namespace) -> int:
 
 
 def _as_text(puzzle: Puzzle) -> str:
-    words = [word.word for word in puzzle.words if word.word != word.clue]
-    return format_puzzle(puzzle.tokens or puzzle.grid, words)
+    """A clue with no sure answer has no word."""
+    words = [word.word for word in puzzle.words if word.found or not word.clue]
+    return format_puzzle(puzzle.tokens or puzzle.grid, words, puzzle.title)
 
 
 def _write(path: Path, content: bytes, protected: Protected, lang: str) -> bool:

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from sopaletras.inputs import limits
-from sopaletras.inputs.text import decode_lines, split_words
+from sopaletras.inputs.text import clean_lines, decode_text, split_words
 from sopaletras.inputs.text_rows import Line, split_lines
 from sopaletras.values import LetterGrid, SopaError
 from sopaletras.values.letters import capitals, fold
 
 _SIZE = re.compile(r'"?(\d{1,9})["\s]*[\sxX×,;|]["\s]*(\d{1,9})[",;|\s]*')
 
+_TITLE = re.compile(r"#[ \t]*(?:title|t[ií]tulo)[ \t]*:([^\r\n]*)", re.IGNORECASE)
+
+MAX_TITLE = 200  # characters
 MIN_WIDTH = 4  # cells, from which a last row may be a word of the list
 
 
@@ -19,7 +23,8 @@ def parse_puzzle(
     data: bytes, encoding: str | None = None
 ) -> tuple[LetterGrid, tuple[str, ...]]:
     """The grid, in upper case, and the words."""
-    lines = split_lines(decode_lines(data, encoding))
+    text = decode_text(data, encoding)
+    lines = split_lines(clean_lines(text))
     start = _first_row(lines)
     sized = next(
         (
@@ -37,7 +42,15 @@ def parse_puzzle(
         grid = LetterGrid.of(
             [[capitals(cell) for cell in row.cells or ""] for row in rows]
         )
-    return grid, tuple(split_words(line.text for line in rest))
+    title = _title(text, lines[: lines.index(rows[0])])
+    return replace(grid, title=title), tuple(split_words(line.text for line in rest))
+
+
+def _title(text: str, above: list[Line]) -> str | None:
+    """That of a `# Title:` line, even if it is empty, or else what stands above."""
+    written = (line.text for line in above if not _SIZE.fullmatch(line.text))
+    title = match[1] if (match := _TITLE.search(text)) else next(written, None)
+    return title and " ".join(filter(str.isprintable, title.split()))[:MAX_TITLE]
 
 
 def _first_row(lines: list[Line]) -> int:
@@ -260,8 +273,14 @@ def _is_spelt(word: Line, rows: list[Line]) -> bool:
     return any(target in run or target[::-1] in run for run in runs)
 
 
-def format_puzzle(rows: Sequence[Sequence[str]], words: list[str]) -> str:
-    """A row is a string or, where cells hold several letters, their texts."""
+def format_puzzle(
+    rows: Sequence[Sequence[str]], words: list[str], title: str | None = None
+) -> str:
+    """A row is a string or, where cells hold several letters, their texts.
+
+    The title stands between the rows and the words, so that neither moves down a line.
+    """
     lines = [row if isinstance(row, str) else " ".join(row) for row in rows]
-    listed = ["", ",".join(words)] if words else []
-    return "\n".join([f"{len(rows)} {len(rows[0])}", *lines, *listed, ""])
+    between = f"# Title: {title}" if title else ""
+    rest = [between, ",".join(words)] if words else [between] * bool(title)
+    return "\n".join([f"{len(rows)} {len(rows[0])}", *lines, *rest, ""])

@@ -28,7 +28,7 @@ class Summary:
         self._has_puzzle[result.source] = (
             is_stray
             or self._has_puzzle.get(result.source, False)
-            or bool(result.puzzles or result.solutions or result.back)
+            or bool(result.puzzles or result.solutions or result.back or result.list_of)
         )
         words = [word for puzzle in result.puzzles for word in puzzle.words]
         if self._shared_words:

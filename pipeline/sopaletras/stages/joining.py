@@ -32,6 +32,7 @@ def joined(sheets: Sequence[PageResult], options: SolveOptions) -> PageResult:
         _print=tuple(box for own in sheets for box in own._print),
         _name_line=b"",
         name_box=None,
+        list_of=next((own.list_of for own in sheets if own.list_of), None),
         outline=None,
     )
 
@@ -45,7 +46,9 @@ def _message(sheets: Sequence[PageResult], lang: str) -> str | None:
     """Each sheet's, under its name. That a facing page has no puzzle is no news."""
     telling = [own for own in sheets if own.puzzles or own.warnings]
     if not telling:
-        return next((own for own in sheets if own.solutions), sheets[0]).message
+        return next(
+            (own for own in sheets if own.solutions or own.list_of), sheets[0]
+        ).message
     named = [(sheet_name(own, lang), own.message) for own in telling if own.message]
     return (
         " ".join(f"{name.capitalize()}: {message}" for name, message in named) or None

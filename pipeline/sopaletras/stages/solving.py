@@ -245,7 +245,11 @@ def solve_page(
         puzzles.append(
             replace(
                 puzzle,
-                title=title_of(grid, others, reading.lines, words.lines),
+                title=(
+                    title_of(grid, others, reading.lines, words.lines)
+                    if grid.title is None
+                    else grid.title or None
+                ),
                 folio=folio,
             )
         )

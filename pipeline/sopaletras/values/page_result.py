@@ -53,6 +53,7 @@ class PageResult:
     outline: Box | None = None  # only in what `by_sheet` gives
     sheets: tuple[Sheet, ...] = ()  # where it has several
     sheet: int | None = None  # only in what `by_sheet` gives
+    list_of: str | None = None  # the source whose list this photo holds
 
     def by_sheet(self) -> tuple[PageResult, ...]:
         """A result for each of its sheets, with that one's puzzles and warnings."""

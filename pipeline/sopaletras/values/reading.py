@@ -45,6 +45,7 @@ class LetterGrid:
     is_grey: bool = False  # its picture has no colour, and may have lost a highlighter
     # Of a sheet in a pile: its squared-up picture, as ocr.pen.ink makes it.
     ink: bytes = b""
+    title: str | None = None  # as a text puzzle gives it, in place of the one read
 
     @staticmethod
     def of(cells: Sequence[Sequence[str]]) -> LetterGrid:

@@ -1,10 +1,13 @@
 """From a document's readings to its results, in order.
 
-A list may be on a neighbouring sheet, or go on there.
+A list may be on a neighbouring sheet, or go on there. So may it be in the photo that
+comes before or after its grid's.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, product
 
 from sopaletras.batch.book.repeats import GridIndex
 from sopaletras.batch.book.solutions import is_key_page, remember, without_solutions
@@ -37,6 +40,7 @@ class OpenSheet:
         self.source = source
         self.reading = reading
         self.number = number
+        self.list_of: str | None = None  # the other photo, whose list it holds
         self._options = options
         is_key = earlier is not None and is_key_page(reading, earlier)
         self.puzzles = find_puzzles(
@@ -79,14 +83,15 @@ class OpenSheet:
                 continue
             if borrowed.entries:
                 self.puzzles[at] = (grid, borrowed)
+                if lender.source != self.source:
+                    lender.list_of = self.source
                 used = set(map(id, borrowed.lines))
                 lender._spare = [line for line in lender._spare if id(line) not in used]
 
     def _list_on(self, lender: "OpenSheet", at: int) -> WordList:
         others = [grid for other, (grid, _) in enumerate(self.puzzles) if other != at]
-        size = (
-            self.reading.size if lender.reading.number == self.reading.number else None
-        )
+        pages = {(own.source, own.reading.number) for own in (self, lender)}
+        size = self.reading.size if len(pages) == 1 else None
         return borrowed_list(
             self.puzzles[at][0], others, lender._spare, self._options, size
         )
@@ -96,6 +101,9 @@ class OpenSheet:
             solve_page(self.source, self.reading, self.puzzles, self._options),
             solutions=self._solutions,
         )
+        if self.list_of:
+            message = text("list_page", self._options.lang, path=self.list_of)
+            return replace(result, message=message, warnings=(), list_of=self.list_of)
         is_key = self._solutions and not self.puzzles
         return (
             replace(
@@ -116,7 +124,8 @@ class OpenPage:
         options: SolveOptions,
         earlier: GridIndex | None,
     ) -> None:
-        self.number, self._options = reading.number, options
+        self.source, self.number, self._options = source, reading.number, options
+        self._is_photo = reading.unit == "px" and reading.number == 1
         parts = [part for part in reading.parts if not part.is_strip]
         self.sheets = [
             OpenSheet(
@@ -136,9 +145,20 @@ class OpenPage:
             for strip in strips:
                 sheet.borrow(strip, is_later=False)
 
-    def borrow(self, lender: "OpenPage | None") -> None:
+    @property
+    def may_be_a_list(self) -> bool:
+        """Whether it is a photo with print and no puzzle, which another may need."""
+        is_taken = any(own.puzzles or own.list_of for own in self.sheets)
+        has_print = any(own.reading.lines for own in self.sheets)
+        return self._is_photo and has_print and not is_taken
+
+    def borrow(self, lender: "OpenPage | None", *, is_later: bool) -> None:
         """Only sheets that follow one another across the two pages lend lists."""
-        if lender and lender.number == self.number + 1:
+        if lender and lender.source != self.source:
+            if self._is_photo and lender.may_be_a_list:
+                for sheet, other in product(self.sheets, lender.sheets):
+                    sheet.borrow(other, is_later=is_later)
+        elif lender and lender.number == self.number + 1:
             self.sheets[-1].borrow(lender.sheets[0], is_later=True)
         elif lender and lender.number == self.number - 1:
             self.sheets[0].borrow(lender.sheets[-1], is_later=False)
@@ -149,48 +169,56 @@ class OpenPage:
         )
 
 
+def _settled(pages: Iterable[OpenPage]) -> Iterator[OpenPage]:
+    """Each page, once its neighbours have had their say.
+
+    A book prints a list after its grid, so the next page is asked first. Photos may come
+    in either order, and the one before is given up only once it is known to be no list.
+    """
+    before = waiting = None
+    for page in pages:
+        if waiting:
+            waiting.borrow(page, is_later=True)
+            waiting.borrow(before, is_later=False)
+            if waiting.source != page.source:
+                page.borrow(waiting, is_later=False)
+            yield waiting
+        before, waiting = waiting or before, page
+        if not (page.sheets[-1].needs_next or page.may_be_a_list):
+            page.borrow(before, is_later=False)
+            yield page
+            before, waiting = page, None
+    if waiting:
+        waiting.borrow(before, is_later=False)
+        yield waiting
+
+
 def listed_pages(
     source: str,
     readings: Iterable[Reading],
     options: SolveOptions,
     earlier: GridIndex | None,
 ) -> Iterator[OpenPage]:
-    """Each page, once its neighbours have had their say.
-
-    The next one is asked first, then the one before.
-    """
-    before = waiting = None
-    for reading in readings:
-        page = OpenPage(source, reading, options, earlier)
-        if waiting:
-            waiting.borrow(page)
-            waiting.borrow(before)
-            yield waiting
-        before, waiting = waiting or before, page
-        if not page.sheets[-1].needs_next:
-            page.borrow(before)
-            yield page
-            before, waiting = page, None
-    if waiting:
-        waiting.borrow(before)
-        yield waiting
+    return _settled(OpenPage(source, own, options, earlier) for own in readings)
 
 
 def solve_pages(
-    source: str,
-    readings: Iterable[Reading],
-    options: SolveOptions,
-    earlier: GridIndex | None = None,
+    source: str, readings: Iterable[Reading], options: SolveOptions
 ) -> Iterator[PageResult]:
-    """`earlier` holds the grids of the run so far."""
-    return (
-        page.result()
-        for page in listed_pages(source, readings, options, earlier or GridIndex())
-    )
+    pages = listed_pages(source, readings, options, GridIndex())
+    return (page.result() for page in pages)
 
 
 def solve_documents(
     documents: Documents, options: SolveOptions
 ) -> Iterator[Iterator[PageResult]]:
-    earlier = GridIndex()
-    return (solve_pages(*document, options, earlier) for document in documents)
+    earlier, numbers = GridIndex(), deque[int]()
+
+    def pages() -> Iterator[OpenPage]:
+        for number, (source, readings) in enumerate(documents):
+            for reading in readings:
+                numbers.append(number)
+                yield OpenPage(source, reading, options, earlier)
+
+    results = (page.result() for page in _settled(pages()))
+    return (own for _, own in groupby(results, lambda _: numbers.popleft()))

@@ -57,7 +57,7 @@ def write_key(
 ) -> Iterator[tuple[Document, PageResult]]:
     """The file is in place once the last page has been passed on.
 
-    A run with no puzzle writes none.
+    A run with no words writes none.
     """
     key, target, lang = io.BytesIO(), _target(run), run.options.solve.lang
     writer = KeyWriter(key, _sheet(run, options), options, lang)
@@ -69,10 +69,11 @@ def write_key(
             )
             if not all(list(starmap(writer.add, labels))):
                 result = replace(result, warnings=(*result.warnings, "key_too_small"))
-            yield (
-                document,
-                replace(result, output=str(target.path()) if result.puzzles else None),
-            )
+            are_listed = [bool(puzzle.words) for puzzle in result.puzzles]
+            if not all(are_listed):
+                result = replace(result, warnings=(*result.warnings, "not_in_key"))
+            output = str(target.path()) if any(are_listed) else None
+            yield document, replace(result, output=output)
     if writer.count:
         writer.close()
         with run.protected.writing(target.path()) as file:

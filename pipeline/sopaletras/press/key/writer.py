@@ -43,12 +43,12 @@ class KeyWriter:
         self._smallest = MIN_TYPE
 
     def add(self, result: PageResult, label: str) -> bool:
-        """`label` says where the page's puzzles come from.
+        """`label` says where the page's puzzles come from. One with no words is left out.
 
         Gives whether their type is large enough for a press.
         """
         self._smallest = MIN_TYPE
-        for puzzle in result.puzzles:
+        for puzzle in (own for own in result.puzzles if own.words):
             if not self.count % self._sheet.per_page:
                 self._begin_sheet(self.count // self._sheet.per_page)
             self._set(puzzle, label, self._sheet.slot(self.count))
@@ -140,7 +140,6 @@ class KeyWriter:
         clues = [f"{word.clue}: {word.word}" for _, word in found if word.clue]
         captions: list[tuple[str, Ink]] = [
             (missing and text("missing_words", self._lang, words=missing), red),
-            ("" if puzzle.words else text("key_no_words", self._lang), red),
             (text("key_unsure", self._lang) * bool(puzzle.unsure), DARK),
             (numbered, BLACK),
             (" · ".join(clues), BLACK),
