@@ -43,7 +43,7 @@ def answer(
                 to_js({"json": json.dumps(page)})
                 for page in _pages(route, given, sources, lang, on_read)
             )
-        elif route in ("place", "names", "columns"):
+        elif route in ("place", "names", "columns", "flat", "list"):
             yield to_js({"json": json.dumps(_json(route, given, sources))})
         else:
             made = _download(route, given, sources.get("file", []), lang)
@@ -89,6 +89,13 @@ def _json(route: str, given: Fields, sources: Sources) -> object:
         return requests.names(sources["file"][0], given.get("name_columns"))
     if route == "columns":
         return shown_columns(sources["file"][0])
+    if route == "flat":
+        results = schema.page_results(given["records"])
+        return flat_copies.flat_view(sources["file"][0], results)
+    if route == "list":
+        _check_decoded(sources["file"][0])
+        placing = schema.parsed(given["puzzle"], schema.Placing)
+        return requests.list_in(sources["file"][0], placing)
     return requests.place(schema.parsed(given, schema.Placing))
 
 

@@ -33,7 +33,7 @@ def test_corrections_survive_a_reload_and_are_downloaded(
     page = visit(screen)
     upload_photo(page)
     middle = on_screen(page, photo.centres[5][8])
-    band = page.locator('[data-word="WEB"] .band').bounding_box()
+    band = page.locator('.band[data-word="WEB"]').bounding_box()
     assert (
         np.abs(
             [band["x"] + band["width"] / 2, band["y"] + band["height"] / 2] - middle
@@ -130,14 +130,14 @@ def test_download_has_the_screens_colours_and_only_the_words_revealed(
         )
 
     shown = Image.open(download(page, "Download what is shown", tmp_path))
-    assert [word.word for word in photo.words if tint(shown, word).min() < 0.9] == [
+    assert [word.word for word in photo.words if np.ptp(tint(shown, word)) > 0.1] == [
         "WEB"
     ]
     page.get_by_label("Play", exact=True).uncheck()
     whole = Image.open(download(page, "Download all the answers", tmp_path))
     colour = ImageColor.getrgb(page.get_attribute('[data-word="WEB"]', "stroke"))
     assert np.corrcoef(tint(whole, web), colour)[0, 1] > 0.98
-    assert all(tint(whole, word).min() < 0.9 for word in photo.words)
+    assert all(np.ptp(tint(whole, word)) > 0.1 for word in photo.words)
 
 
 @on_phone_and_desktop

@@ -336,7 +336,7 @@ def test_edited_entry_keeps_its_colour_in_the_download(visit, tmp_path):
     press(page, "Edit SCADA")
     page.locator("#editor-input").fill("Scada")
     press(page, "Save")
-    expect(page.locator('[data-word="Scada"] .band')).to_be_visible()
+    expect(page.locator('.band[data-word="Scada"]')).to_be_visible()
     after = np.asarray(
         Image.open(download(page, "Download what is shown", tmp_path)), float
     )

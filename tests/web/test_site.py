@@ -207,3 +207,16 @@ def test_states_functions():
         cwd=ROOT,
         check=True,
     )
+
+
+def test_flat_picture_is_the_commands(installed, tmp_path):
+    upload_photo(installed)
+    press(installed, "Show it flat")
+    own = Image.open(download(installed, "Download what is shown", tmp_path))
+    expect(installed.locator("#photo")).to_have_attribute("width", str(own.width))
+    press(installed, "Show it flat")
+    results = sopaletras.solve(SAMPLES / "photo.jpg")
+    native = Image.fromarray(sopaletras.draw(SAMPLES / "photo.jpg", results, flat=True))
+    assert own.size == pytest.approx(native.size, rel=0.02)
+    small = [np.asarray(each.resize((40, 56)), int) for each in (own, native)]
+    assert np.abs(small[0] - small[1]).mean() < 8

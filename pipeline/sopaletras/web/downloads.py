@@ -27,7 +27,7 @@ from sopaletras.press.proof.findings import Proofreader, gravest_first
 from sopaletras.press.proof.rude_words import rude_words
 from sopaletras.press.proof.table import FINDING_COLUMNS, finding_row
 from sopaletras.report.rows import TextRows
-from sopaletras.values import PageResult
+from sopaletras.values import PageResult, SopaError
 from sopaletras.values.page_result import sheets_of
 from sopaletras.web.schema import Drawing, Making, page_results
 
@@ -70,6 +70,8 @@ def key(results: Sequence[PageResult], lang: str) -> Download:
     )
     for sheet in sheets_of(results):
         writer.add(sheet, key_label(sheet, lang))
+    if not writer.count:
+        raise SopaError("no_words")
     writer.close()
     return Download(file.getvalue(), ".pdf")
 

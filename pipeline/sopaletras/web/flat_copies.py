@@ -3,8 +3,11 @@
 They need only OpenCV and PDFium, which a browser has too.
 """
 
+import base64
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
+from typing import Any
 
 import cv2
 import numpy as np
@@ -18,9 +21,11 @@ from sopaletras.inputs.files import (
     page_count,
 )
 from sopaletras.inputs.source import Source
-from sopaletras.overlay.flat_copy import flat_copy
+from sopaletras.overlay.copies import copies_of, side_by_side
+from sopaletras.overlay.moving import moved
 from sopaletras.overlay.text_grid import pictured
 from sopaletras.values import PageResult, SopaError
+from sopaletras.values.options import DrawOptions
 from sopaletras.web.downloads import Download, results_to_draw
 from sopaletras.web.schema import Drawing
 
@@ -32,6 +37,25 @@ def preview(source: Source, number: int) -> Download:
     """One page, since browsers cannot show a PDF, a HEIC or a TIFF under marks."""
     check_has_pages(source, [number])
     return Download(_jpeg(_pixels(source, number)), ".jpg")
+
+
+def flat_view(source: Source, results: list[PageResult]) -> dict[str, Any]:
+    """One page's flat picture with no marks, and where its cells and frames are on it."""
+    result, *_ = results_to_draw(source, results, Drawing())
+    copies = copies_of(_pixels(source, result.page), result, DrawOptions(flat=True))
+    pixels, lefts = side_by_side([own.pixels for own in copies])
+    size = (pixels.shape[1], len(pixels))
+    sheets = [
+        moved(own.result, partial(np.add, (left, 0)), size)
+        for own, left in zip(copies, lefts, strict=True)
+    ]
+    return {
+        "picture": base64.b64encode(_jpeg(pixels)).decode(),
+        "width": size[0],
+        "height": size[1],
+        "centres": [own.centres for sheet in sheets for own in sheet.puzzles],
+        "frames": [vars(own) for sheet in sheets for own in sheet.frames],
+    }
 
 
 def bound(sources: Sequence[Source]) -> Download:
@@ -60,23 +84,24 @@ def marked(
     if needs_password(source):
         raise SopaError("not_on_the_site")
     results, marker = results_to_draw(source, results, request), request.marker(lang)
-    pages = (_jpeg(_marked_page(source, result, marker)) for result in results)
     if source.kind() != "pdf" and request.format != "pdf":
-        return Download(next(pages), ".jpg")
+        pixels, _ = side_by_side(_marked_pages(source, results[0], marker))
+        return Download(_jpeg(pixels), ".jpg")
+    pages = (
+        _jpeg(own) for page in results for own in _marked_pages(source, page, marker)
+    )
     from sopaletras.inputs.pdf import bind
 
     last = marker.last_pages(results)
     return Download(bind(chain(pages, [Source("", last)] if last else [])), ".pdf")
 
 
-def _marked_page(source: Source, result: PageResult, marker: Marker) -> np.ndarray:
+def _marked_pages(
+    source: Source, result: PageResult, marker: Marker
+) -> list[np.ndarray]:
     if source.kind() == "text":
-        pixels, result = pictured(result)
-    else:
-        pixels = _pixels(source, result.page)
-    return flat_copy(
-        pixels, marker.marks(result), result, upright=marker.options.upright
-    )
+        return marker.painted(*pictured(result))
+    return marker.painted(_pixels(source, result.page), result)
 
 
 def _pixels(source: Source, number: int) -> np.ndarray:

@@ -16,11 +16,10 @@ from sopaletras.inputs.text import split_words
 from sopaletras.overlay.colours import choose_colours
 from sopaletras.solver.entries.printed import WordList
 from sopaletras.solver.evidence import choose_rules
-from sopaletras.stages.solving import given_list, solve_grid
+from sopaletras.stages.files import read_list_picture
+from sopaletras.stages.solving import borrowed_list, given_list, solve_grid
 from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError, text
-from sopaletras.values.options import (
-    Given,
-)
+from sopaletras.values.options import Given, ReadOptions, SolveOptions
 from sopaletras.values.records import to_record
 from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
 
@@ -82,6 +81,16 @@ def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
 
 def names(source: Source, name_columns: str | None = None) -> list[str]:
     return list(read_pupils(source, parse_columns(name_columns)).names)
+
+
+def list_in(source: Source, request: Placing) -> dict[str, list[str]]:
+    """The grid's words in a picture of its list, and the warnings about them."""
+    lines = read_list_picture(source, ReadOptions())
+    listed = borrowed_list(request.read(), (), lines, SolveOptions())
+    words = [entry.text for entry in listed.entries if entry.text]
+    if not words:
+        raise SopaError("not_its_list")
+    return {"words": words, "warnings": sorted({own.code for own in listed.notices})}
 
 
 def place(request: Placing) -> dict[str, Any]:

@@ -232,11 +232,12 @@ async def draw(
     *,
     hint: Switch = False,
     upright: Switch = False,
+    flat: Switch = False,
 ) -> Response:
     """Mark a file from its page records: a JSON array, as a file if past 1 MB."""
     source = await _source(file, password)
     data = records if isinstance(records, str) else await records.read()
-    drawing = schema.Drawing(format, style, show, hint, upright, sheet)
+    drawing = schema.Drawing(format, style, show, hint, upright, sheet, flat)
     made = await _off_loop(
         request,
         lambda: downloads.marked(
@@ -261,3 +262,26 @@ async def preview(
     """One page as an upright JPEG with no marks, for showing under them."""
     source = await _source(file, password)
     return _file(await _off_loop(request, lambda: flat_copies.preview(source, page)))
+
+
+@router.post("/api/flat")
+async def flat(
+    request: Request,
+    file: UploadFile,
+    records: UploadFile,
+    password: OptionalText = None,
+) -> dict[str, Any]:
+    """One page's flat picture with no marks, and its cells' centres on that."""
+    source, data = await _source(file, password), await records.read()
+    return await _off_loop(
+        request, lambda: flat_copies.flat_view(source, schema.page_results(data))
+    )
+
+
+@router.post("/api/list")
+async def list_in(
+    request: Request, file: UploadFile, puzzle: Annotated[str, Form()]
+) -> dict[str, list[str]]:
+    """A grid's words, from a picture of its list. `puzzle` is as `place` takes it."""
+    source, placing = await _source(file, None), schema.parsed(puzzle, schema.Placing)
+    return await _off_loop(request, partial(requests.list_in, source, placing))

@@ -144,6 +144,7 @@ class Drawing(Struct):
     hint: bool = False
     upright: bool = False
     sheet: int | None = None  # of the one page that is given, alone
+    flat: bool = False
 
     def marker(self, lang: str) -> Marker:
         is_graded = self.show == "grades"
@@ -190,6 +191,7 @@ class _WordExtras(Struct):
     word: Text
     colour: Annotated[str, Meta(pattern=r"^#[0-9a-f]{6}\Z")] | None = None
     shown: Annotated[int, Meta(ge=0, le=WHOLE)] = WHOLE
+    read: Text | None = None  # its text, before any edit
 
     def on(self, word: Word) -> ShownWord:
         red, green, blue = bytes.fromhex((self.colour or "#000000")[1:])
@@ -197,6 +199,7 @@ class _WordExtras(Struct):
             **vars(word),
             colour=(red, green, blue) if self.colour else None,
             shown=self.shown,
+            is_corrected=self.read not in (None, self.word) and not word.clue,
         )
 
 

@@ -30,6 +30,13 @@ export const place = (request) => one("place", request);
 /** @param {Session} session @param {number} page @returns {Promise<Blob>} */
 export const preview = ({ file, password }, page) => one("preview", { page, password }, { file: [file] });
 
+/** @param {Session} session @param {Page} page @returns {Promise<Flat>} */
+export const flat = ({ file, password }, page) => one("flat", { records: [page], password }, { file: [file] });
+
+/** A grid's words, from a picture of its list. @param {File} file @param {Puzzle} puzzle @param {AbortSignal} [signal] @returns {Promise<{words: string[], warnings: string[]}>} */
+export const list = (file, { grid, tokens, doubts }, signal) =>
+  one("list", { puzzle: JSON.stringify({ grid, tokens, doubts }) }, { file: [file] }, signal);
+
 /** @param {Session} session @param {object} fields @returns {Promise<Blob>} */
 export const draw = ({ file, password }, fields) =>
   one("draw", { upright: true, password, ...fields }, { file: [file] });

@@ -1,7 +1,8 @@
 // What each control does to the session that is open.
-import { addWords } from "./corrections.js";
+import { addWords, editTitle } from "./corrections.js";
 import { $ } from "./dom.js";
 import * as downloads from "./downloads.js";
+import { isFlat, setFlat } from "./flat.js";
 import { askRoster, makeWorksheet } from "./making.js";
 import { makeTabStop, moveInList } from "./panel.js";
 import { needsChecking } from "./warnings.js";
@@ -11,6 +12,7 @@ import { needsChecking } from "./warnings.js";
 /** @type {Record<string, (open: Screen) => unknown>} */
 const DOWNLOADS = {
   download: ({ editor, shown }) => downloads.marked(editor, shown),
+  share: ({ editor, shown }) => downloads.marked(editor, shown),
   "download-all": ({ editor }) => downloads.marked(editor),
   "download-text": ({ editor }) => downloads.asText(editor),
   "download-key": ({ editor }) => downloads.report(editor, "key", "key.pdf"),
@@ -32,6 +34,11 @@ const ACTIONS = {
   "remove-grid": ({ editor }) => editor.edit("removeGrid", editor.here()),
   "set-aside": (open) => open.toggleSetAside(),
   box: (open) => open.toggleBoxing(),
+  flat(open) {
+    setFlat(!isFlat());
+    open.render();
+  },
+  title: ({ editor }) => editTitle(editor),
   fit: ({ viewport }) => viewport.fit(),
   more: () => $("downloads").showModal(),
   page: ({ editor }) => editor.goTo(Number($("page").value)),
@@ -96,6 +103,7 @@ function wireKeysAndChoices(current) {
     if (isUndo && !document.activeElement?.matches("input, textarea"))
       current()?.editor.step(event.shiftKey ? "redo" : "undo");
   };
+  setFlat(localStorage.getItem("flat") === "true");
   $("spoiler").checked = localStorage.getItem("spoiler") === "true";
   $("spoiler").onchange = () => {
     localStorage.setItem("spoiler", $("spoiler").checked);

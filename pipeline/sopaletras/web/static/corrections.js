@@ -1,4 +1,5 @@
 // What the user can put right in a puzzle. A change to a class's list reaches every sheet of that exercise.
+import * as api from "./api.js";
 import { letterAt } from "./cells.js";
 import { ask } from "./dom.js";
 import { keyOf, listOf } from "./edits.js";
@@ -41,4 +42,21 @@ export async function fixCell(editor, cell) {
   const old = letterAt(/** @type {Puzzle} */ (editor.puzzle), cell);
   const letter = await ask(text("cellLetter", { row, column }), old, { pattern: "[\\p{L}\\p{N}]{1,4}|\\?|\\*" });
   if (letter) editor.edit("letter", targets, { cell, letter });
+}
+
+/** @param {Editor} editor */
+export async function editTitle(editor) {
+  const targets = sameExercise(editor);
+  const title = await ask(text("title"), editor.puzzle?.title ?? "", { pattern: ".*", required: false });
+  if (title !== null) editor.edit("title", targets, { title });
+}
+
+/** Whether the puzzle in view is a picture's, and has no list yet. @param {Editor} editor */
+export const lacksList = ({ page, puzzle }) => Boolean(page.unit && puzzle && !puzzle.words.length);
+
+/** Take the words of the puzzle in view from a photo of its list. @param {Editor} editor @param {File} file */
+export async function addList(editor, file) {
+  const targets = sameExercise(editor);
+  const { words, warnings } = await api.list(file, /** @type {Puzzle} */ (editor.puzzle));
+  editor.edit("list", targets, { typed: words.join("\n"), warnings });
 }

@@ -46,15 +46,15 @@ export async function isSureToDelete(question) {
 
 /**
  * What was typed or picked, or null if the dialog was dismissed.
- * @param {string} label @param {string} value @param {{pattern?: string, type?: string, choices?: string[]}} options
+ * @param {string} label @param {string} value @param {{pattern?: string, type?: string, required?: boolean, choices?: string[]}} options
  */
-export async function ask(label, value, { pattern = ".*\\S.*", type = "text", choices = [] } = {}) {
+export async function ask(label, value, { pattern = ".*\\S.*", type = "text", required = true, choices = [] } = {}) {
   const pick = (/** @type {string} */ choice) => {
     $("editor-input").value = choice;
     $("editor").close("save");
   };
   $("editor-label").textContent = label;
-  Object.assign($("editor-input"), { value, pattern, type });
+  Object.assign($("editor-input"), { value, pattern, type, required });
   $("choices").replaceChildren(...choices.map((choice) => button(choice, () => pick(choice))));
   const answered = closing($("editor"));
   $("editor-input").select();

@@ -1,26 +1,24 @@
 // What can be taken away from a session. It is drawn from the same derived pages as the screen.
 import * as api from "./api.js";
+import { isFlat } from "./flat.js";
 import { HINTS } from "./game.js";
+import { saveFile } from "./sharing.js";
 import { withLiveWarnings } from "./warnings.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
 
 /** @type {Record<string, string>} */
 const SUFFIXES = { "application/pdf": "pdf", "image/png": "png", "image/jpeg": "jpg" };
-const KEEP_MS = 60_000;
-
-/** @param {Blob} blob @param {string} name */
-export function saveFile(blob, name) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
-}
 
 /** @param {Editor} editor @param {string} ending */
 const named = ({ session }, ending) => `${session.file.name.replace(/\.[^.]*$/, "")}.${ending}`;
 
+/** With the letters that its found words have put right. @param {Puzzle} puzzle @returns {Puzzle} */
+const mended = (puzzle) => ({ ...puzzle, ...puzzle.mended });
+
 /** @param {Editor} editor */
-export const recordsOf = ({ session, pages }) => pages.map((page) => withLiveWarnings(session, page));
+export const recordsOf = ({ session, pages }) =>
+  pages.map((page) => ({ ...withLiveWarnings(session, page), puzzles: page.puzzles.map(mended) }));
 
 /** @param {Editor} editor */
 const readRecords = (editor) => recordsOf(editor).filter((page) => page.status !== "error");
@@ -35,7 +33,7 @@ export async function marked(editor, levelOf = () => HINTS.word, show = "answers
     words: puzzle.words.map((word) => ({ ...word, shown: levelOf(word) })),
   });
   const records = readRecords(editor).map((page) => ({ ...page, puzzles: page.puzzles.map(shown) }));
-  const blob = await api.draw(editor.session, { records, show });
+  const blob = await api.draw(editor.session, { records, show, flat: isFlat() });
   saveFile(blob, named(editor, `${show === "grades" ? "graded" : "solved"}.${SUFFIXES[blob.type]}`));
 }
 
@@ -44,7 +42,7 @@ export async function onePupil(editor) {
   const { session, page, puzzle } = editor;
   const fields = { records: [withLiveWarnings(session, page)], show: "grades", format: "pdf", sheet: puzzle?.sheet };
   const name = puzzle?.name ? `${puzzle.name}.graded.pdf` : named(editor, `p${page.page}.graded.pdf`);
-  saveFile(await api.draw(session, fields), name);
+  saveFile(await api.draw(session, { ...fields, flat: isFlat() }), name);
 }
 
 /** @param {Editor} editor @param {"key" | "check"} route @param {string} ending */
@@ -59,11 +57,11 @@ export async function scores(editor, route, ending) {
   saveFile(await api.report(route, records), named(editor, ending));
 }
 
-/** @param {Editor} editor */
+/** A clue with no sure answer has no word. @param {Editor} editor */
 export function asText(editor) {
-  const { grid, tokens, words } = /** @type {Puzzle} */ (editor.puzzle);
+  const { grid, tokens, words, title } = mended(/** @type {Puzzle} */ (editor.puzzle));
   const rows = tokens?.map((row) => row.join(" ")) ?? grid;
-  const listed = words.filter((word) => word.word !== word.clue).map((word) => word.word);
-  const lines = [`${grid.length} ${[...grid[0]].length}`, ...rows, "", listed.join(","), ""];
+  const listed = words.filter((word) => word.found || word.isOwn || !word.clue).map((word) => word.word);
+  const lines = [`${grid.length} ${[...grid[0]].length}`, ...rows, title ? `# Title: ${title}` : "", listed.join(), ""];
   saveFile(new Blob([lines.join("\n")], { type: "text/plain" }), named(editor, "read.txt"));
 }

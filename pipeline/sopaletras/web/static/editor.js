@@ -9,7 +9,7 @@ import { text } from "./texts.js";
 const RETRY_MS = 1500;
 const POLL_MS = 100;
 
-const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
 
 export class Editor {
   #isAsking = false;
@@ -112,8 +112,9 @@ export class Editor {
     if (this.#isAsking || this.isClosed) return;
     this.#isAsking = true;
     try {
-      const { words, leftover, unsure, filled, strays } = await api.place(question.request);
-      session.answers = { ...session.answers, [question.key]: { words, leftover, unsure, filled, strays } };
+      const { words, leftover, unsure, filled, strays, grid, tokens } = await api.place(question.request);
+      const answer = { words, leftover, unsure, filled, strays, mended: { grid, tokens } };
+      session.answers = { ...session.answers, [question.key]: answer };
     } catch (error) {
       await this.#recover(/** @type {Error} */ (error), question);
     }

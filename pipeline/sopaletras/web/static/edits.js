@@ -1,5 +1,5 @@
 // What each kind of edit does. It changes the copy that `derive` has made, and never a reading's own arrays.
-import { cellAt, centre } from "./cells.js";
+import { cellAt, centre, distance } from "./cells.js";
 import { HINTS } from "./game.js";
 
 /** What makes two entries one: their letters and digits, whatever the case. @param {string} word */
@@ -58,10 +58,10 @@ export function unplaced({ id, word, read, box, note, repeats, clue, candidates,
   };
 }
 
-/** @param {Puzzle} puzzle @param {Word[]} words as the engine has split the typed text @param {string} id */
-export function addWords(puzzle, words, id) {
+/** @param {Puzzle} puzzle @param {Word[]} words as the engine has split the typed text @param {Edit} edit */
+export function addWords(puzzle, words, { id, kind }) {
   const known = new Set(puzzle.words.map(({ word }) => keyOf(word)));
-  const added = words.map((word, at) => ({ ...newWord(word, `${id}.${at}`), isOwn: true }));
+  const added = words.map((word, at) => ({ ...newWord(word, `${id}.${at}`), isOwn: kind === "add" }));
   const fresh = added.filter(({ word }) => !known.has(keyOf(word)));
   puzzle.words.push(...fresh.map((word) => (word.isOpen ? word : unplaced(word))));
   puzzle.stale = true;
@@ -94,6 +94,8 @@ export const PUZZLE_EDITS = {
   dismissStray: (puzzle, { cells }) => (puzzle.dismissed = [...(puzzle.dismissed ?? []), String(cells)]),
   setAside: (puzzle, { isOn }) =>
     Object.assign(puzzle, { set_aside: isOn ? "by_hand" : undefined, copy_of: undefined }),
+  title: (puzzle, { title }) => (puzzle.title = title || undefined),
+  list: (puzzle) => (puzzle.isUnlisted = false),
   name: (puzzle, { name }) => (puzzle.name = name || undefined),
   removeGrid: (puzzle, _, page) => (page.puzzles = page.puzzles.filter((other) => other !== puzzle)),
 };
@@ -101,6 +103,7 @@ export const PUZZLE_EDITS = {
 /** @type {Record<string, (page: Page, edit: any) => void>} */
 export const PAGE_EDITS = {
   dismiss: (page, { warning }) => (page.dismissed = [...(page.dismissed ?? []), warning]),
+  list: (page, { warnings }) => (page.warnings = [...new Set([...page.warnings, ...warnings])]),
   box(page, { id, read }) {
     const fresh = read.puzzles.map((/** @type {Puzzle} */ own, /** @type {number} */ at) =>
       identified(own, `${id}.${at}`),
@@ -120,11 +123,19 @@ function middleOf(puzzle) {
   return row[row.length >> 1] ?? [];
 }
 
+/** The number of the sheet whose corners are nearest. @param {Page} page @param {Point} point */
+function sheetAt({ sheets = [] }, point) {
+  const away = (/** @type {{outline?: Point[]}} */ { outline = [] }) =>
+    outline.reduce((sum, corner) => sum + distance(corner, point) / outline.length, 0);
+  return [...sheets].sort((a, b) => away(a) - away(b))[0]?.sheet;
+}
+
 /** A grid that was boxed takes the place of those under it, and their edits. @param {Page} page @param {Puzzle} fresh */
 function putInPlace(page, fresh) {
   const covered = page.puzzles.filter((old) => cellAt(fresh, middleOf(old)) || cellAt(old, middleOf(fresh)));
   const others = page.puzzles.filter((old) => !covered.includes(old));
   const place = covered.length ? page.puzzles.indexOf(covered[0]) : others.length;
+  fresh.sheet = sheetAt(page, middleOf(fresh));
   for (const old of covered) inherit(fresh, old);
   page.puzzles = [...others.slice(0, place), fresh, ...others.slice(place)];
 }
@@ -138,6 +149,7 @@ function inherit(fresh, old) {
   const kept = listed.map((word) => earlier.get(keyOf(word.word)) ?? word);
   const carried = old.words.filter((word) => (word.isOwn || !hasList) && !kept.includes(word));
   const words = [...kept, ...carried].map((word) => (word.isOpen ? word : unplaced(word)));
+  fresh.title = old.title ?? fresh.title;
   Object.assign(fresh, { id, sheet, folio, name, set_aside, copy_of, removed, dismissed, words, stale: true });
   for (const { cell, letter } of old.fixes ?? []) {
     const moved = cellAt(fresh, centre(old, cell) ?? []);

@@ -1,10 +1,11 @@
 // Opening files and earlier sessions, and going between them and the start screen.
 import { isSite } from "./api.js";
 import { wireControls } from "./controls.js";
+import { addList, lacksList } from "./corrections.js";
 import { $, onFiles, showAlerts } from "./dom.js";
 import { install, sharedFiles } from "./install.js";
 import { makeWorksheet } from "./making.js";
-import { asOneFile, carryOver, newSession, readFirst, readOn, unlock } from "./opening.js";
+import { asGridAndList, asOneFile, carryOver, newSession, readFirst, readOn, unlock } from "./opening.js";
 import { Screen } from "./screen.js";
 import { showRecent } from "./start.js";
 import * as store from "./store.js";
@@ -55,26 +56,14 @@ function ownWords(earlier) {
   return words.filter((word) => word.isOwn || earlier?.session.typed).map(({ word }) => word);
 }
 
-/** The puzzle on the screen stays until the new file has proved readable. @param {File[]} files @param {Partial<Session>} settings */
-async function open(files, settings = {}) {
+/** The puzzle on the screen stays until the new files have proved readable. @param {(signal: AbortSignal) => Promise<unknown>} read */
+async function busyWith(read) {
   opening.abort();
   const own = (opening = new AbortController());
-  const [typed, words] = [typedWords(), ownWords(screen)];
   fail("");
   $("busy").hidden = false;
   try {
-    const session = newSession(await asOneFile(files, own.signal), { typed, ...settings });
-    const pages = await readFirst(session, own.signal);
-    session.isAtTable = session.isGrading && (session.readings[0].total > 1 || Boolean(session.readings[0].sheets));
-    // It is shown once it would outlast a reload. The screen tries again, and tells of a failure.
-    await store.save(session).catch(() => {});
-    own.signal.throwIfAborted();
-    const opened = /** @type {Screen} */ (show(session));
-    if (session.readings[0].puzzles.length) $("typed").value = "";
-    [reading, opening] = [own, new AbortController()];
-    opened.editor.goTo(0);
-    carryOver(opened.editor, words).catch(() => {});
-    readOn(opened, pages, own.signal).then(() => emptyTrayOnceKept(session));
+    await read(own.signal);
   } catch (error) {
     if (!own.signal.aborted) fail(/** @type {Error} */ (error).message);
   } finally {
@@ -84,15 +73,55 @@ async function open(files, settings = {}) {
   }
 }
 
+/** It is shown once it would outlast a reload. The screen tries again, and tells of a failure. @param {Session} session @param {AbortSignal} signal */
+async function showNew(session, signal) {
+  await store.save(session).catch(() => {});
+  signal.throwIfAborted();
+  const opened = /** @type {Screen} */ (show(session));
+  if (session.readings[0].puzzles.length) $("typed").value = "";
+  [reading, opening] = [opening, new AbortController()];
+  opened.editor.goTo(0);
+  return opened;
+}
+
+/** A photo with no grid may be the list that the puzzle in view lacks. @param {Session} session */
+async function servesAsList({ file, readings: [first] }) {
+  if (!screen || !lacksList(screen.editor) || first.puzzles.length || first.total > 1) return false;
+  await addList(screen.editor, file);
+  return true;
+}
+
+/** @param {File[]} files @param {Partial<Session>} settings */
+const open = (files, settings = {}) =>
+  busyWith(async (signal) => {
+    const [typed, words] = [typedWords(), ownWords(screen)];
+    const session = newSession(await asOneFile(files, signal), { typed, ...settings });
+    const pages = await readFirst(session, signal);
+    if (await servesAsList(session)) return pages.return(null);
+    session.isAtTable = session.isGrading && (session.readings[0].total > 1 || Boolean(session.readings[0].sheets));
+    const opened = await showNew(session, signal);
+    carryOver(opened.editor, words).catch(() => {});
+    readOn(opened, pages, signal).then(() => emptyTrayOnceKept(session));
+  });
+
+/** @param {File[]} files */
+const openPair = (files) =>
+  busyWith(async (signal) => {
+    const session = await asGridAndList(files, signal).catch(() => null);
+    signal.throwIfAborted();
+    await (session ? showNew(session, signal) : addToTray(files));
+  });
+
 /** @param {Session} session */
 async function emptyTrayOnceKept(session) {
   if (!session.isGrading || !session.readings.some((page) => page.puzzles.length)) return;
   await store.save(session).then(emptyTray, () => {});
 }
 
-/** Several files are a class's sheets. @param {File[]} files */
+/** Several files are a class's sheets, unless they are a grid and its list. @param {File[]} files */
 function take(files) {
-  if (files.length > 1) addToTray(files);
+  if (files.length === 2 && files.every(({ type }) => type.startsWith("image/"))) openPair(files);
+  else if (files.length > 1) addToTray(files);
   else if (files.length) open(files);
 }
 
@@ -135,6 +164,8 @@ for (const id of ["take", "retake"]) $(id).onclick = () => $("camera").click();
 for (const id of ["choose", "choose-again"]) $(id).onclick = () => $("file").click();
 onFiles("file", take);
 onFiles("camera", take);
+$("take-list").onclick = () => $("list-photo").click();
+onFiles("list-photo", ([file]) => busyWith(async () => screen && addList(screen.editor, file)));
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();

@@ -1,7 +1,7 @@
 // The dialogs in which a teacher makes a worksheet, and gives her class's names.
 import * as api from "./api.js";
 import { $, closing, element, onFiles } from "./dom.js";
-import { saveFile } from "./downloads.js";
+import { saveFile } from "./sharing.js";
 import { text } from "./texts.js";
 
 const LETTER_COUNTRIES = ["US", "CA", "MX", "CL", "CO", "VE", "PH"];

@@ -3,6 +3,14 @@ import { TEXT_CELL, cellsOf, centres, distance, letterAt, pitch, uprightTurn } f
 import { HINTS } from "./game.js";
 
 const BAND_WIDTH = 0.76; // in cells
+const NUMBER_RADIUS = 0.24; // in cells
+const CORNERS = [
+  [-0.42, -0.42],
+  [0.42, -0.42],
+  [-0.42, 0.42],
+  [0.42, 0.42],
+]; // the same
+const PLAIN_COLOURS = 5; // that anyone can tell apart
 const FRAME_ROOM = 0.3; // of a framed line's height
 
 /** @param {string} name @param {Record<string, any>} attributes */
@@ -37,7 +45,6 @@ function wordMarks(puzzle, word, level) {
       }),
     );
   else line("guess", points, width / 5, { "stroke-dasharray": width / 3 });
-  if (word.found && !isHint) line("band", points, width);
   if (level === HINTS.direction && points.length > 1) {
     const angle = Math.atan2(points[1][1] - y, points[1][0] - x);
     const corners = [
@@ -55,6 +62,37 @@ function wordMarks(puzzle, word, level) {
     );
   }
   return [group];
+}
+
+/** @param {Puzzle} puzzle @param {Word} word */
+function band(puzzle, { word, colour, cells = [] }) {
+  const points = centres(puzzle, cells).join(" ");
+  const width = BAND_WIDTH * pitch(puzzle, cells[0]);
+  return shape("polyline", { class: "band", "data-word": word, points, stroke: colour, "stroke-width": width });
+}
+
+/** Whether it has more words than colours can tell apart. @param {Puzzle} puzzle */
+export const isNumbered = ({ words }) => words.length > PLAIN_COLOURS;
+
+/** Each word's place in the list, at a free corner of its first cell. @param {Puzzle} puzzle @param {Word[]} words */
+function numbers(puzzle, words) {
+  const [turn, taken] = [uprightTurn(puzzle), new Map()];
+  return words.flatMap((word) => {
+    const [start] = word.cells ?? [];
+    const [[x, y] = []] = centres(puzzle, [start]);
+    if (x === undefined) return [];
+    const before = taken.get(String(start)) ?? 0;
+    taken.set(String(start), before + 1);
+    const [across, down] = CORNERS[before % CORNERS.length];
+    const transform = `translate(${x} ${y}) rotate(${-turn}) scale(${pitch(puzzle, start)}) translate(${across} ${down})`;
+    const group = shape("g", { class: "number", fill: word.colour, transform });
+    const number = String(puzzle.words.indexOf(word) + 1);
+    group.append(
+      shape("circle", { r: NUMBER_RADIUS }),
+      shape("text", { "font-size": 10, transform: "scale(0.032)" }, number),
+    );
+    return [group];
+  });
 }
 
 /** @param {Puzzle} puzzle @param {Cell} cell @param {string} name */
@@ -131,13 +169,16 @@ export function puzzleMarks(puzzle, levelOf) {
       token,
     );
   };
-  const revealed = new Set(
-    puzzle.words.filter((word) => levelOf(word) === HINTS.word).flatMap((word) => (word.cells ?? []).map(String)),
-  );
+  const whole = puzzle.words.filter((word) => word.found && levelOf(word) === HINTS.word);
+  const revealed = new Set(whole.flatMap((word) => (word.cells ?? []).map(String)));
+  const bands = shape("g", { class: "bands" });
+  bands.append(...whole.map((word) => band(puzzle, word)));
   const fixes = puzzle.centres ? (puzzle.fixes ?? []) : [];
   return [
     ...fixes.map(({ cell }) => square(puzzle, cell, "patch")),
+    bands,
     ...puzzle.words.flatMap((word) => wordMarks(puzzle, word, levelOf(word))),
+    ...(isNumbered(puzzle) ? numbers(puzzle, whole) : []),
     ...(puzzle.centres ? [] : cellsOf(puzzle).map((cell) => letter(cell, letterAt(puzzle, cell), "typed"))),
     ...fixes.map(({ cell }) => letter(cell, letterAt(puzzle, cell), "fixed")),
     ...(puzzle.filled ?? [])

@@ -1,7 +1,9 @@
 // From files to a session with its first page, and on through the rest of its pages.
 import * as api from "./api.js";
 import { $, ask } from "./dom.js";
+import { newId } from "./editor.js";
 import { Unavailable, pause } from "./failures.js";
+import { derive } from "./state.js";
 import { text } from "./texts.js";
 
 const MAX_BYTES = 50 * 1024 ** 2;
@@ -59,6 +61,21 @@ export async function readFirst(session, signal) {
     session.password = (await askPassword(Boolean(session.password))) ?? "";
     if (!session.password) throw new Error(`${file.name}: ${text("needsPassword")}`);
   }
+}
+
+/** Two photos may be a grid and its list, in either order. Gives their session, or else null. @param {File[]} files @param {AbortSignal} signal */
+export async function asGridAndList(files, signal) {
+  for (const [file, other] of [files, [...files].reverse()]) {
+    const session = newSession(file, {});
+    await (await readFirst(session, signal)).return(null);
+    const [puzzle] = derive(session).pages[0].puzzles;
+    if (puzzle?.words.length) return null;
+    if (!puzzle) continue;
+    const { words, warnings } = await api.list(other, puzzle, signal);
+    const at = [{ page: 1, puzzle: puzzle.id }];
+    return { ...session, edits: [{ id: newId(), kind: "list", at, typed: words.join("\n"), warnings }] };
+  }
+  return null;
 }
 
 /** For a protected PDF that is opened again. Whether it could be. @param {Session} session */

@@ -2,6 +2,7 @@
 import { letterAt } from "./cells.js";
 import { $, button, element } from "./dom.js";
 import { HINTS } from "./game.js";
+import { isNumbered } from "./marks.js";
 import { text } from "./texts.js";
 
 const MAX_LISTED_CELLS = 30;
@@ -77,6 +78,7 @@ export function showWords(puzzle, stateOf, actions) {
     0,
   );
   $("words").replaceChildren(...puzzle.words.map((word) => wordRow(word, stateOf(word), actions)));
+  if (isNumbered(puzzle)) [...$("words").children].forEach((row, at) => (row.firstChild.dataset.number = at + 1));
   const own = listButtons()[Math.min(stop, listButtons().length - 1)];
   makeTabStop(own);
   if (hadFocus) own?.focus({ preventScroll: true });

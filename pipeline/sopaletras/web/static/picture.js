@@ -17,7 +17,7 @@ export async function showPicture(session, page, isWanted, tell) {
   tell("");
   while (page.unit && isWanted()) {
     try {
-      const picture = (await isShowable(session.file, page)) ? session.file : await api.preview(session, page.page);
+      const picture = await pictureOf(session, page);
       if (!isWanted()) return;
       for (const [name, value] of Object.entries({
         href: URL.createObjectURL(picture),
@@ -33,6 +33,12 @@ export async function showPicture(session, page, isWanted, tell) {
       await pause(RETRY_MS);
     }
   }
+}
+
+/** @param {Session} session @param {Page} page @returns {Promise<Blob>} */
+async function pictureOf(session, page) {
+  if (page.picture) return new Blob([Uint8Array.from(atob(page.picture), (byte) => byte.charCodeAt(0))]);
+  return (await isShowable(session.file, page)) ? session.file : api.preview(session, page.page);
 }
 
 /** For the start screen. A protected PDF gets none. @param {Blob} picture */

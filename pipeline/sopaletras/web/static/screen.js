@@ -6,6 +6,7 @@ import { addWords, editWord, fixCell, removeWord } from "./corrections.js";
 import { $, showAlerts, showChoices } from "./dom.js";
 import { Editor } from "./editor.js";
 import { keyOf } from "./edits.js";
+import { Flattener, setFlat } from "./flat.js";
 import { HINTS, hintsOf, isDone, isTicked, levelOf, sheetsOf, wordAlong } from "./game.js";
 import { gradeMarks, puzzleMarks, shape, square, warningFrames } from "./marks.js";
 import { pendingOf, puzzleName, showPager, statusOf, warningsOf, whyEmpty } from "./messages.js";
@@ -27,7 +28,7 @@ export class Screen {
   /** @type {Cell | null} */
   #cursor = null;
   #framed = "";
-  #pictured = 0;
+  #pictured = "";
   /** Each cause has at most one message, which goes when that cause is over. @type {Map<string, string>} */
   #errors = new Map();
   #reply = ""; // to the player's last move
@@ -43,6 +44,21 @@ export class Screen {
       onChange: () => this.render(),
       onError: (cause, message) => this.fail(message, cause),
     });
+    this.flattener = new Flattener(
+      session,
+      () => this.render(),
+      (message) => this.fail(message),
+    );
+  }
+
+  /** The page in view, with its places on the picture that is shown. */
+  get #page() {
+    return this.flattener.shown(this.editor.page);
+  }
+
+  /** @returns {Puzzle | undefined} */
+  get #puzzle() {
+    return this.#page.puzzles[this.session.puzzleAt];
   }
 
   /** @returns {Mode} */
@@ -73,7 +89,7 @@ export class Screen {
 
   render() {
     if (this.editor.isClosed) return;
-    const { page, puzzle } = this.editor;
+    const [page, puzzle] = [this.#page, this.#puzzle];
     const { session, mode } = this;
     const isNew = this.#frame(page, puzzle);
     if (!puzzle?.words.some((word) => word.id === this.#view.selected)) this.#view.selected = null;
@@ -136,8 +152,9 @@ export class Screen {
   /** A new page or grid is fitted afresh, and one that is opened again is as it was left. @param {Page} page @param {Puzzle} [puzzle] */
   #frame(page, puzzle) {
     const cells = puzzle ? cellsOf(puzzle) : [];
-    const subject = `${page.page} ${puzzle?.origin}`;
-    if (subject === this.#framed) return false;
+    const subject = `${page.page} ${puzzle?.origin}${page.picture ? " flat" : ""}`;
+    const pictured = page.picture ?? String(page.page);
+    if (subject === this.#framed && pictured === this.#pictured) return false;
     if (subject !== this.#view.subject) this.session.view = { subject, selected: null };
     this.#framed = subject;
     this.#cursor = null;
@@ -157,12 +174,12 @@ export class Screen {
       this.#view.box,
     );
     $("offers").open = this.mode === "solving";
-    if (this.#pictured !== page.page) {
-      this.#pictured = page.page;
+    if (this.#pictured !== pictured) {
+      this.#pictured = pictured;
       showPicture(
         this.session,
         page,
-        () => !this.editor.isClosed && this.#pictured === page.page,
+        () => !this.editor.isClosed && this.#pictured === pictured,
         (message) => this.fail(message, "picture"),
       ).then(() => this.editor.save());
     }
@@ -171,7 +188,7 @@ export class Screen {
 
   #showMessages() {
     if (this.editor.isClosed) return;
-    const { page, pending } = this.editor;
+    const [page, { pending }] = [this.#page, this.editor];
     const { session, mode } = this;
     const status = mode === "class" ? classStatus(this.editor.pages) : statusOf(session, page, mode);
     const lines = [
@@ -236,7 +253,7 @@ export class Screen {
 
   /** @param {Word} word */
   #tapWord(word) {
-    const puzzle = /** @type {Puzzle} */ (this.editor.puzzle);
+    const puzzle = /** @type {Puzzle} */ (this.#puzzle);
     const isHint = this.mode === "playing" && !isDone(word);
     const level = isHint && word.found ? hintsOf(word) + 1 : HINTS.word;
     this.#view.selected = isHint || this.#view.selected !== word.id ? word.id : null;
@@ -251,11 +268,11 @@ export class Screen {
 
   /** @param {Point} point */
   tap(point) {
-    const at = this.editor.page.puzzles.findIndex((puzzle) => cellAt(puzzle, point));
+    const at = this.#page.puzzles.findIndex((puzzle) => cellAt(puzzle, point));
     if (at < 0 || this.#isBoxing) return;
     const isSame = at === this.session.puzzleAt;
     this.session.puzzleAt = at;
-    this.#cursor = this.mode === "playing" || !isSame ? null : cellAt(this.editor.page.puzzles[at], point);
+    this.#cursor = this.mode === "playing" || !isSame ? null : cellAt(this.#page.puzzles[at], point);
     this.editor.touch();
     if (this.#cursor) fixCell(this.editor, this.#cursor);
   }
@@ -278,14 +295,17 @@ export class Screen {
     );
     if (!finished) return;
     if (this.#isBoxing) return this.readBox([x, y, width, height]);
-    const { puzzle } = this.editor;
+    const puzzle = this.#puzzle;
     const found = puzzle && wordAlong(puzzle, from, to);
     if (found) return this.#tick(found.word, { isOn: true, cells: found.cells });
     this.#reply = text("wrongDrag");
     this.render();
   }
 
+  /** A box is drawn on the picture as it was taken. */
   toggleBoxing() {
+    if (this.#page.picture) setFlat(false);
+    this.render();
     this.#isBoxing = !this.#isBoxing;
     this.viewport[this.#isBoxing ? "showWhole" : "fit"]();
     this.#errors.delete("action");
@@ -317,7 +337,7 @@ export class Screen {
 
   /** @param {KeyboardEvent} event */
   pressKey(event) {
-    const { puzzle } = this.editor;
+    const puzzle = this.#puzzle;
     const cursor = this.#cursor;
     const step = ARROWS[event.key];
     if (event.ctrlKey || event.metaKey) return;

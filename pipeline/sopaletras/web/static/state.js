@@ -34,9 +34,9 @@ function apply(derived, edit, target, lookUp) {
   PAGE_EDITS[edit.kind]?.(page, edit);
   if (puzzle) PUZZLE_EDITS[edit.kind]?.(puzzle, edit, page);
   if (puzzle && word) WORD_EDITS[edit.kind]?.(word, edit, puzzle);
-  if (puzzle && edit.kind === "add") {
+  if (puzzle && ["add", "list"].includes(edit.kind)) {
     const split = lookUp(edit.id);
-    if (split) addWords(puzzle, split.words, edit.id);
+    if (split) addWords(puzzle, split.words, edit);
     else derived.questions.push({ key: edit.id, request: { ...gridOf(puzzle), add: edit.typed } });
   }
   page.puzzles.forEach((each) => settle(each, lookUp));
@@ -66,8 +66,8 @@ function settle(puzzle, lookUp) {
     return { ...place, ...Object.fromEntries(own) };
   };
   puzzle.words = puzzle.words.map((word) => (word.isOpen ? word : withPlace(word)));
-  const { leftover, unsure, filled = [], strays } = answer;
-  Object.assign(puzzle, { leftover, unsure, filled, strays, stale: false });
+  const { leftover, unsure, filled = [], strays, mended } = answer;
+  Object.assign(puzzle, { leftover, unsure, filled, strays, mended, stale: false });
 }
 
 /** With the teacher's verdict, and at the place where the player found it. @param {Word} word @returns {Word} */

@@ -37,6 +37,11 @@ const TEXTS = {
   pageChoice: ["Page", "Página"],
   puzzleChoice: ["Puzzle", "Sopa"],
   puzzle: ["Puzzle {number}", "Sopa {number}"],
+  flat: ["Show it flat", "Verla plana"],
+  share: ["Share", "Compartir"],
+  saveFile: ["Save the file", "Guardar el archivo"],
+  takeList: ["Photograph its list", "Fotografiar su lista"],
+  addTitle: ["Add a title", "Poner un título"],
   fit: ["Fit", "Ajustar"],
   box: ["Box the grid", "Recuadrar"],
   boxHelp: [

@@ -52,6 +52,7 @@ interface Puzzle {
   removed?: string[]; // entries, by their keys
   isUnlisted?: boolean; // it was read with no list
   fixes?: { cell: Cell; letter: string }[];
+  mended?: Pick<Puzzle, "grid" | "tokens">; // as its words, once placed anew, put it right
   offers?: string[];
   stale?: boolean; // changed since the engine placed its words
 }
@@ -75,12 +76,18 @@ interface Page {
     message?: string | null;
     warnings?: string[];
     back?: boolean;
+    outline?: Point[];
     _name_line?: string;
   }[];
   _name_line?: string; // a JPEG
   missing?: string[]; // pupils
   locked?: boolean; // it needs a password
   dismissed?: string[]; // warnings
+  picture?: string; // a JPEG, of a page that is shown flat
+}
+
+interface Flat extends Pick<Page, "picture" | "width" | "height" | "frames"> {
+  centres: Puzzle["centres"][]; // of each puzzle, sheet by sheet
 }
 
 interface View {
@@ -105,7 +112,7 @@ interface Edit {
   [detail: string]: any;
 }
 
-type Answer = Pick<Puzzle, "words" | "leftover" | "unsure" | "filled" | "strays">;
+type Answer = Pick<Puzzle, "words" | "leftover" | "unsure" | "filled" | "strays" | "mended">;
 type LookUp = (key: string) => Answer | undefined;
 
 interface Question {

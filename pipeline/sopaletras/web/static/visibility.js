@@ -1,7 +1,10 @@
 // Which controls a session's state offers. Those that belong to one mode are hidden by the style sheet.
+import { lacksList } from "./corrections.js";
 import { $ } from "./dom.js";
 import { canMark } from "./downloads.js";
+import { canFlatten } from "./flat.js";
 import { gameScore, isTicked } from "./game.js";
+import { canShare } from "./sharing.js";
 import { text } from "./texts.js";
 
 /** @param {import("./editor.js").Editor} editor @param {Mode} mode @param {boolean} isBoxing */
@@ -15,6 +18,10 @@ export function showControls(editor, mode, isBoxing) {
   $("redo").disabled = !session.undone.length;
   $("download-text").disabled = $("make-again").disabled = !puzzle;
   $("box").disabled = !page.unit;
+  $("flat").disabled = !canFlatten(page);
+  $("share").hidden = !canShare() || !canMark(editor);
+  $("take-list").hidden = !lacksList(editor);
+  $("title").textContent = `✎ ${puzzle?.title ?? text("addTitle")}`;
   $("region").hidden = !isBoxing;
   $("list").hidden = !puzzle;
   $("puzzle").hidden = page.puzzles.length < 2;
