@@ -9,17 +9,12 @@ import sopaletras
 from tests.support import laid_out, rng
 from tools.evaluate.cases import label_of
 from tools.evaluate.scoring import score_page
-from tools.synth.layout.factory import Recipe, make_page
+from tools.synth.layout.factory import TWISTS, Recipe, make_page
 from tools.synth.layout.fonts import bundled_fonts
 from tools.synth.pictures import take
 
 MEDIA = ("thumbnail", "photo")
-LAYOUTS = (
-    *("rare words", "phrases", "slips", "touching", "glued", "spaced", "faded"),
-    *("chips", "part hidden", "wrapped", "sideways", "banner", "exercises"),
-    *("facing page", "prose", "menus", "drawings", "bonus", "small grid"),
-    *("plain heading", "small words", "farewell"),
-)
+LAYOUTS = (*TWISTS, "chips", "part hidden", "wrapped", "sideways", "scattered")
 
 
 def test_small_and_photographed_pages_of_every_layout_keep_their_score():

@@ -123,7 +123,13 @@ def test_cell_that_is_sure_and_wrong(words, monkeypatch):
 @pytest.mark.parametrize("is_typed", [False, True], ids=["printed", "typed"])
 @pytest.mark.parametrize(
     ("hidden", "listed"),
-    [("PERRA", "PERRO"), ("PERRO", "PERRA"), ("PERRO", "FERRO"), ("CIELO", "CLELO")],
+    [
+        ("PERRA", "PERRO"),
+        ("PERRO", "PERRA"),
+        ("PERRO", "FERRO"),
+        ("CIELO", "CLELO"),
+        ("HEDGEHOG", "HEDGEHOQ"),
+    ],
 )
 def test_clear_misprint_stays_one(hidden, listed, is_typed):
     others = WORDS[:4]

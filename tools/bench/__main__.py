@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from tools.bench import making, peer, release, site
+from tools.bench import flat, making, peer, release, site
 
 # What each is measured beside.
 OTHERS = {
@@ -18,7 +18,7 @@ OTHERS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parts = parser.add_subparsers(dest="part", required=True)
-    for name in (*OTHERS, "site"):
+    for name in (*OTHERS, "site", "flat"):
         part = parts.add_parser(name)
         if name in OTHERS:
             holder = f"the Python of an environment that holds {OTHERS[name]}"
@@ -33,8 +33,9 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = scratch
         if args.part == "making":
             making.compare(args.python)
-        elif args.part == "site":
-            site.measure(Path(scratch), args.labels)
+        elif args.part not in OTHERS:
+            measure = site.measure if args.part == "site" else flat.measure
+            measure(Path(scratch), args.labels)
         else:
             compare = release.compare if args.part == "release" else peer.compare
             compare(Path(scratch), args.python, args.labels)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pypdfium2 as pdfium
 from numpy.random import Generator
-from PIL import Image
+from PIL import Image, ImageOps
 
 import sopaletras
 from tools.synth.book import as_jpeg, write_scanned_pdf
@@ -125,12 +125,24 @@ def draw_flat_pages() -> None:
     label("book.pdf", "scan", "en", book.items())
 
 
+def draw_answer_picture() -> None:
+    """A photo, and its answers on the flat sheet."""
+    photo = SAMPLES / "animales.jpg"
+    flat = Image.fromarray(sopaletras.draw(photo, sopaletras.solve(photo), flat=True))
+    both = [
+        ImageOps.contain(own, (10**4, PICTURE_HEIGHT))
+        for own in (Image.open(photo), flat)
+    ]
+    Image.fromarray(np.hstack(both)).save("docs/flat.jpg", quality=85)
+
+
 def main() -> None:
     draw_class()
     draw_teachers_round()
     draw_open_book()
     draw_photos()
     draw_flat_pages()
+    draw_answer_picture()
     shutil.copy(SAMPLES / "animales.jpg", "pipeline/sopaletras/web/static/sample.jpg")
     draw_stages(SAMPLES / "animales.jpg").save("docs/stages.jpg", quality=85)
     keyed = [SAMPLES / name for name in ("animales.jpg", "heart.png", "book.pdf")]

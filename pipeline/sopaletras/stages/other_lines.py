@@ -45,7 +45,8 @@ def better_lines(
     merit = cache(partial(_merit, dispute.grids))
     disputed = _disputed(sheet.lines, reader, dispute)
     settled = [line for line in sheet.lines if line not in disputed]
-    others = [max(ways, key=merit) for ways in reader.read_again(disputed)]
+    cuts = zip(disputed, reader.read_again(disputed), strict=True)
+    others = [max([line, *_rivals(line, own)], key=merit) for line, own in cuts]
     lines = [
         new if merit(new) > merit(old) + LEAD else old
         for old, new in zip(disputed, others, strict=True)
@@ -80,6 +81,18 @@ def _disputed(
         and (_runs_on(line) or (_is_doubtful(line) and not dispute.is_sure))
     ]
     return [*named, *sorted(doubtful, key=lambda line: -line.probability)][:MAX_LOOKS]
+
+
+def _rivals(line: TextLine, cuts: Sequence[TextLine]) -> Sequence[TextLine]:
+    """What most cuts confirm is printed so, unless one surely reads as much otherwise.
+
+    Some cut of any misprint is poor enough to pass for the word that the grid holds.
+    """
+    if 2 * sum(cut.text == line.text for cut in cuts) < len(cuts):
+        return cuts
+    return [
+        own for own in cuts if len(own.text) >= len(line.text) and not _is_doubtful(own)
+    ]
 
 
 def _is_doubtful(line: TextLine) -> bool:
