@@ -19,7 +19,7 @@ from tools.train.recipes import RECIPES, write_record
 for recipe in RECIPES.values():
     write_record(recipe, model_key(recipe))
 """
-TRAINED = {name for name, recipe in RECIPES.items() if recipe.steps}
+TRAINED = set(RECIPES) - {"discovery", "clues"}
 
 
 def python(checkout, *arguments):

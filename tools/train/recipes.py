@@ -9,6 +9,7 @@ from pathlib import Path
 
 IS_TOY = bool(os.environ.get("TOY"))
 TOY_STEPS, TOY_PAGES = 40, 30
+NEEDS_A_DOWNLOAD = "word_weights"  # so it is the one module that a toy build leaves out
 BUILD = Path("build/toy" if IS_TOY else "build/models")
 WEIGHTS = BUILD / "weights"
 SHIPPED = Path("pipeline/sopaletras/weights")
@@ -46,7 +47,8 @@ def _recipe(name: str, settings: dict) -> Recipe:
     if not IS_TOY:
         return recipe
     pages = dict.fromkeys(recipe.pages, TOY_PAGES)
-    return replace(recipe, steps=min(recipe.steps, TOY_STEPS), pages=pages)
+    steps = TOY_STEPS * (recipe.module != NEEDS_A_DOWNLOAD)
+    return replace(recipe, steps=steps, pages=pages)
 
 
 _TABLE = tomllib.loads(Path(__file__).with_name("recipe.toml").read_text("utf-8"))

@@ -13,7 +13,7 @@ import numpy as np
 
 from sopaletras.detection.sheets.seams import Seam
 from sopaletras.detection.sheets.seen import SeenSheet, is_print
-from sopaletras.solver.entries.titles import caption_of, folio_of
+from sopaletras.solver.entries.captions import caption_of, folio_of
 from sopaletras.stages.name_line import name_labels
 from sopaletras.values import Flat
 

@@ -14,9 +14,9 @@ from sopaletras.report.doubts import as_message
 from sopaletras.solver.board import Board
 from sopaletras.solver.borders import are_puzzles, run_off_edges, settle_outline
 from sopaletras.solver.discover import discover
+from sopaletras.solver.entries.captions import folio_of, number_of
 from sopaletras.solver.entries.hints import lines_of
 from sopaletras.solver.entries.printed import Size, WordList, read_list
-from sopaletras.solver.entries.titles import folio_of, number_of, title_of
 from sopaletras.solver.entries.typed import typed_list
 from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.marking import with_marks
@@ -115,12 +115,7 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     printed = WordList()
     if reading.size:
         evidence = Evidence(Board(grid))
-        asked = (reading.lines, tuple(own.rows for own in others), options.paths)
-        if asked not in grid.lists:
-            grid.lists[asked] = read_list(
-                evidence, others, reading.lines, options.paths, reading.size
-            )
-        plain = grid.lists[asked]
+        plain = _printed_list(evidence, others, reading, options.paths)
         lines = lines_of(grid, others, reading.lines)
         printed = answer_page(evidence, plain, lines, options.meanings)
     if not (reading.written and (words := reading.written[at])):
@@ -139,6 +134,27 @@ def _own_list(reading: Reading, at: int, options: SolveOptions) -> WordList:
     return replace(
         written, entries=tuple(entries), lines=printed.lines, held=len(words)
     )
+
+
+def _printed_list(
+    evidence: Evidence, others: Sequence[LetterGrid], reading: Reading, paths: str
+) -> WordList:
+    known = evidence.board.grid.lists
+    asked = (reading.lines, tuple(own.rows for own in others), paths)
+    if asked not in known:
+        known[asked] = read_list(evidence, others, reading.lines, paths, reading.size)
+    return known[asked]
+
+
+def title_of(
+    grid: LetterGrid,
+    others: Sequence[LetterGrid],
+    reading: Reading,
+    paths: str = "auto",
+) -> str | None:
+    if grid.title is not None or not reading.lines:
+        return grid.title or None
+    return _printed_list(Evidence(Board(grid)), others, reading, paths).title
 
 
 def given_list(
@@ -242,17 +258,8 @@ def solve_page(
     for grid, words in listed:
         puzzle, notices = solve_grid(grid, words, options, reading.size)
         others = [other for other, _ in listed if other is not grid]
-        puzzles.append(
-            replace(
-                puzzle,
-                title=(
-                    title_of(grid, others, reading.lines, words.lines)
-                    if grid.title is None
-                    else grid.title or None
-                ),
-                folio=folio,
-            )
-        )
+        title = title_of(grid, others, reading, options.paths)
+        puzzles.append(replace(puzzle, title=title, folio=folio))
         warnings += notices
     causes = _causes(reading, puzzles, options)
     if reading.notice and reading.notice not in causes:

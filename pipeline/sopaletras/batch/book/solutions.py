@@ -7,8 +7,8 @@ import numpy as np
 from sopaletras.batch.book.repeats import GridIndex, Seen
 from sopaletras.solver.board import Board, Rules
 from sopaletras.solver.borders import settle_outline
+from sopaletras.solver.entries.captions import caption_of, speaks_of_solutions
 from sopaletras.solver.entries.printed import WordList
-from sopaletras.solver.entries.titles import caption_of, speaks_of_solutions
 from sopaletras.values import LetterGrid, Reading, Solution
 from sopaletras.values.pen import as_cells
 

@@ -12,9 +12,10 @@ from sopaletras.classroom.pile.letters import agreed_letters, with_letters
 from sopaletras.classroom.pile.lists import printed_lists
 from sopaletras.report.places import place_name
 from sopaletras.solver.board import Board, Rules
+from sopaletras.solver.entries.captions import key_heading, legible_lines
 from sopaletras.solver.entries.printed import WordList
-from sopaletras.solver.entries.titles import key_heading
 from sopaletras.solver.exact import find_exact
+from sopaletras.stages.solving import title_of
 from sopaletras.values import Entry, Notice, PageResult, Puzzle, SopaError, say
 from sopaletras.values.letters import fold
 
@@ -232,10 +233,16 @@ def _discount_printed_marks(version: Sequence[Copy]) -> None:
 
 
 def _has_key_heading(copy: Copy) -> bool:
+    """On a sheet of several grids, only its own title can say so."""
     others = [
         grid for at, (grid, _) in enumerate(copy.sheet.puzzles) if at != copy.number
     ]
-    return key_heading(copy.grid, others, copy.sheet.reading.lines, copy.words.lines)
+    reading = copy.sheet.reading
+    if others:
+        return key_heading([title_of(copy.grid, others, reading) or ""])
+    return key_heading(
+        own.text for own in legible_lines(reading.lines, copy.words.lines)
+    )
 
 
 def _page_of(copy: Copy) -> tuple[str, int]:

@@ -57,6 +57,8 @@ class Choice:
     # The same: that an entry beside it was not seen at all.
     gaps: dict[Span, float] = field(default_factory=dict)
     riddles: list[Riddle] = field(default_factory=list)
+    # For every span: that it is of the grid's title.
+    titles: dict[Span, float] = field(default_factory=dict)
 
 
 def choose_entries(lines: Sequence[TextLine], setting: Setting) -> Choice:
@@ -69,6 +71,7 @@ def choose_entries(lines: Sequence[TextLine], setting: Setting) -> Choice:
             whole.doubts | choice.doubts,
             whole.gaps | choice.gaps,
             whole.riddles + choice.riddles,
+            whole.titles | choice.titles,
         )
     return whole
 
@@ -119,6 +122,7 @@ def _choose(
         dict(zip(spans, doubts.tolist(), strict=True)),
         dict(zip(spans, gaps.tolist(), strict=True)),
         _riddles(spans, np.array([shares[kind] for kind in RIDDLES]), owners),
+        dict(zip(spans, shares["title"].tolist(), strict=True)),
     )
 
 

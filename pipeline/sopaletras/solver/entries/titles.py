@@ -1,188 +1,68 @@
-"""What other print says of a grid: its title, its numbers, or that it is a key."""
+"""A grid's title: the spans that the role model names so, if they were read for sure."""
 
 import re
-from collections.abc import Sequence
-from statistics import median
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
-from sopaletras.solver.entries.printed import LEGIBLE
-from sopaletras.values import Flat, LetterGrid, TextLine
+from sopaletras.inputs.vocabulary import is_word
+from sopaletras.solver.entries.spans import Span, in_reading_order
+from sopaletras.values import TextLine
+from sopaletras.values.letters import fold
 
-MAX_TITLE_WORDS = 8
-# What a line's size counts for less, for each grid's height above the grid.
-FADING = 0.25
-NUMBER_REACH = 0.35  # in grid heights: how far above a grid its number may stand
-CAPTION_REACH = 0.25  # in grid heights
-# The mean confidence under which a line may be the edge of the paper.
-FAINT_PRINT = 0.55
-# Of the page's usual print: a larger number at its top is the puzzle's.
-FOLIO_SIZE = 1.1
-_FOLIO = re.compile(
-    r"[\W_]*(?:(?i:page|p[aá]g(?:ina)?|p)\W+)?(\d{1,4}|[ivx]{2,6})(?:\s*(?:/|of|de)\s*\d+)?[-–—•|\])\s]*"
-)
-_SOLUTION = re.compile(
-    r"\b(solutions?|answers?|soluci[oó]n(es)?|respuestas)\b(?!.*\b(pag|pág))",
-    re.IGNORECASE,
-)
-_KEY = re.compile(
-    r"(^|[-–—:(]|teacher'?s?)\s*(key|clave)\W*$|\bsolucionario\b", re.IGNORECASE
-)
+TITLE_PROBABILITY = 0.5  # from which a span is of the title
+NEAR = 2.5  # in heights of a capital: the widest gap between two of its lines
+# The confidence in its worst character, that a known word needs and that any other does.
+SURE_WORD, SURE_NAME = 0.4, 0.85
+MIN_LETTERS = 3
 # The reader often misses the space before a 1.
 _GLUED_NUMBER = re.compile(r"(?<=[^\W\d_]{4})(?=\d+$)")
-_NUMBER = re.compile(r"(?<![\d:/.])\d{1,4}(?![\d:/])")
+_OPENING, _CLOSING = re.compile(r"[¡¿(#]*$"), re.compile(r"(?: ?[!?):])*")
 
 
-def _level(lines: Sequence[TextLine]) -> list[TextLine]:
-    return [line for line in lines if line.text.strip() and not line.turn]
-
-
-def _legible(
-    lines: Sequence[TextLine], listed: Sequence[TextLine] = ()
-) -> list[TextLine]:
-    """The level lines that were read well, other than those of the list."""
-    used = set(listed)
-    return [
-        line
-        for line in _level(lines)
-        if line not in used and line.transcript.mean_confidence > LEGIBLE
-    ]
-
-
-def _above(grid: Flat, lines: Sequence[TextLine]) -> list[TextLine]:
-    """A title may stand at the margin, as far to the left again as the grid is wide."""
-    column = grid._replace(left=grid.left - grid.width)
-    return [
-        line
-        for line in lines
-        if line.flat.bottom < grid.top and line.flat.shares_column(column)
-    ]
-
-
-def _rise(line: TextLine, grid: Flat) -> float:
-    """How far above the grid it stands, in the grid's heights."""
-    return (grid.top - line.flat.bottom) / grid.height
-
-
-def _is_short(line: TextLine) -> bool:
-    return len(line.text.split()) <= MAX_TITLE_WORDS
-
-
-def _not_over_others(
-    grid: Flat, others: Sequence[LetterGrid], lines: Sequence[TextLine]
-) -> list[TextLine]:
-    """Without the lines that stand only over a grid beside this one."""
-    places = [other.flat for other in others if other.flat]
-    beside = [
-        place for place in places if place.top < grid.bottom and grid.top < place.bottom
-    ]
-    return [
-        line
-        for line in lines
-        if line.flat.shares_column(grid)
-        or not any(map(line.flat.shares_column, beside))
-    ]
-
-
-def key_heading(
-    grid: LetterGrid,
-    others: Sequence[LetterGrid],
-    lines: Sequence[TextLine],
-    listed: Sequence[TextLine],
-) -> bool:
-    """Whether a heading says that this grid shows the answers.
-
-    On a sheet of several, only its own title can.
-    """
-    headings = (
-        [title_of(grid, others, lines, listed) or ""]
-        if others
-        else [line.text for line in _legible(lines, listed)]
-    )
-    short = (text for text in headings if len(text.split()) <= MAX_TITLE_WORDS)
-    return any(_SOLUTION.search(text) or _KEY.search(text) for text in short)
-
-
-def title_of(
-    grid: LetterGrid,
-    others: Sequence[LetterGrid],
-    lines: Sequence[TextLine],
-    listed: Sequence[TextLine],
-) -> str | None:
-    """The largest legible line over the grid, and the nearest of those alike."""
-    if (place := grid.flat) is None:
+def title_among(shares: Mapping[Span, float]) -> str | None:
+    """`shares` are each span's probability of being of the title."""
+    spans = [span for span in shares if span.text and shares[span] > TITLE_PROBABILITY]
+    if not spans:
         return None
-    above = _above(place, _not_over_others(place, others, _legible(lines, listed)))
-    wordy = [line for line in above if sum(map(str.isalnum, line.text)) > 2]
-    if not wordy:
+    lines = _block(max(spans, key=shares.__getitem__).line, [own.line for own in spans])
+    spans = in_reading_order([span for span in spans if span.line in lines])
+    if not all(map(_is_sure, spans)):
         return None
-    best = max(wordy, key=lambda line: line.height * (1 - FADING * _rise(line, place)))
-    is_own_text = best.transcript.mean_confidence == 1
-    return " ".join(
-        (best.text if is_own_text else _GLUED_NUMBER.sub(" ", best.text)).split()
+    rows = (_printed(list(own)) for _, own in groupby(spans, lambda span: span.line))
+    title = " ".join(" ".join(rows).split())
+    if min(spans[-1].confidences) < 1:
+        title = _GLUED_NUMBER.sub(" ", title)
+    return title if len(fold(title)) >= MIN_LETTERS else None
+
+
+def _block(first: TextLine, lines: Sequence[TextLine]) -> list[TextLine]:
+    """That line, and those that stand with it."""
+    block = [first]
+    for line in block:
+        block += [
+            own
+            for own in dict.fromkeys(lines)
+            if own not in block and _are_near(line, own)
+        ]
+    return block
+
+
+def _are_near(first: TextLine, second: TextLine) -> bool:
+    one, other = first.flat, second.flat
+    across = max(one.left - other.right, other.left - one.right)
+    down = max(one.top - other.bottom, other.top - one.bottom)
+    return max(across, down) < NEAR * min(first.height, second.height)
+
+
+def _is_sure(span: Span) -> bool:
+    return min(span.confidences) >= (
+        SURE_WORD if is_word(fold(span.text)) else SURE_NAME
     )
 
 
-def number_of(
-    grid: LetterGrid, lines: Sequence[TextLine], listed: Sequence[TextLine]
-) -> int | None:
-    """The number in the nearest short line right over the grid that has one."""
-    if (place := grid.flat) is None:
-        return None
-    above = _above(place, _legible(lines, listed))
-    for line in sorted(above, key=lambda line: _rise(line, place)):
-        numbers = _NUMBER.findall(line.text)
-        is_near = (
-            _rise(line, place) < NUMBER_REACH
-            and line.flat.right > place.left - line.height
-        )
-        if is_near and _is_short(line) and len(numbers) == 1:
-            return int(numbers[0])
-    return None
-
-
-def speaks_of_solutions(lines: Sequence[TextLine]) -> bool:
-    """Whether a heading does. "Solution on page 12" does not count."""
-    return any(_SOLUTION.search(line.text) and _is_short(line) for line in lines)
-
-
-def caption_of(grid: LetterGrid, lines: Sequence[TextLine]) -> str | None:
-    """The nearest legible row of print right over a grid, or else right under it."""
-    if (place := grid.flat) is None:
-        return None
-    in_column = [line for line in _legible(lines) if line.flat.shares_column(place)]
-    above = [line for line in in_column if 0 < _rise(line, place) < CAPTION_REACH]
-    reach_below = CAPTION_REACH / 2 * place.height
-    below = [
-        line for line in in_column if 0 < line.flat.top - place.bottom < reach_below
-    ]
-    if above:
-        nearest = max(above, key=lambda line: line.flat.bottom)
-    elif below:
-        nearest = min(below, key=lambda line: line.flat.top)
-    else:
-        return None
-    row = [line for line in in_column if line.is_level_with(nearest)]
-    row.sort(key=lambda line: line.flat.left)
-    return " ".join(word for line in row for word in line.text.split())
-
-
-def folio_of(
-    grids: Sequence[LetterGrid], lines: Sequence[TextLine], listed: Sequence[TextLine]
-) -> str | None:
-    """A lone number in the page's last row of print, or a small one in its first."""
-    level = [
-        line for line in _level(lines) if line.transcript.mean_confidence > FAINT_PRINT
-    ]
-    if not level:
-        return None
-    places = [line.flat for line in level] + [grid.flat for grid in grids if grid.flat]
-    top = min(place.top for place in places)
-    bottom = max(place.bottom for place in places)
-    small = FOLIO_SIZE * median(line.height for line in level)
-    last_row = [line for line in level if bottom - line.flat.bottom < line.height]
-    first_row = [line for line in level if line.flat.top - top < line.height <= small]
-    for row in (last_row, first_row):
-        matches = (_FOLIO.fullmatch(line.text) for line in _legible(row, listed))
-        numbers = [match[1] for match in matches if match]
-        if len(numbers) == 1:
-            return numbers[0]
-    return None
+def _printed(spans: Sequence[Span]) -> str:
+    """From the first of a line's spans to the last, with the signs that go with them."""
+    first, last = spans[0], spans[-1]
+    signs = (_OPENING.search(first.before), _CLOSING.match(last.after))
+    opening, closing = (match[0] if match else "" for match in signs)
+    return opening + first.line.text[first.start : last.stop] + closing

@@ -10,7 +10,6 @@ from sopaletras.solver.entries.blanks import (
 from sopaletras.solver.entries.choice import RIDDLES
 from sopaletras.solver.entries.hints import has_word_of, instructions, lexicon
 from sopaletras.solver.entries.printed import WordList
-from sopaletras.solver.entries.titles import title_of
 from sopaletras.solver.riddles.candidates import Candidates
 from sopaletras.solver.riddles.clues import answer_clues
 from sopaletras.solver.riddles.lists import (
@@ -59,7 +58,7 @@ def answer_by_meaning(
             return answered_list(words, pieces, answers)
 
     if not theme and not pieces:
-        theme = title_of(candidates.board.grid, (), lines, words.lines)
+        theme = words.title
     is_listed = may_be_plain and len(words.entries) >= MIN_PIECES
     has_own_list = (words.held or is_listed) and words.asked in (
         None,
