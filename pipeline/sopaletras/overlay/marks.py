@@ -14,7 +14,7 @@ from sopaletras.overlay.colours import (
     choose_colours,
     deep,
 )
-from sopaletras.values import Box, Cell, PageResult, Place, Puzzle, Word
+from sopaletras.values import Box, Cell, PageResult, Place, Point, Puzzle, Word
 from sopaletras.values.letters import capitals
 from sopaletras.values.options import DrawOptions
 
@@ -80,7 +80,8 @@ def page_marks(
     options: DrawOptions = DrawOptions(),  # noqa: B008
 ) -> list[Mark]:
     placed = (own for own in result.puzzles if own.centres)
-    marks = [mark for puzzle in placed for mark in _puzzle_marks(puzzle, options)]
+    size = (result.width or math.inf, result.height or math.inf)
+    marks = [mark for puzzle in placed for mark in _puzzle_marks(puzzle, options, size)]
     return marks + warning_marks(result, is_plain=options.style == "bw")
 
 
@@ -107,7 +108,7 @@ def word_colours(words: Sequence[Word]) -> list[Colour]:
     return [(isinstance(own, ShownWord) and own.colour) or each for own, each in pairs]
 
 
-def _puzzle_marks(puzzle: Puzzle, options: DrawOptions) -> Iterator[Mark]:
+def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, size: Point) -> Iterator[Mark]:
     cells, is_plain = CellMap(puzzle), options.style == "bw"
     colours = [BLACK] * len(puzzle.words) if is_plain else word_colours(puzzle.words)
     drawn = [
@@ -128,7 +129,8 @@ def _puzzle_marks(puzzle: Puzzle, options: DrawOptions) -> Iterator[Mark]:
             assert word.place and word.box
             radius = GRID_DISC * cells.pitch(word.place.start)
             yield from _numbered(number, places[number], radius, colour, cells.turn)
-            yield from _numbered(number, *_by_entry(word, entries), colour, cells.turn)
+            by_entry = _by_entry(word, entries, size)
+            yield from _numbered(number, *by_entry, colour, cells.turn)
     revealed = {
         cell
         for word in puzzle.words
@@ -190,17 +192,18 @@ def _numbered(
     yield _lettering(middle + radius * digits @ turn, WHITE)
 
 
-def _by_entry(word: Word, entries: np.ndarray) -> tuple[np.ndarray, float]:
+def _by_entry(word: Word, entries: np.ndarray, size: Point) -> tuple[np.ndarray, float]:
     """The middle and the radius of its number.
 
-    That stands after it or, where other print would be hidden, small at its corner.
+    That stands after it or, where there is no room, small at its corner.
     """
     top_left, top_right, foot, _ = np.array(word.box)
     height = math.dist(top_right, foot)
     along = height * (top_right - top_left) / max(math.dist(top_left, top_right), 1e-6)
     middle = (top_right + foot) / 2 + (ENTRY_DISC + 2 * ENTRY_PADDING) * along
     next_start = np.linalg.norm(entries[:, ::3].mean(1) - middle, axis=1).min()
-    if word.clue or word.note or next_start < ENTRY_DISC * height:
+    room = min(next_start, *middle, *(size - middle))
+    if word.clue or word.note or room < ENTRY_DISC * height:
         return top_right + ENTRY_PADDING * along, 0.7 * ENTRY_DISC * height
     return middle, ENTRY_DISC * height
 

@@ -17,6 +17,7 @@ from sopaletras.solver.discover import discover
 from sopaletras.solver.entries.captions import folio_of, number_of
 from sopaletras.solver.entries.hints import lines_of
 from sopaletras.solver.entries.printed import Size, WordList, read_list
+from sopaletras.solver.entries.titles import title_text
 from sopaletras.solver.entries.typed import typed_list
 from sopaletras.solver.evidence import MAX_WALKED_CELLS, Evidence
 from sopaletras.solver.marking import with_marks
@@ -154,7 +155,9 @@ def title_of(
 ) -> str | None:
     if grid.title is not None or not reading.lines:
         return grid.title or None
-    return _printed_list(Evidence(Board(grid)), others, reading, paths).title
+    return title_text(
+        _printed_list(Evidence(Board(grid)), others, reading, paths).title
+    )
 
 
 def given_list(

@@ -17,7 +17,7 @@ from sopaletras.solver.entries.spans import (
     text_of,
     words_of,
 )
-from sopaletras.solver.entries.titles import title_among
+from sopaletras.solver.entries.titles import title_spans
 from sopaletras.solver.entries.wording import worded
 from sopaletras.solver.evidence import Evidence, choose_rules
 from sopaletras.values import Box, Entry, LetterGrid, Notice, TextLine
@@ -57,7 +57,7 @@ class WordList:
     # The place of each entry that could not be read, in a list that is hardly legible.
     # Such a list is taken to have lost one, at the least.
     illegible: tuple[Box | None, ...] = ()
-    title: str | None = None  # that the same lines give the grid
+    title: tuple[Span, ...] = ()  # that the same lines give the grid
 
 
 def read_list(
@@ -96,7 +96,7 @@ def read_list(
     if not is_a_list:
         is_lost = len(found.illegible) >= MIN_ENTRIES and not is_borrowed
         found = WordList(notices=(Notice("list_illegible"),) * is_lost)
-    return replace(found, riddles=riddles, title=title_among(choice.titles))
+    return replace(found, riddles=riddles, title=title_spans(choice.titles))
 
 
 def _rules_of(

@@ -10,6 +10,7 @@ from sopaletras.solver.entries.blanks import (
 from sopaletras.solver.entries.choice import RIDDLES
 from sopaletras.solver.entries.hints import has_word_of, instructions, lexicon
 from sopaletras.solver.entries.printed import WordList
+from sopaletras.solver.entries.titles import title_text
 from sopaletras.solver.riddles.candidates import Candidates
 from sopaletras.solver.riddles.clues import answer_clues
 from sopaletras.solver.riddles.lists import (
@@ -58,7 +59,7 @@ def answer_by_meaning(
             return answered_list(words, pieces, answers)
 
     if not theme and not pieces:
-        theme = words.title
+        theme = title_text(words.title)
     is_listed = may_be_plain and len(words.entries) >= MIN_PIECES
     has_own_list = (words.held or is_listed) and words.asked in (
         None,
