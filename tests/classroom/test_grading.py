@@ -98,7 +98,7 @@ def test_command_gives_scores_a_table_and_a_graded_copy(sopa):
 
 def test_covered_entry_is_taken_from_the_blank_and_versions_may_be_mixed():
     sheets = class_sheet(), class_sheet(OTHER_VERSION)
-    first, second = (next(worked_class(sheet, 1)) for sheet in sheets)
+    (first,), (_, second) = map(worked_class, sheets, (1, 2))
     covered = first.pixels.copy()
     covered[round(0.78 * len(covered)) :, : covered.shape[1] // 3] = 255
     assert len(sopaletras.grade(covered)[0].puzzles[0].words) < 10

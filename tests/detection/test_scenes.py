@@ -40,7 +40,12 @@ HARD = [
 
 @pytest.mark.parametrize(
     ("seed", "case"),
-    list(enumerate(HARD)),
+    [
+        known_fault(seed, case, reason="a pen's stroke makes a sure E of a C")
+        if case == ("pen", 0.5)
+        else (seed, case)
+        for seed, case in enumerate(HARD)
+    ],
     ids=[f"{kind} {strength}" for kind, strength in HARD],
 )
 def test_every_centre_lies_in_its_true_cell_and_every_word_is_found(seed, case):

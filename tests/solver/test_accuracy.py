@@ -31,6 +31,6 @@ def test_small_and_photographed_pages_of_every_layout_keep_their_score():
             score_page(list(map(label_of, sheet.puzzles)), result, None, False)[0]
         )
     assert total["pages"] == 2 * len(LAYOUTS)
-    assert total["pages right"] >= 34
-    assert total["silent"] <= 1
-    assert total["alarms"] <= 5
+    assert total["pages right"] >= 57
+    assert total["silent"] <= 2
+    assert total["alarms"] <= 7

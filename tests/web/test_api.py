@@ -77,10 +77,10 @@ def test_draw_marks_the_file_and_keeps_its_name_as_text(client):
     )
     x, y = map(int, records[0]["puzzles"][0]["centres"][5][8])
     before, after = (
-        np.asarray(Image.open(io.BytesIO(data)))[y - 9 : y + 9, x - 9 : x + 9, 0]
+        np.asarray(Image.open(io.BytesIO(data)))[y - 9 : y + 9, x - 9 : x + 9]
         for data in (PHOTO, reply.content)
     )
-    assert after.mean() < 0.8 * before.mean()
+    assert np.ptp(after, axis=2).mean() > np.ptp(before, axis=2).mean() + 20
     records[0]["puzzles"][0]["words"][0]["start"] = [10, 9]
     assert (
         client.post(
@@ -144,6 +144,8 @@ def test_openapi_lists_the_routes(client):
             "place",
             "draw",
             "preview",
+            "flat",
+            "list",
             "key",
             "check",
             "grade",

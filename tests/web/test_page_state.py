@@ -267,7 +267,7 @@ def test_work_of_an_earlier_release_opens_whole(visit, version):
     page.reload()
     press(page, "example.txt")
     expect_count(page, "6 of 6")
-    expect(page.locator("#marks text").first).to_have_text("Z")
+    expect(page.locator("#marks > text").first).to_have_text("Z")
     page.get_by_label("Play", exact=True).check()
     expect(page.locator("#words .done span")).to_have_text(["WEB"])
     expect(page.locator("#marks .hint")).to_have_count(1)

@@ -278,9 +278,8 @@ def format_puzzle(
 ) -> str:
     """A row is a string or, where cells hold several letters, their texts.
 
-    The title stands between the rows and the words, so that neither moves down a line.
+    The title follows the rows, so that the size stays first and the words last.
     """
     lines = [row if isinstance(row, str) else " ".join(row) for row in rows]
-    between = f"# Title: {title}" if title else ""
-    rest = [between, ",".join(words)] if words else [between] * bool(title)
+    rest = [f"# Title: {title}"] * bool(title) + ["", ",".join(words)] * bool(words)
     return "\n".join([f"{len(rows)} {len(rows[0])}", *lines, *rest, ""])

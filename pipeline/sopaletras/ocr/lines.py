@@ -19,6 +19,8 @@ BATCH_PIXELS = 4096  # of width
 LEAST_KEPT = 1e-4  # probability
 MOST_KEPT = 8  # characters at a step
 SUREST = 0.9999  # probability; only a PDF's own text is certain
+WIDE_GAP = 3.0  # in the usual step from one character to the next
+WIDE_GAP_UNSPACED = 0.05  # the probability that it is no space
 # The share of a page's characters by which another script must fit it better.
 LATIN_LEAD = 0.1
 
@@ -97,7 +99,8 @@ def _likeliest_script(logits: list[np.ndarray]) -> str:
 def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.ndarray:
     """A wide gap's space is spread over its steps, so that it may lead at none.
 
-    Where it is likelier than not that one of them has it, the likeliest does.
+    Where it is likelier than not that one of them has it, the likeliest does. The network
+    cannot see across the widest gaps, so those are told by their width.
     """
     blank, space = names.index(BLANK), names.index(" ")
     best = probabilities.argmax(1)
@@ -105,6 +108,10 @@ def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.nda
     read = np.flatnonzero(best != blank)
     logs = np.log1p(-probabilities[:, space].astype(float).clip(max=SUREST)).cumsum()
     unspaced = np.exp(logs[read[1:] - 1] - logs[read[:-1]])  # for each gap
+    gaps = np.diff(read)
+    if (gaps > 1).any():
+        is_wide = gaps > WIDE_GAP * np.median(gaps[gaps > 1])
+        unspaced[is_wide] = np.minimum(unspaced[is_wide], WIDE_GAP_UNSPACED)
     has_space = (best[read[:-1]] == space) | (best[read[1:]] == space)
     for at in np.flatnonzero((unspaced < 1 / 2) & ~has_space):
         gap = gathered[read[at] + 1 : read[at + 1]]

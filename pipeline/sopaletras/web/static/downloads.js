@@ -62,6 +62,13 @@ export function asText(editor) {
   const { grid, tokens, words, title } = mended(/** @type {Puzzle} */ (editor.puzzle));
   const rows = tokens?.map((row) => row.join(" ")) ?? grid;
   const listed = words.filter((word) => word.found || word.isOwn || !word.clue).map((word) => word.word);
-  const lines = [`${grid.length} ${[...grid[0]].length}`, ...rows, title ? `# Title: ${title}` : "", listed.join(), ""];
+  const lines = [
+    `${grid.length} ${[...grid[0]].length}`,
+    ...rows,
+    ...(title ? [`# Title: ${title}`] : []),
+    "",
+    listed.join(),
+    "",
+  ];
   saveFile(new Blob([lines.join("\n")], { type: "text/plain" }), named(editor, "read.txt"));
 }

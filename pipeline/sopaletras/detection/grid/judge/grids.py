@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from sopaletras.detection.grid.judge.scoring import Candidate
@@ -35,15 +36,12 @@ SLICED_MARGIN, SLICED_SLACK = -0.1, 0.35
 
 
 def with_fringe(candidate: Candidate) -> np.ndarray:
-    """Its cells, and the letters that might be."""
-    is_read = (candidate.reading.letters.probabilities.max(1) > CLEAR).reshape(
-        candidate.cells.shape
-    )
-    return candidate.cells | (
-        is_read
-        & (candidate.belonging > FRINGE_ODDS)
-        & candidate.reading.lattice.in_frame
-    )
+    """Its cells, and the letters that might be: those that a word could run on to."""
+    cells, reading = candidate.cells, candidate.reading
+    is_read = (reading.letters.probabilities.max(1) > CLEAR).reshape(cells.shape)
+    fringe = is_read & (candidate.belonging > FRINGE_ODDS) & reading.lattice.in_frame
+    parts = cv2.connectedComponentsWithStats((cells | fringe).astype(np.uint8))[1]
+    return np.isin(parts, parts[cells])
 
 
 def illegible(candidate: Candidate) -> Notice | None:
