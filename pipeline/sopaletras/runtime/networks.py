@@ -16,7 +16,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
 WEIGHTS = Path(
     os.environ.get("SOPALETRAS_WEIGHTS") or Path(__file__).parent.parent / "weights"
 )
-STAGES_VERSION = "4"  # it rises when the same networks come to read a page otherwise
+STAGES_VERSION = "5"  # it rises when the same networks come to read a page otherwise
 
 
 class Network:

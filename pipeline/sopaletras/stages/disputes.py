@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.solver.board import Board
 from sopaletras.solver.entries.completions import is_part_of_a_word
 from sopaletras.solver.evidence import Evidence
 from sopaletras.solver.near import find_near
 from sopaletras.stages.solving import find_puzzles
-from sopaletras.values import Box, Cell, Entry, LetterGrid, Reading
+from sopaletras.values import Box, Cell, Entry, LetterGrid, Page, Reading
 from sopaletras.values.letters import fold
 from sopaletras.values.options import SolveOptions
 
@@ -26,6 +27,9 @@ class Dispute:
     lacking: list[Entry] = field(default_factory=list)  # that their grid does not spell
     short: list[Box] = field(default_factory=list)  # the grid lengthens them to a word
     has_lists: bool = False
+    entries: int = 0
+    placed_odds: float = 0  # their log, for all the entries that have a place
+    is_lost: bool = False  # some entry has no place, not even a misprinted one
 
     @property
     def boxes(self) -> list[Box]:
@@ -37,19 +41,27 @@ class Dispute:
         return self.has_lists and not self.warned and not self.lacking
 
 
-def dispute_of(reading: Reading) -> Dispute:
+def dispute_of(sheet: SeenSheet, page: Page) -> Dispute:
+    grids, lines = tuple(sheet.grids), tuple(sheet.lines)
+    reading = Reading(page.number, page.width, page.height, page.unit, grids, lines)
     puzzles = find_puzzles(reading, SolveOptions())
     dispute = Dispute(has_lists=min((own.held for _, own in puzzles), default=0) > 0)
     for grid, words in puzzles:
-        evidence = Evidence(Board(grid, words.rules))
+        board = Board(grid, words.rules)
+        evidence = Evidence(board)
         dispute.grids.append(evidence)
+        dispute.entries += len(words.entries)
         dispute.warned += (
             own.box for own in words.notices if own.box and own.code in OF_READING
         )
         for entry in words.entries:
+            odds = evidence.likely(entry.text)
+            dispute.placed_odds += max(odds or 0, 0)
+            if odds is None and not dispute.is_lost:
+                dispute.is_lost = not find_near(board, board.key(entry.text))
             if evidence.exact(entry.text) is None:
                 dispute.lacking.append(entry)
-            elif entry.box and is_part_of_a_word(entry.text, evidence.board):
+            elif entry.box and is_part_of_a_word(entry.text, board):
                 dispute.short.append(entry.box)
     return dispute
 

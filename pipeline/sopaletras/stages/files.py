@@ -41,13 +41,14 @@ def read_page(
 def _read_picture(page: Page, options: ReadOptions, debug: Path | None) -> Reading:
     # Only now, so that a text puzzle starts without OpenCV.
     from sopaletras.stages.debug import save_stages
-    from sopaletras.stages.page import read_sheets
+    from sopaletras.stages.other_sizes import at_best_size
     from sopaletras.stages.readings import as_reading
     from sopaletras.stages.typeset import read_own_text
 
     sheets = None if debug else read_own_text(page, options)
     try:
-        sheets = sheets or read_sheets(page, options)
+        if not sheets:
+            page, sheets = at_best_size(page, options)
     except TooManyCellsError as error:
         whole = as_reading(page, [], options)
         return replace(whole, notice=error.notice, label=page.label)

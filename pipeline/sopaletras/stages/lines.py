@@ -31,11 +31,9 @@ class LineReader:
         self._grids, self._reader, self._script = grids, reader, script
         self.found: dict[TextLine, Detection] = {}
 
-    def detect(self, zoom: float = 1) -> list[Detection]:
-        return find_lines(self.flat, self._grids, zoom)
-
-    def read(self, found: Sequence[Detection]) -> list[TextLine]:
+    def read(self) -> list[TextLine]:
         """A turned line is read both ways, and the more legible is kept."""
+        found = find_lines(self.flat, self._grids)
         page, rows = self.page, self._reader.line_height
         cuts = self._read([first_cuts(self.flat, own, rows) for own in found])
         best = [max(ways, key=lambda way: legibility(way[1])) for ways in cuts]

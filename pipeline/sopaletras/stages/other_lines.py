@@ -1,16 +1,11 @@
-"""Other readings of a sheet's disputed print, and the choice of the best.
+"""Other readings of a sheet's disputed lines, and the choice of the best."""
 
-Each line is cut in other ways. Where the list is in doubt, the lines are also found
-anew at other sizes, since the detector may have missed one, broken one or imagined one.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 
 import cv2
 import numpy as np
 
-from sopaletras.detection.lines.strips import box_of
 from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.ocr.lines import legibility
 from sopaletras.solver.entries.choice import select
@@ -27,15 +22,10 @@ UNREAD_END = 1.6
 MIN_PLACES = 3  # characters, that tell that pitch
 ENTRY_LENGTHS = (1.2, 22)  # in heights of a capital
 MAX_LOOKS = 30  # lines
-ZOOMS = (0.75, 1.35)
 SAME_PLACE = 0.25  # the share of the smaller box that two have in common
-# Merit is counted in sure characters. Another reading must gain so much, and a line
-# that only one size shows must have so much.
-LEAD, LONE_MERIT = 0.5, 2.25
+LEAD = 0.5  # sure characters, that another reading must gain
 ODDS_A_CHARACTER = 3.0  # log odds, that a letter found in the grid gives
 LEAST_READER_ODDS = -3.0  # their log: a reading says no less likely text
-
-Merit = Callable[[TextLine], float]
 
 
 def better_lines(
@@ -43,23 +33,19 @@ def better_lines(
 ) -> Sequence[TextLine]:
     """The sheet's very own, where no other reading is better."""
     merit = cache(partial(_merit, dispute.grids))
-    disputed = _disputed(sheet.lines, reader, dispute)
-    settled = [line for line in sheet.lines if line not in disputed]
-    cuts = zip(disputed, reader.read_again(disputed), strict=True)
-    others = [max([line, *_rivals(line, own)], key=merit) for line, own in cuts]
-    lines = [
-        new if merit(new) > merit(old) + LEAD else old
-        for old, new in zip(disputed, others, strict=True)
-    ]
-    if dispute.warned:
-        looks = [_found_at(zoom, sheet, reader, settled) for zoom in ZOOMS]
-        for look in looks:
-            lines = _merged(lines, look, merit)
-        seen = [other.box for look in looks for other in look]
-        lines = [own for own in lines if merit(own) > LONE_MERIT or _meets(own, seen)]
-    if lines == disputed:
-        return sheet.lines
-    return sorted(settled + lines, key=lambda line: reader.found[line].centre[::-1])
+    disputed, better = _disputed(sheet.lines, reader, dispute), {}
+    for line, cuts in zip(disputed, reader.read_again(disputed), strict=True):
+        rivals = _rivals(line, cuts)
+        best = max(rivals, key=merit, default=None)
+        if best and merit(best) > merit(line) + LEAD:
+            better[line] = best
+    return [better.get(own, own) for own in sheet.lines] if better else sheet.lines
+
+
+def stays_in_doubt(lines: Sequence[TextLine], dispute: Dispute) -> bool:
+    """Whether the whole page is worth another reading."""
+    shortened = (line for line in lines if _meets(line, dispute.short))
+    return bool(dispute.warned) or dispute.is_lost or any(map(_is_doubtful, shortened))
 
 
 def _disputed(
@@ -88,11 +74,11 @@ def _rivals(line: TextLine, cuts: Sequence[TextLine]) -> Sequence[TextLine]:
 
     Some cut of any misprint is poor enough to pass for the word that the grid holds.
     """
-    if 2 * sum(cut.text == line.text for cut in cuts) < len(cuts):
-        return cuts
-    return [
-        own for own in cuts if len(own.text) >= len(line.text) and not _is_doubtful(own)
-    ]
+    if 2 * sum(cut.text == line.text for cut in cuts) >= len(cuts):
+        whole = (own for own in cuts if len(own.text) >= len(line.text))
+        cuts = [own for own in whole if not _is_doubtful(own)]
+    clearest_last = sorted(cuts, key=lambda own: legibility(own.transcript))
+    return list({own.text: own for own in clearest_last}.values())
 
 
 def _is_doubtful(line: TextLine) -> bool:
@@ -105,40 +91,6 @@ def _runs_on(line: TextLine) -> bool:
     return len(places) >= MIN_PLACES and bool(
         max(places[0], 1 - places[-1]) > UNREAD_END * np.median(np.diff(places))
     )
-
-
-def _found_at(
-    zoom: float, sheet: SeenSheet, reader: LineReader, settled: Sequence[TextLine]
-) -> list[TextLine]:
-    """The sheet's lines at another size, but for those that are settled."""
-    found = []
-    for own in reader.detect(zoom):
-        corners = box_of(reader.flat, own, int(own.is_turned))
-        box = reader.page.to_units(corners)
-        is_open = not any(_overlap(box, line.box) for line in settled)
-        if is_open and sheet.outline.holds(corners.mean(0)):
-            found.append(own)
-    return reader.read(sorted(found, key=lambda own: own.length)[: 2 * MAX_LOOKS])
-
-
-def _merged(
-    lines: Sequence[TextLine], others: Sequence[TextLine], merit: Merit
-) -> list[TextLine]:
-    """At each place, the better of two accounts. One line may be two in the other."""
-    places = [([line], list[TextLine]()) for line in lines]
-    for other in others:
-        old, new, apart = list[TextLine](), [other], []
-        for place in places:
-            if _meets(other, [line.box for line in place[0]]):
-                old, new = old + place[0], new + place[1]
-            else:
-                apart.append(place)
-        places = [*apart, (old, new)]
-    kept = []
-    for old, new in places:
-        gain = sum(map(merit, new)) - sum(map(merit, old))
-        kept += new if gain > (LEAD if old else LONE_MERIT) else old
-    return kept
 
 
 def _merit(grids: Sequence[Evidence], line: TextLine) -> float:
@@ -161,7 +113,7 @@ def _meets(line: TextLine, boxes: Sequence[Box]) -> bool:
     return any(_overlap(line.box, box) for box in boxes)
 
 
-def _overlap(first: Box | np.ndarray, second: Box) -> bool:
+def _overlap(first: Box, second: Box) -> bool:
     boxes = np.array([first, second], np.float32)
     if (boxes.max(1).min(0) < boxes.min(1).max(0)).any():
         return False

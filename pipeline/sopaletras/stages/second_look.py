@@ -15,7 +15,7 @@ from sopaletras.report.doubts import OF_CELLS
 from sopaletras.stages.disputes import Dispute, dispute_of, disputed_cells
 from sopaletras.stages.lines import LineReader
 from sopaletras.stages.other_lines import better_lines
-from sopaletras.values import LetterGrid, Page, Reading
+from sopaletras.values import LetterGrid, Page
 from sopaletras.values.options import ReadOptions
 
 # Of a close look at a cell, that the wanted letter must win. With less, it is misprinted.
@@ -37,7 +37,7 @@ def looked_again(
     notices = (notice.key for grid in sheet.grids for notice in grid.notices)
     is_clear = set(notices).isdisjoint(OF_CELLS)
     asks = reader and is_clear and options.asks_solver
-    dispute = _first_try(first, page) if asks else Dispute()
+    dispute = dispute_of(first, page) if asks else Dispute()
     lines = better_lines(sheet, reader, dispute) if reader else sheet.lines
     grids = sheet.grids
     # A caller's own OCR has the last word on the cells, and so has a PDF's own text.
@@ -50,12 +50,6 @@ def looked_again(
         grids = [_checked(own, sought, sheet.candidates, page) for own in grids]
     is_same = lines is sheet.lines and [*map(id, grids)] == [*map(id, sheet.grids)]
     return first if is_same else finish(replace(sheet, grids=grids, lines=lines))
-
-
-def _first_try(sheet: SeenSheet, page: Page) -> Dispute:
-    grids, lines = tuple(sheet.grids), tuple(sheet.lines)
-    reading = Reading(page.number, page.width, page.height, page.unit, grids, lines)
-    return dispute_of(reading)
 
 
 def _checked(

@@ -97,7 +97,7 @@ class SheetReader:
     ) -> list[TextLine]:
         reader = LineReader(self._page, flat, grids, self._reader, script)
         self._line_readers[flat] = reader
-        return reader.read(reader.detect())
+        return reader.read()
 
     def _pages_of(self, sheet: SeenSheet) -> Iterator[SeenSheet]:
         """One whose grid was missed, or read badly, is read again alone."""

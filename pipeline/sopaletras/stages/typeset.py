@@ -54,7 +54,7 @@ def read_own_text(page: Page, options: ReadOptions) -> list[SeenSheet] | None:
     whole = SeenSheet(Outline.whole(page.grey.shape), grids=grids, flat=typeset.flat)
     if lines is None:
         pixels = LineReader(page, typeset.flat, typeset.corners, reader, "latin")
-        whole = replace(whole, lines=pixels.read(pixels.detect()))
+        whole = replace(whole, lines=pixels.read())
         whole = looked_again(whole, page, options, pixels)
     else:
         whole = replace(whole, lines=lines)

@@ -42,23 +42,22 @@ MIN_SLOPED_LENGTH = 2.5  # in heights of a capital
 
 
 def detect_lines(
-    grey: np.ndarray, outside: np.ndarray, grid_letter: float | None, zoom: float = 1
+    grey: np.ndarray, outside: np.ndarray, grid_letter: float | None
 ) -> list[Detection]:
     """The lines where `outside` is not 0.
 
-    `grid_letter` is the height of the grid's letters, in pixels. The network is shown
-    the page at `zoom` times the usual size.
+    `grid_letter` is the height of the grid's letters, in pixels.
     """
     largest = np.sqrt(MAX_PIXELS / grey.size)
     scale = LONG_SIDE / max(grey.shape)
     if grid_letter:
         scale = np.clip(scale * grid_letter, *GRID_LETTER) / grid_letter
-    scale = min(scale * zoom, largest)
+    scale = min(scale, largest)
     lines = _detect(grey, outside, scale)
     heights = [line.height * scale for line in lines if line.length > MIN_SLOPED_LENGTH]
     small = np.percentile(heights, SMALL_SHARE) if heights else np.inf
-    if small < SMALL_PRINT * zoom and scale < largest:
-        return _detect(grey, outside, min(scale * zoom * CLOSE_PRINT / small, largest))
+    if small < SMALL_PRINT and scale < largest:
+        return _detect(grey, outside, min(scale * CLOSE_PRINT / small, largest))
     return lines
 
 

@@ -59,9 +59,7 @@ def cell_corners(lattice: Lattice, cells: np.ndarray) -> np.ndarray:
     )
 
 
-def find_lines(
-    page: FlatPage, grids: Sequence[np.ndarray], zoom: float = 1
-) -> list[Detection]:
+def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
     """From the top. `grids` are the corners of every cell, in pixels of the page."""
     outlines = [page.on_flat(corners) for corners in grids]
     outside = page.own_pixels()
@@ -70,7 +68,7 @@ def find_lines(
             cv2.fillConvexPoly(outside, cell, 0)
     lines = [
         line
-        for line in detect_lines(page.grey, outside, page.grid_letter, zoom)
+        for line in detect_lines(page.grey, outside, page.grid_letter)
         if page.shows(line.centre)
     ]
     return sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
