@@ -1,32 +1,43 @@
 // What Python calls in JavaScript: OpenCV, convolutions, and the few things that OpenCV.js lacks.
-import { loadOpenCV } from "@opencvjs/web";
 import { setThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
-import { fused, setBackend, tensor, tidy } from "@tensorflow/tfjs-core";
+import { add, backend, clipByValue, fused, image, round, setBackend, tensor, tidy } from "@tensorflow/tfjs-core";
 import { decode, encode } from "jpeg-js";
+import loadOpenCV from "opencv"; // as pack.js leaves it
 
 /** @param {string} folder the address of the engine's files */
 export async function loadBridge(folder) {
   setThreadsCount(1);
   setWasmPaths(folder);
-  const [opencv] = await Promise.all([loadOpenCV(), setBackend("wasm")]);
-  return { opencv, filterOf, convolve, drawText, encodeJpeg, decodeJpeg, nearest };
+  const instantiateWasm = (imports, take) =>
+    WebAssembly.instantiateStreaming(fetch(`${folder}opencv.wasm`), imports).then(({ instance }) => take(instance));
+  const [opencv] = await Promise.all([loadOpenCV({ instantiateWasm }), setBackend("wasm")]);
+  return { opencv, hold, view, convolve, add, enlarge, drawText, encodeJpeg, decodeJpeg, nearest };
 }
 
-const filterOf = (values, shape, bias) => ({ filter: tensor(values, shape), bias: tensor(bias) });
+/** A tensor of a NumPy array's floats, which are copied only once. */
+function hold(array) {
+  const buffer = array.getBuffer("f32");
+  const held = tensor(buffer.data, buffer.shape);
+  buffer.release();
+  return held;
+}
 
-/** The channels come last. */
-function convolve(values, shape, weights, { pads: [top, left, bottom, right], strides, dilations }) {
+/** Its floats, where they lie. */
+const view = (held) => backend().typedArrayFromHeap(held);
+
+/** The channels come last. With `levels`, the sums are rounded to whole numbers between those two. */
+function convolve(x, filter, bias, { pads: [top, left, bottom, right], levels, ...settings }) {
   const pad = [
     [0, 0],
     [top, bottom],
     [left, right],
     [0, 0],
   ];
-  const output = tidy(() => fused.conv2d({ x: tensor(values, shape), ...weights, pad, strides, dilations }));
-  const result = { values: output.dataSync(), shape: output.shape };
-  output.dispose();
-  return result;
+  const sums = () => fused.conv2d({ x, filter, bias, pad, ...settings });
+  return tidy(levels ? () => clipByValue(round(sums()), ...levels) : sums);
 }
+
+const enlarge = (x, down, across) => image.resizeNearestNeighbor(x, [down * x.shape[1], across * x.shape[2]]);
 
 /** Its pixels, four bytes each. */
 function drawText(text, x, y, font, width, height) {

@@ -10,7 +10,7 @@ from pyodide.ffi import to_js
 
 Array = np.ndarray
 Pair = Sequence[int]
-DEPTHS = ["uint8", "int8", "uint16", "int16", "int32", "float32", "float64"]
+DEPTHS = list(map(np.dtype, ("u1", "i1", "u2", "i2", "i4", "f4", "f8")))
 CHANNEL_STEP = opencv.CV_8UC2 - opencv.CV_8UC1
 LINEAR, CONSTANT, DEFAULT_BORDER = (
     opencv.INTER_LINEAR,
@@ -31,7 +31,7 @@ def _mat(array: Array) -> Any:
     array = np.ascontiguousarray(array)
     rows, columns, channels = (*array.shape, 1, 1)[:3]
     mat = opencv.Mat.new(
-        rows, columns, DEPTHS.index(array.dtype.name) + CHANNEL_STEP * (channels - 1)
+        rows, columns, DEPTHS.index(array.dtype) + CHANNEL_STEP * (channels - 1)
     )
     mat.data.assign(array.reshape(-1).view(np.uint8))
     return mat
@@ -57,8 +57,10 @@ def _passed(value: Any, stack: ExitStack) -> Any:
             made.push_back(_passed(array, stack))
     elif isinstance(value, np.ndarray) or value is OUT:
         made = _mat(value) if isinstance(value, np.ndarray) else opencv.Mat.new()
+    elif isinstance(value, dict | tuple):
+        return to_js(value)
     else:
-        return to_js(value.item() if isinstance(value, np.generic) else value)
+        return value.item() if isinstance(value, np.generic) else value
     stack.callback(made.delete)
     return made
 
@@ -282,7 +284,14 @@ def pointPolygonTest(polygon: Array, point: Sequence[float], measures: bool) -> 
 
 
 def fillConvexPoly(array: Array, points: Array, colour: Any) -> None:
-    _call("fillConvexPoly", array, _points(points), _colour(colour), into=array)
+    """Only the part that it covers goes to OpenCV and back."""
+    points = _points(points)
+    (left, top), (right, bottom) = (
+        points.min(0)[0].clip(0),
+        (points.max(0)[0] + 1).clip(0),
+    )
+    if (part := array[top:bottom, left:right]).size:
+        _call("fillConvexPoly", part, points - [left, top], _colour(colour), into=part)
 
 
 def fillPoly(
@@ -333,9 +342,9 @@ def putText(
 
 
 def imencode(
-    _: str, array: Array, settings: Pair = (IMWRITE_JPEG_QUALITY, JPEG_QUALITY)
+    suffix: str, array: Array, settings: Pair = (IMWRITE_JPEG_QUALITY, JPEG_QUALITY)
 ) -> tuple[bool, Array]:
-    """As a JPEG."""
+    assert (suffix, settings[0]) == (".jpg", IMWRITE_JPEG_QUALITY)
     pixels = cvtColor(
         array, opencv.COLOR_GRAY2RGBA if array.ndim == 2 else opencv.COLOR_BGR2RGBA
     )
@@ -345,8 +354,9 @@ def imencode(
     return True, np.frombuffer(encoded.to_bytes(), np.uint8)
 
 
-def imdecode(data: Array, _: int) -> Array:
+def imdecode(data: Array, mode: int) -> Array:
     """A grey JPEG."""
+    assert mode == IMREAD_GRAYSCALE
     decoded = decodeJpeg(to_js(data))
     return np.frombuffer(decoded.data.to_bytes(), np.uint8)[1::4].reshape(
         decoded.height, decoded.width

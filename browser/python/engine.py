@@ -5,7 +5,7 @@ The server's routes call the same functions.
 
 import gc
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -14,42 +14,32 @@ from pyodide.ffi import to_js
 
 from sopaletras.batch.run import Run
 from sopaletras.batch.workers import InProcess
-from sopaletras.classroom.grading.run import for_grading
 from sopaletras.classroom.pupils.names import shown_columns
 from sopaletras.inputs.source import Decoded, Source
-from sopaletras.values import SopaError, say, text
-from sopaletras.web import downloads, flat_copies, requests, schema
+from sopaletras.values import SopaError, text
+from sopaletras.web import downloads, flat_copies, piles, requests, schema
+from sopaletras.web.schema import parsed
 
 Fields = dict[str, Any]
-Sources = dict[str, list[Source]]
 RGBA = 4
+PLAIN_TIFF, TIFF_TAG_BYTES = 42, 12
+
+gc.freeze()  # what was imported stays, and need not be gone through again
 
 
-def answer(
-    route: str, fields: str, files: Any, lang: str, on_read: Callable[[], None]
-) -> Iterator[Any]:
-    """Each reply as it comes: JSON, a file, or an error. `on_read` is called for each
-    page that has been read.
-    """
+def answer(route: str, fields: str, files: Any, lang: str) -> Iterator[Any]:
+    """Each reply as it comes: JSON, a file, or an error."""
     try:
         given = json.loads(fields)
         password = given.pop("password", None)
-        sources = {
-            name: [_source(file, password) for file in own]
-            for name, own in files.object_entries()
-        }
-        if route in ("solve", "grade"):
-            yield from (
-                to_js({"json": json.dumps(page)})
-                for page in _pages(route, given, sources, lang, on_read)
-            )
-        elif route in ("place", "names", "columns", "flat", "list"):
-            yield to_js({"json": json.dumps(_json(route, given, sources))})
-        else:
-            made = _download(route, given, sources.get("file", []), lang)
-            yield to_js({"content": made.content, "type": made.media_type})
+        sources = [_source(file, password) for file in files]
+        for reply in _replies(route, given, sources, lang):
+            if isinstance(reply, downloads.Download):
+                yield to_js({"content": reply.content, "type": reply.media_type})
+            else:
+                yield to_js({"json": json.dumps(reply)})
     except SopaError as error:
-        yield to_js({"detail": requests.without_flags(say(error.notice, lang))})
+        yield to_js({"detail": requests.told(error, lang)})
     except ModuleNotFoundError:  # such as the reader of Word files
         yield to_js({"detail": text("not_on_the_site", lang)})
     finally:
@@ -58,61 +48,66 @@ def answer(
 
 def _source(file: Any, password: str | None) -> Source:
     source = Source(file.name, file.bytes.to_bytes(), password or None)
-    if not hasattr(file, "pixels"):
+    if source.kind() != "picture":
         return source
-    pixels = np.empty((file.pixels.height, file.pixels.width, RGBA), np.uint8)
-    file.pixels.data.assign_to(pixels.reshape(-1))
-    del file.pixels
-    return replace(source, decoded=Decoded(pixels[..., :3], *file.size))
+    _check_decoded(source.read(), is_decoded=hasattr(file, "strips"))
+    pixels, top = np.empty((*file.shape, 3), np.uint8), 0
+    for strip in file.strips():
+        rows = np.frombuffer(strip.to_bytes(), np.uint8).reshape(
+            -1, file.shape[1], RGBA
+        )
+        for channel in range(3):  # which is far quicker than all at once
+            pixels[top : top + len(rows), :, channel] = rows[..., channel]
+        top += len(rows)
+    return replace(source, decoded=Decoded(pixels, *file.size))
 
 
-def _pages(
-    route: str, given: Fields, sources: Sources, lang: str, on_read: Callable[[], None]
-) -> Iterator[Fields]:
-    for source in (each for own in sources.values() for each in own):
-        _check_decoded(source)
-    options = requests.options_of(given, lang)
-    if route == "grade":
-        options = for_grading(options, *sources.get("blank", []))
-    run = Run(sources["file"], replace(options, executor=InProcess()))
-    for _, result in run.pages(on_read):
-        yield requests.for_the_page(result, run.page_count, lang)
-
-
-def _check_decoded(source: Source) -> None:
-    if source.decoded is None and source.kind() == "picture":
+def _check_decoded(data: bytes, *, is_decoded: bool) -> None:
+    if not is_decoded:
+        is_common = data.startswith((b"\xff\xd8", b"\x89PNG"))  # in every browser
+        raise SopaError("damaged_picture" if is_common else "browser_cannot_decode")
+    if data.startswith((b"II", b"MM")) and not _is_lone_tiff(data):
         raise SopaError("browser_cannot_decode")
 
 
-def _json(route: str, given: Fields, sources: Sources) -> object:
-    if route == "names":
-        return requests.names(sources["file"][0], given.get("name_columns"))
-    if route == "columns":
-        return shown_columns(sources["file"][0])
-    if route == "flat":
-        results = schema.page_results(given["records"])
-        return flat_copies.flat_view(sources["file"][0], results)
-    if route == "list":
-        _check_decoded(sources["file"][0])
-        placing = schema.parsed(given["puzzle"], schema.Placing)
-        return requests.list_in(sources["file"][0], placing)
-    return requests.place(schema.parsed(given, schema.Placing))
+def _is_lone_tiff(data: bytes) -> bool:
+    """A browser that opens a TIFF gives its first page alone, and does not say so."""
+
+    def number(at: int, size: int) -> int:
+        order: Any = "little" if data.startswith(b"II") else "big"
+        return int.from_bytes(data[at : at + size], order)
+
+    tags = number(4, 4)
+    after_tags = tags + 2 + TIFF_TAG_BYTES * number(tags, 2)
+    return number(2, 2) == PLAIN_TIFF and not number(after_tags, 4)
 
 
-def _download(
+def _replies(
     route: str, given: Fields, sources: list[Source], lang: str
-) -> downloads.Download:
-    for source in sources:
-        _check_decoded(source)
-    if route == "preview":
-        return flat_copies.preview(sources[0], given["page"])
-    if route == "bind":
-        return flat_copies.bound(sources)
-    if route == "make":
-        return downloads.worksheets(schema.parsed(given, schema.Making), lang)
-    results = schema.page_results(given.pop("records"))
-    if route == "draw":
-        return flat_copies.marked(
-            sources[0], results, schema.parsed(given, schema.Drawing), lang
-        )
-    return downloads.REPORTS[route](results, lang)
+) -> Iterable[object]:
+    if route == "solve":
+        options = requests.options_of(given, lang)
+        return requests.pages_of(Run(sources, replace(options, executor=InProcess())))
+    if route == "read":
+        options = piles.reading_options(lang)
+        return piles.readings_of(Run(sources, replace(options, executor=InProcess())))
+    results = schema.page_results(given.get("records", []))
+    routes: dict[str, Callable[[], object]] = {
+        "bind": lambda: flat_copies.bound(sources),
+        "columns": lambda: shown_columns(sources[0]),
+        "draw": lambda: flat_copies.marked(
+            sources[0], results, parsed(given, schema.Drawing), lang
+        ),
+        "flat": lambda: flat_copies.flat_view(sources[0], results),
+        "list": lambda: requests.list_in(
+            sources[0], parsed(given["puzzle"], schema.Placing)
+        ),
+        "make": lambda: downloads.worksheets(parsed(given, schema.Making), lang),
+        "names": lambda: requests.names(sources[0], given.get("name_columns")),
+        "pile": lambda: piles.graded(parsed(json.dumps(given), schema.Grading), lang),
+        "place": lambda: requests.place(parsed(given, schema.Placing)),
+        "preview": lambda: flat_copies.preview(sources[0], given["page"]),
+    }
+    return [
+        routes[route]() if route in routes else downloads.REPORTS[route](results, lang)
+    ]

@@ -13,80 +13,105 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from bridge import convolve, filterOf
+from bridge import add, convolve, enlarge, hold, view
 from pyodide.ffi import to_js
 
 Array = np.ndarray
-FLOAT = 1  # ONNX's code for the type
 CHANNELS_LAST, CHANNELS_FIRST = (0, 2, 3, 1), (0, 3, 1, 2)
+MAX_LEVEL = 255
+POINTWISE: dict[str, Any] = {"pads": [0] * 4, "strides": [1, 1], "dilations": [1, 1]}
 
-# Both are by the identity of a constant, which lives as long as the worker.
-_filters = dict[int, Any]()
-_kernels = dict[int, Array]()
+# By the identity of the weights, which live as long as the worker.
+_filters = dict[int, tuple["Held", "Held"]]()
+
+
+class Held:
+    """Maps that stay in WebAssembly from one convolution to the next, channels last."""
+
+    def __init__(self, tensor: Any) -> None:
+        self.tensor = tensor
+
+    def __del__(self) -> None:
+        self.tensor.dispose()
+
+    @classmethod
+    def of(cls, array: Array) -> "Held":
+        return cls(hold(np.ascontiguousarray(array, np.float32)))
+
+    def array(self) -> Array:
+        maps = np.empty(tuple(self.tensor.shape), np.float32)
+        view(self.tensor).assign_to(maps.reshape(-1))
+        return maps.transpose(CHANNELS_FIRST)
+
+
+def _held(x: Array | Held) -> Held:
+    return x if isinstance(x, Held) else Held.of(x.transpose(CHANNELS_LAST))
+
+
+def _plain(x: Any) -> Any:
+    return x.array() if isinstance(x, Held) else x
 
 
 def _conv(
-    x: Array, weight: Array, bias: Array | None = None, **settings: Sequence[int]
-) -> Array:
+    x: Array | Held,
+    weight: Array,
+    bias: Array | None = None,
+    gain: Array | float = 1,
+    **settings: Any,
+) -> Held:
+    """A weight of two axes is a matrix, with a column for each output."""
     if id(weight) not in _filters:
-        values = np.ascontiguousarray(weight.transpose(2, 3, 1, 0), np.float32)
-        biases = (
-            np.zeros(len(weight), np.float32)
-            if bias is None
-            else bias.astype(np.float32)
-        )
-        _filters[id(weight)] = filterOf(
-            to_js(values.reshape(-1)), to_js(values.shape), to_js(biases)
-        )
-    x = np.ascontiguousarray(x.transpose(CHANNELS_LAST), np.float32)
-    output = convolve(
-        to_js(x.reshape(-1)), to_js(x.shape), _filters[id(weight)], to_js(settings)
-    )
-    y = np.empty(tuple(output.shape), np.float32)
-    output.values.assign_to(y.reshape(-1))
-    return y.transpose(CHANNELS_FIRST)
+        kernel = weight.transpose(2, 3, 1, 0) if weight.ndim > 2 else weight[None, None]
+        biases = np.zeros(kernel.shape[-1]) if bias is None else bias
+        _filters[id(weight)] = Held.of(kernel * gain), Held.of(biases * gain)
+    held = (_held(x), *_filters[id(weight)])
+    return Held(convolve(*(own.tensor for own in held), to_js(settings)))
 
 
-def _quantise(x: Array, scale: Array, zero: Array) -> Array:
-    """Its 8-bit levels are kept as floats, which hold them exactly."""
-    return np.clip(np.rint(x / scale) + zero, 0, 255)
-
-
-def _dequantise(x: Array, scale: Array, zero: Array) -> Array:
-    return (x - zero) * scale
-
-
-def _rescaled(sums: Array, factor: Array, zero: Array) -> Array:
-    return np.clip(np.rint(sums * factor) + zero, 0, 255)
-
-
-def _quantised_conv(x: Array, *constants: Array, **settings: Sequence[int]) -> Array:
-    scale, zero, weight, weight_scales, _, out_scale, out_zero, bias = constants
-    sums = _conv(x - zero, weight, bias, **settings)
-    return _rescaled(sums, (scale * weight_scales / out_scale)[:, None, None], out_zero)
-
-
-def _dense(x: Array, weight: Array, bias: Array | None = None) -> Array:
-    """A matrix product as a convolution: NumPy has no fast one here. `weight` has a
-    column for each output.
-    """
-    kernel = _kernels.setdefault(id(weight), weight.T[..., None, None])
-    rows = x.reshape(1, -1, 1, x.shape[-1]).transpose(CHANNELS_FIRST)
-    y = _conv(rows, kernel, bias, pads=[0] * 4, strides=[1, 1], dilations=[1, 1])
+def _dense(x: Array, weight: Array, *more: Any, **settings: Any) -> Array:
+    """A matrix product as a convolution: NumPy has no fast one here."""
+    rows = Held.of(x.reshape(1, -1, 1, x.shape[-1]))
+    y = _conv(rows, weight, *more, **POINTWISE, **settings).array()
     return y.transpose(CHANNELS_LAST).reshape(*x.shape[:-1], -1)
 
 
+def _add(a: Array | Held, b: Array | Held) -> Array | Held:
+    if isinstance(a, Held) and isinstance(b, Held):
+        return Held(add(a.tensor, b.tensor))
+    return _plain(a) + _plain(b)
+
+
+def _enlarged(x: Array | Held, _: None, scales: Array) -> Held:
+    """By whole factors, to the nearest pixel."""
+    held = _held(x)
+    return Held(enlarge(held.tensor, *scales[2:].tolist()))
+
+
+def _levels(zero: Array) -> list[int]:
+    """An 8-bit level is kept as a float, and counted from its zero."""
+    return [-int(zero), MAX_LEVEL - int(zero)]
+
+
+def _quantise(x: Array, scale: Array, zero: Array) -> Array:
+    return np.clip(np.rint(x / scale), *_levels(zero))
+
+
+def _quantised_conv(x: Array | Held, *constants: Array, **settings: Any) -> Held:
+    scale, _, weight, weight_scales, _, out_scale, out_zero, bias = constants
+    gain = scale * weight_scales / out_scale
+    return _conv(x, weight, bias, gain, levels=_levels(out_zero), **settings)
+
+
 def _quantised_matmul(x: Array, *constants: Array) -> Array:
-    scale, zero, weight, weight_scales, _, out_scale, out_zero = constants
-    return _rescaled(
-        _dense(x - zero, weight), scale * weight_scales / out_scale, out_zero
-    )
+    scale, _, weight, weight_scales, _, out_scale, out_zero = constants
+    gain = scale * weight_scales / out_scale
+    return _dense(x, weight, None, gain, levels=_levels(out_zero))
 
 
-def _quantised_gemm(x: Array, *constants: Array, **_: Any) -> Array:
-    scale, zero, weight, weight_scales, _zeros, bias, out_scale, out_zero = constants
-    sums = (x - zero) @ weight.T.astype(np.float32) + bias.astype(np.float32)
-    return _rescaled(sums, scale * weight_scales / out_scale, out_zero)
+def _quantised_gemm(x: Array, *constants: Array) -> Array:
+    scale, _, weight, weight_scales, _, bias, out_scale, out_zero = constants
+    sums = x @ weight.T.astype(np.float32) + bias.astype(np.float32)
+    return _quantise(sums * scale * weight_scales, out_scale, out_zero)
 
 
 def _slice(
@@ -108,7 +133,7 @@ def _normalised(
     ) * gain + bias
 
 
-def _batch_normalised(x: Array, *constants: Array, epsilon: float, **_: Any) -> Array:
+def _batch_normalised(x: Array, *constants: Array, epsilon: float) -> Array:
     gain, bias, mean, variance = constants
     return (x - mean) / np.sqrt(variance + epsilon) * gain + bias
 
@@ -118,17 +143,7 @@ def _softmax(x: Array, axis: int) -> Array:
     return powers / powers.sum(axis, keepdims=True)
 
 
-def _enlarged(x: Array, _: None, scales: Array, **settings: Any) -> Array:
-    """By whole factors, to the nearest pixel."""
-    return (
-        x.transpose(CHANNELS_LAST)
-        .repeat(int(scales[2]), 1)
-        .repeat(int(scales[3]), 2)
-        .transpose(CHANNELS_FIRST)
-    )
-
-
-def _depth_to_space(x: Array, blocksize: int, mode: str) -> Array:
+def _depth_to_space(x: Array, blocksize: int) -> Array:
     count, _, rows, columns = x.shape
     blocks = x.reshape(count, -1, blocksize, blocksize, rows, columns).transpose(
         0, 1, 4, 2, 5, 3
@@ -140,12 +155,14 @@ def _whole(numbers: Array) -> tuple[int, ...]:
     return tuple(numbers.tolist())
 
 
+# These take maps as they are held. All the others take arrays.
+ON_HELD = ("Add", "Conv", "QLinearConv", "Resize")
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "Abs": np.abs,
-    "Add": np.add,
+    "Add": _add,
     "And": np.logical_and,
     "BatchNormalization": _batch_normalised,
-    "Cast": lambda x, to: x.astype(np.float32 if to == FLOAT else np.int64),
+    "Cast": lambda x: x.astype(np.float32),
     "Clip": np.clip,
     "Concat": lambda *parts, axis: np.concatenate(parts, axis),
     "ConstantOfShape": lambda shape, value: np.full(
@@ -154,7 +171,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "Conv": _conv,
     "Dense": _dense,
     "DepthToSpace": _depth_to_space,
-    "DequantizeLinear": _dequantise,
+    "DequantizeLinear": lambda x, scale, _: x * scale,
     "Div": lambda a, b: a // b if a.dtype.kind == "i" else a / b,
     "Equal": np.equal,
     "Expand": lambda x, shape: np.broadcast_to(
@@ -165,7 +182,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "GatherElements": lambda x, indices, axis: np.take_along_axis(
         x, indices.astype(np.intp), axis
     ),
-    "Gemm": lambda x, weight, bias, **_: x @ weight.T + bias,
+    "Gemm": lambda x, weight, bias: x @ weight.T + bias,
     "LayerNormalization": _normalised,
     "Log": np.log,
     "MatMul": np.matmul,
@@ -181,7 +198,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "ReduceMax": lambda x, axes, keepdims: x.max(_whole(axes), keepdims=bool(keepdims)),
     "ReduceSum": lambda x, axes, keepdims: x.sum(_whole(axes), keepdims=bool(keepdims)),
     "Relu": lambda x: np.maximum(x, 0),
-    "Reshape": lambda x, shape, **_: x.reshape(
+    "Reshape": lambda x, shape: x.reshape(
         [side or x.shape[at] for at, side in enumerate(shape.tolist())]
     ),
     "Resize": _enlarged,
@@ -214,16 +231,13 @@ class InferenceSession:
     def run(self, _: None, inputs: dict[str, Array]) -> list[Array]:
         values: dict[str, Any] = {"": None, **self._constants, **inputs}
         for node in self._graph["nodes"]:
-            result = OPERATIONS[node["operation"]](
-                *(values[name] for name in node["inputs"]), **node["settings"]
-            )
-            values.update(
-                zip(
-                    node["outputs"],
-                    result if isinstance(result, list) else [result],
-                    strict=True,
-                )
-            )
+            given = [values[name] for name in node["inputs"]]
+            if node["operation"] not in ON_HELD:
+                given = list(map(_plain, given))
+            result = OPERATIONS[node["operation"]](*given, **node["settings"])
+            results = result if isinstance(result, list) else [result]
+            values.update(zip(node["outputs"], results, strict=True))
             for name in node["frees"]:
                 del values[name]
-        return [np.ascontiguousarray(values[name]) for name in self._graph["outputs"]]
+        outputs = (_plain(values[name]) for name in self._graph["outputs"])
+        return list(map(np.ascontiguousarray, outputs))

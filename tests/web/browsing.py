@@ -1,11 +1,17 @@
 """What a user does on the page."""
 
+import json
+from urllib.parse import urljoin
+
 import numpy as np
 from playwright.sync_api import expect
 
+from sopaletras.web.routes import LINES
 from tests.support import SAMPLES
 
 expect.set_options(timeout=30_000)
+HOME = "Start page and recent puzzles"
+SLOW = {"timeout": 180_000}
 TOUCH = {"is_mobile": True, "has_touch": True}
 SCREENS = {
     "android": {"viewport": {"width": 360, "height": 740}, **TOUCH},
@@ -14,8 +20,25 @@ SCREENS = {
 }
 
 
+def as_file(name, data):
+    return {"name": name, "mimeType": "", "buffer": data}
+
+
 def upload(page, name, data):
-    page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": data})
+    page.set_input_files("#file", as_file(name, data))
+
+
+def upload_misread(page, name, data, rewrite):
+    """The file is read wrongly, as `rewrite` changes its one page's record."""
+    reply = page.request.post(
+        urljoin(page.url, "api/solve"),
+        multipart={"file": as_file(name, data)},
+        headers={"Accept": LINES},
+    )
+    rewrite(record := reply.json())
+    lines = {"body": json.dumps(record) + "\n", "content_type": LINES}
+    page.route("**/api/solve", lambda route: route.fulfill(**lines), times=1)
+    upload(page, name, data)
 
 
 def upload_photo(page):
@@ -41,6 +64,12 @@ def add_words(page, words):
     press(page, "Add")
 
 
+def edit_word(page, old, new):
+    page.get_by_label(f"Edit {old}", exact=True).last.click()
+    page.locator("#editor-input").fill(new)
+    press(page, "Save")
+
+
 def expect_count(page, count):
     expect(page.get_by_role("status")).to_contain_text(count)
 
@@ -54,11 +83,22 @@ def fix_cell(page, screen, centres, row, column, letter):
     expect(page.locator("#marks .fixed").last).to_have_text(letter.upper())
 
 
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, start))
+def drag(page, *points):
+    drag_on_screen(page, *(on_screen(page, own) for own in points))
+
+
+def drag_on_screen(page, start, *others):
+    page.mouse.move(*start)
     page.mouse.down()
-    page.mouse.move(*on_screen(page, end), steps=3)
+    for point in others:
+        page.mouse.move(*point, steps=3)
     page.mouse.up()
+
+
+def saved(page, button):
+    with page.expect_download(**SLOW) as event:
+        page.get_by_role("button", name=button, exact=True).click(**SLOW)
+    return event.value.path().read_bytes()
 
 
 def download(page, button, folder):
@@ -72,4 +112,3 @@ def download(page, button, folder):
 def grade(page, files):
     press(page, "Grade a class's sheets")
     page.set_input_files("#sheets", files)
-    press(page, "Grade")

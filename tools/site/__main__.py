@@ -4,18 +4,19 @@ browser, and the list of both.
 
 import argparse
 import base64
+import gzip
 import hashlib
-import io
 import json
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
 from tools.site.icon import draw_icon
 from tools.site.networks import convert
+from tools.site.notices import write_notices
 
 ROOT = Path(__file__).parents[2]
 BROWSER, MODULES, PACKAGE = (
@@ -25,11 +26,9 @@ BROWSER, MODULES, PACKAGE = (
 )
 PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 RUNTIME = (
-    "pyodide/pyodide.mjs",
     "pyodide/pyodide.asm.mjs",
     "pyodide/pyodide.asm.wasm",
     "pyodide/pyodide-lock.json",
-    "pyodide/python_stdlib.zip",
     "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm",
     "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm",
 )
@@ -65,24 +64,28 @@ def build(site: Path) -> None:
 
 def _build_engine(engine: Path) -> None:
     engine.mkdir()
-    for name in RUNTIME:
-        shutil.copy(MODULES / name, engine)
-    bundle = [
-        "--bundle",
-        "--format=esm",
-        "--minify",
-        "--charset=utf8",
-        "--log-level=error",
-    ]
-    _node("esbuild", BROWSER / "worker.js", *bundle, f"--outdir={engine}")
+    for path in (MODULES / name for name in RUNTIME):
+        # Some hosts do not know `.mjs` for a script.
+        shutil.copy(path, engine / path.name.replace(".mjs", ".js"))
     with tempfile.TemporaryDirectory() as scratch:
-        _gather_python(Path(scratch))
-        with tarfile.open(engine / "python.tar.xz", "w:xz", preset=4) as archive:
-            for path in _files(Path(scratch)):
-                # Undated, so that a build repeats.
-                entry = tarfile.TarInfo(path.relative_to(scratch).as_posix())
-                entry.size = path.stat().st_size
-                archive.addfile(entry, io.BytesIO(path.read_bytes()))
+        _gather_python(packages := Path(scratch))
+        write_notices(packages, MODULES, engine.with_name("licences.txt"))
+        node = shutil.which("node") or "node"
+        subprocess.run([node, BROWSER / "pack.js", packages, engine], check=True)
+        _pack_library(packages / "library", engine / "python_stdlib.zip")
+        contents = _contents(packages)
+    sizes = [(name, len(content)) for name, content in contents.items()]
+    (engine / "python.json").write_text(json.dumps(sizes), "utf-8")
+    packed = gzip.compress(b"".join(contents.values()), 6, mtime=0)
+    (engine / "python.bin").write_bytes(packed)
+
+
+def _pack_library(library: Path, path: Path) -> None:
+    """Python's own, which leaves its folder. It is undated, so that a build repeats."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in _contents(library).items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    shutil.rmtree(library)
 
 
 def _gather_python(folder: Path) -> None:
@@ -111,35 +114,26 @@ def _gather_python(folder: Path) -> None:
         path.unlink(missing_ok=True)
     for network in (folder / "sopaletras" / "weights").glob("*.onnx"):
         convert(network)
-    _node("node", BROWSER / "compile.js", folder)
 
 
-def _node(*command: str | Path) -> None:
-    subprocess.run(
-        [shutil.which("npm") or "npm", "exec", "--no", "--", *command],
-        check=True,
-        cwd=ROOT,
-    )
-
-
-def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
+def _contents(folder: Path) -> dict[str, bytes]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def _write_service_worker(site: Path) -> None:
+    """With the list of the site's files, which the page needs too."""
     files = [
-        {
-            "path": path.relative_to(site).as_posix(),
-            "bytes": path.stat().st_size,
-            "hash": _hash(path.read_bytes()),
-        }
-        for path in _files(site)
+        {"path": name, "bytes": len(content), "hash": _hash(content)}
+        for name, content in _contents(site).items()
     ]
-    listed = json.dumps(files)
-    head = f'const VERSION = "{_hash(listed.encode())}";\nconst FILES = {listed};\n'
-    (site / "service-worker.js").write_text(
-        head + (BROWSER / "service-worker.js").read_text("utf-8"), "utf-8"
-    )
+    listing = json.dumps({"version": _hash(json.dumps(files).encode()), "files": files})
+    (site / "files.json").write_text(listing, "utf-8")
+    # One plain script, since some browsers take no modules here.
+    keeping = (site / "keeping.js").read_text("utf-8").replace("export ", "")
+    own = (BROWSER / "service-worker.js").read_text("utf-8")
+    script = f"const LISTING = {listing};\n{keeping}{own}"
+    (site / "service-worker.js").write_text(script, "utf-8")
 
 
 def _hash(content: bytes) -> str:

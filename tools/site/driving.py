@@ -10,9 +10,10 @@ READY = "body[data-engine=ready]"
 _READ = """async ([name, content, isGrading]) => {
   const api = await import("./api.js");
   const file = new File([Uint8Array.from(atob(content), (each) => each.charCodeAt(0))], name);
-  const pages = [];
-  const start = performance.now();
-  for await (const page of api.solve({ file, isGrading }, { marks: isGrading })) pages.push(page);
+  const [pages, start] = [[], performance.now()];
+  for await (const page of (isGrading ? api.read : api.solve)({ file })) pages.push(page);
+  const sheets = Object.fromEntries(pages.map(({ reading }, at) => [at + 1, reading]));
+  if (isGrading) return (await api.pile({ sheets })).pages;
   return JSON.parse(JSON.stringify(pages.map((page) => ({ ...page, seconds: (performance.now() - start) / 1000 }))));
 }"""
 

@@ -32,8 +32,9 @@ def _screens(page: Page) -> list[np.ndarray]:
     page.click("#hint")
     game = _shot(page)
     page.click("#home")
+    page.click("#grade")
     page.set_input_files("#sheets", ROOT / "samples" / "class.pdf")
-    page.click("#tray-grade")
+    page.wait_for_selector(".score", timeout=0)
     graded = _shot(page)
     page.click("#home")
     return [_shot(page), solved, game, graded]

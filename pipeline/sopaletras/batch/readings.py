@@ -69,9 +69,8 @@ class Readings:
             store = self._store(document)
         except SopaError as error:  # the file has gone since it was listed
             problem = error.notice
-        read = replace(
-            options.read, in_book=document.page_count * len(self._documents) > 1
-        )
+        has_neighbours = document.page_count * len(self._documents) > 1
+        read = replace(options.read, in_book=options.read.in_book or has_neighbours)
         for number in document.pages:
             debug = options.debug and options.debug / f"{document.name}.p{number:03}"
             task = Task(document.source, number, read, debug)

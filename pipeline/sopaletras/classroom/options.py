@@ -47,7 +47,7 @@ class MakeOptions:
         check_choice("level", self.level, LEVELS)
         check_choice("lang", self.lang, LANGUAGES)
         parse_paper(self.paper)
-        if self.keep_grid and (self.size or self.pupils):
+        if self.keep_grid and self.size:
             raise SopaError("keep_grid_clash")
 
 

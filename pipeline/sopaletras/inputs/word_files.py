@@ -37,7 +37,7 @@ def tables_of_file(source: Source, most: int | None = None) -> list[Table] | str
         return decode_text(data, source.encoding)
     try:
         return _unzipped(data, most) if data.startswith(b"PK") else _rich_text(data)
-    except SopaError:
+    except (SopaError, ImportError):  # a browser lacks some of the libraries
         raise
     except Exception:  # each library has errors of its own for a damaged file
         raise SopaError("damaged_document") from None

@@ -17,9 +17,10 @@ from sopaletras.values import PageResult, SopaError
 from sopaletras.values.options import Meanings
 from sopaletras.values.records import json_schemas
 from sopaletras.web import schema
-from sopaletras.web.guards import Access, Admission, refusal
+from sopaletras.web.guards import Access, Admission, language, refusal
 from sopaletras.web.jobs import Jobs
-from sopaletras.web.routes import REFERENCE, router, told
+from sopaletras.web.requests import told
+from sopaletras.web.routes import REFERENCE, router
 
 MAX_WORKERS = 4
 PLACES_PER_WORKER = 3  # requests that are running, waiting or still uploading
@@ -32,7 +33,7 @@ STATUSES = {
 
 
 async def _bad_input(request: Request, error: SopaError) -> Response:
-    return refusal(STATUSES.get(error.notice.key, 400), told(error, request))
+    return refusal(STATUSES.get(error.notice.key, 400), told(error, language(request)))
 
 
 async def _bad_shape(_: Request, error: RequestValidationError) -> Response:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+import msgspec
 from msgspec.structs import asdict
 
 from sopaletras.batch.drawing import PdfDrawing, check_origin, marked_picture
@@ -12,7 +13,7 @@ from sopaletras.batch.outputs import default_suffix, format_of
 from sopaletras.classroom.grading.scores import write_grades
 from sopaletras.classroom.grading.workbook import write_workbook
 from sopaletras.classroom.making import worksheets as sheets
-from sopaletras.classroom.making.handouts import key_pdf, sheets_pdf
+from sopaletras.classroom.making.handouts import clue_answers, key_pdf, sheets_pdf
 from sopaletras.classroom.making.materials import Material
 from sopaletras.classroom.options import make_options
 from sopaletras.classroom.pupils.names import ClassList, typed_pupils
@@ -34,6 +35,7 @@ from sopaletras.web.schema import Drawing, Making, page_results
 MEDIA_TYPES = {
     ".csv": "text/csv",
     ".jpg": "image/jpeg",
+    ".json": "application/json",
     ".pdf": "application/pdf",
     ".png": "image/png",
     ".txt": "text/plain",
@@ -113,11 +115,22 @@ def worksheets(request: Making, lang: str) -> Download:
         for at, material in enumerate(materials)
         for sheet in sheets.worksheets(material, options, at)
     ]
+    remarks = "\n".join([*pupils.remarks(lang), *sheets.remarks_on(made)])
     if request.part == "remarks":
-        remarks = [*pupils.remarks(lang), *sheets.remarks_on(made)]
-        return Download("\n".join(remarks).encode(), ".txt")
-    write = key_pdf if request.part == "key" else sheets_pdf
-    return Download(write(made, request.paper), ".pdf")
+        return Download(remarks.encode(), ".txt")
+    if request.part != "all":
+        write = key_pdf if request.part == "key" else sheets_pdf
+        return Download(write(made, request.paper), ".pdf")
+    whole = {
+        "sheets": sheets_pdf(made, request.paper),
+        "key": key_pdf(made, request.paper),
+        "title": made[0].puzzle.title,
+        "grids": [own.puzzle.grid for own in made],
+        "names": pupils.names,
+        "answers": clue_answers(made),
+        "remarks": remarks,
+    }
+    return Download(msgspec.json.encode(whole), ".json")
 
 
 def results_to_draw(

@@ -30,6 +30,7 @@ from sopaletras.web.downloads import Download, results_to_draw
 from sopaletras.web.schema import Drawing
 
 PAGE_SIDE = 2600  # pixels: A4 at 220 dpi
+THUMBNAIL_SIDE = 160  # pixels
 QUALITY = 88
 
 
@@ -37,6 +38,10 @@ def preview(source: Source, number: int) -> Download:
     """One page, since browsers cannot show a PDF, a HEIC or a TIFF under marks."""
     check_has_pages(source, [number])
     return Download(_jpeg(_pixels(source, number)), ".jpg")
+
+
+def thumbnail(source: Source, number: int) -> bytes:
+    return _jpeg(_pixels(source, number, THUMBNAIL_SIDE))
 
 
 def flat_view(source: Source, results: list[PageResult]) -> dict[str, Any]:
@@ -104,11 +109,11 @@ def _marked_pages(
     return marker.painted(_pixels(source, result.page), result)
 
 
-def _pixels(source: Source, number: int) -> np.ndarray:
+def _pixels(source: Source, number: int, side: int = PAGE_SIDE) -> np.ndarray:
     if source.kind() == "text":
         raise SopaError("unknown_format")
     pixels = colour_pixels(source, number)
-    scale = PAGE_SIDE / max(pixels.shape)
+    scale = side / max(pixels.shape)
     return (
         cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         if scale < 1

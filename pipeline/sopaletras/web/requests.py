@@ -5,10 +5,12 @@ The server and the site's worker call them.
 
 import base64
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from sopaletras.batch.options import RunOptions, run_options
+from sopaletras.batch.run import Run
 from sopaletras.classroom.options import parse_columns
 from sopaletras.classroom.pupils.names import read_pupils
 from sopaletras.inputs.source import Source
@@ -18,7 +20,8 @@ from sopaletras.solver.entries.printed import WordList
 from sopaletras.solver.evidence import choose_rules
 from sopaletras.stages.files import read_list_picture
 from sopaletras.stages.solving import borrowed_list, given_list, solve_grid
-from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError, text
+from sopaletras.values import Entry, PageResult, Puzzle, Sheet, SopaError, say, text
+from sopaletras.values.letters import fold
 from sopaletras.values.options import Given, ReadOptions, SolveOptions
 from sopaletras.values.records import to_record
 from sopaletras.web.schema import MAX_TEXT, MAX_WORDS, Placing
@@ -43,6 +46,10 @@ def without_flags(message: str) -> str:
     )
 
 
+def told(error: SopaError, lang: str) -> str:
+    return without_flags(say(error.notice, lang))
+
+
 def _coloured(puzzle: Puzzle) -> dict[str, Any]:
     """The page draws these colours, so that the download has the screen's."""
     record = to_record(puzzle)
@@ -53,7 +60,7 @@ def _coloured(puzzle: Puzzle) -> dict[str, Any]:
 
 def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
     """With all that the page must send back to correct it or to download it."""
-    record = (
+    record: dict[str, Any] = (
         result.to_dict()
         | _name_line(result)
         | {"_print": result._print, "total": total}
@@ -66,13 +73,19 @@ def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
         record["sheets"] = [
             to_record(sheet) | _name_line(sheet) for sheet in result.sheets
         ]
+    for own in (record, *record.get("sheets", ())):
+        if own.get("message"):
+            own["message"] = without_flags(own["message"])
     if result.status == "error":
-        record["message"] = without_flags(result.message or "")
         record["locked"] = result.message in (
             text("needs_password", lang),
             text("wrong_password", lang),
         )
     return record
+
+
+def pages_of(run: Run) -> Iterator[dict[str, Any]]:
+    return (for_the_page(own, run.page_count, run.options.solve.lang) for own in run)
 
 
 def _name_line(sheet: PageResult | Sheet) -> dict[str, str]:
@@ -103,6 +116,9 @@ def place(request: Placing) -> dict[str, Any]:
         entry for word in typed for entry in given_list(grid, [word], options).entries
     ]
     entries = (*(Entry(word.strip()) for word in request.words), *added)
+    answers = given_list(grid, request.clues, options).entries if request.clues else ()
+    known = {fold(entry.text) for entry in entries} | {""}
+    entries += tuple(own for own in answers if own.clue and fold(own.text) not in known)
     listed = WordList(
         entries, choose_rules(grid, [entry.text for entry in entries], request.paths)
     )

@@ -1,7 +1,7 @@
 """The routes. None keeps anything between requests."""
 
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -17,8 +17,8 @@ from sopaletras.classroom.grading.run import for_grading
 from sopaletras.classroom.pupils.names import shown_columns
 from sopaletras.inputs import limits
 from sopaletras.inputs.source import Source
-from sopaletras.values import SopaError, say
-from sopaletras.web import downloads, flat_copies, requests, schema
+from sopaletras.values import SopaError
+from sopaletras.web import downloads, flat_copies, piles, requests, schema
 from sopaletras.web.guards import language
 from sopaletras.web.jobs import Job, Jobs
 
@@ -67,10 +67,6 @@ def _file(made: downloads.Download) -> Response:
     return Response(made.content, media_type=made.media_type)
 
 
-def told(error: SopaError, request: Request) -> str:
-    return requests.without_flags(say(error.notice, language(request)))
-
-
 async def _off_loop(request: Request, work: Callable[[], Result]) -> Result:
     jobs: Jobs = request.app.state.jobs
     async with jobs.serving(request) as job:
@@ -92,22 +88,22 @@ async def _results(
         return Run([source], replace(own, executor=job, solve=solve))
 
     if LINES in request.headers.get("accept", ""):
-        lines = _lines(request, job, await job.run(start))
+        records = requests.pages_of(await job.run(start))
+        lines = _lines(request, job, records)
         return StreamingResponse(lines, media_type=LINES)
     async with jobs.serving(request, job):
         return await job.run(lambda: _json([result.to_dict() for result in start()]))
 
 
-async def _lines(request: Request, job: Job, run: Run) -> AsyncIterator[str]:
+async def _lines(
+    request: Request, job: Job, records: Iterator[object]
+) -> AsyncIterator[str]:
     async with request.app.state.jobs.serving(request, job):
         try:
-            async for result in job.each(iter(run)):
-                record = requests.for_the_page(
-                    result, run.page_count, language(request)
-                )
+            async for record in job.each(records):
                 yield json.dumps(record) + "\n"
         except SopaError as error:
-            yield json.dumps({"detail": told(error, request)}) + "\n"
+            yield json.dumps({"detail": requests.told(error, language(request))}) + "\n"
 
 
 @router.post("/api/solve", responses=_replying(PAGES))
@@ -149,6 +145,24 @@ async def grade(
         return for_grading(requests.options_of(fields, language(request)), sheet)
 
     return await _results(request, await _source(file, password), options)
+
+
+@router.post("/api/read", include_in_schema=False)
+async def read(
+    request: Request, file: UploadFile, password: OptionalText = None
+) -> Response:
+    source, job = await _source(file, password), Job(request.app.state.jobs)
+    options = replace(piles.reading_options(language(request)), executor=job)
+    readings = piles.readings_of(await job.run(lambda: Run([source], options)))
+    return StreamingResponse(_lines(request, job, readings), media_type=LINES)
+
+
+@router.post("/api/pile", include_in_schema=False)
+async def pile(request: Request) -> Response:
+    grading = schema.parsed(await request.body(), schema.Grading)
+    return await _off_loop(
+        request, lambda: _json(piles.graded(grading, language(request)))
+    )
 
 
 @router.post(

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -39,6 +39,7 @@ Shape = TypeVar("Shape")
 Records = list[dict[str, Any]]
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Index = Annotated[int, Meta(ge=1, le=MAX_PICTURED_SIDE)]
+PageNumber = Annotated[int, Meta(ge=1, le=MAX_PAGES)]
 Row = Annotated[str, Meta(min_length=1, max_length=MAX_PICTURED_SIDE)]
 Rows = Annotated[list[Row], Meta(min_length=1, max_length=MAX_PICTURED_SIDE)]
 Letter = Annotated[str, Meta(pattern=r"^([^\W_]|\*)\Z")]
@@ -72,6 +73,8 @@ class Placing(Struct):
     unsure: list[tuple[Index, Index]] = []
     tokens: list[list[Token]] | None = None
     words: Annotated[list[Text], Meta(max_length=MAX_WORDS)] = []
+    # Gapped words and the like, which are listed if the grid now answers them.
+    clues: Annotated[list[Text], Meta(max_length=MAX_WORDS)] = []
     discover: bool = False
     add: Typed = ""  # more words
     # Each doubtful cell's letters, with probabilities.
@@ -174,7 +177,7 @@ class Making(Struct):
     """
 
     seed: int
-    part: Literal["sheets", "key", "remarks"] = "sheets"
+    part: Literal["sheets", "key", "remarks", "all"] = "sheets"
     words: Typed = ""
     records: Records = []
     title: Text = ""
@@ -183,6 +186,24 @@ class Making(Struct):
     clues: bool = False
     pupils: Typed = ""
     paper: Literal["a4", "letter"] = "a4"
+
+
+@dataclass
+class _Notes:
+    names: dict[str, Text] = field(default_factory=dict)
+    answers: list[list[Text]] = field(default_factory=list)
+
+
+@dataclass
+class Grading:
+    """A class, as its pages' readings by their numbers."""
+
+    sheets: dict[PageNumber, str]
+    name: Text = ""
+    words: Typed = ""
+    blank: dict[PageNumber, str] = field(default_factory=dict)
+    blank_name: Text = ""
+    notes: _Notes = field(default_factory=_Notes)  # that the blank's file holds
 
 
 class _WordExtras(Struct):
@@ -231,7 +252,7 @@ class _PuzzleExtras(Struct):
 
 
 class _PageExtras(Struct):
-    page: Annotated[int, Meta(ge=1, le=MAX_PAGES)] = 1
+    page: PageNumber = 1
     puzzles: Annotated[list[_PuzzleExtras], Meta(max_length=MAX_PUZZLES)] = []
 
 

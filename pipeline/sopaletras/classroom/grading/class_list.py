@@ -38,7 +38,8 @@ def class_list(sheets: Sequence[PageResult], lang: str) -> bytes:
 def _set_aside(sheets: Sequence[PageResult], lang: str) -> Iterator[str]:
     for sheet in sheets:
         if (reason := scores.why_set_aside(sheet, lang)) and not sheet.back:
-            yield f"{_place(sheet, lang)}: {reason}"
+            name = printable_words(scores.pupil_name(sheet) or "")
+            yield ": ".join(filter(None, [name, _place(sheet, lang), reason]))
     reason = scores.why_missing(sheets, lang)
     yield from (f"{name}: {reason}" for name in scores.missing_pupils(sheets))
 

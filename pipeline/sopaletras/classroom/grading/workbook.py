@@ -1,7 +1,7 @@
 """A class's scores as a workbook: pupils, missed words, and sheets set aside."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -51,15 +51,26 @@ def _file_name(sheet: PageResult, lang: str) -> str:
     return place_name(sheet, lang).replace(sheet.source, Path(sheet.source).name, 1)
 
 
+def _pupils_sheets(sheets: Sequence[PageResult], lang: str) -> Iterator[PageResult]:
+    """A sheet that is set aside counts too, if its pupil would else have no row."""
+    counted = {pupil_name(own) for own in sheets if not why_set_aside(own, lang)}
+    for sheet in sheets:
+        name = pupil_name(sheet)
+        is_by_hand = any(own.set_aside == "by_hand" for own in sheet.puzzles)
+        is_only = name not in counted if name else is_by_hand
+        if is_only or not why_set_aside(sheet, lang):
+            yield sheet
+
+
 def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
-    """One whose sheet could not be read, or is missing, has a row with no score."""
+    """One whose sheet is unread, set aside or missing has a row with no score."""
     names = word_names(keyed_words(sheets))
     rows.write(
         *_headings(SCORE_HEADINGS, lang),
         *names.values(),
         *_headings(SHEET_HEADINGS, lang),
     )
-    for sheet in (own for own in sheets if not why_set_aside(own, lang)):
+    for sheet in _pupils_sheets(sheets, lang):
         words, marked = graded_words(sheet), marked_count(sheet)
         name = pupil_name(sheet) or (
             Picture(sheet._name_line) if sheet._name_line else None
@@ -71,7 +82,8 @@ def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -
         )
         marks = marks_by_key(sheet)
         check = text("check_by_eye", lang) if needs_checking(sheet) else None
-        notes = (stray_count(sheet) if words else None, check, sheet.message)
+        message = why_set_aside(sheet, lang) or sheet.message
+        notes = (stray_count(sheet) if words else None, check, message)
         place = (
             sheet.puzzles[0].title if sheet.puzzles else None,
             sheet.folio,

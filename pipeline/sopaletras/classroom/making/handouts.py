@@ -26,7 +26,7 @@ def sheets_pdf(sheets: Sequence[Worksheet], paper: str) -> bytes:
         for own in sheets
         if own.label != (own.puzzle.name or "")
     }
-    writer.close(_keywords(names=names, has_clues=bool(_answers(sheets))))
+    writer.close(_keywords(names=names, has_clues=bool(clue_answers(sheets))))
     return file.getvalue()
 
 
@@ -49,7 +49,7 @@ def _key(sheets: Sequence[Worksheet], paper: str, per_page: int) -> tuple[bytes,
         page = text("key_page", lang, page=number) if len(sheets) > 1 else ""
         result = PageResult("", number, "solved", puzzles=(_with_its_clues(sheet),))
         is_legible &= writer.add(result, sheet.label or page)
-    writer.close(_keywords(answers=_answers(sheets)))
+    writer.close(_keywords(answers=clue_answers(sheets)))
     return file.getvalue(), is_legible
 
 
@@ -57,7 +57,7 @@ def _keywords(**notes: object) -> str:
     return json.dumps({"sopaletras": notes}) if any(notes.values()) else ""
 
 
-def _answers(sheets: Sequence[Worksheet]) -> list[tuple[str, ...]]:
+def clue_answers(sheets: Sequence[Worksheet]) -> list[tuple[str, ...]]:
     """Each list that is printed as clues, once."""
     lists = (
         tuple(word.word for word in own.puzzle.words if word.found)

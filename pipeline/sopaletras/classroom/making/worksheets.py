@@ -59,7 +59,8 @@ def worksheets(
         _doubt(material, options),
     )
     _check_printable(draft)
-    sheets = _with_grids(draft, setter, options, number) if setter else [draft]
+    copies = [draft] * (len(options.pupils) or 1)
+    sheets = _with_grids(draft, setter, options, number) if setter else copies
     remarks = list(_remarks(material, sheets[0], options))
     sheets = [replace(sheet, remarks=remarks) for sheet in sheets]
     return list(_named(sheets, options)) if options.pupils else sheets

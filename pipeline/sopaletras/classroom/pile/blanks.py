@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from sopaletras.classroom.pile.copies import Blank
 from sopaletras.inputs.source import Source
 from sopaletras.stages.files import read_page
 from sopaletras.stages.name_line import name_labels
-from sopaletras.values import Notice, SopaError, TextLine, say
+from sopaletras.values import Notice, Reading, SopaError, TextLine, say
 from sopaletras.values.options import ReadOptions, SolveOptions
 
 PRINTED = 0.95  # the mean confidence from which a name is print, and no handwriting
@@ -27,23 +27,28 @@ def read_blank(source: Source | None, read: ReadOptions, solve: SolveOptions) ->
     (document, *_), _ = list_documents([source], None, one_folder=False)
     read = replace(read, pile=False, in_book=document.page_count > 1)
     readings = (read_page(source, number, read) for number in document.pages)
-    pages = list(listed_pages(source.name, readings, solve, None))
-    if not any(sheet.puzzles for page in pages for sheet in page.sheets):
-        cause = pages[0].sheets[0].reading.notice or Notice("blank_has_no_puzzle")
-        raise SopaError("in_file", path=source.name, cause=say(cause, solve.lang))
-    notes = _notes(source)
-    if solve.words:
-        return Blank(pages, notes.get("names", {}))
-    if notes.get("has_clues") and source.data is None:
-        key = key_beside(Path(source.name))
-        of_key = _notes(Source(str(key), password=source.password))
+    notes = notes_of(source)
+    key = key_beside(Path(source.name))
+    if notes.get("has_clues") and source.data is None and not solve.words:
+        of_key = notes_of(Source(str(key), password=source.password))
         notes["answers"] = of_key.get("answers", [])
         if not (notes["answers"] or solve.meanings):
             raise SopaError("needs_its_key", path=source.name, key_path=str(key))
-    return Blank(pages, notes.get("names", {}), notes.get("answers", []))
+    return blank_of(source.name, readings, notes, solve)
 
 
-def _notes(source: Source) -> dict[str, Any]:
+def blank_of(
+    name: str, readings: Iterable[Reading], notes: dict[str, Any], solve: SolveOptions
+) -> Blank:
+    pages = list(listed_pages(name, readings, solve, None))
+    if not any(sheet.puzzles for page in pages for sheet in page.sheets):
+        cause = pages[0].sheets[0].reading.notice or Notice("blank_has_no_puzzle")
+        raise SopaError("in_file", path=name, cause=say(cause, solve.lang))
+    answers = [] if solve.words else notes.get("answers", [])
+    return Blank(pages, notes.get("names", {}), answers)
+
+
+def notes_of(source: Source) -> dict[str, Any]:
     """As `making.handouts` wrote them. Any other file has none."""
     from sopaletras.inputs.pdf import keywords
 

@@ -58,3 +58,10 @@ export function uprightTurn(puzzle) {
   const last = row[row.length - 1];
   return row.length > 1 ? -90 * Math.round(Math.atan2(last[1] - first[1], last[0] - first[0]) / (Math.PI / 2)) : 0;
 }
+
+/** Whether two boxes are round the same print. @param {Point[]} [a] @param {Point[]} [b] */
+export function areOnePlace(a, b) {
+  if (!a || !b) return false;
+  const middle = (/** @type {Point[]} */ box) => [0, 1].map((axis) => (box[0][axis] + box[2][axis]) / 2);
+  return distance(middle(a), middle(b)) < distance(a[0], a[3]) / 2;
+}

@@ -1,10 +1,12 @@
 // What each control does to the session that is open.
+import { addBlank, addSheets, changeClass } from "./class-files.js";
 import { addWords, editTitle } from "./corrections.js";
-import { $ } from "./dom.js";
+import { $, ask, onFiles } from "./dom.js";
 import * as downloads from "./downloads.js";
 import { isFlat, setFlat } from "./flat.js";
 import { askRoster, makeWorksheet } from "./making.js";
 import { makeTabStop, moveInList } from "./panel.js";
+import { text } from "./texts.js";
 import { needsChecking } from "./warnings.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -52,8 +54,20 @@ const ACTIONS = {
     session.isAtTable = true;
     editor.touch();
   },
-  async names({ editor, session }) {
-    session.roster = (await askRoster(session.roster ?? [])) ?? session.roster;
+  async names({ editor }) {
+    const roster = await askRoster(editor.layout.roster);
+    if (roster) changeClass(editor, { roster });
+  },
+  async "class-name"({ editor }) {
+    const name = await ask(text("className"), editor.layout.name);
+    if (name) changeClass(editor, { name });
+  },
+  "take-sheet": () => $("sheet-camera").click(),
+  "choose-sheets": () => $("sheets").click(),
+  "choose-blank": () => $("blank").click(),
+  move: () => $("move").setAttribute("aria-pressed", $("move").getAttribute("aria-pressed") !== "true"),
+  spoiler({ editor, session }) {
+    session.isPlaying = $("spoiler").checked;
     editor.touch();
   },
   puzzle({ editor, session }) {
@@ -93,6 +107,14 @@ export function wireControls(current, fail) {
   }
   for (const [id, action] of Object.entries(ACTIONS)) onPress(id, action);
   for (const [id, take] of Object.entries(DOWNLOADS)) onPress(id, (open) => open.download(() => take(open)));
+  const toClass =
+    (/** @type {(editor: Screen["editor"], files: File[]) => unknown} */ add) => (/** @type {File[]} */ files) =>
+      add(/** @type {Screen} */ (current()).editor, files);
+  for (const id of ["sheets", "sheet-camera"]) onFiles(id, toClass(addSheets));
+  onFiles(
+    "blank",
+    toClass((editor, [file]) => addBlank(editor, file)),
+  );
   wireKeysAndChoices(current);
 }
 
@@ -104,12 +126,8 @@ function wireKeysAndChoices(current) {
       current()?.editor.step(event.shiftKey ? "redo" : "undo");
   };
   setFlat(localStorage.getItem("flat") === "true");
-  $("spoiler").checked = localStorage.getItem("spoiler") === "true";
-  $("spoiler").onchange = () => {
-    localStorage.setItem("spoiler", $("spoiler").checked);
-    $("offers").open = !$("spoiler").checked;
-    current()?.render();
-  };
+  $("play-first").checked = localStorage.getItem("spoiler") === "true";
+  $("play-first").onchange = () => localStorage.setItem("spoiler", $("play-first").checked);
   $("scroller").onscroll = () => current()?.keepView();
   $("words").onkeydown = moveInList;
   $("words").addEventListener("focusin", (/** @type {FocusEvent} */ event) => makeTabStop(event.target));

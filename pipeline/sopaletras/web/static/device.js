@@ -1,5 +1,6 @@
 // The engine of the static site, in a worker on this device.
-import { Unavailable } from "./failures.js";
+import { RETRY_MS, Unavailable } from "./failures.js";
+import { install, keepWaiting, resumeDownload, tell } from "./install.js";
 import { language, text } from "./texts.js";
 
 /** @type {Map<number, {message: object, replies: ReadableStreamDefaultController}>} */
@@ -10,23 +11,34 @@ let lastId = 0;
 /** @type {Promise<unknown>} */
 let downloaded = Promise.resolve();
 
-/** @param {Promise<unknown>} download of the engine's files, which the worker must wait for */
-export function startAfter(download) {
-  downloaded = download.then(start);
+const isTooOld = () => !(window.OffscreenCanvas && window.DecompressionStream && "Tag" in WebAssembly);
+export const isReady = () => document.body.dataset.engine === "ready";
+
+/** Download the engine if need be, and start it. */
+export function prepare() {
+  if (isTooOld()) tell("tooOld");
+  else downloaded = install().then(start);
 }
 
 /** Requests that an earlier worker left unanswered begin again. */
 function start() {
   if (worker) return worker;
   const own = (worker = new Worker("engine/worker.js", { type: "module" }));
-  own.onerror = die;
+  // A script that did not come gives no message.
+  own.onerror = ({ message }) => die(!message ? "noNetwork" : /SyntaxError/.test(message) ? "tooOld" : "engineDied");
   own.onmessage = ({ data }) => {
-    if (data.hasDied) die();
-    else if (data.isReady) document.body.dataset.engine = "ready";
+    if (data.diedOf) die(data.diedOf);
+    else if (data.isReady) becomeReady();
     else waiting.get(data.id)?.replies.enqueue(data);
   };
   for (const { message } of waiting.values()) own.postMessage(message);
   return own;
+}
+
+function becomeReady() {
+  document.body.dataset.engine = "ready";
+  tell("");
+  keepWaiting([]); // or a photo that the phone cannot bear would be tried at every visit
 }
 
 function stop() {
@@ -35,10 +47,16 @@ function stop() {
   delete document.body.dataset.engine;
 }
 
-/** The next request starts a new worker. */
-function die() {
+/** Requests wait for files that did not come. Otherwise they fail, and the next starts a new worker. @param {string} cause */
+function die(cause) {
   stop();
-  for (const { replies } of waiting.values()) replies.error(new Unavailable(text("engineDied")));
+  if (cause === "noNetwork" || cause === "siteIncomplete") {
+    tell(cause);
+    return void setTimeout(start, RETRY_MS);
+  }
+  for (const { replies } of waiting.values())
+    replies.error(new (cause === "tooOld" ? Error : Unavailable)(text(cause)));
+  if (!waiting.size) tell(cause);
   waiting.clear();
 }
 
@@ -63,7 +81,12 @@ function send({ route, fields, files }, id) {
 
 /** @type {Engine} */
 export async function* ask(asking) {
-  await downloaded;
+  if (isTooOld()) throw new Error(text("tooOld"));
+  resumeDownload();
+  await new Promise((resolve) => {
+    downloaded.then(resolve);
+    asking.signal?.addEventListener("abort", resolve);
+  });
   asking.signal?.throwIfAborted();
   const id = ++lastId;
   const replies = send(asking, id).getReader();
@@ -71,8 +94,8 @@ export async function* ask(asking) {
   try {
     for (let reply; (reply = (await replies.read()).value) && !reply.isDone;) {
       if (reply.detail) throw new Error(reply.detail);
-      if (reply.hasRead) asking.onRead?.();
-      else yield reply.json ? JSON.parse(reply.json) : new Blob([reply.content], { type: reply.type });
+      const file = reply.content && new Blob([reply.content], { type: reply.type });
+      yield file?.type === "application/json" ? JSON.parse(await file.text()) : (file ?? JSON.parse(reply.json));
     }
     asking.signal?.throwIfAborted();
   } finally {

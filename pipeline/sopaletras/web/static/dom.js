@@ -26,7 +26,7 @@ export function showChoices(id, labels, chosen) {
 /** Calls back with the files that are chosen, even if they are the same again. @param {string} id @param {(files: File[]) => unknown} take */
 export function onFiles(id, take) {
   $(id).onchange = () => {
-    take([...$(id).files]);
+    if ($(id).files.length) take([...$(id).files]);
     $(id).value = "";
   };
 }
@@ -63,7 +63,7 @@ export async function ask(label, value, { pattern = ".*\\S.*", type = "text", re
   return isSaved ? (type === "password" ? typed : typed.trim()) : null;
 }
 
-/** @typedef {{message: string, onDismiss?: () => void, onShow?: () => void}} Alert */
+/** @typedef {{message: string, onDismiss?: () => void, onShow?: () => void, place?: string, onNext?: () => void}} Alert */
 
 let shownAlerts = "";
 
@@ -72,9 +72,16 @@ export function showAlerts(alerts, subject = "") {
   const content = JSON.stringify([subject, alerts]);
   if (content === shownAlerts) return;
   shownAlerts = content;
-  const line = (/** @type {Alert} */ { message, onDismiss, onShow }) => {
+  const line = (/** @type {Alert} */ { message, onDismiss, onShow, place = "", onNext }) => {
     const words = onShow ? button(message, onShow, "", "link") : element("span", {}, message);
-    return element("p", {}, words, ...(onDismiss ? [button("", onDismiss, text("dismiss"), "icon close")] : []));
+    const next = onNext ? [button(`${place} ›`, onNext, text("nextWarning", { place }), "quiet")] : [];
+    return element(
+      "p",
+      {},
+      words,
+      ...next,
+      ...(onDismiss ? [button("", onDismiss, text("dismiss"), "icon close")] : []),
+    );
   };
   $("alert").replaceChildren(...alerts.map(line));
 }

@@ -1,13 +1,15 @@
 // A session's log of edits. Each is shown and stored at once, and can be undone. The engine is asked until it answers.
 import * as api from "./api.js";
-import { Unavailable, pause } from "./failures.js";
+import { RETRY_MS, Unavailable, pause } from "./failures.js";
 import { progressOf } from "./game.js";
+import { subjectOf, waitingIn } from "./layout.js";
 import { derive, offering } from "./state.js";
 import * as store from "./store.js";
 import { text } from "./texts.js";
 
-const RETRY_MS = 1500;
 const POLL_MS = 100;
+/** That of a class with no sheets. @type {any} */
+const NO_PAGE = { id: "", total: 0, puzzles: [], warnings: [], frames: [] };
 
 export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
 
@@ -27,8 +29,13 @@ export class Editor {
     return this.derived.pages;
   }
 
+  get layout() {
+    return this.derived.layout;
+  }
+
+  /** @returns {Page} */
   get page() {
-    return this.pages[this.session.pageAt];
+    return this.pages[this.session.pageAt] ?? NO_PAGE;
   }
 
   /** @returns {Puzzle | undefined} */
@@ -38,7 +45,10 @@ export class Editor {
 
   /** What the session still waits for: pages to be read, and changes to be placed. */
   get pending() {
-    return { pages: this.pages[0].total - this.pages.length, changes: this.derived.questions.length };
+    const { session, layout, pages } = this;
+    const changes = this.derived.questions.length;
+    if (!session.isGrading) return { pages: pages[0].total - pages.length, changes };
+    return { pages: waitingIn(session, layout).length, changes: changes || +(session.graded !== subjectOf(layout)) };
   }
 
   /** Whether nothing was pending any more before the session was closed. */
@@ -49,14 +59,14 @@ export class Editor {
 
   /** The puzzle that has words is the one selected. @param {number} at */
   goTo(at) {
-    const listed = this.session.readings[at].puzzles.findIndex((puzzle) => puzzle.words.length);
+    const listed = derive(this.session).pages[at].puzzles.findIndex((puzzle) => puzzle.words.length);
     Object.assign(this.session, { pageAt: at, puzzleAt: Math.max(listed, 0) });
     this.touch();
   }
 
   /** The page and the puzzle in view, and perhaps one of its words. @param {Word} [word] @returns {Target[]} */
   here(word) {
-    return [{ page: this.page.page, puzzle: this.puzzle?.id, word: word?.id }];
+    return [{ page: this.page.id, puzzle: this.puzzle?.id, word: word?.id }];
   }
 
   /** @param {string} kind @param {Target[]} at @param {object} details */
@@ -65,6 +75,7 @@ export class Editor {
     this.session.undone = [];
     this.onError("action", "");
     this.touch();
+    if (this.isClosed) store.save(this.session).catch(() => {}); // it was under way when the user left
   }
 
   /** The page of the edit comes into view. @param {"undo" | "redo"} way */
@@ -76,8 +87,8 @@ export class Editor {
     if (!edit) return;
     session[from] = session[from].slice(0, -1);
     session[to] = [...session[to], edit];
-    if (!edit.at.some(({ page }) => page === this.page.page))
-      session.pageAt = this.pages.findIndex(({ page }) => page === edit.at[0].page);
+    const places = edit.at.map(({ page }) => this.pages.findIndex(({ id }) => id === String(page)));
+    if (places[0] >= 0 && !places.includes(session.pageAt)) session.pageAt = places[0];
     this.touch();
   }
 
@@ -91,6 +102,8 @@ export class Editor {
     const { session } = this;
     this.derived = derive(session);
     if (!this.derived.questions.length) session.answers = this.derived.answers;
+    if (session.isGrading) session.name = this.layout.name;
+    session.pageAt = Math.max(Math.min(session.pageAt, this.pages.length - 1), 0);
     session.puzzleAt = Math.max(Math.min(session.puzzleAt, this.page.puzzles.length - 1), 0);
     session.progress = progressOf(session, this.pages);
     this.onChange();

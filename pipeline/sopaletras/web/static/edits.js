@@ -1,6 +1,5 @@
 // What each kind of edit does. It changes the copy that `derive` has made, and never a reading's own arrays.
-import { cellAt, centre, distance } from "./cells.js";
-import { HINTS } from "./game.js";
+import { HINTS, isTicked } from "./game.js";
 
 /** What makes two entries one: their letters and digits, whatever the case. @param {string} word */
 export const keyOf = (word) => word.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -8,9 +7,22 @@ export const keyOf = (word) => word.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "")
 /** What tells one exercise from another. @param {{words: Word[]}} puzzle */
 export const listOf = ({ words }) => String(words.map(({ word }) => keyOf(word)).sort());
 
+/** What a class's sheets share if a change to one's list is for all. Those with no list must have one grid. @param {Puzzle} puzzle */
+export const exerciseOf = (puzzle) => listOf(puzzle) || String(puzzle.grid);
+
+/** Whether they are one entry, which two grids of a page were given. @param {Word} a @param {Word} b */
+export const areTwins = (a, b) =>
+  a.id === b.id || (![a, b].some(({ box, clue }) => box || clue) && keyOf(a.word) === keyOf(b.word));
+
+/** Ids that do not hang on the list's order. @param {Puzzle} puzzle @param {string} id */
+export function entryIds({ words }, id) {
+  const keys = words.map(({ word, clue }) => keyOf(clue ?? word));
+  return keys.map((key, at) => `${id}.${key}.${keys.slice(0, at).filter((other) => other === key).length}`);
+}
+
 /** A copy, in which the puzzle and each of its words has an id. @param {Puzzle} puzzle @param {string} id @returns {Puzzle} */
 export function identified(puzzle, id) {
-  const words = puzzle.words.map((word, at) => newWord(word, `${id}.${at}`));
+  const words = puzzle.words.map((word, at) => newWord(word, word.id ?? `${id}.${at}`));
   return { ...puzzle, id, origin: id, words, isUnlisted: !words.length || Boolean(puzzle.isUnlisted) };
 }
 
@@ -23,7 +35,7 @@ const newWord = (word, id) => ({
 });
 
 /** @param {Puzzle} puzzle @param {Cell} cell @param {string} typed */
-function setLetter(puzzle, [row, column], typed) {
+export function setLetter(puzzle, [row, column], typed) {
   const letter = [...typed].map((each) => (each === "ß" ? "ẞ" : each.toUpperCase())).join("");
   const tokens = (puzzle.tokens ?? puzzle.grid).map((letters) => [...letters]);
   if (!tokens[row - 1]?.[column - 1]) return;
@@ -37,26 +49,14 @@ function setLetter(puzzle, [row, column], typed) {
   puzzle.stale = true;
 }
 
-/** What stays of an entry when its place is found anew. @param {Word} word @returns {Word} */
-export function unplaced({ id, word, read, box, note, repeats, clue, candidates, isOwn, ...game }) {
-  const { hints, isTicked, tickedAt, verdict } = game;
-  return {
-    id,
-    word,
-    read,
-    box,
-    note,
-    repeats,
-    clue,
-    candidates,
-    isOwn,
-    hints,
-    isTicked,
-    tickedAt,
-    verdict,
-    found: false,
-  };
-}
+const KEPT = "id word read box note repeats clue candidates isOwn hints isTicked tickedAt verdict".split(" ");
+
+/** What stays of an entry when its place is found anew. @param {Word} word @returns {any} */
+export const kept = (word) =>
+  Object.fromEntries(Object.entries(word).filter(([name, value]) => KEPT.includes(name) && value !== undefined));
+
+/** @param {Word} word @returns {Word} */
+export const unplaced = (word) => ({ ...kept(word), found: false });
 
 /** @param {Puzzle} puzzle @param {Word[]} words as the engine has split the typed text @param {Edit} edit */
 export function addWords(puzzle, words, { id, kind }) {
@@ -67,13 +67,17 @@ export function addWords(puzzle, words, { id, kind }) {
   puzzle.stale = true;
 }
 
+/** These two also reach a word's twins, and end the warning about its print. */
+export const ENTRY_EDITS = ["rename", "remove"];
+
 /** @type {Record<string, (word: Word, edit: any, puzzle: Puzzle) => void>} */
 export const WORD_EDITS = {
   rename(word, { text }, puzzle) {
     const guesses = [...(word.word === word.clue ? [] : [word.word]), ...(word.candidates ?? [])];
     const candidates = word.clue ? guesses.filter((each) => each !== text) : undefined;
     const verdict = keyOf(text) === keyOf(word.word) ? word.verdict : undefined;
-    puzzle.words[puzzle.words.indexOf(word)] = { ...unplaced(word), word: text, candidates, verdict, isOwn: true };
+    const changes = { word: text, candidates, verdict, repeats: undefined, isOwn: true };
+    puzzle.words[puzzle.words.indexOf(word)] = { ...unplaced(word), ...changes };
     puzzle.stale = true;
   },
   remove(word, _, puzzle) {
@@ -90,69 +94,22 @@ export const WORD_EDITS = {
 export const PUZZLE_EDITS = {
   letter: (puzzle, { cell, letter }) => setLetter(puzzle, cell, letter),
   playAgain: ({ words }) => words.forEach((word) => Object.assign(word, { isTicked: false, hints: HINTS.none })),
-  showAll: ({ words }) => words.forEach((word) => Object.assign(word, { hints: HINTS.word })),
+  showAll: ({ words }) => words.forEach((word) => isTicked(word) || Object.assign(word, { hints: HINTS.word })),
   dismissStray: (puzzle, { cells }) => (puzzle.dismissed = [...(puzzle.dismissed ?? []), String(cells)]),
   setAside: (puzzle, { isOn }) =>
     Object.assign(puzzle, { set_aside: isOn ? "by_hand" : undefined, copy_of: undefined }),
   title: (puzzle, { title }) => (puzzle.title = title || undefined),
   list: (puzzle) => (puzzle.isUnlisted = false),
   name: (puzzle, { name }) => (puzzle.name = name || undefined),
-  removeGrid: (puzzle, _, page) => (page.puzzles = page.puzzles.filter((other) => other !== puzzle)),
+  addFile: (puzzle, { name }) => (puzzle.name = name ?? puzzle.name),
+  removeGrid(puzzle, _, page) {
+    page.puzzles = page.puzzles.filter((other) => other !== puzzle);
+    page.gone = [...(page.gone ?? []), puzzle];
+  },
 };
 
 /** @type {Record<string, (page: Page, edit: any) => void>} */
 export const PAGE_EDITS = {
   dismiss: (page, { warning }) => (page.dismissed = [...(page.dismissed ?? []), warning]),
   list: (page, { warnings }) => (page.warnings = [...new Set([...page.warnings, ...warnings])]),
-  box(page, { id, read }) {
-    const fresh = read.puzzles.map((/** @type {Puzzle} */ own, /** @type {number} */ at) =>
-      identified(own, `${id}.${at}`),
-    );
-    for (const puzzle of fresh) putInPlace(page, puzzle);
-    const others = page.puzzles.length > fresh.length ? page : { warnings: [], frames: [] };
-    page.warnings = [...new Set([...others.warnings, ...read.warnings])];
-    page.frames = [...others.frames, ...read.frames];
-    page.status = read.status;
-  },
 };
-
-/** @param {Puzzle} puzzle */
-function middleOf(puzzle) {
-  const rows = (puzzle.centres ?? []).map((row) => row.filter((point) => point !== null)).filter((row) => row.length);
-  const row = rows[rows.length >> 1] ?? [];
-  return row[row.length >> 1] ?? [];
-}
-
-/** The number of the sheet whose corners are nearest. @param {Page} page @param {Point} point */
-function sheetAt({ sheets = [] }, point) {
-  const away = (/** @type {{outline?: Point[]}} */ { outline = [] }) =>
-    outline.reduce((sum, corner) => sum + distance(corner, point) / outline.length, 0);
-  return [...sheets].sort((a, b) => away(a) - away(b))[0]?.sheet;
-}
-
-/** A grid that was boxed takes the place of those under it, and their edits. @param {Page} page @param {Puzzle} fresh */
-function putInPlace(page, fresh) {
-  const covered = page.puzzles.filter((old) => cellAt(fresh, middleOf(old)) || cellAt(old, middleOf(fresh)));
-  const others = page.puzzles.filter((old) => !covered.includes(old));
-  const place = covered.length ? page.puzzles.indexOf(covered[0]) : others.length;
-  fresh.sheet = sheetAt(page, middleOf(fresh));
-  for (const old of covered) inherit(fresh, old);
-  page.puzzles = [...others.slice(0, place), fresh, ...others.slice(place)];
-}
-
-/** @param {Puzzle} fresh @param {Puzzle} old */
-function inherit(fresh, old) {
-  const { id, sheet, folio, name, set_aside, copy_of, removed = [], dismissed } = old;
-  const hasList = fresh.words.length > 0;
-  const earlier = new Map(old.words.map((word) => [keyOf(word.read ?? ""), word]));
-  const listed = fresh.words.filter(({ word }) => !removed.includes(keyOf(word)));
-  const kept = listed.map((word) => earlier.get(keyOf(word.word)) ?? word);
-  const carried = old.words.filter((word) => (word.isOwn || !hasList) && !kept.includes(word));
-  const words = [...kept, ...carried].map((word) => (word.isOpen ? word : unplaced(word)));
-  fresh.title = old.title ?? fresh.title;
-  Object.assign(fresh, { id, sheet, folio, name, set_aside, copy_of, removed, dismissed, words, stale: true });
-  for (const { cell, letter } of old.fixes ?? []) {
-    const moved = cellAt(fresh, centre(old, cell) ?? []);
-    if (moved) setLetter(fresh, moved, letter);
-  }
-}

@@ -3,6 +3,7 @@ import { centres, distance, pitch } from "./cells.js";
 
 export const HINTS = { none: 0, letter: 1, direction: 2, word: 3 };
 const DRAG_SLACK = 1.4; // cells, by which a drag's two ends together may miss a word's
+const BEND_SLACK = 0.6; // cells, by which it may pass a cell of a bent word
 
 /** @param {Word} word */
 export const hintsOf = (word) => word.hints ?? HINTS.none;
@@ -19,8 +20,27 @@ export function levelOf(session, mode, word) {
   return mode === "solving" && session.onlyLeft && isTicked(word) ? HINTS.none : HINTS.word;
 }
 
-/** The word whose ends a drag comes nearest to, and that place of it. @param {Puzzle} puzzle @param {Point} from @param {Point} to */
-export function wordAlong(puzzle, from, to) {
+/** From a point to the nearest on a trail. @param {Point} point @param {Point[]} trail */
+function awayFrom(point, trail) {
+  const away = (/** @type {Point} */ to, /** @type {number} */ at) => {
+    const from = trail[Math.max(at - 1, 0)];
+    const dot = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
+    const share = Math.min(Math.max(dot / distance(from, to) ** 2 || 0, 0), 1);
+    return distance(point, [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
+  };
+  return Math.min(...trail.map(away));
+}
+
+/** Whether a trail turns where these cells do. @param {Puzzle} puzzle @param {Cell[]} cells @param {Point[]} trail */
+function follows(puzzle, cells, trail) {
+  const steps = cells.slice(1).map(([row, column], at) => String([row - cells[at][0], column - cells[at][1]]));
+  const slack = BEND_SLACK * pitch(puzzle, cells[0]);
+  return new Set(steps).size < 2 || centres(puzzle, cells).every((point) => awayFrom(point, trail) < slack);
+}
+
+/** The word that a drag comes nearest to, and that place of it. @param {Puzzle} puzzle @param {Point[]} trail */
+export function wordAlong(puzzle, trail) {
+  const [from, to] = [trail[0], trail[trail.length - 1]];
   const places = puzzle.words
     .filter((word) => word.found)
     .flatMap((word) => [word, ...(word.others ?? [])].map(({ cells = [] }) => ({ word, cells })));
@@ -31,7 +51,9 @@ export function wordAlong(puzzle, from, to) {
     const slack = Math.min(DRAG_SLACK, cells.length / 3) * pitch(puzzle, cells[0]);
     return Math.min(along, against) / slack;
   };
-  const near = places.map((place) => ({ ...place, miss: missBy(place.cells) })).filter(({ miss }) => miss <= 1);
+  const near = places
+    .map((place) => ({ ...place, miss: missBy(place.cells) }))
+    .filter(({ miss, cells }) => miss <= 1 && follows(puzzle, cells, trail));
   // Of two entries with one answer, the one that is still to find.
   return near.sort((a, b) => a.miss - b.miss || Number(isTicked(a.word)) - Number(isTicked(b.word)))[0];
 }
@@ -42,7 +64,9 @@ const wordsOf = (pages) => pages.flatMap((page) => page.puzzles).flatMap((puzzle
 /** @param {Word[]} all */
 export function gameScore(all) {
   const words = all.filter((word) => word.found);
-  return { found: words.filter(isTicked).length, total: words.length, isOver: words.length > 0 && words.every(isDone) };
+  const ticked = words.filter(isTicked);
+  const unaided = ticked.filter((word) => !hintsOf(word)).length;
+  return { found: ticked.length, unaided, total: words.length, isOver: words.length > 0 && words.every(isDone) };
 }
 
 /** @param {Puzzle[]} puzzles of one sheet */
@@ -65,9 +89,10 @@ export const sheetsOf = (page) =>
 export function progressOf(session, pages) {
   if (session.isGrading) {
     const sheets = pages.flatMap(sheetsOf).filter(({ puzzles }) => pupilScore(puzzles).total);
-    return { kind: "sheetsGraded", found: sheets.length, total: sheets.length };
+    return { kind: "sheetsGraded", count: sheets.length };
   }
   const words = wordsOf(pages);
-  if (words.some((word) => word.isTicked !== undefined || word.hints)) return { kind: "played", ...gameScore(words) };
+  if (session.isPlaying || words.some((word) => word.isTicked !== undefined || word.hints))
+    return { kind: "played", ...gameScore(words) };
   return { kind: "placed", found: words.filter((word) => word.found).length, total: words.length };
 }

@@ -1,16 +1,17 @@
 // Opening files and earlier sessions, and going between them and the start screen.
 import { isSite } from "./api.js";
+import { addSheets, newClass } from "./class-files.js";
 import { wireControls } from "./controls.js";
 import { addList, lacksList } from "./corrections.js";
+import { isReady, prepare } from "./device.js";
 import { $, onFiles, showAlerts } from "./dom.js";
-import { install, sharedFiles } from "./install.js";
-import { makeWorksheet } from "./making.js";
-import { asGridAndList, asOneFile, carryOver, newSession, readFirst, readOn, unlock } from "./opening.js";
+import { keepWaiting, resumeDownload, stopDownload, waitingFiles } from "./install.js";
+import { makeWorksheet, openWorksheet } from "./making.js";
+import { asGridAndList, carryOver, newSession, readFirst, readOn, unlock } from "./opening.js";
 import { Screen } from "./screen.js";
 import { showRecent } from "./start.js";
 import * as store from "./store.js";
 import { text, translatePage } from "./texts.js";
-import { addToTray, emptyTray, setUpTray } from "./tray.js";
 import { Viewport } from "./viewport.js";
 
 /** @type {Screen | null} */
@@ -19,6 +20,7 @@ let opening = new AbortController();
 let reading = new AbortController();
 const viewport = new Viewport($("view"), $("turned"), {
   onTap: (point) => screen?.tap(point),
+  canDrag: (point) => Boolean(screen?.canDrag(point)),
   onDrag: (...drag) => screen?.drag(...drag),
   onMove: () => screen?.keepView(),
 });
@@ -33,16 +35,22 @@ function fail(message) {
 function show(session) {
   if (screen) screen.editor.isClosed = true;
   reading.abort();
-  screen = session && new Screen(session, viewport);
+  reading = new AbortController();
+  screen = session && new Screen(session, viewport, reading.signal);
   document.body.dataset.mode = "start";
   localStorage.setItem("open", String(session?.id ?? ""));
   if (session) history[history.state?.id ? "replaceState" : "pushState"]({ id: session.id }, "");
   $("status").textContent = "";
   showAlerts([]);
   $("photo").removeAttribute("href");
-  if (!session) showRecent(reopen);
+  if (!session) showStart();
   return screen;
 }
+
+const showStart = () => showRecent((work) => ("grids" in work ? openWorksheet(work) : reopen(work.id)));
+
+/** A game in view makes the next photo one too. */
+const playChoice = () => ({ isPlaying: $("play-first").checked || screen?.session.isPlaying });
 
 /** Words in view on the start screen, or those of a photo that showed no puzzle. */
 function typedWords() {
@@ -86,43 +94,61 @@ async function showNew(session, signal) {
 
 /** A photo with no grid may be the list that the puzzle in view lacks. @param {Session} session */
 async function servesAsList({ file, readings: [first] }) {
-  if (!screen || !lacksList(screen.editor) || first.puzzles.length || first.total > 1) return false;
+  if (!screen || !file || !lacksList(screen.editor) || first.puzzles.length || first.total > 1) return false;
   await addList(screen.editor, file);
   return true;
 }
 
-/** @param {File[]} files @param {Partial<Session>} settings */
-const open = (files, settings = {}) =>
+/** @param {File} file @param {Partial<Session>} settings */
+const open = (file, settings = {}) =>
   busyWith(async (signal) => {
     const [typed, words] = [typedWords(), ownWords(screen)];
-    const session = newSession(await asOneFile(files, signal), { typed, ...settings });
+    const session = newSession({ file, typed, ...playChoice(), ...settings });
     const pages = await readFirst(session, signal);
     if (await servesAsList(session)) return pages.return(null);
-    session.isAtTable = session.isGrading && (session.readings[0].total > 1 || Boolean(session.readings[0].sheets));
     const opened = await showNew(session, signal);
     carryOver(opened.editor, words).catch(() => {});
-    readOn(opened, pages, signal).then(() => emptyTrayOnceKept(session));
+    readOn(opened, pages, signal);
   });
 
 /** @param {File[]} files */
 const openPair = (files) =>
   busyWith(async (signal) => {
-    const session = await asGridAndList(files, signal).catch(() => null);
+    const session = await asGridAndList(files, playChoice(), signal).catch(() => null);
     signal.throwIfAborted();
-    await (session ? showNew(session, signal) : addToTray(files));
+    await (session ? showNew(session, signal) : openClass(files));
   });
 
-/** @param {Session} session */
-async function emptyTrayOnceKept(session) {
-  if (!session.isGrading || !session.readings.some((page) => page.puzzles.length)) return;
-  await store.save(session).then(emptyTray, () => {});
+/** Whether all its files were stored. @param {File[]} files */
+function openClass(files) {
+  const { editor } = /** @type {Screen} */ (show(newClass(screen ? "" : $("typed").value)));
+  $("typed").value = "";
+  editor.update();
+  return addSheets(editor, files);
 }
 
 /** Several files are a class's sheets, unless they are a grid and its list. @param {File[]} files */
 function take(files) {
-  if (files.length === 2 && files.every(({ type }) => type.startsWith("image/"))) openPair(files);
-  else if (files.length > 1) addToTray(files);
-  else if (files.length) open(files);
+  const isPair = files.length === 2 && files.every(({ type }) => type.startsWith("image/"));
+  if (screen?.session.isGrading) return addSheets(screen.editor, files);
+  if (files.length > 1 && !isPair) return openClass(files);
+  if (isSite && files.length && !isReady()) keepWaiting(files);
+  if (isPair) openPair(files);
+  else if (files.length) open(files[0]);
+}
+
+/** Sheets that an earlier release held back until they were graded become a class. */
+async function openTray() {
+  const files = await store.tray().catch(() => []);
+  if (!files.length || !(await openClass(files))) return;
+  await store.save(/** @type {Screen} */ (screen).session);
+  await store.emptyTray();
+}
+
+function stop() {
+  opening.abort();
+  stopDownload();
+  if (isSite) keepWaiting([]);
 }
 
 /** A file that is opened while the database answers stays on the screen. @param {number} id */
@@ -133,7 +159,7 @@ async function reopen(id) {
   const opened = show(session?.locked && !(await unlock(session)) ? null : session);
   if (!opened) return;
   opened.editor.touch();
-  readOn(opened, null, (reading = new AbortController()).signal);
+  if (!opened.grader) readOn(opened, null, reading.signal);
 }
 
 async function takeInOtherTabs() {
@@ -145,11 +171,12 @@ async function takeInOtherTabs() {
 
 async function openSample() {
   const content = await (await fetch("sample.jpg")).blob();
-  open([new File([content], text("sampleFile"), { type: "image/jpeg" })], { typed: "" });
+  open(new File([content], text("sampleFile"), { type: "image/jpeg" }), { typed: "" });
 }
 
 translatePage();
-if (isSite) install();
+$("unstarted").remove();
+$("licences").hidden = !isSite;
 $("privacy").textContent = text(isSite ? "onDevice" : "onServer");
 window.onerror = (message) => fail(text("scriptFault", { message }));
 window.onunhandledrejection = ({ reason }) => fail(text("scriptFault", { message: reason?.message ?? reason }));
@@ -157,7 +184,10 @@ window.onpopstate = ({ state }) => (state?.id ? reopen(state.id) : show(null));
 store.onSavedElsewhere(takeInOtherTabs);
 document.onvisibilitychange = takeInOtherTabs;
 $("home").onclick = () => (history.state?.id ? history.back() : show(null));
-$("cancel").onclick = () => opening.abort();
+$("cancel").onclick = stop;
+$("resume").onclick = resumeDownload;
+$("grade").onclick = () => openClass([]);
+$("worksheet").onclose = () => screen || showStart();
 $("sample").onclick = openSample;
 $("make").onclick = () => makeWorksheet([]);
 for (const id of ["take", "retake"]) $(id).onclick = () => $("camera").click();
@@ -175,6 +205,9 @@ document.ondrop = (event) => {
 document.onpaste = ({ clipboardData }) =>
   clipboardData?.getData("text/plain") || take([...(clipboardData?.files ?? [])]);
 wireControls(() => screen, fail);
-setUpTray((sheets, blank) => open(sheets, { isGrading: true, blank }));
+const waiting = isSite ? waitingFiles() : [];
+if (isSite) prepare();
 await reopen(history.state?.id ?? Number(localStorage.getItem("open")));
-if (isSite) take(await sharedFiles());
+if ((await waiting).length && /** @type {Screen | null} */ (screen)?.grader) show(null);
+take(await waiting);
+await openTray();

@@ -1,8 +1,8 @@
 // The dialogs in which a teacher makes a worksheet, and gives her class's names.
 import * as api from "./api.js";
 import { $, closing, element, onFiles } from "./dom.js";
-import { saveFile } from "./sharing.js";
 import { text } from "./texts.js";
+import { filesOf, makeAndKeep, showWorksheet } from "./worksheets.js";
 
 const LETTER_COUNTRIES = ["US", "CA", "MX", "CL", "CO", "VE", "PH"];
 const MAX_SEED = 2 ** 31;
@@ -54,30 +54,38 @@ async function offerColumns(name, file, error) {
   return text("tickColumns");
 }
 
-/** @param {Page[]} records whose puzzles are to be set again; with none, the words are typed */
-export function makeWorksheet(records) {
-  const seed = Math.floor(Math.random() * MAX_SEED); // one for the sheets and their key
+/** @param {Page[]} records whose puzzles are to be set again; with none, the words are typed @param {Record<string, any>} earlier choices, to begin from */
+export function makeWorksheet(records, earlier = {}) {
   const form = $("make-form");
   const paper = LETTER_COUNTRIES.includes(navigator.language.slice(-2)) ? "letter" : "a4";
+  form.reset();
+  for (const field of form.elements)
+    if (field.name in earlier) field[field.type === "checkbox" ? "checked" : "value"] = earlier[field.name];
   $("make-words").hidden = form.words.disabled = records.length > 0;
   $("make-keep").hidden = form.keep_grid.disabled = !records.length;
   offerFile("make");
   form.onsubmit = (/** @type {SubmitEvent} */ event) => {
-    const part = /** @type {HTMLButtonElement} */ (event.submitter).value;
-    if (!part) return;
+    if (event.submitter !== $("make-it")) return;
     event.preventDefault();
     const given = Object.fromEntries(new FormData(form));
     const switches = { keep_grid: "keep_grid" in given, clues: "clues" in given };
-    const pupils = switches.keep_grid ? "" : given.pupils;
-    const name = text(part === "key" ? "keyFile" : "sheetFile");
-    const request = { ...given, ...switches, pupils, records, seed, paper };
+    const seed = Math.floor(Math.random() * MAX_SEED);
+    $("make-it").disabled = true;
     telling("make-message", async () => {
-      if ($("make-columns").children.length && !pupils && !switches.keep_grid) return text("tickColumns");
-      saveFile(await api.make({ ...request, part }), name);
-      return (await api.make({ ...request, part: "remarks" })).text();
-    });
+      if ($("make-columns").children.length && !given.pupils) return text("tickColumns");
+      const { worksheet, files } = await makeAndKeep({ ...given, ...switches, records, seed, paper });
+      $("maker").close();
+      openWorksheet(worksheet, files);
+      return "";
+    }).then(() => ($("make-it").disabled = false));
   };
   $("maker").showModal();
+}
+
+/** To change one is to make another, since this one may have been handed out. @param {Worksheet} worksheet @param {{sheets: File, key: File}} [files] */
+export async function openWorksheet(worksheet, files) {
+  const { request } = worksheet;
+  showWorksheet(worksheet, files ?? (await filesOf(worksheet)), () => makeWorksheet(request.records, request));
 }
 
 /** The names, or null if the dialog was dismissed. @param {string[]} names @returns {Promise<string[] | null>} */

@@ -148,7 +148,9 @@ function widened(box) {
 
 /** @param {Page} page */
 export const warningFrames = (page) =>
-  page.frames.map(({ box }) => shape("polygon", { class: "warning", points: widened(box).join(" ") }));
+  page.frames.map(({ box, shownAt = box }) =>
+    shape("polygon", { class: "warning", points: widened(shownAt).join(" ") }),
+  );
 
 /** @param {Puzzle} puzzle @param {(word: Word) => number} levelOf how much of each word to show */
 export function puzzleMarks(puzzle, levelOf) {

@@ -13,7 +13,7 @@ export function statusOf(session, page, mode) {
   if (mode === "playing") return text(gameScore(words).isOver ? "gameOver" : "gameScore", gameScore(words));
   const total = words.length;
   if (session.onlyLeft) return text("leftCount", { left: words.filter((word) => !isTicked(word)).length, total });
-  const count = text("count", { name: session.file.name, found: words.filter((word) => word.found).length, total });
+  const count = text("count", { name: session.name, found: words.filter((word) => word.found).length, total });
   const bends = words.some((word) => word.bent) && !page.warnings.includes("bending_inferred");
   return bends ? `${count} ${text("bending_inferred")}` : count;
 }
@@ -58,7 +58,7 @@ export function whyEmpty(page) {
 
 /** @param {Session} session @param {Page[]} pages */
 export function showPager(session, pages) {
-  const total = pages[0].total;
+  const total = pages[0]?.total ?? 0;
   const doubts = pages.map((page) => needsChecking(session, page));
   const doubtful = doubts.filter(Boolean).length;
   const labels = pages.map(({ page }, at) => text("pageOf", { number: page, total }) + (doubts[at] ? " ⚠" : ""));

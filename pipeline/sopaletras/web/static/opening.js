@@ -2,56 +2,54 @@
 import * as api from "./api.js";
 import { $, ask } from "./dom.js";
 import { newId } from "./editor.js";
-import { Unavailable, pause } from "./failures.js";
+import { MAX_DEATHS, RETRY_MS, Unavailable, pause } from "./failures.js";
 import { derive } from "./state.js";
+import { sourceOf } from "./store.js";
 import { text } from "./texts.js";
 
 const MAX_BYTES = 50 * 1024 ** 2;
-const RETRY_MS = 2000;
-const MAX_DEATHS = 2; // of the site's engine, over one file: the page that kills it will do so again
 
-/** @param {File} file @param {Partial<Session>} settings @returns {Session} */
-export function newSession(file, settings) {
+/** @param {Partial<Session>} settings @returns {Session} */
+export function newSession(settings) {
   const log = { readings: [], edits: [], undone: [], saved: [], answers: {} };
-  return { id: Date.now(), file, password: "", typed: "", pageAt: 0, puzzleAt: 0, ...log, ...settings };
+  return {
+    id: Date.now(),
+    name: settings.file?.name ?? "",
+    password: "",
+    typed: "",
+    pageAt: 0,
+    puzzleAt: 0,
+    ...log,
+    ...settings,
+  };
 }
 
-/** @param {File} file @param {string} cause */
+/** @param {{name: string}} file @param {string} cause */
 const refusal = (file, cause) => new Error(`${file.name}: ${cause} ${text("tryAnother")}`);
 
 /** @param {File} file */
-function checkSize(file) {
-  if (file.size > MAX_BYTES) throw refusal(file, text("tooLarge"));
+export function checkSize(file) {
+  if (file.size > MAX_BYTES) throw new Error(text("tooLarge"));
 }
 
-/** One PDF of a class's files. Each goes alone first, since the photos together may pass the limit. @param {File[]} files @param {AbortSignal} signal */
-export async function asOneFile(files, signal) {
-  if (files.length === 1) return files[0];
-  const parts = [];
-  for (const file of files) {
-    $("status").textContent = text("reading", file);
-    checkSize(file);
-    const part = await api
-      .bind([file], file.name, signal)
-      .catch((error) => Promise.reject(refusal(file, error.message)));
-    parts.push(part);
-  }
-  return api.bind(parts, `${text("classFile")} ${new Date().toLocaleDateString("sv")}.pdf`, signal);
-}
+/** @param {Session} session @param {AbortSignal} signal */
+const solve = ({ file, password, typed }, signal) =>
+  api.solve({ file: /** @type {File} */ (file), password }, { words: typed }, signal);
 
 /** @param {boolean} wasWrong */
-const askPassword = (wasWrong) =>
+export const askPassword = (wasWrong) =>
   ask(text(wasWrong ? "wrongPassword" : "password"), "", { pattern: ".+", type: "password" });
 
 /** Reads its first page, and gives the rest to come. A password is asked for until it is right. @param {Session} session @param {AbortSignal} signal */
 export async function readFirst(session, signal) {
-  const { file } = session;
-  checkSize(file);
-  for (let count = 0; ;) {
+  const file = /** @type {File} */ (session.file);
+  if (file.size > MAX_BYTES) throw refusal(file, text("tooLarge"));
+  for (;;) {
     $("status").textContent = text("reading", file);
-    const onRead = () => session.readings.length || ($("status").textContent = text("pagesRead", { count: ++count }));
-    const pages = api.solve(session, {}, { signal, onRead: session.isGrading ? onRead : undefined });
-    const { value: first } = await pages.next();
+    const pages = solve(session, signal);
+    const { value: first } = await pages.next().catch((error) => {
+      throw error instanceof Unavailable || signal.aborted ? error : refusal(file, error.message);
+    });
     if (first.status !== "error" || first.total > 1) {
       session.readings = [first];
       return pages;
@@ -63,10 +61,10 @@ export async function readFirst(session, signal) {
   }
 }
 
-/** Two photos may be a grid and its list, in either order. Gives their session, or else null. @param {File[]} files @param {AbortSignal} signal */
-export async function asGridAndList(files, signal) {
+/** Two photos may be a grid and its list, in either order. Gives their session, or else null. @param {File[]} files @param {Partial<Session>} settings @param {AbortSignal} signal */
+export async function asGridAndList(files, settings, signal) {
   for (const [file, other] of [files, [...files].reverse()]) {
-    const session = newSession(file, {});
+    const session = newSession({ ...settings, file });
     await (await readFirst(session, signal)).return(null);
     const [puzzle] = derive(session).pages[0].puzzles;
     if (puzzle?.words.length) return null;
@@ -80,10 +78,14 @@ export async function asGridAndList(files, signal) {
 
 /** For a protected PDF that is opened again. Whether it could be. @param {Session} session */
 export async function unlock(session) {
+  const { pages } = derive(session);
+  // Of a class's files, only a protected one has no thumbnails.
+  const page = pages.find(({ part }) => !session.parts?.[part?.id ?? ""]?.thumbnails?.[0]);
+  if (!page) return true;
   for (let wasWrong = false; ; wasWrong = true) {
     session.password = (await askPassword(wasWrong)) ?? "";
     if (!session.password) return false;
-    const failure = await api.preview(session, 1).catch((error) => error);
+    const failure = await api.preview(await sourceOf(session, page), 1).catch((error) => error);
     if (!(failure instanceof Error) || failure instanceof Unavailable) return true;
   }
 }
@@ -98,7 +100,7 @@ export async function readOn(screen, pages, signal) {
   const isUnfinished = () => session.readings.length < session.readings[0].total;
   for (let breaks = 0; (pages || isUnfinished()) && !signal.aborted; pages = null) {
     try {
-      for await (const page of pages ?? api.solve(session, {}, { signal })) takePage(screen, page);
+      for await (const page of pages ?? solve(session, signal)) takePage(screen, page);
     } catch (error) {
       if (!signal.aborted) screen.fail(/** @type {Error} */ (error).message, "reading");
       if (!(error instanceof Unavailable) || (api.isSite && ++breaks === MAX_DEATHS)) return;

@@ -114,7 +114,7 @@ export function moveInList(event) {
 
 /** @param {string[]} words @param {(words: string[]) => void} onAccept */
 export function showOffers(words, onAccept) {
-  $("offers").hidden = !words.length;
+  $("offers").hidden = $("accept-all").hidden = !words.length;
   $("offered").replaceChildren(
     ...words.map((word) => button(`+ ${word}`, () => onAccept([word]), text("accept", { word }))),
   );

@@ -1,9 +1,12 @@
 // The picture under the marks.
 import * as api from "./api.js";
 import { $ } from "./dom.js";
-import { Unavailable, pause } from "./failures.js";
+import { RETRY_MS, Unavailable, pause } from "./failures.js";
+import { reduced } from "./reducing.js";
+import { sourceOf } from "./store.js";
 
-const RETRY_MS = 1500;
+const MAX_PIXELS = 5_000_000;
+const JPEG = { type: "image/jpeg", quality: 0.92 };
 const THUMBNAIL_WIDTH = 240; // pixels
 
 /**
@@ -37,24 +40,25 @@ export async function showPicture(session, page, isWanted, tell) {
 
 /** @param {Session} session @param {Page} page @returns {Promise<Blob>} */
 async function pictureOf(session, page) {
-  if (page.picture) return new Blob([Uint8Array.from(atob(page.picture), (byte) => byte.charCodeAt(0))]);
-  return (await isShowable(session.file, page)) ? session.file : api.preview(session, page.page);
+  if (page.picture) return new Blob([fromBase64(page.picture)]);
+  const source = await sourceOf(session, page);
+  const isLone = page.unit === "px" && page.total === 1;
+  const own = isLone && (await reduced(source.file, MAX_PIXELS).catch(() => null));
+  // A browser may not open it, or may turn it otherwise than the engine did.
+  const picture =
+    own && String(own.size) === String([page.width, page.height]) && (await own.canvas.convertToBlob(JPEG));
+  if (own) own.canvas.width = 0;
+  return picture || api.preview(source, page.number);
 }
 
+/** @param {string} content */
+export const fromBase64 = (content) => Uint8Array.from(atob(content), (byte) => byte.charCodeAt(0));
+
 /** For the start screen. A protected PDF gets none. @param {Blob} picture */
-async function thumbnailOf(picture) {
+export async function thumbnailOf(picture) {
   const bitmap = await createImageBitmap(picture, { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: "medium" });
   const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
   canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
   bitmap.close();
   return canvas.toDataURL("image/jpeg");
-}
-
-/** Only a JPEG is shown as it is: other formats may be transparent. Its type comes from its name, which may lie. @param {File} file @param {Page} page */
-async function isShowable(file, page) {
-  if (file.type !== "image/jpeg" || page.unit !== "px") return false;
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) }); // its size needs no decoding
-  await new Promise((resolve) => (image.onload = image.onerror = resolve));
-  URL.revokeObjectURL(image.src);
-  return image.naturalWidth === page.width && image.naturalHeight === page.height;
 }

@@ -7,6 +7,7 @@ import { $, showAlerts, showChoices } from "./dom.js";
 import { Editor } from "./editor.js";
 import { keyOf } from "./edits.js";
 import { Flattener, setFlat } from "./flat.js";
+import { Grader } from "./grader.js";
 import { HINTS, hintsOf, isDone, isTicked, levelOf, sheetsOf, wordAlong } from "./game.js";
 import { gradeMarks, puzzleMarks, shape, square, warningFrames } from "./marks.js";
 import { pendingOf, puzzleName, showPager, statusOf, warningsOf, whyEmpty } from "./messages.js";
@@ -35,15 +36,17 @@ export class Screen {
   #isBoxing = false;
   #downloads = 0;
   #savingView = 0;
+  #warningAt = 0;
 
-  /** @param {Session} session @param {import("./viewport.js").Viewport} viewport */
-  constructor(session, viewport) {
+  /** @param {Session} session @param {import("./viewport.js").Viewport} viewport @param {AbortSignal} closed */
+  constructor(session, viewport, closed) {
     this.session = session;
     this.viewport = viewport;
     this.editor = new Editor(session, {
       onChange: () => this.render(),
       onError: (cause, message) => this.fail(message, cause),
     });
+    this.grader = session.isGrading ? new Grader(this.editor, closed) : null;
     this.flattener = new Flattener(
       session,
       () => this.render(),
@@ -63,8 +66,8 @@ export class Screen {
 
   /** @returns {Mode} */
   get mode() {
-    if (this.session.isGrading) return this.session.isAtTable ? "class" : "grading";
-    return $("spoiler").checked && this.editor.puzzle?.words.some((word) => word.found) ? "playing" : "solving";
+    if (this.session.isGrading) return this.session.isAtTable || !this.editor.pages.length ? "class" : "grading";
+    return this.session.isPlaying && this.editor.puzzle?.words.some((word) => word.found) ? "playing" : "solving";
   }
 
   get #view() {
@@ -89,7 +92,15 @@ export class Screen {
 
   render() {
     if (this.editor.isClosed) return;
-    const [page, puzzle] = [this.#page, this.#puzzle];
+    this.grader?.run();
+    showControls(this.editor, this.mode, this.#isBoxing);
+    if (this.mode === "class") showClass(this.editor, (sheet) => this.#openSheet(sheet));
+    else this.#showPage(this.#page, this.#puzzle);
+    this.#showMessages();
+  }
+
+  /** @param {Page} page @param {Puzzle} [puzzle] */
+  #showPage(page, puzzle) {
     const { session, mode } = this;
     const isNew = this.#frame(page, puzzle);
     if (!puzzle?.words.some((word) => word.id === this.#view.selected)) this.#view.selected = null;
@@ -101,12 +112,8 @@ export class Screen {
     $("pointer").replaceChildren(
       ...(puzzle && this.#cursor && centre(puzzle, this.#cursor) ? [square(puzzle, this.#cursor, "cursor")] : []),
     );
-    this.viewport.isDragging = this.#isBoxing || mode === "playing";
-    showControls(this.editor, mode, this.#isBoxing);
-    this.#showMessages();
     showPager(session, this.editor.pages);
-    if (mode === "class") showClass(this.editor, (sheet) => this.#openSheet(sheet));
-    else if (puzzle) this.#showList(page, puzzle);
+    if (puzzle) this.#showList(page, puzzle);
     if (isNew) $("scroller").scrollTop = this.#view.scroll ?? 0;
   }
 
@@ -152,13 +159,14 @@ export class Screen {
   /** A new page or grid is fitted afresh, and one that is opened again is as it was left. @param {Page} page @param {Puzzle} [puzzle] */
   #frame(page, puzzle) {
     const cells = puzzle ? cellsOf(puzzle) : [];
-    const subject = `${page.page} ${puzzle?.origin}${page.picture ? " flat" : ""}`;
-    const pictured = page.picture ?? String(page.page);
+    const subject = `${page.id} ${puzzle?.origin}${page.picture ? " flat" : ""}`;
+    const pictured = page.picture ?? page.id;
     if (subject === this.#framed && pictured === this.#pictured) return false;
     if (subject !== this.#view.subject) this.session.view = { subject, selected: null };
     this.#framed = subject;
-    this.#cursor = null;
     this.#isBoxing = false;
+    showControls(this.editor, this.mode, false);
+    this.#cursor = null;
     this.#reply = "";
     this.#errors.delete("action");
     const size = [
@@ -173,7 +181,7 @@ export class Screen {
       puzzle ? pitch(puzzle, cells[0]) : 0,
       this.#view.box,
     );
-    $("offers").open = this.mode === "solving";
+    $("offers").open = this.mode === "solving" && !this.session.isPlaying;
     if (this.#pictured !== pictured) {
       this.#pictured = pictured;
       showPicture(
@@ -188,32 +196,40 @@ export class Screen {
 
   #showMessages() {
     if (this.editor.isClosed) return;
-    const [page, { pending }] = [this.#page, this.editor];
     const { session, mode } = this;
+    const [page, { pending }] = [mode === "class" ? this.editor.page : this.#page, this.editor];
     const status = mode === "class" ? classStatus(this.editor.pages) : statusOf(session, page, mode);
     const lines = [
       status,
       mode === "playing" && $("ending").hidden ? this.#reply : "",
+      this.grader?.status,
       pendingOf(pending, this.#downloads > 0),
     ];
     if ($("busy").hidden) $("status").textContent = lines.filter(Boolean).join(" ");
     const errors = new Map([...this.#errors].map(([cause, message]) => [message, cause]));
     const alerts = [...errors].map(([message, cause]) => ({ message, onDismiss: () => this.fail("", cause) }));
-    showAlerts([...alerts, ...(mode === "class" ? [] : this.#warnings(page))], `${session.id} ${page.page}`);
+    showAlerts([...alerts, ...(mode === "class" ? [] : this.#warnings(page))], `${session.id} ${page.id}`);
   }
 
-  /** A tap on one shows its frame. @param {Page} page @returns {import("./dom.js").Alert[]} */
+  /** One at a time, to leave room for the list. A tap on it shows its frame. @param {Page} page @returns {import("./dom.js").Alert[]} */
   #warnings(page) {
-    const warnings = warningsOf(this.session, page, this.mode).map(({ code, message }) => {
-      const corners = page.frames.filter(({ warning }) => warning === code).flatMap(({ box }) => box);
-      const onShow = corners.length ? () => this.viewport.reveal(corners, TEXT_CELL) : undefined;
-      return {
-        message,
-        onShow,
-        onDismiss: () => this.editor.edit("dismiss", [{ page: page.page }], { warning: code }),
-      };
-    });
-    return whyEmpty(page) ? [{ message: whyEmpty(page) }] : warnings;
+    const warnings = warningsOf(this.session, page, this.mode);
+    if (whyEmpty(page) || !warnings.length) return whyEmpty(page) ? [{ message: whyEmpty(page) }] : [];
+    const at = this.#warningAt % warnings.length;
+    const { code, message } = warnings[at];
+    const corners = () =>
+      withLiveWarnings(this.session, this.#page)
+        .frames.filter(({ warning }) => warning === code)
+        .flatMap(({ box, shownAt = box }) => shownAt);
+    const onShow = corners().length ? () => this.viewport.reveal(corners(), TEXT_CELL) : undefined;
+    const onDismiss = () => this.editor.edit("dismiss", [{ page: page.id }], { warning: code });
+    const onNext = () => {
+      this.#warningAt = at + 1;
+      this.#showMessages();
+    };
+    return [
+      { message, onShow, onDismiss, ...(warnings.length > 1 && { onNext, place: `${at + 1}/${warnings.length}` }) },
+    ];
   }
 
   /** Keep the zoom and the list's position. */
@@ -277,29 +293,31 @@ export class Screen {
     if (this.#cursor) fixCell(this.editor, this.#cursor);
   }
 
-  /** @param {Point} from @param {Point} to @param {boolean} finished */
-  drag(from, to, finished) {
-    const x = Math.min(from[0], to[0]);
-    const y = Math.min(from[1], to[1]);
-    const width = Math.abs(to[0] - from[0]);
-    const height = Math.abs(to[1] - from[1]);
-    $("pointer").replaceChildren(
-      shape(this.#isBoxing ? "rect" : "polyline", {
-        class: "cursor",
-        x,
-        y,
-        width,
-        height,
-        points: [from, to].join(" "),
-      }),
+  /** Whether a drag from here draws, and does not move the picture. @param {Point} point */
+  canDrag(point) {
+    const isMoving = $("move").getAttribute("aria-pressed") === "true";
+    return (
+      this.#isBoxing || (this.mode === "playing" && !isMoving && this.#page.puzzles.some((own) => cellAt(own, point)))
     );
+  }
+
+  /** @param {Point[]} trail @param {boolean} finished */
+  drag(trail, finished) {
+    const [from, to] = [trail[0], trail[trail.length - 1]];
+    const [x, y] = [0, 1].map((axis) => Math.min(from[axis], to[axis]));
+    const [width, height] = [0, 1].map((axis) => Math.abs(to[axis] - from[axis]));
+    const outline = { class: "cursor", x, y, width, height, points: trail.join(" ") };
+    $("pointer").replaceChildren(shape(this.#isBoxing ? "rect" : "polyline", outline));
     if (!finished) return;
     if (this.#isBoxing) return this.readBox([x, y, width, height]);
-    const puzzle = this.#puzzle;
-    const found = puzzle && wordAlong(puzzle, from, to);
-    if (found) return this.#tick(found.word, { isOn: true, cells: found.cells });
-    this.#reply = text("wrongDrag");
-    this.render();
+    const founds = this.#page.puzzles.map((puzzle) => wordAlong(puzzle, trail));
+    const at = founds.findIndex(Boolean);
+    if (at < 0) {
+      this.#reply = text("wrongDrag");
+      return this.render();
+    }
+    this.session.puzzleAt = at;
+    this.#tick(founds[at].word, { isOn: true, cells: founds[at].cells });
   }
 
   /** A box is drawn on the picture as it was taken. */
@@ -314,10 +332,11 @@ export class Screen {
 
   /** @param {number[]} region */
   async readBox(region) {
-    const { page } = this.editor.page;
+    const { page } = this.editor;
+    const fields = { words: this.session.typed, region: region.join(), pages: String(page.number) };
     try {
-      for await (const read of api.solve(this.session, { region: region.join(), pages: String(page) })) {
-        if (page !== this.editor.page.page) return;
+      for await (const read of api.solve(await store.sourceOf(this.session, page), fields)) {
+        if (page.id !== this.editor.page.id) return;
         if (!read.puzzles.length) return this.fail(text("boxMissed"));
         this.#showBoxed(read);
       }
@@ -327,9 +346,9 @@ export class Screen {
   }
 
   /** @param {Page} read */
-  #showBoxed({ page, puzzles, warnings, frames, status }) {
+  #showBoxed({ puzzles, warnings, frames, status }) {
     const { editor, session } = this;
-    editor.edit("box", [{ page }], { read: { puzzles, warnings, frames, status } });
+    editor.edit("box", [{ page: editor.page.id }], { read: { puzzles, warnings, frames, status } });
     const box = session.edits[session.edits.length - 1];
     session.puzzleAt = editor.page.puzzles.findIndex(({ origin }) => origin?.startsWith(box.id));
     editor.touch();

@@ -13,9 +13,9 @@ function offline() {
 
 /** A form where there are files, and else JSON. Records alone go as an array. @param {Asking} asking */
 function bodyOf({ route, fields, files }) {
-  if (!Object.keys(files).length) return JSON.stringify(route === "make" ? fields : (fields.records ?? fields));
+  if (!files.length) return JSON.stringify(route === "make" ? fields : (fields.records ?? fields));
   const form = new FormData();
-  for (const [name, own] of Object.entries(files)) own.forEach((file) => form.append(name, file));
+  for (const file of files) form.append("file", file);
   for (const [name, value] of Object.entries(fields))
     if (value) form.append(name, Array.isArray(value) ? new Blob([JSON.stringify(value)]) : value);
   return form;

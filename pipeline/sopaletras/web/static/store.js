@@ -1,10 +1,10 @@
-// Work that is kept in the browser, until its user deletes it. The file is written once, and the rest at every change.
+// Work that is kept in the browser, until its user deletes it. A file is written once, and the rest at every change.
 import { answer, using } from "./database.js";
 import { FORMAT, upgraded, withLastPages } from "./formats.js";
 import { merged } from "./state.js";
 
 const EARLIER_CHANGES = "last-changes"; // of formats 2 and 3
-const TRAY = "tray";
+const TRAY = "tray"; // in which formats 3 and 4 kept sheets that were not graded yet
 const otherTabs = new BroadcastChannel("sopaletras");
 /** @type {Promise<unknown>} */
 let saving = Promise.resolve();
@@ -31,10 +31,10 @@ export function save(session) {
 }
 
 /** A closing page cuts the database's writes short, and a phone gives no notice of it. This write is done at once. @param {Session} session */
-export function noteChanges({ id, edits, undone, saved, pageAt, puzzleAt, view, onlyLeft }) {
+export function noteChanges({ id, edits, undone, saved, pageAt, puzzleAt, view, onlyLeft, isPlaying }) {
   const known = new Set(saved);
   const brief = edits.map((edit) => (known.has(edit.id) ? { id: edit.id } : edit));
-  const note = JSON.stringify({ edits: brief, undone, saved, pageAt, puzzleAt, view, onlyLeft });
+  const note = JSON.stringify({ edits: brief, undone, saved, pageAt, puzzleAt, view, onlyLeft, isPlaying });
   try {
     localStorage.setItem(noteOf(id), note);
   } catch {
@@ -45,16 +45,12 @@ export function noteChanges({ id, edits, undone, saved, pageAt, puzzleAt, view, 
 
 /** @param {Session} session @param {string} note */
 async function write(session, note) {
-  const { file, blank, password, saved, ...work } = session; // a PDF's password is never stored
-  if (!(await using("files", (files) => answer(files.count(work.id))))) {
-    const content = { ...(await packed(file)), blank: blank && (await packed(blank)) };
-    await using("files", (files) => answer(files.put(content, work.id)));
-    navigator.storage?.persist?.();
-  }
+  const { file, password, saved, ...work } = session; // a PDF's password is never stored
+  if (file && !(await using("files", (files) => answer(files.count(work.id))))) await putFile(work.id, file);
   const edits = await using("work", async (shelf) => {
     const before = await answer(shelf.get(work.id));
     const own = { ...work, ...together(work, before && upgraded(before), saved) };
-    await answer(shelf.put({ ...own, format: FORMAT, name: file.name, locked: Boolean(password) }, work.id));
+    await answer(shelf.put({ ...own, format: FORMAT, locked: Boolean(password) }, work.id));
     return own.edits;
   });
   session.edits = merged(session.edits, edits, idsOf(work.edits));
@@ -63,18 +59,19 @@ async function write(session, note) {
   otherTabs.postMessage(work.id);
 }
 
-/** @param {Work} ours @param {Work | undefined} theirs @param {string[]} shared @returns {Work} */
+/** A class is graded again if its readings are behind. @param {Work} ours @param {Work | undefined} theirs @param {string[]} shared @returns {Work} */
 function together(ours, theirs, shared) {
-  const readings = theirs && theirs.readings.length > ours.readings.length ? theirs.readings : ours.readings;
+  const isBehind = theirs && !ours.isGrading && theirs.readings.length > ours.readings.length;
   const edits = theirs ? merged(ours.edits, theirs.edits, shared) : ours.edits;
-  return { readings, edits, answers: ours.answers };
+  const parts = { ...theirs?.parts, ...ours.parts };
+  return { readings: (isBehind ? theirs : ours).readings, edits, parts, answers: ours.answers };
 }
 
 /** Take in what other tabs have changed. @param {Session} session */
 export function refresh(session) {
   const own = saving.then(async () => {
     const stored = await using("work", (shelf) => answer(shelf.get(session.id)));
-    if (!stored?.format) return;
+    if (stored?.format !== FORMAT) return;
     const answers = { ...stored.answers, ...session.answers };
     Object.assign(session, together(session, stored, session.saved), { answers, saved: idsOf(stored.edits) });
   });
@@ -84,23 +81,22 @@ export function refresh(session) {
 /** @param {() => void} listener */
 export const onSavedElsewhere = (listener) => otherTabs.addEventListener("message", listener);
 
-/** The newest first. @returns {Promise<Stored[]>} */
+/** The newest first. @returns {Promise<(Stored | Worksheet)[]>} */
 export async function recent() {
   await saving;
-  return (await using("work", (shelf) => answer(shelf.getAll()))).map(upgraded).reverse();
+  return (await using("work", (shelf) => answer(shelf.getAll()))).map((work) => upgraded(work)).reverse();
 }
 
 /** @param {number} id @returns {Promise<(Session & {locked: boolean}) | null>} */
 export async function load(id) {
   const stored = await using("work", (shelf) => answer(shelf.get(id)));
   const file = await using("files", (files) => answer(files.get(id)));
-  if (!stored || !file) return null;
-  const work = upgraded(withLastPages(stored, noted(EARLIER_CHANGES)));
+  if (!stored || !(file || stored.isGrading)) return null;
+  const work = upgraded(withLastPages(stored, noted(EARLIER_CHANGES)), file?.blank?.name);
   const note = noted(noteOf(id));
   const edits = note ? merged(note.edits, work.edits, note.saved) : work.edits;
-  const files = { file: unpacked(file), blank: file.blank && unpacked(file.blank) };
-  const session = { ...work, ...note, ...files, edits, saved: idsOf(work.edits), password: "" };
-  return { ...session, pageAt: Math.min(session.pageAt, work.readings.length - 1) };
+  const own = work.isGrading ? undefined : unpacked(file);
+  return { ...work, ...note, file: own, edits, saved: idsOf(work.edits), password: "" };
 }
 
 /** @param {number} id */
@@ -109,17 +105,42 @@ export async function forget(id) {
   if (noted(EARLIER_CHANGES)?.id === id) localStorage.removeItem(EARLIER_CHANGES);
   await using("work", (shelf) => answer(shelf.delete(id)));
   await using("files", (files) => answer(files.delete(id)));
+  await using("files", (files) => answer(files.delete(allOf(id))));
 }
 
-/** The sheets that wait to be graded. A phone may close the page while its camera is open. @returns {Promise<File[]>} */
-export const tray = async () => (await using("files", (files) => answer(files.getAll(trayRange())))).map(unpacked);
+/** @param {number | string} id */
+const allOf = (id) => IDBKeyRange.bound([id], [id, []]);
 
-const trayRange = () => IDBKeyRange.bound([TRAY], [TRAY, []]);
-
-/** @param {File} file @param {number} at */
-export async function putInTray(file, at) {
-  const content = await packed(file);
-  await using("files", (files) => answer(files.put(content, [TRAY, at])));
+/** @param {IDBValidKey} key @param {File} file */
+async function putFile(key, file, more = {}) {
+  const content = { ...(await packed(file)), ...more };
+  await using("files", (files) => answer(files.put(content, key)));
+  navigator.storage?.persist?.();
 }
 
-export const emptyTray = () => using("files", (files) => answer(files.delete(trayRange())));
+/** One of the files of a class or a worksheet. @param {number} id @param {string} part @param {File} file @param {object} [read] what it holds */
+export const putPart = (id, part, file, read) => putFile([id, part], file, read);
+
+/** Until format 5, a class's two files were one record. @param {number} id @param {string} part @returns {Promise<{file: File, readings?: string[], notes?: object}>} */
+export async function partOf(id, part) {
+  const get = (/** @type {IDBValidKey} */ key) => using("files", (files) => answer(files.get(key)));
+  const stored = (await get([id, part])) ?? (await get(id).then((both) => (part ? both.blank : both)));
+  return { file: unpacked(stored), readings: stored.readings, notes: stored.notes };
+}
+
+/** The file that a page is of. @param {Session} session @param {Page} page @returns {Promise<Source>} */
+export const sourceOf = async ({ id, file, password }, { part }) => ({
+  file: file ?? (await partOf(id, part?.id ?? "")).file,
+  password,
+});
+
+/** @param {Worksheet} worksheet @param {Record<string, File>} files */
+export async function saveWorksheet(worksheet, files) {
+  for (const [name, file] of Object.entries(files)) await putPart(worksheet.id, name, file);
+  await using("work", (shelf) => answer(shelf.put({ ...worksheet, format: FORMAT }, worksheet.id)));
+}
+
+/** @returns {Promise<File[]>} */
+export const tray = async () => (await using("files", (files) => answer(files.getAll(allOf(TRAY))))).map(unpacked);
+
+export const emptyTray = () => using("files", (files) => answer(files.delete(allOf(TRAY))));

@@ -58,7 +58,10 @@ interface Puzzle {
 }
 
 interface Page {
+  id: string;
   page: number;
+  part?: Part; // the file that a class's sheet is in
+  number: number; // in its own file
   total: number;
   status: string;
   message: string | null;
@@ -67,7 +70,9 @@ interface Page {
   unit: string | null;
   puzzles: Puzzle[];
   warnings: string[];
-  frames: { warning: string; box: Point[] }[];
+  frames: { warning: string; box: Point[]; shownAt?: Point[] }[];
+  gone?: Puzzle[]; // grids that were removed or boxed again
+  checked?: Point[][]; // the boxes of entries that were edited
   solutions?: object[];
   back?: boolean;
   sheets?: {
@@ -100,7 +105,7 @@ interface View {
 type Mode = "solving" | "playing" | "grading" | "class";
 
 interface Target {
-  page: number;
+  page: string | number; // its id
   puzzle?: string;
   word?: string;
 }
@@ -120,7 +125,40 @@ interface Question {
   request: Record<string, any>;
 }
 
+// One of a class's files. Its saved worksheet gives a blank's names, and the answers to its clues.
+interface Part {
+  id: string;
+  name: string;
+  names?: string[];
+  answers?: string[][];
+}
+
+interface ReadPart {
+  count?: number; // of its pages
+  thumbnails?: string[];
+  failure?: string;
+}
+
+interface Layout {
+  name: string;
+  roster: string[];
+  blank?: Part | null;
+  sheets: { id: string; part: Part; number: number; page: number }[];
+  unread: Part[];
+}
+
+interface Worksheet extends Pick<Stored, "id" | "name" | "thumbnail" | "progress"> {
+  request: Record<string, any>;
+  grids: string[][];
+  names: string[];
+  answers: string[][];
+  remarks: string;
+}
+
 interface Work {
+  isGrading?: boolean;
+  start?: Partial<Layout> & { files?: Part[] }; // what a class had before any edit
+  parts?: Record<string, ReadPart>;
   readings: Page[];
   edits: Edit[];
   answers: Record<string, Answer>;
@@ -128,50 +166,62 @@ interface Work {
 
 interface Derived {
   pages: Page[];
+  layout: Layout;
   questions: Question[];
   answers: Record<string, Answer>; // those that were needed
 }
 
 interface Progress {
   kind: string;
-  found: number;
-  total: number;
+  found?: number;
+  total?: number;
+  count?: number;
 }
 
 interface Kept extends Work {
   id: number;
+  name: string;
   typed: string;
   undone: Edit[];
   pageAt: number;
   puzzleAt: number;
-  isGrading?: boolean;
+  isPlaying?: boolean;
   isAtTable?: boolean;
   onlyLeft?: boolean;
   view?: View;
-  roster?: string[];
+  graded?: string; // what a class's readings were graded from
+  blankFault?: string;
+  earlierIds?: Record<string, string>; // of words, in a class of format 4
   thumbnail?: string;
   progress?: Progress;
 }
 
 interface Stored extends Kept {
   format: number;
-  name: string;
   locked: boolean;
 }
 
 interface Session extends Kept {
-  file: File;
-  blank?: File;
+  file?: File; // a class has parts
   password: string;
   saved: string[]; // the ids of the edits that the database had when this tab last looked
+}
+
+interface Source {
+  file: File;
+  password?: string;
+}
+
+interface Listing {
+  version: string;
+  files: { path: string; bytes: number; hash: string }[];
 }
 
 interface Asking {
   route: string;
   fields: Record<string, any>;
-  files: Record<string, File[]>;
+  files: File[];
   signal?: AbortSignal;
-  onRead?: () => void;
 }
 
 type Engine = (asking: Asking) => AsyncGenerator<any>;

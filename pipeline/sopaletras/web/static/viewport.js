@@ -9,8 +9,8 @@ const WHEEL_PIXELS = 400; // of scrolling, to zoom by e
 const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 export class Viewport {
-  /** Whether one finger drags over the page, and does not pan it. */
-  isDragging = false;
+  /** Where one finger has dragged over the page, unless it pans. @type {Point[] | null} */
+  #trail = null;
   /** @type {Map<number, PointerEvent>} */
   #pointers = new Map();
   /** @type {PointerEvent | undefined} */
@@ -23,9 +23,9 @@ export class Viewport {
 
   /**
    * @param {SVGSVGElement} svg @param {SVGElement} page the group that holds the picture
-   * @param {{onTap: (point: Point) => void, onDrag: (from: Point, to: Point, finished: boolean) => void, onMove: () => void}} listeners
+   * @param {{onTap: (point: Point) => void, canDrag: (from: Point) => boolean, onDrag: (trail: Point[], finished: boolean) => void, onMove: () => void}} listeners
    */
-  constructor(svg, page, { onTap, onDrag, onMove }) {
+  constructor(svg, page, { onTap, canDrag, onDrag, onMove }) {
     this.onMove = onMove;
     this.svg = svg;
     this.page = page;
@@ -34,19 +34,20 @@ export class Viewport {
       this.#pointers.set(event.pointerId, event);
       this.#moved = this.#pointers.size > 1;
       this.#press = this.#moved ? undefined : event;
+      this.#trail = !this.#moved && !event.button && canDrag(this.#onPage(event)) ? [this.#onPage(event)] : null;
     };
     svg.onpointermove = (event) => {
       if (!this.#pointers.has(event.pointerId)) return;
       this.#moved ||= apart(event, this.#press ?? event) > TAP_SLOP;
       if (!this.#moved) return;
-      if (this.isDragging && this.#press) onDrag(this.#onPage(this.#press), this.#onPage(event), false);
+      if (this.#trail) onDrag((this.#trail = [...this.#trail, this.#onPage(event)]), false);
       else this.#pan(event);
       this.#pointers.set(event.pointerId, event);
     };
     svg.onpointerup = (event) => {
       if (!this.#pointers.delete(event.pointerId)) return;
       if (!this.#moved) this.#tapped(this.#onPage(event), onTap);
-      else if (this.isDragging && this.#press) onDrag(this.#onPage(this.#press), this.#onPage(event), true);
+      else if (this.#trail) onDrag([...this.#trail, this.#onPage(event)], true);
     };
     svg.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
     svg.addEventListener(
@@ -96,18 +97,19 @@ export class Viewport {
     this.#show([atX - (atX - x) * shrink, atY - (atY - y) * shrink, width * shrink, height * shrink]);
   }
 
-  /** Move, and zoom out if need be, until all these are in view. @param {Point[]} points @param {number} room */
+  /** Move as little as brings all these into view, and zoom out if need be. @param {Point[]} points @param {number} room */
   reveal(points, room) {
     const { x, y, width, height } = this.svg.viewBox.baseVal;
-    const [left, top, across, down] = this.#round(points, room);
-    if (left >= x && top >= y && left + across <= x + width && top + down <= y + height) return;
-    const growth = Math.max(across / width, down / height, 1);
-    this.#show([
-      left + (across - width * growth) / 2,
-      top + (down - height * growth) / 2,
-      width * growth,
-      height * growth,
-    ]);
+    // The element shows more than its box, along one axis.
+    const scale = this.svg.getScreenCTM()?.a ?? 1;
+    const seen = [this.svg.clientWidth / scale, this.svg.clientHeight / scale];
+    const wanted = this.#round(points, room / 2);
+    const growth = Math.max(wanted[2] / seen[0], wanted[3] / seen[1], 1);
+    const [middleX, middleY] = [x + width / 2, y + height / 2].map((middle, axis) => {
+      const reach = (seen[axis] * growth) / 2;
+      return Math.min(Math.max(middle, wanted[axis] + wanted[axis + 2] - reach), wanted[axis] + reach);
+    });
+    this.#show([middleX - (width * growth) / 2, middleY - (height * growth) / 2, width * growth, height * growth]);
   }
 
   /** A tap waits a moment, in case it is the first of two. @param {Point} point @param {(point: Point) => void} onTap */

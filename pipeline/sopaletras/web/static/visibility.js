@@ -28,6 +28,8 @@ export function showControls(editor, mode, isBoxing) {
   $("only-left").checked = Boolean(session.onlyLeft);
   $("left-choice").hidden = !session.onlyLeft && !words.some(isTicked);
   $("spoiler-choice").hidden = !words.some((word) => word.found);
+  $("spoiler").checked = Boolean(session.isPlaying);
+  $("more").disabled = !editor.pages.length;
   $("hint").hidden = $("show-all").hidden = isOver;
   $("ending").hidden = !isOver;
   $("help").textContent = mode === "class" ? "" : text(`${mode}Help`);
