@@ -21,7 +21,7 @@ SCREENS = {
 
 
 def as_file(name, data):
-    return {"name": name, "mimeType": "", "buffer": data}
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
 
 
 def upload(page, name, data):

@@ -1,11 +1,15 @@
 import shutil
+import subprocess
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import SAMPLES, solve_one
-from tests.web.browsing import SCREENS
+from tests.web.browsing import SCREENS, SLOW
 from tests.web.server import running_server
+from tools.site.__main__ import ROOT, build
+from tools.site.driving import READY
+from tools.site.hosting import hosted
 from tools.synth.layout.browser import QUIET
 
 
@@ -50,3 +54,35 @@ def visit(browser, server):
 @pytest.fixture(scope="module")
 def photo():
     return solve_one(SAMPLES / "photo.jpg")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    if not (ROOT / "node_modules").exists():
+        subprocess.run([shutil.which("npm"), "ci", "--silent"], cwd=ROOT, check=True)
+    build(folder := tmp_path_factory.mktemp("host") / "some-path")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def offline(browser, site):
+    """Its host is gone."""
+    context = browser.new_context(locale="en-GB")
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    with hosted(site) as url:
+        context.on(
+            "request",
+            lambda request: (
+                request.url.startswith((url, "blob:", "data:"))
+                or faults.append(request)
+            ),
+        )
+        page.goto(url)
+        page.wait_for_selector(READY, **SLOW)
+    context.set_offline(True)
+    page.reload()
+    page.wait_for_selector(READY, **SLOW)
+    yield page
+    context.close()
+    assert faults == []

@@ -13,7 +13,8 @@ from PIL import Image
 
 from sopaletras.web import server as serving
 from sopaletras.web.app import MAX_WORKERS, PLACES_PER_WORKER, create_app
-from tests.support import EXAMPLE, SAMPLES, wait_for
+from sopaletras.web.routes import LINES
+from tests.support import EXAMPLE, SAMPLES, encoded, page, wait_for
 from tests.web.server import running_server
 
 PHOTO = (SAMPLES / "photo.jpg").read_bytes()
@@ -260,3 +261,15 @@ def test_grade_gives_the_librarys_marks(client):
     assert {
         word["word"] for word in record["puzzles"][0]["words"] if word["marked"]
     } == set(due)
+
+
+def test_no_message_for_the_page_names_a_flag(client):
+    bare = encoded(page(list_at="none")[1].pixels)
+    reply = client.post("/api/solve", files={"file": bare}, headers={"Accept": LINES})
+    assert reply.json()["message"] == "No word list was found."
+
+
+@pytest.mark.parametrize("reading", ["", "[]", '{"format": 9}', '{"format": 4}'])
+def test_reading_that_is_damaged_is_refused(client, reading):
+    reply = client.post("/api/pile", json={"sheets": {1: reading}})
+    assert reply.status_code == 422

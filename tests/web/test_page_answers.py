@@ -128,7 +128,7 @@ def test_grid_and_its_list_that_are_chosen_together_are_one_puzzle(visit, step):
 def test_two_grids_that_are_chosen_together_are_a_class(visit):
     page = visit()
     page.set_input_files("#file", [GRID, GRID | {"name": "other.png"}])
-    expect(page.locator("#tray-count")).to_contain_text("2")
+    expect(page.locator(".score")).to_have_count(2)
 
 
 def test_text_and_key_hold_the_corrected_title_and_the_mended_letters(visit, tmp_path):

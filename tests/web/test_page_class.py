@@ -2,17 +2,51 @@
 
 import csv
 import io
+import json
+from pathlib import Path
 
 import openpyxl
 import pypdfium2
 from playwright.sync_api import expect
 
-import sopaletras
 from tests.support import SAMPLES, encoded, needs
-from tests.web.browsing import add_words, download, expect_count, grade, press
+from tests.web.browsing import (
+    HOME,
+    add_words,
+    as_file,
+    download,
+    expect_count,
+    grade,
+    press,
+)
 
 pytestmark = needs("chromium")
 MARKS = [line.split() for line in (SAMPLES / "class.marks").read_text().splitlines()]
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+ROOM_FOR_ONE_FILE = """() => {
+  const put = IDBObjectStore.prototype.put;
+  IDBObjectStore.prototype.put = function (value, key) {
+    if (value.name === "1.png") throw new DOMException("", "QuotaExceededError");
+    return put.call(this, value, key);
+  };
+}"""
+PUT = """async ([work, key, name, bytes]) => {
+  const { using, answer } = await import("./database.js");
+  const file = { name, type: "", bytes: new Uint8Array(bytes).buffer };
+  await using("files", (shelf) => answer(shelf.put(file, key)));
+  if (work) await using("work", (shelf) => answer(shelf.put(work, key)));
+}"""
+
+
+def expect_scores(page, *scores):
+    expect(page.locator(".score")).to_have_count(len(scores))
+    expect(page.locator(".score")).to_contain_text(scores)
+
+
+def give_names(page, names):
+    press(page, "Names…")
+    page.locator("#roster-names").fill(names)
+    press(page, "Save")
 
 
 def photos(count):
@@ -56,22 +90,28 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
     visit, tmp_path
 ):
     page, (first, *others) = visit("android"), photos(3)
+    press(page, "Grade a class's sheets")
     page.set_input_files("#sheet-camera", first)
+    expect(page.locator("#pupils tr")).to_have_count(1)
     page.wait_for_timeout(500)  # for the database
     page.reload()
-    grade(page, others)
+    expect(page.locator("#pupils tr")).to_have_count(1)
+    page.set_input_files("#sheets", others)
     expect(page.locator(".score")).to_contain_text(
         [f"{len(own)}/10" for own in MARKS[:3]]
     )
-    expect(page.locator("#pupils img")).to_have_count(3)
+    expect(page.locator(".name-line")).to_have_count(3)
     press(page, "Names…")
-    page.locator("#roster-names").fill("=Pupil 1\nPupil 2")
+    page.locator("#roster-names").fill("=Pupil 1\nPupil 2\nPupil 3")
     press(page, "Save")
     page.get_by_label("Name on Sheet 1").select_option("=Pupil 1")
+    page.get_by_label("Name on Sheet 3").select_option("Pupil 3")
     expect(page.locator("#absent")).to_have_text("No sheet: Pupil 2")
 
     page.locator(".score").first.click()
     press(page, f"Remove {MARKS[0][0]}")
+    expect(page.locator("#sure")).to_contain_text("from the list of every pupil?")
+    press(page, "Delete")
     add_words(page, "HIDDEN")
     press(page, "Tick HIDDEN")
     expect_count(page, f"Marked: {len(MARKS[0])} of 10")
@@ -87,6 +127,7 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
     assert [rows[0], rows[1][2], *rows[2:]] == [
         ("=Pupil 1", len(MARKS[0]), 10),
         9,
+        ("Pupil 3", None, None),
         ("Pupil 2", None, None),
     ]
     assert (
@@ -95,48 +136,92 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
     )
 
 
-def test_named_worksheets_are_made_with_a_key_that_fits_them(visit, tmp_path):
-    page, made = visit(), {}
-    press(page, "Make a worksheet")
-    page.locator("[name=words]").fill("gato, perro, oso polar, araña")
-    page.set_input_files(
-        "#make-file",
-        {"name": "a.csv", "mimeType": "", "buffer": b"Name\nPupil 1\nPupil 2\n"},
-    )
-    expect(page.locator("#make-names")).to_have_value("Pupil 1\nPupil 2")
-    for button in ("Worksheet (PDF)", "Its key (PDF)"):
-        with page.expect_download() as event:
-            press(page, button)
-        made[button] = event.value.path().read_bytes()
-    sheets = [result.puzzles[0] for result in sopaletras.solve(made["Worksheet (PDF)"])]
-    assert [[word.found for word in sheet.words] for sheet in sheets] == [
-        [True] * 4
-    ] * 2
-    key = "".join(
-        pypdfium2.PdfDocument(made["Its key (PDF)"])[0]
-        .get_textpage()
-        .get_text_range()
-        .split()
-    )
-    assert all("".join(sheet.grid) in key for sheet in sheets)
+def test_class_takes_late_bad_and_retaken_sheets_and_keeps_its_corrections(
+    visit, tmp_path
+):
+    page, sheets, read = visit("android"), photos(3), []
+    counts = [len(own) for own in MARKS]
+    page.on("request", lambda own: own.url.endswith("/read") and read.append(own))
+    grade(page, [sheets[0], as_file("9.jpg", b"\xff\xd8\xff broken")])
+    expect_scores(page, f"{counts[0]}/10")
+    expect(page.locator("#pupils .fault")).to_contain_text("damaged")
+    press(page, "Remove 9.jpg")
+    page.locator(".score").click()
+    press(page, f"Tick {MARKS[0][0]}")
+    add_words(page, "HIDDEN")
+    press(page, "Tick HIDDEN")
+    press(page, "‹ The class")
+
+    page.set_input_files("#sheets", sheets[1])
+    page.set_input_files("#blank", SAMPLES / "photo.jpg")
+    expect(page.locator("#blank-fault")).to_contain_text("graded without it")
+    expect_scores(page, f"{counts[0]}/11", f"{counts[1]}/10")
+    give_names(page, "Pupil 1")
+    page.get_by_label("Name on Sheet 2").select_option("Pupil 1")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Take Sheet 2 again")
+    chooser.value.set_files(sheets[2])
+    expect_scores(page, f"{counts[0]}/11", f"{counts[2]}/10")
+    expect(page.get_by_label("Name on Sheet 2")).to_have_value("Pupil 1")
+    page.locator("#class-name").click()
+    page.get_by_label("The class's name").fill("Year 3")
+    press(page, "Save")
+    press(page, "Remove Sheet 1")
+    page.reload()
+    expect(page.locator("#choose-blank")).to_have_text("Blank: photo.jpg")
+    expect_scores(page, f"{counts[2]}/10")
+    page.locator(".score").click()
+    expect(page.get_by_label("Edit HIDDEN")).to_be_visible()
+    press(page, "‹ The class")
+    press(page, "Undo")
+    expect_scores(page, f"{counts[0]}/11", f"{counts[2]}/10")
+    copy = download(page, "Graded copy", tmp_path)
+    assert (copy.name, len(pypdfium2.PdfDocument(copy))) == ("Year 3.graded.pdf", 3)
+    assert len(read) == 4  # three sheets and a blank, once each
 
 
-def test_columns_that_are_not_known_are_ticked_and_no_other_is_printed(visit):
-    page = visit("android")
-    press(page, "Make a worksheet")
-    page.locator("[name=words]").fill("Pets\n1. cat\n2. dog")
-    table = b"#,Kid,Health\n1,Pupil 1,asthma\n2,Pupil 1,\n"
-    page.set_input_files(
-        "#make-file", {"name": "a.csv", "mimeType": "", "buffer": table}
-    )
-    expect(page.locator("#make-message")).to_contain_text("Tick the columns")
-    page.get_by_label("Kid, Pupil 1").check()
-    expect(page.locator("#make-message")).to_contain_text("Pupil 1 (1); Pupil 1 (2)")
-    with page.expect_download() as event:
-        press(page, "Worksheet (PDF)")
-    sheets = pypdfium2.PdfDocument(event.value.path().read_bytes())
-    assert [own.get_textpage().get_text_range().splitlines()[0] for own in sheets] == [
-        "Name: Pupil 1 (1)",
-        "Name: Pupil 1 (2)",
-    ]
-    expect(page.locator("#make-message")).to_contain_text("a heading: Pets")
+def test_second_tab_keeps_the_names(visit, server):
+    older = visit()
+    grade(older, photos(1))
+    expect(older.locator(".score")).to_be_visible()
+    newer = older.context.new_page()
+    newer.goto(server)
+    give_names(older, "Pupil 1\nPupil 2")
+    newer.get_by_label("Name on Sheet 1").select_option("Pupil 1")
+    older.reload()
+    expect(older.locator("#absent")).to_have_text("No sheet: Pupil 2")
+
+
+def test_photo_that_cannot_be_stored_is_named_and_not_counted(visit):
+    page = visit()
+    page.evaluate(ROOM_FOR_ONE_FILE)
+    grade(page, photos(2))
+    expect(page.get_by_role("alert")).to_contain_text("Not added: 1.png.")
+    expect(page.locator("#pupils tr")).to_have_count(1)
+
+
+def test_class_of_format_4_opens_whole_and_takes_a_late_pupil(visit):
+    page, file = visit(), io.BytesIO()
+    work = json.loads((FIXTURES / "browser-4-class.json").read_text("utf-8"))
+    first = pypdfium2.PdfDocument.new()
+    first.import_pages(pypdfium2.PdfDocument(SAMPLES / "class.pdf"), [0])
+    first.save(file)
+    page.evaluate(PUT, [work, work["id"], work["name"], list(file.getvalue())])
+    page.reload()
+    press(page, "first")
+    corrected = f"{len(MARKS[0]) - 1}/10"
+    expect_scores(page, corrected)
+    expect(page.locator("#absent")).to_have_text("No sheet: Pupil 2")
+    page.set_input_files("#sheets", photos(2)[1])
+    expect_scores(page, corrected, f"{len(MARKS[1])}/10")
+    expect(page.get_by_label("Name on Sheet 1")).to_have_value("Pupil 1")
+
+
+def test_sheets_that_an_earlier_release_held_back_become_one_class(visit):
+    page = visit()
+    page.evaluate(PUT, [None, ["tray", 1], "0.png", list(photos(1)[0]["buffer"])])
+    for _ in range(2):
+        page.reload()
+        expect_scores(page, f"{len(MARKS[0])}/10")
+    press(page, HOME)
+    expect(page.locator(".card")).to_have_count(1)

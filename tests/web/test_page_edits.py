@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import SAMPLES, encoded, needs
+from tests.support import EXAMPLE, SAMPLES, encoded, needs
 from tests.support import page as puzzle_page
 from tests.web.browsing import (
     add_words,
@@ -39,7 +39,8 @@ def open_both_grids(page, rewrite):
 
 def only_the_left(record):
     record.pop("sheets", None)
-    record["puzzles"] = [record["puzzles"][0] | {"sheet": None}]
+    del record["puzzles"][1:]
+    record["puzzles"][0].pop("sheet", None)
 
 
 def as_one_grid(record):
@@ -62,15 +63,16 @@ def test_words_go_to_a_grid_that_is_boxed_elsewhere(visit):
 def test_edits_stay_with_their_own_grid_when_one_is_boxed_as_two(visit):
     page = visit()
     open_both_grids(page, as_one_grid)
-    add_words(page, f"{LEFT.words[0]},{RIGHT.words[0]},{RIGHT.words[1]}")
+    (left, *_), (right, removed, *_) = LEFT.words, RIGHT.words
+    add_words(page, f"{left},{right},{removed}")
     expect_count(page, "3 of 3")
-    press(page, f"Remove {RIGHT.words[1]}")
+    press(page, f"Remove {removed}")
     both = np.hstack([LEFT_SHEET.centres, RIGHT_SHEET.centres + SHIFT])
     fix_cell(page, "desktop", both, 7, 17, "7")
     box(page, LEFT_SHEET.centres)
     box(page, RIGHT_SHEET.centres + SHIFT)
     expect_count(page, "2 of 2")
-    expect(page.locator("#words .word span")).to_have_text([RIGHT.words[0]])
+    expect(page.locator("#words .word span")).to_have_text([right])
     expect(page.locator("#marks .fixed")).to_have_text(["7"])
 
 
@@ -92,14 +94,15 @@ def test_removed_grid_is_boxed_again_with_its_edits_and_none_is_doubled(visit, p
 
 def test_cell_fix_answers_the_gapped_word_through_it(visit):
     page = visit()
-    upload(page, "gaps.txt", b"3 5\nAB7JA\nPERRO\nXQZKW\nA__EJA,AB_EJ_X,P_RRO,A_EJA")
-    expect_count(page, "1 of 4")
-    page.locator("#marks text").nth(2).click(force=True)
-    page.get_by_label("Letter at row 1, column 3").fill("e")
+    rows = "\n".join(EXAMPLE["grid"]).replace("DADIRUG", "DADIKUG")
+    upload(page, "gaps.txt", f"10 10\n{rows}\nS_GUR_DAD,HAC_ING".encode())
+    expect_count(page, "1 of 2")
+    page.locator("#marks > text").nth(94).click(force=True)
+    page.get_by_label("Letter at row 10, column 5").fill("r")
     press(page, "Save")
-    expect(page.locator("#words")).to_contain_text("A_EJA → ABEJA")
+    expect(page.locator("#words")).to_contain_text("S_GUR_DAD → SEGURIDAD")
     press(page, "Undo")
-    expect_count(page, "1 of 4")
+    expect_count(page, "1 of 2")
 
 
 def test_swapped_answers_are_not_listed_twice(visit, tmp_path):

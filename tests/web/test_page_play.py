@@ -1,8 +1,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import SAMPLES, needs
-from tests.web.browsing import drag, expect_count, press, upload, upload_photo
+import sopaletras
+from tests.support import SAMPLES, encoded, needs
+from tests.support import page as puzzle_page
+from tests.web.browsing import (
+    HOME,
+    drag,
+    drag_on_screen,
+    expect_count,
+    press,
+    upload,
+    upload_photo,
+)
 
 pytestmark = needs("chromium")
 CUT_OFF = """() => [...document.querySelectorAll("button, label, select, p, h2")]
@@ -13,6 +23,15 @@ CUT_OFF = """() => [...document.querySelectorAll("button, label, select, p, h2")
 
 def view_box(page):
     return list(map(float, page.get_attribute("#view", "viewBox").split()))
+
+
+def drag_through(page, *cells):
+    """Those of a text puzzle, counted from 0."""
+    boxes = (page.locator("#marks > text").nth(at).bounding_box() for at in cells)
+    middles = (
+        (own["x"] + own["width"] / 2, own["y"] + own["height"] / 2) for own in boxes
+    )
+    drag_on_screen(page, *middles)
 
 
 def start_playing(page):
@@ -56,13 +75,7 @@ def test_either_place_of_a_word_counts(visit):
     upload(page, "twice.txt", b"3 4\nGATO\nXQZK\nGATO\nGATO")
     expect_count(page, "1 of 1")
     page.get_by_label("Play", exact=True).check()
-    first, last = (page.locator("#marks text").nth(at).bounding_box() for at in (8, 11))
-    page.mouse.move(first["x"] + first["width"] / 2, first["y"] + first["height"] / 2)
-    page.mouse.down()
-    page.mouse.move(
-        last["x"] + last["width"] / 2, last["y"] + last["height"] / 2, steps=3
-    )
-    page.mouse.up()
+    drag_through(page, 8, 11)
     expect_count(page, "Finished!")
     assert page.get_attribute(".band", "points").startswith("40,120")
 
@@ -106,3 +119,75 @@ def test_nothing_is_cut_off_on_a_narrow_phone_in_a_wide_font(visit, locale):
     assert page.evaluate(CUT_OFF) == []
     page.locator("#spoiler").check()
     assert page.evaluate(CUT_OFF) == []
+
+
+def test_playing_is_chosen_before_the_photo_and_kept_with_each_puzzle(visit):
+    page = visit()
+    page.get_by_label("I want to play").check()
+    page.set_input_files("#file", SAMPLES / "photo.jpg")
+    expect_count(page, "You have found 0 of 5")
+    assert page.locator(".band").count() == 0
+    upload(page, "other.txt", b"1 4\nGATO\nGATO")
+    expect_count(page, "You have found 0 of 1")
+    page.get_by_label("Play", exact=True).uncheck()
+    press(page, HOME)
+    page.get_by_label("I want to play").uncheck()
+    press(page, "photo.jpg")
+    expect_count(page, "You have found 0 of 5")
+
+
+def test_likely_words_are_not_given_away(visit):
+    page, (truth, sheet) = visit(), puzzle_page(0, list_at="none")
+    page.get_by_label("I want to play").check()
+    upload(page, "bare.png", encoded(sheet.pixels))
+    expect(page.locator("#accept-all")).to_be_visible()
+    expect(page.locator("#offered")).to_contain_text(max(truth.words, key=len))
+    expect(page.locator("#offered")).to_be_hidden()
+    page.locator("#accept-all").click()
+    expect_count(page, "You have found 0 of")
+
+
+def test_drag_on_an_open_books_other_grid_counts(visit):
+    page, book = visit(), sopaletras.solve(SAMPLES / "open-book.jpg")[0]
+    page.get_by_label("I want to play").check()
+    page.set_input_files("#file", SAMPLES / "open-book.jpg")
+    expect_count(page, "You have found 0")
+    for _ in range(3):
+        page.locator("#view").press("-")
+    other = book.puzzles[1]
+    word = min(other.words, key=lambda own: max(own.start[1], own.end[1]))
+    ends = (word.start, word.end)
+    drag(page, *(other.centres[row - 1][column - 1] for row, column in ends))
+    expect_count(page, "You have found 1")
+
+
+def test_bent_word_must_be_followed_and_a_hinted_one_is_not_the_players_own(visit):
+    page = visit()
+    page.get_by_label("I want to play").check()
+    words = "MARIPOSA,ELEFANTE,TORTUGAS,CABALLOS"
+    rows = "MARIPELEFA\nXQZKOXQZKN\nWJQASWJQET\nTORTUCABAL\nXQZKGXQZKL\nWJQSAWJQSO"
+    upload(page, "bent.txt", f"6 10\n{rows}\n{words}".encode())
+    expect_count(page, "You have found 0 of 4")
+    drag_through(page, 0, 23)
+    expect_count(page, "That is not a word of the list.")
+    drag_through(page, 0, 4, 24, 23)
+    expect_count(page, "You have found 1 of 4")
+    page.locator("#words .word", has_text="ELEFANTE").click()
+    press(page, "Tick ELEFANTE")
+    press(page, "Show all")
+    expect_count(page, "Finished! You found 1 of 4 yourself.")
+
+
+def test_word_in_view_moves_nothing_and_a_zoomed_game_can_be_moved(visit, photo):
+    page = visit("android")
+    upload_photo(page)
+    fitted = view_box(page)
+    for word in page.locator("#words .word").all():
+        word.click()
+        assert view_box(page) == pytest.approx(fitted, abs=0.01)
+    page.get_by_label("Play", exact=True).check()
+    page.locator("#view").press("+")
+    zoomed = view_box(page)
+    press(page, "Drag to move the picture")
+    drag(page, photo.centres[5][5], photo.centres[5][3])
+    assert view_box(page)[0] > zoomed[0] + 20

@@ -16,6 +16,7 @@ from tests.press.test_solutions import write_book as write_book_with_solutions
 from tests.support import SAMPLES, encoded, needs, write_book
 from tests.support import page as puzzle_page
 from tests.web.browsing import (
+    HOME,
     add_words,
     download,
     drag,
@@ -29,7 +30,6 @@ from tests.web.server import running_server
 
 pytestmark = needs("chromium")
 TEXT_PUZZLE = (SAMPLES / "example.txt").read_bytes()
-HOME = "Start page and recent puzzles"
 UNTIL_STORED = """async () => {
   const store = await import("./store.js");
   while (!(await store.recent()).length);
@@ -266,9 +266,8 @@ def test_work_of_an_earlier_release_opens_whole(visit, version):
     page.evaluate(PUT_WORK, [stored, list(TEXT_PUZZLE)])
     page.reload()
     press(page, "example.txt")
-    expect_count(page, "6 of 6")
+    expect_count(page, "You have found 1 of 6")
     expect(page.locator("#marks > text").first).to_have_text("Z")
-    page.get_by_label("Play", exact=True).check()
     expect(page.locator("#words .done span")).to_have_text(["WEB"])
     expect(page.locator("#marks .hint")).to_have_count(1)
 

@@ -69,7 +69,7 @@ def test_next_worksheet_has_its_own_title_and_a_kept_grid_its_pupils(visit, phot
     page.locator("#make-names").fill("Pupil 1\nPupil 2")
     press(page, "Make it")
     for number, text in enumerate(texts(saved(page, "Worksheet (PDF)")), 1):
-        assert text.startswith(f"Name: Pupil {number}")
+        assert text.startswith(f"Nombre: Pupil {number}")
         assert "".join(photo.grid) in "".join(text.split())
         assert "Pets" not in text
     assert number == 2

@@ -14,65 +14,37 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import sopaletras
-from tests.support import EXAMPLE, SAMPLES, needs
+from tests.support import EXAMPLE, SAMPLES, encoded, needs
 from tests.web.browsing import (
+    HOME,
+    SLOW,
     add_words,
+    as_file,
     download,
     expect_count,
     grade,
     press,
+    saved,
+    upload,
     upload_photo,
 )
-from tools.site.__main__ import build
-from tools.site.driving import READY, outcome, read_on_page
-from tools.site.hosting import hosted
+from tools.site.driving import outcome, read_on_page
 
 pytestmark = [needs("chromium"), needs("npm")]
 ROOT = Path(__file__).parents[2]
-HOME = "Start page and recent puzzles"
-SLOW = {"timeout": 180_000}
-UPDATE = """async () => {
-  const { installing } = await (await navigator.serviceWorker.ready).update();
-  await new Promise((resolve) => (installing.onstatechange = resolve));
-  return installing.state;
+DIE_AT_NEXT_REQUEST = (
+    "() => { onmessage = () => postMessage({ diedOf: 'engineDied' }); }"
+)
+# Once, as Safari decodes a TIFF.
+DECODE_ANYTHING = """() => {
+  const decode = createImageBitmap;
+  createImageBitmap = () => (createImageBitmap = decode)(new ImageData(40, 40));
 }"""
-DIE_AT_NEXT_REQUEST = "() => { onmessage = () => postMessage({ hasDied: true }); }"
 SHARE = """async (bytes) => {
   const form = new FormData();
   form.append("file", new File([new Uint8Array(bytes)], "shared one.txt"));
   await fetch("share", { method: "POST", body: form });
 }"""
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not (ROOT / "node_modules").exists():
-        subprocess.run([shutil.which("npm"), "ci", "--silent"], cwd=ROOT, check=True)
-    build(folder := tmp_path_factory.mktemp("host") / "some-path")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def offline(browser, site):
-    """Its host is gone."""
-    context = browser.new_context(locale="en-GB")
-    page, faults = context.new_page(), []
-    page.on("pageerror", faults.append)
-    with hosted(site) as url:
-        context.on(
-            "request",
-            lambda request: (
-                request.url.startswith((url, "blob:", "data:"))
-                or faults.append(request)
-            ),
-        )
-        page.goto(url)
-        page.wait_for_selector(READY, **SLOW)
-    context.set_offline(True)
-    page.reload()
-    yield page
-    context.close()
-    assert faults == []
 
 
 @pytest.fixture
@@ -150,17 +122,35 @@ def test_class_is_graded_and_downloaded(installed, tmp_path):
     assert len(list(class_list.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 2
 
 
-def test_worksheet_is_made(installed):
+def test_worksheet_is_made_for_the_pupils_of_an_excel_list(installed):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name in ("Name", "Pupil 1"):
+        book.active.append([name])
+    book.save(file)
     press(installed, "Make a worksheet")
+    installed.set_input_files("#make-file", as_file("a.xlsx", file.getvalue()))
+    expect(installed.locator("#make-names")).to_have_value("Pupil 1", **SLOW)
     installed.locator("[name=words]").fill("gato, perro, araña")
-    with installed.expect_download(**SLOW) as event:
-        press(installed, "Worksheet (PDF)")
-    (sheet,) = sopaletras.solve(io.BytesIO(event.value.path().read_bytes()))
+    press(installed, "Make it")
+    (sheet,) = sopaletras.solve(saved(installed, "Worksheet (PDF)"))
     assert [word.found for word in sheet.puzzles[0].words] == [True] * 3
 
 
+def test_picture_that_is_cut_off_or_would_lose_pages_is_refused(installed):
+    upload(installed, "half.jpg", (SAMPLES / "photo.jpg").read_bytes()[:30_000])
+    expect(installed.get_by_role("alert")).to_contain_text("damaged or truncated")
+    installed.workers[-1].evaluate(DECODE_ANYTHING)
+    paper = Image.new("L", (40, 40), 255)
+    upload(installed, "one.tif", encoded(paper, "TIFF"))
+    expect(installed.get_by_role("alert")).to_contain_text("No word search")
+    installed.workers[-1].evaluate(DECODE_ANYTHING)
+    scan = encoded(paper, "TIFF", save_all=True, append_images=[paper])
+    upload(installed, "two.tif", scan)
+    expect(installed.get_by_role("alert")).to_contain_text("as a JPEG or a PDF")
+
+
 def test_reading_can_be_stopped_and_a_dead_worker_starts_again(installed):
-    grade(installed, SAMPLES / "class.pdf")
+    installed.set_input_files("#file", SAMPLES / "class.pdf")
     press(installed, "Stop")
     expect(installed.locator("#busy")).to_be_hidden()
     upload_photo(installed)
@@ -184,21 +174,6 @@ def test_shared_text_puzzle_opens_and_is_drawn_as_the_command_draws_it(
     # The browser has another font, so the cells are compared from afar.
     first, second = (np.array(each.reduce(22), int) for each in (drawn, own))
     assert np.abs(first - second).mean() < 10 < (255 - second).mean()
-
-
-def test_update_that_is_half_uploaded_is_not_installed(browser, site, tmp_path):
-    shutil.copytree(site, copy := tmp_path / "site")
-    with browser.new_context() as context, hosted(copy) as url:
-        page = context.new_page()
-        page.goto(url)
-        page.wait_for_selector(READY, **SLOW)
-        worker = copy / "service-worker.js"
-        worker.write_text(worker.read_text().replace('VERSION = "', 'VERSION = "next'))
-        (copy / "main.js").write_text("document.title = 'mixed'")
-        assert page.evaluate(UPDATE) == "redundant"
-        page.reload()
-        page.wait_for_selector(READY, **SLOW)
-        assert page.title() == "sopaletras"
 
 
 def test_states_functions():

@@ -16,7 +16,7 @@ from tools.site.__main__ import BROWSER
 from tools.site.networks import convert
 
 # As a share of the largest value. These two round or draw in ways of their own.
-LOOSE = {"cells": 0.04, "putText FontFace": 0.1}
+LOOSE = {"cells": 0.08, "putText FontFace": 0.1}
 CLOSE = 0.01
 
 

@@ -23,6 +23,10 @@ def main() -> None:
         if name in OTHERS:
             holder = f"the Python of an environment that holds {OTHERS[name]}"
             part.add_argument("python", type=Path, help=holder)
+        if name == "site":
+            part.add_argument(
+                "--beside", type=Path, help="another release's built site"
+            )
         if name != "making":
             part.add_argument(
                 "--labels", type=Path, default=Path("samples"), help="a labelled folder"
@@ -33,9 +37,10 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = scratch
         if args.part == "making":
             making.compare(args.python)
-        elif args.part not in OTHERS:
-            measure = site.measure if args.part == "site" else flat.measure
-            measure(Path(scratch), args.labels)
+        elif args.part == "site":
+            site.measure(Path(scratch), args.labels, args.beside)
+        elif args.part == "flat":
+            flat.measure(Path(scratch), args.labels)
         else:
             compare = release.compare if args.part == "release" else peer.compare
             compare(Path(scratch), args.python, args.labels)

@@ -42,12 +42,6 @@ def better_lines(
     return [better.get(own, own) for own in sheet.lines] if better else sheet.lines
 
 
-def stays_in_doubt(lines: Sequence[TextLine], dispute: Dispute) -> bool:
-    """Whether the whole page is worth another reading."""
-    shortened = (line for line in lines if _meets(line, dispute.short))
-    return bool(dispute.warned) or dispute.is_lost or any(map(_is_doubtful, shortened))
-
-
 def _disputed(
     lines: Sequence[TextLine], reader: LineReader, dispute: Dispute
 ) -> list[TextLine]:

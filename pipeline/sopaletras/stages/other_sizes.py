@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from sopaletras.detection.sheets.seen import SeenSheet
 from sopaletras.stages.disputes import dispute_of
-from sopaletras.stages.other_lines import stays_in_doubt
 from sopaletras.stages.page import read_sheets
 from sopaletras.values import Page
 from sopaletras.values.options import ReadOptions
@@ -61,5 +60,5 @@ def _tried(page: Page, options: ReadOptions) -> _Try:
         sheets,
         sum(own.entries for own in disputes),
         sum(own.placed_odds for own in disputes),
-        any(map(stays_in_doubt, (sheet.lines for sheet in sheets), disputes)),
+        any(own.warned or own.is_lost for own in disputes),
     )

@@ -94,11 +94,14 @@ function spread(edit, word, own, page) {
 /** @param {Puzzle} puzzle */
 const gridOf = ({ grid, tokens, centres, unsure, doubts, pen }) => ({ grid, tokens, centres, unsure, doubts, pen });
 
+/** What stands for it, unless the user has given its answer. @param {Word} word */
+const riddleOf = ({ word, clue, isOwn, isOpen }) => (/[_*•●]/.test(word) ? word : isOwn && !isOpen ? undefined : clue);
+
 /** @param {Puzzle} puzzle @returns {Question} */
 function placing(puzzle) {
   const words = puzzle.words.filter((word) => !word.isOpen).map(({ word }) => word);
   // A letter that is put right may answer a gapped word through it.
-  const clues = puzzle.fixes ? puzzle.words.flatMap(({ clue, isOwn }) => (clue && !isOwn ? [clue] : [])) : [];
+  const clues = puzzle.fixes ? puzzle.words.flatMap((word) => riddleOf(word) ?? []) : [];
   const key = JSON.stringify([puzzle.origin, puzzle.fixes ?? [], words, ...clues]);
   return { key, request: { ...gridOf(puzzle), words, clues } };
 }
@@ -111,11 +114,11 @@ function settle(puzzle, lookUp) {
   const answer = puzzle.stale && lookUp(placing(puzzle).key);
   if (!answer) return;
   const placed = new Map(answer.words.map((word) => [keyOf(word.word), word]));
-  const answered = new Map(answer.words.filter(({ clue, found }) => clue && found).map((word) => [word.clue, word]));
+  const answered = new Map(answer.words.filter(({ clue }) => clue).map((word) => [word.clue, word]));
   const withPlace = (/** @type {Word} */ word) => {
     const place = word.isOpen ? undefined : placed.get(keyOf(word.word));
-    const anew = !place?.found && !word.isOwn && answered.get(word.clue);
-    if (anew) return { ...anew, ...kept(word), word: anew.word, read: anew.word };
+    const anew = !place?.found && riddleOf(word) && answered.get(riddleOf(word));
+    if (anew) return { ...anew, ...kept(word), word: anew.word, read: anew.word, isOpen: !anew.found };
     if (word.isOpen) return word;
     // Two entries may be alike only for a moment, as when answers are swapped.
     return { found: false, colour: UNPLACED_COLOUR, ...place, repeats: undefined, clue: undefined, ...kept(word) };
