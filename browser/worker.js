@@ -4,7 +4,7 @@ import { reduced } from "../pipeline/sopaletras/web/static/reducing.js";
 import { loadBridge } from "./bridge.js";
 
 const FOLDER = new URL(".", import.meta.url).href;
-const MAX_PIXELS = 7_000_000; // a whole A4 page at 270 dpi; a larger picture is read smaller, to spare a phone's memory
+const MAX_PIXELS = 5_000_000; // a whole A4 page at 225 dpi; a larger picture is read smaller, to spare a phone's memory
 const STRIP_ROWS = 64; // of a picture, that are copied at a time
 
 // Pyodide only logs a file that does not come or compile, and then waits for ever. And a host may not know `.wasm`.

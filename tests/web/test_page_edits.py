@@ -60,6 +60,15 @@ def test_words_go_to_a_grid_that_is_boxed_elsewhere(visit):
     expect_count(page, "6 of 6")
 
 
+def test_page_says_that_a_box_is_being_read(visit):
+    page = visit()
+    open_both_grids(page, only_the_left)
+    press(page, "Box the grid")
+    page.route("**/api/solve", lambda route: None)
+    press(page, "Read this box")
+    expect_count(page, "Reading the box…")
+
+
 def test_edits_stay_with_their_own_grid_when_one_is_boxed_as_two(visit):
     page = visit()
     open_both_grids(page, as_one_grid)

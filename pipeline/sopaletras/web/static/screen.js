@@ -333,6 +333,7 @@ export class Screen {
   /** @param {number[]} region */
   async readBox(region) {
     const { page } = this.editor;
+    $("status").textContent = text("readingBox");
     const fields = { words: this.session.typed, region: region.join(), pages: String(page.number) };
     try {
       for await (const read of api.solve(await store.sourceOf(this.session, page), fields)) {

@@ -50,6 +50,7 @@ const TEXTS = {
   ],
   width: ["Width", "Ancho"],
   height: ["Height", "Alto"],
+  readingBox: ["Reading the box…", "Leyendo el recuadro…"],
   readBox: ["Read this box", "Leer este recuadro"],
   solvingHelp: [
     "Tap a word to see it alone, or a cell to fix it.",
