@@ -34,7 +34,8 @@ function convolve(x, filter, bias, { pads: [top, left, bottom, right], levels, .
     [0, 0],
   ];
   const sums = () => fused.conv2d({ x, filter, bias, pad, ...settings });
-  return tidy(levels ? () => clipByValue(round(sums()), ...levels) : sums);
+  const rounded = () => tidy(() => round(sums())); // which frees the sums at once
+  return tidy(levels ? () => clipByValue(rounded(), ...levels) : sums);
 }
 
 const enlarge = (x, down, across) => image.resizeNearestNeighbor(x, [down * x.shape[1], across * x.shape[2]]);
@@ -48,7 +49,15 @@ function drawText(text, x, y, font, width, height) {
 }
 
 globalThis.Buffer ??= { from: (bytes) => new Uint8Array(bytes) }; // all that jpeg-js wants of Node's
-const encodeJpeg = (data, width, height, quality) => encode({ data, width, height }, quality).data;
+
+/** Of a NumPy array in RGBA, which is read where it lies. */
+function encodeJpeg(array, quality) {
+  const buffer = array.getBuffer("u8");
+  const { data } = encode({ data: buffer.data, height: buffer.shape[0], width: buffer.shape[1] }, quality);
+  buffer.release();
+  return data;
+}
+
 const decodeJpeg = (data) => decode(data, { useTArray: true });
 
 /** For each query, its `count` nearest points. Both hold x and y by turns, and the points are sorted by x. */

@@ -19,6 +19,7 @@ LINEAR, CONSTANT, DEFAULT_BORDER = (
 )
 IMREAD_GRAYSCALE, IMWRITE_JPEG_QUALITY = 0, 1
 JPEG_QUALITY = 95
+SMOOTHED_EDGE = 3  # pixels past a line's own
 OUT = object()  # stands for an argument that the call fills in
 
 
@@ -283,15 +284,21 @@ def pointPolygonTest(polygon: Array, point: Sequence[float], measures: bool) -> 
     return _call("pointPolygonTest", _points(polygon), _point(point), measures)
 
 
+def _covered(
+    array: Array, points: Array, shift: int = 0, margin: int = 0
+) -> tuple[Array, Array]:
+    """The part that a drawing covers, which alone goes to OpenCV, and its corner."""
+    pixels = points.reshape(-1, 2) >> shift
+    left, top = corner = (pixels.min(0) - margin).clip(0)
+    right, bottom = (pixels.max(0) + margin + 1).clip(0)
+    return array[top:bottom, left:right], corner << shift
+
+
 def fillConvexPoly(array: Array, points: Array, colour: Any) -> None:
-    """Only the part that it covers goes to OpenCV and back."""
-    points = _points(points)
-    (left, top), (right, bottom) = (
-        points.min(0)[0].clip(0),
-        (points.max(0)[0] + 1).clip(0),
-    )
-    if (part := array[top:bottom, left:right]).size:
-        _call("fillConvexPoly", part, points - [left, top], _colour(colour), into=part)
+    part, corner = _covered(array, points)
+    if part.size:
+        moved = _points(points - corner)
+        _call("fillConvexPoly", part, moved, _colour(colour), into=part)
 
 
 def fillPoly(
@@ -301,29 +308,18 @@ def fillPoly(
     lineType: int = opencv.LINE_8,
     shift: int = 0,
 ) -> None:
-    _call(
-        "fillPoly",
-        array,
-        list(map(_points, polygons)),
-        _colour(colour),
-        lineType,
-        shift,
-        into=array,
-    )
+    polygons = list(map(_points, polygons))
+    _call("fillPoly", array, polygons, _colour(colour), lineType, shift, into=array)
 
 
 def polylines(
     array: Array, lines: list[Array], closed: bool, colour: Any, *style: int
 ) -> None:
-    _call(
-        "polylines",
-        array,
-        list(map(_points, lines)),
-        closed,
-        _colour(colour),
-        *style,
-        into=array,
-    )
+    width, _, shift = style
+    part, corner = _covered(array, np.vstack(lines), shift, width + SMOOTHED_EDGE)
+    if part.size:
+        moved = [_points(line - corner) for line in lines]
+        _call("polylines", part, moved, closed, _colour(colour), *style, into=part)
 
 
 # OpenCV.js lacks the rest, which the browser or a small library does.
@@ -345,12 +341,10 @@ def imencode(
     suffix: str, array: Array, settings: Pair = (IMWRITE_JPEG_QUALITY, JPEG_QUALITY)
 ) -> tuple[bool, Array]:
     assert (suffix, settings[0]) == (".jpg", IMWRITE_JPEG_QUALITY)
-    pixels = cvtColor(
-        array, opencv.COLOR_GRAY2RGBA if array.ndim == 2 else opencv.COLOR_BGR2RGBA
-    )
-    encoded = encodeJpeg(
-        to_js(pixels.reshape(-1)), array.shape[1], array.shape[0], settings[1]
-    )
+    pixels = np.empty((*array.shape[:2], 4), np.uint8)  # RGBA
+    for channel in range(3):
+        pixels[..., channel] = array if array.ndim == 2 else array[..., 2 - channel]
+    encoded = encodeJpeg(pixels, settings[1])
     return True, np.frombuffer(encoded.to_bytes(), np.uint8)
 
 

@@ -19,6 +19,8 @@ from pyodide.ffi import to_js
 Array = np.ndarray
 CHANNELS_LAST, CHANNELS_FIRST = (0, 2, 3, 1), (0, 3, 1, 2)
 MAX_LEVEL = 255
+# Pixels. A filter that is kept also keeps a table as large as the last map that it saw.
+LARGE_MAP = 10_000
 POINTWISE: dict[str, Any] = {"pads": [0] * 4, "strides": [1, 1], "dilations": [1, 1]}
 
 # By the identity of the weights, which live as long as the worker.
@@ -65,6 +67,8 @@ def _conv(
         biases = np.zeros(kernel.shape[-1]) if bias is None else bias
         _filters[id(weight)] = Held.of(kernel * gain), Held.of(biases * gain)
     held = (_held(x), *_filters[id(weight)])
+    if math.prod(tuple(held[0].tensor.shape)[1:3]) > LARGE_MAP:
+        del _filters[id(weight)]
     return Held(convolve(*(own.tensor for own in held), to_js(settings)))
 
 

@@ -102,7 +102,9 @@ def calls():
         ),
         "perspectiveTransform": cv2.perspectiveTransform(KITE[None], WARP),
         "pointPolygonTest": cv2.pointPolygonTest(KITE, (20, 20), True),
-        "polylines": drawn(cv2.polylines, [corners], True, (1, 2, 3), 3),
+        "polylines": drawn(
+            cv2.polylines, [corners * 4], True, (1, 2, 3), 3, cv2.LINE_AA, 2
+        ),
         "putText FontFace": lettered(),
         "remap": cv2.remap(GREY, X * 1.25, Y - 2.5, cv2.INTER_LINEAR, borderMode=edge),
         "resize": cv2.resize(
