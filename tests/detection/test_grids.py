@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from reportlab.pdfgen.canvas import Canvas
 
 import sopaletras
 from sopaletras.batch.book.repeats import GridIndex, Seen
@@ -31,6 +32,14 @@ def test_typeset_grid_with_a_hole_is_one_grid():
     truth = make_puzzle(rng(), (20, 20), 12, shape="hole")
     pdf = plain_page(truth, replace(PLAIN, list_at="none", title="")).pdf
     assert solve_one(pdf, truth.words).grid == truth.rows
+
+
+def test_pdf_of_rows_that_were_typed_with_no_spaces():
+    truth, canvas = make_puzzle(rng(), (12, 12), 6), Canvas(None)
+    canvas.setFont("Courier", 16)
+    for at, row in enumerate(truth.rows):
+        canvas.drawString(90, 740 - 20 * at, row)
+    assert solve_one(canvas.getpdfdata(), truth.words).grid == truth.rows
 
 
 def trimmed(rows):

@@ -100,9 +100,13 @@ def test_end_that_the_detector_left_off(word, before, after, monkeypatch):
     assert outcome(pixels()) == SOLVED
 
 
-def test_entry_that_the_detector_missed(monkeypatch):
+def test_entry_that_the_detector_missed_is_read_at_another_size(monkeypatch):
+    (usual,) = sopaletras.solve(pixels())[0].puzzles
     misdetected(monkeypatch, "PELOTA", lambda _: [])
-    assert outcome(pixels()) == SOLVED
+    (result,) = sopaletras.solve(pixels())
+    (puzzle,) = result.puzzles
+    assert (result.status, result.warnings, [w.word for w in puzzle.words]) == SOLVED
+    assert np.allclose(puzzle.centres, usual.centres, atol=1.5)
 
 
 @pytest.mark.parametrize("words", [None, WORDS], ids=["printed", "typed"])

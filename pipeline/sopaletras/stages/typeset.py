@@ -1,5 +1,6 @@
 """Read a born-digital page from its own text, where its picture bears that out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -14,7 +15,12 @@ from sopaletras.ocr.cells import read_some
 from sopaletras.ocr.engines import BuiltinReader, Reader
 from sopaletras.ocr.styles import as_line
 from sopaletras.ocr.typeset import corrections
-from sopaletras.ocr.typeset.grids import TypesetGrid, find_typeset_grids, rows_of
+from sopaletras.ocr.typeset.grids import (
+    MIN_SIDE,
+    TypesetGrid,
+    find_typeset_grids,
+    rows_of,
+)
 from sopaletras.ocr.typeset.lines import InkMap, typeset_lines
 from sopaletras.ocr.typeset.sparse_grids import EMPTY
 from sopaletras.stages.copies import pages_of_copy
@@ -106,7 +112,7 @@ class TypesetPage:
 
     def grids(self) -> list[LetterGrid] | None:
         """None where the page may hold another grid, or belies its text."""
-        if self._may_hold_more() or self._may_be_pieces():
+        if self._may_hold_more() or self._may_be_pieces() or self._has_typed_rows():
             return None
         if not all(map(self._is_borne_out, self._found)):
             return None
@@ -122,6 +128,15 @@ class TypesetPage:
             (first[:2] < second[2:]).all() and (second[:2] < first[2:]).all()
             for first, second in combinations(frames, 2)
         )
+
+    def _has_typed_rows(self) -> bool:
+        """A grid in a fixed-width font, with no spaces, is set as long words are."""
+        assert self._layer.bodies is not None
+        lefts = self._layer.bodies[:, 0].round()
+        rows = Counter(
+            tuple(lefts[own]) for _, own in self._lines if len(own) >= MIN_SIDE
+        )
+        return max(rows.values(), default=0) >= MIN_SIDE
 
     def _may_hold_more(self) -> bool:
         layer, lone = self._layer, list[int]()
