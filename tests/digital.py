@@ -17,12 +17,8 @@ def show_text(
     visible: bool = True,
 ) -> None:
     """Text at (x, y) in user space. Invisible text is what a scanner's OCR leaves."""
-    font = Dictionary(
-        Type=Name.Font,
-        Subtype=Name.Type1,
-        BaseFont=Name.Helvetica,
-        Encoding=Name.WinAnsiEncoding,
-    )
+    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica)
+    font.Encoding = Name.WinAnsiEncoding
     page.add_resource(font, Name.Font, Name.Text)
     shown = (
         f"1 0 0 1 {x:.2f} {y:.2f} Tm <{text.encode('cp1252').hex()}> Tj"
@@ -42,12 +38,7 @@ def add_digital_page(pdf: pikepdf.Pdf, truth: Truth) -> pikepdf.Page:
     ]
     top = 720 - CELL * len(truth.rows)
     show_text(page, cells, 16)
-    show_text(
-        page,
-        [
-            (word, 90 + 150 * (at % 3), top - 22 * (at // 3))
-            for at, word in enumerate(truth.words)
-        ],
-        12,
-    )
+    listed = enumerate(truth.words)
+    entries = [(word, 90 + 150 * (at % 3), top - 22 * (at // 3)) for at, word in listed]
+    show_text(page, entries, 12)
     return page

@@ -24,26 +24,12 @@ def column(texts):
             50.0, 540 + 40 * at, 50 + 18 * len(own.text), 560 + 40 * at
         )
         box = ((left, top), (right, top), (right, foot), (left, foot))
-        lines.append(
-            TextLine(
-                own,
-                box,
-                flat,
-                (0.14,) * len(own.text),
-                (0,) * len(own.text),
-                probability=0.87,
-            )
-        )
+        weights, underlines = (0.14,) * len(own.text), (0,) * len(own.text)
+        lines.append(TextLine(own, box, flat, weights, underlines, probability=0.87))
     return lines
 
 
 def reading_of(rows, texts):
     """A page with this grid, and a column of these lines under it."""
-    return Reading(
-        1,
-        600,
-        1100,
-        "px",
-        (LetterGrid(rows, flat=Flat(50, 50, 500, 500)),),
-        tuple(column(texts)),
-    )
+    grid = LetterGrid(rows, flat=Flat(50, 50, 500, 500))
+    return Reading(1, 600, 1100, "px", (grid,), tuple(column(texts)))

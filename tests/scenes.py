@@ -119,20 +119,11 @@ def make_scene(
             style, shot = replace(style, letter=18), replace(shot, letter=15)
     style = replace(style, **_RESTYLED.get(strength, {}))
     if strength == "numbers":
-        truth = make_puzzle(
-            rng,
-            size,
-            [str(n) for n in rng.integers(10**4, 10**7, 12)],
-            filler=string.digits,
-        )
+        numbers = [str(n) for n in rng.integers(10**4, 10**7, 12)]
+        truth = make_puzzle(rng, size, numbers, filler=string.digits)
     elif size[0] < 6:
-        truth = make_puzzle(
-            rng,
-            size,
-            [word for word in common_words(lang) if len(word) == size[0]][seed % 99 :][
-                :3
-            ],
-        )
+        spanning = [word for word in common_words(lang) if len(word) == size[0]]
+        truth = make_puzzle(rng, size, spanning[seed % 99 :][:3])
     elif kind == "shape":
         truth = make_puzzle(rng, (15, 15), 10, lang, str(strength))
         style = replace(style, rules="none" if style.rules == "frame" else style.rules)

@@ -34,16 +34,12 @@ def needs(program, language=None):
     """
     is_there = shutil.which(program)
     if is_there and language:
-        is_there = (
-            language
-            in subprocess.run(
-                [program, "--list-langs"], capture_output=True, text=True
-            ).stdout.split()
+        listed = subprocess.run(
+            [program, "--list-langs"], capture_output=True, text=True
         )
-    return pytest.mark.skipif(
-        not is_there and not os.environ.get("CI"),
-        reason=f"{language or program} is not installed",
-    )
+        is_there = language in listed.stdout.split()
+    reason = f"{language or program} is not installed"
+    return pytest.mark.skipif(not is_there and not os.environ.get("CI"), reason=reason)
 
 
 DECORATIONS = ("scattered", "stamp", "outlines")  # a form of list, and two twists

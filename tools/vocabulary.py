@@ -109,32 +109,18 @@ def rare(language: str, known: set[str]) -> dict[str, float]:
         if zipf >= RARE_FROM.get(len(word), RAREST_LONG)
     }
     if language == "en":
-        names = (
-            word
-            for size in (35, 50, 60, 70)
-            for word in _lines(DICTIONARIES / f"scowl/english-proper-names.{size}")
-        )
+        lists = (f"scowl/english-proper-names.{size}" for size in (35, 50, 60, 70))
+        names = (word for own in lists for word in _lines(DICTIONARIES / own))
         zipfs = dict.fromkeys(names, RAREST) | zipfs
     else:
         headwords = _headwords(language)
-        plurals = (
-            word + "s" if word[-1] in "aeo" else word + "es"
-            for word in headwords
-            if not word.endswith("r")
-        )
-        zipfs = (
-            dict.fromkeys(
-                (word for word in plurals if zipf_frequency(word[:-1], language) > 1.5),
-                RAREST,
-            )
-            | zipfs
-        )
+        no_verbs = (word for word in headwords if not word.endswith("r"))
+        plurals = (word + ("s" if word[-1] in "aeo" else "es") for word in no_verbs)
+        usual = (word for word in plurals if zipf_frequency(word[:-1], language) > 1.5)
+        zipfs = dict.fromkeys(usual, RAREST) | zipfs
     keys = set(map(fold, known))
-    return {
-        word: zipf
-        for word, zipf in zipfs.items()
-        if len(word) > 3 and fold(word) not in keys
-    }
+    long_enough = (word for word in zipfs if len(word) > 3)
+    return {word: zipfs[word] for word in long_enough if fold(word) not in keys}
 
 
 def phrases(known: dict[str, float], barred: set[str]) -> dict[str, float]:
@@ -148,12 +134,8 @@ def phrases(known: dict[str, float], barred: set[str]) -> dict[str, float]:
             word in known and len(word) > 1 and _is_decent(word, barred)
             for word in words
         )
-        if (
-            len(words) > 1
-            and is_known
-            and fold("".join(words)) not in keys
-            and words[0] not in ("genus", "family")
-        ):
+        is_phrase = len(words) > 1 and words[0] not in ("genus", "family")
+        if is_phrase and is_known and fold("".join(words)) not in keys:
             zipfs["_".join(words)] = min(
                 max(min(map(known.__getitem__, words)) - PHRASE, RAREST), MOST_PHRASE
             )
@@ -171,11 +153,8 @@ def as_text(zipfs: dict[str, float], barred: set[str]) -> str:
     bands = defaultdict(list)
     for word, zipf in zipfs.items():
         key = fold(word)
-        is_plain = (
-            word.replace("_", "").isalpha()
-            and len(key) in LENGTHS
-            and set(key) <= set(LETTERS)
-        )
+        is_spelt = word.replace("_", "").isalpha() and set(key) <= set(LETTERS)
+        is_plain = is_spelt and len(key) in LENGTHS
         if is_plain and _is_decent(word, barred):
             bands[round(zipf * 4) / 4].append(word)
     return "".join(
@@ -190,11 +169,8 @@ def main() -> None:
         "obscenities", type=Path, help="the folder of the npm package naughty-words"
     )
     folder = parser.parse_args().obscenities
-    listed = [
-        word
-        for name in ("es", "en")
-        for word in json.loads((folder / f"{name}.json").read_text("utf-8"))
-    ]
+    saved = ((folder / f"{name}.json").read_text("utf-8") for name in ("es", "en"))
+    listed = [word for own in saved for word in json.loads(own)]
     roots = {
         fold(word).replace("Ñ", "N") for word in [*listed, *BARRED.split()]
     } - INNOCENT

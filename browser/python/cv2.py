@@ -76,11 +76,8 @@ def _call(name: str, *arguments: Any, into: Array | None = None) -> Any:
         returned = getattr(opencv, name)(*passed)
         if into is not None:
             into[...] = _array(passed[0])
-        outputs = [
-            _array(mat)
-            for mat, value in zip(passed, arguments, strict=True)
-            if value is OUT
-        ]
+        pairs = zip(passed, arguments, strict=True)
+        outputs = [_array(mat) for mat, value in pairs if value is OUT]
     outputs = outputs if returned is None else [returned, *outputs]
     return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
@@ -165,16 +162,8 @@ def blur(array: Array, size: Pair) -> Array:
 def boxFilter(
     array: Array, depth: int, size: Pair, *, normalize: bool, borderType: int
 ) -> Array:
-    return _call(
-        "boxFilter",
-        array,
-        OUT,
-        depth,
-        _size(size),
-        _point((-1, -1)),
-        normalize,
-        borderType,
-    )
+    window = (_size(size), _point((-1, -1)))
+    return _call("boxFilter", array, OUT, depth, *window, normalize, borderType)
 
 
 def GaussianBlur(array: Array, size: Pair, sigma: float) -> Array:

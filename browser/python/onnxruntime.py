@@ -72,10 +72,10 @@ def _conv(
     return Held(convolve(*(own.tensor for own in held), to_js(settings)))
 
 
-def _dense(x: Array, weight: Array, *more: Any, **settings: Any) -> Array:
+def _dense(x: Array, weight: Array, gain: Array | float = 1, **settings: Any) -> Array:
     """A matrix product as a convolution: NumPy has no fast one here."""
     rows = Held.of(x.reshape(1, -1, 1, x.shape[-1]))
-    y = _conv(rows, weight, *more, **POINTWISE, **settings).array()
+    y = _conv(rows, weight, None, gain, **POINTWISE, **settings).array()
     return y.transpose(CHANNELS_LAST).reshape(*x.shape[:-1], -1)
 
 
@@ -91,9 +91,9 @@ def _enlarged(x: Array | Held, _: None, scales: Array) -> Held:
     return Held(enlarge(held.tensor, *scales[2:].tolist()))
 
 
-def _levels(zero: Array) -> list[int]:
+def _levels(zero: Array) -> tuple[int, int]:
     """An 8-bit level is kept as a float, and counted from its zero."""
-    return [-int(zero), MAX_LEVEL - int(zero)]
+    return -int(zero), MAX_LEVEL - int(zero)
 
 
 def _quantise(x: Array, scale: Array, zero: Array) -> Array:
@@ -109,7 +109,7 @@ def _quantised_conv(x: Array | Held, *constants: Array, **settings: Any) -> Held
 def _quantised_matmul(x: Array, *constants: Array) -> Array:
     scale, _, weight, weight_scales, _, out_scale, out_zero = constants
     gain = scale * weight_scales / out_scale
-    return _dense(x, weight, None, gain, levels=_levels(out_zero))
+    return _dense(x, weight, gain, levels=_levels(out_zero))
 
 
 def _quantised_gemm(x: Array, *constants: Array) -> Array:

@@ -28,10 +28,8 @@ def test_rows_images_and_open_files_are_sources():
     ("pages", "numbers"), [(2, [2]), (range(1, 3), [1, 2]), ([2], [2]), ("1", [1])]
 )
 def test_pages_are_a_number_a_range_a_list_or_text(pages, numbers):
-    assert [
-        result.page
-        for result in sopaletras.solve(SAMPLES / "book.pdf", ["X"], pages=pages)
-    ] == numbers
+    results = sopaletras.solve(SAMPLES / "book.pdf", ["X"], pages=pages)
+    assert [result.page for result in results] == numbers
 
 
 def test_result_as_a_dict_is_the_commands_record(sopa):

@@ -56,10 +56,8 @@ def test_grid_is_upright_and_deskewed_however_the_picture_lies(turns):
     assert grid.cells.dtype == grid.image.dtype == np.uint8
     assert np.abs(grid.cells.astype(int) - upright.cells).mean() < 8
     assert np.median(grid.cells) == 255 and grid.cells.min((2, 3)).max() == 0
-    first, second = (
-        np.array(Image.fromarray(own.image).resize((90, 80)), int)
-        for own in (grid, upright)
-    )
+    small = (Image.fromarray(own.image).resize((90, 80)) for own in (grid, upright))
+    first, second = (np.array(own, int) for own in small)
     assert np.abs(first - second).mean() < 4
 
 

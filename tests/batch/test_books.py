@@ -37,24 +37,13 @@ def scans(path):
 
 
 def test_book_keeps_every_page_and_pairs_lists_across_pages(sopa):
-    (first, a), (second, b), (third, c) = (
-        page(0),
-        page(1, list_at="none"),
-        page(2, list_at="none"),
-    )
-    write_book(
-        "book.pdf",
-        [BLANK, a.pixels, b.pixels, list_page(second), list_page(third), c.pixels],
-    )
+    first, a = page(0)
+    (second, b), (third, c) = (page(seed, list_at="none") for seed in (1, 2))
+    lists = [list_page(second), list_page(third)]
+    write_book("book.pdf", [BLANK, a.pixels, b.pixels, *lists, c.pixels])
     outcome = sopa("solve", "book.pdf", "--json")
-    assert [record["status"] for record in outcome.records] == [
-        "no_puzzle",
-        "solved",
-        "solved",
-        "no_puzzle",
-        "no_puzzle",
-        "solved",
-    ]
+    statuses = " ".join(record["status"] for record in outcome.records)
+    assert statuses == "no_puzzle solved solved no_puzzle no_puzzle solved"
     for truth, at in ((first, 1), (second, 2), (third, 5)):
         assert keys(
             word["word"] for word in outcome.records[at]["puzzles"][0]["words"]
@@ -112,14 +101,9 @@ def test_marks_sit_on_the_letters_of_a_turned_and_cropped_page(tmp_path, rotatio
 def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
     truth, sheet = page()
     with pikepdf.open(write_book(tmp_path / "scan.pdf", [sheet.pixels])) as pdf:
+        points = sheet.centres * (0.72, -0.72) + (-7, len(sheet.pixels) * 0.72 - 7)
         claims = [
-            (
-                "X" if r == c == 2 else letter,
-                *(
-                    sheet.centres[r, c] * (0.72, -0.72)
-                    + (-7, len(sheet.pixels) * 0.72 - 7)
-                ),
-            )
+            ("X" if r == c == 2 else letter, *points[r, c])
             for r, row in enumerate(truth.rows)
             for c, letter in enumerate(row)
         ]
@@ -132,11 +116,8 @@ def test_scanners_bad_text_does_not_overrule_the_picture(tmp_path, monkeypatch):
         lambda *given: heard.append((given[0], correct_cells(*given))) or heard[-1][1],
     )
     assert solve_one(tmp_path / "ocr.pdf", truth.words).grid == truth.rows
-    ((before, after),), cell, x = (
-        heard,
-        2 * len(truth.rows[0]) + 2,
-        heard[0][0].alphabet.index("X"),
-    )
+    ((before, after),) = heard
+    cell, x = 2 * len(truth.rows[0]) + 2, before.alphabet.index("X")
     assert after.probabilities[cell, x] / before.probabilities[
         cell, x
     ] == pytest.approx(SCANNER_ODDS, rel=0.01)
@@ -146,33 +127,18 @@ def test_scanners_text_only_tips_a_doubtful_cell():
     centres = np.arange(40.0).reshape(20, 2) * 10
     shares = np.array([[0.6, 0.4], [0.99, 0.01]] + [[1.0, 0]] * 18)
     letters = Letters("latin", "OQ", shares, np.array(["O"] * 20, object))
-    assert list(
-        correct_cells(
-            letters, centres, 8, TextLayer("QQ" + "O" * 18, centres, True)
-        ).printed[:2]
-    ) == ["Q", "O"]
+    scanned = TextLayer("QQ" + "O" * 18, centres, True)
+    assert list(correct_cells(letters, centres, 8, scanned).printed[:2]) == ["Q", "O"]
 
 
 def test_born_digital_text_settles_a_doubtful_cell():
     centres = np.arange(40.0).reshape(20, 2) * 10
-    letters = Letters(
-        "latin",
-        "OQ",
-        np.array([[0.9, 0.1]] + [[1.0, 0]] * 19),
-        np.array(["O"] * 20, object),
-    )
-    assert (
-        correct_cells(
-            letters, centres, 8, TextLayer("Q" + "O" * 19, centres, False)
-        ).printed[0]
-        == "Q"
-    )
-    assert (
-        correct_cells(letters, centres, 8, TextLayer("Q" * 20, centres, False)).printed[
-            0
-        ]
-        == "O"
-    )
+    shares = np.array([[0.9, 0.1]] + [[1.0, 0]] * 19)
+    letters = Letters("latin", "OQ", shares, np.array(["O"] * 20, object))
+    honest = TextLayer("Q" + "O" * 19, centres, False)
+    assert correct_cells(letters, centres, 8, honest).printed[0] == "Q"
+    lying = TextLayer("Q" * 20, centres, False)
+    assert correct_cells(letters, centres, 8, lying).printed[0] == "O"
 
 
 def test_encrypted_or_damaged_pdf_does_not_stop_the_rest_and_stays_encrypted(sopa):
@@ -183,10 +149,8 @@ def test_encrypted_or_damaged_pdf_does_not_stop_the_rest_and_stays_encrypted(sop
             "locked.pdf", encryption=pikepdf.Encryption(user="clave", owner="otra")
         )
     outcome = sopa("solve", "locked.pdf", "torn.pdf", "good.pdf", "--json")
-    assert (outcome.code, [record["status"] for record in outcome.records]) == (
-        2,
-        ["error", "error", "solved"],
-    )
+    statuses = [record["status"] for record in outcome.records]
+    assert (outcome.code, statuses) == (2, ["error", "error", "solved"])
     assert "locked.pdf: The PDF is encrypted" in outcome.err
     assert "torn.pdf: The PDF is damaged" in outcome.err
     assert sopa("solve", "locked.pdf", "--password", "clave").code == 0
@@ -198,25 +162,10 @@ def test_tiff_pages_become_pictures_or_one_pdf(sopa):
     first, *rest = (Image.fromarray(page(seed)[1].pixels) for seed in range(3))
     first.save("scan.tif", save_all=True, append_images=rest)
     words = ",".join([*page(0)[0].words, *page(2)[0].words])
-    assert (
-        sopa(
-            "solve",
-            "scan.tif",
-            "--pages",
-            "1,3-",
-            "--format",
-            "jpg",
-            "--out",
-            "keys",
-            "--words",
-            words,
-        ).code
-        == 0
-    )
-    assert sorted(os.listdir("keys")) == [
-        "scan.p001.solved.jpg",
-        "scan.p003.solved.jpg",
-    ]
+    flags = ("--pages", "1,3-", "--format", "jpg", "--out", "keys", "--words", words)
+    assert sopa("solve", "scan.tif", *flags).code == 0
+    names = sorted(os.listdir("keys"))
+    assert names == ["scan.p001.solved.jpg", "scan.p003.solved.jpg"]
     sopa("solve", "scan.tif", "--out", "key.pdf", "--words", words)
     with pikepdf.open("key.pdf") as pdf:
         assert len(pdf.pages) == 3
@@ -233,10 +182,8 @@ def test_folder_is_walked_in_natural_order_without_its_own_outputs(tmp_path):
         assert [result.source for result in results] == [
             str(tmp_path / name) for name in names
         ]
-        assert (
-            len({result.output for result in results if Path(result.output).is_file()})
-            == 4
-        )
+        outputs = {result.output for result in results}
+        assert sum(Path(output).is_file() for output in outputs) == 4
 
 
 def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
@@ -244,18 +191,12 @@ def test_corrected_book_needs_no_new_ocr(sopa, monkeypatch):
     assert sopa("read", "book.pdf").code == 0
     edited = Path("book.read/book.p002.read.txt")
     row = page(1)[0].rows[0]
-    edited.write_text(
-        edited.read_text().replace(row, "ZZYZX" + row[5:]).rpartition("\n\n")[0]
-        + "\n\nZZYZX"
-    )
-    monkeypatch.setattr(
-        "sopaletras.batch.workers.Pool.submit",
-        lambda *_: pytest.fail("a page was read again"),
-    )
-    first, second = (
-        record["puzzles"][0]
-        for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
-    )
+    rows = edited.read_text().replace(row, "ZZYZX" + row[5:]).rpartition("\n\n")[0]
+    edited.write_text(rows + "\n\nZZYZX")
+    submit = "sopaletras.batch.workers.Pool.submit"
+    monkeypatch.setattr(submit, lambda *_: pytest.fail("a page was read again"))
+    records = sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    first, second = (record["puzzles"][0] for record in records)
     assert keys(word["word"] for word in first["words"] if word["found"]) == keys(
         page(0)[0].words
     )
@@ -280,18 +221,14 @@ def test_list_that_begins_under_the_grid_goes_on_overleaf(tmp_path):
     truth, style = make_puzzle(rng(), (12, 12), 12), Style(letter=22, furniture=False)
     words, rest = list(truth.words), Image.fromarray(BLANK)
     rest.paste(draw_list(words[8:], style, 500), (80, 60))
-    book = write_book(
-        tmp_path / "book.pdf",
-        [typeset(truth, style, words[:8]).pixels, np.asarray(rest)],
-    )
+    sheets = [typeset(truth, style, words[:8]).pixels, np.asarray(rest)]
+    book = write_book(tmp_path / "book.pdf", sheets)
     assert found(sopaletras.solve(book)[0].puzzles[0]) == keys(words)
 
 
 def test_puzzles_of_a_spread_come_in_the_order_of_their_numbers():
-    pages = [
-        page(seed, title=f"Puzzle {number}")
-        for seed, number in enumerate((11, 13, 12, 14))
-    ]
+    titles = (f"Puzzle {number}" for number in (11, 13, 12, 14))
+    pages = [page(seed, title=title) for seed, title in enumerate(titles)]
     height, width = (
         max(sheet.pixels.shape[axis] for _, sheet in pages) for axis in (0, 1)
     )

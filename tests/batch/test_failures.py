@@ -34,10 +34,8 @@ PAGES = 8
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    return write_book(
-        tmp_path_factory.mktemp("book") / "book.pdf",
-        [page(seed)[1].pixels for seed in range(PAGES)],
-    )
+    pages = [page(seed)[1].pixels for seed in range(PAGES)]
+    return write_book(tmp_path_factory.mktemp("book") / "book.pdf", pages)
 
 
 @pytest.fixture(scope="module")
@@ -75,19 +73,12 @@ def test_stopped_run_goes_on_from_its_finished_pages(
         children = psutil.Process(run.pid).children()
         run.send_signal(stop)
         assert b"Traceback" not in run.stderr.read()
-    wait_for(
-        lambda: (
-            not any(
-                child.is_running() and child.status() != "zombie" for child in children
-            )
-        )
-    )
+    for child in children:
+        wait_for(lambda own=child: not own.is_running() or own.status() == "zombie")
     assert not (tmp_path / "key.pdf").exists()
     finished, read = saved_pages(), count_reads(monkeypatch)
-    assert [
-        result.puzzles
-        for result in sopaletras.solve_all(book, out=tmp_path / "key.pdf")
-    ] == unbroken
+    resumed = sopaletras.solve_all(book, out=tmp_path / "key.pdf")
+    assert [result.puzzles for result in resumed] == unbroken
     assert read == list(range(finished + 1, PAGES + 1))
     assert ((tmp_path / "key.pdf").exists(), saved_pages()) == (True, 0)
 
@@ -112,39 +103,21 @@ def test_progress_is_keyed_on_content_and_options(tmp_path):
         Source(str(SAMPLES / "photo.jpg")), 1, ReadOptions(lists=False)
     ).run()
     progress.Progress(tmp_path, Source("a", b"one"), ReadOptions()).save(reading)
-    assert (
-        progress.Progress(tmp_path, Source("b", b"one"), ReadOptions())
-        .load(1)
-        .grids[0]
-        .rows
-        == reading.grids[0].rows
-    )
+    renamed = progress.Progress(tmp_path, Source("b", b"one"), ReadOptions())
+    assert renamed.load(1).grids[0].rows == reading.grids[0].rows
     assert (
         progress.Progress(tmp_path, Source("a", b"two"), ReadOptions()).load(1) is None
     )
-    assert (
-        progress.Progress(
-            tmp_path, Source("a", b"one"), ReadOptions(ocr="tesseract")
-        ).load(1)
-        is None
-    )
+    other_ocr = ReadOptions(ocr="tesseract")
+    assert progress.Progress(tmp_path, Source("a", b"one"), other_ocr).load(1) is None
 
 
 def test_progress_of_format_2_still_opens():
-    store = progress.Progress(
-        FIXTURES / "progress-2",
-        Source(str(FIXTURES / "read-1/book.pdf")),
-        ReadOptions(),
-    )
+    stored_book = Source(str(FIXTURES / "read-1/book.pdf"))
+    store = progress.Progress(FIXTURES / "progress-2", stored_book, ReadOptions())
     (result,) = solve_pages("book.pdf", [store.load(1)], SolveOptions())
-    assert found(result.puzzles[0]) == {
-        "CLASS",
-        "LION",
-        "NEST",
-        "DRAW",
-        "COLD",
-        "CARPET",
-    }
+    hidden = {"CLASS", "LION", "NEST", "DRAW", "COLD", "CARPET"}
+    assert found(result.puzzles[0]) == hidden
 
 
 def test_progress_of_format_1_still_opens():
@@ -157,10 +130,8 @@ def test_progress_of_format_1_still_opens():
 
 def test_reading_of_other_networks_is_not_resumed_from(book, unbroken, monkeypatch):
     source = Source(str(book))
-    store, reading = (
-        progress.Progress(progress.default_folder(), source, ReadOptions()),
-        workers.Task(source, 1, ReadOptions()).run(),
-    )
+    store = progress.Progress(progress.default_folder(), source, ReadOptions())
+    reading = workers.Task(source, 1, ReadOptions()).run()
     store.save(replace(reading, models="older"))
     store.save(replace(reading, number=2))
     read = count_reads(monkeypatch)
@@ -177,18 +148,12 @@ def test_read_folder_of_an_earlier_format_opens_with_its_corrections(
     monkeypatch.setattr(
         workers.Pool, "submit", lambda *_: pytest.fail("a page was read again")
     )
-    first, second = (
-        record["puzzles"][0]
-        for record in sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
-    )
-    assert (
-        all(word["found"] and word["box"] for word in first["words"])
-        and len(first["words"]) == 6
-    )
-    assert (second["words"][-1]["word"], second["words"][-1]["start"]) == (
-        "ZZYZX",
-        [1, 1],
-    )
+    records = sopa("solve", "book.pdf", "--grid", "book.read", "--json").records
+    first, second = (record["puzzles"][0] for record in records)
+    assert len(first["words"]) == 6
+    assert all(word["found"] and word["box"] for word in first["words"])
+    added = second["words"][-1]
+    assert (added["word"], added["start"]) == ("ZZYZX", [1, 1])
 
 
 class Calls:
@@ -208,10 +173,8 @@ class Calls:
 def test_page_that_kills_or_hangs_its_worker_costs_that_page_only(call, seconds, key):
     worker = workers.Worker()
     try:
-        assert (
-            worker.run(workers.Task(Calls(*call), 1, ReadOptions()), seconds).notice.key
-            == key
-        )
+        task = workers.Task(Calls(*call), 1, ReadOptions())
+        assert worker.run(task, seconds).notice.key == key
         good = workers.Task(Source(str(SAMPLES / "example.txt")), 1, ReadOptions())
         assert list(worker.run(good, 60).grids[0].rows) == EXAMPLE["grid"]
     finally:
@@ -222,46 +185,26 @@ def test_page_that_kills_or_hangs_its_worker_costs_that_page_only(call, seconds,
 def cluster(book, tmp_path, monkeypatch):
     """The scheduler, its workers, and the book's results as they come from them."""
     dask, address_file = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
-    shared = [
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        address_file,
-    ]
+    dashboard = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    shared = ["--host", "127.0.0.1", *dashboard, "--scheduler-file", address_file]
     with ExitStack() as stack:
 
         def start(*arguments):
-            process = stack.enter_context(
-                subprocess.Popen(
-                    [*dask, *arguments, *shared],
-                    cwd=tmp_path,
-                    stderr=subprocess.DEVNULL,
-                )
-            )
+            call = [*dask, *arguments, *shared]
+            process = subprocess.Popen(call, cwd=tmp_path, stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
             stack.callback(process.kill)
             return process
 
         scheduler = start("scheduler", "--port", "0")
-        nodes = [
-            start(
-                "worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path
-            )
-            for _ in range(2)
-        ]
-        wait_for(
-            lambda: (
-                address_file.exists()
-                and address_file.read_text().rstrip().endswith("}")
-            )
-        )
+        flags = ("--nthreads", "1", "--no-nanny", "--local-directory", tmp_path)
+        nodes = [start("worker", *flags) for _ in range(2)]
+        wait_for(address_file.exists)
+        wait_for(lambda: address_file.read_text().rstrip().endswith("}"))
         monkeypatch.chdir(book.parent)  # the workers' folder has no file of this name
+        address = json.loads(address_file.read_text())["address"]
         results = sopaletras.solve_all(
-            Path(book.name),
-            format="none",
-            scheduler=json.loads(address_file.read_text())["address"],
+            Path(book.name), format="none", scheduler=address
         )
         yield scheduler, nodes, results
 

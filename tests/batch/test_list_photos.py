@@ -41,10 +41,8 @@ def words_of(records):
 )
 def test_each_grid_takes_the_list_beside_it(solve, names):
     outcome = solve(names)
-    assert words_of(outcome.records) == {
-        "a.png": keys(TRUTHS[0].words),
-        "b.png": keys(TRUTHS[1].words),
-    }
+    due = {"a.png": keys(TRUTHS[0].words), "b.png": keys(TRUTHS[1].words)}
+    assert words_of(outcome.records) == due
     lists = {
         own["source"]: own["list_of"] for own in outcome.records if "list_of" in own
     }

@@ -36,15 +36,8 @@ def test_limit_on_file_size_is_one_line_and_keeps_the_progress(tmp_path, command
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (15_000, 15_000))
 
-    call = [
-        *COMMAND,
-        command,
-        SAMPLES / "book.pdf",
-        "--out",
-        tmp_path / "out.pdf",
-        "--jobs",
-        "1",
-    ]
+    flags = ("--out", tmp_path / "out.pdf", "--jobs", "1")
+    call = [*COMMAND, command, SAMPLES / "book.pdf", *flags]
     run = subprocess.run(call, preexec_fn=limit, capture_output=True, text=True)
     assert (run.returncode, os.listdir(tmp_path)) == (2, [])
     assert "File too large" in run.stderr and "Traceback" not in run.stderr
@@ -79,16 +72,11 @@ def test_earlier_key_in_a_folder_is_no_input(sopa):
     shutil.copy(TEXT, "pile")
     sopa("key", "pile/example.txt")
     assert Path("pile/example.key.pdf").exists()
-    assert [
-        Path(record["source"]).name
-        for record in sopa("check", "pile", "--json").records
-    ] == ["example.txt"]
+    records = sopa("check", "pile", "--json").records
+    assert [Path(record["source"]).name for record in records] == ["example.txt"]
 
 
 def test_closed_stdout_gives_no_traceback():
-    run = subprocess.run(
-        [*COMMAND, "solve", TEXT],
-        preexec_fn=lambda: os.close(1),
-        stderr=subprocess.PIPE,
-    )
+    call = [*COMMAND, "solve", TEXT]
+    run = subprocess.run(call, preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE)
     assert (run.returncode, run.stderr) == (0, b"")

@@ -25,10 +25,8 @@ def book(name="class.pdf", password=None):
 
 def scans_in(name):
     with pikepdf.open(name) as pdf:
-        return sum(
-            isinstance(own, pikepdf.Stream) and own.get(Name.Subtype) == Name.Image
-            for own in pdf.objects
-        )
+        streams = (own for own in pdf.objects if isinstance(own, pikepdf.Stream))
+        return sum(own.get(Name.Subtype) == Name.Image for own in streams)
 
 
 @pytest.mark.parametrize("call", ["solve --only-pages", "grade"])
@@ -110,11 +108,8 @@ def test_saved_progress_is_private(sopa):
 
 
 def test_protected_pdf_resumes_and_leaves_nothing_in_the_clear(sopa, monkeypatch):
-    files = [
-        path
-        for path in stop_after_one_page(book(password="año"), password="año")
-        if path.is_file()
-    ]
+    paths = stop_after_one_page(book(password="año"), password="año")
+    files = [path for path in paths if path.is_file()]
     assert files and not any(
         path.read_bytes().startswith(gzip.compress(b"")[:2]) for path in files
     )

@@ -189,10 +189,8 @@ def test_suffix_decides_the_reports_format(sopa):
     sopa("solve", TEXT, "--words", "WEB,=1+1", "--report", "r.xlsx")
     _, first, second = openpyxl.load_workbook("r.xlsx").active.rows
     assert (first[6].value, second[4].value, second[4].data_type) == (5, "=1+1", "s")
-    assert (sopa("solve", TEXT, "--report", "r.jpg").code, Path("r.jpg").exists()) == (
-        2,
-        False,
-    )
+    assert sopa("solve", TEXT, "--report", "r.jpg").code == 2
+    assert not Path("r.jpg").exists()
 
 
 def test_pictures_of_one_name_get_an_answer_each_and_keep_it(sopa):
@@ -204,10 +202,8 @@ def test_pictures_of_one_name_get_an_answer_each_and_keep_it(sopa):
 def test_late_sheets_and_single_pages_leave_the_whole_classs_files_alone(sopa):
     sopa("grade", *photos("a.jpg", "b.jpg", "c.jpg", "d.jpg")[:2])
     sopa("grade", write_book("class.pdf", [page(seed)[1].pixels for seed in range(2)]))
-    before = {
-        name: Path(name).read_bytes()
-        for name in ("class-list.graded.pdf", "class.graded.pdf")
-    }
+    outputs = ("class-list.graded.pdf", "class.graded.pdf")
+    before = {name: Path(name).read_bytes() for name in outputs}
     sopa("grade", "c.jpg", "d.jpg")
     sopa("grade", "class.pdf", "--pages", "2")
     assert before == {name: Path(name).read_bytes() for name in before}
@@ -218,20 +214,16 @@ def test_late_sheets_and_single_pages_leave_the_whole_classs_files_alone(sopa):
 def test_each_folder_gets_its_own_class_list(sopa):
     photos("5A/1.jpg", "5A/2.jpg", "5B/1.jpg", "5B/2.jpg")
     sopa("grade", "5A", "5B")
-    assert sorted(path.parent.name for path in Path().glob("*/class-list*")) == [
-        "5A",
-        "5B",
-    ]
+    class_lists = Path().glob("*/class-list*")
+    assert sorted(path.parent.name for path in class_lists) == ["5A", "5B"]
 
 
 def test_second_run_over_a_pattern_leaves_out_the_first_runs_outputs(sopa):
     photos("a.jpg", "b.jpg")
     sopa("grade", "*.jpg")
     assert Path("a.graded.jpg").exists()
-    assert [record["source"] for record in sopa("grade", "*", "--json").records] == [
-        "a.jpg",
-        "b.jpg",
-    ]
+    records = sopa("grade", "*", "--json").records
+    assert [record["source"] for record in records] == ["a.jpg", "b.jpg"]
 
 
 def test_key_inside_its_own_folder_can_be_made_again(sopa):
@@ -258,18 +250,12 @@ def test_pdf_that_could_not_be_written_is_not_called_saved(sopa):
     write_book("class.pdf", [page(seed)[1].pixels for seed in range(2)])
     Path("file").write_text("in the way")
     outcome = sopa("grade", "class.pdf", "--out", "file/graded.pdf")
-    assert (outcome.code, "Cannot write" in outcome.err, "Saved" in outcome.err) == (
-        2,
-        True,
-        False,
-    )
+    assert outcome.code == 2
+    assert "Cannot write" in outcome.err and "Saved" not in outcome.err
 
 
 def test_pipe_gets_utf_8_whatever_the_code_page():
     call = [*COMMAND, "solve", TEXT, "--words", "AÑO"]
-    assert (
-        "AÑO".encode()
-        in subprocess.run(
-            call, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
-        ).stdout
-    )
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.run(call, capture_output=True, env=environment).stdout
+    assert "AÑO".encode() in printed

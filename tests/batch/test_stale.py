@@ -33,11 +33,8 @@ def book(*seeds):
 def test_results_of_a_replaced_book_are_refused(sopa, call):
     book(0, 1)
     sopa("read", "book.pdf")
-    Path("book.json").write_text(
-        sopa(
-            "solve", "book.pdf", "--grid", "book.read", "--json", "--format", "none"
-        ).out
-    )
+    flags = ("--grid", "book.read", "--json", "--format", "none")
+    Path("book.json").write_text(sopa("solve", "book.pdf", *flags).out)
     book(2, 3)
     outcome = sopa(*call.split())
     assert (outcome.code, "has changed" in outcome.err) == (2, True)
@@ -93,16 +90,8 @@ def test_progress_and_folder_of_an_earlier_release_still_open(sopa, version):
 
 def test_accepted_finding_does_not_hide_the_same_one_in_another_puzzle(sopa):
     book(0)
-    checking = (
-        "check",
-        "book.pdf",
-        "--words",
-        "ZEPPELIN",
-        "--kinds",
-        "absent",
-        "--accepted",
-        "seen.csv",
-    )
+    accepting = ("--kinds", "absent", "--accepted", "seen.csv")
+    checking = ("check", "book.pdf", "--words", "ZEPPELIN", *accepting)
     sopa(*checking, "--accept")
     book(1, 0)
     assert [

@@ -23,12 +23,8 @@ def result():
 
 def test_record_comes_back_as_the_same_result(result):
     graded = sopaletras.grade(SAMPLES / "class.pdf", pages="1")[0]
-    for own in (
-        result,
-        graded,
-        *sopaletras.check(TEXT, words="WEB,GATO"),
-        *sopaletras.solve(b"\x89PNG"),
-    ):
+    checked = sopaletras.check(TEXT, words="WEB,GATO")
+    for own in (result, graded, *checked, *sopaletras.solve(b"\x89PNG")):
         assert PageResult.from_dict(json.loads(json.dumps(own.to_dict()))) == own
 
 
@@ -49,11 +45,8 @@ def test_drawing_a_stored_result_gives_the_same_bytes_into_a_file_object(result)
 
 def test_commands_take_stored_results_and_read_no_page(sopa, monkeypatch):
     shutil.copy(PHOTO, ".")
-    Path("all.json").write_text(
-        sopa(
-            "solve", "photo.jpg", "--words", "WEB,GATO", "--json", "--format", "none"
-        ).out
-    )
+    flags = ("--words", "WEB,GATO", "--json", "--format", "none")
+    Path("all.json").write_text(sopa("solve", "photo.jpg", *flags).out)
     monkeypatch.setattr(
         workers.Task, "run", lambda *_: pytest.fail("a page was read again")
     )

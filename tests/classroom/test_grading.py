@@ -41,21 +41,16 @@ def test_marks_of_every_tool_are_read_from_photos_and_a_wrong_one_is_framed():
         (result,) = sopaletras.grade(worked.data)
         words = result.puzzles[0].words
         assert len(words) == 10
-        own = [
-            word
-            for word in words
-            if word.marked is not (word.word in worked.work.marked)
-        ]
+        inked = worked.work.marked
+        own = [word for word in words if word.marked is not (word.word in inked)]
         assert not own or "mark_doubtful" in [frame.warning for frame in result.frames]
         wrong += own
     assert len(wrong) <= 5
 
 
 def test_rules_tints_and_shadows_are_no_marks():
-    results = [
-        sopaletras.grade(worksheet(seed, "photo", form="columns")[1])[0]
-        for seed in range(6)
-    ]
+    photos = (worksheet(seed, "photo", form="columns")[1] for seed in range(6))
+    results = [sopaletras.grade(photo)[0] for photo in photos]
     words = [
         word for result in results for word in result.puzzles[0].words if word.found
     ]
@@ -106,10 +101,8 @@ def test_covered_entry_is_taken_from_the_blank_and_versions_may_be_mixed():
         [encoded(covered), encoded(second.pixels)], blank=sheets[0].pdf
     )
     assert [len(result.puzzles[0].words) for result in results] == [10, 10]
-    assert list(map(marked, results)) == [
-        keys(first.work.marked),
-        keys(second.work.marked),
-    ]
+    due = [keys(first.work.marked), keys(second.work.marked)]
+    assert list(map(marked, results)) == due
 
 
 def test_remaining_names_only_the_words_that_are_left(sopa):
@@ -121,10 +114,8 @@ def test_remaining_names_only_the_words_that_are_left(sopa):
 
 def test_plain_solve_says_nothing_of_marks():
     assert "marked" not in json.dumps(sopaletras.solve(first_sheet())[0].to_dict())
-    assert {word.marked for word in solve_one(first_sheet(), remaining=True).words} == {
-        True,
-        False,
-    }
+    words = solve_one(first_sheet(), remaining=True).words
+    assert {word.marked for word in words} == {True, False}
 
 
 def test_lines_through_every_other_row_do_not_halve_the_grid():

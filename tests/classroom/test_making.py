@@ -23,11 +23,8 @@ NAMES = ["Pupil 1", "Pupil 2", "=Pupil 3", "Pupil 4"]
 
 
 def text_of(path):
-    return " ".join(
-        " ".join(
-            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)
-        ).split()
-    )
+    texts = (own.get_textpage().get_text_range() for own in pypdfium2.PdfDocument(path))
+    return " ".join(" ".join(texts).split())
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
@@ -50,12 +47,8 @@ def test_printed_sheet_is_read_back_whole(seed):
 
 def test_easy_runs_right_and_down_and_a_seed_repeats_the_file(sopa):
     for name in ("a.pdf", "b.pdf"):
-        assert (
-            sopa(
-                "make", "--words", WORDS, "--level", "easy", "--seed", 1, "--out", name
-            ).code
-            == 0
-        )
+        flags = ("--words", WORDS, "--level", "easy", "--seed", 1)
+        assert sopa("make", *flags, "--out", name).code == 0
     (first,), (second,) = (sopaletras.solve(name) for name in ("a.pdf", "b.pdf"))
     assert first.puzzles == second.puzzles
     assert {word.direction for word in first.puzzles[0].words} == {"right", "down"}
@@ -65,11 +58,8 @@ def test_easy_runs_right_and_down_and_a_seed_repeats_the_file(sopa):
 
 def test_words_that_cannot_fit_get_a_size_that_does(sopa):
     refusal = sopa("make", "--words", WORDS, "--size", "5x5", "--out", "a.pdf")
-    assert (refusal.code, refusal.err.count("\n"), Path("a.pdf").exists()) == (
-        2,
-        1,
-        False,
-    )
+    assert (refusal.code, refusal.err.count("\n")) == (2, 1)
+    assert not Path("a.pdf").exists()
     enough = refusal.err.split()[-1].rstrip(".")
     assert sopa("make", "--words", WORDS, "--size", enough, "--out", "a.pdf").code == 0
 
@@ -84,30 +74,19 @@ def test_clues_are_printed_in_the_words_place(sopa):
 
 
 def test_kept_grids_are_set_afresh_with_a_bookmark_each(sopa):
-    assert (
-        sopa("make", SAMPLES / "open-book.jpg", "--keep-grid", "--out", "a.pdf").code
-        == 0
-    )
+    made = sopa("make", SAMPLES / "open-book.jpg", "--keep-grid", "--out", "a.pdf")
+    assert made.code == 0
     truth = json.loads((SAMPLES / "open-book.json").read_text("utf-8"))["puzzles"]
     assert [list(page.puzzles[0].grid) for page in sopaletras.solve("a.pdf")] == [
         own["grid"] for own in truth
     ]
-    assert [mark.get_title() for mark in pypdfium2.PdfDocument("a.pdf").get_toc()] == [
-        "Puzzle 2",
-        "Puzzle 3",
-    ]
+    bookmarks = pypdfium2.PdfDocument("a.pdf").get_toc()
+    assert [mark.get_title() for mark in bookmarks] == ["Puzzle 2", "Puzzle 3"]
 
 
 def test_doubtful_reading_is_not_printed_as_sure(sopa):
-    outcome = sopa(
-        "make",
-        SAMPLES / "photo.jpg",
-        "--words",
-        "WEB,CABALLO",
-        "--keep-grid",
-        "--out",
-        "a.pdf",
-    )
+    flags = ("--words", "WEB,CABALLO", "--keep-grid", "--out", "a.pdf")
+    outcome = sopa("make", SAMPLES / "photo.jpg", *flags)
     assert outcome.code == 1
     assert text_of("a.pdf").count("CABALLO") == 2
 
@@ -115,40 +94,24 @@ def test_doubtful_reading_is_not_printed_as_sure(sopa):
 def test_shuffled_sheets_get_their_names_and_a_stored_mark_can_be_corrected(sopa):
     made = sopaletras.make(words=WORDS, pupils=NAMES, seed=3, out="made.pdf")
     assert len({result.puzzles[0].grid for result in made}) == len(NAMES)
-    read, document, rng = (
-        sopaletras.solve("made.pdf"),
-        pypdfium2.PdfDocument("made.pdf"),
-        np.random.default_rng(1),
-    )
+    read, document = sopaletras.solve("made.pdf"), pypdfium2.PdfDocument("made.pdf")
+    rng = np.random.default_rng(1)
     Path("pile").mkdir()
     expected = []
     for number, at in enumerate((2, 0, 3)):
         pixels, work = marked_by_hand(document[at], read[at].puzzles[0], rng)
         Image.fromarray(pixels).save(f"pile/{number}.jpg", quality=90)
         expected.append((NAMES[at], len(work.marked), 7))
-    outcome = sopa(
-        "grade",
-        "pile",
-        "--blank",
-        "made.pdf",
-        "--report",
-        "a.xlsx",
-        "--per-pupil",
-        "each",
-        "--json",
-    )
+    outputs = ("--report", "a.xlsx", "--per-pupil", "each", "--json")
+    outcome = sopa("grade", "pile", "--blank", "made.pdf", *outputs)
 
     scores, missed = openpyxl.load_workbook("a.xlsx").worksheets
-    assert [row[:3] for row in scores.iter_rows(2, values_only=True)] == [
-        *expected,
-        ("Pupil 2", None, None),
-    ]
+    scored = [row[:3] for row in scores.iter_rows(2, values_only=True)]
+    assert scored == [*expected, ("Pupil 2", None, None)]
     assert scores["A2"].data_type == "s"
     counts = [row[1] for row in missed.iter_rows(2, values_only=True)]
-    assert (counts, sum(counts)) == (
-        sorted(counts, reverse=True),
-        sum(7 - own[1] for own in expected),
-    )
+    assert counts == sorted(counts, reverse=True)
+    assert sum(counts) == sum(7 - own[1] for own in expected)
     copies = {
         path.name: len(pypdfium2.PdfDocument(path)) for path in Path("each").iterdir()
     }
@@ -190,13 +153,8 @@ def test_twins_and_names_that_cannot_be_printed_reach_the_scores(sopa):
     made = sopaletras.make(words=WORDS, pupils=names, seed=3, out="made.pdf")
     assert "#4 Four" in text_of("made.pdf") and "#2" in text_of("made.key.pdf")
     done_by_hand(made, 1, 2, 3)
-    assert [row[0] for row in scores(sopa, "1.jpg", "2.jpg", "3.jpg")[1:]] == [
-        "学生 二",
-        "Pupil 1 (2)",
-        "תלמיד Four",
-        "Pupil 1 (1)",
-        "تلميذ",
-    ]
+    graded = [row[0] for row in scores(sopa, "1.jpg", "2.jpg", "3.jpg")[1:]]
+    assert graded == ["学生 二", "Pupil 1 (2)", "תלמיד Four", "Pupil 1 (1)", "تلميذ"]
 
 
 def test_sheet_of_clues_is_graded_by_the_key_beside_it(sopa):
@@ -236,11 +194,8 @@ def test_command_says_which_names_it_took_and_takes_the_columns_it_is_given(sopa
     Path("class.csv").write_text("Kid,Notes\nPupil 1,asthma\nPupil 2,\n")
     call = ("make", "--words", WORDS, "--pupils", "class.csv", "--out", "a.pdf")
     refusal = sopa(*call)
-    assert (refusal.code, "class.csv" in refusal.err, Path("a.pdf").exists()) == (
-        2,
-        True,
-        False,
-    )
+    assert (refusal.code, "class.csv" in refusal.err) == (2, True)
+    assert not Path("a.pdf").exists()
     assert "no column 3" in sopa(*call, "--name-columns", "3").err
     assert "Pupil 1; Pupil 2" in sopa(*call, "--name-columns", "1").err
     assert "asthma" not in text_of("a.pdf") + text_of("a.key.pdf")
@@ -249,19 +204,14 @@ def test_command_says_which_names_it_took_and_takes_the_columns_it_is_given(sopa
 
 
 def test_file_alone_is_solved_and_help_opens_with_two_examples_in_its_language(sopa):
-    assert (
-        sopa(SAMPLES / "example.txt").out
-        == sopa("solve", SAMPLES / "example.txt").out
-        != ""
-    )
+    example = SAMPLES / "example.txt"
+    assert sopa(example).out == sopa("solve", example).out != ""
     for command in ("solve", "read", "draw", "key", "check", "grade", "make", "serve"):
         heading, *examples = sopa(command, "--help", "--lang", "es").out.splitlines()[
             :3
         ]
-        assert (heading, [line.split()[0] for line in examples]) == (
-            "ejemplos:",
-            ["sopa"] * 2,
-        )
+        assert heading == "ejemplos:"
+        assert [line.split()[0] for line in examples] == ["sopa"] * 2
 
 
 def test_result_shows_itself_in_a_notebook_and_its_words_stay_text():
@@ -272,18 +222,8 @@ def test_result_shows_itself_in_a_notebook_and_its_words_stay_text():
 
 
 def test_each_crop_of_a_name_has_a_row_of_its_own_height(sopa):
-    sopa(
-        "grade",
-        SAMPLES / "class.pdf",
-        "--pages",
-        "1-2",
-        "--format",
-        "none",
-        "--report",
-        "a.xlsx",
-    )
+    flags = ("--pages", "1-2", "--format", "none", "--report", "a.xlsx")
+    sopa("grade", SAMPLES / "class.pdf", *flags)
     pictures = openpyxl.load_workbook("a.xlsx").worksheets[0]._images
-    assert [(own.anchor._from.row, own.anchor.to.row) for own in pictures] == [
-        (1, 1),
-        (2, 2),
-    ]
+    anchors = [(own.anchor._from.row, own.anchor.to.row) for own in pictures]
+    assert anchors == [(1, 1), (2, 2)]

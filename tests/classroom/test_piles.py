@@ -37,11 +37,8 @@ STYLE = Style(letter=24, title="Vocabulary", list_size=0.7)
 def sheet(pupil, marked, truth=TRUTH, entries=None, title=STYLE.title):
     """It has the first `marked` words in pen."""
     printed = typeset(truth, replace(STYLE, title=title), entries)
-    pixels = np.pad(
-        printed.pixels,
-        ((0, 1100 - len(printed.pixels)), (0, 0), (0, 0)),
-        constant_values=255,
-    )
+    margins = ((0, 1100 - len(printed.pixels)), (0, 0), (0, 0))
+    pixels = np.pad(printed.pixels, margins, constant_values=255)
     return mark_by_hand(
         Sheet(pixels, printed.centres), truth, rng(pupil), marked / len(truth.words)
     ).pixels
@@ -81,11 +78,8 @@ def test_photo_that_is_out_of_focus_is_a_sheet_to_take_again(sopa, radius, at):
     sheets = [sheet(1, 3)]
     sheets.insert(at, to_bytes(defocus(np.float32(sheet(2, 5)), radius)))
     row = rows(sopa, pile(*sheets))[0][at]
-    assert (row["marked"], row["check"], "too blurred" in row["message"]) == (
-        "",
-        "yes",
-        True,
-    )
+    assert (row["marked"], row["check"]) == ("", "yes")
+    assert "too blurred" in row["message"]
 
 
 def test_sheet_with_no_mark_in_a_grey_scan_has_no_sure_score(sopa):
@@ -106,10 +100,8 @@ def test_backs_are_set_aside_and_are_not_to_check(sopa):
         "back" in row["message"] and row["status"] == "no_puzzle" for row in table[1::2]
     )
     assert "Mean of 2 sheets" in outcome.out
-    assert [result.status for result in sopaletras.solve("pile.pdf")] == [
-        "solved",
-        "no_puzzle",
-    ] * 2
+    statuses = [result.status for result in sopaletras.solve("pile.pdf")]
+    assert statuses == ["solved", "no_puzzle"] * 2
 
 
 def test_mirrored_photo_of_a_real_sheet_is_still_a_pupil(sopa):
@@ -127,23 +119,11 @@ def test_key_and_second_scan_are_set_aside_and_pupils_who_found_the_same_are_not
         sheet(4, 0),
     )
     results = sopaletras.grade(pile(*sheets))
-    assert [result.puzzles[0].set_aside for result in results] == [
-        "answer_key",
-        None,
-        "duplicate",
-        None,
-        None,
-        None,
-    ]
+    reasons = [result.puzzles[0].set_aside for result in results]
+    assert reasons == ["answer_key", None, "duplicate", None, None, None]
     table, outcome = rows(sopa, "pile.pdf")
-    assert [bool(row["marked"]) for row in table] == [
-        False,
-        True,
-        False,
-        True,
-        True,
-        True,
-    ]
+    are_scored = [bool(row["marked"]) for row in table]
+    assert are_scored == [False, True, False, True, True, True]
     assert "second scan of pile.pdf, page 2" in table[2]["message"]
     assert "Mean of 4 sheets" in outcome.out
 
@@ -151,10 +131,8 @@ def test_key_and_second_scan_are_set_aside_and_pupils_who_found_the_same_are_not
 def test_two_pupils_in_one_photo_get_a_row_and_a_name_line_each(sopa):
     Path("desk.png").write_bytes(encoded(on_a_desk([sheet(1, 2), sheet(2, 0)], rng())))
     table, _ = rows(sopa, "desk.png")
-    assert [(row["sheet"], row["marked"], row["total"]) for row in table] == [
-        ("1", "2", "9"),
-        ("2", "0", "9"),
-    ]
+    scores = [(row["sheet"], row["marked"], row["total"]) for row in table]
+    assert scores == [("1", "2", "9"), ("2", "0", "9")]
     (result,) = sopaletras.grade("desk.png")
     assert len({own._name_line for own in result.by_sheet()} - {b""}) == 2
 
@@ -192,13 +170,8 @@ def test_version_with_the_same_filler_and_other_words_keeps_its_letters_and_its_
 def test_pupil_whose_pen_hides_the_last_word_is_graded_out_of_the_whole_list(sopa):
     hidden = sheet(3, 2)
     corners = np.array(sopaletras.solve(hidden)[0].puzzles[0].words[-1].box).astype(int)
-    cv2.rectangle(
-        hidden,
-        (corners.min(0) - 3).tolist(),
-        (corners.max(0) + 3).tolist(),
-        (30, 30, 90),
-        -1,
-    )
+    near, far = (corners.min(0) - 3).tolist(), (corners.max(0) + 3).tolist()
+    cv2.rectangle(hidden, near, far, (30, 30, 90), -1)
     assert found(sopaletras.solve(hidden)[0].puzzles[0]) == keys(WORDS[:-1])
     assert totals(sopa, sheet(1, 3), sheet(2, 3), hidden) == ["9", "9", "9"]
 

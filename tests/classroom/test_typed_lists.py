@@ -94,10 +94,8 @@ def test_entries_are_those_that_were_typed_and_the_rest_is_named(
 )
 def test_comma_in_a_clue_stays_in_it(typed):
     words = made(typed, clues=True).puzzles[0].words
-    assert [(word.word, word.note) for word in words] == [
-        ("cat", "It purrs, and sleeps"),
-        ("dog", "It barks"),
-    ]
+    noted = [(word.word, word.note) for word in words]
+    assert noted == [("cat", "It purrs, and sleeps"), ("dog", "It barks")]
 
 
 @pytest.mark.parametrize(

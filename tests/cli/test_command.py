@@ -24,11 +24,8 @@ La palabra SCADA está ubicada partiendo de la posición (6,1) en forma de diago
 
 
 def test_example_prints_the_spanish_sentences_by_flag_or_locale(sopa, monkeypatch):
-    assert vars(sopa("solve", SAMPLES / "example.txt", "--lang", "es")) == {
-        "code": 0,
-        "out": SPANISH,
-        "err": "",
-    }
+    outcome = sopa("solve", SAMPLES / "example.txt", "--lang", "es")
+    assert vars(outcome) == {"code": 0, "out": SPANISH, "err": ""}
     monkeypatch.setenv("LC_ALL", "es_AR.UTF-8")
     assert sopa("solve", SAMPLES / "example.txt").out == SPANISH
 
@@ -70,10 +67,8 @@ def test_photo_is_solved_beside_itself_with_the_contracts_record(sopa):
 
 
 def test_word_that_is_not_found_is_named(sopa):
-    assert (
-        sopa("solve", SAMPLES / "example.txt", "--words", "GATO").out
-        == "The word GATO was not found.\n"
-    )
+    printed = sopa("solve", SAMPLES / "example.txt", "--words", "GATO").out
+    assert printed == "The word GATO was not found.\n"
 
 
 @pytest.mark.parametrize(
@@ -91,11 +86,8 @@ def test_bad_file_gets_one_line_and_exit_2(sopa, content, cause):
         Path("bad.jpg").write_bytes(content)
     outcome = sopa("solve", "bad.jpg", "--json")
     (line,) = outcome.err.splitlines()
-    assert (outcome.code, line.startswith("bad.jpg: "), cause in line) == (
-        2,
-        True,
-        True,
-    )
+    assert outcome.code == 2
+    assert line.startswith("bad.jpg: ") and cause in line
     assert [
         (r["page"], r["status"], r["output"], r["puzzles"]) for r in outcome.records
     ] == [(1, "error", None, [])]
@@ -131,20 +123,14 @@ def test_input_is_never_overwritten_even_through_a_link(sopa, flag):
 
 def test_text_puzzle_starts_without_opencv():
     program = "import sys; from sopaletras.cli.main import main; main(sys.argv[1:]); sys.exit('cv2' in sys.modules)"
-    done = subprocess.run(
-        [sys.executable, "-c", program, "solve", SAMPLES / "example.txt"],
-        capture_output=True,
-    )
+    call = [sys.executable, "-c", program, "solve", SAMPLES / "example.txt"]
+    done = subprocess.run(call, capture_output=True)
     assert (done.returncode, done.stdout.count(b"\n")) == (0, 5)
 
 
 def test_standard_input_is_solved(tmp_path):
-    done = subprocess.run(
-        [*COMMAND, "solve", "-", "--words", "WEB"],
-        input=PHOTO,
-        capture_output=True,
-        cwd=tmp_path,
-    )
+    call = [*COMMAND, "solve", "-", "--words", "WEB"]
+    done = subprocess.run(call, input=PHOTO, capture_output=True, cwd=tmp_path)
     assert (done.returncode, os.listdir(tmp_path)) == (0, ["stdin.solved.jpg"])
 
 
@@ -155,12 +141,8 @@ def test_terminal_shows_the_grid_in_colour_and_a_progress_bar(tmp_path):
         name: value for name, value in os.environ.items() if name != "NO_COLOR"
     } | COLOUR_TERMINAL
     shown = b""
-    with subprocess.Popen(
-        [*COMMAND, "solve", SAMPLES / "example.txt", tmp_path],
-        stdout=theirs,
-        stderr=theirs,
-        env=environment,
-    ):
+    call = [*COMMAND, "solve", SAMPLES / "example.txt", tmp_path]
+    with subprocess.Popen(call, stdout=theirs, stderr=theirs, env=environment):
         os.close(theirs)
         while b"Pages: 2" not in shown:
             shown += os.read(ours, 65536)
@@ -177,13 +159,8 @@ def test_control_characters_in_a_word_do_not_reach_the_terminal(sopa):
 
 def test_debug_saves_each_stage(sopa):
     sopa("solve", SAMPLES / "photo.jpg", "--debug", "stages", "--format", "none")
-    assert [name.split(".")[-2] for name in sorted(os.listdir("stages"))] == [
-        "1-page",
-        "2-ink",
-        "3-lattice",
-        "4-cells-1",
-        "5-lines",
-    ]
+    stages = [name.split(".")[-2] for name in sorted(os.listdir("stages"))]
+    assert stages == ["1-page", "2-ink", "3-lattice", "4-cells-1", "5-lines"]
 
 
 def test_read_then_correct_then_draw(sopa):
@@ -194,10 +171,8 @@ def test_read_then_correct_then_draw(sopa):
     Path("photo.read.txt").write_text(text.replace("VVCK", "GATO").rstrip() + ",GATO")
     assert "was kept" in sopa("read", "photo.jpg").err
     outcome = sopa("solve", "photo.jpg", "--grid", "photo.read.txt", "--json")
-    assert (outcome.code, outcome.records[0]["puzzles"][0]["words"][-1]["end"]) == (
-        0,
-        [1, 4],
-    )
+    assert outcome.code == 0
+    assert outcome.records[0]["puzzles"][0]["words"][-1]["end"] == [1, 4]
     Path("small.txt").write_text("AB\nCD")
     assert "2 x 2" in sopa("solve", "photo.jpg", "--grid", "small.txt").err
 
@@ -207,23 +182,13 @@ def test_library_raises_for_a_wrong_call_and_writes_nothing_unasked(tmp_path):
     with pytest.raises(sopaletras.SopaError, match="builtin, tesseract"):
         sopaletras.solve(PHOTO, ocr="other")
     (result,) = sopaletras.solve(tmp_path / "photo.jpg", "WEB, SCADA")
-    assert (result.status, result.output, os.listdir(tmp_path)) == (
-        "solved",
-        None,
-        ["photo.jpg"],
-    )
+    assert (result.status, result.output) == ("solved", None)
+    assert os.listdir(tmp_path) == ["photo.jpg"]
 
 
 def test_accents_survive_an_ascii_locale():
-    environment = os.environ | {
-        "LC_ALL": "C",
-        "PYTHONCOERCECLOCALE": "0",
-        "PYTHONUTF8": "0",
-    }
-    done = subprocess.run(
-        [*COMMAND, "solve", "-"],
-        input="2 3\nAÑO\nXYZ\naño".encode(),
-        capture_output=True,
-        env=environment,
-    )
+    plain_c = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    environment = os.environ | plain_c
+    call, typed = [*COMMAND, "solve", "-"], "2 3\nAÑO\nXYZ\naño".encode()
+    done = subprocess.run(call, input=typed, capture_output=True, env=environment)
     assert "The word año starts" in done.stdout.decode()

@@ -43,11 +43,8 @@ def test_pdf_of_rows_that_were_typed_with_no_spaces():
 
 
 def trimmed(rows):
-    return [
-        column
-        for column in zip(*(row for row in rows if row.strip(".")), strict=True)
-        if set(column) != {"."}
-    ]
+    columns = zip(*(row for row in rows if row.strip(".")), strict=True)
+    return [column for column in columns if set(column) != {"."}]
 
 
 @pytest.mark.parametrize(
@@ -92,10 +89,8 @@ def test_picture_set_into_a_grid_is_a_hole():
 
 def test_logo_made_of_letters_is_no_second_puzzle():
     truth, sheet = page(size=(12, 12))
-    logo = typeset(
-        make_puzzle(rng(), (6, 6), ["WORD"]),
-        Style(letter=12, list_at="none", title="", furniture=False),
-    )
+    small = Style(letter=12, list_at="none", title="", furniture=False)
+    logo = typeset(make_puzzle(rng(), (6, 6), ["WORD"]), small)
     picture = Image.fromarray(
         np.pad(sheet.pixels, ((200, 0), (0, 0), (0, 0)), constant_values=255)
     )
@@ -116,23 +111,14 @@ def test_doubtful_border_row_stays_only_where_a_word_needs_it():
 
 
 def test_crop_between_two_rows_is_told_by_the_words_that_run_off_it():
-    truth = Truth(
-        tuple(
-            row[:3] + letter + row[4:]
-            for row, letter in zip(
-                page(size=(10, 10))[0].rows, "QZBUTTERFL", strict=True
-            )
-        ),
-        {},
-    )
+    pairs = zip(page(size=(10, 10))[0].rows, "QZBUTTERFL", strict=True)
+    truth = Truth(tuple(row[:3] + letter + row[4:] for row, letter in pairs), {})
     sheet = typeset(truth, PLAIN)
     (result,) = sopaletras.solve(
         sheet.pixels[: int(sheet.centres[7:9, 0, 1].mean())], ["BUTTERFLY"]
     )
-    assert (result.warnings, "bottom edge" in result.message) == (
-        ("grid_cut_off",),
-        True,
-    )
+    assert result.warnings == ("grid_cut_off",)
+    assert "bottom edge" in result.message
 
 
 def test_smudged_grid_that_fills_its_picture_is_solved_and_its_guesses_are_named():
@@ -142,16 +128,11 @@ def test_smudged_grid_that_fills_its_picture_is_solved_and_its_guesses_are_named
     grey = photograph(sheet, 24, smudged(12, 0.19, 0.16, rng()), rng()).pixels
     (result,) = sopaletras.solve(grey, [*truth.words, "OWL", "FROG"])
     words = result.puzzles[0].words
-    assert (
-        sum(word.place == truth.words.get(word.word) for word in words if word.found)
-        >= 14
-    )
+    placed = (word for word in words if word.found)
+    assert sum(word.place == truth.words.get(word.word) for word in placed) >= 14
     assert all(word.place == truth.words.get(word.word) for word in words if word.found)
-    assert all(
-        word.word in result.message
-        for word in words
-        if word.suggestion and word.suggestion.confidence
-    )
+    guessed = [word for word in words if word.suggestion and word.suggestion.confidence]
+    assert all(word.word in result.message for word in guessed)
     assert "hard_to_read" in result.warnings
 
 
@@ -169,10 +150,8 @@ def test_part_of_an_answer_with_no_filler_is_known_as_its_puzzles():
 def test_title_over_the_tip_of_a_shape_is_no_row_of_it():
     truth = make_puzzle(rng(), (13, 13), 5, shape="diamond")
     sheet = typeset(truth, replace(PLAIN, title="", pitch=(1.7, 1.7)))
-    picture, above = (
-        Image.fromarray(sheet.pixels),
-        2 * sheet.centres[0, 6] - sheet.centres[1, 6],
-    )
+    picture = Image.fromarray(sheet.pixels)
+    above = 2 * sheet.centres[0, 6] - sheet.centres[1, 6]
     ImageDraw.Draw(picture).text(
         tuple(above), "WORD SEARCH", "black", font_of(FONTS[0], 22), "mm"
     )

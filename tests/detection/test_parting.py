@@ -65,10 +65,8 @@ def test_flat_copy_is_parted_by_its_page_numbers(count):
 def test_loose_sheets_on_a_desk_need_no_numbers():
     desk = on_a_desk([page(0, folio=False), page(1, folio=False)], rng())
     (result,) = sopaletras.solve(taken(desk, Shot(tilt=10), rng()))
-    assert [(own.sheet, own.title) for own in result.puzzles] == [
-        (1, TITLES[0]),
-        (2, TITLES[1]),
-    ]
+    titles = [(own.sheet, own.title) for own in result.puzzles]
+    assert titles == [(1, TITLES[0]), (2, TITLES[1])]
 
 
 def test_born_digital_copy_of_two_pages_is_parted(tmp_path):
@@ -86,10 +84,8 @@ def test_born_digital_copy_of_two_pages_is_parted(tmp_path):
 def test_one_sheet_with_two_puzzles_stays_one_unless_the_user_says_otherwise():
     sheet = copied([page(0), page(1, folio=False)])
     (result,) = sopaletras.solve(sheet)
-    assert [(own.sheet, own.title) for own in result.puzzles] == [
-        (None, TITLES[0]),
-        (None, TITLES[1]),
-    ]
+    titles = [(own.sheet, own.title) for own in result.puzzles]
+    assert titles == [(None, TITLES[0]), (None, TITLES[1])]
     (parted,) = sopaletras.solve(sheet, sheets=2)
     assert [(own.sheet, own.folio) for own in parted.puzzles] == [(1, "14"), (2, None)]
 
@@ -124,10 +120,8 @@ def test_four_small_grids_get_their_own_lists_from_the_facing_page():
     for at, truth in enumerate(TRUTHS):
         own = replace(style, title=f"Puzzle {at + 1}")
         entries = [own.title, *truth.words]
-        parts = (
-            typeset(truth, replace(own, list_at="none")).pixels,
-            np.array(draw_list(entries, own, 0)),
-        )
+        bare = typeset(truth, replace(own, list_at="none")).pixels
+        parts = (bare, np.array(draw_list(entries, own, 0)))
         top, left = np.multiply(divmod(at, 2), grids.shape[:2]) * 45 // 100 + 70
         for sheet, part in zip((grids, lists), parts, strict=True):
             sheet[top : top + len(part), left : left + part.shape[1]] = part
@@ -141,11 +135,8 @@ def test_four_small_grids_get_their_own_lists_from_the_facing_page():
 def test_key_proof_and_report_name_the_printed_page(sopa):
     faulty = Truth(TRUTHS[1].rows, TRUTHS[1].words | {"ZEPPELIN": None})
     right = book_page(faulty, TITLES[1], 15)
-    write_book(
-        "book.pdf",
-        [open_book(page(0), right, Binding())] * 1
-        + [open_book(page(2), page(3), Binding())],
-    )
+    first_spread = open_book(page(0), right, Binding())
+    write_book("book.pdf", [first_spread, open_book(page(2), page(3), Binding())])
     sopa("key", "book.pdf")
     printed = pypdfium2.PdfDocument("book.key.pdf")[0].get_textpage().get_text_range()
     assert all(f"p. {folio}" in printed for folio in range(14, 18))
@@ -167,26 +158,17 @@ def test_key_proof_and_report_name_the_printed_page(sopa):
 def test_column_that_the_fold_hides_is_warned_of_and_is_no_fault_of_the_book(hidden):
     book = encoded(open_book(page(0), page(1), Binding(reach=0.05, hidden=hidden)))
     (result,) = sopaletras.check(book)
-    assert (
-        all("grid_cut_off" in sheet.warnings for sheet in result.sheets)
-        and len(result.sheets) == 2
-    )
+    assert ["grid_cut_off" in sheet.warnings for sheet in result.sheets] == [True] * 2
     assert {finding.kind for finding in result.findings} == {"doubt"}
 
 
 def test_entry_that_loses_its_start_in_the_fold_is_never_found_short_in_silence():
-    truth = make_puzzle(
-        rng(5),
-        (10, 10),
-        ["STRAWBERRY", "BLANKET", "PUMPKIN", "CHICKEN", "WINDOW", "GARDEN"],
-    )
+    hidden = ["STRAWBERRY", "BLANKET", "PUMPKIN", "CHICKEN", "WINDOW", "GARDEN"]
+    truth = make_puzzle(rng(5), (10, 10), hidden)
     right = book_page(truth, "Picnic", 15, list_at="left", letter=30)
     start = np.flatnonzero((right[400:800] < 128).any((0, 2)))[0]
-    (result,) = sopaletras.solve(
-        open_book(
-            page(0), right[:, start + 17 :], Binding(squeeze=0.1, shadows=(0.4, 0.4))
-        )
-    )
+    binding = Binding(squeeze=0.1, shadows=(0.4, 0.4))
+    (result,) = sopaletras.solve(open_book(page(0), right[:, start + 17 :], binding))
     assert "list_cut_off" in result.sheets[1].warnings
     assert len(found(result.puzzles[1]) & keys(truth.words)) >= 4
 

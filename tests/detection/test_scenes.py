@@ -57,10 +57,8 @@ def test_every_centre_lies_in_its_true_cell_and_every_word_is_found(seed, case):
     for row, centres in enumerate(puzzle.centres):
         for column, centre in enumerate(centres):
             if centre:
-                assert (
-                    np.linalg.norm(scene.centres - centre, axis=2).argmin()
-                    == row * len(centres) + column
-                )
+                nearest = np.linalg.norm(scene.centres - centre, axis=2).argmin()
+                assert nearest == row * len(centres) + column
     assert found(puzzle) == keys(scene.truth.words)
 
 
@@ -154,10 +152,8 @@ def test_row_and_column_labels_are_not_cells():
     labelled = Truth(
         (".ABCDEFGHI", *(f"{at}{row}" for at, row in enumerate(truth.rows, 1))), {}
     )
-    assert (
-        solve_one(typeset(labelled, Style(rules="none")).pixels, ["X"]).grid
-        == truth.rows
-    )
+    unruled = typeset(labelled, Style(rules="none")).pixels
+    assert solve_one(unruled, ["X"]).grid == truth.rows
 
 
 def test_covered_letters_keep_their_cells_and_their_words():
@@ -165,10 +161,8 @@ def test_covered_letters_keep_their_cells_and_their_words():
     covered = np.zeros((10, 10), bool)
     for place in truth.words.values():
         covered[place.cells[3][0] - 1, place.cells[3][1] - 1] = True
-    puzzle = solve_one(
-        blot(typeset(truth, Style()), covered, Style(), rng()).pixels,
-        truth.words,
-    )
+    blotted = blot(typeset(truth, Style()), covered, Style(), rng())
+    puzzle = solve_one(blotted.pixels, truth.words)
     assert puzzle.grid == truth.rows
     assert set(puzzle.unsure) == {place.cells[3] for place in truth.words.values()}
 
@@ -176,11 +170,8 @@ def test_covered_letters_keep_their_cells_and_their_words():
 def test_region_picks_one_grid_and_keeps_page_coordinates():
     (_, left), (truth, right) = page(0, list_at="none"), page(1, list_at="none")
     width, height = left.pixels.shape[1::-1]
-    puzzle = solve_one(
-        np.hstack([left.pixels, right.pixels]),
-        truth.words,
-        region=(width, 0, width, height),
-    )
+    both = np.hstack([left.pixels, right.pixels])
+    puzzle = solve_one(both, truth.words, region=(width, 0, width, height))
     assert puzzle.grid == truth.rows
     assert np.abs(np.array(puzzle.centres) - right.centres - (width, 0)).max() < 4
 
@@ -193,18 +184,14 @@ def test_grid_cut_by_the_frame_says_which_edge(side):
         sheet.pixels[:, :x] if side == "right" else sheet.pixels[:y], truth.words
     )
     assert f"{side} edge is cut off" in result.message
-    assert (result.warnings, result.frames[0].warning) == (
-        ("grid_cut_off",),
-        "grid_cut_off",
-    )
+    assert result.warnings == ("grid_cut_off",)
+    assert result.frames[0].warning == "grid_cut_off"
 
 
 def test_tightly_cropped_grid_is_not_called_cut_off():
     truth, sheet = page(rules="none")
-    (left, top), (right, bottom) = (
-        (sheet.centres[0, 0] - 15).astype(int),
-        (sheet.centres[-1, -1] + 15).astype(int),
-    )
+    left, top = (sheet.centres[0, 0] - 15).astype(int)
+    right, bottom = (sheet.centres[-1, -1] + 15).astype(int)
     (result,) = sopaletras.solve(sheet.pixels[top:bottom, left:right], truth.words)
     assert (result.status, result.message) == ("solved", None)
 
@@ -212,11 +199,8 @@ def test_tightly_cropped_grid_is_not_called_cut_off():
 def test_blurred_grid_is_refused_with_advice():
     scene = make_scene(1, "blur", 0.4)
     (result,) = sopaletras.solve(scene.pixels, scene.truth.words)
-    assert (result.status, result.puzzles, result.warnings) == (
-        "no_puzzle",
-        (),
-        ("too_blurred",),
-    )
+    assert (result.status, result.puzzles) == ("no_puzzle", ())
+    assert result.warnings == ("too_blurred",)
     assert "blurred" in result.message
 
 

@@ -37,10 +37,8 @@ FILES = {
 
 @pytest.mark.parametrize("kind", FILES)
 def test_picture_format_is_read_and_marked(kind, tmp_path):
-    assert (
-        solve_one(FILES[kind](), TRUTH.words, out=tmp_path / "out.png").grid
-        == TRUTH.rows
-    )
+    puzzle = solve_one(FILES[kind](), TRUTH.words, out=tmp_path / "out.png")
+    assert puzzle.grid == TRUTH.rows
     assert Image.open(tmp_path / "out.png").size == GREY.size
 
 
@@ -75,16 +73,11 @@ def test_huge_photo_is_read_small_and_reported_at_full_size():
 
 
 def test_output_keeps_the_colour_profile_and_drops_gps(tmp_path):
-    exif, profile = (
-        Image.Exif(),
-        ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(),
-    )
+    exif = Image.Exif()
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     exif[0x8825] = {1: "N", 2: (40.0, 25.0, 0.0)}
-    solve_one(
-        encoded(SHEET.pixels, "JPEG", exif=exif, icc_profile=profile),
-        TRUTH.words,
-        out=tmp_path / "out.jpg",
-    )
+    tagged = encoded(SHEET.pixels, "JPEG", exif=exif, icc_profile=profile)
+    solve_one(tagged, TRUTH.words, out=tmp_path / "out.jpg")
     output = Image.open(tmp_path / "out.jpg")
     assert output.info["icc_profile"] == profile
     assert not output.getexif()
@@ -92,11 +85,8 @@ def test_output_keeps_the_colour_profile_and_drops_gps(tmp_path):
 
 def test_picture_past_the_limit_is_refused_from_its_header():
     def chunk(body):
-        return (
-            struct.pack(">I", len(body) - 4)
-            + body
-            + struct.pack(">I", zlib.crc32(body))
-        )
+        checksum = struct.pack(">I", zlib.crc32(body))
+        return struct.pack(">I", len(body) - 4) + body + checksum
 
     header = chunk(b"IHDR" + struct.pack(">IIBBBBB", 20_000, 20_000, 8, 0, 0, 0, 0))
     (result,) = sopaletras.solve(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
@@ -106,10 +96,8 @@ def test_picture_past_the_limit_is_refused_from_its_header():
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 4000), (4000, 3), (40, 40)])
 def test_degenerate_picture_has_no_puzzle(shape):
-    assert (
-        sopaletras.solve(rng().integers(0, 256, shape, np.uint8))[0].status
-        == "no_puzzle"
-    )
+    noise = rng().integers(0, 256, shape, np.uint8)
+    assert sopaletras.solve(noise)[0].status == "no_puzzle"
 
 
 @pytest.mark.parametrize("name", ["photo.jpg", "heart.png", "book.pdf", "example.txt"])
@@ -120,11 +108,7 @@ def test_damaged_copy_of_a_sample_gives_a_record(name, tmp_path):
         data[
             random.integers(len(data) if attempt % 2 else min(len(data), 600), size=6)
         ] = random.integers(256, size=6)
-        results = sopaletras.solve(
-            data[: len(data) // 2 if attempt == 3 else None].tobytes(),
-            ["WEB"],
-            out=tmp_path,
-            pages="1",
-        )
+        damaged = data[: len(data) // 2 if attempt == 3 else None].tobytes()
+        results = sopaletras.solve(damaged, ["WEB"], out=tmp_path, pages="1")
         assert len(results) == 1
         assert "fault in sopaletras" not in (results[0].message or "")

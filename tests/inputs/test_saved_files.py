@@ -51,10 +51,8 @@ def test_line_break_in_a_cell_is_a_space_and_a_control_character_is_named(sopa):
     Path("words.csv").write_text('No,Word\n1,"ice\ncream"\n2,WEB')
     assert listed(sopa, "words.csv") == ["ice cream", "WEB"]
     Path("words.csv").write_text("No,Word\n1,WEB\n2,\x1b[31mSCADA")
-    assert (
-        "Line 3 holds a control"
-        in sopa("solve", SAMPLES / "example.txt", "--words-file", "words.csv").err
-    )
+    refusal = sopa("solve", SAMPLES / "example.txt", "--words-file", "words.csv")
+    assert "Line 3 holds a control" in refusal.err
 
 
 def test_list_is_read_from_word_excel_and_rich_text(sopa):
@@ -121,10 +119,8 @@ def test_fax_keeps_its_shape_as_a_pdf(tmp_path):
 
 def test_older_encryption_takes_an_accented_password(tmp_path):
     with pikepdf.open(write_book(tmp_path / "open.pdf", [SHEET.pixels])) as pdf:
-        pdf.save(
-            tmp_path / "locked.pdf",
-            encryption=pikepdf.Encryption(user="año", owner="otra", R=4),
-        )
+        encryption = pikepdf.Encryption(user="año", owner="otra", R=4)
+        pdf.save(tmp_path / "locked.pdf", encryption=encryption)
     (result,) = sopaletras.solve(
         tmp_path / "locked.pdf", TRUTH.words, password="año", out=tmp_path / "out.pdf"
     )
@@ -136,12 +132,8 @@ def test_list_in_form_fields_with_no_appearance_is_read(tmp_path):
         page(list_at="none")[1].pixels, ((0, 150), (0, 0), (0, 0)), constant_values=255
     )
     with pikepdf.open(write_book(tmp_path / "plain.pdf", [pixels])) as pdf:
-        field = {
-            "Subtype": pikepdf.Name.Widget,
-            "FT": pikepdf.Name.Tx,
-            "DA": "/Helv 14 Tf 0 g",
-            "F": 4,
-        }
+        field = {"Subtype": pikepdf.Name.Widget, "FT": pikepdf.Name.Tx}
+        field |= {"DA": "/Helv 14 Tf 0 g", "F": 4}
         fields = [
             pdf.make_indirect(
                 pikepdf.Dictionary(
@@ -153,10 +145,8 @@ def test_list_in_form_fields_with_no_appearance_is_read(tmp_path):
             )
             for at, word in enumerate(TRUTH.words)
         ]
-        pdf.pages[0].Annots, pdf.Root.AcroForm = (
-            pikepdf.Array(fields),
-            pikepdf.Dictionary(Fields=fields),
-        )
+        pdf.pages[0].Annots = pikepdf.Array(fields)
+        pdf.Root.AcroForm = pikepdf.Dictionary(Fields=fields)
         pdf.save(form := io.BytesIO())
     assert found(solve_one(form.getvalue())) == keys(TRUTH.words)
 
@@ -169,20 +159,16 @@ def test_scan_that_cannot_be_decoded_is_an_error_and_a_blank_one_is_not(tmp_path
             bytes(3000), filter=pikepdf.Name.DCTDecode
         )
         pdf.save(tmp_path / "b.pdf")
-    assert [result.status for result in sopaletras.solve(tmp_path / "b.pdf")] == [
-        "error",
-        "no_puzzle",
-    ]
+    statuses = [result.status for result in sopaletras.solve(tmp_path / "b.pdf")]
+    assert statuses == ["error", "no_puzzle"]
 
 
 def test_notes_in_a_folder_are_passed_over_with_a_notice(sopa):
     Path("notes.txt").write_text("Scan the rest on Monday.\nAsk about page 4.")
     Path("a.txt").write_bytes((SAMPLES / "example.txt").read_bytes())
     outcome = sopa("solve", ".")
-    assert (outcome.code, "notes.txt: This text holds no puzzle" in outcome.err) == (
-        0,
-        True,
-    )
+    assert outcome.code == 0
+    assert "notes.txt: This text holds no puzzle" in outcome.err
     assert sopa("solve", "notes.txt").code == 2
 
 
@@ -229,10 +215,8 @@ def test_column_of_points_is_no_words(sopa):
 
 def test_pdf_with_only_an_owners_password_opens(tmp_path):
     with pikepdf.open(SAMPLES / "book.pdf") as pdf:
-        pdf.save(
-            tmp_path / "owned.pdf",
-            encryption=pikepdf.Encryption(owner="secret", user=""),
-        )
+        encryption = pikepdf.Encryption(owner="secret", user="")
+        pdf.save(tmp_path / "owned.pdf", encryption=encryption)
     (result,) = sopaletras.solve(
         tmp_path / "owned.pdf", pages="1", out=tmp_path / "out.pdf"
     )

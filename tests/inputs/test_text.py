@@ -79,20 +79,13 @@ def test_ambiguous_end_of_grid_asks_for_the_size():
 
 
 def test_number_search_keeps_its_first_row():
-    assert parsed(b"1234\n5678\n9012\n\n123,567") == (
-        ("1234", "5678", "9012"),
-        ("123", "567"),
-    )
+    rows, words = parsed(b"1234\n5678\n9012\n\n123,567")
+    assert (rows, words) == (("1234", "5678", "9012"), ("123", "567"))
 
 
 def test_word_file_keeps_entries_of_several_words():
-    assert split_words(
-        decode_lines('# mine\n"ice cream"; T-shirt\n- año\n'.encode("cp1252"))
-    ) == [
-        "ice cream",
-        "T-shirt",
-        "año",
-    ]
+    saved = '# mine\n"ice cream"; T-shirt\n- año\n'.encode("cp1252")
+    assert split_words(decode_lines(saved)) == ["ice cream", "T-shirt", "año"]
 
 
 def test_words_parted_only_by_spaces_are_each_found():
@@ -113,10 +106,8 @@ def test_size_past_the_limit_is_refused():
     )
 )
 def test_written_puzzle_reads_back(rows):
-    assert parsed(format_puzzle(tuple(rows), ["ICE CREAM", "AB"]).encode()) == (
-        tuple(rows),
-        ("ICE CREAM", "AB"),
-    )
+    written = format_puzzle(tuple(rows), ["ICE CREAM", "AB"]).encode()
+    assert parsed(written) == (tuple(rows), ("ICE CREAM", "AB"))
 
 
 @given(
@@ -138,12 +129,8 @@ def test_any_text_gives_a_rectangle_or_a_plain_error(data):
     "rule", ["-----", "=========", " ═════════", "+-+-+-+-+-+", "*****"]
 )
 def test_ruled_lines_round_the_rows_are_no_rows(rule):
-    assert parsed(
-        f"BIRDS\n{rule}\n{spaced(' ')}\n{rule}\nFind these words: {', '.join(WORDS)}".encode()
-    ) == (
-        ROWS,
-        WORDS,
-    )
+    ruled = f"BIRDS\n{rule}\n{spaced(' ')}\n{rule}\nFind these words: "
+    assert parsed((ruled + ", ".join(WORDS)).encode()) == (ROWS, WORDS)
 
 
 def test_generators_instructions_and_answer_key_are_no_words():
@@ -187,11 +174,9 @@ def test_bad_row_is_never_taken_for_a_title_or_a_word(text, line):
 )
 def test_entry_is_told_from_its_note_on_either_side(entries):
     words = solve_one(f"3 5\nNUBEQ\nZSOLJ\nLUNAK\n\n{entries}".encode()).words
-    assert [(word.word, word.note, word.found) for word in words] == [
-        ("nube", "cloud", True),
-        ("sol", "sun", True),
-        ("luna", "moon", True),
-    ]
+    notes = [(word.word, word.note) for word in words]
+    assert notes == [("nube", "cloud"), ("sol", "sun"), ("luna", "moon")]
+    assert all(word.found for word in words)
 
 
 def test_entry_with_a_slash_stays_whole_where_the_grid_holds_it_so():
@@ -203,10 +188,8 @@ def test_entry_with_a_slash_stays_whole_where_the_grid_holds_it_so():
 @pytest.mark.parametrize("words", ["SOL:", "SOL:,LUNA", "Astros:\nSOL:\nLUNA"])
 def test_word_typed_with_a_colon_is_not_lost(words):
     puzzle = solve_rows(["ZSOLJ", "LUNAK"], words)
-    assert (puzzle.words[0].word, all(word.found for word in puzzle.words)) == (
-        "SOL",
-        True,
-    )
+    assert puzzle.words[0].word == "SOL"
+    assert all(word.found for word in puzzle.words)
 
 
 def test_cells_of_several_letters_are_written_and_read_back():

@@ -49,10 +49,8 @@ def test_hidden_word_text_is_left_out():
     [r"{\deleted\revauthdel1 OLD\par}", r"\deleted OLD\par\deleted0 ", r"{\v OLD\par}"],
 )
 def test_deleted_rtf_text_is_left_out(gone):
-    assert words(rf"{{\rtf1\viewkind4 CAT\par {gone}DOG\par}}".encode()) == [
-        "CAT",
-        "DOG",
-    ]
+    saved = rf"{{\rtf1\viewkind4 CAT\par {gone}DOG\par}}".encode()
+    assert words(saved) == ["CAT", "DOG"]
 
 
 @pytest.mark.parametrize(

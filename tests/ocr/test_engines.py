@@ -29,22 +29,16 @@ def foreign_page(alphabet):
 
 
 def test_all_the_shipped_models_come_to_under_fifteen_megabytes():
-    files = [
-        path
-        for suffix in ("onnx", "npy")
-        for path in Path(sopaletras.__file__).parent.rglob(f"*.{suffix}")
-    ]
+    package = Path(sopaletras.__file__).parent
+    files = [*package.rglob("*.onnx"), *package.rglob("*.npy")]
     assert {network.path for network in NETWORKS} < set(files)
     assert sum(path.stat().st_size for path in files) < 15_000_000
 
 
 @pytest.mark.parametrize("network", NETWORKS, ids=lambda network: network.path.stem)
 def test_manifest_is_that_of_the_weights_beside_it(network):
-    assert (
-        hashlib.sha256(network.path.read_bytes())
-        .hexdigest()
-        .startswith(network.manifest["version"])
-    )
+    digest = hashlib.sha256(network.path.read_bytes()).hexdigest()
+    assert digest.startswith(network.manifest["version"])
 
 
 def test_look_alike_cells_settle_a_doubtful_one():

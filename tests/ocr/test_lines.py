@@ -85,13 +85,8 @@ def test_close_lines_follow_the_curl_and_lend_each_other_no_accents():
             (60, 50 + 21 * at), " | ".join(words), "black", font_of(FONTS[0], 15), "ls"
         )
     y, x = np.mgrid[:160, :WIDTH].astype(np.float32)
-    curled = cv2.remap(
-        np.asarray(panel),
-        x,
-        y - 45 * np.sin(x * np.float32(np.pi / WIDTH)),
-        1,
-        borderMode=1,
-    )
+    bent = y - 45 * np.sin(x * np.float32(np.pi / WIDTH))
+    curled = cv2.remap(np.asarray(panel), x, bent, 1, borderMode=1)
     assert listed(curled) == sorted(capitals)
 
 

@@ -68,11 +68,8 @@ def test_other_table_is_no_puzzle(name, light):
     draw = ImageDraw.Draw(picture)
     for r, row in enumerate(TABLES[name], 1):
         for c, text in enumerate(row, 1):
-            draw.rectangle(
-                [50 * c - 25, 50 * r - 25, 50 * c + 25, 50 * r + 25],
-                0 if text == "#" else None,
-                0,
-            )
+            square = [50 * c - 25, 50 * r - 25, 50 * c + 25, 50 * r + 25]
+            draw.rectangle(square, 0 if text == "#" else None, 0)
             draw.text((50 * c, 50 * r), text, 0, font_of(FONTS[0], 18), "mm")
     assert status(255 - np.asarray(picture) if light else picture) == "no_puzzle"
 
@@ -91,8 +88,6 @@ def test_text_is_no_puzzle(font, lines):
 
 def test_noise_and_halftone_dots_are_no_puzzle():
     y, x = np.mgrid[:700, :700]
-    assert (
-        status(np.uint8(255) * ((x % 12 - 6) ** 2 + (y % 12 - 6) ** 2 > 12))
-        == "no_puzzle"
-    )
+    dots = np.uint8(255) * ((x % 12 - 6) ** 2 + (y % 12 - 6) ** 2 > 12)
+    assert status(dots) == "no_puzzle"
     assert status(rng().integers(0, 256, (700, 700), np.uint8)) == "no_puzzle"

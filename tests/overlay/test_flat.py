@@ -52,11 +52,10 @@ def test_desk_and_shadow_are_gone():
     flat = unmarked(photo())
     sides = (flat[:8], flat[-8:], flat[:, :8], flat[:, -8:])
     assert min(side.min() for side in sides) > 220
-    papers = [
-        np.percentile(own, 70)
-        for row in np.array_split(flat, 6)
-        for own in np.array_split(row, 6, 1)
-    ]
+    parts = (
+        own for row in np.array_split(flat, 6) for own in np.array_split(row, 6, 1)
+    )
+    papers = [np.percentile(own, 70) for own in parts]
     assert min(papers) > 245
     assert np.percentile(flat, 1) < 50
 
@@ -111,10 +110,8 @@ def test_open_book_gives_each_page():
 
 def test_facing_page_with_only_the_list_is_given_too(tmp_path):
     grid = book_page(TRUTH, "Harbour", 14, list_at="none")
-    words, listed = (
-        np.array(draw_list(TRUTH.words, Style(letter=38), 700)),
-        np.full_like(grid, 255),
-    )
+    words = np.array(draw_list(TRUTH.words, Style(letter=38), 700))
+    listed = np.full_like(grid, 255)
     listed[300 : 300 + len(words), 250 : 250 + words.shape[1]] = words
     out = io.BytesIO()
     (result,) = sopaletras.solve(

@@ -51,9 +51,7 @@ def test_page_of_a_pdf_grows_at_its_foot(turn):
     sopaletras.solve(
         file.getvalue(), TRUTH.words, out=(out := io.BytesIO()), numbers=True
     )
-    before, after = (
-        np.asarray(pypdfium2.PdfDocument(own.getvalue())[0].render().to_pil(), int)
-        for own in (file, out)
-    )
+    pages = (pypdfium2.PdfDocument(own.getvalue())[0] for own in (file, out))
+    before, after = (np.asarray(own.render().to_pil(), int) for own in pages)
     assert after.shape[1] == before.shape[1]
     assert (np.ptp(after[len(before) :], axis=2) > 30).mean() > 0.05

@@ -30,10 +30,8 @@ def marked(tmp_path, words=TRUTH.words, **options):
 
 def tinted_cells(pixels):
     tinted = np.ptp(pixels, axis=2) > 12
-    cells = {
-        (r + 1, c + 1): SHEET.centres[r, c].astype(int)
-        for r, c in np.ndindex(SHEET.centres.shape[:2])
-    }
+    places = np.ndindex(SHEET.centres.shape[:2])
+    cells = {(r + 1, c + 1): SHEET.centres[r, c].astype(int) for r, c in places}
     return {
         cell
         for cell, (x, y) in cells.items()
@@ -118,10 +116,8 @@ def test_wildcard_gets_its_letter_written_in(tmp_path, suffix):
 
 
 def test_parallel_words_that_one_word_crosses_get_different_colours():
-    words = [
-        Word("", Place((1, 1), "down", 6)),
-        *(Word("", Place((n, 1), "right", 5)) for n in range(1, 7)),
-    ]
+    across = (Word("", Place((n, 1), "right", 5)) for n in range(1, 7))
+    words = [Word("", Place((1, 1), "down", 6)), *across]
     assert len(set(choose_colours(words))) >= 6
 
 
@@ -189,20 +185,12 @@ def test_marks_show_over_a_grid_that_is_an_annotation(tmp_path):
         stamp = sheet.as_form_xobject()
         stamp.write(b"q 1 g 0 0 595 842 re f Q " + stamp.read_bytes())
         sheet.obj.Contents = pdf.make_stream(b"")
-        annotation = {
-            "/Subtype": pikepdf.Name.Stamp,
-            "/Rect": sheet.mediabox,
-            "/AP": {"/N": stamp},
-            "/F": 4,
-        }
+        annotation = {"/Subtype": pikepdf.Name.Stamp, "/Rect": sheet.mediabox}
+        annotation |= {"/AP": {"/N": stamp}, "/F": 4}
         sheet.obj.Annots = [pdf.make_indirect(pikepdf.Dictionary(annotation))]
         pdf.save(tmp_path / "stamp.pdf")
-    assert (
-        sopaletras.solve(tmp_path / "stamp.pdf", out=tmp_path / "out.pdf")[0].status
-        == "solved"
-    )
-    pixels = np.asarray(
-        pypdfium2.PdfDocument(tmp_path / "out.pdf")[0].render().to_pil().convert("RGB"),
-        int,
-    )
+    (result,) = sopaletras.solve(tmp_path / "stamp.pdf", out=tmp_path / "out.pdf")
+    assert result.status == "solved"
+    rendered = pypdfium2.PdfDocument(tmp_path / "out.pdf")[0].render().to_pil()
+    pixels = np.asarray(rendered.convert("RGB"), int)
     assert (np.ptp(pixels, axis=2) > 30).sum() > 1000

@@ -33,14 +33,8 @@ def in_a_field():
         look = page.as_form_xobject()
         look.write(b"1 g 0 0 595 842 re f 0 g " + look.read_bytes())
         page.Contents = pdf.make_stream(b"")
-        field = Dictionary(
-            Type=Name.Annot,
-            Subtype=Name.Widget,
-            FT=Name.Tx,
-            T="puzzle",
-            F=4,
-            Rect=[0, 0, 595, 842],
-        )
+        field = Dictionary(Type=Name.Annot, Subtype=Name.Widget, FT=Name.Tx, T="puzzle")
+        field.F, field.Rect = 4, [0, 0, 595, 842]
         field.AP = Dictionary(N=look)
         page.Annots = Array([pdf.make_indirect(field)])
         pdf.Root.AcroForm = Dictionary(Fields=Array(page.Annots))
@@ -103,9 +97,7 @@ def test_key_has_the_books_trimmed_size(append):
     out = io.BytesIO()
     sopaletras.key(book, out=out, paper="book", append=append)
     with pikepdf.open(out) as pdf:
-        trim, media = (
-            pikepdf.Rectangle(box)
-            for box in (pdf.pages[-1].trimbox, pdf.pages[-1].mediabox)
-        )
+        trim = pikepdf.Rectangle(pdf.pages[-1].trimbox)
+        media = pikepdf.Rectangle(pdf.pages[-1].mediabox)
     assert (trim.width, trim.height) == pytest.approx((555 * 0.75, 782 * 0.75))
     assert media.width == pytest.approx((595 if append else 555) * 0.75)

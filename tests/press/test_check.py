@@ -75,19 +75,10 @@ def book(tmp_path_factory):
     """Page 3 lists a word that it lacks, page 4 repeats page 1, and page 5 has no
     solution.
     """
-    lacking = typeset(
-        page(2)[0],
-        Style(letter=22, furniture=False),
-        [*page(2)[0].words, "ZEPPELIN"],
-    ).pixels
-    pages = [
-        page(0)[1].pixels,
-        page(1)[1].pixels,
-        lacking,
-        page(0)[1].pixels,
-        page(3)[1].pixels,
-        solutions(0, 1, 2, 0),
-    ]
+    listed = [*page(2)[0].words, "ZEPPELIN"]
+    lacking = typeset(page(2)[0], Style(letter=22, furniture=False), listed).pixels
+    repeated, second, last_puzzle = (page(seed)[1].pixels for seed in (0, 1, 3))
+    pages = [repeated, second, lacking, repeated, last_puzzle, solutions(0, 1, 2, 0)]
     return write_book(tmp_path_factory.mktemp("book") / "book.pdf", pages)
 
 
@@ -103,34 +94,19 @@ def test_book_is_checked_as_sentences_csv_and_annotations_gravest_first(sopa, bo
         # These solutions bear no marks.
         *[("doubt", str(number), "6") for number in (1, 2, 3, 4)],
     ]
-    assert (
-        outcome.code,
-        ": ZEPPELIN is listed, and is not in the grid." in outcome.out,
-    ) == (1, True)
+    assert outcome.code == 1
+    assert ": ZEPPELIN is listed, and is not in the grid." in outcome.out
     with pikepdf.open("notes.pdf") as pdf:
-        assert [len(each.get("/Annots", [])) for each in pdf.pages] == [
-            1,
-            1,
-            2,
-            2,
-            1,
-            0,
-        ]
+        note_counts = [len(each.get("/Annots", [])) for each in pdf.pages]
+        assert note_counts == [1, 1, 2, 2, 1, 0]
         assert "ZEPPELIN" in str(pdf.pages[2].Annots[0].Contents)
 
 
 def test_page_of_solutions_is_no_puzzle_and_not_one_to_check(sopa, book):
     outcome = sopa("solve", book, "--json", "--format", "none")
     last = outcome.records[-1]
-    assert (
-        last["status"],
-        last["puzzles"],
-        [each["pages"] for each in last["solutions"]],
-    ) == (
-        "no_puzzle",
-        [],
-        [[1, 4], [2], [3], [1, 4]],
-    )
+    assert (last["status"], last["puzzles"]) == ("no_puzzle", [])
+    assert [each["pages"] for each in last["solutions"]] == [[1, 4], [2], [3], [1, 4]]
     assert "With no puzzle: 1. To check by eye: 1." in outcome.err
 
 

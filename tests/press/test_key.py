@@ -22,10 +22,8 @@ def test_key_is_read_back_as_the_same_grids(tmp_path, style):
         [as_file(truth) for truth in truths], out=tmp_path / "key.pdf", style=style
     )
     sheets = sopaletras.solve(tmp_path / "key.pdf")
-    assert [[puzzle.grid for puzzle in sheet.puzzles] for sheet in sheets] == [
-        [truth.rows for truth in truths[:4]],
-        [truths[4].rows],
-    ]
+    grids = [[puzzle.grid for puzzle in sheet.puzzles] for sheet in sheets]
+    assert grids == [[truth.rows for truth in truths[:4]], [truths[4].rows]]
 
 
 def test_key_lies_beside_its_book_with_each_title_and_page(sopa, tmp_path):
@@ -39,18 +37,11 @@ def test_key_lies_beside_its_book_with_each_title_and_page(sopa, tmp_path):
 
 
 def test_answers_style_has_no_filler_and_names_what_was_not_found(tmp_path):
-    sopaletras.key(
-        [["ΦΩΣZ", "QЖWK"]],
-        words="φως,<b>GATO",
-        out=tmp_path / "key.pdf",
-        style="answers",
-    )
+    options = {"words": "φως,<b>GATO", "style": "answers"}
+    sopaletras.key([["ΦΩΣZ", "QЖWK"]], out=tmp_path / "key.pdf", **options)
     (text,) = text_of(tmp_path / "key.pdf")
-    assert (
-        "ΦΩΣ" in text.replace(" ", "")
-        and "Ж" not in text
-        and "Not found: <b>GATO." in text
-    )
+    assert "ΦΩΣ" in text.replace(" ", "") and "Ж" not in text
+    assert "Not found: <b>GATO." in text
 
 
 def test_run_with_no_puzzle_writes_no_key(tmp_path):

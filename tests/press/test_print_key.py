@@ -38,11 +38,8 @@ def test_key_in_black_can_go_to_press(tmp_path, paper, size):
     with pikepdf.open(path) as pdf:
         assert min(float(own[1]) for own in operands(pdf, "Tf")) >= 7
         assert min(float(own[0]) for own in operands(pdf, "w")) >= 0.75
-        assert operands(pdf, "G") and not [
-            each
-            for name in ("rg", "RG", "k", "K", "gs")
-            for each in operands(pdf, name)
-        ]
+        assert operands(pdf, "G")
+        assert not any(operands(pdf, name) for name in ("rg", "RG", "k", "K", "gs"))
         fonts = [font for page in pdf.pages for font in page.Resources.Font.values()]
         assert all("/FontFile2" in font.FontDescriptor for font in fonts)
     right_hand, left_hand = pages = list(pypdfium2.PdfDocument(path))
@@ -58,19 +55,8 @@ def test_key_in_black_can_go_to_press(tmp_path, paper, size):
 def test_type_that_is_too_small_is_warned_of(sopa, tmp_path):
     for at, data in enumerate(PUZZLES[:2]):
         (tmp_path / f"{at}.txt").write_bytes(data)
-    call = (
-        "key",
-        "0.txt",
-        "1.txt",
-        "--paper",
-        "4x6",
-        "--per-page",
-        9,
-        "--style",
-        "bw",
-        "--out",
-        "key.pdf",
-    )
+    layout = ("--paper", "4x6", "--per-page", 9, "--style", "bw")
+    call = ("key", "0.txt", "1.txt", *layout, "--out", "key.pdf")
     assert "fewer puzzles a sheet" in sopa(*call).err
 
 

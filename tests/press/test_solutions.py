@@ -54,16 +54,11 @@ def write_book(path, fault=None):
         for number, truth in enumerate(TRUTHS, 1):
             own = fault if number == 2 or fault in BARE else None
             cells = np.array([list(row) for row in truth.rows])
-            places = [
-                place
-                for word, place in truth.words.items()
-                if (own, word) != ("unmarked", WORD)
-            ]
+            left_out = WORD if own == "unmarked" else None
+            places = [place for word, place in truth.words.items() if word != left_out]
             if own == "shifted":
-                places = [
-                    shifted(place) if place == truth.words[MOVABLE] else place
-                    for place in places
-                ]
+                moved = truth.words[MOVABLE]
+                places = [shifted(own) if own == moved else own for own in places]
             if own == "letter":
                 cells[0, 0] = "X" if cells[0, 0] != "X" else "H"
             if own in BARE:
@@ -72,27 +67,17 @@ def write_book(path, fault=None):
                     [x if (r, c) in used else BARE[own] for c, x in enumerate(row, 1)]
                     for r, row in enumerate(cells, 1)
                 ]
-            add_solution(
-                pdf,
-                cells,
-                places * (own not in BARE),
-                f"Solution {captions[number - 1]}",
-            )
+            caption = f"Solution {captions[number - 1]}"
+            add_solution(pdf, cells, places * (own not in BARE), caption)
         pdf.save(path)
     return path
 
 
 def about_solutions(path):
-    findings = [
-        (result.page, each)
-        for result in sopaletras.check(path, jobs=1)
-        for each in result.findings
-    ]
-    return [
-        (page, each)
-        for page, each in findings
-        if each.kind in ("wrong_solution", "no_solution", "doubt")
-    ]
+    results = sopaletras.check(path, jobs=1)
+    findings = [(result.page, each) for result in results for each in result.findings]
+    kinds = ("wrong_solution", "no_solution", "doubt")
+    return [(page, each) for page, each in findings if each.kind in kinds]
 
 
 @pytest.mark.parametrize("fault", [None, *BARE])
@@ -112,12 +97,8 @@ def test_sound_solutions_give_no_finding(tmp_path, fault):
 def test_each_fault_of_a_solution_is_named_with_its_title(tmp_path, fault, cause):
     (page, finding), *others = about_solutions(write_book(tmp_path / "book.pdf", fault))
     assert [page for page, _ in others] == [3] * (fault == "caption")
-    assert (page, finding.kind, finding.other_page, finding.title) == (
-        2,
-        "wrong_solution",
-        5,
-        "Puzzle 2",
-    )
+    assert (page, finding.kind) == (2, "wrong_solution")
+    assert (finding.other_page, finding.title) == (5, "Puzzle 2")
     assert cause in finding.message
 
 
@@ -131,23 +112,12 @@ def test_scanned_page_keeps_a_folio_of_one_figure(tmp_path):
 
 def test_report_counts_kinds_cites_the_folio_and_leaves_out_what_was_accepted(sopa):
     write_book("book.pdf", "unmarked")
-    call = (
-        "check",
-        "book.pdf",
-        "--kinds",
-        "wrong_solution",
-        "--accepted",
-        "seen.csv",
-        "--jobs",
-        1,
-    )
+    flags = ("--kinds", "wrong_solution", "--accepted", "seen.csv", "--jobs", 1)
+    call = ("check", "book.pdf", *flags)
     first = sopa(*call, "--accept", "--report", "findings.csv")
     assert "wrong_solution" in first.out.splitlines()[0]
     (row,) = csv.DictReader(Path("findings.csv").read_text("utf-8-sig").splitlines())
-    assert (row["folio"], row["title"], row["direction"]) == (
-        "12",
-        "Puzzle 2",
-        TRUTHS[1].words[WORD].direction,
-    )
+    assert (row["folio"], row["title"]) == ("12", "Puzzle 2")
+    assert row["direction"] == TRUTHS[1].words[WORD].direction
     second = sopa(*call)
     assert (first.code, second.code, WORD in second.out) == (1, 0, False)

@@ -6,28 +6,13 @@ from tests.support import SAMPLES
 
 def test_report_has_a_row_a_word_and_runs_no_formula(sopa):
     Path("=1+1.txt").write_bytes((SAMPLES / "example.txt").read_bytes())
-    sopa(
-        "solve",
-        "=1+1.txt",
-        "missing.png",
-        "--words",
-        "WEB,=SUM(A1),@año,007",
-        "--report",
-        "report.csv",
-    )
+    flags = ("--words", "WEB,=SUM(A1),@año,007", "--report", "report.csv")
+    sopa("solve", "=1+1.txt", "missing.png", *flags)
     assert Path("report.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     rows = list(csv.DictReader(Path("report.csv").read_text("utf-8-sig").splitlines()))
     assert [row["word"] for row in rows] == ["WEB", "'=SUM(A1)", "'@año", "'007", ""]
-    assert [
-        rows[0][name]
-        for name in ("source", "found", "start_row", "start_column", "direction")
-    ] == [
-        "'=1+1.txt",
-        "yes",
-        "5",
-        "9",
-        "down",
-    ]
+    columns = ("source", "found", "start_row", "start_column", "direction")
+    assert [rows[0][name] for name in columns] == ["'=1+1.txt", "yes", "5", "9", "down"]
     assert (rows[-1]["status"], rows[-1]["message"]) == ("error", "No such file.")
 
 

@@ -37,13 +37,8 @@ def solved(rows, texts):
 def chosen(*texts):
     """The entries that these lines give, in a column with some plain ones."""
     lines = column([*OTHERS[:2], *texts, *OTHERS[2:]])
-    words = read_list(
-        Evidence(Board(LetterGrid(ROWS, flat=Flat(50, 50, 500, 500)))),
-        [],
-        lines,
-        "auto",
-        (600, 1100),
-    )
+    evidence = Evidence(Board(LetterGrid(ROWS, flat=Flat(50, 50, 500, 500))))
+    words = read_list(evidence, [], lines, "auto", (600, 1100))
     return [entry.text for entry in words.entries if entry.text not in OTHERS]
 
 
@@ -166,21 +161,16 @@ def test_number_in_an_entry_matches_cells_that_read_as_letters_in_a_picture_alon
     pictured = LetterGrid(
         ROWS, probabilities=np.ones((12, 12, 1), np.float32), alphabet="A"
     )
-    assert [Board(grid).key("Apolo 11") for grid in (pictured, LetterGrid(ROWS))] == [
-        "APOLOII",
-        "APOLO11",
-    ]
+    assert Board(pictured).key("Apolo 11") == "APOLOII"
+    assert Board(LetterGrid(ROWS)).key("Apolo 11") == "APOLO11"
 
 
 def test_digraph_is_told_by_half_of_it_and_by_the_pages_others():
     assert (
         _likeliest_digraphs(list(map(transcript, ["IJ", "IJ", "J", "T"]))) == ["IJ"] * 4
     )
-    assert _likeliest_digraphs(list(map(transcript, ["CH", "U", "L"]))) == [
-        "CH",
-        "QU",
-        "LL",
-    ]
+    read = list(map(transcript, ["CH", "U", "L"]))
+    assert _likeliest_digraphs(read) == ["CH", "QU", "LL"]
 
 
 @pytest.mark.parametrize(

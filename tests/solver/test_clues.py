@@ -45,10 +45,8 @@ def test_most_answers_are_right_and_a_wrong_page_is_seldom_called_solved(model, 
         text, data = sheet(form, at)
         (result,) = sopaletras.solve(data, clues=True, model=model)
         (puzzle,), due = result.puzzles, keys(text.words)
-        right += len(
-            {fold(word.word) for word in puzzle.words if word.found or word.suggestion}
-            & due
-        )
+        offered = (word for word in puzzle.words if word.found or word.suggestion)
+        right += len({fold(word.word) for word in offered} & due)
         wrong, total = wrong + len(found(puzzle) - due), total + len(due)
         silent += not result.warnings and found(puzzle) != due
         assert all(word.clue for word in puzzle.words)
@@ -63,15 +61,11 @@ def test_sentences_and_the_table_show_each_clue_with_its_answer(model, sopa):
     out = sopa(
         "solve", "sheet.png", "--clues", "--model", model, "--report", "words.csv"
     ).out
-    assert any(
-        f"{clue.rstrip('.')}" in out and word.upper() in out
-        for clue, word in zip(text.clues, text.words, strict=True)
-    )
+    pairs = zip(text.clues, text.words, strict=True)
+    assert any(clue.rstrip(".") in out and word.upper() in out for clue, word in pairs)
     assert text.clues[0][:12] in Path("words.csv").read_text("utf-8-sig")
-    assert (
-        "absent"
-        not in sopa("check", "sheet.png", "--clues", "--model", model, "--json").out
-    )
+    checked = sopa("check", "sheet.png", "--clues", "--model", model, "--json")
+    assert "absent" not in checked.out
 
 
 def test_clues_are_answered_though_some_of_their_words_bend_in_the_grid_by_chance(
@@ -126,10 +120,8 @@ def test_plain_list_of_another_puzzle_is_not_taken_for_clues(model):
     words = ["DESERT", "DOLPHIN", "LIBRARY", "SADDLE", "SILVER", "VIOLIN", "ZIPPER"]
     meanings, reading = LazyModel(model, print), reading_of(rows, words)
     for typed in (None, tuple(words)):
-        plain, with_clues = (
-            list(solve_pages("page", [reading], SolveOptions(typed, meanings=own)))
-            for own in (None, meanings)
-        )
+        both = (SolveOptions(typed, meanings=own) for own in (None, meanings))
+        plain, with_clues = (list(solve_pages("page", [reading], own)) for own in both)
         assert with_clues == plain
 
 
@@ -149,14 +141,7 @@ def test_clue_whose_answer_was_typed_too_is_not_dropped(model):
 def test_broken_model_is_one_line_and_the_run_goes_on(sopa):
     Path("broken").mkdir()
     Path("sheet.png").write_bytes(sheet("clues", 0)[1])
-    outcome = sopa(
-        "solve",
-        "sheet.png",
-        SAMPLES / "example.txt",
-        "--clues",
-        "--model",
-        "broken",
-        "--json",
-    )
+    flags = ("--clues", "--model", "broken", "--json")
+    outcome = sopa("solve", "sheet.png", SAMPLES / "example.txt", *flags)
     assert outcome.err.count("does not hold the whole language model") == 1
     assert [record["status"] for record in outcome.records] == ["no_words", "solved"]

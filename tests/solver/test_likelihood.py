@@ -19,17 +19,12 @@ def read_as(first_row, doubts, words):
     """
     rows = make_puzzle(rng(), (12, 12), 0, filler=LATIN[:26]).rows
     rows = (first_row + rows[0][len(first_row) :], *rows[1:])
-    probabilities = np.array(
-        [[[letter == other for other in LATIN] for letter in row] for row in rows],
-        np.float32,
-    )
+    are_own = [[[letter == other for other in LATIN] for letter in row] for row in rows]
+    probabilities = np.array(are_own, np.float32)
     for column, shares in doubts.items():
         probabilities[0, column] = [shares.get(letter, 0) for letter in LATIN]
-    return solve_grid(
-        LetterGrid(rows, None, probabilities, LATIN),
-        WordList(tuple(map(Entry, words))),
-        SolveOptions(),
-    )[0]
+    grid = LetterGrid(rows, None, probabilities, LATIN)
+    return solve_grid(grid, WordList(tuple(map(Entry, words))), SolveOptions())[0]
 
 
 def test_word_is_found_over_a_covered_letter_and_mends_it():
@@ -59,10 +54,8 @@ def test_word_that_is_likely_but_not_certain_is_a_suggestion():
         "SOL", {at: {letter: 0.3} for at, letter in enumerate("SOL")}, ["SOL"]
     ).words
     assert not word.found
-    assert (word.suggestion.start, 0.5 < word.suggestion.confidence < 0.9) == (
-        (1, 1),
-        True,
-    )
+    assert word.suggestion.start == (1, 1)
+    assert 0.5 < word.suggestion.confidence < 0.9
 
 
 def test_two_words_cannot_give_one_cell_two_letters():
@@ -88,23 +81,10 @@ def test_discover_takes_the_users_own_vocabulary(tmp_path):
 
 
 def test_vocabularies_hold_no_obscenities():
-    words = {
-        word
-        for vocabulary in load_vocabularies(None)
-        for word in vocabulary.frequencies
-    }
+    words = {word for own in load_vocabularies(None) for word in own.frequencies}
     assert {"perro", "garden"} <= words
-    assert not words & {
-        "fuck",
-        "fucking",
-        "shit",
-        "bitches",
-        "puta",
-        "putas",
-        "mierda",
-        "joder",
-        "coño",
-    }
+    assert words.isdisjoint({"fuck", "fucking", "shit", "bitches"})
+    assert words.isdisjoint({"puta", "putas", "mierda", "joder", "coño"})
 
 
 def test_discover_prefers_the_stem_to_a_rare_form_that_filler_extends():
@@ -120,26 +100,16 @@ def test_reading_that_is_sure_of_itself_and_wrong_marks_no_word():
     probabilities = rng(2).dirichlet([0.12] * 26, (12, 12)).astype(np.float32)
     rows = tuple("".join(LATIN[at] for at in row) for row in probabilities.argmax(2))
     grid = LetterGrid(rows, None, probabilities, LATIN[:26])
-    assert (
-        found(solve_grid(grid, WordList(tuple(map(Entry, words))), SolveOptions())[0])
-        == set()
-    )
+    listed = WordList(tuple(map(Entry, words)))
+    assert found(solve_grid(grid, listed, SolveOptions())[0]) == set()
 
 
 @pytest.mark.parametrize(("sureness", "mended"), [(0.6, "BOL"), (1, "BO")])
 def test_doubtful_syllable_yields_to_a_word_and_a_sure_one_does_not(sureness, mended):
-    cells = np.array(
-        [
-            ["FUT", "BO", "LIS", "TA"],
-            ["ME", "SA", "CO", "RI"],
-            ["NU", "DE", "PA", "LO"],
-        ],
-        object,
-    )
-    probabilities = np.array(
-        [[[cell[0] == letter for letter in LATIN] for cell in row] for row in cells],
-        np.float32,
-    )
+    spaced = ["FUT BO LIS TA", "ME SA CO RI", "NU DE PA LO"]
+    cells = np.array([row.split() for row in spaced], object)
+    are_first = [[[cell[0] == own for own in LATIN] for cell in row] for row in cells]
+    probabilities = np.array(are_first, np.float32)
     probabilities[0, 1] *= sureness
     grid = LetterGrid((), None, probabilities, LATIN).with_cells(cells)
     puzzle = solve_grid(

@@ -114,9 +114,5 @@ def test_typewritten_entries_stay_whole_across_their_punctuation():
 
 
 def test_vocabulary_knows_whole_words_only():
-    assert [is_word(key) for key in ("GUITARRA", "AUTUMN", "UITARRA", "AUTUM")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
+    assert is_word("GUITARRA") and is_word("AUTUMN")
+    assert not is_word("UITARRA") and not is_word("AUTUM")

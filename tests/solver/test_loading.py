@@ -18,10 +18,8 @@ def hub(monkeypatch, tmp_path):
     hub = SimpleNamespace(calls=[], error=ConnectionError())
 
     def download(*_, **options):
-        hub.calls.append(
-            options
-            | {"telemetry": not huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY}
-        )
+        telemetry = not huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY
+        hub.calls.append(options | {"telemetry": telemetry})
         if hub.error:
             raise RuntimeError from hub.error
         return tmp_path / "config.json"

@@ -72,10 +72,8 @@ def test_words_are_found_across_the_chunks_of_a_large_grid():
 
 
 def test_case_spaces_hyphens_apostrophes_and_accents_are_ignored():
-    puzzle = solve_rows(
-        ["ICECREAM", "ÁRBOLXXX", "XRAYDONT"],
-        ["ice cream", "arbol", "X-ray", "don’t", "Ice-Cream"],
-    )
+    typed = ["ice cream", "arbol", "X-ray", "don’t", "Ice-Cream"]
+    puzzle = solve_rows(["ICECREAM", "ÁRBOLXXX", "XRAYDONT"], typed)
     assert [(word.word, word.start) for word in puzzle.words] == [
         ("ice cream", (1, 1)),
         ("arbol", (2, 1)),
@@ -96,11 +94,8 @@ def test_palindrome_is_reported_once():
 
 def test_word_prefers_the_place_that_is_not_inside_another():
     sol, _ = solve_rows(["SOLDADO", "QWZJKBV", "XXXLOSX"], ["SOL", "SOLDADO"]).words
-    assert (sol.start, sol.direction, [other.start for other in sol.others]) == (
-        (3, 6),
-        "left",
-        [(1, 1)],
-    )
+    assert (sol.start, sol.direction) == ((3, 6), "left")
+    assert [other.start for other in sol.others] == [(1, 1)]
 
 
 def test_tie_goes_to_the_first_start_in_reading_order():
@@ -115,10 +110,8 @@ def test_no_path_bends_wraps_or_crosses_a_hole():
 
 
 def test_leftover_letters_come_in_reading_order():
-    assert (
-        solve_rows(["HCAT", "OD.L", "AOXX", "YGOD"], ["CAT", "DOG", "XX"]).leftover
-        == "HOLAYOD"
-    )
+    puzzle = solve_rows(["HCAT", "OD.L", "AOXX", "YGOD"], ["CAT", "DOG", "XX"])
+    assert puzzle.leftover == "HOLAYOD"
 
 
 @pytest.mark.parametrize("typed", ["MARIPOSO", "MARIPOSSA", "MARPOSA", "MAIRPOSA"])
@@ -126,7 +119,5 @@ def test_typo_gives_a_suggestion_and_is_not_found(typed):
     truth = make_puzzle(rng(), (10, 10), ["MARIPOSA"])
     (word,) = solve_rows(truth.rows, [typed]).words
     assert not word.found
-    assert (word.suggestion.text, word.suggestion.cells) == (
-        "MARIPOSA",
-        truth.words["MARIPOSA"].cells,
-    )
+    assert word.suggestion.text == "MARIPOSA"
+    assert word.suggestion.cells == truth.words["MARIPOSA"].cells

@@ -39,22 +39,14 @@ def sheet(form, seed=0):
 )
 def test_typed_disguises_are_answered_with_whole_words(words):
     puzzle = solve_rows(ROWS, words)
-    assert [(word.clue, word.word, word.found) for word in puzzle.words] == [
-        (clue, answer, True)
-        for clue, answer in zip(
-            words, ["CABALLO", "BARCO", "MESA", "PERRO"], strict=True
-        )
-    ]
+    pairs = zip(words, ["CABALLO", "BARCO", "MESA", "PERRO"], strict=True)
+    assert [(word.clue, word.word) for word in puzzle.words] == list(pairs)
+    assert all(word.found for word in puzzle.words)
 
 
 def test_one_absent_word_is_not_unscrambled_and_a_question_is_found_as_it_is():
-    assert answers(["CABALLO", "PERRO", "CONEJO", "COBRA", "Who?"]) == [
-        "CABALLO",
-        "PERRO",
-        "CONEJO",
-        None,
-        "Who?",
-    ]
+    plain = ["CABALLO", "PERRO", "CONEJO"]
+    assert answers([*plain, "COBRA", "Who?"]) == [*plain, None, "Who?"]
 
 
 @pytest.mark.parametrize(
@@ -107,11 +99,8 @@ def test_prose_with_a_few_chance_anagrams_is_no_list_of_scrambles():
 
 def test_theme_with_no_flag_gives_its_count_and_says_what_would_help():
     (result,) = sopaletras.solve(sheet("themes")[1])
-    assert (result.status, result.puzzles[0].asked, result.puzzles[0].words) == (
-        "no_words",
-        8,
-        (),
-    )
+    (puzzle,) = result.puzzles
+    assert (result.status, puzzle.asked, puzzle.words) == ("no_words", 8, ())
     assert "--clues" in result.message
 
 
@@ -129,12 +118,8 @@ def test_discovery_finds_inflections_and_names():
         "KVALLADOLIDXZW",
         "WZQJKXCANTABAN",
     ]
-    assert found(solve_rows(rows, [], discover=True)) == {
-        "CABALLOS",
-        "MARIPOSA",
-        "VALLADOLID",
-        "CANTABAN",
-    }
+    hidden = {"CABALLOS", "MARIPOSA", "VALLADOLID", "CANTABAN"}
+    assert found(solve_rows(rows, [], discover=True)) == hidden
 
 
 def test_discovery_finds_a_phrase_whole():
@@ -151,11 +136,8 @@ def test_discovery_finds_a_phrase_whole():
 
 def test_discovery_takes_plurals_where_the_list_has_many():
     words = ["ESTILOS", "PARRAFOS", "COLUMNAS", "CELDAS", "GRAFICAS", "VENTANAS"]
-    assert found(
-        solve_rows(
-            make_puzzle(rng(), (12, 12), words, filler="QXZKW").rows, [], discover=True
-        )
-    ) == set(words)
+    truth = make_puzzle(rng(), (12, 12), words, filler="QXZKW")
+    assert found(solve_rows(truth.rows, [], discover=True)) == set(words)
 
 
 def test_equal_masks_share_their_answers_however_they_are_spaced():

@@ -32,25 +32,16 @@ def brute_force(cells, word, neighbours):
             return []
         if not (rest := rest[len(token) :]):
             return [path]
-        return [
-            whole
-            for down, across in steps
-            for whole in paths(
-                (*path, (path[-1][0] + down, path[-1][1] + across)), rest, steps
-            )
-        ]
+        nexts = ((path[-1][0] + down, path[-1][1] + across) for down, across in steps)
+        return [whole for cell in nexts for whole in paths((*path, cell), rest, steps)]
 
     ways = {
         "straight": [[step] for step in STEPS],
         "sides": [[step for step in STEPS if 0 in step]],
         "touching": [STEPS],
     }
-    return {
-        min(path, path[::-1])
-        for start in at
-        for steps in ways[neighbours]
-        for path in paths((start,), word, steps)
-    }
+    every = (paths((start,), word, steps) for start in at for steps in ways[neighbours])
+    return {min(path, path[::-1]) for own in every for path in own}
 
 
 tokens = st.sampled_from(["A", "A", "B", "C", "AB", "BC", "*", "."])
@@ -83,20 +74,14 @@ def test_bending_words_are_found_with_no_flag(neighbours):
 
 def test_one_missing_word_is_never_found_round_a_corner():
     rows = ["CROCOQZW", "JXVKDQZW", "CATBILEQ", "DOGXHENZ"]
-    assert found(solve_rows(rows, ["CAT", "DOG", "HEN", "CROCODILE"])) == {
-        "CAT",
-        "DOG",
-        "HEN",
-    }
+    straight = ["CAT", "DOG", "HEN"]
+    assert found(solve_rows(rows, [*straight, "CROCODILE"])) == set(straight)
     assert "CROCODILE" in found(solve_rows(rows, ["CROCODILE"], paths="bent"))
 
 
 def test_path_that_follows_on_from_the_others_wins():
-    _, cat, _ = solve_rows(
-        ["CAXXXX", "XTXXXX", "XXXXXX", "DOGCAX", "XXXXTH", "XXXXNE"],
-        ["DOG", "CAT", "HEN"],
-        paths="bent",
-    ).words
+    bending = ["CAXXXX", "XTXXXX", "XXXXXX", "DOGCAX", "XXXXTH", "XXXXNE"]
+    _, cat, _ = solve_rows(bending, ["DOG", "CAT", "HEN"], paths="bent").words
     assert cat.cells == ((4, 4), (4, 5), (5, 5))
 
 
@@ -107,10 +92,8 @@ def test_bent_word_gives_its_path_in_the_record_and_in_both_languages(sopa, tmp_
     ]["words"]
     assert (word["bent"], word["direction"], word["end"]) == (True, "right", [2, 2])
     for lang in ("en", "es"):
-        assert (
-            "(1,2) (2,2)"
-            in sopa("solve", "a.txt", "--paths", "bent", "--lang", lang).out
-        )
+        printed = sopa("solve", "a.txt", "--paths", "bent", "--lang", lang).out
+        assert "(1,2) (2,2)" in printed
 
 
 def test_released_place_is_still_a_straight_run():
@@ -142,11 +125,8 @@ def test_missing_vowels_are_found_however_they_are_drawn(sign):
 
 def test_word_must_use_a_cell_of_several_letters_whole():
     puzzle = solve_one(b"2 3\nQU E SO\nCH I LE\n\nqueso, chile, hile")
-    assert (found(puzzle), puzzle.grid, puzzle.tokens[1]) == (
-        {"QUESO", "CHILE"},
-        ("QES", "CIL"),
-        ("CH", "I", "LE"),
-    )
+    assert found(puzzle) == {"QUESO", "CHILE"}
+    assert (puzzle.grid, puzzle.tokens[1]) == (("QES", "CIL"), ("CH", "I", "LE"))
 
 
 @pytest.mark.parametrize(

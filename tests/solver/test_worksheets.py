@@ -102,10 +102,8 @@ def test_translation_is_the_entrys_note(form):
 
 def test_entry_with_a_number_or_a_slash_stays_whole():
     entries = ["7 WONDERS", "AC/DC", *map(str.upper, WORDS)]
-    assert [
-        word.word
-        for word in solve_one(typeset(TRUTH, Style(letter=22), entries).pixels).words
-    ] == entries
+    puzzle = solve_one(typeset(TRUTH, Style(letter=22), entries).pixels)
+    assert [word.word for word in puzzle.words] == entries
 
 
 @pytest.mark.parametrize(
@@ -120,20 +118,15 @@ def test_entry_with_a_number_or_a_slash_stays_whole():
 )
 def test_entry_that_the_grid_lacks_is_reported(entries):
     (result,) = sopaletras.solve(typeset(TRUTH, STYLE, entries).pixels)
-    assert (result.status, [word.word for word in result.puzzles[0].words]) == (
-        "partial",
-        entries,
-    )
+    assert result.status == "partial"
+    assert [word.word for word in result.puzzles[0].words] == entries
 
 
 def column(decorate=lambda draw, box: None):
     """The grid, a list under it, and each entry's box."""
     grid = typeset(TRUTH, Style(letter=22, list_at="none", furniture=False)).pixels
-    picture, font, boxes = (
-        Image.fromarray(np.pad(grid, ((0, 260), (0, 0), (0, 0)), constant_values=255)),
-        font_of(FONTS[1], 17),
-        [],
-    )
+    longer = np.pad(grid, ((0, 260), (0, 0), (0, 0)), constant_values=255)
+    picture, font, boxes = Image.fromarray(longer), font_of(FONTS[1], 17), []
     for at, word in enumerate(WORDS):
         foot = len(grid) - 60 + 38 * at
         ImageDraw.Draw(picture).text((90, foot), word.upper(), "black", font, "ls")

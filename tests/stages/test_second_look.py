@@ -114,11 +114,9 @@ def test_cell_that_is_sure_and_wrong(words, monkeypatch):
     def spoil(letters):
         is_ell = letters.printed == "L"
         wrong = np.float32([own == "I" for own in letters.alphabet])
-        return replace(
-            letters,
-            probabilities=np.where(is_ell[:, None], wrong, letters.probabilities),
-            printed=np.where(is_ell, "I", letters.printed),
-        )
+        probabilities = np.where(is_ell[:, None], wrong, letters.probabilities)
+        printed = np.where(is_ell, "I", letters.printed)
+        return replace(letters, probabilities=probabilities, printed=printed)
 
     spoil_first_call(monkeypatch, engines.BuiltinReader, "read_cells", spoil)
     assert outcome(pixels(), words) == SOLVED

@@ -42,12 +42,8 @@ def test_page_prints_its_grid_and_each_entry_where_its_truth_says(name):
         if (
             word.role == "entry" and word.text.isalnum() and "f" not in word.text
         ):  # fi is one
-            near = (
-                x - 0.5,
-                sheet.get_height() - y - 1,
-                x + 0.5,
-                sheet.get_height() - y + 1,
-            )
+            level = sheet.get_height() - y
+            near = (x - 0.5, level - 1, x + 0.5, level + 1)
             assert word.text[at - word.first] in text.get_text_bounded(*near)
 
 

@@ -30,11 +30,8 @@ def upload(page, name, data):
 
 def upload_misread(page, name, data, rewrite):
     """The file is read wrongly, as `rewrite` changes its one page's record."""
-    reply = page.request.post(
-        urljoin(page.url, "api/solve"),
-        multipart={"file": as_file(name, data)},
-        headers={"Accept": LINES},
-    )
+    address, parts = urljoin(page.url, "api/solve"), {"file": as_file(name, data)}
+    reply = page.request.post(address, multipart=parts, headers={"Accept": LINES})
     rewrite(record := reply.json())
     lines = {"body": json.dumps(record) + "\n", "content_type": LINES}
     page.route("**/api/solve", lambda route: route.fulfill(**lines), times=1)

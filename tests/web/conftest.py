@@ -35,13 +35,8 @@ def visit(browser, server):
         contexts.append(browser.new_context(**SCREENS[screen], locale=locale))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request",
-            lambda request: (
-                request.url.startswith((server, "blob:", "data:"))
-                or faults.append(request.url)
-            ),
-        )
+        ours = (server, "blob:", "data:")
+        page.on("request", lambda own: own.url.startswith(ours) or faults.append(own))
         page.goto(server)
         return page
 
@@ -71,12 +66,9 @@ def offline(browser, site):
     page, faults = context.new_page(), []
     page.on("pageerror", faults.append)
     with hosted(site) as url:
+        ours = (url, "blob:", "data:")
         context.on(
-            "request",
-            lambda request: (
-                request.url.startswith((url, "blob:", "data:"))
-                or faults.append(request)
-            ),
+            "request", lambda own: own.url.startswith(ours) or faults.append(own)
         )
         page.goto(url)
         page.wait_for_selector(READY, **SLOW)

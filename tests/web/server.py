@@ -13,9 +13,7 @@ def running_server(port: int = 0) -> Iterator[tuple[str, int]]:
     call = [sys.executable, "-m", "sopaletras", "serve", "--port", str(port)]
     with subprocess.Popen(call, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield (
-                re.search(r"http://[\d.:]+", process.stdout.readline())[0],
-                process.pid,
-            )
+            address = re.search(r"http://[\d.:]+", process.stdout.readline())[0]
+            yield address, process.pid
         finally:
             process.terminate()

@@ -51,10 +51,8 @@ def through(network, **shapes):
 def calls():
     """Each gives an array, or several."""
     corners, edge = KITE.astype(np.int32), cv2.BORDER_REPLICATE
-    roles = {
-        name: len(networks.ROLES.manifest[name])
-        for name in ("spans", "relations", "hypotheses")
-    }
+    tables = ("spans", "relations", "hypotheses")
+    roles = {name: len(networks.ROLES.manifest[name]) for name in tables}
     return {
         "GaussianBlur": cv2.GaussianBlur(GREY, (0, 0), 1.5),
         "LUT": cv2.LUT(GREY, np.arange(256, dtype=np.uint8)[::-1]),

@@ -30,35 +30,21 @@ def test_solve_gives_the_commands_own_records(client, sopa):
     reply = client.post(
         "/api/solve", files={"file": ("photo.jpg", PHOTO)}, data={"words": "WEB,GATO"}
     )
-    (record,) = sopa(
-        "solve",
-        SAMPLES / "photo.jpg",
-        "--words",
-        "WEB,GATO",
-        "--json",
-        "--format",
-        "none",
-    ).records
+    flags = ("--words", "WEB,GATO", "--json", "--format", "none")
+    (record,) = sopa("solve", SAMPLES / "photo.jpg", *flags).records
     assert reply.json() == [record | {"source": "photo.jpg"}]
 
 
 def test_bad_file_gives_an_error_record_in_the_browsers_language(client):
-    (record,) = client.post(
-        "/api/solve",
-        files={"file": ("a.jpg", PHOTO[:900])},
-        headers={"Accept-Language": "es-MX,en"},
-    ).json()
-    assert (record["status"], record["message"]) == (
-        "error",
-        "La imagen está dañada o incompleta.",
-    )
+    cut_off, spanish = {"file": ("a.jpg", PHOTO[:900])}, {"Accept-Language": "es-MX,en"}
+    (record,) = client.post("/api/solve", files=cut_off, headers=spanish).json()
+    assert record["status"] == "error"
+    assert record["message"] == "La imagen está dañada o incompleta."
 
 
 def test_place_solves_a_corrected_grid(client):
-    puzzle = client.post(
-        "/api/place",
-        json={"grid": ["gato", "XXXX"], "words": ["Gato"], "unsure": [[2, 2]]},
-    ).json()
+    asked = {"grid": ["gato", "XXXX"], "words": ["Gato"], "unsure": [[2, 2]]}
+    puzzle = client.post("/api/place", json=asked).json()
     assert (puzzle["words"][0]["end"], puzzle["unsure"]) == ([1, 4], [[2, 2]])
     assert client.post("/api/place", json={"grid": ["GATO", "X"]}).status_code == 422
 
@@ -67,42 +53,30 @@ def test_draw_marks_the_file_and_keeps_its_name_as_text(client):
     records = client.post(
         "/api/solve", files={"file": PHOTO}, data={"words": "WEB"}
     ).json()
+    upload = {"file": ("año; x=1.jpg", PHOTO)}
     reply = client.post(
-        "/api/draw",
-        files={"file": ("año; x=1.jpg", PHOTO)},
-        data={"records": json.dumps(records)},
+        "/api/draw", files=upload, data={"records": json.dumps(records)}
     )
-    assert (
-        reply.headers["content-disposition"]
-        == "attachment; filename*=UTF-8''a%C3%B1o%3B%20x%3D1.solved.jpg"
-    )
+    disposition = "attachment; filename*=UTF-8''a%C3%B1o%3B%20x%3D1.solved.jpg"
+    assert reply.headers["content-disposition"] == disposition
     x, y = map(int, records[0]["puzzles"][0]["centres"][5][8])
-    before, after = (
-        np.asarray(Image.open(io.BytesIO(data)))[y - 9 : y + 9, x - 9 : x + 9]
-        for data in (PHOTO, reply.content)
-    )
+    both = (np.asarray(Image.open(io.BytesIO(own))) for own in (PHOTO, reply.content))
+    before, after = (own[y - 9 : y + 9, x - 9 : x + 9] for own in both)
     assert np.ptp(after, axis=2).mean() > np.ptp(before, axis=2).mean() + 20
     records[0]["puzzles"][0]["words"][0]["start"] = [10, 9]
+    fields = {"records": json.dumps(records)}
     assert (
-        client.post(
-            "/api/draw", files={"file": PHOTO}, data={"records": json.dumps(records)}
-        ).status_code
-        == 422
+        client.post("/api/draw", files={"file": PHOTO}, data=fields).status_code == 422
     )
 
 
 def test_pdf_is_previewed_and_drawn(client):
     book = {"file": (SAMPLES / "book.pdf").read_bytes()}
     records = client.post("/api/solve", files=book).text
-    with pikepdf.open(
-        io.BytesIO(
-            client.post("/api/draw", files=book, data={"records": records}).content
-        )
-    ) as pdf:
-        assert ["/SopaMarks0" in page.Resources.XObject for page in pdf.pages] == [
-            True,
-            True,
-        ]
+    drawn = client.post("/api/draw", files=book, data={"records": records})
+    with pikepdf.open(io.BytesIO(drawn.content)) as pdf:
+        are_marked = ["/SopaMarks0" in page.Resources.XObject for page in pdf.pages]
+        assert are_marked == [True, True]
     assert client.post("/api/preview", files=book, data={"page": 2}).content.startswith(
         b"\xff\xd8"
     )
@@ -110,16 +84,11 @@ def test_pdf_is_previewed_and_drawn(client):
 
 
 def test_added_words_split_on_lines_and_on_spaces_where_the_grid_says_so(client):
-    request = {
-        "grid": ["GATOXX", "SOLMAR", "XXXXXX", "PERROX"],
-        "add": "GATO PERRO\nSOL MAR",
-    }
+    grid = ["GATOXX", "SOLMAR", "XXXXXX", "PERROX"]
+    request = {"grid": grid, "add": "GATO PERRO\nSOL MAR"}
     words = client.post("/api/place", json=request).json()["words"]
-    assert [(word["word"], word["found"]) for word in words] == [
-        ("GATO", True),
-        ("PERRO", True),
-        ("SOL MAR", True),
-    ]
+    assert [word["word"] for word in words] == ["GATO", "PERRO", "SOL MAR"]
+    assert all(word["found"] for word in words)
 
 
 def test_book_arrives_page_by_page_and_gives_a_key_and_a_report(client):
@@ -131,33 +100,15 @@ def test_book_arrives_page_by_page_and_gives_a_key_and_a_report(client):
     assert [(record["page"], record["total"]) for record in records] == [(1, 2), (2, 2)]
     with pikepdf.open(io.BytesIO(client.post("/api/key", json=records).content)) as pdf:
         assert len(pdf.pages) == 1
-    assert (
-        "repeated_puzzle"
-        in client.post("/api/check", json=[records[0], records[0] | {"page": 2}]).text
-    )
+    twice = [records[0], records[0] | {"page": 2}]
+    assert "repeated_puzzle" in client.post("/api/check", json=twice).text
 
 
 def test_openapi_lists_the_routes(client):
-    assert set(client.get("/openapi.json").json()["paths"]) == {
-        f"/api/{route}"
-        for route in [
-            "solve",
-            "place",
-            "draw",
-            "preview",
-            "flat",
-            "list",
-            "key",
-            "check",
-            "grade",
-            "scores",
-            "workbook",
-            "make",
-            "names",
-            "columns",
-            "bind",
-        ]
-    }
+    of_puzzles = ["solve", "place", "draw", "preview", "flat", "list", "key", "check"]
+    of_classes = ["grade", "scores", "workbook", "make", "names", "columns", "bind"]
+    described = client.get("/openapi.json").json()["paths"]
+    assert set(described) == {f"/api/{route}" for route in of_puzzles + of_classes}
 
 
 @pytest.mark.parametrize(
@@ -169,12 +120,8 @@ def test_openapi_lists_the_routes(client):
     ],
 )
 def test_other_hosts_and_origins_are_refused(client, headers, status):
-    assert (
-        client.post(
-            "/api/place", json={"grid": EXAMPLE["grid"]}, headers=headers
-        ).status_code
-        == status
-    )
+    reply = client.post("/api/place", json={"grid": EXAMPLE["grid"]}, headers=headers)
+    assert reply.status_code == status
 
 
 def test_upload_is_capped_while_it_streams(client):
@@ -182,18 +129,10 @@ def test_upload_is_capped_while_it_streams(client):
         yield b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
         yield from [bytes(1024**2)] * 52
 
-    assert (
-        client.post(
-            "/api/solve",
-            content=body(),
-            headers={"Content-Type": "multipart/form-data; boundary=b"},
-        ).status_code
-        == 413
-    )
-    assert (
-        client.post("/api/solve", files={"file": bytes(52 * 1024**2)}).status_code
-        == 413
-    )
+    form = {"Content-Type": "multipart/form-data; boundary=b"}
+    assert client.post("/api/solve", content=body(), headers=form).status_code == 413
+    too_large = {"file": bytes(52 * 1024**2)}
+    assert client.post("/api/solve", files=too_large).status_code == 413
 
 
 def test_full_queue_answers_503_and_recovers(client, server):

@@ -34,16 +34,10 @@ def test_corrections_survive_a_reload_and_are_downloaded(
     upload_photo(page)
     middle = on_screen(page, photo.centres[5][8])
     band = page.locator('.band[data-word="WEB"]').bounding_box()
-    assert (
-        np.abs(
-            [band["x"] + band["width"] / 2, band["y"] + band["height"] / 2] - middle
-        ).max()
-        < 3
-    )
-    assert (
-        page.evaluate("document.documentElement.scrollWidth")
-        <= SCREENS[screen]["viewport"]["width"]
-    )
+    drawn_at = [band["x"] + band["width"] / 2, band["y"] + band["height"] / 2]
+    assert np.abs(drawn_at - middle).max() < 3
+    page_width = page.evaluate("document.documentElement.scrollWidth")
+    assert page_width <= SCREENS[screen]["viewport"]["width"]
     add_words(page, "LUZ")
     expect(page.locator("#words .missing")).to_contain_text("LUZ")
     expect(page.locator("#view")).to_be_in_viewport(ratio=0.99)
@@ -52,10 +46,8 @@ def test_corrections_survive_a_reload_and_are_downloaded(
     expect_count(page, "6 of 6")
     page.reload()
     expect_count(page, "6 of 6")
-    assert (
-        solve_one(download(page, "Download as text", tmp_path)).grid[0]
-        == "LUZ" + EXAMPLE["grid"][0][3:]
-    )
+    as_text = solve_one(download(page, "Download as text", tmp_path))
+    assert as_text.grid[0] == "LUZ" + EXAMPLE["grid"][0][3:]
     press(page, "Start page and recent puzzles")
     expect(page.get_by_role("button", name="photo.jpg", exact=True)).to_be_visible()
     press(page, "Clear the list")
@@ -114,20 +106,16 @@ def test_download_has_the_screens_colours_and_only_the_words_revealed(
     upload_photo(page)
     page.get_by_label("Play", exact=True).check()
     web = next(word for word in photo.words if word.word == "WEB")
-    drag(
-        page,
-        *(photo.centres[row - 1][column - 1] for row, column in web.place.cells[::-2]),
-    )
+    backwards = web.place.cells[::-2]
+    drag(page, *(photo.centres[row - 1][column - 1] for row, column in backwards))
     expect(page.locator(".band")).to_have_count(1)
 
     def tint(picture, word):
         """The share of red, green and blue that is left at the word's second cell."""
         row, column = word.place.cells[1]
         x, y = map(int, photo.centres[row - 1][column - 1])
-        return np.median(
-            (np.asarray(picture) / np.maximum(before, 1))[y - 6 : y + 6, x - 6 : x + 6],
-            (0, 1),
-        )
+        ratios = np.asarray(picture) / np.maximum(before, 1)
+        return np.median(ratios[y - 6 : y + 6, x - 6 : x + 6], (0, 1))
 
     shown = Image.open(download(page, "Download what is shown", tmp_path))
     assert [word.word for word in photo.words if np.ptp(tint(shown, word)) > 0.1] == [
@@ -167,13 +155,8 @@ def test_word_is_shown_alone_and_spoiler_free_mode_reveals_it_in_three_steps(
     page.get_by_label("Play", exact=True).check()
     place = word.bounding_box()
     for counts in ((0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1)):
-        assert (
-            tuple(
-                page.locator(f"#marks .{name}").count()
-                for name in ("start", "arrow", "band")
-            )
-            == counts
-        )
+        parts = (page.locator(f"#marks .{own}") for own in ("start", "arrow", "band"))
+        assert tuple(own.count() for own in parts) == counts
         assert word.bounding_box() == place
         press(page, "Hint") if counts[0] else word.click()
 
@@ -194,18 +177,13 @@ def test_keyboard_fixes_a_cell_and_words_are_edited_as_text(visit):
 
 
 def test_grid_is_boxed_by_hand_and_discovered_words_are_accepted(visit):
-    (_, left), (truth, right) = (
-        puzzle_page(0, list_at="none"),
-        puzzle_page(1, list_at="none"),
-    )
+    _, left = puzzle_page(0, list_at="none")
+    truth, right = puzzle_page(1, list_at="none")
     page, width = visit(), left.pixels.shape[1]
     upload(page, "two.png", encoded(np.hstack([left.pixels, right.pixels])))
     press(page, "Box the grid")
-    drag(
-        page,
-        right.centres[0, 0] + (width - 40, -40),
-        right.centres[-1, -1] + (width + 40, 40),
-    )
+    shifted = right.centres + (width, 0)
+    drag(page, shifted[0, 0] - 40, shifted[-1, -1] + 40)
     expect(page.locator("#region")).to_be_hidden()
     expect(page.locator("#puzzle option")).to_have_count(2)
     page.get_by_label(f"Accept {max(truth.words, key=len)}").click()

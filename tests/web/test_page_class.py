@@ -66,24 +66,13 @@ def test_class_is_graded_and_a_corrected_mark_is_downloaded(visit, tmp_path):
     expect_count(page, f"Marked: {len(marked)} of 10")
     page.locator("#words .tick[aria-pressed=true]").first.click()
     expect_count(page, f"Marked: {len(marked) - 1} of 10")
-    rows = list(
-        csv.DictReader(
-            io.StringIO(download(page, "Scores (CSV)", tmp_path).read_text("utf-8-sig"))
-        )
-    )
+    table = download(page, "Scores (CSV)", tmp_path).read_text("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(table)))
     assert (len(rows), rows[0]["marked"]) == (6, str(len(marked) - 1))
-    assert (
-        len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes()))
-        == 7
-    )
-    assert (
-        len(
-            pypdfium2.PdfDocument(
-                download(page, "This pupil's sheet (PDF)", tmp_path).read_bytes()
-            )
-        )
-        == 1
-    )
+    graded = download(page, "Graded copy", tmp_path)
+    assert len(pypdfium2.PdfDocument(graded.read_bytes())) == 7
+    own_sheet = download(page, "This pupil's sheet (PDF)", tmp_path)
+    assert len(pypdfium2.PdfDocument(own_sheet.read_bytes())) == 1
 
 
 def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
@@ -124,16 +113,10 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
         download(page, "Scores (Excel)", tmp_path)
     ).worksheets[0]
     rows = [row[:3] for row in scores.iter_rows(2, values_only=True)]
-    assert [rows[0], rows[1][2], *rows[2:]] == [
-        ("=Pupil 1", len(MARKS[0]), 10),
-        9,
-        ("Pupil 3", None, None),
-        ("Pupil 2", None, None),
-    ]
-    assert (
-        len(pypdfium2.PdfDocument(download(page, "Graded copy", tmp_path).read_bytes()))
-        == 4
-    )
+    assert (rows[0], rows[1][2]) == (("=Pupil 1", len(MARKS[0]), 10), 9)
+    assert rows[2:] == [("Pupil 3", None, None), ("Pupil 2", None, None)]
+    graded = download(page, "Graded copy", tmp_path)
+    assert len(pypdfium2.PdfDocument(graded.read_bytes())) == 4
 
 
 def test_class_takes_late_bad_and_retaken_sheets_and_keeps_its_corrections(

@@ -48,13 +48,8 @@ def test_game_counts_the_players_words_answers_a_wrong_drag_and_ends(visit, phot
     expect_count(page, "That is not a word of the list.")
     for count, word in enumerate(photo.words, 1):
         press(page, "Fit")
-        drag(
-            page,
-            *(
-                photo.centres[row - 1][column - 1]
-                for row, column in (word.start, word.end)
-            ),
-        )
+        ends = (word.start, word.end)
+        drag(page, *(photo.centres[row - 1][column - 1] for row, column in ends))
         expect(page.locator("#words .done")).to_have_count(count)
     expect_count(page, "Finished! You found 5 of 5 yourself.")
     expect(page.locator("#words .done span").first).to_have_css(

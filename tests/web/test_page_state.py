@@ -82,10 +82,8 @@ def open_text(page):
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    return write_book(
-        tmp_path_factory.mktemp("book") / "book.pdf",
-        [puzzle_page(seed)[1].pixels for seed in range(6)],
-    )
+    pages = [puzzle_page(seed)[1].pixels for seed in range(6)]
+    return write_book(tmp_path_factory.mktemp("book") / "book.pdf", pages)
 
 
 def test_typed_words_are_for_one_photo_only(visit):
@@ -170,17 +168,11 @@ def test_box_round_one_of_two_touching_grids_gets_its_own_list(visit):
     (_, left), (truth, right) = puzzle_page(0), puzzle_page(1)
     height = min(len(left.pixels), len(right.pixels))
     page, width = visit(), left.pixels.shape[1]
-    upload(
-        page,
-        "two.png",
-        encoded(np.hstack([left.pixels[:height], right.pixels[:height]])),
-    )
+    both = np.hstack([left.pixels[:height], right.pixels[:height]])
+    upload(page, "two.png", encoded(both))
     press(page, "Box the grid")
-    drag(
-        page,
-        right.centres[0, 0] + (width - 30, -30),
-        right.centres[-1, -1] + (width + 30, 30),
-    )
+    shifted = right.centres + (width, 0)
+    drag(page, shifted[0, 0] - 30, shifted[-1, -1] + 30)
     expect(page.locator("#region")).to_be_hidden()
     found = page.locator("#words .word span")
     expect(found).to_have_count(len(truth.words))
@@ -221,11 +213,8 @@ def test_seventh_file_pushes_no_work_out(visit):
 def test_change_outlasts_a_fault_of_the_server(visit):
     page = visit()
     open_text(page)
-    page.route(
-        "**/api/place",
-        lambda route: route.fulfill(status=500, body="Internal Server Error"),
-        times=2,
-    )
+    failure = {"status": 500, "body": "Internal Server Error"}
+    page.route("**/api/place", lambda route: route.fulfill(**failure), times=2)
     add_words(page, "VVCK")
     expect(page.get_by_role("alert")).to_contain_text("Your change is kept")
     expect_count(page, "6 of 6")
@@ -247,10 +236,8 @@ def test_wrong_password_is_asked_for_again(visit):
     with pikepdf.open(SAMPLES / "book.pdf") as pdf:
         pdf.save(locked, encryption=pikepdf.Encryption(user="right", owner="owner"))
     upload(page, "locked.pdf", locked.getvalue())
-    for label, password in (
-        ("The PDF's password", "wrong"),
-        ("That password is wrong", "right"),
-    ):
+    prompts = {"The PDF's password": "wrong", "That password is wrong": "right"}
+    for label, password in prompts.items():
         page.get_by_label(label).fill(password)
         press(page, "Save")
     expect_count(page, "locked.pdf: 10 of 10")
@@ -258,10 +245,8 @@ def test_wrong_password_is_asked_for_again(visit):
 
 @pytest.mark.parametrize("version", [2, 3, 4])
 def test_work_of_an_earlier_release_opens_whole(visit, version):
-    page, stored = (
-        visit(),
-        json.loads((FIXTURES / f"browser-{version}.json").read_text("utf-8")),
-    )
+    page = visit()
+    stored = json.loads((FIXTURES / f"browser-{version}.json").read_text("utf-8"))
     expect(page.locator("#take")).to_be_visible()
     page.evaluate(PUT_WORK, [stored, list(TEXT_PUZZLE)])
     page.reload()
@@ -320,10 +305,8 @@ def test_download_is_upright_and_has_the_corrected_letter(visit, photo, tmp_path
 
     upload(page, "sideways.png", encoded(picture.transpose(Image.Transpose.ROTATE_90)))
     expect_count(page, "sideways.png: 5 of 5")
-    assert (
-        Image.open(download(page, "Download what is shown", tmp_path)).size
-        == picture.size
-    )
+    marked = Image.open(download(page, "Download what is shown", tmp_path))
+    assert marked.size == picture.size
 
 
 def test_edited_entry_keeps_its_colour_in_the_download(visit, tmp_path):
@@ -384,20 +367,16 @@ def test_page_that_was_turned_to_with_the_server_down_gets_its_picture(visit):
 def test_replaced_key_is_not_called_a_dead_server(visit):
     page = visit()
     open_text(page)
-    page.route(
-        "**/api/place",
-        lambda route: route.fulfill(status=403, json={"detail": "The key is wrong."}),
-    )
+    refusal = {"status": 403, "json": {"detail": "The key is wrong."}}
+    page.route("**/api/place", lambda route: route.fulfill(**refusal))
     add_words(page, "GATO")
     expect(page.get_by_role("alert")).to_contain_text("The key is wrong.")
     expect(page.get_by_role("alert")).not_to_contain_text("does not answer")
 
 
 def test_half_solved_photo_offers_what_is_left_and_play_starts_from_it(visit):
-    page, marked = (
-        visit(),
-        (SAMPLES / "class.marks").read_text().splitlines()[0].split(),
-    )
+    page = visit()
+    marked = (SAMPLES / "class.marks").read_text().splitlines()[0].split()
     picture = pypdfium2.PdfDocument(SAMPLES / "class.pdf")[0].render(130 / 72).to_pil()
     upload(page, "half.png", encoded(picture))
     page.get_by_label("Only what is left").check()

@@ -69,15 +69,9 @@ def installed(offline):
 )
 def test_samples_give_the_commands_grids_words_and_marks(installed, name):
     is_class = name == "class.pdf"
-    native = (
-        sopaletras.grade(SAMPLES / name)
-        if is_class
-        else sopaletras.solve(SAMPLES / name)
-    )
-    expected = [
-        outcome(json.loads(json.dumps(page.to_dict())), with_marks=is_class)
-        for page in native
-    ]
+    native = (sopaletras.grade if is_class else sopaletras.solve)(SAMPLES / name)
+    records = (json.loads(json.dumps(page.to_dict())) for page in native)
+    expected = [outcome(record, with_marks=is_class) for record in records]
     pages = read_on_page(installed, SAMPLES / name, is_class=is_class)
     assert [outcome(page, with_marks=is_class) for page in pages] == expected
     assert all(page["status"] == "solved" for page in pages)
@@ -101,10 +95,8 @@ def test_photo_is_corrected_and_downloaded(installed, tmp_path):
 
 
 def test_class_is_graded_and_downloaded(installed, tmp_path):
-    pdf, files = (
-        pypdfium2.PdfDocument(SAMPLES / "class.pdf"),
-        [tmp_path / "1.jpg", tmp_path / "2.jpg"],
-    )
+    pdf = pypdfium2.PdfDocument(SAMPLES / "class.pdf")
+    files = [tmp_path / "1.jpg", tmp_path / "2.jpg"]
     for at, path in enumerate(files):
         pdf[at].render(150 / 72).to_pil().convert("RGB").save(path)
     grade(installed, files)
@@ -177,11 +169,8 @@ def test_shared_text_puzzle_opens_and_is_drawn_as_the_command_draws_it(
 
 
 def test_states_functions():
-    subprocess.run(
-        [shutil.which("node"), "--test", "tests/web/state.test.js"],
-        cwd=ROOT,
-        check=True,
-    )
+    call = [shutil.which("node"), "--test", "tests/web/state.test.js"]
+    subprocess.run(call, cwd=ROOT, check=True)
 
 
 def test_flat_picture_is_the_commands(installed, tmp_path):

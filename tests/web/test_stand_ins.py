@@ -39,11 +39,8 @@ def test_each_call_and_each_network_gives_the_real_ones_result(offline):
         name: np.abs(theirs[name] - own).max() / (np.abs(own).max() or 1)
         for name, own in real.items()
     }
-    assert {
-        name: error
-        for name, error in errors.items()
-        if not error < LOOSE.get(name.partition("/")[0], CLOSE)
-    } == {}
+    limits = {name: LOOSE.get(name.partition("/")[0], CLOSE) for name in errors}
+    assert {name: own for name, own in errors.items() if not own < limits[name]} == {}
     stand_in = (BROWSER / "python" / "cv2.py").read_text("utf-8")
     offered = re.findall(r"^(?:def|class) ([a-zA-Z]\w*)", stand_in, re.MULTILINE)
     compared = {word for name in real for word in name.partition("/")[0].split()}

@@ -32,22 +32,12 @@ def compare(python: Path) -> None:
     plain = [
         word for word in common_words("en") if word.isalpha() and 4 <= len(word) <= 9
     ]
-    words = (
-        np.random.default_rng(0)
-        .choice(list(dict.fromkeys(plain)), WORDS, replace=False)
-        .tolist()
-    )
-    options = {
-        "words": words,
-        "size": SIDE,
-        "level": "hard",
-        "pupils": [f"Pupil {at}" for at in range(SHEETS)],
-    }
-    placed = sum(
-        word.found
-        for result in sopaletras.make(**options)
-        for word in result.puzzles[0].words
-    )
+    distinct = list(dict.fromkeys(plain))
+    words = np.random.default_rng(0).choice(distinct, WORDS, replace=False).tolist()
+    pupils = [f"Pupil {at}" for at in range(SHEETS)]
+    options = {"words": words, "size": SIDE, "level": "hard", "pupils": pupils}
+    made = sopaletras.make(**options)
+    placed = sum(word.found for result in made for word in result.puzzles[0].words)
     grids = median_seconds(lambda: sopaletras.make(**options))
     whole = median_seconds(lambda: sopaletras.make(out=io.BytesIO(), **options))
     print(

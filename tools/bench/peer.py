@@ -77,17 +77,10 @@ def compare(folder: Path, python: Path, labels: Path) -> None:
     pages = {}
     for path in sorted(labels.glob("*.json")):
         label = json.loads(path.read_text("utf-8"))
-        words = [
-            word
-            for puzzle in label["puzzles"]
-            if puzzle["words_printed"]
-            for word in puzzle["words"]
-        ]
-        if (
-            words
-            and not {"pdf", "hard"} & set(label["tags"])
-            and not label["file"].endswith(".pdf")
-        ):
+        listed = (puzzle for puzzle in label["puzzles"] if puzzle["words_printed"])
+        words = [word for puzzle in listed for word in puzzle["words"]]
+        is_usual = not {"pdf", "hard"} & set(label["tags"])
+        if words and is_usual and not label["file"].endswith(".pdf"):
             pages[labels / label["file"]] = list(map(fold, words))
     _ours(next(iter(pages)))  # to load the models
     ours = [_ours(path) for path in pages]
@@ -101,10 +94,9 @@ def compare(folder: Path, python: Path, labels: Path) -> None:
     }
     total = sum(map(len, pages.values()))
     for name, own in results.items():
+        pairs = zip(pages.values(), own, strict=True)
         read = sum(
-            key in fold("".join(texts))
-            for keys, (_, texts) in zip(pages.values(), own, strict=True)
-            for key in keys
+            key in fold("".join(texts)) for keys, (_, texts) in pairs for key in keys
         )
         seconds = sum(seconds for seconds, _ in own) / len(own)
         print(

@@ -29,11 +29,8 @@ def compare(folder: Path, other: Path, labels: Path) -> None:
     records = [
         json.loads(path.read_text("utf-8")) for path in sorted(labels.glob("*.json"))
     ]
-    photos = [
-        (str(labels / each["file"]), each["puzzles"][0]["words"])
-        for each in records
-        if each["kind"] == "photo"
-    ]
+    taken = (each for each in records if each["kind"] == "photo")
+    photos = [(str(labels / own["file"]), own["puzzles"][0]["words"]) for own in taken]
     pythons = {"the other release": other, "this one": Path(sys.executable)}
     for name, calls in (
         ("nothing typed", [(path, None) for path, _ in photos]),

@@ -33,11 +33,8 @@ def random_words(rng: np.random.Generator, count: int) -> list[str]:
         pick(rng, (pick(rng, common_words(lang)), rare_word(rng, lang)))
         for _ in range(count)
     ]
-    return list(
-        {
-            fold(word): case(word) for word in words if fold(word) not in rude_words()
-        }.values()
-    )
+    polite = (word for word in words if fold(word) not in rude_words())
+    return list({fold(word): case(word) for word in polite}.values())
 
 
 def score_made(seed: int) -> list[Scored]:
@@ -45,12 +42,8 @@ def score_made(seed: int) -> list[Scored]:
     rng, file = np.random.default_rng([seed, 8]), io.BytesIO()
     words = random_words(rng, int(rng.integers(3, 35)))
     size = pick(rng, (None, tuple(rng.integers(6, 24, 2).tolist())))
-    options = {
-        "words": words,
-        "level": pick(rng, LEVELS),
-        "seed": seed,
-        "paper": pick(rng, ("a4", "a4", "letter", "a5")),
-    }
+    level, paper = pick(rng, LEVELS), pick(rng, ("a4", "a4", "letter", "a5"))
+    options = {"words": words, "level": level, "seed": seed, "paper": paper}
     try:
         (made,) = sopaletras.make(out=file, size=size, **options)
     except SopaError as error:
@@ -67,11 +60,8 @@ def score_made(seed: int) -> list[Scored]:
 
 
 def _answers(result: PageResult) -> set[tuple[str, frozenset]]:
-    return {
-        (word.word, frozenset(word.cells))
-        for puzzle in result.puzzles
-        for word in puzzle.words
-    }
+    words = (word for puzzle in result.puzzles for word in puzzle.words)
+    return {(word.word, frozenset(word.cells)) for word in words}
 
 
 def score_named_class(seed: int) -> list[Scored]:

@@ -41,12 +41,8 @@ def outcomes(build: Build, pictures: Sequence[Labelled]) -> Outcomes:
     for labelled, own in zip(pictures, results, strict=True):
         tally, faults = labelled.score(own)
         page = pages[labelled.picture.stem]
-        page.counts.update(
-            shown=1,
-            right=not tally["failed"],
-            silent=bool(tally["silent"]),
-            alarms=bool(tally["alarms"]),
-        )
+        page.counts.update(shown=1, right=not tally["failed"])
+        page.counts.update(silent=bool(tally["silent"]), alarms=bool(tally["alarms"]))
         page.faults = page.faults or faults
     return pages
 

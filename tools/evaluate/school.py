@@ -25,19 +25,10 @@ VISIBLE = 215  # the grey level of the palest ink that a scanner without colour 
 
 
 def _one_puzzle(seed: int) -> Page:
-    sheets = (
-        make_page(
-            seed + 1_000_000 * again,
-            all_fonts(held_out=True),
-            Recipe("worksheet", "columns"),
-        )
-        for again in range(9)
-    )
-    return next(
-        own
-        for own in sheets
-        if len(own.puzzles) == 1 and len(own.puzzles[0].truth.words) > 3
-    )
+    fonts, recipe = all_fonts(held_out=True), Recipe("worksheet", "columns")
+    sheets = (make_page(seed + 1_000_000 * again, fonts, recipe) for again in range(9))
+    single = (own for own in sheets if len(own.puzzles) == 1)
+    return next(own for own in single if len(own.puzzles[0].truth.words) > 3)
 
 
 def draw_pupil(tool: str, seed: int) -> tuple[str, bytes, Label]:
@@ -53,11 +44,8 @@ def draw_pupil(tool: str, seed: int) -> tuple[str, bytes, Label]:
     label, work = label_of(sheet.puzzles[0]), worked.work
     # A mark on a word that is hidden and not listed is a stray too.
     strays = len(work.strays) + len(set(work.marked) - set(label.words))
-    return (
-        medium,
-        worked.data,
-        replace(label, marked=list(work.marked), strays=strays),
-    )
+    marked_label = replace(label, marked=list(work.marked), strays=strays)
+    return medium, worked.data, marked_label
 
 
 def score_pupil(tool: str, seed: int) -> list[Scored]:
@@ -69,11 +57,9 @@ def score_pupil(tool: str, seed: int) -> list[Scored]:
 
 @cache
 def _texts_for(form: str) -> list[Text]:
-    return (
-        texts(form, is_reported=True)
-        if form in ("clues", "themes")
-        else [*texts("clues"), *texts("themes")]
-    )
+    if form in ("clues", "themes"):
+        return texts(form, is_reported=True)
+    return [*texts("clues"), *texts("themes")]
 
 
 def score_clue_sheet(form: str, seed: int) -> list[Scored]:
@@ -96,26 +82,13 @@ def score_clue_sheet(form: str, seed: int) -> list[Scored]:
     found = {fold(word.word) for word in words if word.found}
     guessed = {fold(word.word) for word in words if word.suggestion and word.clue}
     is_right = found == keys
-    tally = Counter(
-        {
-            "words": len(keys),
-            "words placed": len(found & keys),
-            "wrong": len(found - keys),
-        }
-    )
-    tally.update(
-        {
-            "words placed or guessed": len((found | guessed) & keys),
-            "pages": 1,
-            "pages right": is_right,
-        }
-    )
+    tally = Counter(words=len(keys), wrong=len(found - keys))
+    tally["words placed"] = len(found & keys)
+    tally["words placed or guessed"] = len((found | guessed) & keys)
+    tally.update({"pages": 1, "pages right": is_right})
     tally["silent"] = not is_right and result.status == "solved" and not result.message
-    shown = [
-        f"{word.clue}>{word.word}"
-        for word in words
-        if not word.found or fold(word.word) not in keys
-    ]
+    faulty = (word for word in words if not word.found or fold(word.word) not in keys)
+    shown = [f"{word.clue}>{word.word}" for word in faulty]
     faults = ["SILENT"] * tally["silent"] + [
         f"missed {','.join(sorted(keys - found))}",
         *shown[:4],

@@ -23,11 +23,8 @@ def _stage_of_lost(key: str, invented: Collection[str], lines: Sequence[str]) ->
     )
     if is_in_pieces or key in "".join(lines):
         return "badly grouped" if _is_part(key, invented) else "wrong role"
-    return (
-        "misread"
-        if any(_share_seen(key, line) >= ALIKE for line in lines)
-        else "not detected"
-    )
+    is_seen = any(_share_seen(key, line) >= ALIKE for line in lines)
+    return "misread" if is_seen else "not detected"
 
 
 def faults_by_stage(

@@ -89,22 +89,10 @@ def _pack_library(library: Path, path: Path) -> None:
 
 
 def _gather_python(folder: Path) -> None:
-    pinned = [
-        "--no-deps",
-        "--only-binary=:all:",
-        "--require-hashes",
-        "-r",
-        str(BROWSER / "requirements.txt"),
-    ]
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-compile",
-        "--root-user-action=ignore",
-    ]
+    listed = ["-r", str(BROWSER / "requirements.txt")]
+    pinned = ["--no-deps", "--only-binary=:all:", "--require-hashes", *listed]
+    quietly = ["--quiet", "--root-user-action=ignore"]
+    install = [sys.executable, "-m", "pip", "install", "--no-compile", *quietly]
     subprocess.run([*install, "--target", folder, *PLATFORM, *pinned], check=True)
     shutil.copytree(BROWSER / "python", folder, dirs_exist_ok=True)
     shutil.copytree(PACKAGE, folder / "sopaletras")

@@ -69,11 +69,8 @@ def _step(node: onnx.NodeProto, constants: dict[str, Any]) -> Node | None:
     for attribute in node.attribute:
         value = helper.get_attribute_value(attribute)
         if isinstance(value, onnx.TensorProto):
-            name = (
-                node.output[0]
-                if operation == "Constant"
-                else f"{node.output[0]}.{attribute.name}"
-            )
+            suffix = "" if operation == "Constant" else f".{attribute.name}"
+            name = node.output[0] + suffix
             constants[name] = numpy_helper.to_array(value)
             inputs.append(name)
         elif attribute.name not in IDLE:
@@ -82,12 +79,8 @@ def _step(node: onnx.NodeProto, constants: dict[str, Any]) -> Node | None:
             )
     if operation == "MatMul" and inputs[1] in constants:
         operation = "Dense"
-    step = {
-        "operation": operation,
-        "inputs": inputs,
-        "outputs": list(node.output),
-        "settings": _obeyed(node.op_type, settings),
-    }
+    step = {"operation": operation, "inputs": inputs, "outputs": list(node.output)}
+    step["settings"] = _obeyed(node.op_type, settings)
     return None if operation == "Constant" else step
 
 

@@ -43,11 +43,8 @@ def make(
     beside it. Other sheets of that name are replaced only with `force`.
     """
     own = [] if sources is None else as_sources(sources, options.get("password"))
-    given = {
-        **options,
-        "words": words,
-        "replaces": "any" if options.get("force") else "ours",
-    }
+    replaces = "any" if options.get("force") else "ours"
+    given = {**options, "words": words, "replaces": replaces}
     results = Results()
     with into(out, results) as path:
         made = make_sheets(own, {**given, "out": path}, warn)

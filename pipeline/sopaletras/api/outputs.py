@@ -74,11 +74,8 @@ def suffix_of(sources: Sequence[Source], format: str | None) -> str:
     if format:
         return f".{format}"
     try:
-        is_one_page = (
-            len(sources) == 1
-            and not holds_results(sources[0])
-            and page_count(sources[0]) == 1
-        )
+        is_one_file = len(sources) == 1 and not holds_results(sources[0])
+        is_one_page = is_one_file and page_count(sources[0]) == 1
         return default_suffix(sources[0]) if is_one_page else ".pdf"
     except SopaError:  # the run will say why
         return ".png"

@@ -71,11 +71,8 @@ def as_source(source: Any, password: str | None) -> Source:
             data = source.read(limits.MAX_FILE_BYTES + 1)
         except (OSError, ValueError) as error:
             raise SopaError("unreadable_file", cause=str(error)) from None
-        return Source(
-            os.path.basename(str(getattr(source, "name", "file"))),
-            data.encode() if isinstance(data, str) else data,
-            password,
-        )
+        name = os.path.basename(str(getattr(source, "name", "file")))
+        return Source(name, data.encode() if isinstance(data, str) else data, password)
     if not isinstance(source, list | tuple) or not source:
         raise wrong_type("source", source)
     if all(map(_names_a_file, source)):

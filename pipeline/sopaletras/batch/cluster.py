@@ -117,11 +117,8 @@ class _Remote:
             while True:
                 try:
                     reading: Reading = self.future.result(timeout=POLL_SECONDS)
-                    label = (
-                        self.label
-                        if sum(not part.is_strip for part in reading.parts) == 1
-                        else None
-                    )
+                    is_one_sheet = sum(not part.is_strip for part in reading.parts) == 1
+                    label = self.label if is_one_sheet else None
                     parts = [
                         replace(part, number=self.task.number, label=label)
                         for part in reading.parts

@@ -77,14 +77,8 @@ class Corrections:
         except SopaError as error:
             if isinstance(self._given, Source):
                 raise
-            return replace(
-                reading,
-                grids=(),
-                written=(),
-                sheets=(),
-                notice=error.notice,
-                failed=True,
-            )
+            emptied = replace(reading, grids=(), written=(), sheets=())
+            return replace(emptied, notice=error.notice, failed=True)
         is_last = may_be_elsewhere and reading.number == document.pages[-1]
         if is_last and isinstance(self._given, Source) and not self._is_used:
             raise SopaError("matrix_fits_no_page")
@@ -150,10 +144,8 @@ def _with_grids(
     sheet: Reading, corrected: Sequence[tuple[LetterGrid, tuple[str, ...] | None]]
 ) -> Reading:
     kept = sheet.written or [None] * len(corrected)
-    written = (
-        old if new is None else new
-        for (_, new), old in zip(corrected, kept, strict=True)
-    )
+    versions = zip(corrected, kept, strict=True)
+    written = (old if new is None else new for (_, new), old in versions)
     return replace(
         sheet, grids=tuple(grid for grid, _ in corrected), written=tuple(written)
     )

@@ -64,11 +64,8 @@ def _walk(folder: Path, skipped: set[Path], passed_over: list[Path]) -> Iterator
         return
     for entry in entries:
         path = folder / entry.name
-        if (
-            entry.name.startswith(".")
-            or OWN_OUTPUT.search(entry.name)
-            or Path(os.path.realpath(path)) in skipped
-        ):
+        is_unwanted = entry.name.startswith(".") or OWN_OUTPUT.search(entry.name)
+        if is_unwanted or Path(os.path.realpath(path)) in skipped:
             continue
         if entry.is_dir(follow_symlinks=False):
             if not (path / READINGS_FOLDER).exists():
@@ -124,19 +121,13 @@ def list_documents(
 
 def _without_own_outputs(sources: Sequence[Source]) -> list[Source]:
     """A pattern such as *.jpg also names what the last run made of the same files."""
-    paths = {
-        source.name: Path(os.path.abspath(source.name))
-        for source in sources
-        if source.data is None
-    }
+    on_disk = (source.name for source in sources if source.data is None)
+    paths = {name: Path(os.path.abspath(name)) for name in on_disk}
     outputs = {
         name: path for name, path in paths.items() if OWN_OUTPUT.search(path.name)
     }
-    stems = {
-        (path.parent, _first_part(path))
-        for name, path in paths.items()
-        if name not in outputs
-    }
+    originals = (path for name, path in paths.items() if name not in outputs)
+    stems = {(path.parent, _first_part(path)) for path in originals}
     stems |= {(folder, CLASS_LIST) for folder, _ in stems}
     dropped = {
         name
@@ -177,11 +168,8 @@ def _open(
         source = source.stamped()
         count = page_count(source)
         pages = range(1, count + 1)
-        chosen = (
-            [page for page in pages if any(page in span for span in spans)]
-            if spans
-            else pages
-        )
+        wanted = spans or [pages]
+        chosen = [page for page in pages if any(page in span for span in wanted)]
         if not chosen:
             raise SopaError("no_such_pages", count=count)
         return Document(source, name, home, count, chosen, kind=source.kind())

@@ -74,11 +74,9 @@ def check_origin(source: Source, results: Sequence[PageResult]) -> None:
 
 def check_proportions(result: PageResult, width: float, height: float) -> None:
     """Stored results may be given with the wrong file."""
-    if (
-        result.width
-        and result.height
-        and abs(width * result.height / (height * result.width) - 1) > SAME_SHAPE
-    ):
+    if not (result.width and result.height):
+        return
+    if abs(width * result.height / (height * result.width) - 1) > SAME_SHAPE:
         raise SopaError("other_source", page=result.page)
 
 

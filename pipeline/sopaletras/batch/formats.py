@@ -32,11 +32,9 @@ def from_json(text: bytes) -> Reading | None:
         stored["format"] - 1 :
     ]:
         stored = migrate(stored)
-    return (
-        msgspec.convert(stored, Reading, dec_hook=_unpacked)
-        if stored["format"] == FORMAT
-        else None
-    )
+    if stored["format"] != FORMAT:
+        return None
+    return msgspec.convert(stored, Reading, dec_hook=_unpacked)
 
 
 def _packed(value: np.ndarray | np.generic) -> object:
@@ -67,10 +65,8 @@ def _from_format_1(stored: Stored) -> Stored:
 
 
 def _from_format_2(stored: Stored) -> Stored:
-    return stored | {
-        "format": 3,
-        "lines": list(map(_line_from_format_2, stored["lines"])),
-    }
+    lines = list(map(_line_from_format_2, stored["lines"]))
+    return stored | {"format": 3, "lines": lines}
 
 
 def _line_from_format_2(line: Stored) -> Stored:
@@ -84,11 +80,8 @@ def _line_from_format_2(line: Stored) -> Stored:
     ]
     positions = [position for position in spelling["positions"] for _ in range(3)]
     left, top, right, baseline = line["flat"]
-    heights = [
-        X_HEIGHT if letter in SHORT_LETTERS else 1
-        for letter in spelling["text"]
-        if letter.isalnum()
-    ] or [1]
+    letters = filter(str.isalnum, spelling["text"])
+    heights = [X_HEIGHT if letter in SHORT_LETTERS else 1 for letter in letters] or [1]
     height = max(baseline - top, 1) * len(heights) / sum(heights)
     return {
         "transcript": {"steps": steps, "positions": positions},
@@ -104,21 +97,12 @@ def _line_from_format_2(line: Stored) -> Stored:
 def _steps_from_format_2(character: str, confidence: float, rivals: Step) -> list[Step]:
     """The character, a blank, and what a rival of two characters adds to it."""
     confidence = max(confidence, FORMAT_1_RIVAL)
-    others = {
-        text: min(share, confidence)
-        for text, share in rivals.items()
-        if len(text) < 2 and text != character
-    }
-    missed = {
-        text[1]: min(share, 0.5)
-        for text, share in rivals.items()
-        if len(text) == 2 and text[0] == character
-    }
-    return [
-        {character: confidence, **others},
-        {BLANK: 1.0},
-        {BLANK: 1 - max(missed.values(), default=0), **missed},
-    ]
+    single = (text for text in rivals if len(text) < 2 and text != character)
+    others = {text: min(rivals[text], confidence) for text in single}
+    double = (text for text in rivals if len(text) == 2 and text[0] == character)
+    missed = {text[1]: min(rivals[text], 0.5) for text in double}
+    gap = {BLANK: 1 - max(missed.values(), default=0), **missed}
+    return [{character: confidence, **others}, {BLANK: 1.0}, gap]
 
 
 def _from_format_3(stored: Stored) -> Stored:

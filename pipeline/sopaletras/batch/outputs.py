@@ -52,12 +52,8 @@ def _check_named_output(options: DrawOptions) -> None:
             "format_clash", format=str(options.format), path=str(options.out)
         )
     if suffix in (".heic", ".heif") or suffix not in FILE_SUFFIXES:
-        raise SopaError(
-            "bad_choice",
-            name="--out",
-            value=suffix,
-            choices=".jpg, .png, .pdf, .webp, .tif",
-        )
+        choices = ".jpg, .png, .pdf, .webp, .tif"
+        raise SopaError("bad_choice", name="--out", value=suffix, choices=choices)
 
 
 @dataclass(frozen=True)

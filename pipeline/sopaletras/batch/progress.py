@@ -38,15 +38,10 @@ class Progress:
     def __init__(self, folder: Path, source: Source, options: ReadOptions) -> None:
         region = options.region and [float(number) for number in options.region]
         usual = [source.digest, options.ocr, options.alphabet, region, options.lists]
-        chosen = (
-            ["pen"] * options.pen
-            + ["pile"] * options.pile
-            + [options.sheets] * bool(options.sheets)
-        )
-        self._folder = (
-            folder
-            / hashlib.sha256(json.dumps(usual + chosen).encode()).hexdigest()[:32]
-        )
+        modes = ["pen"] * options.pen + ["pile"] * options.pile
+        chosen = [*modes, options.sheets] if options.sheets else modes
+        digest = hashlib.sha256(json.dumps([*usual, *chosen]).encode()).hexdigest()
+        self._folder = folder / digest[:32]
         self._password = (
             source.password if source.password and needs_password(source) else None
         )
@@ -63,11 +58,8 @@ class Progress:
 
         try:
             if self._password and self._locked_path(number).exists():
-                return from_json(
-                    gzip.decompress(
-                        _unlocked(self._locked_path(number), self._password)
-                    )
-                )
+                packed = _unlocked(self._locked_path(number), self._password)
+                return from_json(gzip.decompress(packed))
             return from_json(gzip.decompress(self._path(number).read_bytes()))
         except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error):
             return None

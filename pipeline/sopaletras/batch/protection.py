@@ -34,10 +34,8 @@ class Protected:
     ) -> None:
         """`others` are inputs too, such as a list of words."""
         self._sources, self._replaces = sources, replaces
-        self._paths = [
-            *(Path(source.name) for source in sources if source.data is None),
-            *others,
-        ]
+        on_disk = (Path(source.name) for source in sources if source.data is None)
+        self._paths = [*on_disk, *others]
         # Known by inode, so that no link or other spelling gets one overwritten.
         self._inputs = set(filter(None, map(_identity, self._paths)))
         self._jobs = dict[str, str]()  # of each claimed output, by its real path

@@ -33,16 +33,10 @@ class Origins:
         }
         for name, (source, _) in self._texts.items():
             document = readable.get(_TEXT_ENDING.sub("", name))
-            if (
-                document
-                and source != document.source.digest
-                and (self._folder / name).exists()
-            ):
-                raise SopaError(
-                    "stale_folder",
-                    folder=str(self._folder),
-                    source=document.source.name,
-                )
+            is_stale = document and source != document.source.digest
+            if document and is_stale and (self._folder / name).exists():
+                folder, changed = str(self._folder), document.source.name
+                raise SopaError("stale_folder", folder=folder, source=changed)
 
     def is_unedited(self, name: Path) -> bool:
         _, text = self._texts.get(name.as_posix(), (None, None))

@@ -107,8 +107,6 @@ def _passed_over(reading: Reading, document: Document) -> Reading:
     """
     is_note = not document.is_named and document.source.named_as_text()
     is_stray = is_note and reading.notice and reading.notice.key in NO_PUZZLE_TEXT
-    return (
-        replace(reading, notice=Notice("stray_text"), failed=False)
-        if is_stray
-        else reading
-    )
+    if not is_stray:
+        return reading
+    return replace(reading, notice=Notice("stray_text"), failed=False)

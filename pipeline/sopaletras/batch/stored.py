@@ -44,10 +44,8 @@ class StoredRun:
         if original and len(self.groups) > 1:
             raise SopaError("one_original")
         self.options = options
-        sources = [
-            original or from_path(own[0].source, options.password)
-            for own in self.groups
-        ]
+        names = (own[0].source for own in self.groups)
+        sources = [original or from_path(name, options.password) for name in names]
         for source, group in zip(sources, self.groups, strict=True):
             if source.data is not None or os.path.isfile(source.name):
                 check_origin(source, group)
@@ -123,8 +121,6 @@ def open_run(sources: Sequence[Source], options: RunOptions) -> AnyRun:
     for file in files:
         with naming(file.name, options.solve.lang):
             results += read_results(file)
-    inputs = (
-        *options.other_inputs,
-        *(Path(own.name) for own in files if own.data is None),
-    )
+    on_disk = (Path(own.name) for own in files if own.data is None)
+    inputs = (*options.other_inputs, *on_disk)
     return StoredRun(results, replace(options, other_inputs=inputs), *others)

@@ -94,11 +94,9 @@ def _build_parser(lang: str) -> argparse.ArgumentParser:
             name, texts=texts, help=general[name], description=general[name]
         )
         command.set_defaults(replaces="ours")
-        words = (
-            command.options.add_mutually_exclusive_group()
-            if "--words" in flags
-            else command.options
-        )
+        words = command.options
+        if "--words" in flags:
+            words = words.add_mutually_exclusive_group()
         for flag, settings in flags.items():
             key = flag.removeprefix("--")
             explanation = helps.get(f"{name}-{key}", helps[key]).format(**FIGURES)

@@ -18,10 +18,8 @@ RETRY_SECONDS = 0.05
 @contextmanager
 def interrupts_outside_imports() -> Iterator[None]:
     """It leaves alone a signal that is ignored, or that another handler has."""
-    is_ours = (
-        threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    )
+    is_main = threading.current_thread() is threading.main_thread()
+    is_ours = is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if not is_ours:
         yield
         return

@@ -24,12 +24,10 @@ FILE_FLAGS = {
 
 
 def open_source(name: str, args: argparse.Namespace) -> Source:
-    source = (
-        from_stream(name, sys.stdin.buffer, args.password)
-        if name == "-"
-        else from_path(name, args.password)
-    )
-    return with_encoding(source, vars(args).get("encoding"))
+    encoding = vars(args).get("encoding")
+    if name != "-":
+        return with_encoding(from_path(name, args.password), encoding)
+    return with_encoding(from_stream(name, sys.stdin.buffer, args.password), encoding)
 
 
 def open_inputs(args: argparse.Namespace) -> list[Source]:

@@ -38,12 +38,9 @@ def solve(args: argparse.Namespace) -> int:
             if args.json:
                 print(json.dumps(result.to_dict()), flush=True)
             else:
+                heading = name if run.page_count > 1 else None
                 show_answers(
-                    result,
-                    name if run.page_count > 1 else None,
-                    lang,
-                    leftover=args.leftover,
-                    hint=args.hint,
+                    result, heading, lang, leftover=args.leftover, hint=args.hint
                 )
             if result.puzzles:
                 has_puzzle.add(result.source)

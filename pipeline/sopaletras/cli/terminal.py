@@ -40,21 +40,14 @@ def show_answers(
     for number, puzzle in enumerate(result.puzzles, 1):
         if len(result.puzzles) > 1 or result.sheets:
             print(printable(f"-- {_puzzle_name(puzzle, number, lang)}"))
-        if (
-            sys.stdout.isatty()
-            and max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE
-        ):
+        fits = max(len(puzzle.grid), len(puzzle.grid[0])) <= MAX_SHOWN_SIDE
+        if sys.stdout.isatty() and fits:
             print(_coloured_grid(puzzle, hint=hint), end="\n\n")
-        sys.stdout.writelines(
-            printable(line) + "\n"
-            for line in sentences(puzzle, lang, leftover=leftover, hint=hint)
-        )
+        lines = sentences(puzzle, lang, leftover=leftover, hint=hint)
+        sys.stdout.writelines(printable(line) + "\n" for line in lines)
         sys.stdout.flush()
-        for word in (
-            word
-            for word in puzzle.words[:MAX_NOTICES]
-            if word.others and not (hint or word.bent or word.marked)
-        ):
+        twice = (word for word in puzzle.words[:MAX_NOTICES] if word.others)
+        for word in (word for word in twice if not (hint or word.bent or word.marked)):
             tell(
                 text(
                     "second_place",
@@ -70,14 +63,8 @@ def show_answers(
             cells = " ".join(
                 f"({row},{column})" for row, column in puzzle.unsure[:MAX_LISTED_CELLS]
             )
-            tell(
-                text(
-                    "unsure",
-                    lang,
-                    cells=cells
-                    + (" ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else ""),
-                )
-            )
+            more = " ..." if len(puzzle.unsure) > MAX_LISTED_CELLS else ""
+            tell(text("unsure", lang, cells=cells + more))
 
 
 def _puzzle_name(puzzle: Puzzle, number: int, lang: str) -> str:
@@ -92,26 +79,16 @@ def _coloured_grid(puzzle: Puzzle, *, hint: bool) -> str:
     plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     texts = puzzle.tokens or puzzle.grid
     width = max(len(token) for row in texts for token in row) + 1
-    cells = [
-        [
-            (" " if token == NO_CELL else token.lower() if plain else token).ljust(
-                width
-            )
-            for token in row
-        ]
-        for row in texts
-    ]
+    shown = [[token.lower() if plain else token for token in row] for row in texts]
+    cells = [[own.replace(NO_CELL, " ").ljust(width) for own in row] for row in shown]
     for word, (red, green, blue) in zip(
         puzzle.words, choose_colours(puzzle.words), strict=True
     ):
         ink = 30 if 0.3 * red + 0.59 * green + 0.11 * blue > LIGHT_GROUND else 97
         for row, column in word.cells[: 0 if word.marked else 1 if hint else None]:
             letter = texts[row - 1][column - 1].ljust(width)
-            cells[row - 1][column - 1] = (
-                letter
-                if plain
-                else f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
-            )
+            coloured = f"\x1b[1;{ink};48;2;{red};{green};{blue}m{letter}\x1b[0m"
+            cells[row - 1][column - 1] = letter if plain else coloured
     return "\n".join(
         f"{number:3}  {''.join(row)}" for number, row in enumerate(cells, 1)
     )

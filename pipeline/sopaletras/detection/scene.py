@@ -87,10 +87,8 @@ class Scene:
     def shows_well(self, outline: Outline) -> bool:
         """Whether the grids of this sheet need no closer search."""
         grids = main_grids(_within(outline, self._found))
-        sizes = (
-            grid.reading.lattice.letter_size[1] / self.sketch.size.max()
-            for grid in grids
-        )
+        heights = (grid.reading.lattice.letter_size[1] for grid in grids)
+        sizes = (height / self.sketch.size.max() for height in heights)
         return bool(grids) and all(map(is_sound, grids)) and min(sizes) > SMALL_LETTER
 
     def flattened(self, sheet: SeenSheet, grid: Candidate) -> FlatPage:

@@ -66,13 +66,8 @@ def page_count(source: Source) -> int:
 def _scale(page: pdfium.PdfPage) -> float:
     width, height = page.get_size()
     wanted = max(DOTS_PER_POINT, MIN_LONG_SIDE / max(width, height))
-    return float(
-        min(
-            wanted,
-            math.sqrt(MAX_PIXELS / (width * height)),
-            8 * MIN_LONG_SIDE / max(width, height),
-        )
-    )
+    bearable = math.sqrt(MAX_PIXELS / (width * height))
+    return float(min(wanted, bearable, 8 * MIN_LONG_SIDE / max(width, height)))
 
 
 def _rendered(page: pdfium.PdfPage) -> np.ndarray:
@@ -171,13 +166,9 @@ def _text_layer(page: pdfium.PdfPage) -> TextLayer | None:
     )
     scanned = covered > SCAN_COVER * math.prod(page.get_size())
     inks = boxes(loose=False)
-    return TextLayer(
-        characters,
-        (inks[:, :2] + inks[:, 2:]) / 2,
-        scanned,
-        inks,
-        None if scanned else boxes(loose=True),
-    )
+    centres = (inks[:, :2] + inks[:, 2:]) / 2
+    bodies = None if scanned else boxes(loose=True)
+    return TextLayer(characters, centres, scanned, inks, bodies)
 
 
 def excerpt(source: Source, number: int) -> bytes:

@@ -107,10 +107,8 @@ def _decoded(image: Image.Image, source: Source) -> Image.Image:
     except OSError:
         if image.format not in ("JPEG", "MPO"):
             raise
-        whole, other = (
-            Image.open(io.BytesIO(source.read() + filler * 64 + END_OF_JPEG))
-            for filler in (b"\0", b"\xaa")
-        )
+        ended = (source.read() + own * 64 + END_OF_JPEG for own in (b"\0", b"\xaa"))
+        whole, other = (Image.open(io.BytesIO(own)) for own in ended)
         for each in (whole, other):
             each.draft(image.mode, image.size)
         if whole.tobytes() != other.tobytes():
@@ -144,29 +142,18 @@ def load_page(source: Source, number: int, *, in_colour: bool = False) -> Page:
         image = _upright(_decoded(image, source))
         width, height = image.size
         if drafted:
-            width, height = (
-                full_size
-                if (width >= height) == (full_size[0] >= full_size[1])
-                else full_size[::-1]
-            )
+            is_turned = (width >= height) != (full_size[0] >= full_size[1])
+            width, height = full_size[::-1] if is_turned else full_size
         grey = _flattened(image).convert("L")
-        return Page(
-            number,
-            np.asarray(_reduced(grey)),
-            width,
-            height,
-            pixel_shape=_pixel_shape(image),
-        )
+        pixels = np.asarray(_reduced(grey))
+        return Page(number, pixels, width, height, pixel_shape=_pixel_shape(image))
 
 
 def _pixel_shape(image: Image.Image) -> tuple[float, float]:
     """Square, where the file states no resolution that could be true."""
     across, down = map(float, image.info.get("dpi", (1, 1)))
-    return (
-        (1, across / down)
-        if 0 < across < MAX_PIXEL_ASPECT * down < MAX_PIXEL_ASPECT**2 * across
-        else (1, 1)
-    )
+    is_credible = 0 < across < MAX_PIXEL_ASPECT * down < MAX_PIXEL_ASPECT**2 * across
+    return (1, across / down) if is_credible else (1, 1)
 
 
 def load_colour(source: Source, number: int, *, reduced: bool = False) -> Image.Image:
@@ -179,11 +166,8 @@ def load_colour(source: Source, number: int, *, reduced: bool = False) -> Image.
         if reduced:
             _draft(image, "RGB")
         image = _upright(_decoded(image, source))
-        kept: dict[Any, Any] = {
-            key: image.info[key]
-            for key in ("icc_profile", "dpi")
-            if image.info.get(key)
-        }
+        names = filter(image.info.get, ("icc_profile", "dpi"))
+        kept: dict[Any, Any] = {name: image.info[name] for name in names}
         profile = kept.get("icc_profile")
         image = _flattened(image)
         if profile and profile[16:20] != b"RGB ":
@@ -222,12 +206,8 @@ def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
 
     try:
         srgb = ImageCms.createProfile("sRGB")
-        return (
-            ImageCms.profileToProfile(
-                image, io.BytesIO(profile), srgb, outputMode="RGB"
-            )
-            or image
-        )
+        own = io.BytesIO(profile)
+        return ImageCms.profileToProfile(image, own, srgb, outputMode="RGB") or image
     except ImageCms.PyCMSError:
         return image
 
@@ -286,12 +266,8 @@ def from_array(array: np.ndarray) -> Source:
     """Grey, RGB or RGBA: bytes, 16-bit integers, booleans, or floats up to 1."""
     if array.shape[2:] == (1,):
         array = array[..., 0]
-    if (
-        not array.size
-        or array.dtype.kind not in "buif"
-        or array.shape[2:] not in ((), (3,), (4,))
-        or array.ndim < 2
-    ):
+    has_its_shape = array.ndim >= 2 and array.shape[2:] in ((), (3,), (4,))
+    if not (array.size and has_its_shape and array.dtype.kind in "buif"):
         raise SopaError("bad_array", shape=str(array.shape))
     limits.check_pixels(array.shape[1], array.shape[0])
     if array.dtype != np.uint8:

@@ -139,11 +139,8 @@ def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
     if not rows:
         return [], []
     has_numbers = any(field.isdecimal() for row in rows[-2:] for field in row)
-    headers = [
-        at
-        for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1])
-        if _is_header(row, has_numbers=has_numbers)
-    ]
+    top = enumerate(rows[: MAX_TITLE_ROWS + 1])
+    headers = [at for at, row in top if _is_header(row, has_numbers=has_numbers)]
     if not headers:
         has_title = len(rows[0]) < len(rows[-1]) and not _clues_run_on(rows)
         rows = rows[has_title:]
@@ -183,12 +180,8 @@ def _without_total(rows: list[Row]) -> list[Row]:
         return rows
     sums = {len(body), *map(_sum, zip(*body, strict=False))}
     is_bare = sum(map(bool, last)) < min(sum(map(bool, row)) for row in body)
-    return (
-        body
-        if is_bare
-        or any(field.isdecimal() and int(field[:9]) in sums for field in last[1:])
-        else rows
-    )
+    figures = (int(field[:9]) for field in last[1:] if field.isdecimal())
+    return body if is_bare or any(figure in sums for figure in figures) else rows
 
 
 def _sum(column: Column) -> int:

@@ -53,17 +53,14 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
         preemptive_behaviour=False,
     )
     # Its ranking expects prose. Valid UTF-8 with none of UTF-16's zeros is UTF-8.
+    may_be_utf8 = b"\0" not in data.rstrip(b"\0")
     match = max(
-        matches,
-        key=lambda each: each.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0"),
-        default=None,
+        matches, key=lambda own: may_be_utf8 and own.encoding == "utf_8", default=None
     )
     if match is None:
-        raise (
-            SopaError("wrong_encoding", encoding=encoding)
-            if encoding
-            else SopaError("unknown_format")
-        )
+        if encoding:
+            raise SopaError("wrong_encoding", encoding=encoding)
+        raise SopaError("unknown_format")
     return str(match).removeprefix("\ufeff")
 
 
@@ -104,11 +101,8 @@ def split_words(lines: Iterable[str], *, keeps_clues: bool = False) -> list[str]
         if words and _ANSWERS.match(line):
             break
         line = _HEADING.sub("", line) if ":" in line else line
-        pieces = (
-            []
-            if _INSTRUCTION.match(line)
-            else [piece for piece in _BETWEEN_WORDS.split(line) if piece]
-        )
+        parts = [] if _INSTRUCTION.match(line) else _BETWEEN_WORDS.split(line)
+        pieces = [piece for piece in parts if piece]
         if is_by_lines and pieces and len(_CLUE_SIGN.findall(line)) == 1:
             pieces = [line]
         elif keeps_clues:
@@ -124,17 +118,11 @@ def split_words(lines: Iterable[str], *, keeps_clues: bool = False) -> list[str]
             if fold(piece):
                 words.append(piece if len(pieces) == 1 else piece.removesuffix(":"))
         limits.check_words(len(words))
-    if (
-        words
-        and fold(words[0]) in WORD_HEADERS
-        and words[0] in (line.strip(" ,;\t") for line in lines[:3])
-    ):
+    first_lines = (line.strip(" ,;\t") for line in lines[:3])
+    if words and fold(words[0]) in WORD_HEADERS and words[0] in first_lines:
         words[0] += ":"  # perhaps a column's header
-    if (
-        words
-        and (total := _TOTAL.fullmatch(words[-1]))
-        and int(total[2]) in (len(words) - 1, len(words) - 2)
-    ):
+    total = _TOTAL.fullmatch(words[-1]) if words else None
+    if total and int(total[2]) in (len(words) - 1, len(words) - 2):
         words.pop()
     return [*words[:-1], words[-1].removesuffix(":")] if words else []
 
@@ -171,8 +159,5 @@ def _with_whole_clues(pieces: list[str]) -> list[str]:
 def _is_one_entry(pieces: list[str]) -> bool:
     """Its commas are within its note, as in "sun: hot, round and bright"."""
     is_closed = pieces[0].rstrip().endswith((")", "]"))
-    return (
-        not is_closed
-        and not any(map(_NOTE.search, pieces[1:]))
-        and bool(re.search("[:(]", pieces[0]))
-    )
+    has_more_notes = any(map(_NOTE.search, pieces[1:]))
+    return not (is_closed or has_more_notes) and bool(re.search("[:(]", pieces[0]))

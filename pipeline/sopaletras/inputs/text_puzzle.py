@@ -26,14 +26,8 @@ def parse_puzzle(
     text = decode_text(data, encoding)
     lines = split_lines(clean_lines(text))
     start = _first_row(lines)
-    sized = next(
-        (
-            at
-            for at, line in enumerate(lines[: start + 1])
-            if _SIZE.fullmatch(line.text)
-        ),
-        None,
-    )
+    top = enumerate(lines[: start + 1])
+    sized = next((at for at, line in top if _SIZE.fullmatch(line.text)), None)
     rows, rest = _unsized(lines, start) if sized is None else _sized(lines, sized)
     limits.check_text_grid(len(rows), rows[0].width)
     if all(isinstance(row.cells, str) for row in rows):
@@ -61,17 +55,10 @@ def _first_row(lines: list[Line]) -> int:
             at + 2 < len(lines)
             and below.number - line.number > lines[at + 2].number - below.number
         )
-        is_title = (
-            line.text.istitle()
-            and not line.text.isupper()
-            and not below.text.istitle()
-            and below.text.isupper()
-        )
-        if (
-            alike
-            and not is_title
-            and not (set_apart and lines[at + 2].width == line.width)
-        ):
+        is_over_capitals = below.text.isupper() and not below.text.istitle()
+        is_title = line.text.istitle() and not line.text.isupper() and is_over_capitals
+        stands_alone = alike and set_apart and lines[at + 2].width == line.width
+        if alike and not is_title and not stands_alone:
             return at
     return len(lines)
 
@@ -115,21 +102,14 @@ def _has_another_row(rows: list[Line], rest: list[Line]) -> bool:
 
 def _unsized(lines: list[Line], start: int) -> tuple[list[Line], list[Line]]:
     if start == len(lines):
-        if (
-            len(lines) > 1
-            and lines[0].cells
-            and lines[1].cells
-            and lines[1].number == lines[0].number + 1
-        ):
+        are_rows = len(lines) > 1 and lines[0].cells and lines[1].cells
+        if are_rows and lines[1].number == lines[0].number + 1:
             _check_width(lines[1], lines[0].width)
         raise SopaError("no_text_grid")
     rows = lines[start : start + 2]
     for line in lines[start + 2 :]:
-        if (
-            line.width != rows[0].width
-            or not _follows(rows, line)
-            or not _is_like(line, rows[-1])
-        ):
+        is_as_wide = line.width == rows[0].width
+        if not (is_as_wide and _follows(rows, line) and _is_like(line, rows[-1])):
             break
         rows.append(line)
     rest = lines[start + len(rows) :]
@@ -141,11 +121,8 @@ def _unsized(lines: list[Line], start: int) -> tuple[list[Line], list[Line]]:
     ):
         # A blank line inside the grid.
         raise SopaError("needs_size", line=rest[0].number)
-    if (
-        not rows[0].spaced
-        and rows[0].width >= MIN_WIDTH
-        and (not rest or (_follows(rows, rest[0]) and rest[0].cells))
-    ):
+    is_unspaced = not rows[0].spaced and rows[0].width >= MIN_WIDTH
+    if is_unspaced and (not rest or (_follows(rows, rest[0]) and rest[0].cells)):
         while (
             len(rows) > 2
             and len(set(rows[-1].text)) > 2
@@ -160,16 +137,10 @@ def _check_title(above: list[Line], rows: list[Line]) -> None:
     if not above or rows[0].number - above[-1].number > rows[1].number - rows[0].number:
         return
     line = above[-1]
-    after_a_row = (
-        len(above) > 1
-        and above[-2].width == rows[0].width
-        and above[-2].number + 1 == line.number
-    )
-    if after_a_row or (
-        line.cells
-        and _is_like(line, rows[0])
-        and (line.spaced or abs(line.width - rows[0].width) <= 1)
-    ):
+    has_row_above = len(above) > 1 and above[-2].width == rows[0].width
+    after_a_row = has_row_above and above[-2].number + 1 == line.number
+    fits = line.spaced or abs(line.width - rows[0].width) <= 1
+    if after_a_row or (line.cells and fits and _is_like(line, rows[0])):
         _check_width(line, rows[0].width)
     for line, below in zip(above[::-1], [rows[0], *above[:0:-1]], strict=True):
         if below.number - line.number > rows[1].number - rows[
@@ -186,25 +157,18 @@ def _resembles(line: Line, row: Line) -> bool:
         return 2 * sum(len(token) == 1 for token in tokens) > max(
             len(tokens), row.width / 2
         )
-    is_alike = (
-        line.text.isupper() == row.text.isupper()
-        and line.text.islower() == row.text.islower()
-    )
-    return (
-        is_alike
-        and abs(len(line.text) - row.width) <= (line.text.count(" ") == 0)
-        and not re.search("[,;:]", line.text)
-    )
+    is_alike = line.text.isupper() == row.text.isupper()
+    is_alike &= line.text.islower() == row.text.islower()
+    is_as_long = abs(len(line.text) - row.width) <= (" " not in line.text)
+    return is_alike and is_as_long and not re.search("[,;:]", line.text)
 
 
 def _check_list_start(rows: list[Line], rest: list[Line]) -> None:
     """With no blank line after the rows, the next line must plainly be words."""
     line, width = rest[0], rows[0].width
+    has_next = len(rest) > 1 and rest[1].width == width
     rows_go_on = (
-        len(rest) > 1
-        and rest[1].width == width
-        and _is_like(rest[1], rows[0])
-        and not _is_spelt(rest[1], rows)
+        has_next and _is_like(rest[1], rows[0]) and not _is_spelt(rest[1], rows)
     )
     if line.cells is None:
         if (rows_go_on and not _looks_like_list(line)) or (
@@ -214,14 +178,10 @@ def _check_list_start(rows: list[Line], rest: list[Line]) -> None:
         return
     if not _is_like(line, rows[0]) or (not line.spaced and _is_spelt(line, rows)):
         return
-    if (
-        line.spaced
-        or rows_go_on
-        or (
-            len(rest) > 1
-            and (_looks_like_list(rest[1]) or not _follows([*rows, line], rest[1]))
-        )
-    ):
+    is_last = len(rest) > 1 and (
+        _looks_like_list(rest[1]) or not _follows([*rows, line], rest[1])
+    )
+    if line.spaced or rows_go_on or is_last:
         _check_width(line, width)
     if abs(line.width - width) <= 1 or not any(
         _is_spelt(word, rows) for word in rest[1:6]
@@ -265,11 +225,8 @@ def _is_spelt(word: Line, rows: list[Line]) -> bool:
         else "".join(cell[0] for cell in row.cells or "").upper()
         for row in rows
     )
-    runs = (
-        flat[first::step]
-        for step in (1, stride - 1, stride, stride + 1)
-        for first in range(step)
-    )
+    steps = (1, stride - 1, stride, stride + 1)
+    runs = (flat[first::step] for step in steps for first in range(step))
     return any(target in run or target[::-1] in run for run in runs)
 
 

@@ -30,26 +30,19 @@ class Line:
 
 def split_lines(texts: list[str]) -> list[Line]:
     """Those that hold something. A ruled line counts as blank."""
-    texts = _with_holes(
-        [
-            "" if not text[:1].isalnum() and _RULE.fullmatch(text) else text
-            for text in texts
-        ]
+    unruled = (
+        "" if not own[:1].isalnum() and _RULE.fullmatch(own) else own for own in texts
     )
+    texts = _with_holes(list(unruled))
     lines = [
         _line(number, text.strip()) for number, text in enumerate(texts, 1) if text
     ]
     # Short words are cells only beside another row like them.
     for at, line in enumerate(lines):
-        beside = (
-            (*lines[max(at - 1, 0) : at], *lines[at + 1 : at + 2])
-            if isinstance(line.cells, list) and line.spaced
-            else (line,)
-        )
-        if not any(
-            other.spaced == line.spaced and other.width == line.width
-            for other in beside
-        ):
+        neighbours = (*lines[max(at - 1, 0) : at], *lines[at + 1 : at + 2])
+        beside = neighbours if isinstance(line.cells, list) and line.spaced else (line,)
+        spacing = (line.spaced, line.width)
+        if all((other.spaced, other.width) != spacing for other in beside):
             lines[at] = replace(line, cells=None)
     return lines
 
@@ -59,23 +52,15 @@ def _line(number: int, text: str) -> Line:
         return Line(number, text, text, spaced=False)
     tokens = [token for token in _SEPARATORS.split(text) if token]
     spaced, letters = len(tokens) > 1, "".join(tokens)
-    if (
-        letters
-        and (not spaced or len(letters) == len(tokens))
-        and f"0{letters.translate(_NO_SIGNS)}".isalnum()
-    ):
+    are_single = not spaced or len(letters) == len(tokens)
+    if letters and are_single and f"0{letters.translate(_NO_SIGNS)}".isalnum():
         return Line(number, text, letters, spaced)
     cells = tokens if spaced else clusters(letters)
     sizes = [len(clusters(cell)) for cell in cells]
-    is_row = all(
-        cell in _SIGNS or (cell[0].isalnum() and len(fold(cell)) >= len(cell))
-        for cell in cells
-    )
-    is_short = (
-        bool(cells)
-        and max(sizes) <= MAX_TOKEN
-        and sum(sizes) < MAX_MEAN_TOKEN * len(cells)
-    )
+    lettered = (cell for cell in cells if cell not in _SIGNS)
+    is_row = all(own[0].isalnum() and len(fold(own)) >= len(own) for own in lettered)
+    is_short_on_average = sum(sizes) < MAX_MEAN_TOKEN * len(cells)
+    is_short = is_short_on_average and max(sizes) <= MAX_TOKEN
     return Line(number, text, cells if is_row and is_short else None, spaced)
 
 
@@ -88,11 +73,9 @@ def _fields(text: str) -> tuple[str, list[str]] | None:
         fields = [field.strip(' "') for field in text.split(separator)]
         return (separator, fields) if all(len(field) < 2 for field in fields) else None
     indent = (len(text) - len(text.lstrip())) % 2
-    return (
-        (" ", [field.strip() for field in text[indent::2]])
-        if not text[indent + 1 :: 2].strip()
-        else None
-    )
+    if text[indent + 1 :: 2].strip():
+        return None
+    return " ", [field.strip() for field in text[indent::2]]
 
 
 def _with_holes(texts: list[str]) -> list[str]:
@@ -107,11 +90,8 @@ def _with_holes(texts: list[str]) -> list[str]:
         holed = sum(any(not row[at] for at in used if at < len(row)) for row in rows)
         # Editors drop white space at a line's end. Any other short row is a slip.
         is_padded = holed > 1 and separator in "\t "
-        if (
-            holed
-            and (separator != " " or is_padded)
-            and not (holed == 1 and len(set(map(len, rows))) > 1)
-        ):
+        is_one_ragged = holed == 1 and len(set(map(len, rows))) > 1
+        if holed and (separator != " " or is_padded) and not is_one_ragged:
             own = tuple(
                 " ".join(
                     row[at] or NO_CELL if at < len(row) else NO_CELL * is_padded

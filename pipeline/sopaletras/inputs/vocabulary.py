@@ -71,9 +71,6 @@ def language_of(keys: Iterable[str], usual: str = "en") -> str:
 def load_vocabularies(choice: str | None) -> tuple[Vocabulary, ...]:
     """`choice` is a language, a file of words, or None for both languages."""
     if choice is None or choice in LANGUAGES:
-        return tuple(
-            shipped_vocabulary(language)
-            for language in LANGUAGES
-            if choice in (None, language)
-        )
+        chosen = (language for language in LANGUAGES if choice in (None, language))
+        return tuple(map(shipped_vocabulary, chosen))
     return (Vocabulary(dict.fromkeys(read_word_file(from_path(choice)), 1.0)),)

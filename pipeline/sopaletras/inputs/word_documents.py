@@ -65,12 +65,8 @@ def _rows_within(element: Any) -> Iterator[list[str]]:
 def _lines_of(cell: Any) -> list[str]:
     """A line break parts them as a paragraph's end does."""
     paragraphs = ("".join(row) for row in _rows_within(cell))
-    return [
-        line
-        for paragraph in paragraphs
-        for line in paragraph.splitlines()
-        if line.strip()
-    ]
+    lines = (line for paragraph in paragraphs for line in paragraph.splitlines())
+    return [line for line in lines if line.strip()]
 
 
 def _are_columns(cells: list[list[str]]) -> bool:

@@ -53,15 +53,11 @@ def _run(ink: np.ndarray) -> Outputs:
     own, stands_for = np.unique(
         np.where(is_bare, is_bare.argmax(), np.arange(len(ink))), return_inverse=True
     )
-    runs = [
-        CELLS.run(ink=ink[own[first : first + BATCH], None])
-        for first in range(0, len(own), BATCH)
-    ]
+    batches = (own[first : first + BATCH] for first in range(0, len(own), BATCH))
+    runs = [CELLS.run(ink=ink[batch, None]) for batch in batches]
     *logits, looks = map(np.concatenate, zip(*runs, strict=True))
-    outputs = (
-        *map(softmax, logits),
-        looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9),
-    )
+    unit_looks = looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-9)
+    outputs = (*map(softmax, logits), unit_looks)
     return [each[stands_for] for each in outputs]
 
 
@@ -94,11 +90,9 @@ def _upright(
     """A turn must also read better, since blur misleads, and so do b, d, p and q."""
 
     def merit(option: tuple[Lattice, int, Outputs]) -> float:
-        return (
-            _legibility(option[2])
-            * float(option[2][2][:, 0].mean())
-            * TURN_PRIOR[option[1]] ** (1 - SURE)
-        )
+        _, way, outputs = option
+        uprightness = float(outputs[2][:, 0].mean())
+        return _legibility(outputs) * uprightness * TURN_PRIOR[way] ** (1 - SURE)
 
     options = [(lattice, 0, sample)]
     for turn in filter(None, _likely_turns(sample)):
@@ -136,10 +130,8 @@ def set_upright(cutter: CellCutter, lattice: Lattice) -> tuple[Lattice, int] | N
         others = [
             _resized(lattice, factor, factor) for factor in (RESIZING, 1 / RESIZING)
         ]
-        tried = [
-            (lattice, sample),
-            *((other, _sample(cutter, other)) for other in others),
-        ]
+        tried = [(lattice, sample)]
+        tried += [(other, _sample(cutter, other)) for other in others]
         lattice, sample = max(
             tried,
             key=lambda pair: (

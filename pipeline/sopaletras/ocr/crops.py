@@ -37,14 +37,10 @@ def cut(
     crops = np.empty((len(centres), side, side), np.uint8)
     for first in range(0, len(centres), REMAP_SIDE // side):
         part = slice(first, first + REMAP_SIDE // side)
-        at, u, v = (
-            a[part].astype(np.float32)[:, :, None, None]
-            for a in (centres, across, down)
-        )
-        x, y = (
-            (at[:, k] + u[:, k] * ticks + v[:, k] * ticks[:, None]).reshape(-1, side)
-            for k in (0, 1)
-        )
+        fields = (centres, across, down)
+        at, u, v = (own[part].astype(np.float32)[:, :, None, None] for own in fields)
+        maps = (at[:, k] + u[:, k] * ticks + v[:, k] * ticks[:, None] for k in (0, 1))
+        x, y = (own.reshape(-1, side) for own in maps)
         crops[part] = cv2.remap(
             grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
         ).reshape(-1, side, side)
@@ -54,10 +50,8 @@ def cut(
 def paper_and_contrast(crops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each crop's paper level, and how much darker its ink is."""
     levels = np.sort(crops.reshape(len(crops), -1), axis=1, kind="stable")
-    paper, ink = (
-        levels[:, levels.shape[1] * share // 100].astype(np.float32)
-        for share in PAPER_AND_INK
-    )
+    ranks = (levels.shape[1] * share // 100 for share in PAPER_AND_INK)
+    paper, ink = (levels[:, rank].astype(np.float32) for rank in ranks)
     return paper, paper - ink
 
 
@@ -95,13 +89,8 @@ class CellCutter:
         across, down = (step[where] * self._scale for step in lattice.steps)
         centres = lattice.centres[where] + OWN_OFFSET * lattice.offsets[where]
         centres = (centres - self._origin + 0.5) * self._scale - 0.5
-        squares = cut(
-            self._grey,
-            centres,
-            across * lattice.glyph[0],
-            down * lattice.glyph[1],
-            side,
-        )
+        width, height = across * lattice.glyph[0], down * lattice.glyph[1]
+        squares = cut(self._grey, centres, width, height, side)
         return ~squares if lattice.light else squares
 
     def recentred(self, lattice: Lattice) -> Lattice:

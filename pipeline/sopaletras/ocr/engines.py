@@ -42,10 +42,8 @@ class BuiltinReader:
                 reading, cells, is_lower=letters.kind == "lower"
             )
             if templates.suits(letters, logs):
-                letters = replace(
-                    templates.blend(letters, logs, TEMPLATES.manifest["weights"]),
-                    looks=looks,
-                )
+                blended = templates.blend(letters, logs, TEMPLATES.manifest["weights"])
+                letters = replace(blended, looks=looks)
         return with_tokens(letters, reading, cells)
 
     def read_lines(

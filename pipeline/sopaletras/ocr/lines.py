@@ -36,12 +36,8 @@ def _letters_of(script: str) -> dict[int, str]:
 def _classes_of(script: str) -> np.ndarray:
     """Which classes a page in this script may print. Any page may print Latin."""
     letters = _letters_of("latin") | _letters_of(script)
-    return np.array(
-        [
-            not name.isalpha() or ord(name) in letters
-            for name in LINES.manifest["characters"]
-        ]
-    )
+    names = LINES.manifest["characters"]
+    return np.array([not name.isalpha() or ord(name) in letters for name in names])
 
 
 def read_lines(pictures: Sequence[np.ndarray], script: str | None) -> list[Transcript]:
@@ -55,15 +51,9 @@ def read_lines(pictures: Sequence[np.ndarray], script: str | None) -> list[Trans
     if script is None or script not in ALPHABETS:
         script = _likeliest_script(logits)
     allowed = _classes_of(script)
-    names = [
-        name
-        for name, is_allowed in zip(LINES.manifest["characters"], allowed, strict=True)
-        if is_allowed
-    ]
-    return [
-        _in_script(_transcript(softmax(steps[:, allowed]), names), script)
-        for steps in logits
-    ]
+    names = np.array(LINES.manifest["characters"], object)[allowed].tolist()
+    transcripts = (_transcript(softmax(steps[:, allowed]), names) for steps in logits)
+    return [_in_script(own, script) for own in transcripts]
 
 
 def _logits(pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -88,12 +78,9 @@ def _logits(pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
 def _likeliest_script(logits: list[np.ndarray]) -> str:
     best = np.concatenate([steps.argmax(1) for steps in logits])
     read = best[best > 0] if best.any() else best
-    return max(
-        ALPHABETS,
-        key=lambda script: (
-            _classes_of(script)[read].mean() + LATIN_LEAD * (script == "latin")
-        ),
-    )
+    shares = {script: _classes_of(script)[read].mean() for script in ALPHABETS}
+    shares["latin"] += LATIN_LEAD
+    return max(shares, key=shares.__getitem__)
 
 
 def _with_spaces_gathered(probabilities: np.ndarray, names: list[str]) -> np.ndarray:
@@ -127,22 +114,16 @@ def _transcript(probabilities: np.ndarray, names: list[str]) -> Transcript:
     kept = np.minimum(probabilities[where, classes].astype(float).round(5), SUREST)
     order = np.argsort(-kept, kind="stable")
     steps: list[Step] = [{} for _ in probabilities]
-    for at, code, probability in zip(
-        where[order].tolist(),
-        classes[order].tolist(),
-        kept[order].tolist(),
-        strict=True,
-    ):
+    columns = (own[order].tolist() for own in (where, classes, kept))
+    for at, code, probability in zip(*columns, strict=True):
         if len(steps[at]) < MOST_KEPT:
             steps[at][names[code]] = probability
     is_bare = [len(step) == 1 and BLANK in step for step in steps]
     needed = [
         at for at in range(len(steps)) if not (at and is_bare[at] and is_bare[at - 1])
     ]
-    return Transcript(
-        tuple(steps[at] for at in needed),
-        tuple((at + 0.5) / len(steps) for at in needed),
-    )
+    positions = tuple((at + 0.5) / len(steps) for at in needed)
+    return Transcript(tuple(steps[at] for at in needed), positions)
 
 
 def _in_script(transcript: Transcript, script: str) -> Transcript:
@@ -154,14 +135,10 @@ def _in_script(transcript: Transcript, script: str) -> Transcript:
         foreign = sum(ord(letter) not in letters for letter in word[0])
         not_latin = sum(ord(letter) not in _letters_of("latin") for letter in word[0])
         if foreign <= not_latin:
-            for at in range(
-                transcript.runs[word.start()].start,
-                transcript.runs[word.end() - 1].stop,
-            ):
-                steps[at] = {
-                    name.translate(letters): probability
-                    for name, probability in steps[at].items()
-                }
+            runs = transcript.runs[word.start() : word.end()]
+            for at in range(runs[0].start, runs[-1].stop):
+                shares = steps[at].items()
+                steps[at] = {name.translate(letters): share for name, share in shares}
     return Transcript(tuple(steps), transcript.positions)
 
 

@@ -61,14 +61,8 @@ def _decomposed(letter: str) -> tuple[str, str]:
 @cache
 def _script(name: str) -> _Script:
     shapes, known = CELLS.manifest["shapes"], ALPHABETS.get(name)
-    forms = (
-        [
-            {_decomposed(letter)[0] for letter in case}
-            for case in (known.upper, known.lower)
-        ]
-        if known
-        else []
-    )
+    cases = (known.upper, known.lower) if known else ()
+    forms = [{_decomposed(letter)[0] for letter in case} for case in cases]
     letters = sorted({fold(form) for case in forms for form in case})
     alphabet = "".join(letters or "א") + string.digits + WILDCARD + SEVERAL
     kinds = np.zeros((5, len(shapes), len(alphabet)), np.float32)

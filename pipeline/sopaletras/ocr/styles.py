@@ -42,11 +42,8 @@ def _word_styles(strip: Strip, transcript: Transcript) -> np.ndarray:
     capital, baseline = rows / STRIP_HEIGHT, BASELINE * rows
     ink = np.clip(1.5 - strip.picture / np.float32(127.5), 0, 1)
     letters = ink[round(baseline - capital) : round(baseline)]
-    under = ink[
-        round(baseline + UNDERLINE_DROPS[0] * capital) : round(
-            baseline + UNDERLINE_DROPS[1] * capital
-        )
-    ]
+    top, bottom = (round(baseline + drop * capital) for drop in UNDERLINE_DROPS)
+    under = ink[top:bottom]
     area, edges = letters.sum(0), np.hypot(*np.gradient(letters)).sum(0)
     places = (
         strip.margin + np.array(transcript.places) * (1 - 2 * strip.margin)

@@ -49,16 +49,12 @@ def _printed(
     source = (np.arange(font.shape[1]) + 0.5) / font.shape[1] * 2 - 1
 
     def lens(size: float, spread: float) -> np.ndarray:
-        return np.exp(
-            -0.5
-            * ((ticks[:, None] - shifts[:, None, None] - size * source) / spread) ** 2
-        ).astype(np.float32)
+        offsets = ticks[:, None] - shifts[:, None, None] - size * source
+        return np.exp(-0.5 * (offsets / spread) ** 2).astype(np.float32)
 
     rows = lens(height, blur) @ font[:, None]
-    pictures = (
-        rows[:, :, None]
-        @ lens(height * width / aspect, blur / aspect).transpose(0, 2, 1)
-    ).reshape(len(font), -1, SIDE**2)
+    across_lens = lens(height * width / aspect, blur / aspect).transpose(0, 2, 1)
+    pictures = (rows[:, :, None] @ across_lens).reshape(len(font), -1, SIDE**2)
     return pictures - pictures.mean(2, keepdims=True)
 
 
@@ -123,11 +119,8 @@ def _ink(reading: LatticeReading, cells: np.ndarray) -> np.ndarray:
     paper = np.percentile(levels, 80, axis=1, keepdims=True).astype(np.float32)
     ink = 1 - levels / (paper + 1)
     ticks = np.abs(np.arange(SIDE) - (SIDE - 1) / 2) / (SIDE * GLYPH_SIDE / CROP_SIDE)
-    beyond = (
-        (ticks * lattice.glyph[0] > CELL_REACH)
-        | (ticks[:, None] * lattice.glyph[1] > CELL_REACH)
-        | (np.maximum(ticks, ticks[:, None]) > GLYPH_REACH)
-    )
+    beside, above = (ticks * extent > CELL_REACH for extent in lattice.glyph)
+    beyond = beside | above[:, None] | (np.maximum(ticks, ticks[:, None]) > GLYPH_REACH)
     ink = np.where(beyond.ravel(), 0, ink)  # rules and neighbours
     return ink - ink.mean(1, keepdims=True)
 
@@ -152,17 +145,12 @@ def blend(letters: Letters, logs: np.ndarray, weights: list[float]) -> Letters:
     """`weights` are for the network's log odds, the templates', and their limit."""
     columns = [LETTERS.find(letter.replace("Ñ", "N")) for letter in letters.alphabet]
     theirs = np.where(np.array(columns) < 0, -np.inf, logs[:, columns])
-    evidence = (
-        weights[0] * np.log(letters.probabilities + 1e-9)
-        - weights[1] * np.log1p(-theirs.clip(-100) / weights[2]) * weights[2]
-    )
+    misfit = weights[1] * np.log1p(-theirs.clip(-100) / weights[2]) * weights[2]
+    evidence = weights[0] * np.log(letters.probabilities + 1e-9) - misfit
     odds = np.exp(evidence - evidence.max(1, keepdims=True))
     readable = np.minimum(letters.probabilities.sum(1, keepdims=True), 1) ** weights[0]
     probabilities = (odds / odds.sum(1, keepdims=True) * readable).astype(np.float32)
     changed = probabilities.argmax(1) != letters.probabilities.argmax(1)
-    printed = np.where(
-        changed,
-        np.array(list(letters.alphabet), object)[probabilities.argmax(1)],
-        letters.printed,
-    )
+    likeliest = np.array(list(letters.alphabet), object)[probabilities.argmax(1)]
+    printed = np.where(changed, likeliest, letters.printed)
     return replace(letters, probabilities=probabilities, printed=printed)

@@ -82,13 +82,8 @@ class TesseractReader:
             forms = [form for form in seen if fold_cell(form) == self._alphabet[best]]
             printed.append(max(forms, key=forms.count, default=self._alphabet[best]))
         readable = np.where(letterness > 0.5, 1, letterness)[:, None]
-        return Letters(
-            self._script,
-            self._alphabet,
-            probabilities[groups] * readable,
-            np.array(printed, object)[groups],
-            kind,
-        )
+        shares, texts = probabilities[groups] * readable, np.array(printed, object)
+        return Letters(self._script, self._alphabet, shares, texts[groups], kind)
 
     def _votes(
         self, ink: np.ndarray, shown: np.ndarray
@@ -106,11 +101,8 @@ class TesseractReader:
                 if len(sightings) == len(line):
                     yield line[at], character, 1
                 else:
-                    yield (
-                        line[np.searchsorted(edges[:-1], x)],
-                        character,
-                        UNALIGNED_VOTE,
-                    )
+                    nearest = line[np.searchsorted(edges[:-1], x)]
+                    yield nearest, character, UNALIGNED_VOTE
 
     def _as_letter(self, character: str, kind: str) -> str:
         letter = capital(as_kind(character, kind))
@@ -125,8 +117,7 @@ class TesseractReader:
                 [x / picture.shape[1] for _, x, _, _ in sightings]
             ).tolist()
             characters = [
-                _as_step(character, confidence)
-                for character, _, _, confidence in sightings
+                _as_step(seen, sureness) for seen, _, _, sureness in sightings
             ]
             transcripts.append(Transcript.of_characters(characters, positions))
         return transcripts
@@ -134,10 +125,8 @@ class TesseractReader:
     def _read(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
         size = min(max(-(-len(lines) // thread_count()), 1), LINES_PER_SHEET)
         with ThreadPoolExecutor(thread_count()) as pool:
-            sheets = pool.map(
-                self._read_sheet,
-                [lines[first : first + size] for first in range(0, len(lines), size)],
-            )
+            parts = [lines[at : at + size] for at in range(0, len(lines), size)]
+            sheets = pool.map(self._read_sheet, parts)
             return [line for sheet in sheets for line in sheet]
 
     def _read_sheet(self, lines: Sequence[np.ndarray]) -> list[list[Sighting]]:
@@ -215,12 +204,8 @@ def _trimmed(ink: np.ndarray) -> np.ndarray:
     )
     away = np.abs(centres - (CROP_SIDE - 1) / 2) / CROP_SIDE
     left, top, width, height = stats[:, :4].T
-    at_side = (
-        (left == 0)
-        | (left + width == CROP_SIDE)
-        | (top + height == CROP_SIDE)
-        | (top == 0)
-    )
+    at_far_side = (left + width == CROP_SIDE) | (top + height == CROP_SIDE)
+    at_side = (left == 0) | (top == 0) | at_far_side
     own = (away[:, 0] < 0.8 * CORE) & (away[:, 1] < 1.4 * CORE) & ~at_side
     own[0] = False
     mask = own[labels].astype(np.uint8)
@@ -231,8 +216,5 @@ def _trimmed(ink: np.ndarray) -> np.ndarray:
     letter = np.clip(ink * cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, 1)[
         :, max(first - 1, 0) : first + span + 1
     ]
-    return np.pad(
-        (255 * (1 - letter)).astype(np.uint8),
-        ((0, 0), (CROP_SIDE // 8 - 1,) * 2),
-        constant_values=255,
-    )
+    margins = ((0, 0), (CROP_SIDE // 8 - 1,) * 2)
+    return np.pad((255 * (1 - letter)).astype(np.uint8), margins, constant_values=255)

@@ -114,11 +114,8 @@ def _write_token(letters: Letters, at: int, token: str, sureness: float) -> None
 
 def _letters(transcript: Transcript, kind: str) -> str:
     """A cell of several letters holds no numbering, and no signs."""
-    text = (
-        transcript.text
-        if kind == "lower" or transcript.text.islower()
-        else as_kind(transcript.text, "upper")
-    )
+    is_lower = kind == "lower" or transcript.text.islower()
+    text = transcript.text if is_lower else as_kind(transcript.text, "upper")
     return capitals("".join(filter(str.isalpha, text)))
 
 
@@ -126,23 +123,18 @@ def _sureness(transcript: Transcript) -> float:
     """The probability that its letters are right, and that none was missed."""
     sureness = math.prod(transcript.confidences)
     for gap in (step for step in transcript.steps if next(iter(step)) == BLANK):
-        missed = (
-            share
-            for name, share in gap.items()
-            if name.isalpha() and name not in transcript.text
+        unread = (
+            name for name in gap if name.isalpha() and name not in transcript.text
         )
+        missed = (gap[name] for name in unread)
         sureness *= math.prod(1 - share for share in missed)
     return sureness
 
 
 def _likeliest_digraphs(transcripts: list[Transcript]) -> list[str]:
     """Each by the letters that were nearly seen in it, and by the other cells."""
-    likelihoods = np.array(
-        [
-            [_fit(transcript, digraph) for digraph in DIGRAPHS]
-            for transcript in transcripts
-        ]
-    )
+    fits = [[_fit(own, digraph) for digraph in DIGRAPHS] for own in transcripts]
+    likelihoods = np.array(fits)
     likelihoods = likelihoods.reshape(-1, len(DIGRAPHS))
     usual = odds = np.array(list(DIGRAPHS.values()))
     for _ in range(3):
@@ -155,12 +147,8 @@ def _fit(transcript: Transcript, digraph: str) -> float:
     """The likelihood of this reading, if the cell holds this digraph."""
     likelihood = 1 if digraph in transcript.text.upper() else 1 - SURE
     for letter in digraph:
-        shares = (
-            share
-            for step in transcript.steps
-            for name, share in step.items()
-            if letter in name.upper()
-        )
+        options = (option for step in transcript.steps for option in step.items())
+        shares = (share for name, share in options if letter in name.upper())
         likelihood *= max([UNSEEN, *shares])
     return likelihood
 
@@ -188,10 +176,8 @@ def cell_strips(
     span = np.minimum(np.multiply(lattice.glyph, TOKEN_REACH), WITHIN_RULES)
     scale = rows / (TOKEN_REACH[1] * lattice.letter_size[1])
     size = np.round(span * lattice.pitch * scale).clip(1, (8 * rows, rows)).astype(int)
-    inks = (
-        cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
-        for ink in _inks(grey, lattice, where, span)
-    )
+    crops = _inks(grey, lattice, where, span)
+    inks = (cv2.resize(ink, size, interpolation=cv2.INTER_AREA) for ink in crops)
     return [_as_strip(ink, rows) for ink in inks]
 
 
@@ -202,11 +188,8 @@ def _inks(
 
     `span` is how much of a cell it shows, across and down.
     """
-    wide = replace(
-        lattice,
-        glyph=tuple(span * GLYPH_SIDE / CROP_SIDE),
-        offsets=lattice.offsets * (0, 1),
-    )
+    glyph = tuple(span * GLYPH_SIDE / CROP_SIDE)
+    wide = replace(lattice, glyph=glyph, offsets=lattice.offsets * (0, 1))
     squares = CellCutter(grey, lattice).squares(wide, where, 2 * CROP_SIDE)
     return _wide_ink(squares).clip(0, 1)
 

@@ -16,12 +16,9 @@ class CellMap:
     """The local steps round each cell, so a band follows perspective and curl."""
 
     def __init__(self, puzzle: Puzzle) -> None:
+        rows, nowhere = puzzle.centres or (), (np.nan, np.nan)
         self._centres = np.array(
-            [
-                [point or (np.nan, np.nan) for point in row]
-                for row in puzzle.centres or ()
-            ],
-            float,
+            [[own or nowhere for own in row] for row in rows], float
         )
         steps = []
         for axis in (1, 0):
@@ -35,13 +32,8 @@ class CellMap:
             )
         # A single row or column has one step; the other is square to it.
         across, down = steps
-        across = (
-            across
-            if across.any()
-            else down[..., ::-1] * (1, -1)
-            if down.any()
-            else across + np.array([20, 0])
-        )
+        if not across.any():
+            across = down[..., ::-1] * (1, -1) if down.any() else across + (20, 0)
         down = down if down.any() else across[..., ::-1] * (-1, 1)
         self._axes = np.stack([across, down], 2)
 
@@ -65,10 +57,8 @@ class CellMap:
         """A chevron just past the first letter."""
         angles = np.arctan2(*DIRECTIONS[place.direction]) + np.array([0.4, 0, -0.4, 0])
         reaches = 2 * BAND_RADIUS * np.array([0.72, 1, 0.72, 1])
-        return self.within(
-            place.start,
-            reaches[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1),
-        )
+        rim = np.stack([np.cos(angles), np.sin(angles)], 1)
+        return self.within(place.start, reaches[:, None] * rim)
 
     def number_places(self, words: Sequence[Word]) -> dict[int, np.ndarray]:
         """For each found word's number, from 1, a free point by its first cell."""
@@ -100,21 +90,13 @@ class CellMap:
             there_and_back, np.roll(headings, 1), headings, strict=False
         ):
             turn = np.pi - (np.pi - after + before + 1e-6) % (2 * np.pi)
-            angles = (
-                before
-                - np.pi / 2
-                + (
-                    np.linspace(0, turn, ARC_POINTS)
-                    if turn > 0
-                    else np.array([turn / 2])
-                )
+            sweep = (
+                np.linspace(0, turn, ARC_POINTS) if turn > 0 else np.array([turn / 2])
             )
+            angles = before - np.pi / 2 + sweep
             radius = BENT_RADIUS / (1 if turn > 0 else np.cos(turn / 2))
-            points.append(
-                self.within(
-                    cell, radius * np.stack([np.cos(angles), np.sin(angles)], 1)
-                )
-            )
+            rim = np.stack([np.cos(angles), np.sin(angles)], 1)
+            points.append(self.within(cell, radius * rim))
         return np.concatenate(points)
 
     def band(self, place: Place) -> np.ndarray:
@@ -130,32 +112,22 @@ class CellMap:
         angles = np.arctan2(down, across) + np.linspace(
             -np.pi / 2, np.pi / 2, ARC_POINTS
         )
-        arc = (
-            BAND_RADIUS
-            * np.stack([np.cos(angles), np.sin(angles)], 1)
-            @ (axes * squeeze[..., None])
-        )
-        parts = [
-            centres + arc[:, 0],
-            centres[-1] + arc[-1],
-            (centres - arc[:, 0])[::-1],
-            centres[0] - arc[0],
-        ]
+        rim = np.stack([np.cos(angles), np.sin(angles)], 1)
+        arc = BAND_RADIUS * rim @ (axes * squeeze[..., None])
+        side, other_side = centres + arc[:, 0], (centres - arc[:, 0])[::-1]
+        parts = [side, centres[-1] + arc[-1], other_side, centres[0] - arc[0]]
         return np.concatenate(parts)
 
     def box(self, place: Place) -> Box:
         """The tightest box round its band, along the line between its ends."""
         outline = self.band(place) @ (1, 1j)
-        ends = [
-            self.within(cell, np.zeros(2)) @ (1, 1j)
-            for cell in (place.start, place.end)
-        ]
+        end_cells = (place.start, place.end)
+        ends = [self.within(cell, np.zeros(2)) @ (1, 1j) for cell in end_cells]
         heading = np.exp(1j * np.angle(ends[1] - ends[0]))
         along, across = (outline / heading).real, (outline / heading).imag
         xs = np.array([along.min(), along.max()])
         ys = np.array([across.min(), across.max()])
         corners = (xs[[0, 1, 1, 0]] + 1j * ys[[0, 0, 1, 1]]) * heading
         return tuple(
-            (round(corner.real, 1), round(corner.imag, 1))
-            for corner in corners.tolist()
+            (round(own.real, 1), round(own.imag, 1)) for own in corners.tolist()
         )

@@ -58,10 +58,8 @@ def are_told_apart(colours: Sequence[Colour]) -> bool:
 
 
 def choose_colours(words: Sequence[Word]) -> list[Colour]:
-    cells = [
-        word.cells or (word.suggestion.cells if word.suggestion else ())
-        for word in words
-    ]
+    shown = (word if word.cells else word.suggestion for word in words)
+    cells = [own.cells if own else () for own in shown]
     at_cell = defaultdict(set)
     for at, run in enumerate(cells):
         for cell in run:
@@ -70,13 +68,9 @@ def choose_colours(words: Sequence[Word]) -> list[Colour]:
     likeness, chosen = np.maximum(1 - DISTANCES / FAR_ENOUGH, 0), dict[int, int]()
     for at in sorted(range(len(words)), key=lambda at: -len(cells[at])):
         crossing = {other for cell in cells[at] for other in at_cell[cell]}
-        near = {
-            other
-            for row, column in cells[at]
-            for r in (-1, 0, 1)
-            for c in (-1, 0, 1)
-            for other in at_cell.get((row + r, column + c), ())
-        }
+        ring = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1)]
+        around = ((row + r, column + c) for row, column in cells[at] for r, c in ring)
+        near = {other for cell in around for other in at_cell.get(cell, ())}
         clashes = sum(
             (CROSSING_WEIGHT if other in crossing else TOUCHING_WEIGHT)
             * likeness[chosen[other]] ** 2

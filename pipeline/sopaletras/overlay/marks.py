@@ -88,18 +88,14 @@ def page_marks(
 def warning_marks(result: PageResult, *, is_plain: bool) -> list[Mark]:
     colour = BLACK if is_plain else WARNING
     width = FRAME_LINE * max(result.width or 0, result.height or 0)
-    return [
-        Mark(padded(frame.box, 3 * width), colour, width, filled=False)
-        for frame in result.frames
-    ]
+    outlines = (padded(frame.box, 3 * width) for frame in result.frames)
+    return [Mark(outline, colour, width, filled=False) for outline in outlines]
 
 
 def padded(box: Box, room: float) -> np.ndarray:
     corners = np.array(box)
-    along, down = (
-        side * room / max(float(np.linalg.norm(side)), 1e-6)
-        for side in corners[[1, 3]] - corners[0]
-    )
+    sides = corners[[1, 3]] - corners[0]
+    along, down = (own * room / max(float(np.linalg.norm(own)), 1e-6) for own in sides)
     return corners + np.array([-along - down, along - down, along + down, down - along])
 
 
@@ -131,12 +127,8 @@ def _puzzle_marks(puzzle: Puzzle, options: DrawOptions, size: Point) -> Iterator
             yield from _numbered(number, places[number], radius, colour, cells.turn)
             by_entry = _by_entry(word, entries, size)
             yield from _numbered(number, *by_entry, colour, cells.turn)
-    revealed = {
-        cell
-        for word in puzzle.words
-        if shown_of(word, options) == WHOLE
-        for cell in word.cells
-    }
+    whole = (word for word in puzzle.words if shown_of(word, options) == WHOLE)
+    revealed = {cell for word in whole for cell in word.cells}
     yield from _written_letters(puzzle, cells, revealed, BLACK if is_plain else FLAG)
 
 
@@ -237,12 +229,8 @@ def _written_letters(
     for row, column in puzzle.fixes if isinstance(puzzle, ShownPuzzle) else ():
         letter = (puzzle.tokens or puzzle.grid)[row - 1][column - 1]
         yield _lettering(cells.within((row, column), PATCH), WHITE)
-        yield _lettering(
-            cells.within(
-                (row, column), WRITTEN_SIZE / len(letter) ** 0.5 * _outline(letter)
-            ),
-            CORRECTED,
-        )
+        shape = WRITTEN_SIZE / len(letter) ** 0.5 * _outline(letter)
+        yield _lettering(cells.within((row, column), shape), CORRECTED)
 
 
 def _outline(letters: str) -> np.ndarray:
@@ -264,11 +252,8 @@ def _entry_marks(box: Box, colour: Colour, *, found: bool) -> Iterator[Mark]:
     corners = np.array(box)
     down = corners[3] - corners[0]
     height = max(float(np.linalg.norm(down)), 1e-6)
-    along = (
-        (corners[1] - corners[0])
-        * height
-        / max(float(np.linalg.norm(corners[1] - corners[0])), 1e-6)
-    )
+    top_edge = corners[1] - corners[0]
+    along = top_edge * height / max(float(np.linalg.norm(top_edge)), 1e-6)
     frame = padded(box, ENTRY_PADDING * height)
     yield Mark(
         frame, colour, height * (0.04 if found else 0.09), found, dashed=not found
@@ -276,9 +261,5 @@ def _entry_marks(box: Box, colour: Colour, *, found: bool) -> Iterator[Mark]:
     if not found:
         middle = frame[1:3].mean(0) + 0.6 * along
         for stroke in (along + down, along - down):
-            yield Mark(
-                np.array([middle - 0.3 * stroke, middle + 0.3 * stroke]),
-                colour,
-                0.14 * height,
-                filled=False,
-            )
+            ends = np.array([middle - 0.3 * stroke, middle + 0.3 * stroke])
+            yield Mark(ends, colour, 0.14 * height, filled=False)

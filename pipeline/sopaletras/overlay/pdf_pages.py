@@ -25,10 +25,8 @@ NAMED_RESOURCES = (
 
 def unlocked(original: BinaryIO, password: str | None) -> pikepdf.Pdf:
     # Before AES-256, a password was Latin-1. And the run's may be for other files.
-    attempts: tuple[str | bytes, ...] = (
-        password or "",
-        (password or "").encode("latin-1", "replace"),
-    )
+    typed = password or ""
+    attempts: tuple[str | bytes, ...] = (typed, typed.encode("latin-1", "replace"))
     for attempt in attempts:
         with suppress(pikepdf.PasswordError):
             return pikepdf.open(original, password=attempt)
@@ -42,11 +40,7 @@ def lock(
     rights = [original.allow for original in originals if original.is_encrypted]
     if not password and not rights:
         return None
-    allowed = (
-        pikepdf.Permissions(*map(all, zip(*rights, strict=True)))
-        if rights
-        else pikepdf.Permissions()
-    )
+    allowed = pikepdf.Permissions(*map(all, zip(*rights, strict=True)))
     return pikepdf.Encryption(
         user=password or "", owner=password or secrets.token_urlsafe(), allow=allowed
     )
@@ -71,12 +65,8 @@ def _keep_used_resources(
 ) -> None:
     """Pages often share one dictionary that names every scan of the file."""
     instructions = pikepdf.parse_content_stream(holder)
-    used = {
-        str(operand)
-        for each in instructions
-        for operand in each.operands
-        if isinstance(operand, Name)
-    }
+    operands = (operand for each in instructions for operand in each.operands)
+    used = {str(operand) for operand in operands if isinstance(operand, Name)}
     offered = holder.get(Name.Resources, inherited)
     kept = Dictionary(dict(offered.items()))
     for kind in (
@@ -104,11 +94,8 @@ def _drawings(resources: Iterable[pikepdf.Object]) -> Iterable[pikepdf.Object]:
 def hidden_layers(original: pikepdf.Pdf) -> list[pikepdf.Object]:
     """Those that a viewer does not show at first."""
     layers = original.Root.get(Name.OCProperties, Dictionary())
-    return [
-        each
-        for each in layers.get(Name.D, Dictionary()).get(Name.OFF, Array())
-        if each.is_indirect
-    ]
+    hidden = layers.get(Name.D, Dictionary()).get(Name.OFF, Array())
+    return [each for each in hidden if each.is_indirect]
 
 
 def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
@@ -124,12 +111,8 @@ def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
         name for name in ("/MediaBox", "/CropBox", "/BleedBox") if name in model.obj
     ):
         box = pikepdf.Rectangle(Array(model.obj[name]))
-        margins = [
-            trim.llx - box.llx,
-            trim.lly - box.lly,
-            box.urx - trim.urx,
-            box.ury - trim.ury,
-        ]
+        margins = [trim.llx - box.llx, trim.lly - box.lly]
+        margins += [box.urx - trim.urx, box.ury - trim.ury]
         left, bottom, right, top = (
             unit * margin for margin in margins[turns:] + margins[:turns]
         )

@@ -32,10 +32,8 @@ def draw(picture: Image.Image, marks: Sequence[Mark], scale: float = 1.0) -> Non
         return
     points = np.concatenate([mark.outline for mark in marks]) * scale
     reach = 2 + scale * max(mark.line_width for mark in marks)
-    corner, far = (
-        np.clip(p, 0, picture.size).astype(int)
-        for p in (points.min(0) - reach, points.max(0) + reach)
-    )
+    bounds = (points.min(0) - reach, points.max(0) + reach)
+    corner, far = (np.clip(own, 0, picture.size).astype(int) for own in bounds)
     if (far <= corner).any():
         return
     pixels = np.array(picture.crop((*corner.tolist(), *far.tolist())))

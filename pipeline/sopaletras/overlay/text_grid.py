@@ -25,10 +25,8 @@ def pictured(result: PageResult) -> tuple[np.ndarray, PageResult]:
     tiles = {letter: _tile(letter, cell) for letter in set().union(*texts)}
     grey = np.vstack([np.hstack([tiles[letter] for letter in row]) for row in texts])
     grey = np.pad(grey, (cell // 2, cell - cell // 2), constant_values=255)
-    centres = tuple(
-        tuple(((c + 1.0) * cell, (r + 1.0) * cell) for c in range(columns))
-        for r in range(rows)
-    )
+    xs = [(column + 1.0) * cell for column in range(columns)]
+    centres = tuple(tuple((x, (row + 1.0) * cell) for x in xs) for row in range(rows))
     puzzles = (replace(puzzle, centres=centres),)
     placed = replace(result, width=grey.shape[1], height=len(grey), puzzles=puzzles)
     return np.dstack([grey] * 3), placed

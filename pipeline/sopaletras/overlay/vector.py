@@ -71,11 +71,8 @@ class MarkedPdf:
         layers = self._pdf.Root.OCProperties
         if Name.D not in layers:
             layers.D = Dictionary()
-        for holder, key in (
-            (layers, Name.OCGs),
-            (layers.D, Name.Order),
-            (layers.D, state),
-        ):
+        lists = ((layers, Name.OCGs), (layers.D, Name.Order), (layers.D, state))
+        for holder, key in lists:
             holder[key] = Array([*holder.get(key, Array()), layer])
 
     def add_page_of(self, other: BinaryIO, password: str | None, number: int) -> int:
@@ -92,11 +89,8 @@ class MarkedPdf:
         """Gives the new page's number."""
         # A fax has twice as many across as down.
         dpi = np.array(picture.info.get("dpi", (0, 0)), float)
-        across, down = (
-            72 / dpi
-            if MIN_DPI <= dpi.max() <= min(MAX_DPI, 4 * dpi.min())
-            else [72 / DEFAULT_DPI] * 2
-        )
+        is_credible = MIN_DPI <= dpi.max() <= min(MAX_DPI, 4 * dpi.min())
+        across, down = 72 / dpi if is_credible else [72 / DEFAULT_DPI] * 2
         width, height = float(picture.width * across), float(picture.height * down)
         data = io.BytesIO()
         picture.save(data, "JPEG", quality=JPEG_QUALITY)
@@ -153,11 +147,8 @@ class MarkedPdf:
         forms = resources.XObject = Dictionary(
             resources.get(Name.XObject, Dictionary())  # type: ignore[arg-type]
         )
-        name = next(
-            name
-            for count in range(len(forms) + 1)
-            if (name := f"/SopaMarks{count}") not in forms
-        )
+        names = (f"/SopaMarks{count}" for count in range(len(forms) + 1))
+        name = next(name for name in names if name not in forms)
         resources.XObject[name] = form
         page.obj.Resources = resources
         opened, closed = _state_guards(page)
@@ -177,13 +168,8 @@ class MarkedPdf:
             np.array([points.min(0) - reach, points.max(0) + reach]), to_user_space
         )
         rectangle = [*corners.min(0).tolist(), *corners.max(0).tolist()]
-        stamp = Dictionary(
-            Type=Name.Annot,
-            Subtype=Name.Stamp,
-            Rect=rectangle,
-            F=PRINTED | LOCKED,
-            OC=self._layer,
-        )
+        stamp = Dictionary(Type=Name.Annot, Subtype=Name.Stamp, Rect=rectangle)
+        stamp.F, stamp.OC = PRINTED | LOCKED, self._layer
         stamp.AP = Dictionary(N=form)
         return stamp
 
@@ -217,13 +203,8 @@ class MarkedPdf:
         look = self._pdf.make_stream(
             drawing.encode(), Subtype=Name.Form, BBox=rectangle
         )
-        frame = Dictionary(
-            Type=Name.Annot,
-            Subtype=Name.Polygon,
-            Rect=rectangle,
-            C=[0.8, 0.1, 0.1],
-            F=PRINTED,
-        )
+        frame = Dictionary(Type=Name.Annot, Subtype=Name.Polygon, Rect=rectangle)
+        frame.C, frame.F = [0.8, 0.1, 0.1], PRINTED
         frame.Vertices, frame.AP = Array(points.ravel().tolist()), Dictionary(N=look)
         frame.Contents, frame.T = pikepdf.String(note), pikepdf.String("sopaletras")
         self._add_annotation(self._pdf.pages[number - 1], frame)
@@ -246,21 +227,15 @@ class MarkedPdf:
         `password` locks a PDF that has none.
         """
         version = max(self._pdf.pdf_version, "1.5")  # layers need it
-        settings: dict[str, Any] = {
-            "stream_decode_level": pikepdf.StreamDecodeLevel.none,
-            "deterministic_id": True,
-        }
+        undecoded = {"stream_decode_level": pikepdf.StreamDecodeLevel.none}
+        settings: dict[str, Any] = {**undecoded, "deterministic_id": True}
         if encryption := self._pdf.is_encrypted or lock(
             password, list(self._lenders.values())
         ):
             settings = {"encryption": encryption}
         guarded = _DeferredErrors(file)
-        self._pdf.save(
-            cast(BinaryIO, guarded),
-            min_version=version,
-            compress_streams=False,
-            **settings,
-        )
+        stream = cast(BinaryIO, guarded)
+        self._pdf.save(stream, min_version=version, compress_streams=False, **settings)
         if guarded.error:
             raise guarded.error
 
@@ -290,11 +265,8 @@ class _DeferredErrors(io.RawIOBase):
 
 def _annotations(page: pikepdf.Page, *kinds: Name) -> list[Dictionary]:
     every = page.obj.get(Name.Annots, Array())
-    return [
-        own
-        for own in every
-        if isinstance(own, Dictionary) and own.get(Name.Subtype) in kinds
-    ]
+    notes = (own for own in every if isinstance(own, Dictionary))
+    return [own for own in notes if own.get(Name.Subtype) in kinds]
 
 
 def _lies_under_fields(stamp: pikepdf.Object, page: pikepdf.Page) -> bool:
@@ -313,10 +285,8 @@ def _mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 
 def _path(points: np.ndarray) -> str:
-    return " ".join(
-        f"{x:.2f} {y:.2f} {'l' if at else 'm'}"
-        for at, (x, y) in enumerate(points.tolist())
-    )
+    numbered = enumerate(points.tolist())
+    return " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in numbered)
 
 
 def _state_guards(page: pikepdf.Page) -> tuple[int, int]:

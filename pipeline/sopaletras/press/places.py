@@ -27,8 +27,5 @@ def key_label(sheet: PageResult, lang: str) -> str:
     With no printed number, the file's page and its sheet stand for one.
     """
     label = text("key_page", lang, page=PrintedPage.of(sheet).number)
-    return (
-        f"{label}, {sheet_name(sheet, lang)}"
-        if sheet.sheet and not sheet.folio
-        else label
-    )
+    needs_sheet = sheet.sheet and not sheet.folio
+    return f"{label}, {sheet_name(sheet, lang)}" if needs_sheet else label

@@ -150,10 +150,8 @@ class Typesetter:
         for token, (x, y), size in cells:
             if size != last_size:
                 pen.setFont(FONT_NAME, last_size := size)
-            pen.setTextOrigin(
-                round(x - self.width(token, size) / 2, 2),
-                round(y - size * CAP_HEIGHT / 2, 2),
-            )
+            left, foot = x - self.width(token, size) / 2, y - size * CAP_HEIGHT / 2
+            pen.setTextOrigin(round(left, 2), round(foot, 2))
             pen.textOut(token)
         self.canvas.drawText(pen)
 

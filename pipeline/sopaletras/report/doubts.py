@@ -24,15 +24,10 @@ def as_message(
         if notice.code in OF_LINES and notice.box:
             own |= dict.fromkeys(_line_at(notice.box, lines, lang))
         elif notice.code in OF_CELLS:
-            own |= dict.fromkeys(
-                f"({row},{column})"
-                for puzzle in puzzles
-                for row, column in puzzle.unsure
-            )
-    return (
-        " ".join(_naming(sentence, list(own), lang) for sentence, own in places.items())
-        or None
-    )
+            unsure = (cell for puzzle in puzzles for cell in puzzle.unsure)
+            own |= dict.fromkeys(f"({row},{column})" for row, column in unsure)
+    named = (_naming(sentence, list(own), lang) for sentence, own in places.items())
+    return " ".join(named) or None
 
 
 def _naming(sentence: str, places: Sequence[str], lang: str) -> str:
@@ -45,11 +40,8 @@ def _line_at(box: Box, lines: Sequence[TextLine], lang: str) -> list[str]:
 
     None if the page has none.
     """
-    legible = [
-        line
-        for line in lines
-        if line.text.strip() and line.transcript.mean_confidence > LEGIBLE
-    ]
+    printed = (line for line in lines if line.text.strip())
+    legible = [line for line in printed if line.transcript.mean_confidence > LEGIBLE]
     middle = complex(*(sum(point[axis] for point in box) / len(box) for axis in (0, 1)))
     nearest = min(legible, key=lambda line: _distance(middle, line.box), default=None)
     if nearest is None:
@@ -57,13 +49,8 @@ def _line_at(box: Box, lines: Sequence[TextLine], lang: str) -> list[str]:
     is_on_it = (
         _distance(middle, nearest.box) < math.dist(nearest.box[0], nearest.box[3]) / 2
     )
-    return [
-        text(
-            "line" if is_on_it else "near_line",
-            lang,
-            line=" ".join(nearest.text.split()),
-        )
-    ]
+    key = "line" if is_on_it else "near_line"
+    return [text(key, lang, line=" ".join(nearest.text.split()))]
 
 
 def _distance(point: complex, box: Box) -> float:

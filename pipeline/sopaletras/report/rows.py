@@ -40,12 +40,8 @@ _FORMULA_AFTER_SEMICOLON = re.compile(r";(?=\s*[=+\-@])")
 
 def check_report_suffix(path: Path) -> None:
     if path.suffix.lower() in OTHER_FORMATS:
-        raise SopaError(
-            "bad_choice",
-            name="--report",
-            value=path.suffix,
-            choices=".csv, .tsv, .xlsx",
-        )
+        value, choices = path.suffix, ".csv, .tsv, .xlsx"
+        raise SopaError("bad_choice", name="--report", value=value, choices=choices)
 
 
 def as_text(value: str) -> str:

@@ -21,18 +21,11 @@ def sentences(
     """The words that a pen has marked are only counted."""
     for word in puzzle.words:
         if not word.marked:
-            yield (
-                _of_clue(word, lang, hint=hint)
-                if word.clue
-                else _of_word(word, lang, hint=hint)
-            )
+            sentence_of = _of_clue if word.clue else _of_word
+            yield sentence_of(word, lang, hint=hint)
     if puzzle.strays is not None and puzzle.words:
-        yield text(
-            "remaining",
-            lang,
-            left=sum(not word.marked for word in puzzle.words),
-            total=len(puzzle.words),
-        )
+        left = sum(not word.marked for word in puzzle.words)
+        yield text("remaining", lang, left=left, total=len(puzzle.words))
     if leftover:
         yield text("leftover", lang, letters=puzzle.leftover)
 
@@ -55,12 +48,8 @@ def _of_clue(word: Word, lang: str, *, hint: bool) -> str:
     if word.place:
         return text("clue", lang, clue=clue, answer=_of_word(word, lang, hint=hint))
     unsure = word.suggestion and not hint
-    return text(
-        "clue",
-        lang,
-        clue=clue,
-        answer=_guess(word, lang) if unsure else text("no_answer", lang),
-    )
+    answer = _guess(word, lang) if unsure else text("no_answer", lang)
+    return text("clue", lang, clue=clue, answer=answer)
 
 
 def _guess(word: Word, lang: str) -> str:

@@ -25,24 +25,17 @@ class Summary:
         self._statuses[result.status] += 1
         # Notes in a folder of scans.
         is_stray = result.status == "no_puzzle" and result.unit is None
-        self._has_puzzle[result.source] = (
-            is_stray
-            or self._has_puzzle.get(result.source, False)
-            or bool(result.puzzles or result.solutions or result.back or result.list_of)
-        )
+        contents = (result.puzzles, result.solutions, result.back, result.list_of)
+        had_puzzle = self._has_puzzle.get(result.source, False)
+        self._has_puzzle[result.source] = is_stray or had_puzzle or any(contents)
         words = [word for puzzle in result.puzzles for word in puzzle.words]
         if self._shared_words:
             self._found.update(word.word for word in words if word.found)
             self._missing.update(word.word for word in words if not word.found)
-        sheets = (
-            sheet
-            for sheet in result.by_sheet()
-            if sheet.status != "no_puzzle" or sheet.warnings
-        )
-        reasons = {
-            place_name(sheet, self._lang): _reasons(sheet, self._lang)
-            for sheet in sheets
-        }
+        every = result.by_sheet()
+        sheets = (own for own in every if own.status != "no_puzzle" or own.warnings)
+        lang = self._lang
+        reasons = {place_name(sheet, lang): _reasons(sheet, lang) for sheet in sheets}
         self._to_check += [
             (name, " ".join(own)) for name, own in reasons.items() if own
         ]
@@ -60,15 +53,10 @@ class Summary:
     def exit_code(self, *, words_matter: bool = True) -> int:
         if self._statuses["error"]:
             return 2
-        incomplete = (
-            self._missing - self._found
-            if self._shared_words
-            else self._statuses["partial"]
-        )
-        return int(
-            not all(self._has_puzzle.values())
-            or (words_matter and bool(incomplete or self._statuses["no_words"]))
-        )
+        nowhere = self._missing - self._found
+        incomplete = nowhere if self._shared_words else self._statuses["partial"]
+        lacks_words = words_matter and bool(incomplete or self._statuses["no_words"])
+        return int(lacks_words or not all(self._has_puzzle.values()))
 
     def lines(self) -> Iterator[str]:
         """Each page counts once: as solved, as no puzzle, or as one to check."""
@@ -82,20 +70,14 @@ class Summary:
 
 def _reasons(result: PageResult, lang: str) -> list[str]:
     words = [word for puzzle in result.puzzles for word in puzzle.words]
-    groups = {
-        "missing_words": [
-            word.word for word in words if not word.found and result.status != "solved"
-        ],
-        "unsure_words": [
-            word.word for word in words if (word.confidence or 1) < DOUBTFUL_WORD
-        ],
-    }
+    sought = [] if result.status == "solved" else words
+    missing = [word.word for word in sought if not word.found]
+    unsure = [word.word for word in words if (word.confidence or 1) < DOUBTFUL_WORD]
+    groups = {"missing_words": missing, "unsure_words": unsure}
     named = {
         key: ", ".join(own[:MAX_NAMED]) + ", ..." * (len(own) > MAX_NAMED)
         for key, own in groups.items()
         if own
     }
-    return [
-        *(text(key, lang, words=own) for key, own in named.items()),
-        *filter(None, [result.message]),
-    ]
+    of_words = (text(key, lang, words=own) for key, own in named.items())
+    return [*of_words, *filter(None, [result.message])]

@@ -16,18 +16,10 @@ WORD_COLUMNS = (
 
 
 def _cells(word: Word) -> list[object]:
-    place = (
-        [*word.place.start, *word.place.end, word.direction]
-        if word.place
-        else [None] * 5
-    )
-    return [
-        word.word,
-        "yes" if word.found else "no",
-        *place,
-        word.confidence,
-        word.suggestion and word.suggestion.text,
-    ]
+    own = word.place
+    place = [*own.start, *own.end, word.direction] if own else [None] * 5
+    guess = word.suggestion and word.suggestion.text
+    return [word.word, "yes" if word.found else "no", *place, word.confidence, guess]
 
 
 def word_rows(result: PageResult) -> Iterator[Row]:
@@ -41,27 +33,12 @@ def word_rows(result: PageResult) -> Iterator[Row]:
         warnings = " ".join(sheet.warnings)
         words = [(puzzle, word) for puzzle in sheet.puzzles for word in puzzle.words]
         for puzzle, word in words:
-            others = " ".join(
-                "({},{})".format(*place.start) + f" {place.direction}"
-                for place in word.others
-            )
-            notes = (
-                sheet.message,
-                word.note,
-                others,
-                warnings,
-                word.clue,
-                _ANSWERS[word.marked],
-            )
-            yield (
-                *page,
-                numbers[id(puzzle)],
-                *_cells(word),
-                *notes,
-                sheet.sheet,
-                puzzle.title,
-                sheet.folio,
-            )
+            places = ((*place.start, place.direction) for place in word.others)
+            others = " ".join(f"({row},{column}) {way}" for row, column, way in places)
+            marked = _ANSWERS[word.marked]
+            notes = (sheet.message, word.note, others, warnings, word.clue, marked)
+            names = (sheet.sheet, puzzle.title, sheet.folio)
+            yield (*page, numbers[id(puzzle)], *_cells(word), *notes, *names)
         if not words:
             reasons = (sheet.message, None, None, warnings, None, None)
             yield *page, *[None] * 10, *reasons, sheet.sheet, None, sheet.folio

@@ -19,11 +19,8 @@ NO_SPINNING = {
 
 
 def usable_cores() -> int:
-    cores = (
-        len(os.sched_getaffinity(0))
-        if hasattr(os, "sched_getaffinity")
-        else os.cpu_count() or 1
-    )
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     try:
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
         return min(cores, math.ceil(int(quota) / int(period)))
@@ -33,8 +30,5 @@ def usable_cores() -> int:
 
 def thread_count() -> int:
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    return (
-        int(asked)
-        if asked.isdecimal() and int(asked)
-        else min(usable_cores(), MAX_THREADS)
-    )
+    wanted = int(asked) if asked.isdecimal() else 0
+    return wanted or min(usable_cores(), MAX_THREADS)

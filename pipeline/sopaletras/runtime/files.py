@@ -20,11 +20,8 @@ _MACHINE = zlib.crc32(platform.node().encode())
 
 def user_folder(variable: str, default: str) -> Path:
     """Ours, in the folder that this XDG variable names, or the system's like it."""
-    home = (
-        os.environ.get(variable)
-        or os.environ.get("LOCALAPPDATA")
-        or os.path.expanduser(default)
-    )
+    chosen = os.environ.get(variable) or os.environ.get("LOCALAPPDATA")
+    home = chosen or os.path.expanduser(default)
     return Path(home, "sopaletras")
 
 
@@ -70,11 +67,8 @@ def write_atomically(
     """
     try:
         is_stream = path.exists() and not path.is_file() and not path.is_dir()
-        with (
-            _spooled(path)
-            if is_stream
-            else _replacing(Path(os.path.realpath(path)), most, group) as file
-        ):
+        real = Path(os.path.realpath(path))
+        with _spooled(path) if is_stream else _replacing(real, most, group) as file:
             yield file
     except BrokenPipeError:
         raise

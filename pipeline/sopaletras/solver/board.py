@@ -62,24 +62,17 @@ class Board:
             for c, token in enumerate(row)
             if token[1:]
         }
-        self.printed = set(characters).union(*several.values()) - {
-            NO_CELL,
-            UNREADABLE,
-            WILDCARD,
-        }
+        no_letters = {NO_CELL, UNREADABLE, WILDCARD}
+        self.printed = set(characters).union(*several.values()) - no_letters
         self.printed |= set(map(fold_cell, self.printed))
-        self.tokens = sorted(
-            {*map(fold_cell, (*self.printed, *several.values())), *grid.alphabet}
-            - {WILDCARD}
-        )
+        folded = map(fold_cell, (*self.printed, *several.values()))
+        self.tokens = sorted({*folded, *grid.alphabet} - {WILDCARD})
         self.code_of = {
             token: code for code, token in enumerate(self.tokens, ABSENT + 1)
         }
         self.code_of |= {NO_CELL: WALL, UNREADABLE: UNKNOWN, WILDCARD: WILD}
-        table = np.zeros(
-            ord(characters[-1]) + 1,
-            np.uint8 if len(self.tokens) < BYTE_TOKENS else np.uint32,
-        )
+        kind = np.uint8 if len(self.tokens) < BYTE_TOKENS else np.uint32
+        table = np.zeros(ord(characters[-1]) + 1, kind)
         table[[ord(character) for character in characters]] = [
             self.code_of[fold_cell(c)] for c in characters
         ]
@@ -92,11 +85,8 @@ class Board:
             [down * self.stride + across for down, across in DIRECTIONS.values()]
         )
         self.several = [token for token in self.tokens if len(token) > 1]
-        self.is_plain = (
-            rules.neighbours == "straight"
-            and not self.several
-            and WILDCARD not in characters
-        )
+        has_only_letters = not self.several and WILDCARD not in characters
+        self.is_plain = rules.neighbours == "straight" and has_only_letters
         self.holds_digits = all(letter.isdigit() for letter in self.printed)
         self._has_unreadable_cells = UNREADABLE in characters
         self._has_ligatures = not self.printed.isdisjoint(LIGATURES.values())
@@ -113,14 +103,8 @@ class Board:
         )
         if self.grid.probabilities is not None and not word.isalpha():
             variants += with_digits_as_letters(word, letters)
-        return next(
-            (
-                each
-                for each in variants
-                if self.spells(fold(each)) and not self.spells(fold(letters))
-            ),
-            letters,
-        )
+        spelt = next((each for each in variants if self.spells(fold(each))), None)
+        return letters if spelt is None or self.spells(fold(letters)) else spelt
 
     def key(self, word: str) -> str:
         return fold(self.spelling(word))
@@ -151,10 +135,8 @@ class Board:
             np.pad(self.codes, (0, -len(self.codes) % step)).reshape(-1, step)
             for step in self.steps[:4]
         ]
-        return [
-            codes.T.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-            for codes in padded
-        ]
+        packed = (codes.T.astype("<u4").tobytes() for codes in padded)
+        return [own.decode("utf-32-le", "surrogatepass") for own in packed]
 
     @cached_property
     def rays(self) -> list[str]:
@@ -200,10 +182,8 @@ class Board:
         pairs = 2 * (rows * (columns - 1) + columns * (rows - 1)) + 4 * (rows - 1) * (
             columns - 1
         ) * (neighbours == "touching")
-        return max(
-            pairs * max(pairs / (rows * columns) - 1, 1) ** min(length - 2, 100),
-            straight,
-        )
+        branching = max(pairs / (rows * columns) - 1, 1)
+        return max(pairs * branching ** min(length - 2, 100), straight)
 
     @cached_property
     def _read(self) -> np.ndarray:
@@ -277,16 +257,11 @@ class Board:
 
         One in fifty may be a misreading.
         """
-        vowels = np.isin(
-            self.codes,
-            [self.code_of[vowel] for vowel in VOWELS if vowel in self.code_of],
-        )
+        of_vowels = [self.code_of[vowel] for vowel in VOWELS if vowel in self.code_of]
+        vowels = np.isin(self.codes, of_vowels)
         letters = np.count_nonzero(self.codes > ABSENT)
-        return bool(
-            50 * vowels.sum() <= letters
-            and letters > len(VOWELS)
-            and WILD in self.codes
-        )
+        are_scarce = 50 * vowels.sum() <= letters and letters > len(VOWELS)
+        return bool(are_scarce and WILD in self.codes)
 
 
 def _with_wildcards(grid: LetterGrid, wild: str) -> LetterGrid:

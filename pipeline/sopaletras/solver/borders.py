@@ -42,11 +42,8 @@ def are_puzzles(
             continue
         # Its empty boxes are no crossword's, since the words fill them.
         score += MAX_LOOK_ODDS / 2 * bool(rules.wild)
-        found = (
-            map(Evidence(Board(grid, rules)).exact, own[:MAX_WITNESSES])
-            if score <= 0
-            else ()
-        )
+        witnesses = own[:MAX_WITNESSES]
+        found = map(Evidence(Board(grid, rules)).exact, witnesses) if score <= 0 else ()
         verdicts.append(score + sum(max(odds, 0) for odds in found if odds) > 0)
     return verdicts
 
@@ -62,11 +59,9 @@ def _size(grid: LetterGrid) -> tuple[float, float]:
 
 def settle_outline(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> LetterGrid:
     """The grid's cells, once its words have had their say."""
-    return (
-        grid
-        if grid.belonging is None
-        else _without_idle_borders(_without_fringe(grid, rules, texts), rules, texts)
-    )
+    if grid.belonging is None:
+        return grid
+    return _without_idle_borders(_without_fringe(grid, rules, texts), rules, texts)
 
 
 def _without_idle_borders(
@@ -92,11 +87,8 @@ def _without_idle_borders(
     uses_all_inside = used.sum() > ALL_USED * (is_letter & inside).sum()
     # One word in a shaped grid uses all of its own box too.
     uses_most = used.sum() > MOSTLY_USED * is_letter.sum()
-    return (
-        grid.with_cells(np.where(inside, cells, NO_CELL))
-        if uses_all_inside and uses_most
-        else grid
-    )
+    is_ringed = uses_all_inside and uses_most
+    return grid.with_cells(np.where(inside, cells, NO_CELL)) if is_ringed else grid
 
 
 def _without_fringe(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> LetterGrid:
@@ -117,26 +109,14 @@ def _without_fringe(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> Let
                     at = tuple(
                         np.array(outer.board.place_through(match.cells).cells).T - 1
                     )
-                    kept[at] |= (
-                        outer.odds(match)
-                        - math.log(1 - LISTED)
-                        + grid.belonging[at].min()
-                        > 0
-                    )
+                    of_word = outer.odds(match) - math.log(1 - LISTED)
+                    kept[at] |= of_word + grid.belonging[at].min() > 0
     for _ in range(max(cells.shape)):
         near = np.pad(kept & fringe, 1)
-        kept = fringe & (
-            near[1:-1, 1:-1]
-            | near[:-2, 1:-1]
-            | near[2:, 1:-1]
-            | near[1:-1, :-2]
-            | near[1:-1, 2:]
-        )
-    return (
-        grid.with_cells(np.where(fringe & ~kept, NO_CELL, cells))
-        if kept.any()
-        else core
-    )
+        beside = near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
+        kept = fringe & (near[1:-1, 1:-1] | beside)
+    trimmed = np.where(fringe & ~kept, NO_CELL, cells)
+    return grid.with_cells(trimmed) if kept.any() else core
 
 
 def run_off_edges(

@@ -47,12 +47,8 @@ def discover(
     if vocabulary.lang:  # a user's own words have no frequencies to weigh
         finds = rescored(board, finds, meanings)
     kept = apart(board, [find for find in finds if find.odds > 0])
-    return [
-        Word(
-            find.text, find.place, round(float(sigmoid(find.odds)), 4), discovered=True
-        )
-        for find in kept
-    ]
+    sure = ((find, round(float(sigmoid(find.odds)), 4)) for find in kept)
+    return [Word(find.text, find.place, share, discovered=True) for find, share in sure]
 
 
 def rescored(
@@ -66,10 +62,8 @@ def rescored(
     odds = sum(
         weight * np.array(columns[name], float) for name, weight in weights.items()
     )
-    return [
-        replace(find, odds=own)
-        for find, own in zip(finds, np.asarray(odds).tolist(), strict=True)
-    ]
+    scored = zip(finds, np.asarray(odds).tolist(), strict=True)
+    return [replace(find, odds=own) for find, own in scored]
 
 
 def find_features(
@@ -131,11 +125,8 @@ def _plural_habit(finds: Sequence[Find], sure: Sequence[Find]) -> list[float]:
 
 def _with_plurals(finds: Sequence[Find]) -> Iterator[tuple[Find, Find]]:
     """Each word whose plural begins where it does, with that plural."""
-    words = {
-        (find.key, find.place.start, find.place.direction): find
-        for find in finds
-        if not find.is_compound
-    }
+    single = (find for find in finds if not find.is_compound)
+    words = {(own.key, own.place.start, own.place.direction): own for own in single}
     for (key, start, direction), singular in words.items():
         for ending in ("S", "ES"):
             if plural := words.get((key + ending, start, direction)):
@@ -153,11 +144,8 @@ def _leads(board: Board, finds: Sequence[Find]) -> list[float]:
         shared = Counter(
             other for cell in line_cells(board, find) for other in at_cell[cell]
         )
-        rivals = [
-            finds[other].odds
-            for other, count in shared.items()
-            if count > 1 and other != at
-        ]
+        along = (other for other, count in shared.items() if count > 1)
+        rivals = [finds[other].odds for other in along if other != at]
         leads.append(find.odds - max(rivals, default=-math.inf))
     return leads
 

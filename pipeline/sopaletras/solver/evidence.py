@@ -58,18 +58,11 @@ class Evidence:
     def odds(self, match: Match) -> float:
         board = self.board
         odds = match.score - math.log(board.placements(len(match.cells)))
-        if (
-            board.rules.neighbours == "straight"
-            or board.place_through(match.cells).bent
-        ):
+        is_straight = board.rules.neighbours == "straight"
+        if is_straight or board.place_through(match.cells).bent:
             return odds
-        return max(
-            odds,
-            match.score
-            + math.log(
-                STRAIGHT_AMONG_BENT / board.placements(len(match.cells), "straight")
-            ),
-        )
+        places = board.placements(len(match.cells), "straight")
+        return max(odds, match.score + math.log(STRAIGHT_AMONG_BENT / places))
 
     def _walked(self, spelling: str, *, only_exact: bool) -> float | None:
         with suppress(GaveUpError):
@@ -97,11 +90,8 @@ class Evidence:
 
     def likely(self, text: str) -> float | None:
         """The same, where doubtful cells may have been misread."""
-        if (
-            self.exact(text) is not None
-            or not self._is_doubtful
-            or len(self.board.codes) > MAX_WALKED_CELLS
-        ):
+        is_walked = self._is_doubtful and len(self.board.codes) <= MAX_WALKED_CELLS
+        if self.exact(text) is not None or not is_walked:
             return self.exact(text)
         spelling = self.board.spelling(text)
         if spelling not in self.guesses:
@@ -163,26 +153,19 @@ def _is_plainly_wild(grid: LetterGrid, rules: Rules) -> bool:
 
 def _shows_bending(grid: LetterGrid, texts: Sequence[str], gains: np.ndarray) -> bool:
     """In a tiny grid most cells touch, and three letters bend in any grid."""
-    telling = sum(
-        gain > 0 and len(fold(text)) >= MIN_BENT_LETTERS
-        for text, gain in zip(texts, gains, strict=True)
-    )
+    gaining = (text for text, gain in zip(texts, gains, strict=True) if gain > 0)
+    telling = sum(len(fold(text)) >= MIN_BENT_LETTERS for text in gaining)
     return len(grid.rows) * len(grid.rows[0]) >= MIN_BENT_CELLS and telling >= 2
 
 
 def _odd_rules(grid: LetterGrid, usual: Rules, paths: str) -> Iterator[Rules]:
     if paths != "straight":
-        yield from (
-            Rules(neighbours)
-            for neighbours in ("sides", "touching")
-            if neighbours != usual.neighbours
-        )
+        bent = (Rules("sides"), Rules("touching"))
+        yield from (own for own in bent if own.neighbours != usual.neighbours)
     cells = "".join(grid.rows).replace(UNREADABLE, NO_CELL)
     for wild in (NO_CELL, "O"):
         others = sum(cells.count(vowel) for vowel in VOWELS if vowel != wild)
         letters = len(cells) - cells.count(NO_CELL)
-        if (
-            cells.count(wild) > len(VOWELS) / 4 + 4 * others
-            and others <= MISREAD_AS_VOWELS * letters
-        ):
+        are_many = cells.count(wild) > len(VOWELS) / 4 + 4 * others
+        if are_many and others <= MISREAD_AS_VOWELS * letters:
             yield replace(usual, wild=wild)

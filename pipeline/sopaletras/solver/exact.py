@@ -61,14 +61,8 @@ def _levels(board: Board, keys: Sequence[str]) -> list[_Level]:
         hashes = _extend(hashes, letters)[letters != ABSENT]
         ends = lengths[alive] == len(levels) + 1
         order = np.argsort(hashes[ends])
-        levels.append(
-            _Level(
-                _Table(hashes[~ends]),
-                _Table(hashes[ends]),
-                hashes[ends][order],
-                alive[ends][order],
-            )
-        )
+        going_on, ending = _Table(hashes[~ends]), _Table(hashes[ends])
+        levels.append(_Level(going_on, ending, hashes[ends][order], alive[ends][order]))
         alive, hashes = alive[~ends], hashes[~ends]
     return levels
 
@@ -124,12 +118,8 @@ def _by_hash(board: Board, keys: Sequence[str]) -> list[list[Place]]:
         starts, ways, words = _search(board, levels, first)
         kept = np.flatnonzero((ways < directions[words]) & (room[words] > 0))
         kept = kept[np.lexsort((ways[kept], starts[kept]))]
-        for start, way, word in zip(
-            starts[kept].tolist(),
-            ways[kept].tolist(),
-            words[kept].tolist(),
-            strict=True,
-        ):
+        columns = (own[kept].tolist() for own in (starts, ways, words))
+        for start, way, word in zip(*columns, strict=True):
             if len(found[word]) < MAX_OCCURRENCES:
                 found[word].append(board.place(start, way, len(keys[word])))
         np.subtract.at(room, words[kept], 1)
@@ -156,11 +146,8 @@ def _search(board: Board, levels: list[_Level], first: int) -> np.ndarray:
             )
             same = level.hashes[slots] == hashes[likely]
             ends, way = at[likely[same]], ways[likely[same]]
-            hits.append(
-                np.stack(
-                    [ends - depth * board.steps[way], way, level.words[slots[same]]]
-                )
-            )
+            firsts = ends - depth * board.steps[way]
+            hits.append(np.stack([firsts, way, level.words[slots[same]]]))
         going = np.flatnonzero(level.longer.may_hold(hashes) & open_runs)
         if not len(going):
             break

@@ -25,11 +25,8 @@ def taught(board: Board, beliefs: Sequence[Belief | None]) -> LetterGrid:
         for index, letter in zip(belief.match.cells, belief.match.letters, strict=True):
             row, column = divmod(index, board.stride)
             cell = (row - 1) * board.shape[1] + column - 1
-            if (
-                len(letter) == 1
-                and letter in grid.alphabet
-                and belief.confidence**4 > trust[cell]
-            ):
+            is_known = len(letter) == 1 and letter in grid.alphabet
+            if is_known and belief.confidence**4 > trust[cell]:
                 truth[cell] = np.arange(len(grid.alphabet)) == grid.alphabet.index(
                     letter
                 )

@@ -45,11 +45,8 @@ class _Claim:
 
 def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
     """The puzzle with its strays, and with the verdict on each word that was found."""
-    claims = [
-        _claim(at, place)
-        for at, word in enumerate(puzzle.words)
-        for place in _places(word)
-    ]
+    numbered = enumerate(puzzle.words)
+    claims = [_claim(at, place) for at, word in numbered for place in _places(word)]
     # A near miss lies on another word's cells, and must not take that word's mark.
     marks = _marks([claim for claim in claims if puzzle.words[claim.word].found], pen)
     cover = _cover(marks)
@@ -65,11 +62,10 @@ def with_marks(puzzle: Puzzle, pen: np.ndarray) -> Puzzle:
         _with_verdict(word, share, is_hidden=hidden) for word, share, hidden in verdicts
     )
 
-    doubted = [
-        claim
-        for claim in claims
-        if words[claim.word].mark_doubtful or not words[claim.word].found
-    ]
+    unsure = {
+        at for at, word in enumerate(words) if word.mark_doubtful or not word.found
+    }
+    doubted = [claim for claim in claims if claim.word in unsure]
     strays = _strays(puzzle, pen, explained=set(cover + _cover(doubted)))
     return replace(puzzle, words=words, strays=strays, _pen=as_cells(pen))
 
@@ -126,20 +122,12 @@ def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
 
     Those that only show the marks of the others are dropped, the weakest first.
     """
-    marks = [
-        claim
-        for claim in dict.fromkeys(claims)
-        if _own_share(claim, pen, Counter(), is_in_cover=False) >= MARKED
-    ]
+    alone = {own: _own_share(own, pen, Counter(), is_in_cover=False) for own in claims}
+    marks = [claim for claim, share in alone.items() if share >= MARKED]
     cover = _cover(marks)
     while marks:
-        weakest = min(
-            marks,
-            key=lambda claim: (
-                _own_share(claim, pen, cover, is_in_cover=True),
-                len(claim.cells),
-            ),
-        )
+        shares = {own: _own_share(own, pen, cover, is_in_cover=True) for own in marks}
+        weakest = min(marks, key=lambda claim: (shares[claim], len(claim.cells)))
         if _own_share(weakest, pen, cover, is_in_cover=True) >= MARKED:
             break
         marks.remove(weakest)
@@ -156,11 +144,8 @@ def _strays(
     }
     is_cell = np.array([list(row) for row in puzzle.grid]) != NO_CELL
     cells = {(row, column) for row, column in (np.argwhere(is_cell) + 1).tolist()}
-    runs = [
-        (run, traces)
-        for run, traces in _straight_runs(seen, explained)
-        if cells.issuperset(run)
-    ]
+    straight = _straight_runs(seen, explained)
+    runs = [(run, traces) for run, traces in straight if cells.issuperset(run)]
     strays, unexplained = [], seen - explained
     while runs:
         run, traces = max(runs, key=lambda pair: len(unexplained.intersection(pair[1])))
@@ -181,11 +166,8 @@ def _straight_runs(
             run = (*starts, (row + step[0], column + step[1]))
             yield run, link_traces(run)
         for run in _chains(_cells_with(seen, ALONE), step):
-            own = [
-                at
-                for at, trace in enumerate(cell_traces(run))
-                if trace not in explained
-            ]
+            of_cells = enumerate(cell_traces(run))
+            own = [at for at, trace in of_cells if trace not in explained]
             is_mostly_own = bool(own) and 2 * len(own) > own[-1] - own[0]
             if len(run) >= MIN_STRAY and is_mostly_own:
                 run = run[own[0] : own[-1] + 1]

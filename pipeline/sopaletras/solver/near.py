@@ -17,10 +17,8 @@ MIN_ODDS = 4.0  # against filler coming as close
 def find_near(board: Board, key: str) -> Suggestion | None:
     stop_if_abandoned()
     length = len(key)
-    if (
-        not MIN_LENGTH <= length <= min(max(board.shape) + 1, MAX_LENGTH)
-        or not board.is_plain
-    ):
+    longest = min(max(board.shape) + 1, MAX_LENGTH)
+    if not (MIN_LENGTH <= length <= longest and board.is_plain):
         return None
     codes = board.encode(key)
     starts, ways, seen = _runs_like(board, codes)

@@ -103,20 +103,14 @@ def _place(board: Board, spellings: list[str], budget: int) -> Placing:
 
     Exact search settles what it can, and the rest is walked.
     """
-    places = (
-        _straight_places(board, spellings)
-        if board.is_plain
-        else dict.fromkeys(spellings, list[Place]())
-    )
+    nowhere = dict.fromkeys(spellings, list[Place]())
+    places = _straight_places(board, spellings) if board.is_plain else nowhere
     answers = {
         own: Word(own, found[0], 1.0, tuple(found[1:])) if found else Word(own)
         for own, found in places.items()
     }
-    unsettled = (
-        []
-        if _is_certain(board)
-        else [own for own in spellings if not _is_sure(board, places[own])]
-    )
+    doubted = () if _is_certain(board) else spellings
+    unsettled = [own for own in doubted if not _is_sure(board, places[own])]
     gave_up = len(unsettled) > budget and not board.is_plain
     walked, letters = unsettled[:budget], dict[int, str]()
     if not walked:
@@ -159,10 +153,8 @@ def _straight_places(board: Board, spellings: list[str]) -> dict[str, list[Place
         return _apart({spelling: by_key[spelling] for spelling in spellings})
     places = {}
     for spelling in spellings:
-        slips = {
-            place: _accent_slips(board, spelling, place)
-            for place in by_key[fold(spelling)]
-        }
+        exact = by_key[fold(spelling)]
+        slips = {place: _accent_slips(board, spelling, place) for place in exact}
         kept = [
             place
             for place, own in slips.items()
@@ -184,11 +176,8 @@ def _apart(places: dict[str, list[Place]]) -> dict[str, list[Place]]:
 
 def _accent_slips(board: Board, spelling: str, place: Place) -> str:
     """The word's letters that are printed otherwise there."""
-    return "".join(
-        own
-        for own, printed in zip(spelling, board.text(place), strict=False)
-        if own != printed
-    )
+    letters = zip(spelling, board.text(place), strict=False)
+    return "".join(own for own, printed in letters if own != printed)
 
 
 def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
@@ -209,10 +198,8 @@ def _prefer_own_places(board: Board, places: dict[str, list[Place]]) -> None:
 
     def is_inside(place: Place) -> bool:
         own = board.indices(place)
-        return any(
-            len(run) > len(own) and all(cell in run for cell in own)
-            for run in hosts.get(own[0], ())
-        )
+        longer = (run for run in hosts.get(own[0], ()) if len(run) > len(own))
+        return any(all(cell in run for cell in own) for run in longer)
 
     for key, found in repeated.items():
         is_mirrored = key[::-1] in places and key[::-1] != key
@@ -275,21 +262,10 @@ def _answer(
             spelling, suggestion=Suggestion.at(place, board.text(place), confidence)
         )
     if not board.is_plain:
-        exact = [
-            place,
-            *(
-                board.place_through(each.cells)
-                for each in matches
-                if each.exact and each is not belief.match
-            ),
-        ]
-    if (
-        not belief.match.exact
-        or not exact
-        or np.prod(board.sureness[list(board.indices(exact[0]))]) < FOUND
-    ):
-        exact = [
-            place,
-            *(other for other in exact if set(other.cells) != set(place.cells)),
-        ]
+        rivals = (each for each in matches if each.exact and each is not belief.match)
+        exact = [place, *(board.place_through(each.cells) for each in rivals)]
+    sureness = np.prod(board.sureness[list(board.indices(exact[0]))]) if exact else 0
+    if not belief.match.exact or sureness < FOUND:
+        elsewhere = (other for other in exact if set(other.cells) != set(place.cells))
+        exact = [place, *elsewhere]
     return Word(spelling, exact[0], confidence, tuple(exact[1:MAX_OCCURRENCES]))

@@ -79,11 +79,10 @@ def _doubts(board: Board) -> Iterator[tuple[int, int, dict[str, float]]]:
         row, column = divmod(index, board.stride)
         shares = grid.probabilities[row - 1, column - 1].tolist()
         pairs = zip(grid.alphabet, shares, strict=True)
-        yield (
-            row,
-            column,
-            {own: round(share, 4) for own, share in pairs if share > UNFORESEEN / 2},
-        )
+        likely = {
+            own: round(share, 4) for own, share in pairs if share > UNFORESEEN / 2
+        }
+        yield row, column, likely
 
 
 def _repeats(find: Word, listed: Sequence[Word]) -> bool:

@@ -80,17 +80,11 @@ def _find(
 ) -> Find:
     text = word.upper().replace("_", " ") if vocabulary.lang else word.upper()
     frequency, is_rare = vocabulary.frequencies[word], word in vocabulary.rare
-    stems = (
-        vocabulary.spellings.get(bare(key[:-cut]), "")
-        for cut in (1, 2)
-        if len(key) - cut >= MIN_STEM
-    )
+    cuts = (cut for cut in (1, 2) if len(key) - cut >= MIN_STEM)
+    stems = (vocabulary.spellings.get(bare(key[:-cut]), "") for cut in cuts)
     is_derived = any(vocabulary.frequencies.get(stem, 0) > frequency for stem in stems)
-    expected = (
-        _hidden_count(board)
-        * (DERIVED_SHARE if is_derived else 1)
-        * (RARE_SHARE if is_rare else 1)
-    )
+    expected = _hidden_count(board) * (DERIVED_SHARE if is_derived else 1)
+    expected *= RARE_SHARE if is_rare else 1
     odds = vocabulary.log_share(word) + math.log(expected) + board.surprise(key)
     return Find(text, key, place, odds, math.log10(frequency), is_rare, is_derived)
 
@@ -107,32 +101,20 @@ def _compounds(board: Board, words: Sequence[Find]) -> Iterator[Find]:
                 shares = sum(
                     part.odds - board.surprise(part.key) for part in (first, second)
                 )
-                odds = (
-                    shares
-                    + math.log(COMPOUND_SHARE / _hidden_count(board))
-                    + board.surprise(key)
-                )
+                prior = math.log(COMPOUND_SHARE / _hidden_count(board))
+                odds = shares + prior + board.surprise(key)
                 place = replace(
                     first.place, length=first.place.length + second.place.length
                 )
                 frequency = min(first.frequency, second.frequency)
-                yield Find(
-                    f"{first.text} {second.text}",
-                    key,
-                    place,
-                    odds,
-                    frequency,
-                    is_compound=True,
-                )
+                phrase = f"{first.text} {second.text}"
+                yield Find(phrase, key, place, odds, frequency, is_compound=True)
 
 
 def unlisted_odds(board: Board, vocabulary: Vocabulary, key: str) -> float:
     """The log odds that a string that is no known word, such as a name, was hidden."""
-    return (
-        vocabulary.log_likeness(key)
-        + math.log(UNLISTED_SHARE * _hidden_count(board))
-        + board.surprise(key)
-    )
+    prior = math.log(UNLISTED_SHARE * _hidden_count(board))
+    return vocabulary.log_likeness(key) + prior + board.surprise(key)
 
 
 def best_language(

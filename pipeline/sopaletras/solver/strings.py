@@ -71,11 +71,8 @@ class GridStrings:
     def _opening_with(self, letters: str) -> int:
         """The cells that hold these letters, and more after them."""
         if letters not in self._openings:
-            masks = (
-                self._mask(token)
-                for token in self._several
-                if token.startswith(letters) and token != letters
-            )
+            begun = (token for token in self._several if token.startswith(letters))
+            masks = (self._mask(token) for token in begun if token != letters)
             self._openings[letters] = reduce(or_, masks, 0)
         return self._openings[letters]
 

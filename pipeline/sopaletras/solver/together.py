@@ -44,12 +44,8 @@ def readable_share(evidence: Evidence, options: Sequence[list[Match]]) -> float:
     A reader may be sure and wrong all over a page. Words that stand out then are
     chance.
     """
-    ratios = np.array(
-        [
-            np.exp(np.clip(list(map(evidence.odds, own)), -300, 300)).sum()
-            for own in options
-        ]
-    )
+    log_odds = (np.clip(list(map(evidence.odds, own)), -300, 300) for own in options)
+    ratios = np.array([np.exp(own).sum() for own in log_odds])
     share = LISTED
     for _ in range(4 * ROUNDS):
         borne_out = share * ratios / (share * ratios + 1 - share)
@@ -70,10 +66,8 @@ def believe(
     claims: Claims = defaultdict(dict)
     beliefs: list[Belief | None] = [None] * len(options)
     alone = [[evidence.odds(match) for match in matches] for matches in options]
-    order = sorted(
-        (word for word, odds in enumerate(alone) if odds),
-        key=lambda word: -alone[word][0],
-    )
+    order = [word for word, odds in enumerate(alone) if odds]
+    order.sort(key=lambda word: -alone[word][0])
     for word in order * ROUNDS:
         stop_if_abandoned()
         matches = options[word]
@@ -142,19 +136,11 @@ def fit_paths(board: Board, options: Sequence[list[Match]]) -> list[int]:
         steps = [b - a for a, b in pairwise(match.cells)]
         turns = sum(a != b for a, b in pairwise(steps))
         shared = sum(used[cell] > 0 for cell in match.cells)
-        return (
-            SHARED_CELL_COST * shared
-            - CHAIN_GAIN * (follows + leads) / 2
-            + TURN_COST * turns
-        )
+        chained = CHAIN_GAIN * (follows + leads) / 2
+        return SHARED_CELL_COST * shared - chained + TURN_COST * turns
 
-    for word in (
-        sorted(
-            (word for word, own in enumerate(options) if own),
-            key=lambda word: len(options[word]),
-        )
-        * ROUNDS
-    ):
+    placeable = (word for word, own in enumerate(options) if own)
+    for word in sorted(placeable, key=lambda word: len(options[word])) * ROUNDS:
         stop_if_abandoned()
         if word in chosen:
             used.subtract(chosen.pop(word).cells)

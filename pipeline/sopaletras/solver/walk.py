@@ -52,13 +52,8 @@ class _Paths:
         return self.widths.sum(1)
 
     def take(self, rows: np.ndarray) -> "_Paths":
-        return _Paths(
-            self.cells[rows],
-            self.widths[rows],
-            self.headings[rows],
-            self.scores[rows],
-            self.heads[rows],
-        )
+        columns = (self.cells, self.widths, self.headings, self.scores, self.heads)
+        return _Paths(*(own[rows] for own in columns))
 
 
 class Walker:
@@ -91,10 +86,8 @@ class Walker:
         if best is None:
             return []
         distinct: dict[tuple[int, ...], Match] = {}
-        matches = [
-            _as_match(fold(spelling), *path, gains, exact)
-            for path in self._follow(gains, best)
-        ]
+        paths = self._follow(gains, best)
+        matches = [_as_match(fold(spelling), *path, gains, exact) for path in paths]
         for match in sorted(
             matches, key=lambda match: (-round(match.score, 3), match.cells)
         ):
@@ -130,21 +123,16 @@ class Walker:
         done: list[tuple[list[int], list[int]]] = []
         while len(paths.heads):
             stop_if_abandoned()
-            hopes = (
-                paths.scores[:, None]
-                + best[paths.letters_done, :, paths.headings, paths.heads]
-            )
+            to_come = best[paths.letters_done, :, paths.headings, paths.heads]
+            hopes = paths.scores[:, None] + to_come
             kept = np.flatnonzero(hopes > hopes.max() - HOPELESS)
             was_cut_short |= len(kept) > beam
             kept = kept[np.argsort(-hopes.ravel()[kept], kind="stable")[:beam]]
             rows, extra_letters = np.divmod(kept, hopes.shape[1])
             paths = _entered(paths.take(rows), extra_letters, gains)
             is_whole = paths.letters_done == len(gains)
-            done += zip(
-                paths.cells[is_whole].tolist(),
-                paths.widths[is_whole].tolist(),
-                strict=True,
-            )
+            walked, steps = paths.cells[is_whole], paths.widths[is_whole]
+            done += zip(walked.tolist(), steps.tolist(), strict=True)
             paths = self._moved_on(paths.take(np.flatnonzero(~is_whole)))
         if was_cut_short and not done:
             raise GaveUpError

@@ -80,11 +80,8 @@ def _folio(sheet: SeenSheet) -> str:
 def _folio_step(halves: Sequence[SeenSheet]) -> int | None:
     """How far apart their printed numbers are, if each has one."""
     first, second = map(_folio, halves)
-    return (
-        abs(int(second) - int(first))
-        if first.isdecimal() and second.isdecimal()
-        else None
-    )
+    are_numbers = first.isdecimal() and second.isdecimal()
+    return abs(int(second) - int(first)) if are_numbers else None
 
 
 def _halvings(sheet: SeenSheet, axis: int) -> Iterator[list[SeenSheet]]:

@@ -18,16 +18,14 @@ GREEN, AMBER, RED = (0, 150, 0), (0, 150, 240), (0, 0, 220)  # blue, green, red
 
 def save_stages(stem: Path, page: Page, sheets: Sequence[SeenSheet]) -> None:
     candidates = list(dict.fromkeys(own for each in sheets for own in each.candidates))
+    ink = np.uint8(255) * (view_glyphs(page.grey, VIEWS[0]).labels == 0)
     stages = {
         "1-page": page.grey,
-        "2-ink": np.uint8(255) * (view_glyphs(page.grey, VIEWS[0]).labels == 0),
+        "2-ink": ink,
         "3-lattice": _lattices(page, candidates),
-        **{
-            f"4-cells-{at}": _cells(candidate)
-            for at, candidate in enumerate(candidates, 1)
-        },
-        "5-lines": _lines(page, sheets),
     }
+    stages |= {f"4-cells-{at}": _cells(own) for at, own in enumerate(candidates, 1)}
+    stages["5-lines"] = _lines(page, sheets)
     for name, picture in stages.items():
         path = stem.with_name(f"{stem.name}.debug.{name}.png")
         with write_atomically(path, OWNER) as file:
@@ -42,14 +40,8 @@ def _lattices(page: Page, candidates: Sequence[Candidate]) -> np.ndarray:
         radius = round(0.7 * lattice.letter_size.max())
         for cell in np.ndindex(cells.shape):
             colour = RED if not cells[cell] else GREEN if lattice.seen[cell] else AMBER
-            cv2.circle(
-                picture,
-                lattice.centres[cell].astype(int).tolist(),
-                radius,
-                colour,
-                1 + radius // 12,
-                cv2.LINE_AA,
-            )
+            centre = lattice.centres[cell].astype(int).tolist()
+            cv2.circle(picture, centre, radius, colour, 1 + radius // 12, cv2.LINE_AA)
     return picture
 
 
@@ -57,25 +49,15 @@ def _cells(candidate: Candidate) -> np.ndarray:
     """The deskewed cells as the reader saw them, each beside its first reading."""
     reading, cells = candidate.reading, candidate.cells
     tiles = np.full((*cells.shape, CROP_SIDE, 2 * CROP_SIDE), 255, np.uint8)
-    tiles[cells, :, :CROP_SIDE] = np.clip(
-        235
-        - 220 * CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells),
-        0,
-        255,
-    )
+    ink = CellCutter(reading.grey, reading.lattice).ink(reading.lattice, cells)
+    tiles[cells, :, :CROP_SIDE] = np.clip(235 - 220 * ink, 0, 255)
     picture = cv2.cvtColor(np.hstack(list(np.hstack(list(tiles)))), cv2.COLOR_GRAY2BGR)
     font = cv2.FontFace("sans")
     for (row, column), letter in zip(
         np.argwhere(cells).tolist(), reading.letters.printed[cells.ravel()], strict=True
     ):
-        cv2.putText(
-            picture,
-            letter,
-            (column * 2 * CROP_SIDE + CROP_SIDE + 3, row * CROP_SIDE + 23),
-            RED,
-            font,
-            18,
-        )
+        start = (column * 2 * CROP_SIDE + CROP_SIDE + 3, row * CROP_SIDE + 23)
+        cv2.putText(picture, letter, start, RED, font, 18)
     return picture
 
 
@@ -83,13 +65,8 @@ def _lines(page: Page, sheets: Sequence[SeenSheet]) -> np.ndarray:
     """Each line with its text, and each sheet's outline in amber."""
     picture = cv2.cvtColor(page.grey // 2 + 127, cv2.COLOR_GRAY2BGR)
     font = cv2.FontFace("sans")
-    cv2.polylines(
-        picture,
-        [sheet.outline.corners.astype(np.int32) for sheet in sheets],
-        True,
-        AMBER,
-        3,
-    )
+    outlines = [sheet.outline.corners.astype(np.int32) for sheet in sheets]
+    cv2.polylines(picture, outlines, True, AMBER, 3)
     for line in (line for sheet in sheets for line in sheet.lines):
         box = (np.array(line.box) / page.scale).astype(np.int32)
         cv2.polylines(picture, [box], True, GREEN, 1, cv2.LINE_AA)

@@ -46,14 +46,10 @@ class LineReader:
     def read_again(self, lines: Sequence[TextLine]) -> list[list[TextLine]]:
         """Each line as it reads when it is cut in other ways."""
         rows, found = self._reader.line_height, [self.found[line] for line in lines]
-        cuts = [
-            second_cuts(self.flat, detection, line.turn, rows)
-            for detection, line in zip(found, lines, strict=True)
-        ]
-        return [
-            [self._line(detection, *way) for way in ways]
-            for detection, ways in zip(found, self._read(cuts), strict=True)
-        ]
+        pairs = zip(found, lines, strict=True)
+        cuts = [second_cuts(self.flat, own, line.turn, rows) for own, line in pairs]
+        readings = zip(found, self._read(cuts), strict=True)
+        return [[self._line(own, *way) for way in ways] for own, ways in readings]
 
     def _read(
         self, cuts: Sequence[list[Strip]]

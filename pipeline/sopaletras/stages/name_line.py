@@ -59,10 +59,9 @@ def cut_name_line(grey: np.ndarray, corners: np.ndarray) -> bytes:
 
 def _place(lines: Sequence[TextLine], sheet: Flat) -> Flat:
     # NAME may be an entry too, but a label stands first, or ends in a colon.
+    labels = name_labels(lines)
     label = min(
-        name_labels(lines),
-        key=lambda line: (":" not in line.text, line.flat.bottom),
-        default=None,
+        labels, key=lambda own: (":" not in own.text, own.flat.bottom), default=None
     )
     if label:
         left, _, _, baseline = label.flat

@@ -94,11 +94,8 @@ def _merit(grids: Sequence[Evidence], line: TextLine) -> float:
 
 
 def _held_odds(line: TextLine, grid: Evidence) -> float:
-    held = [
-        own
-        for own in propose(words_of(line), grid)
-        if own.grid_odds is not None and own.reader_odds > LEAST_READER_ODDS
-    ]
+    likely = (own for own in propose(words_of(line), grid) if own.grid_odds is not None)
+    held = [own for own in likely if own.reader_odds > LEAST_READER_ODDS]
     odds = np.array([own.odds for own in held])
     return float(odds[select(held, odds)].sum())
 

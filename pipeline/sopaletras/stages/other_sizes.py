@@ -55,10 +55,7 @@ def _best(tries: list[_Try]) -> _Try:
 def _tried(page: Page, options: ReadOptions) -> _Try:
     sheets = read_sheets(page, options)
     disputes = [dispute_of(sheet, page) for sheet in sheets]
-    return _Try(
-        page,
-        sheets,
-        sum(own.entries for own in disputes),
-        sum(own.placed_odds for own in disputes),
-        any(own.warned or own.is_lost for own in disputes),
-    )
+    entries = sum(own.entries for own in disputes)
+    placed_odds = sum(own.placed_odds for own in disputes)
+    is_doubtful = any(own.warned or own.is_lost for own in disputes)
+    return _Try(page, sheets, entries, placed_odds, is_doubtful)

@@ -54,12 +54,8 @@ def _of_sheet(
         name_place(sheet.flat, sheet.lines, sheet.flat.bounds_of(sheet.outline.corners))
     )
     name_line = cut_name_line(page.grey, corners)
-    return replace(
-        reading,
-        name_line=name_line,
-        name_box=_as_box(corners, page),
-        ink=page_ink(page.grey),
-    )
+    box, ink = _as_box(corners, page), page_ink(page.grey)
+    return replace(reading, name_line=name_line, name_box=box, ink=ink)
 
 
 def _as_box(corners: np.ndarray, page: Page) -> Box:

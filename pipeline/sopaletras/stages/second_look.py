@@ -41,11 +41,8 @@ def looked_again(
     lines = better_lines(sheet, reader, dispute) if reader else sheet.lines
     grids = sheet.grids
     # A caller's own OCR has the last word on the cells, and so has a PDF's own text.
-    if (
-        is_clear
-        and not callable(options.ocr)
-        and (not page.layer or page.layer.scanned)
-    ):
+    has_own_text = page.layer and not page.layer.scanned
+    if is_clear and not callable(options.ocr) and not has_own_text:
         sought = [*options.sought, *(entry.text for entry in dispute.lacking)]
         grids = [_checked(own, sought, sheet.candidates, page) for own in grids]
     is_same = lines is sheet.lines and [*map(id, grids)] == [*map(id, sheet.grids)]

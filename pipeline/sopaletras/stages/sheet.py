@@ -158,12 +158,9 @@ def read_grid(
     lattice, cells = candidate.reading.lattice, with_fringe(candidate)
     letters = reader.read_cells(candidate.reading, cells)
     if page.layer:
-        letters = corrections.correct_cells(
-            letters,
-            page.to_units(lattice.centres[cells]),
-            lattice.letter_size[1] * page.scale,
-            page.layer,
-        )
+        centres = page.to_units(lattice.centres[cells])
+        height = lattice.letter_size[1] * page.scale
+        letters = corrections.correct_cells(letters, centres, height, page.layer)
     if callable(ocr):
         crops = cell_crops(candidate.reading, candidate.cells)
         letters = overruled(letters, candidate.cells[cells], crops, ocr)

@@ -52,29 +52,19 @@ def find_puzzles(
     They come in the order of their printed numbers, where each has one.
     """
     if not reading.written:
-        reading = replace(
-            reading,
-            grids=tuple(
-                grid for grid in reading.grids if not _is_a_list(grid, reading)
-            ),
-        )
+        tables = tuple(grid for grid in reading.grids if not _is_a_list(grid, reading))
+        reading = replace(reading, grids=tables)
     lists = _own_lists(reading, options)
     verdicts = are_puzzles(
         reading.grids, [(own.rules, _printed_words(own)) for own in lists]
     )
     if not all(verdicts):  # a logo is no rival for the list
         reading = replace(reading, grids=tuple(compress(reading.grids, verdicts)))
-        lists = (
-            list(compress(lists, verdicts))
-            if reading.written
-            else _own_lists(reading, options)
-        )
+        written = list(compress(lists, verdicts))
+        lists = written if reading.written else _own_lists(reading, options)
     puzzles = list(zip(reading.grids, lists, strict=True))
-    numbers = [
-        number_of(grid, reading.lines, words.lines)
-        for grid, words in puzzles
-        if len(puzzles) > 1
-    ]
+    several = puzzles if len(puzzles) > 1 else []
+    numbers = [number_of(grid, reading.lines, words.lines) for grid, words in several]
     if None in numbers or len(set(numbers)) < len(puzzles):
         return puzzles
     return [puzzles[at] for at in np.argsort(np.array(numbers))]
@@ -90,11 +80,8 @@ def _is_a_list(grid: LetterGrid, reading: Reading) -> bool:
 
     Typewritten lists look so.
     """
-    inside = [
-        line
-        for line in reading.lines
-        if grid.flat and grid.flat.contains(*line.flat.middle)
-    ]
+    flat = grid.flat
+    inside = [own for own in reading.lines if flat and flat.contains(*own.flat.middle)]
     rows = [line.text for line in inside if len(line.text) > 2]
     for other in (other for other in reading.grids if other is not grid and rows):
         evidence = Evidence(Board(other))
@@ -181,11 +168,7 @@ def borrowed_list(
     evidence = Evidence(Board(grid))
     plain = read_list(evidence, others, lines, options.paths, size, is_borrowed=True)
     words = answer_page(evidence, plain, lines, options.meanings, is_same_page=False)
-    entries = (
-        words.entries
-        if size
-        else tuple(replace(entry, box=None) for entry in words.entries)
-    )
+    entries = tuple(own if size else replace(own, box=None) for own in words.entries)
     return replace(words, entries=entries) if words.held else WordList()
 
 
@@ -199,17 +182,11 @@ def solve_grid(
     grid = settle_outline(grid, words.rules, [entry.text for entry in answered])
     placing = place_words(Board(grid, words.rules), answered)
     is_complete = all(word.found for word in placing.words)
-    of_grid = [
-        notice
-        for notice in grid.notices
-        if not (is_complete and notice.key == "grid_near_fold")
-    ]
+    needless = "grid_near_fold" if is_complete else None
+    of_grid = [notice for notice in grid.notices if notice.key != needless]
     notices = [*of_grid, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
-    guesses = [
-        word.word
-        for word in placing.words
-        if word.suggestion and word.suggestion.confidence
-    ]
+    words_near = ((word.word, word.suggestion) for word in placing.words)
+    guesses = [word for word, near in words_near if near and near.confidence]
     if guesses and grid.looks is not None:
         notices.append(Notice("guesses", {"words": ", ".join(guesses)}))
     bent = sum(word.bent for word in placing.words) * (options.paths == "auto")
@@ -218,11 +195,8 @@ def solve_grid(
     if size:
         notices += run_off_edges(placing.board, placing.words, *size)
     placing = replace(placing, words=with_clues(placing.words, words.entries))
-    found = (
-        discover(placing.board, options.vocabularies, options.meanings)
-        if options.vocabularies
-        else []
-    )
+    known = options.vocabularies
+    found = discover(placing.board, known, options.meanings) if known else []
     puzzle = replace(
         as_puzzle(placing, found), asked=words.asked, bending_inferred=bool(bent)
     )
@@ -235,15 +209,10 @@ def solve_grid(
 
 
 def _mark_notices(puzzle: Puzzle) -> list[Notice]:
-    doubtful = {
-        word.word: word.place
-        for word in puzzle.words
-        if word.mark_doubtful and word.place
-    }
-    boxes = (
-        CellMap(puzzle).box(place) if puzzle.centres else None
-        for place in doubtful.values()
-    )
+    unsure = (word for word in puzzle.words if word.mark_doubtful)
+    doubtful = {word.word: word.place for word in unsure if word.place}
+    places = doubtful.values()
+    boxes = (CellMap(puzzle).box(own) if puzzle.centres else None for own in places)
     return [
         Notice("mark_doubtful", {"words": ", ".join(doubtful)}, box) for box in boxes
     ]
@@ -267,23 +236,19 @@ def solve_page(
     causes = _causes(reading, puzzles, options)
     if reading.notice and reading.notice not in causes:
         warnings.append(reading.notice)
+    status = status_of(puzzles, shared_words=options.words is not None)
+    frames = (Frame(notice.code, notice.box) for notice in warnings if notice.box)
     return PageResult(
         source=source,
         page=reading.number,
-        status="error"
-        if reading.failed
-        else status_of(puzzles, shared_words=options.words is not None),
+        status="error" if reading.failed else status,
         message=as_message(causes + warnings, reading.lines, puzzles, options.lang),
         width=reading.width,
         height=reading.height,
         unit=reading.unit,
         puzzles=tuple(puzzles),
         warnings=tuple(dict.fromkeys(notice.code for notice in warnings)),
-        frames=tuple(
-            dict.fromkeys(
-                Frame(notice.code, notice.box) for notice in warnings if notice.box
-            )
-        ),
+        frames=tuple(dict.fromkeys(frames)),
         error=reading.notice.key if reading.failed and reading.notice else None,
         folio=folio,
         outline=reading.outline,
@@ -298,24 +263,16 @@ def _causes(
     reading: Reading, puzzles: Sequence[Puzzle], options: SolveOptions
 ) -> list[Notice]:
     """Why the page has no puzzle, or a puzzle no words."""
-    if reading.notice and (
-        reading.failed
-        or reading.notice.key in ("no_puzzle", "stray_text", "blank_back")
-    ):
+    of_empty_pages = ("no_puzzle", "stray_text", "blank_back")
+    if reading.notice and (reading.failed or reading.notice.key in of_empty_pages):
         return [reading.notice]
     if not puzzles:
         return [] if reading.notice else [Notice("no_puzzle")]
     if all(puzzle.words for puzzle in puzzles):
         return []
-    return [
-        Notice(
-            "nothing_discovered"
-            if options.vocabularies
-            else "no_words"
-            if reading.unit
-            else "no_words_in_text"
-        )
-    ]
+    if options.vocabularies:
+        return [Notice("nothing_discovered")]
+    return [Notice("no_words" if reading.unit else "no_words_in_text")]
 
 
 def status_of(puzzles: Sequence[Puzzle], *, shared_words: bool) -> Status:

@@ -41,10 +41,8 @@ MOST_LETTERS = 0.7  # the share of a line's that stand apart, if it is a row of 
 
 def read_own_text(page: Page, options: ReadOptions) -> list[SeenSheet] | None:
     """The page's sheets, or None where its pixels must be read."""
-    is_usual = (options.ocr, options.alphabet, options.region) == (
-        "builtin",
-        "latin",
-        None,
+    is_usual = (
+        options.ocr == "builtin" and options.alphabet == "latin" and not options.region
     )
     if not is_usual or page.layer is None or page.layer.bodies is None:
         return None
@@ -116,18 +114,14 @@ class TypesetPage:
             return None
         if not all(map(self._is_borne_out, self._found)):
             return None
-        return [
-            replace(own.grid, flat=self.flat.bounds_of(corners))
-            for own, corners in zip(self._found, self.corners, strict=True)
-        ]
+        bounds = zip(self._found, map(self.flat.bounds_of, self.corners), strict=True)
+        return [replace(own.grid, flat=flat) for own, flat in bounds]
 
     def _may_be_pieces(self) -> bool:
         """A cross, or a grid with a hole, is several rectangles that touch."""
         frames = map(self._frame, self._found)
-        return any(
-            (first[:2] < second[2:]).all() and (second[:2] < first[2:]).all()
-            for first, second in combinations(frames, 2)
-        )
+        pairs = combinations(frames, 2)
+        return any((a[:2] < b[2:]).all() and (b[:2] < a[2:]).all() for a, b in pairs)
 
     def _has_typed_rows(self) -> bool:
         """A grid in a fixed-width font, with no spaces, is set as long words are."""
@@ -141,14 +135,10 @@ class TypesetPage:
     def _may_hold_more(self) -> bool:
         layer, lone = self._layer, list[int]()
         for _, members in self._lines:
-            is_apart = (
-                np.diff(layer.centres[members, 0])
-                > 1.1 * (self._inks[members, 3] - self._inks[members, 1]).max()
-            )
-            is_spaced = (
-                np.mean([layer.characters[at - 1].isspace() for at in members])
-                > MOST_LETTERS
-            )
+            height = (self._inks[members, 3] - self._inks[members, 1]).max()
+            is_apart = np.diff(layer.centres[members, 0]) > 1.1 * height
+            follow_spaces = [layer.characters[at - 1].isspace() for at in members]
+            is_spaced = np.mean(follow_spaces) > MOST_LETTERS
             if len(members) <= 2 or is_spaced or is_apart.mean() > MOST_LETTERS:
                 lone += members.tolist()
         frames = [
@@ -156,27 +146,19 @@ class TypesetPage:
             + 0.5 * np.tile(own.lattice.pitch * self._page.scale, 2) * (-1, -1, 1, 1)
             for own in self._found
         ]
-        is_adjoining = any(
-            ((layer.centres[lone] > frame[:2]) & (layer.centres[lone] < frame[2:]))
-            .all(1)
-            .any()
-            for frame in frames
-        )
-        return (
-            is_adjoining
-            or len(lone) > MAX_LONE_LETTERS
-            or self._other_letters > MAX_OTHER_LETTERS
-        )
+        points = layer.centres[lone]
+        within = ((points > frame[:2]) & (points < frame[2:]) for frame in frames)
+        is_adjoining = any(own.all(1).any() for own in within)
+        has_pictured_letters = self._other_letters > MAX_OTHER_LETTERS
+        return is_adjoining or len(lone) > MAX_LONE_LETTERS or has_pictured_letters
 
     def _is_borne_out(self, own: TypesetGrid) -> bool:
         """Whether each letter is seen in a cell that claims it: a font may lie."""
         cells = own.grid.cells()
         if not self._is_shown[own.members[cells != NO_CELL]].all():
             return False
-        waiting = {
-            letter: np.argwhere(cells == letter)[::-1].tolist()
-            for letter in sorted(set(cells.flat) - {NO_CELL})
-        }
+        printed = sorted(set(cells.flat) - {NO_CELL})
+        waiting = {own: np.argwhere(cells == own)[::-1].tolist() for own in printed}
         for _ in range(TRIES):
             where = np.zeros(cells.shape, bool)
             for places in waiting.values():
@@ -192,11 +174,7 @@ class TypesetPage:
                     claim, read, row[letters.alphabet.index(fold(claim))]
                 )
             }
-            waiting = {
-                letter: places
-                for letter, places in waiting.items()
-                if letter not in agreed
-            }
+            waiting = {own: waiting[own] for own in waiting if own not in agreed}
             if not waiting:
                 return True
         return False
@@ -205,10 +183,8 @@ class TypesetPage:
         """None where some print may be no text, or a sample reads otherwise."""
         if self._other_letters or len(self._lines) > MAX_LINES:
             return None
-        strips = [
-            cut_strip(self.flat, detection, 0, reader.line_height)
-            for detection, _ in self._lines
-        ]
+        rows = reader.line_height
+        strips = [cut_strip(self.flat, found, 0, rows) for found, _ in self._lines]
         claims = [
             corrections.line_text(self._layer, members, self._page.to_units(strip.box))
             for (_, members), strip in zip(self._lines, strips, strict=True)
@@ -218,24 +194,18 @@ class TypesetPage:
             return None
         sample = self._sample([claim.text for claim in texts])
         seen = reader.read_lines([strips[at].picture for at in sample], None)
-        if any(
-            corrections.agreement(own, texts[at]) < corrections.MIN_AGREEMENT
-            for at, own in zip(sample, seen, strict=True)
-        ):
+        shares = map(corrections.agreement, seen, (texts[at] for at in sample))
+        if any(share < corrections.MIN_AGREEMENT for share in shares):
             return None
-        return [
-            as_line(self._page, strip, claim)
-            for strip, claim in zip(strips, texts, strict=True)
-        ]
+        pairs = zip(strips, texts, strict=True)
+        return [as_line(self._page, strip, claim) for strip, claim in pairs]
 
     def _sample(self, texts: Sequence[str]) -> list[int]:
         """A line of each of the commonest sizes, since each may have its own font."""
         sizes = np.array([round(detection.height) for detection, _ in self._lines])
         values, counts = np.unique(sizes, return_counts=True)
-        groups = (
-            np.flatnonzero(sizes == size).tolist()
-            for size in values[np.argsort(-counts, kind="stable")][:MAX_SAMPLED_LINES]
-        )
+        commonest = values[np.argsort(-counts, kind="stable")][:MAX_SAMPLED_LINES]
+        groups = (np.flatnonzero(sizes == size).tolist() for size in commonest)
         chosen = (
             min(group, key=lambda at: abs(len(texts[at]) - 9)) for group in groups
         )

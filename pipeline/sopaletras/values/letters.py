@@ -18,13 +18,9 @@ _SAME = str.maketrans("ךםןףץŞŢÐ", "כמנפצȘȚĐ")
 def capital(character: str) -> str:
     """Upper case that stays one character."""
     upper = "ẞ" if character == "ß" else character.upper()
-    return (
-        upper.translate(_SAME)
-        if upper in "ŞŢÐ"
-        else upper
-        if len(upper) == 1
-        else character
-    )
+    if upper in "ŞŢÐ":
+        return upper.translate(_SAME)
+    return upper if len(upper) == 1 else character
 
 
 def capitals(text: str) -> str:
@@ -36,10 +32,8 @@ def _fold_character(character: str) -> str:
     upper, category = capital(character), unicodedata.category(character)
     if upper in DISTINCT:
         return upper
-    if (
-        character >= FIRST_MARKED_SCRIPT
-        and not ACCENTED_LATER[0] <= character <= ACCENTED_LATER[1]
-    ):
+    is_accented = ACCENTED_LATER[0] <= character <= ACCENTED_LATER[1]
+    if character >= FIRST_MARKED_SCRIPT and not is_accented:
         is_letter = category[0] in "LN" or (category[0] == "M" and character < "\ufe00")
         return capitals(unicodedata.normalize("NFKC", character)) * is_letter
     if category == "Lm" or character in "´ºª":  # apostrophes and ordinals in disguise

@@ -82,10 +82,8 @@ class Transcript:
     @cached_property
     def confidences(self) -> list[float]:
         """The probability of each character of that text."""
-        return [
-            max(self.steps[at][own] for at in run)
-            for own, run in zip(self.text, self.runs, strict=True)
-        ]
+        pairs = zip(self.text, self.runs, strict=True)
+        return [max(self.steps[at][own] for at in run) for own, run in pairs]
 
     def surest_step(self, character: int) -> Step:
         """The step at which this character of that text is likeliest."""

@@ -55,21 +55,15 @@ def confused_with(character: str) -> str:
 
 def in_one_case(text: str) -> str:
     """The text with a word in capitals where its small letters differ only in size."""
-    return (
-        text
-        if text.isupper() or text.islower()
-        else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
-    )
+    is_one_case = text.isupper() or text.islower()
+    return text if is_one_case else re.sub(r"[^\W\d_]{3,}", _in_one_case, text)
 
 
 def _in_one_case(word: re.Match[str]) -> str:
     small = [letter for letter in word[0] if letter.islower()]
     has_capitals = any(letter.isupper() for letter in word[0][1:])
-    return (
-        word[0].upper()
-        if has_capitals and _SAME_IN_BOTH_CASES.issuperset(small)
-        else word[0]
-    )
+    is_capital = has_capitals and _SAME_IN_BOTH_CASES.issuperset(small)
+    return word[0].upper() if is_capital else word[0]
 
 
 def as_kind(text: str, kind: str) -> str:

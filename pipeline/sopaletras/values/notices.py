@@ -23,10 +23,8 @@ class Notice:
     @property
     def code(self) -> str:
         """Its stable name among a page's warnings."""
-        if self.key.startswith("cut_off_") or self.key in (
-            "grid_in_fold",
-            "grid_near_fold",
-        ):
+        is_at_fold = self.key in ("grid_in_fold", "grid_near_fold")
+        if is_at_fold or self.key.startswith("cut_off_"):
             return "grid_cut_off"
         return {"list_gap": "list_unread", "list_in_fold": "list_cut_off"}.get(
             self.key, self.key

@@ -111,12 +111,8 @@ def _check(result: PageResult) -> None:
         boxes += [sheet.name_box] if sheet.name_box else []
     if any(len(box) != CORNERS for box in boxes):
         raise ValueError("a box must have four corners")
-    if not all(
-        abs(number) <= MAX_COORDINATE
-        for own in (points, *boxes)
-        for point in own
-        for number in point
-    ):
+    numbers = (number for own in (points, *boxes) for point in own for number in point)
+    if not all(abs(number) <= MAX_COORDINATE for number in numbers):
         raise ValueError("a point lies too far off the page")
     if any(len(set(map(len, each.grid))) > 1 for each in result.solutions):
         raise ValueError("every row of a solution must have the same length")

@@ -38,20 +38,15 @@ def link_traces(cells: Sequence[Cell]) -> list[Trace]:
 def as_cells(pen: np.ndarray) -> PenCells:
     """The array as results hold it."""
     shown = np.argwhere(pen.max(2) > FAINTEST).tolist()
-    return tuple(
-        (row + 1, column + 1, tuple(pen[row, column].astype(float).round(2).tolist()))
-        for row, column in shown
-    )
+    rounded = pen.astype(float).round(2)
+    return tuple((r + 1, c + 1, tuple(rounded[r, c].tolist())) for r, c in shown)
 
 
 def as_array(cells: PenCells, shape: tuple[int, int]) -> np.ndarray:
     """The array again. What does not fit its shape is left out."""
     pen = np.zeros((*shape, len(TRACES)), np.float32)
     for row, column, traces in cells:
-        if (
-            0 < row <= shape[0]
-            and 0 < column <= shape[1]
-            and len(traces) == len(TRACES)
-        ):
+        is_inside = 0 < row <= shape[0] and 0 < column <= shape[1]
+        if is_inside and len(traces) == len(TRACES):
             pen[row - 1, column - 1] = traces
     return pen

@@ -93,13 +93,8 @@ class Lattice:
     @cached_property
     def pitch(self) -> np.ndarray:
         """The typical cell's width and height, in pixels."""
-        return np.array(
-            [
-                np.median(np.linalg.norm(step[self.seen], axis=-1))
-                for step in self.steps
-            ],
-            float,
-        )
+        lengths = (np.linalg.norm(step[self.seen], axis=-1) for step in self.steps)
+        return np.array([np.median(own) for own in lengths], float)
 
     @property
     def letter_size(self) -> np.ndarray:

@@ -74,11 +74,8 @@ class LetterGrid:
         """With other texts, and without the border lines that they leave empty."""
         rows, columns = np.nonzero(cells != NO_CELL)
         box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-        arrays = {
-            name: value[box]
-            for name, value in vars(self).items()
-            if isinstance(value, np.ndarray)
-        }
+        values = vars(self).items()
+        arrays = {name: own[box] for name, own in values if isinstance(own, np.ndarray)}
         letters = LetterGrid.of(cells[box].tolist())
         return replace(self, rows=letters.rows, tokens=letters.tokens, **arrays)  # type: ignore[arg-type]
 

@@ -34,11 +34,8 @@ def to_record(value: Any) -> Any:
         if not field.name.startswith("_") and (own != field.default or field.metadata):
             record[field.name] = to_record(own)
     if isinstance(value, Word):
-        return (
-            {"word": value.word, "found": value.found}
-            | record.pop("place", {})
-            | record
-        )
+        place = record.pop("place", {})
+        return {"word": value.word, "found": value.found} | place | record
     if isinstance(value, Place):
         return _written_out(value) | {
             name: own for name, own in record.items() if name not in _PLACE_FIELDS
@@ -48,12 +45,8 @@ def to_record(value: Any) -> Any:
 
 def _written_out(place: Place) -> Record:
     cells = [list(cell) for cell in place.cells]
-    record = {
-        "start": cells[0][:],
-        "end": cells[-1][:],
-        "direction": place.direction,
-        "cells": cells,
-    }
+    ends = {"start": cells[0][:], "end": cells[-1][:]}
+    record = ends | {"direction": place.direction, "cells": cells}
     return record | {"bent": True} if place.bent else record
 
 
@@ -84,44 +77,32 @@ def from_record(
 
 
 def _word_fields(record: Record) -> Record:
+    is_placed, guess = record["found"] and record.get("cells"), record.get("suggestion")
     return record | {
-        "place": _place_fields(record)
-        if record["found"] and record.get("cells")
-        else None,
+        "place": _place_fields(record) if is_placed else None,
         "others": list(map(_place_fields, record.get("others", ()))),
-        "suggestion": record.get("suggestion") and _place_fields(record["suggestion"]),
+        "suggestion": guess and _place_fields(guess),
     }
 
 
 def _place_fields(record: Record) -> Record:
-    return record | {
-        "length": len(record["cells"]),
-        "path": record["cells"] if record.get("bent") else [],
-    }
+    path = record["cells"] if record.get("bent") else []
+    return record | {"length": len(record["cells"]), "path": path}
 
 
 def check_puzzle(puzzle: Puzzle) -> None:
     check_shape(puzzle.grid, puzzle.centres, puzzle.tokens)
-    places = [
-        place
-        for word in puzzle.words
-        for place in (word.place, word.suggestion, *word.others)
-        if place
-    ]
+    of_words = ((word.place, word.suggestion, *word.others) for word in puzzle.words)
+    places = [place for own in of_words for place in own if place]
     if not all(place.direction in DIRECTIONS and place.length for place in places):
         raise ValueError("a place needs a direction and cells")
-    runs = [
-        *(place.cells for place in places),
-        *(stray.cells for stray in puzzle.strays or ()),
-    ]
+    runs = [place.cells for place in places]
+    runs += [stray.cells for stray in puzzle.strays or ()]
     steps = {(b[0] - a[0], b[1] - a[1]) for run in runs for a, b in pairwise(run)}
     if not all(runs) or not steps <= set(DIRECTIONS.values()):
         raise ValueError("a word's cells must touch")
-    for row, column in (
-        *(cell for run in runs for cell in run),
-        *(each[:2] for each in puzzle.filled),
-        *puzzle.unsure,
-    ):
+    on_runs = (cell for run in runs for cell in run)
+    for row, column in (*on_runs, *(own[:2] for own in puzzle.filled), *puzzle.unsure):
         is_inside = 0 < row <= len(puzzle.grid) and 0 < column <= len(puzzle.grid[0])
         if not is_inside or puzzle.grid[row - 1][column - 1] == NO_CELL:
             raise ValueError("a word runs off the grid")
@@ -140,10 +121,8 @@ def check_shape(grid: Any, centres: Any, tokens: Any) -> None:
     if not all(token for row in tokens or () for token in row):
         raise ValueError("a token cannot be empty")
     for letters, points in zip(grid, centres or (), strict=False):
-        if any(
-            point is None and letter != NO_CELL
-            for letter, point in zip(letters, points, strict=True)
-        ):
+        pairs = zip(letters, points, strict=True)
+        if any(point is None and letter != NO_CELL for letter, point in pairs):
             raise ValueError("only a '.' cell may have no centre")
 
 
@@ -156,26 +135,18 @@ def json_schemas(page: type, reference: str) -> dict[str, Record]:
 
     _, schemas = msgspec.json.schema_components([page], ref_template=reference)
     for schema in schemas.values():
+        every = schema["properties"]
         schema["properties"] = {
-            name: own
-            for name, own in schema["properties"].items()
-            if not name.startswith("_")
+            own: every[own] for own in every if not own.startswith("_")
         }
     cell, flag = schemas["Place"]["properties"]["start"], {"type": "boolean"}
-    place = {
-        "start": cell,
-        "end": cell,
-        "direction": {"enum": list(DIRECTIONS)},
-        "bent": flag,
-    }
+    direction = {"enum": list(DIRECTIONS)}
+    place = {"start": cell, "end": cell, "direction": direction, "bent": flag}
     place["cells"] = {"type": "array", "items": cell}
     for name in ("Place", "Suggestion", "Word"):
         schema = schemas[name]
-        own = {
-            field: kind
-            for field, kind in schema["properties"].items()
-            if field not in (*_PLACE_FIELDS, "place")
-        }
+        fields, of_place = schema["properties"], (*_PLACE_FIELDS, "place")
+        own = {field: kind for field, kind in fields.items() if field not in of_place}
         schema["properties"] = place | own
         schema["required"] = [
             "cells" if field == "length" else field for field in schema["required"]

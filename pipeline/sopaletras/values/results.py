@@ -51,12 +51,8 @@ class Place:
         steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)] or [
             DIRECTIONS["right"]
         ]
-        return Place(
-            cells[0],
-            _NAMES[steps[0]],
-            len(cells),
-            path=tuple(cells) if len(set(steps)) > 1 else (),
-        )
+        path = tuple(cells) if len(set(steps)) > 1 else ()
+        return Place(cells[0], _NAMES[steps[0]], len(cells), path=path)
 
     @property
     def bent(self) -> bool:
@@ -89,14 +85,8 @@ class Suggestion(Place):
 
     @staticmethod
     def at(place: Place, text: str, confidence: float | None = None) -> "Suggestion":
-        return Suggestion(
-            place.start,
-            place.direction,
-            place.length,
-            text,
-            confidence,
-            path=place.path,
-        )
+        course = (place.start, place.direction, place.length)
+        return Suggestion(*course, text, confidence, path=place.path)
 
 
 @dataclass(frozen=True)

@@ -51,13 +51,8 @@ class Vocabulary:
     @cached_property
     def _trigrams(self) -> np.ndarray:
         codes = _codes("  ".join(self.spellings))
-        counts = (
-            np.bincount(
-                (codes[:-2] * SIGNS + codes[1:-1]) * SIGNS + codes[2:],
-                minlength=SIGNS**3,
-            )
-            + 0.1
-        )
+        triples = (codes[:-2] * SIGNS + codes[1:-1]) * SIGNS + codes[2:]
+        counts = np.bincount(triples, minlength=SIGNS**3) + 0.1
         counts = counts.reshape((SIGNS,) * 3)
         return np.log(counts / counts.sum(2, keepdims=True))
 

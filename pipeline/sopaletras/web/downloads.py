@@ -101,20 +101,14 @@ def worksheets(request: Making, lang: str) -> Download:
     pupils = typed_pupils(request.pupils) if request.pupils.strip() else ClassList()
     given = asdict(request) | {"title": request.title.strip(), "lang": lang}
     options = make_options(given, pupils.names)
-    read = [
-        (puzzle, sheet)
-        for sheet in sheets_of(page_results(request.records))
-        for puzzle in sheet.puzzles
-    ]
+    stored = sheets_of(page_results(request.records))
+    read = [(puzzle, sheet) for sheet in stored for puzzle in sheet.puzzles]
     materials = [
         Material.of_puzzle(*own) for own in read if own[0].words or request.keep_grid
     ]
     materials = materials or [Material.of_lines(request.words.splitlines())]
-    made = [
-        sheet
-        for at, material in enumerate(materials)
-        for sheet in sheets.worksheets(material, options, at)
-    ]
+    sets = (sheets.worksheets(own, options, at) for at, own in enumerate(materials))
+    made = [sheet for own in sets for sheet in own]
     remarks = "\n".join([*pupils.remarks(lang), *sheets.remarks_on(made)])
     if request.part == "remarks":
         return Download(remarks.encode(), ".txt")

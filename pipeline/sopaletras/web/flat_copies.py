@@ -50,10 +50,8 @@ def flat_view(source: Source, results: list[PageResult]) -> dict[str, Any]:
     copies = copies_of(_pixels(source, result.page), result, DrawOptions(flat=True))
     pixels, lefts = side_by_side([own.pixels for own in copies])
     size = (pixels.shape[1], len(pixels))
-    sheets = [
-        moved(own.result, partial(np.add, (left, 0)), size)
-        for own, left in zip(copies, lefts, strict=True)
-    ]
+    placed = zip(copies, lefts, strict=True)
+    sheets = [moved(own.result, partial(np.add, (x, 0)), size) for own, x in placed]
     return {
         "picture": base64.b64encode(_jpeg(pixels)).decode(),
         "width": size[0],
@@ -74,11 +72,8 @@ def bound(sources: Sequence[Source]) -> Download:
         if needs_password(source):
             raise SopaError("protected_among_others")
         numbers = range(1, count + 1)
-        pages += (
-            [source]
-            if source.kind() == "pdf"
-            else [_jpeg(_pixels(source, number)) for number in numbers]
-        )
+        jpegs = (_jpeg(_pixels(source, number)) for number in numbers)
+        pages += [source] if source.kind() == "pdf" else jpegs
     return Download(bind(pages), ".pdf")
 
 
@@ -114,11 +109,9 @@ def _pixels(source: Source, number: int, side: int = PAGE_SIDE) -> np.ndarray:
         raise SopaError("unknown_format")
     pixels = colour_pixels(source, number)
     scale = side / max(pixels.shape)
-    return (
-        cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        if scale < 1
-        else pixels
-    )
+    if scale >= 1:
+        return pixels
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
 def _jpeg(pixels: np.ndarray) -> bytes:

@@ -33,10 +33,8 @@ HEADERS = {
 
 def language(request: Request) -> str:
     """The first of the browser's languages that we speak."""
-    wanted = (
-        part.strip()[:2].lower()
-        for part in request.headers.get("accept-language", "").split(",")
-    )
+    accepted = request.headers.get("accept-language", "").split(",")
+    wanted = (part.strip()[:2].lower() for part in accepted)
     return next((code for code in wanted if code in ("es", "en")), "en")
 
 
@@ -49,10 +47,8 @@ def refusal(
 def _key_page(lang: str) -> Response:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     body = f"<h1>sopaletras</h1><p>{text('wrong_key', lang)}</p><p>{text('work_is_kept', lang)}</p>"
-    return HTMLResponse(
-        f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}</html>',
-        403,
-    )
+    page = f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}'
+    return HTMLResponse(f"{page}</html>", 403)
 
 
 class Access:
@@ -88,16 +84,12 @@ class Access:
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return refusal(403, text("wrong_origin", lang))
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if self._key and not any(
-            map(
-                self._is_key,
-                (
-                    request.query_params.get("key"),
-                    request.cookies.get(KEY_COOKIE),
-                    bearer,
-                ),
-            )
-        ):
+        keys = (
+            request.query_params.get("key"),
+            request.cookies.get(KEY_COOKIE),
+            bearer,
+        )
+        if self._key and not any(map(self._is_key, keys)):
             is_browser = request.method == "GET" and "text/html" in request.headers.get(
                 "accept", ""
             )
@@ -115,11 +107,8 @@ class Access:
         """An address cannot be rebound, as a name can."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return (
-                name == "localhost"
-                or ipaddress.ip_address(name).is_loopback
-                or self._key is not None
-            )
+            is_local = name == "localhost" or ipaddress.ip_address(name).is_loopback
+            return is_local or self._key is not None
         except ValueError:
             return False
 

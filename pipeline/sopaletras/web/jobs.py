@@ -39,10 +39,8 @@ class Job:
 
     def submit(self, task: Task) -> "_Page":
         self.check()
-        self._futures = [
-            *(future for future in self._futures if not future.done()),
-            self._jobs.pool.submit(task, self._stopped),
-        ]
+        running = [future for future in self._futures if not future.done()]
+        self._futures = [*running, self._jobs.pool.submit(task, self._stopped)]
         return _Page(self, self._futures[-1])
 
     def check(self) -> None:

@@ -60,11 +60,8 @@ def _coloured(puzzle: Puzzle) -> dict[str, Any]:
 
 def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
     """With all that the page must send back to correct it or to download it."""
-    record: dict[str, Any] = (
-        result.to_dict()
-        | _name_line(result)
-        | {"_print": result._print, "total": total}
-    )
+    record: dict[str, Any] = result.to_dict() | _name_line(result)
+    record |= {"_print": result._print, "total": total}
     record["puzzles"] = [
         _coloured(own) | {"doubts": own._doubts, "pen": own._pen}
         for own in result.puzzles
@@ -77,10 +74,8 @@ def for_the_page(result: PageResult, total: int, lang: str) -> dict[str, Any]:
         if own.get("message"):
             own["message"] = without_flags(own["message"])
     if result.status == "error":
-        record["locked"] = result.message in (
-            text("needs_password", lang),
-            text("wrong_password", lang),
-        )
+        refusals = (text("needs_password", lang), text("wrong_password", lang))
+        record["locked"] = result.message in refusals
     return record
 
 
@@ -123,9 +118,6 @@ def place(request: Placing) -> dict[str, Any]:
         entries, choose_rules(grid, [entry.text for entry in entries], request.paths)
     )
     puzzle, _ = solve_grid(grid, listed, options)
-    still = {
-        cell
-        for cell in request.unsure
-        if cell[0] <= len(puzzle.grid) and cell[1] <= len(puzzle.grid[0])
-    }
+    rows, columns = len(puzzle.grid), len(puzzle.grid[0])
+    still = {cell for cell in request.unsure if cell[0] <= rows and cell[1] <= columns}
     return _coloured(replace(puzzle, unsure=tuple(sorted(still | set(puzzle.unsure)))))

@@ -184,11 +184,8 @@ async def place(request: Request) -> Response:
 async def make(request: Request) -> Response:
     """Worksheets or their key, as a PDF."""
     making = schema.parsed(await request.body(), schema.Making)
-    return _file(
-        await _off_loop(
-            request, lambda: downloads.worksheets(making, language(request))
-        )
-    )
+    lang = language(request)
+    return _file(await _off_loop(request, lambda: downloads.worksheets(making, lang)))
 
 
 async def report(request: Request) -> Response:

@@ -87,33 +87,20 @@ class Placing(Struct):
         check_shape(self.grid, self.centres, self.tokens)
 
     def _letters(self) -> LetterGrid:
-        pairs = (
-            zip(*pair, strict=True)
-            for pair in zip(self.tokens or self.grid, self.grid, strict=True)
-        )
-        grid = LetterGrid.of(
-            [
-                [
-                    capitals(token if token[0] == letter else letter)
-                    for token, letter in row
-                ]
-                for row in pairs
-            ]
-        )
+        both_rows = zip(self.tokens or self.grid, self.grid, strict=True)
+        pairs = (zip(*pair, strict=True) for pair in both_rows)
+        tokens = [
+            [own if own[0] == letter else letter for own, letter in row]
+            for row in pairs
+        ]
+        grid = LetterGrid.of([list(map(capitals, row)) for row in tokens])
         if self.centres is not None:
-            grid = replace(
-                grid,
-                centres=np.array(
-                    [[point or (0, 0) for point in row] for row in self.centres], float
-                ),
-            )
-        return (
-            grid
-            if self.pen is None
-            else replace(
-                grid, pen=as_array(tuple(self.pen), (len(grid.rows), len(grid.rows[0])))
-            )
-        )
+            points = [[point or (0, 0) for point in row] for row in self.centres]
+            grid = replace(grid, centres=np.array(points, float))
+        if self.pen is None:
+            return grid
+        shape = (len(grid.rows), len(grid.rows[0]))
+        return replace(grid, pen=as_array(tuple(self.pen), shape))
 
     def read(self) -> LetterGrid:
         """With the reader's doubts, so an added word is placed as a typed one is."""
@@ -123,10 +110,8 @@ class Placing(Struct):
         cells = np.array(
             [[fold_cell(letter)[0] for letter in row] for row in grid.rows]
         )
-        alphabet = sorted(
-            {*cells.flat, *(letter for *_, shares in self.doubts for letter in shares)}
-            - {NO_CELL, UNREADABLE}
-        )
+        doubted = (letter for *_, shares in self.doubts for letter in shares)
+        alphabet = sorted({*cells.flat, *doubted} - {NO_CELL, UNREADABLE})
         probabilities = (
             cells[..., None] == np.array(alphabet[:MAX_LETTERS], "U1")
         ).astype(np.float32)
@@ -151,23 +136,15 @@ class Drawing(Struct):
 
     def marker(self, lang: str) -> Marker:
         is_graded = self.show == "grades"
-        options = picked(
-            DrawOptions,
-            asdict(self),
-            remaining=self.show == "remaining",
-            only_pages=is_graded,
-        )
+        fields = asdict(self) | {"remaining": self.show == "remaining"}
+        options = picked(DrawOptions, fields, only_pages=is_graded)
         return (GradeMarker if is_graded else Marker)(options, lang)
 
     def chosen(self, results: list[PageResult]) -> list[PageResult]:
         if not self.sheet:
             return results
-        return [
-            sheet
-            for page in results[:1]
-            for sheet in page.by_sheet()
-            if sheet.sheet == self.sheet
-        ]
+        sheets = (sheet for page in results[:1] for sheet in page.by_sheet())
+        return [sheet for sheet in sheets if sheet.sheet == self.sheet]
 
 
 class Making(Struct):
@@ -238,16 +215,11 @@ class _PuzzleExtras(Struct):
         _check_letters(self.grid)
 
     def on(self, puzzle: Puzzle) -> ShownPuzzle:
-        words = tuple(
-            extras.on(word)
-            for extras, word in zip(self.words, puzzle.words, strict=True)
-        )
+        pairs = zip(self.words, puzzle.words, strict=True)
+        words = tuple(extras.on(word) for extras, word in pairs)
         cells = (own.cell for own in self.fixes)
-        fixes = tuple(
-            (row, column)
-            for row, column in cells
-            if row <= len(self.grid) and column <= len(self.grid[0])
-        )
+        rows, columns = len(self.grid), len(self.grid[0])
+        fixes = tuple(cell for cell in cells if cell[0] <= rows and cell[1] <= columns)
         return replace(ShownPuzzle(**vars(puzzle), fixes=fixes), words=words)
 
 
@@ -262,8 +234,6 @@ def page_results(records: object) -> list[PageResult]:
 
 def _page_result(record: Mapping[str, Any]) -> PageResult:
     extras, result = parsed(record, _PageExtras), PageResult.from_dict(record)
-    puzzles = (
-        own.on(puzzle)
-        for own, puzzle in zip(extras.puzzles, result.puzzles, strict=True)
-    )
+    pairs = zip(extras.puzzles, result.puzzles, strict=True)
+    puzzles = (own.on(puzzle) for own, puzzle in pairs)
     return replace(result, puzzles=tuple(puzzles))

@@ -41,10 +41,8 @@ def _lasting_key(*, renew: bool) -> str:
     """It is kept on disk, so that a restart does not lock the phones out."""
     path = default_folder().with_name("lan-key")
     with suppress(OSError):
-        if (
-            not renew
-            and len(key := path.read_text("ascii", "ignore").strip()) > KEY_BYTES
-        ):
+        key = "" if renew else path.read_text("ascii", "ignore").strip()
+        if len(key) > KEY_BYTES:
             return key
     key = secrets.token_urlsafe(KEY_BYTES)
     with suppress(SopaError), write_atomically(path, OWNER) as file:

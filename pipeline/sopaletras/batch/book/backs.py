@@ -36,11 +36,8 @@ def _grids(reading: Reading) -> list[LetterGrid]:
 
 
 def _fronts(reading: Reading) -> list[LetterGrid]:
-    return [
-        grid
-        for grid in _grids(reading)
-        if grid.contrast and not grid.is_mirrored and not grid.notices
-    ]
+    grids = (grid for grid in _grids(reading) if grid.contrast and not grid.notices)
+    return [grid for grid in grids if not grid.is_mirrored]
 
 
 def _settled(reading: Reading, fronts: Sequence[LetterGrid]) -> Reading:

@@ -97,10 +97,8 @@ class OpenSheet:
         )
 
     def result(self) -> PageResult:
-        result = replace(
-            solve_page(self.source, self.reading, self.puzzles, self._options),
-            solutions=self._solutions,
-        )
+        solved = solve_page(self.source, self.reading, self.puzzles, self._options)
+        result = replace(solved, solutions=self._solutions)
         if self.list_of:
             message = text("list_page", self._options.lang, path=self.list_of)
             return replace(result, message=message, warnings=(), list_of=self.list_of)
@@ -133,11 +131,8 @@ class OpenPage:
             )
             for number, part in enumerate(parts, 1)
         ]
-        strips = [
-            OpenSheet(source, part, None, options, None)
-            for part in reading.parts
-            if part.is_strip
-        ]
+        narrow = (part for part in reading.parts if part.is_strip)
+        strips = [OpenSheet(source, part, None, options, None) for part in narrow]
         for at, sheet in enumerate(self.sheets):
             facing_first = sorted(range(len(parts)), key=(at ^ 1).__ne__)
             for other in (other for other in facing_first if other != at):

@@ -49,17 +49,13 @@ class GridIndex:
                 spare.max() > GAINED_LINES and cells.all()
             ):
                 continue
-            stack = np.pad(
-                np.stack([each for each, _ in earlier]),
-                [(0, 0), *[(GAINED_LINES,) * 2] * 2],
-            )
+            margins = [(0, 0), *[(GAINED_LINES,) * 2] * 2]
+            stack = np.pad(np.stack([each for each, _ in earlier]), margins)
             corners = product(
                 *(range(GAINED_LINES + 2 + max(lines, 0)) for lines in spare)
             )
-            places = (
-                (letters + corner).clip(max=np.subtract(stack.shape[1:], 1)).T
-                for corner in corners
-            )
+            last_cell = np.subtract(stack.shape[1:], 1)
+            places = ((letters + corner).clip(max=last_cell).T for corner in corners)
             shares = np.max(
                 [
                     (stack[:, rows, columns] == cells[cells > 0]).mean(1)
@@ -67,11 +63,8 @@ class GridIndex:
                 ],
                 0,
             )
-            found += [
-                seen
-                for (_, seen), share in zip(earlier, shares, strict=True)
-                if share >= least
-            ]
+            scored = zip(earlier, shares, strict=True)
+            found += [seen for (_, seen), share in scored if share >= least]
         return found
 
 
@@ -79,8 +72,6 @@ def _cells(rows: tuple[str, ...]) -> np.ndarray | None:
     """Code points, with 0 where there is no letter."""
     if len(rows) * len(rows[0]) > MAX_CELLS or len(set("".join(rows))) < MIN_LETTERS:
         return None
-    points = {
-        own: ord(fold_cell(own)[0]) * (own not in NO_CELL + UNREADABLE)
-        for own in set("".join(rows))
-    }
+    signs, no_letters = set("".join(rows)), NO_CELL + UNREADABLE
+    points = {own: ord(fold_cell(own)[0]) * (own not in no_letters) for own in signs}
     return np.array([[points[own] for own in row] for row in rows], np.int32)

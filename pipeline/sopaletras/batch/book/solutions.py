@@ -37,11 +37,9 @@ def _core(grid: LetterGrid) -> LetterGrid:
 def _area(grid: LetterGrid, reading: Reading) -> float:
     """As a share of the page."""
     size = (reading.width or 1) * (reading.height or 1)
-    return (
-        1
-        if grid.centres is None
-        else float(np.ptp(grid.centres, axis=(0, 1)).prod()) / size
-    )
+    if grid.centres is None:
+        return 1
+    return float(np.ptp(grid.centres, axis=(0, 1)).prod()) / size
 
 
 def is_key_page(reading: Reading, earlier: GridIndex) -> bool:
@@ -73,10 +71,8 @@ def without_solutions(
         )
     # Among solutions, a grid with no list is one too, though its puzzle was not read.
     if any(verdicts) and reading.lines:
-        verdicts = [
-            own or not words.held
-            for own, (_, words) in zip(verdicts, puzzles, strict=True)
-        ]
+        judged = zip(verdicts, puzzles, strict=True)
+        verdicts = [own or not words.held for own, (_, words) in judged]
     solved = compress(zip(puzzles, matches, strict=True), verdicts)
     solutions = tuple(
         _solution(_core(grid), reading, seen) for (grid, _), seen in solved

@@ -29,35 +29,22 @@ SEARCH_STEP = 0.5
 
 def grade_marks(result: PageResult) -> list[Mark]:
     marks = []
-    for puzzle in (
-        own
-        for own in result.puzzles
-        if own.centres and own.strays is not None and not own.set_aside
-    ):
+    counted = (own for own in result.puzzles if own.centres and not own.set_aside)
+    for puzzle in (own for own in counted if own.strays is not None):
         cells = CellMap(puzzle)
-        marks += [
-            mark
-            for word in puzzle.words
-            if word.marked is not None
-            for mark in _word_marks(word, cells)
-        ]
+        graded = (word for word in puzzle.words if word.marked is not None)
+        marks += [mark for word in graded for mark in _word_marks(word, cells)]
         for stray in puzzle.strays or ():
-            marks += [
-                _sign(CROSS, cells, cell, FLAG)
-                for cell in {stray.cells[0], stray.cells[-1]}
-            ]
+            ends = {stray.cells[0], stray.cells[-1]}
+            marks += [_sign(CROSS, cells, cell, FLAG) for cell in ends]
         if any(word.found for word in puzzle.words):
             marks += _score_marks(result, puzzle, cells)
     return marks + warning_marks(result, is_plain=False)
 
 
 def _sign(shape: np.ndarray, cells: CellMap, cell: Cell, colour: Colour) -> Mark:
-    return Mark(
-        cells.within(cell, shape),
-        colour,
-        START_LINE * LINE_WIDTH * cells.pitch(cell),
-        filled=False,
-    )
+    width = START_LINE * LINE_WIDTH * cells.pitch(cell)
+    return Mark(cells.within(cell, shape), colour, width, filled=False)
 
 
 def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
@@ -70,11 +57,8 @@ def _word_marks(word: Word, cells: CellMap) -> Iterator[Mark]:
     elif word.place and not (word.others and word.box):
         yield _sign(TICK + np.array((0.35, -0.3)), cells, word.place.start, RIGHT)
     if word.box:
-        yield _beside_entry(
-            TICK if word.marked else 0.7 * CROSS,
-            word.box,
-            RIGHT if word.marked else FLAG,
-        )
+        sign, ink = (TICK, RIGHT) if word.marked else (0.7 * CROSS, FLAG)
+        yield _beside_entry(sign, word.box, ink)
 
 
 def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
@@ -84,12 +68,8 @@ def _beside_entry(shape: np.ndarray, box: Box, colour: Colour) -> Mark:
     axes = (
         sides * height / np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
     )
-    return Mark(
-        corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes,
-        colour,
-        0.2 * height,
-        filled=False,
-    )
+    outline = corners[1:3].mean(0) + (1.8 * shape + (1.2, 0)) @ axes
+    return Mark(outline, colour, 0.2 * height, filled=False)
 
 
 def _score_marks(result: PageResult, puzzle: Puzzle, cells: CellMap) -> list[Mark]:
@@ -125,25 +105,16 @@ def _free_place(
     The search is in the score's own `axes`, where it is upright and 1 high.
     """
     upright = np.linalg.inv(axes)
-    grids = [
-        _bounds(_centres(own) @ upright, GRID_ROOM + reach)
-        for own in result.puzzles
-        if own.centres
-    ]
-    boxes = [
-        *result._print,
-        *(word.box for own in result.puzzles for word in own.words if word.box),
-    ]
+    pictured = (own for own in result.puzzles if own.centres)
+    grids = [_bounds(_centres(own) @ upright, GRID_ROOM + reach) for own in pictured]
+    entries = (word.box for own in result.puzzles for word in own.words if word.box)
+    boxes = [*result._print, *entries]
     lines = [_bounds(np.array(box) @ upright, PRINT_ROOM + reach) for box in boxes]
     lows, highs = np.swapaxes(grids + lines, 0, 1)
 
     (_, top), (right, _) = _bounds(_centres(puzzle) @ upright, GRID_ROOM + reach)
-    steps = (
-        SEARCH_STEP
-        * np.mgrid[-SEARCH_STEPS : SEARCH_STEPS + 1, -SEARCH_STEPS : SEARCH_STEPS + 1]
-        .reshape(2, -1)
-        .T
-    )
+    either_way = slice(-SEARCH_STEPS, SEARCH_STEPS + 1)
+    steps = SEARCH_STEP * np.mgrid[either_way, either_way].reshape(2, -1).T
     nearest_first = np.argsort(np.linalg.norm(steps, axis=1), kind="stable")
     places = (right - 2 * reach[0], top) + steps[nearest_first]
     clashes = ((places[:, None] > lows) & (places[:, None] < highs)).all(2).sum(1)

@@ -97,8 +97,7 @@ def grade_run(
     run.finish()
     saved = set(map(str, protected.saved))
     return [
-        result if result.output in saved else replace(result, output=None)
-        for result in results
+        own if own.output in saved else replace(own, output=None) for own in results
     ]
 
 

@@ -26,12 +26,8 @@ def _graded(sheet: PageResult) -> list[Puzzle]:
 
 def graded_words(sheet: PageResult) -> list[Word]:
     """A word that the grid lacks counts neither for a pupil nor against."""
-    return [
-        word
-        for puzzle in _graded(sheet)
-        for word in puzzle.words
-        if word.marked is not None
-    ]
+    words = (word for puzzle in _graded(sheet) for word in puzzle.words)
+    return [word for word in words if word.marked is not None]
 
 
 def keyed_words(sheets: Sequence[PageResult]) -> list[tuple[str, Word]]:
@@ -101,22 +97,16 @@ def score_line(sheet: PageResult, lang: str) -> str:
         "score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))
     )
     strays = stray_count(sheet)
-    return (
-        f"{score}, {text('stray' if strays == 1 else 'strays', lang, count=strays)}"
-        if strays
-        else score
-    )
+    of_strays = text("stray" if strays == 1 else "strays", lang, count=strays)
+    return f"{score}, {of_strays}" if strays else score
 
 
 def exercises(sheets: Sequence[PageResult]) -> list[list[PageResult]]:
     """The pupils' sheets, grouped by their lists."""
     groups = defaultdict[frozenset[str], list[PageResult]](list)
     for sheet in filter(graded_words, sheets):
-        groups[
-            frozenset(
-                fold(word.word) for puzzle in _graded(sheet) for word in puzzle.words
-            )
-        ].append(sheet)
+        listed = (word.word for puzzle in _graded(sheet) for word in puzzle.words)
+        groups[frozenset(map(fold, listed))].append(sheet)
     return list(groups.values())
 
 
@@ -186,28 +176,15 @@ def write_grades(
     for sheet in sheets:
         words = graded_words(sheet)
         marks = marks_by_key(sheet)
-        score = (
-            (marked_count(sheet), len(words), stray_count(sheet))
-            if words
-            else (None,) * 3
-        )
+        counts = (marked_count(sheet), len(words), stray_count(sheet))
+        score = counts if words else (None,) * 3
         doubtful = ", ".join(word.word for word in words if word.mark_doubtful)
-        notes = (
-            "yes" if needs_checking(sheet) else "no",
-            doubtful,
-            why_set_aside(sheet, lang) or sheet.message,
-        )
+        message = why_set_aside(sheet, lang) or sheet.message
+        notes = ("yes" if needs_checking(sheet) else "no", doubtful, message)
         title = sheet.puzzles[0].title if sheet.puzzles else None
         names_of_sheet = (sheet.sheet, pupil_name(sheet), title, sheet.folio)
-        rows.write(
-            sheet.source,
-            sheet.page,
-            sheet.status,
-            *score,
-            *notes,
-            *names_of_sheet,
-            *map(marks.get, names),
-        )
+        origin = (sheet.source, sheet.page, sheet.status)
+        rows.write(*origin, *score, *notes, *names_of_sheet, *map(marks.get, names))
     reason = why_missing(sheets, lang)
     for name in missing_pupils(sheets):
         absent = {"check": "yes", "message": reason, "name": name}

@@ -65,30 +65,21 @@ def _pupils_sheets(sheets: Sequence[PageResult], lang: str) -> Iterator[PageResu
 def _write_pupils(rows: WorkbookRows, sheets: Sequence[PageResult], lang: str) -> None:
     """One whose sheet is unread, set aside or missing has a row with no score."""
     names = word_names(keyed_words(sheets))
-    rows.write(
-        *_headings(SCORE_HEADINGS, lang),
-        *names.values(),
-        *_headings(SHEET_HEADINGS, lang),
-    )
+    first, last = _headings(SCORE_HEADINGS, lang), _headings(SHEET_HEADINGS, lang)
+    rows.write(*first, *names.values(), *last)
     for sheet in _pupils_sheets(sheets, lang):
         words, marked = graded_words(sheet), marked_count(sheet)
         name = pupil_name(sheet) or (
             Picture(sheet._name_line) if sheet._name_line else None
         )
-        score = (
-            (marked, len(words), Percentage(marked / len(words)))
-            if words
-            else (None,) * 3
-        )
+        share = Percentage(marked / len(words)) if words else None
+        score = (marked, len(words), share) if words else (None,) * 3
         marks = marks_by_key(sheet)
         check = text("check_by_eye", lang) if needs_checking(sheet) else None
         message = why_set_aside(sheet, lang) or sheet.message
         notes = (stray_count(sheet) if words else None, check, message)
-        place = (
-            sheet.puzzles[0].title if sheet.puzzles else None,
-            sheet.folio,
-            _file_name(sheet, lang),
-        )
+        title = sheet.puzzles[0].title if sheet.puzzles else None
+        place = (title, sheet.folio, _file_name(sheet, lang))
         rows.write(name, *score, *map(marks.get, names), *notes, *place)
     reason = why_missing(sheets, lang)
     for name in missing_pupils(sheets):

@@ -34,10 +34,8 @@ def claimed_paths(
 def write_handouts(
     sheets: Sequence[Worksheet], paper: str, paths: Sequence[Path], protected: Protected
 ) -> None:
-    contents = [
-        _locked(write(sheets, paper), protected.password)
-        for write in (sheets_pdf, key_pdf)
-    ]
+    plain = (write(sheets, paper) for write in (sheets_pdf, key_pdf))
+    contents = [_locked(own, protected.password) for own in plain]
     for path, content in zip(paths, contents, strict=True):
         _keep_original(path, content, protected)
     _write_together(paths, contents, protected)

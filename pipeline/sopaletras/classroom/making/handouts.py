@@ -21,11 +21,8 @@ def sheets_pdf(sheets: Sequence[Worksheet], paper: str) -> bytes:
     writer = WorksheetWriter(file, parse_paper(paper), sheets[0].puzzle.title or "")
     for sheet in sheets:
         writer.add(sheet)
-    names = {
-        own.label: own.puzzle.name
-        for own in sheets
-        if own.label != (own.puzzle.name or "")
-    }
+    renamed = (own for own in sheets if own.label != (own.puzzle.name or ""))
+    names = {own.label: own.puzzle.name for own in renamed}
     writer.close(_keywords(names=names, has_clues=bool(clue_answers(sheets))))
     return file.getvalue()
 

@@ -93,11 +93,8 @@ class WorksheetWriter:
         size, title = LABEL_SIZE * self._scale, sheet.puzzle.title or ""
         level = self._paper[1] - self._margin - size
         label = f"{text('sheet_name', sheet.lang)}: {sheet.label or '_' * 36}"
-        type_.write(
-            (self._margin, level),
-            label,
-            min(size, size * self._width / type_.width(label, size)),
-        )
+        fitting = min(size, size * self._width / type_.width(label, size))
+        type_.write((self._margin, level), label, fitting)
         title_size = min(
             TITLE_SIZE * self._scale, self._width / max(type_.width(title, 1), 1)
         )
@@ -113,29 +110,21 @@ class WorksheetWriter:
         """Gives the level over it."""
         lines = self._type.wrapped(doubt, NOTE_SIZE, self._width)
         for at, line in enumerate(reversed(lines)):
-            self._type.write(
-                (self._margin, self._margin + 1.3 * NOTE_SIZE * at),
-                line,
-                NOTE_SIZE,
-                DARK,
-            )
+            start = (self._margin, self._margin + 1.3 * NOTE_SIZE * at)
+            self._type.write(start, line, NOTE_SIZE, DARK)
         return self._margin + 1.3 * NOTE_SIZE * len(lines)
 
     def _proportions(self, sheet: Worksheet, room: float) -> tuple[_Listing, float]:
         """The list in the largest type that suits the grid, and a cell's side."""
-        rows, columns = (
-            count + 2 * FRAME_ROOM
-            for count in (len(sheet.puzzle.grid), len(sheet.puzzle.grid[0]))
-        )
+        rows = len(sheet.puzzle.grid) + 2 * FRAME_ROOM
+        columns = len(sheet.puzzle.grid[0]) + 2 * FRAME_ROOM
         for size in LIST_SIZES:
             listing = self._listing(sheet.listed, size)
             cell = min(
                 self._width / columns, (room - listing.height - size) / rows, MAX_CELL
             )
-            if (
-                size <= LIST_TO_LETTER * LETTER_SIZES[0] * cell
-                and listing.height <= LIST_SHARE * room
-            ):
+            is_small = size <= LIST_TO_LETTER * LETTER_SIZES[0] * cell
+            if is_small and listing.height <= LIST_SHARE * room:
                 break
         if cell < MIN_CELL:
             raise SopaError("sheet_overfull")
@@ -147,12 +136,8 @@ class WorksheetWriter:
         An entry that is wider than the page goes on, indented, on more lines.
         """
         indent = "     "
-        wrapped = [
-            self._type.wrapped(
-                entry, size, self._width - self._type.width(indent, size)
-            )
-            for entry in entries
-        ]
+        line_width = self._width - self._type.width(indent, size)
+        wrapped = [self._type.wrapped(entry, size, line_width) for entry in entries]
         lines = [
             indent * bool(at) + line for own in wrapped for at, line in enumerate(own)
         ]
@@ -161,11 +146,8 @@ class WorksheetWriter:
         count = max(int((self._width + gap) // (widest + gap)), 1)
         count = count if size == LIST_SIZES[-1] else min(count, MAX_COLUMNS)
         rows = max(math.ceil(len(lines) / count), min(len(lines), 2), 1)
-        return _Listing(
-            [lines[at : at + rows] for at in range(0, len(lines), rows)],
-            size,
-            widest + gap,
-        )
+        parted = [lines[at : at + rows] for at in range(0, len(lines), rows)]
+        return _Listing(parted, size, widest + gap)
 
     def _grid(self, puzzle: Puzzle, top: float, cell: float) -> float:
         """Gives the level under it."""
@@ -199,8 +181,6 @@ class WorksheetWriter:
         for row, lines in enumerate(zip_longest(*listing.columns), 1):
             for column, line in enumerate(lines):
                 if line:
-                    start = (
-                        left + column * listing.column_width,
-                        top - row * LEADING * listing.size,
-                    )
+                    drop = row * LEADING * listing.size
+                    start = (left + column * listing.column_width, top - drop)
                     self._type.write(start, line, listing.size)

@@ -87,10 +87,8 @@ def _with_grids(
     draft: Worksheet, setter: Setter, options: MakeOptions, number: int
 ) -> list[Worksheet]:
     """One for each pupil. What does not fit the paper is refused after the first."""
-    seed = [
-        secrets.randbits(64) if options.seed is None else options.seed % 2**64,
-        number,
-    ]
+    chosen = secrets.randbits(64) if options.seed is None else options.seed % 2**64
+    seed = [chosen, number]
     shape = setter.shape_for(options.size, _measure(options).legible_shape(draft), seed)
     while True:
         empty = replace(draft.puzzle, grid=(" " * shape[1],) * shape[0])
@@ -178,8 +176,5 @@ def _doubt(material: Material, options: MakeOptions) -> str:
         text("key_unsure", lang) if options.keep_grid and material.read.unsure else "",
         text("key_no_words", lang) if not material.read.words else "",
     ]
-    return (
-        " ".join([text("sheet_doubt", lang), *filter(None, causes)])
-        if any(causes)
-        else ""
-    )
+    sentences = [text("sheet_doubt", lang), *filter(None, causes)]
+    return " ".join(sentences) if any(causes) else ""

@@ -70,11 +70,5 @@ def printed_name(lines: Sequence[TextLine]) -> str | None:
         line for line in name_labels(lines) if line.transcript.mean_confidence > PRINTED
     )
     names = (" ".join(line.text.partition(":")[2].split()) for line in sure)
-    return next(
-        (
-            name
-            for name in names
-            if any(map(str.isalnum, name)) and not re.search("[_:]|[.]{3}", name)
-        ),
-        None,
-    )
+    worded = (name for name in names if any(map(str.isalnum, name)))
+    return next((name for name in worded if not re.search("[_:]|[.]{3}", name)), None)

@@ -39,10 +39,8 @@ class Pile:
         pupils = [
             [copy for copy in version if not copy.is_blank] for version in versions
         ]
-        is_blank_used = any(
-            version[0].is_blank and own
-            for version, own in zip(versions, pupils, strict=True)
-        )
+        handed_in = zip(versions, pupils, strict=True)
+        is_blank_used = any(version[0].is_blank and own for version, own in handed_in)
         if blanks and any(pupils) and not is_blank_used:
             raise SopaError("blank_matches_nothing", path=blanks[0].sheets[0].source)
         for version in versions:
@@ -64,11 +62,9 @@ class Pile:
 
     def result(self, page: OpenPage) -> PageResult:
         result = page.result([self._results[sheet] for sheet in page.sheets])
-        return (
-            replace(result, missing=tuple(self._missing))
-            if page is self._last
-            else result
-        )
+        if page is not self._last:
+            return result
+        return replace(result, missing=tuple(self._missing))
 
     def _give_name(self, version: Sequence[Copy]) -> str | None:
         """A grid that was made for one pupil is their barcode.
@@ -86,11 +82,8 @@ class Pile:
         return self._results[copy.sheet].puzzles[copy.number]
 
     def _graded(self, copies: Sequence[Copy]) -> list[Copy]:
-        return [
-            copy
-            for copy in copies
-            if self._puzzle(copy).words and not self._puzzle(copy).set_aside
-        ]
+        listed = (copy for copy in copies if self._puzzle(copy).words)
+        return [copy for copy in listed if not self._puzzle(copy).set_aside]
 
     def _put(self, copy: Copy, puzzle: Puzzle) -> None:
         result = self._results[copy.sheet]
@@ -138,20 +131,12 @@ class Pile:
             unshared = {other: unshared_ink(other, copy) for other in others}
             nearest = min(unshared, key=unshared.__getitem__, default=None)
             if nearest and unshared[nearest] < SAME_INK:
-                self._put(
-                    copy,
-                    replace(
-                        self._puzzle(copy),
-                        set_aside="duplicate",
-                        copy_of=self._name(nearest),
-                    ),
-                )
+                duplicate = replace(self._puzzle(copy), set_aside="duplicate")
+                self._put(copy, replace(duplicate, copy_of=self._name(nearest)))
                 continue
             if nearest and unshared[nearest] < LIKE_INK:
-                self._warn(
-                    copy.sheet,
-                    Notice("may_be_duplicate", {"original": self._name(nearest)}),
-                )
+                original = {"original": self._name(nearest)}
+                self._warn(copy.sheet, Notice("may_be_duplicate", original))
             kept.append((copy, marked))
 
     def _name(self, copy: Copy) -> str:
@@ -196,10 +181,8 @@ def _share(version: Sequence[Copy]) -> None:
         for copy, words in zip(
             printed.copies, printed.word_lists(letters), strict=True
         ):
-            copy.sheet.puzzles[copy.number] = (
-                with_letters(copy, letters, whole),
-                words,
-            )
+            agreed = with_letters(copy, letters, whole)
+            copy.sheet.puzzles[copy.number] = (agreed, words)
 
 
 def _give_answers(version: Sequence[Copy], answers: Sequence[Sequence[str]]) -> None:

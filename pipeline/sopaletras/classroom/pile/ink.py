@@ -27,10 +27,8 @@ def unshared_ink(first: Copy, second: Copy) -> float:
     It is infinite where there are no marks to compare.
     """
     pair = (first, second)
-    if (
-        not all(copy.as_read.ink for copy in pair)
-        or first.letters.shape != second.letters.shape
-    ):
+    have_ink = all(copy.as_read.ink for copy in pair)
+    if not have_ink or first.letters.shape != second.letters.shape:
         return np.inf
     one, other = map(_ink, pair)
     marked = np.logical_or(*map(_marked_cells, pair))
@@ -65,10 +63,8 @@ def _ink(copy: Copy) -> np.ndarray:
     assert whole is not None and centres is not None
     top, left = np.argwhere((whole == centres[0, 0]).all(2))[0] * CELL
     height, width = (np.array(centres.shape[:2]) + 2 * MARGIN) * CELL
-    return (
-        decoded(copy.as_read.ink)[top : top + height, left : left + width]
-        / LETTER_LEVEL
-    )
+    levels = decoded(copy.as_read.ink)[top : top + height, left : left + width]
+    return levels / LETTER_LEVEL
 
 
 def _marked_cells(copy: Copy) -> np.ndarray:

@@ -31,17 +31,11 @@ class Layout:
         self.copy = copy
         self._to_page = _cells_to_page(copy)
         boxes = {key: entry.box for key, entry in copy.entries.items() if entry.box}
-        self.places = (
-            {}
-            if self._to_page is None
-            else {key: self._in_cells(box) for key, box in boxes.items()}
-        )
+        placed = {} if self._to_page is None else boxes
+        self.places = {key: self._in_cells(box) for key, box in placed.items()}
         evidence = Evidence(Board(copy.grid, copy.words.rules))
-        self.held = {
-            key
-            for key, entry in copy.entries.items()
-            if entry.text and evidence.likely(key) is not None
-        }
+        legible = (key for key, entry in copy.entries.items() if entry.text)
+        self.held = {key for key in legible if evidence.likely(key) is not None}
 
     def _in_cells(self, box: object) -> np.ndarray:
         assert self._to_page is not None
@@ -64,20 +58,16 @@ class Layout:
     def expected_place(self, key: str, places: Places) -> np.ndarray:
         """Where another list's entry would stand here, by the nearest shared one."""
         shared = [own for own in self.places if own in places]
-        nearest = min(
-            shared,
-            key=lambda own: float(np.linalg.norm(places[own][3] - places[key][3])),
-        )
+        corner = places[key][3]
+        nearest = min(shared, key=lambda own: np.linalg.norm(places[own][3] - corner))
         return places[key] + self.places[nearest][3] - places[nearest][3]
 
     def has_other_word(self, key: str, places: Places) -> bool:
         """Whether this entry's place has a word that the other list lacks."""
         place = self.expected_place(key, places)
         rivals = (own for own in self.held - places.keys() if own in self.places)
-        return any(
-            _overlap(self.places[own], place) and own not in key and key not in own
-            for own in rivals
-        )
+        unrelated = (own for own in rivals if own not in key and key not in own)
+        return any(_overlap(self.places[own], place) for own in unrelated)
 
     def may_hide(self, key: str, places: Places) -> bool:
         """Whether this entry's place has unread ink, or is out of the picture."""
@@ -92,11 +82,8 @@ class Layout:
             for line in reading.lines
             if line.transcript.mean_confidence > SURE_LINE
         )
-        texts = [
-            fold(line.text)
-            for line in sure
-            if _overlap(self._in_cells(line.box), place)
-        ]
+        under = (line for line in sure if _overlap(self._in_cells(line.box), place))
+        texts = [fold(line.text) for line in under]
         others = [text for text in texts if len(text) > len(key) / 2]
         return not others or any(
             _are_alike(text, key) or self._is_list_line(text) for text in others
@@ -122,11 +109,8 @@ class Layout:
         width = self.copy.sheet.reading.width
         if self._ink is None or self._to_page is None or not width:
             return None
-        corners = (
-            cv2.perspectiveTransform(place[None], self._to_page)[0]
-            * self._ink.shape[1]
-            / width
-        )
+        on_page = cv2.perspectiveTransform(place[None], self._to_page)[0]
+        corners = on_page * self._ink.shape[1] / width
         if (corners < 0).any() or (corners > self._ink.shape[::-1]).any():
             return None
         inside = np.zeros(self._ink.shape, np.uint8)

@@ -39,10 +39,8 @@ def agreed_letters(
 
 def _voted(voters: Mapping[Copy, float], shape: tuple[int, ...]) -> LetterGrid:
     """Each copy votes for its own letter, as surely as it read it."""
-    votes = [
-        [defaultdict[str, float](float) for _ in range(shape[1])]
-        for _ in range(shape[0])
-    ]
+    rows, columns = range(shape[0]), range(shape[1])
+    votes = [[defaultdict[str, float](float) for _ in columns] for _ in rows]
     for copy, weight in voters.items():
         board = Board(copy.grid)
         sureness = board.sureness.reshape(-1, board.stride)[1:-1, 1:-1]
@@ -58,11 +56,8 @@ def _voted(voters: Mapping[Copy, float], shape: tuple[int, ...]) -> LetterGrid:
     if not alphabet:
         return agreed
     is_read = (agreed.cells() != UNREADABLE)[..., None]
-    return replace(
-        agreed,
-        probabilities=_pooled_probabilities(voters, shape, alphabet) * is_read,
-        alphabet=alphabet,
-    )
+    probabilities = _pooled_probabilities(voters, shape, alphabet) * is_read
+    return replace(agreed, probabilities=probabilities, alphabet=alphabet)
 
 
 def _pooled_probabilities(

@@ -80,11 +80,8 @@ class PrintedList:
 
     def word_lists(self, letters: LetterGrid) -> list[WordList]:
         """For each of its copies. `letters` is the grid that they agree on."""
-        clean = Counter(
-            frozenset(copy.entries)
-            for copy in self.copies
-            if copy.entries and not copy.words.notices
-        )
+        unwarned = (copy for copy in self.copies if not copy.words.notices)
+        clean = Counter(frozenset(copy.entries) for copy in unwarned if copy.entries)
         printable = [
             self._may_print(each, has_twin=clean[frozenset(each.copy.entries)] > 1)
             for each in self.layouts
@@ -118,24 +115,15 @@ class PrintedList:
         total = sum(copy.votes for copy in self.copies if copy.entries)
 
         # A pen garbles entries, and seldom makes up a word that the grid holds.
-        in_grid = (
-            key
-            for key, entry in self.entries.items()
-            if entry.text and evidence.likely(key) is not None
-        )
+        legible = (key for key, entry in self.entries.items() if entry.text)
+        in_grid = (key for key in legible if evidence.likely(key) is not None)
         held = {key for key in in_grid if votes[key] >= MIN_HELD_VOTES * voters[key]}
-        scrawls = {
-            key
-            for key in held
-            if len(key) < CHANCE_LETTERS and votes[key] == 1 < MIN_HELD_VOTES * total
-        }
+        short = (key for key in held if len(key) < CHANCE_LETTERS)
+        scrawls = {key for key in short if votes[key] == 1 < MIN_HELD_VOTES * total}
         # But it may leave a piece of one, which is then listed for the whole.
         pairs = permutations(held, 2)
-        pieces = {
-            part
-            for part, whole in pairs
-            if part in whole and not self._lists_both(part, whole)
-        }
+        nested = ((part, whole) for part, whole in pairs if part in whole)
+        pieces = {part for part, whole in nested if not self._lists_both(part, whole)}
         borne_out = held - scrawls - pieces
         return [
             key for key in self.entries if key in borne_out or 2 * votes[key] > total
@@ -163,9 +151,5 @@ def printed_lists(version: Sequence[Copy]) -> list[PrintedList]:
 
 
 def _cleanest_first(copy: Copy) -> tuple[bool, bool, int, int]:
-    return (
-        len(copy.entries) < MIN_SHARED,
-        not copy.is_blank,
-        len(copy.words.notices),
-        -len(copy.entries),
-    )
+    count = len(copy.entries)
+    return count < MIN_SHARED, not copy.is_blank, len(copy.words.notices), -count

@@ -61,11 +61,8 @@ def name_columns(row: list[str]) -> list[int]:
     "Parent's name" does not, and "Alumno A" is a pupil.
     """
     headings = [set(_words(cell)) for cell in row]
-    named = [
-        at
-        for at, words in enumerate(headings)
-        if words & _NAME and words <= _NAME | _PUPIL | _NAME_PART | _LINK
-    ]
+    allowed = _NAME | _PUPIL | _NAME_PART | _LINK
+    named = [at for at, own in enumerate(headings) if own & _NAME and own <= allowed]
     return named or [
         at for at, words in enumerate(headings) if words and words <= _PUPIL
     ]

@@ -123,10 +123,9 @@ def _name_columns(header: list[str], body: Table) -> list[int]:
     """None where that is not sure."""
     width = max(map(len, body), default=0)
     # A row's own number, or a bullet, is no column to choose.
+    is_numbering = re.compile(r"\d{0,3}\W?").fullmatch
     used = [
-        at
-        for at in range(width)
-        if not all(re.fullmatch(r"\d{0,3}\W?", cell) for cell in column_of(body, at))
+        at for at in range(width) if not all(map(is_numbering, column_of(body, at)))
     ]
     if not header:
         return used if len(used) == 1 else []
@@ -164,7 +163,5 @@ def _shown(rows: Table) -> list[str]:
     rows = [row for row in rows if filled(row) > 1] or rows
     width = min(max(map(len, rows), default=0), MAX_SHOWN_COLUMNS)
     cells = (list(filter(None, column_of(rows, at))) for at in range(width))
-    return [
-        ", ".join(_plain(cell)[:SHOWN_LETTERS] for cell in own[:SHOWN_CELLS])
-        for own in cells
-    ]
+    firsts = (own[:SHOWN_CELLS] for own in cells)
+    return [", ".join(_plain(cell)[:SHOWN_LETTERS] for cell in own) for own in firsts]

@@ -25,17 +25,12 @@ def filler_letters(
         ALPHABETS.values(),
         key=lambda alphabet: sum(map(alphabet.basic.__contains__, own)),
     )
-    plain = (
-        "0123456789"
-        if own.isdecimal()
-        else script.basic + "Ñ" * (lang == "es" and "A" in script.basic)
-    )
+    has_enye = lang == "es" and "A" in script.basic
+    plain = "0123456789" if own.isdecimal() else script.basic + "Ñ" * has_enye
     plain = "".join(sorted({*plain, *filter(str.isalpha, own)}))
     likeness *= min(len(set(own)) / LEAST_VARIETY, 1) ** 2
-    shares = [
-        np.full(len(plain), (1 - likeness) / len(plain)),
-        np.full(len(own), likeness / len(own)),
-    ]
+    of_plain = np.full(len(plain), (1 - likeness) / len(plain))
+    shares = [of_plain, np.full(len(own), likeness / len(own))]
     return code_points(plain + own), np.concatenate(shares)
 
 
@@ -85,8 +80,6 @@ def _unwanted(
     hosts = [set(run.tolist()) for run in placed.values()]
     sought = list(dict.fromkeys(map(board.key, (*placed, *rude))))
     places = (place for own in find_exact(board, sought) for place in own)
-    runs = (
-        [(row - 1) * width + column - 1 for row, column in place.cells]
-        for place in places
-    )
+    paths = (place.cells for place in places)
+    runs = ([(row - 1) * width + column - 1 for row, column in own] for own in paths)
     return [run for run in runs if not any(host.issuperset(run) for host in hosts)]

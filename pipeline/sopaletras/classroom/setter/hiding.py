@@ -67,11 +67,8 @@ def hide(
         lies_along_another = (is_shared[:, 1:] & is_shared[:, :-1]).any(1) & (
             not packing
         )
-        fits = (
-            (is_shared | (under == EMPTY)).all(1)
-            & ~is_shared.all(1)
-            & ~lies_along_another
-        )
+        has_room = (is_shared | (under == EMPTY)).all(1)
+        fits = has_room & ~is_shared.all(1) & ~lies_along_another
         if not fits.any():
             return None
         wear = np.array([used[way] for way in range(len(level.directions))])

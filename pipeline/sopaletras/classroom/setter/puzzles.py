@@ -63,11 +63,10 @@ class Setter:
             raise SopaError("too_many_words", limit=MAX_WORDS)
         for key, entry in self._entries.items():
             if not MIN_LETTERS <= len(key) <= GRID_SIDES[1]:
+                longest = GRID_SIDES[1]
+                shown = entry.text[: 2 * longest]
                 raise SopaError(
-                    "word_unfit",
-                    word=entry.text[: 2 * GRID_SIDES[1]],
-                    least=MIN_LETTERS,
-                    most=GRID_SIDES[1],
+                    "word_unfit", word=shown, least=MIN_LETTERS, most=longest
                 )
 
     @cached_property
@@ -109,10 +108,8 @@ class Setter:
 
     def _roomy_side(self) -> int:
         letters = sum(map(len, self._entries))
-        return min(
-            max(math.ceil(math.sqrt(letters / self.level.density)), USUAL_SIDE),
-            GRID_SIDES[1],
-        )
+        side = math.ceil(math.sqrt(letters / self.level.density))
+        return min(max(side, USUAL_SIDE), GRID_SIDES[1])
 
     def puzzles(
         self, count: int, shape: Shape, seed: Sequence[int]
@@ -133,10 +130,8 @@ class Setter:
             placed = self._placed(shape, rng, PACKING * (attempt >= PATIENCE))
             rows = placed and fill(shape, placed, filler, self.rude, rng)
             if placed and rows and not _is_like_any(rows, earlier):
-                words = (
-                    _word(entry, placed[key], shape)
-                    for key, entry in self._entries.items()
-                )
+                entries = self._entries.items()
+                words = (_word(entry, placed[key], shape) for key, entry in entries)
                 return Puzzle(rows, None, (), tuple(words), "")
         return None
 

@@ -60,10 +60,9 @@ def find_candidates(
             break
         view = [*wanted, *views][0]
         views.remove(view)
+        clear = filter(_is_well_read, puzzles)
         of_other_shade = [
-            each
-            for each in puzzles
-            if _is_well_read(each) and each.reading.lattice.light != view.light
+            own for own in clear if own.reading.lattice.light != view.light
         ]
         if _are_no_logos(of_other_shade, logo_area):
             continue
@@ -123,10 +122,8 @@ def _better_glyphs(candidate: Candidate) -> str | None:
 
 def _is_settled(candidate: Candidate, found: list[Candidate]) -> bool:
     """Whole and well read, or found just so by several views."""
-    peers = sum(
-        other.cells.sum() == candidate.cells.sum() and other.overlaps(candidate)
-        for other in found
-    )
+    size = candidate.cells.sum()
+    peers = sum(own.cells.sum() == size and own.overlaps(candidate) for own in found)
     return (
         candidate.whole > SETTLED_ODDS and (peers > 2 or _is_well_read(candidate))
     ) or (peers > MANY_VIEWS and _is_well_read(candidate))
@@ -152,12 +149,8 @@ class _Search:
                 cv2.pointPolygonTest(each.hull, middle, False) > 0 for each in whole
             ):
                 continue
-            if (
-                proposal.needs_closer_look
-                and not self._is_close
-                and not whole
-                and self._probe.holds_letters(grey, proposal.lattice)
-            ):
+            is_tiny = proposal.needs_closer_look and not (self._is_close or whole)
+            if is_tiny and self._probe.holds_letters(grey, proposal.lattice):
                 self._is_close = True
                 return self.look(grey, view)
             if candidate := self._read_whole(grey, proposal):
@@ -169,10 +162,8 @@ class _Search:
                 if candidate.whole > 0 and candidate.score > 0:
                     whole.append(candidate)
                     # Beside a roomy grid, close letters are only its list.
-                    finder.roomy_only |= (
-                        _is_well_read(candidate)
-                        and max(candidate.reading.lattice.glyph) < ROOMY_GLYPH
-                    )
+                    is_roomy = max(candidate.reading.lattice.glyph) < ROOMY_GLYPH
+                    finder.roomy_only |= is_roomy and _is_well_read(candidate)
             if self.cells_read > CELL_BUDGET or (
                 candidate and self._is_slow_going(candidate)
             ):
@@ -204,12 +195,8 @@ class _Search:
                 break
             candidate, letters = latest, latest.cells & (latest.belonging > 0)
             is_ringed = letters.sum() == letters[1:-1, 1:-1].sum()
-            if (
-                is_ringed
-                or candidate.whole > SETTLED_ODDS
-                or candidate.score < 0
-                or self._is_slow_going(candidate)
-            ):
+            is_judged = candidate.whole > SETTLED_ODDS or candidate.score < 0
+            if is_ringed or is_judged or self._is_slow_going(candidate):
                 break
             proposal.extend(turned(letters, undoing(reading.turn)))
         return candidate

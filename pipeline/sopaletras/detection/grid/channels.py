@@ -66,9 +66,7 @@ def _with_hue(pixels: np.ndarray, grey: np.ndarray) -> np.ndarray:
     if ((tints @ axis) ** 3).sum() > 0:
         axis = -axis
     weights = axis + (1 - axis.sum()) * LUMINANCE
-    levels = sum(
-        plane * np.float32(weight)
-        for plane, weight in zip(cv2.split(pixels), weights, strict=True)
-    )
+    weighted = zip(cv2.split(pixels), weights, strict=True)
+    levels = sum(plane * np.float32(weight) for plane, weight in weighted)
     low, high = min(np.min(levels), 0), max(np.max(levels), 255)
     return np.asarray((levels - low) * (255 / (high - low)), np.uint8)

@@ -57,29 +57,18 @@ class Patch:
 
     def surface(self, reach: float = 1) -> Surface:
         at = np.maximum(self.cells, 0)
-        return fit_surface(
-            self.glyphs.centres[at],
-            self.glyphs.sizes[at],
-            self.known,
-            reach * self._leap,
-        )
+        centres, sizes = self.glyphs.centres[at], self.glyphs.sizes[at]
+        return fit_surface(centres, sizes, self.known, reach * self._leap)
 
     def scatter(self) -> float:
         surface, known = self.surface(), self.known
         misses = self.glyphs.centres[self.cells[known]] - surface.centres[known]
-        return float(
-            np.median(
-                np.abs(
-                    in_steps(misses, surface.across[known], surface.down[known])
-                ).max(1)
-            )
-        )
+        steps = in_steps(misses, surface.across[known], surface.down[known])
+        return float(np.median(np.abs(steps).max(1)))
 
     def match(self, surface: Surface, where: np.ndarray) -> Match:
-        centres, across, down = (
-            field[where][:, None]
-            for field in (surface.centres, surface.across, surface.down)
-        )
+        fields = (surface.centres, surface.across, surface.down)
+        centres, across, down = (field[where][:, None] for field in fields)
         near = self._index.nearest(centres[:, 0], CANDIDATES)
         vectors = self.glyphs.centres[near] - centres
         steps = in_steps(vectors, across, down)
@@ -88,10 +77,8 @@ class Patch:
             np.abs(np.log(ratios)) < np.log(SIZE_RATIO), np.abs(steps).max(2), np.inf
         )
         each, best = np.arange(len(near)), misses.argmin(1)
-        apart = (
-            np.linalg.norm(vectors - vectors[each, best, None], axis=2)
-            > SAME_LETTER * surface.sizes[where][:, None]
-        )
+        gaps = np.linalg.norm(vectors - vectors[each, best, None], axis=2)
+        apart = gaps > SAME_LETTER * surface.sizes[where][:, None]
         close = np.abs(steps - steps[each, best, None]).max(2) < 2 * SLACK
         close |= misses < IN_CELL
         # A rule or a pen's stroke is a hairline, and a word's letters are not.
@@ -101,10 +88,8 @@ class Patch:
         crowded = (
             apart & close & solid & ~self._holds(near) & np.isfinite(misses)
         ).any(1) & (misses[each, best] < 2 * SLACK)
-        return Match(
-            np.where((misses[each, best] < SLACK) & ~crowded, near[each, best], EMPTY),
-            crowded,
-        )
+        is_taken = (misses[each, best] < SLACK) & ~crowded
+        return Match(np.where(is_taken, near[each, best], EMPTY), crowded)
 
     def pieces(self, surface: Surface) -> np.ndarray:
         """For each known cell, its glyph and that one's loose pieces, with repeats."""
@@ -118,16 +103,11 @@ class Patch:
         spans = np.maximum(high[near], high[own, None]) - np.minimum(
             low[near], low[own, None]
         )
-        steps = in_steps(
-            glyphs.centres[near] - surface.centres[known][:, None],
-            surface.across[known][:, None],
-            surface.down[known][:, None],
-        )
-        is_piece = (
-            (gaps < PIECE_GAP * sizes)
-            & (spans.max(2) < SIZE_RATIO * sizes)
-            & (np.abs(steps).max(2) < SLACK)
-        )
+        offsets = glyphs.centres[near] - surface.centres[known][:, None]
+        across, down = surface.across[known][:, None], surface.down[known][:, None]
+        steps = in_steps(offsets, across, down)
+        is_near = (gaps < PIECE_GAP * sizes) & (np.abs(steps).max(2) < SLACK)
+        is_piece = is_near & (spans.max(2) < SIZE_RATIO * sizes)
         return np.column_stack([own, np.where(is_piece, near, own[:, None])])
 
     def longest_line(self) -> int:
@@ -175,11 +155,8 @@ class Patch:
         while max(self.cells.shape) <= MAX_SIDE and self.known.sum() < most:
             if not (self._step(support=2) or (proven and self._change_step())):
                 thin_steps += 1
-                if (
-                    thin_steps > THIN_REACH
-                    or self.scatter() > MAX_SCATTER
-                    or not self._step(support=1)
-                ):
+                is_astray = thin_steps > THIN_REACH or self.scatter() > MAX_SCATTER
+                if is_astray or not self._step(support=1):
                     break
             if not proven and self.known.sum() >= TRIAL_CELLS:
                 if self.scatter() > MAX_SCATTER:

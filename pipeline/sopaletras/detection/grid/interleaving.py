@@ -22,10 +22,8 @@ def interleaved(candidate: Candidate, probe: Probe) -> Candidate | None:
     """The grid with the lines that stand between its own, if they hold letters."""
     grey, lattice = candidate.reading.grey, candidate.reading.lattice
     long_way = int(lattice.pitch.argmax())
-    if (
-        lattice.pitch.max() < MIN_ASPECT * lattice.pitch.min()
-        or lattice.glyph[long_way] > MAX_GLYPH
-    ):
+    is_square = lattice.pitch.max() < MIN_ASPECT * lattice.pitch.min()
+    if is_square or lattice.glyph[long_way] > MAX_GLYPH:
         return None
     axis = 1 - long_way
     dense = _doubled(lattice, axis)
@@ -33,11 +31,9 @@ def interleaved(candidate: Candidate, probe: Probe) -> Candidate | None:
     probed = np.zeros_like(is_between)
     places = np.flatnonzero(is_between)
     probed.flat[places[:: len(places) // PROBED_CELLS + 1]] = True
-    if (
-        not probed.any()
-        or probe.read_some(grey, dense, probed).probabilities.max(1).mean()
-        < MIN_SURENESS
-    ):
+    if not probed.any():
+        return None
+    if probe.read_some(grey, dense, probed).probabilities.max(1).mean() < MIN_SURENESS:
         return None
     dense = replace(dense, sizes=np.where(is_between, 1, dense.sizes))
     reading = probe.read_all(grey, dense)
@@ -66,9 +62,5 @@ def _with_between(
 ) -> np.ndarray:
     """With a line between each two, blended from them."""
     lines = np.moveaxis(array, axis, 0)
-    return np.insert(
-        array,
-        range(1, len(lines)),
-        np.moveaxis(blend(lines[:-1], lines[1:]), 0, axis),
-        axis,
-    )
+    between = np.moveaxis(blend(lines[:-1], lines[1:]), 0, axis)
+    return np.insert(array, range(1, len(lines)), between, axis)

@@ -44,11 +44,8 @@ class Proposal:
     def needs_closer_look(self) -> bool:
         """Whether many letters are specks in this view, and not in the picture."""
         is_tiny = self.lattice.letter_size.max() * self._scale.max() < TINY_GLYPH
-        return bool(
-            is_tiny
-            and self._scale.max() < 1 / SIZE_RATIO
-            and self.lattice.seen.sum() > MEASURED_GLYPHS
-        )
+        are_many = self.lattice.seen.sum() > MEASURED_GLYPHS
+        return bool(is_tiny and are_many and self._scale.max() < 1 / SIZE_RATIO)
 
     @property
     def longest_line(self) -> int:
@@ -76,20 +73,18 @@ class Proposal:
         offsets[known] = middles - surface.centres[known]
         crowded = patch.match(surface, np.ones_like(known)).crowded.reshape(known.shape)
         centres = (surface.centres + 0.5) / self._scale - 0.5 + self._region[:2]
+        is_inside = (centres >= self._region[:2]) & (centres < self._region[2:])
+        is_boxed, boxed = self._view.glyphs == "boxes", (BOXED_GLYPH, BOXED_GLYPH)
         return Lattice(
             centres=centres,
-            in_frame=((centres >= self._region[:2]) & (centres < self._region[2:])).all(
-                2
-            ),
+            in_frame=is_inside.all(2),
             offsets=_fill_offsets(offsets, known) / self._scale,
             sizes=np.where(known, patch.glyphs.sizes[patch.cells] / surface.sizes, 0),
             crowded=crowded,
             clipped=_clipped(patch, surface),
-            glyph=(BOXED_GLYPH, BOXED_GLYPH)
-            if self._view.glyphs == "boxes"
-            else _typical_glyph(patch, surface, pieces),
+            glyph=boxed if is_boxed else _typical_glyph(patch, surface, pieces),
             light=self._view.light,
-            from_boxes=self._view.glyphs == "boxes",
+            from_boxes=is_boxed,
         )
 
 
@@ -160,10 +155,8 @@ def _typical_glyph(
     )
     across = surface.across[patch.known][chosen]
     down = surface.down[patch.known][chosen]
-    pixels = [
-        np.concatenate([patch.glyphs.pixels(piece) for piece in set(parts)])
-        for parts in pieces[chosen].tolist()
-    ]
+    of_glyphs = (set(parts) for parts in pieces[chosen].tolist())
+    pixels = [np.concatenate(list(map(patch.glyphs.pixels, own))) for own in of_glyphs]
     counts = np.array([len(part) for part in pixels])
     steps = in_steps(
         np.concatenate(pixels), np.repeat(across, counts, 0), np.repeat(down, counts, 0)
@@ -188,9 +181,6 @@ def _clipped(patch: Patch, surface: Surface) -> np.ndarray:
     nearest = stumps[
         Neighbours(stumps).nearest(surface.centres.reshape(-1, 2), 1)[:, 0]
     ]
-    steps = in_steps(
-        nearest.reshape(surface.centres.shape) - surface.centres,
-        surface.across,
-        surface.down,
-    )
+    offsets = nearest.reshape(surface.centres.shape) - surface.centres
+    steps = in_steps(offsets, surface.across, surface.down)
     return np.asarray(np.abs(steps).max(2) < 2 * SLACK)

@@ -35,18 +35,13 @@ def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     each = np.arange(len(glyphs))
     first = alike.argmax(1)
     across = vectors[each, first]
-    sines = (
-        np.abs(vectors[..., 0] * across[:, 1:] - vectors[..., 1] * across[:, :1])
-        / lengths
-    )
+    areas = vectors[..., 0] * across[:, 1:] - vectors[..., 1] * across[:, :1]
+    sines = np.abs(areas) / lengths
     crossing = alike & (sines > MIN_AXIS_SINE * lengths[each, first, None])
     second = crossing.argmax(1)
     spacing = lengths[each, first] / glyphs.sizes
-    plausible = (
-        crossing.any(1)
-        & (spacing > STEP_RANGE[0])
-        & (lengths[each, second] < STEP_RANGE[1] * glyphs.sizes)
-    )
+    is_near = lengths[each, second] < STEP_RANGE[1] * glyphs.sizes
+    plausible = crossing.any(1) & (spacing > STEP_RANGE[0]) & is_near
     chosen = np.flatnonzero(plausible)
     vectors, near, alike = vectors[chosen], near[chosen], alike[chosen]
     across, down = (
@@ -63,10 +58,8 @@ def find_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
     is_tight = (spacing[chosen] < (1 + ROOMY_STEP) / 2).tolist()
     order = np.argsort(-rank, kind="stable")
     members, places = np.column_stack([chosen, ring]), np.vstack([(0, 0), RING])
-    return [
-        Seed(members[i], places, is_tight[i])
-        for i in order[present.sum(1)[order] >= MIN_NEIGHBOURS]
-    ]
+    kept = order[present.sum(1)[order] >= MIN_NEIGHBOURS]
+    return [Seed(members[at], places, is_tight[at]) for at in kept]
 
 
 def find_sparse_seeds(glyphs: Glyphs, index: Neighbours) -> list[Seed]:
@@ -120,10 +113,8 @@ def _best_ring(
     matched = np.take_along_axis(vectors, ring[..., None], 1)
     expected = RING[:, :1] * across[:, None] + RING[:, 1:] * down[:, None]
     matched = np.where(np.isfinite(misses)[..., None], matched, expected)
-    across, down = (
-        np.einsum("k,nkd->nd", RING[:, axis] / 6, matched).astype(np.float32)
-        for axis in (0, 1)
-    )
+    fitted = (np.einsum("k,nkd->nd", RING[:, axis] / 6, matched) for axis in (0, 1))
+    across, down = (step.astype(np.float32) for step in fitted)
     return _match_ring(vectors, alike, across, down, SLACK)
 
 

@@ -53,9 +53,5 @@ def fit_surface(
     down = (with_row * column_spread - with_column * shared) / determinant
     across = (with_column * row_spread - with_row * shared) / determinant
     centres = means[:2] - down * mean_row - across * mean_column
-    return Surface(
-        np.moveaxis(centres, 0, -1),
-        np.moveaxis(across, 0, -1),
-        np.moveaxis(down, 0, -1),
-        means[2],
-    )
+    centres, across, down = (np.moveaxis(own, 0, -1) for own in (centres, across, down))
+    return Surface(centres, across, down, means[2])

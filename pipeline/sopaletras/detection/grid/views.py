@@ -61,29 +61,14 @@ def views_for(grey: np.ndarray) -> list[View]:
 def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
     if view.is_close and view.glyphs == "letters" and view.share == LOCAL_SHARE:
         # Hairline rules fall into dashes, unless they are kept whole or blurred away.
-        tried = (
-            replace(view, share=0.3),
-            replace(view, share=0.55, smoothing=max(view.smoothing, 0.9)),
-        )
+        smoother = replace(view, share=0.55, smoothing=max(view.smoothing, 0.9))
+        tried = (replace(view, share=0.3), smoother)
         return min((view_glyphs(grey, each) for each in tried), key=len)
-    small = resized(
-        grey,
-        min(
-            min(view.long_side * (1 + view.is_close), MAX_SIDE) / max(grey.shape),
-            MAX_ENLARGEMENT,
-        ),
-    )
+    long_side = min(view.long_side * (1 + view.is_close), MAX_SIDE)
+    small = resized(grey, min(long_side / max(grey.shape), MAX_ENLARGEMENT))
     if view.glyphs == "smudges":
-        return find_glyphs(
-            _smudges(
-                resized(
-                    grey,
-                    len(small)
-                    / len(grey)
-                    * min(SMUDGE_PITCH / _spacing(small), MAX_ENLARGEMENT),
-                )
-            )
-        )
+        zoom = min(SMUDGE_PITCH / _spacing(small), MAX_ENLARGEMENT)
+        return find_glyphs(_smudges(resized(grey, len(small) / len(grey) * zoom)))
     ink, darkness = find_ink(
         small, view.stroke, view.smoothing, view.share, light=view.light
     )
@@ -94,11 +79,8 @@ def view_glyphs(grey: np.ndarray, view: View) -> Glyphs:
         is_letter = np.zeros(glyphs.count, np.uint8)
         is_letter[glyphs.ids] = 255
         gap = round(JOINED_GAP * np.percentile(glyphs.sizes, 75)) | 1
-        return find_glyphs(
-            cv2.morphologyEx(
-                is_letter[glyphs.labels], cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8)
-            )
-        )
+        letters, bridge = is_letter[glyphs.labels], np.ones((gap, gap), np.uint8)
+        return find_glyphs(cv2.morphologyEx(letters, cv2.MORPH_CLOSE, bridge))
     return without_ghosts(glyphs, ink, darkness)
 
 

@@ -41,17 +41,13 @@ class Glyphs:
     def strengths(self, ink: np.ndarray, darkness: np.ndarray) -> np.ndarray:
         """Each glyph's mean darkness."""
         inked = np.flatnonzero(ink > 0)  # far quicker on booleans
-        return np.asarray(
-            np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])[self.ids]
-            / self.areas
-        )
+        sums = np.bincount(self.labels.ravel()[inked], darkness.ravel()[inked])
+        return np.asarray(sums[self.ids] / self.areas)
 
     def at_edge(self) -> np.ndarray:
         far_corners = self.boxes[:, :2] + self.boxes[:, 2:]
-        return np.asarray(
-            (self.boxes[:, :2] == 0).any(1)
-            | (far_corners == self.labels.shape[::-1]).any(1)
-        )
+        at_far_edge = (far_corners == self.labels.shape[::-1]).any(1)
+        return np.asarray((self.boxes[:, :2] == 0).any(1) | at_far_edge)
 
 
 def find_glyphs(
@@ -69,15 +65,9 @@ def find_glyphs(
     if len(ids) > MAX_GLYPHS:
         ids = np.sort(ids[np.argsort(-sizes[ids], kind="stable")[:MAX_GLYPHS]])
     boxes = stats[ids, :4]
-    return Glyphs(
-        labels,
-        count,
-        ids,
-        boxes,
-        stats[ids, 4],
-        boxes[:, :2] + (boxes[:, 2:] - 1) / 2,
-        sizes[ids].astype(float),
-    )
+    centres = boxes[:, :2] + (boxes[:, 2:] - 1) / 2
+    areas, own_sizes = stats[ids, 4], sizes[ids].astype(float)
+    return Glyphs(labels, count, ids, boxes, areas, centres, own_sizes)
 
 
 def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Glyphs:
@@ -86,12 +76,8 @@ def without_ghosts(glyphs: Glyphs, ink: np.ndarray, darkness: np.ndarray) -> Gly
         return glyphs
     strengths = glyphs.strengths(ink, darkness)
     near = Neighbours(glyphs.centres).nearest(glyphs.centres, NEIGHBOURS * 3 // 4)
-    rivals = np.sort(
-        np.where(
-            glyphs.sizes[near] > glyphs.sizes[:, None] / SIZE_RATIO, strengths[near], 0
-        ),
-        axis=1,
-    )
+    is_rival = glyphs.sizes[near] > glyphs.sizes[:, None] / SIZE_RATIO
+    rivals = np.sort(np.where(is_rival, strengths[near], 0), axis=1)
     return glyphs.only(strengths > GHOST_SHARE * rivals[:, -2])
 
 
@@ -117,13 +103,6 @@ def in_steps(vectors: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.nd
     area = across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]
     area = np.where(np.abs(area) < LEAST_AREA, LEAST_AREA, area)
     x, y = vectors[..., 0], vectors[..., 1]
-    return (
-        np.stack(
-            [
-                x * down[..., 1] - y * down[..., 0],
-                y * across[..., 0] - x * across[..., 1],
-            ],
-            -1,
-        )
-        / area[..., None]
-    )
+    columns = x * down[..., 1] - y * down[..., 0]
+    rows = y * across[..., 0] - x * across[..., 1]
+    return np.stack([columns, rows], -1) / area[..., None]

@@ -24,19 +24,13 @@ def find_ink(
 
     `smoothing` is a Gaussian's sigma, in pixels.
     """
-    dark = darkness(
-        cv2.GaussianBlur(grey, (0, 0), smoothing) if smoothing else grey,
-        stroke,
-        light=light,
-    )
+    smooth = cv2.GaussianBlur(grey, (0, 0), smoothing) if smoothing else grey
+    dark = darkness(smooth, stroke, light=light)
     grain = percentiles(dark[::7, ::7], 40)[0]
     darkest = cv2.dilate(dark, np.ones((stroke * 2 // 3 | 1,) * 2, np.uint8))
     local = cv2.convertScaleAbs(darkest, alpha=share, beta=grain * (1 - share))
-    floor = min(
-        max(255 * FAINTEST_INK, NOISE_MARGIN * grain),
-        grain + 255 * FAINTEST_INK * 1.5,
-        254,
-    )
+    faintest = 255 * FAINTEST_INK
+    floor = min(max(faintest, NOISE_MARGIN * grain), grain + faintest * 1.5, 254)
     return cv2.compare(dark, cv2.max(local, int(floor)), cv2.CMP_GT), dark
 
 
@@ -47,10 +41,8 @@ def standing_out(grey: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
     ground = cv2.medianBlur(small, STROKE // 3 | 1)
     darkest = cv2.subtract(ground, cv2.erode(small, window))
     lightest = cv2.subtract(cv2.dilate(small, window), ground)
-    return (
-        cv2.subtract(ground, small) > cv2.max(lightest, STANDS_OUT),
-        cv2.subtract(small, ground) > cv2.max(darkest, STANDS_OUT),
-    )
+    is_darker = cv2.subtract(ground, small) > cv2.max(lightest, STANDS_OUT)
+    return is_darker, cv2.subtract(small, ground) > cv2.max(darkest, STANDS_OUT)
 
 
 def percentiles(levels: np.ndarray, *shares: int) -> list[int]:

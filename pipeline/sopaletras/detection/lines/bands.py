@@ -82,10 +82,8 @@ def _detect(grey: np.ndarray, outside: np.ndarray, scale: float) -> list[Detecti
     for label, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
         y, x = np.nonzero(labels[top : top + height, left : left + width] == label)
         line = _along_band(x + left, y + top, bands, traits, columns / grey.shape[1])
-        under = small[
-            BAND_STEP * top : BAND_STEP * (top + height),
-            BAND_STEP * left : BAND_STEP * (left + width),
-        ]
+        band = small[BAND_STEP * top : BAND_STEP * (top + height)]
+        under = band[:, BAND_STEP * left : BAND_STEP * (left + width)]
         is_grain = (
             line.probability < SURE_PROBABILITY and np.ptp(under) < GRAIN_CONTRAST
         )
@@ -105,12 +103,8 @@ def _printed_rows(padded: np.ndarray, outside: np.ndarray) -> np.ndarray:
     darkest = np.where(is_clear, shown, 255).min(1)
     steps = np.zeros((len(padded) // SIZE_STEP, 1), np.uint8)
     steps[np.flatnonzero(lightest.astype(int) - darkest > PAPER_RANGE) // SIZE_STEP] = 1
-    return (
-        cv2.dilate(steps, np.ones((2 * CONTEXT_STEPS + 1, 1), np.uint8)).repeat(
-            SIZE_STEP
-        )
-        > 0
-    )
+    context = np.ones((2 * CONTEXT_STEPS + 1, 1), np.uint8)
+    return cv2.dilate(steps, context).repeat(SIZE_STEP) > 0
 
 
 def _maps(padded: np.ndarray, is_wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -119,10 +113,8 @@ def _maps(padded: np.ndarray, is_wanted: np.ndarray) -> tuple[np.ndarray, np.nda
     Only the wanted rows go through the network.
     """
     bands = np.zeros(np.array(padded.shape) // BAND_STEP, np.float32)
-    traits = np.zeros(
-        (len(DETECTOR.manifest["traits"]), *np.array(padded.shape) // TRAIT_STEP),
-        np.float32,
-    )
+    trait_count = len(DETECTOR.manifest["traits"])
+    traits = np.zeros((trait_count, *np.array(padded.shape) // TRAIT_STEP), np.float32)
     if is_wanted.any():
         core, own_traits = DETECTOR.run(
             grey=padded[is_wanted][None, None].astype(np.float32)
@@ -148,19 +140,12 @@ def _without_halves(lines: list[Detection]) -> list[Detection]:
         starts, stops, drops = (
             np.abs(table[at + 1 :, :3] - table[at, :3]).T / line.height
         )
-        for other in (
-            at
-            + 1
-            + np.flatnonzero((starts + stops < SAME_ENDS) & (drops < OVERLAPPING))
-        )[:1].tolist():
+        is_half = (starts + stops < SAME_ENDS) & (drops < OVERLAPPING)
+        for other in (at + 1 + np.flatnonzero(is_half))[:1].tolist():
             shift = table[other, 2] - table[at, 2]
             curve = np.polyadd(line.curve, [shift / 2])
-            merged |= {
-                id(line): replace(
-                    line, curve=curve, height=line.height + abs(shift) / 2
-                ),
-                id(level[other]): None,
-            }
+            joined = replace(line, curve=curve, height=line.height + abs(shift) / 2)
+            merged |= {id(line): joined, id(level[other]): None}
     return [own for line in lines if (own := merged.get(id(line), line))]
 
 
@@ -180,15 +165,9 @@ def _along_band(
     start, stop = along.min() - pixel / 2, along.max() + pixel / 2
     curve = _fitted_curve(along - start, across, weights, (stop - start) / height)
     pitch = np.exp(own["log_pitch"])
+    is_light, probability = own["light"] > 0, float(weights.mean())
     return Detection(
-        start,
-        stop,
-        curve,
-        height,
-        pitch,
-        own["light"] > 0,
-        is_turned,
-        float(weights.mean()),
+        start, stop, curve, height, pitch, is_light, is_turned, probability
     )
 
 

@@ -80,10 +80,8 @@ def flatten_by_lattice(
 
     With an `outline`, only that sheet is flattened.
     """
-    pitch = [
-        np.median(np.linalg.norm(step[lattice.seen] * pixel, axis=-1))
-        for step in lattice.steps
-    ]
+    on_paper = (step[lattice.seen] * pixel for step in lattice.steps)
+    pitch = [np.median(np.linalg.norm(step, axis=-1)) for step in on_paper]
     ideal = np.argwhere(cells)[:, ::-1] * pitch
     real, letter_height = lattice.centres[cells], lattice.letter_size[1]
     return _warp(
@@ -96,10 +94,8 @@ def _to_flat(ideal: np.ndarray, real: np.ndarray, letter_height: float) -> np.nd
     terms = np.column_stack([ideal, np.ones(len(ideal))])
     affine = np.linalg.lstsq(terms, real, rcond=None)[0]
     to_page = np.vstack([affine.T, [0, 0, 1]])
-    if (
-        np.percentile(np.linalg.norm(terms @ affine - real, axis=1), 90)
-        > FLAT_TOLERANCE * letter_height
-    ):
+    misses = np.linalg.norm(terms @ affine - real, axis=1)
+    if np.percentile(misses, 90) > FLAT_TOLERANCE * letter_height:
         fitted = cv2.findHomography(ideal, real)[0]
         to_page = to_page if fitted is None else fitted
     return np.linalg.inv(to_page)
@@ -114,10 +110,8 @@ def flatten_by_text(
     )
     if len(glyphs) < MIN_GLYPHS:
         return []
-    steps = (
-        glyphs.centres[Neighbours(glyphs.centres).nearest(glyphs.centres, 3)[:, 1:]]
-        - glyphs.centres[:, None]
-    )
+    nearest = Neighbours(glyphs.centres).nearest(glyphs.centres, 3)[:, 1:]
+    steps = glyphs.centres[nearest] - glyphs.centres[:, None]
     steps = steps[np.linalg.norm(steps, axis=2) < 1.3 * glyphs.sizes[:, None]]
     doubled = np.exp(2j * np.arctan2(steps[:, 1], steps[:, 0]))
     heading = doubled.sum()
@@ -125,10 +119,8 @@ def flatten_by_text(
         heading = doubled[np.abs(np.angle(doubled * np.conj(heading))) < SAME_WAY].sum()
     angle = float(np.degrees(np.angle(heading)) / 2)
     centre = np.array(grey.shape[::-1]) / 2
-    turns = [
-        np.vstack([cv2.getRotationMatrix2D((0, 0), angle + half, 1), [0, 0, 1]])
-        for half in (0, 180)
-    ]
+    rotations = (cv2.getRotationMatrix2D((0, 0), angle + half, 1) for half in (0, 180))
+    turns = [np.vstack([own, [0, 0, 1]]) for own in rotations]
     return [_warp(grey, turn, centre, None, outline) for turn in turns]
 
 
@@ -149,10 +141,8 @@ def _warp(
     outline: np.ndarray | None,
 ) -> FlatPage:
     corner, extent = _trusted_box(grey, to_flat, anchor, outline)
-    scale = max(
-        np.clip(extent.max(), *LONG_SIDE) / extent.max(),
-        min(MIN_LETTER / (letter_height or np.inf), 2),
-    )
+    for_letters = min(MIN_LETTER / (letter_height or np.inf), 2)
+    scale = max(np.clip(extent.max(), *LONG_SIDE) / extent.max(), for_letters)
     scale = min(scale, np.sqrt(MAX_PIXELS / extent.prod()))
     to_pixels = _scaling(scale, -corner * scale) @ to_flat
     # Sampling a much finer picture would alias.
@@ -161,19 +151,10 @@ def _warp(
     size = tuple(np.maximum(np.ceil(extent * scale), 8).astype(int).tolist())
     from_framed = _scaling(1, -1)
     framed = _framed_in_paper(resized(grey, shrink))
-    level = cv2.warpPerspective(
-        framed,
-        to_pixels @ from_small @ from_framed,
-        size,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    return FlatPage(
-        level,
-        np.linalg.inv(to_pixels),
-        (grey.shape[1], len(grey)),
-        letter_height and letter_height * scale,
-        outline,
-    )
+    matrix = to_pixels @ from_small @ from_framed
+    level = cv2.warpPerspective(framed, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    page_size, letter = grey.shape[1::-1], letter_height and letter_height * scale
+    return FlatPage(level, np.linalg.inv(to_pixels), page_size, letter, outline)
 
 
 def _trusted_box(

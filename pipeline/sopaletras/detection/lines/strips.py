@@ -66,20 +66,15 @@ def find_lines(page: FlatPage, grids: Sequence[np.ndarray]) -> list[Detection]:
     for outline in outlines:
         for cell in outline.astype(np.int32):
             cv2.fillConvexPoly(outside, cell, 0)
-    lines = [
-        line
-        for line in detect_lines(page.grey, outside, page.grid_letter)
-        if page.shows(line.centre)
-    ]
+    detected = detect_lines(page.grey, outside, page.grid_letter)
+    lines = [line for line in detected if page.shows(line.centre)]
     return sorted(_within_budget(lines, outlines), key=lambda line: line.centre[::-1])
 
 
 def first_cuts(page: FlatPage, line: Detection, rows: int) -> list[Strip]:
     """Strips of so many `rows`: one, or one each way if the line is turned."""
-    return [
-        cut_strip(page, line, turn, rows)
-        for turn in ((1, -1) if line.is_turned else (0,))
-    ]
+    turns = (1, -1) if line.is_turned else (0,)
+    return [cut_strip(page, line, turn, rows) for turn in turns]
 
 
 def second_cuts(page: FlatPage, line: Detection, turn: int, rows: int) -> list[Strip]:
@@ -185,18 +180,11 @@ def _sampled(
     length = (line.length + 2 * END_MARGIN) * line.height
     columns = min(round(length / step * stretch_for(line.pitch)), MAX_COLUMNS)
     fineness = 2 if max(step, length / columns) > ALIASING_STEP else 1
-    across, down = (
-        (np.arange(count * fineness) + 0.5) / (count * fineness)
-        for count in (columns, rows)
-    )
+    counts = (columns * fineness, rows * fineness)
+    across, down = ((np.arange(count) + 0.5) / count for count in counts)
     shares = (across - margin) / (1 - 2 * margin)
     drops = (down - BASELINE) * STRIP_HEIGHT + 0.5
     points = _points(line, turn, shares, drops).astype(np.float32)
-    picture = cv2.remap(
-        grey,
-        points[..., 0],
-        points[..., 1],
-        cv2.INTER_LINEAR,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    xs, ys = points[..., 0], points[..., 1]
+    picture = cv2.remap(grey, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)

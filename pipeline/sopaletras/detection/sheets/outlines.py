@@ -53,10 +53,8 @@ class Outline:
         return Outline(np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]) * shape[::-1])
 
     def holds(self, point: np.ndarray) -> bool:
-        return (
-            cv2.pointPolygonTest(self.corners.astype(np.float32), point.tolist(), False)
-            >= 0
-        )
+        polygon = self.corners.astype(np.float32)
+        return cv2.pointPolygonTest(polygon, point.tolist(), False) >= 0
 
     def cut(self, seam: Seam, kept: np.ndarray) -> "Outline":
         """What lies on the same side of the seam as the point that is `kept`."""
@@ -163,15 +161,11 @@ def _pages(sketch: Sketch, fold: Seam, grids: Sequence[Candidate]) -> list[Outli
     ):
         return [replace(whole, fold=fold)]
     (own,) = (page for page in pages if page is not facing)
-    widths = [
-        np.abs(fold.offsets(corners)).max()
-        for corners in (facing.corners, own.corners, grids[0].hull[:, 0])
-    ]
+    shapes = (facing.corners, own.corners, grids[0].hull[:, 0])
+    widths = [np.abs(fold.offsets(corners)).max() for corners in shapes]
     is_narrow = widths[0] < STRIP_WIDTH * min(widths[1], PAGE_WIDTH * widths[2])
-    has_whole_grid = any(
-        facing.holds(middle_of(each)) and not _reaches_edge(each, sketch)
-        for each in grids
-    )
+    on_facing = (each for each in grids if facing.holds(middle_of(each)))
+    has_whole_grid = not all(_reaches_edge(each, sketch) for each in on_facing)
     return [own, replace(facing, is_strip=is_narrow and not has_whole_grid)]
 
 
@@ -190,10 +184,8 @@ def _loose_sheets(
 ) -> list[Outline]:
     """Grids that no seam parts are on one sheet. Neighbours are compared first."""
     middles = [middle_of(each) for each in grids]
-    pairs = sorted(
-        combinations(range(len(grids)), 2),
-        key=lambda pair: np.linalg.norm(middles[pair[0]] - middles[pair[1]]),
-    )
+    pairs = list(combinations(range(len(grids)), 2))
+    pairs.sort(key=lambda pair: np.linalg.norm(middles[pair[0]] - middles[pair[1]]))
     owners = list(range(len(grids)))  # each grid's sheet, named by one of its grids
     seams = list[tuple[Seam, int, int]]()
     for first, second in pairs:
@@ -238,10 +230,8 @@ def _is_gap(sketch: Sketch, valley: Valley, paper: float) -> bool:
     A printed bar stops short.
     """
     is_between = valley.rims > (1 - 2 * SHALLOWEST) * paper
-    if (
-        not is_between.any()
-        or (valley.depths[is_between] > SHALLOWEST).mean() < GAP_SHARE
-    ):
+    is_deep = valley.depths[is_between] > SHALLOWEST
+    if not is_deep.size or is_deep.mean() < GAP_SHARE:
         return False
     return (
         printed_share(sketch, valley.seam, valley.distances[is_between]) < MAX_PRINTED

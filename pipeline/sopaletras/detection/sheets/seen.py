@@ -37,10 +37,8 @@ class SeenSheet:
 
 def is_print(line: TextLine) -> bool:
     """Whether it is print, and not the grain of a desk or the edge of the paper."""
-    return (
-        any(map(str.isalnum, line.text))
-        and line.transcript.mean_confidence > SURE_PRINT
-    )
+    has_letters = any(map(str.isalnum, line.text))
+    return has_letters and line.transcript.mean_confidence > SURE_PRINT
 
 
 def in_reading_order(sheets: Sequence[SeenSheet], axes: np.ndarray) -> list[SeenSheet]:

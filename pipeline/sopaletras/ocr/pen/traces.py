@@ -42,7 +42,5 @@ def _with_traces(
         if keeps_ink and not first:
             grid = replace(grid, ink=grid_ink(ink))
     is_cell = grid.cells() != NO_CELL
-    return replace(
-        grid,
-        pen=(sigmoid(np.concatenate(bands)) * is_cell[..., None]).astype(np.float16),
-    )
+    traces = sigmoid(np.concatenate(bands)) * is_cell[..., None]
+    return replace(grid, pen=traces.astype(np.float16))

@@ -24,11 +24,8 @@ def correct_cells(
     letters: Letters, centres: np.ndarray, height: float, layer: TextLayer
 ) -> Letters:
     """`centres` and the letters' `height` are in the page's unit."""
-    usable = [
-        at
-        for at, character in enumerate(layer.characters)
-        if fold_cell(character) in letters.alphabet
-    ]
+    keys = map(fold_cell, layer.characters)
+    usable = [at for at, key in enumerate(keys) if key in letters.alphabet]
     if not usable:
         return letters
     (xs, ys), claims = layer.centres[usable].T.copy(), {}
@@ -37,10 +34,8 @@ def correct_cells(
         distances = np.maximum(np.abs(xs - x), np.abs(ys - y))
         if distances.min() < CELL_REACH * height and len(letters.printed[cell]) == 1:
             claims[cell] = capital(layer.characters[usable[distances.argmin()]])
-    agreed = sum(
-        fold_cell(claim) == fold_cell(letters.printed[cell])
-        for cell, claim in claims.items()
-    )
+    compared = ((claim, letters.printed[cell]) for cell, claim in claims.items())
+    agreed = sum(fold_cell(claim) == fold_cell(read) for claim, read in compared)
     if agreed < MIN_AGREEMENT * len(centres):
         return letters
     probabilities, printed = letters.probabilities.copy(), letters.printed.copy()
@@ -79,10 +74,8 @@ def correct_lines(
     if layer.scanned or not boxes:
         return transcripts
     claims = [_as_transcript(layer, *inside) for inside in _characters_on(boxes, layer)]
-    shares = [
-        agreement(seen, claim) if claim else 0
-        for seen, claim in zip(transcripts, claims, strict=True)
-    ]
+    pairs = zip(transcripts, claims, strict=True)
+    shares = [agreement(seen, claim) if claim else 0 for seen, claim in pairs]
     is_sound = sum(shares) > MIN_AGREEMENT * sum(map(bool, claims))
     corrected = []
     for seen, claim, share in zip(transcripts, claims, shares, strict=True):
@@ -127,21 +120,16 @@ def line_text(
     layer: TextLayer, numbers: np.ndarray, box: np.ndarray
 ) -> Transcript | None:
     """What these characters of a level line say."""
-    return _as_transcript(
-        layer,
-        numbers,
-        (layer.centres[numbers, 0] - box[0, 0]) / (box[1, 0] - box[0, 0]),
-    )
+    places = (layer.centres[numbers, 0] - box[0, 0]) / (box[1, 0] - box[0, 0])
+    return _as_transcript(layer, numbers, places)
 
 
 def _as_transcript(
     layer: TextLayer, numbers: np.ndarray, places: np.ndarray
 ) -> Transcript | None:
     """None where there are none, or they run backwards, as print upside down does."""
-    if (
-        not len(numbers)
-        or np.mean(np.diff(numbers, prepend=-1) < 0) > 1 - MIN_AGREEMENT
-    ):
+    goes_back = np.diff(numbers, prepend=-1) < 0
+    if not len(numbers) or np.mean(goes_back) > 1 - MIN_AGREEMENT:
         return None
     steps = np.diff(places, prepend=-np.inf)
     are_spaced = np.array([layer.characters[at - 1].isspace() for at in numbers])

@@ -38,22 +38,17 @@ def rows_of(layer: TextLayer, members: np.ndarray) -> list[np.ndarray]:
     left, top, _, bottom = layer.bodies[members].T
     order = np.argsort(top + bottom, kind="stable")
     breaks = np.diff((top + bottom)[order] / 2) > 0.25 * (bottom - top)[order][:-1]
-    return [
-        members[own[np.argsort(left[own], kind="stable")]]
-        for own in np.split(order, np.flatnonzero(breaks) + 1)
-    ]
+    rows = np.split(order, np.flatnonzero(breaks) + 1)
+    return [members[own[np.argsort(left[own], kind="stable")]] for own in rows]
 
 
 def find_typeset_grids(page: Page, layer: TextLayer) -> list[TypesetGrid]:
     """The even tables of Latin letters that look like puzzles, in reading order."""
     assert layer.bodies is not None
     middles = (layer.bodies[:, :2] + layer.bodies[:, 2:]) / 2
-    fitting = np.flatnonzero(
-        [
-            own in FILLER or (len(key := fold(own)) == 1 and key in LETTERS)
-            for own in layer.characters
-        ]
-    )
+    allowed = set(LETTERS)
+    are_fit = [own in FILLER or fold(own) in allowed for own in layer.characters]
+    fitting = np.flatnonzero(are_fit)
     stacks = list[list[np.ndarray]]()
     for run in (
         run for row in rows_of(layer, fitting) for run in _even_runs(row, layer.bodies)
@@ -63,11 +58,8 @@ def find_typeset_grids(page: Page, layer: TextLayer) -> list[TypesetGrid]:
             stacks.append([run])
         else:
             stack.append(run)
-    tables = [
-        (np.array(stack), middles[np.array(stack)])
-        for stack in stacks
-        if len(stack) >= MIN_SIDE
-    ]
+    tall = (np.array(stack) for stack in stacks if len(stack) >= MIN_SIDE)
+    tables = [(members, middles[members]) for members in tall]
     grids = (
         _as_grid(page, layer, *table)
         for table in tables or _sparse_tables(layer, fitting, middles)
@@ -107,10 +99,8 @@ def _even_runs(row: np.ndarray, bodies: np.ndarray) -> Iterator[np.ndarray]:
         is_even = np.abs(steps[start:] - steps[start]) < SLACK * steps[start]
         count = len(is_even) if is_even.all() else int(is_even.argmin())
         run = row[start : start + count + 1]
-        if (
-            len(run) >= MIN_SIDE
-            and steps[start] > MIN_PITCH * (bodies[run, 2] - bodies[run, 0]).mean()
-        ):
+        width = (bodies[run, 2] - bodies[run, 0]).mean()
+        if len(run) >= MIN_SIDE and steps[start] > MIN_PITCH * width:
             yield run
             start += 1
         start += max(count, 1)
@@ -148,21 +138,12 @@ def _as_grid(
     centres = middles + np.median(layer.centres[own] - middles[measured], axis=0)
     probabilities = (keys[..., None] == np.array(list(LETTERS))).astype(np.float16)
 
-    glyph = (
-        np.percentile(layer.inks[own, 2:] - layer.inks[own, :2], 75, axis=0)
-        + page.scale
-    )
+    extents = layer.inks[own, 2:] - layer.inks[own, :2]
+    glyph = np.percentile(extents, 75, axis=0) + page.scale
     pixels, nowhere = centres / page.scale - 0.5, np.zeros_like(is_letter)
     sizes = glyph / (centres[1, 1] - centres[0, 0])
-    lattice = Lattice(
-        pixels,
-        np.zeros_like(pixels),
-        is_letter * 1.0,
-        ~nowhere,
-        nowhere,
-        nowhere,
-        tuple(sizes),
-    )
+    offsets, seen = np.zeros_like(pixels), is_letter * 1.0
+    lattice = Lattice(pixels, offsets, seen, ~nowhere, nowhere, nowhere, tuple(sizes))
     return TypesetGrid(
         members, LetterGrid(rows, centres.round(1), probabilities, LETTERS), lattice
     )
@@ -171,10 +152,8 @@ def _as_grid(
 def _looks_like_a_puzzle(grid: LetterGrid) -> bool:
     """It is no chart of the alphabet, and no sudoku, whose rows repeat nothing."""
     letters = "".join(grid.rows).replace(NO_CELL, "")
-    in_order = sum(
-        ord(second) - ord(first) == 1
-        for first, second in zip(letters, letters[1:], strict=False)
-    )
+    neighbours = zip(letters, letters[1:], strict=False)
+    in_order = sum(ord(second) - ord(first) == 1 for first, second in neighbours)
     has_repeats = any(max(Counter(row).values()) > 1 for row in grid.rows)
     return (
         len(set(letters)) >= MIN_LETTERS and 3 * in_order < len(letters) and has_repeats

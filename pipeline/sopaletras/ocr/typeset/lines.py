@@ -33,14 +33,8 @@ def typeset_lines(
         breaks = np.flatnonzero(gaps > WIDEST_SPACE * heights[row[:-1]]) + 1
         for members in np.split(row, breaks):
             if any(layer.characters[at].isalnum() for at in members):
-                lines.append(
-                    (
-                        _as_detection(
-                            page, layer, members, float(np.median(heights[members]))
-                        ),
-                        members,
-                    )
-                )
+                usual = float(np.median(heights[members]))
+                lines.append((_as_detection(page, layer, members, usual), members))
     return sorted(lines, key=lambda line: line[0].centre[::-1])
 
 
@@ -68,26 +62,14 @@ def _as_detection(
     letters = inks[[layer.characters[at].isalnum() for at in members]]
     start, stop, height = inks[:, 0].min(), inks[:, 2].max(), height / page.scale
     baseline = np.percentile(letters[:, 3], 25)
-    area = page.grey[
-        max(int(baseline - height), 0) : int(baseline) + 2,
-        max(int(start) - 2, 0) : int(stop) + 3,
-    ]
-    is_light = (
-        bool(area.size)
-        and np.median(area) < (int(area.min()) + int(area.max())) / 2 > area[-1].mean()
-    )
+    band = page.grey[max(int(baseline - height), 0) : int(baseline) + 2]
+    area = band[:, max(int(start) - 2, 0) : int(stop) + 3]
+    middle = (int(area.min()) + int(area.max())) / 2 if area.size else 0
+    is_light = bool(area.size) and np.median(area) < middle > area[-1].mean()
     curve = np.array([baseline - height / 2])
     pitch = max(stop - start, 1) / height / len(members)
-    return Detection(
-        start,
-        max(stop, start + 1),
-        curve,
-        height,
-        pitch,
-        bool(is_light),
-        is_turned=False,
-        probability=PROBABILITY,
-    )
+    shape = (start, max(stop, start + 1), curve, height, pitch)
+    return Detection(*shape, bool(is_light), is_turned=False, probability=PROBABILITY)
 
 
 class InkMap:
@@ -97,10 +79,8 @@ class InkMap:
         small = cv2.resize(
             page.grey, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA
         )
-        self._edges = (
-            cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-            > EDGE
-        ).view(np.uint8)
+        steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+        self._edges = (steps > EDGE).view(np.uint8)
         self._scale = page.scale * SHRINK
 
     def _in_pixels(self, boxes: np.ndarray, margin: float) -> np.ndarray:
@@ -116,13 +96,8 @@ class InkMap:
         """
         sums = cv2.integral(self._edges)
         left, top, right, bottom = self._in_pixels(boxes, 0).T
-        return np.asarray(
-            sums[bottom, right]
-            - sums[top, right]
-            - sums[bottom, left]
-            + sums[top, left]
-            > 0
-        )
+        to_the_right = sums[bottom, right] - sums[top, right]
+        return np.asarray(to_the_right - sums[bottom, left] + sums[top, left] > 0)
 
     def other_letters(self, boxes: np.ndarray) -> int:
         """How many blots of a letter's size lie outside these boxes.
@@ -133,11 +108,7 @@ class InkMap:
         for left, top, right, bottom in self._in_pixels(boxes, INK_MARGIN).tolist():
             rest[top:bottom, left:right] = 0
         contours = cv2.findContours(rest, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-        sides = (
-            np.array([cv2.boundingRect(contour)[2:] for contour in contours]).reshape(
-                -1, 2
-            )
-            * self._scale
-        )
+        in_pixels = [cv2.boundingRect(contour)[2:] for contour in contours]
+        sides = np.array(in_pixels).reshape(-1, 2) * self._scale
         is_tall = (sides[:, 1] > LETTER_SIDES[0]) & (sides[:, 1] < LETTER_SIDES[1])
         return int((is_tall & (sides[:, 0] > LETTER_SIDES[0])).sum())

@@ -18,11 +18,8 @@ def lone_letters(rows: Sequence[np.ndarray], bodies: np.ndarray) -> np.ndarray:
     lone = [np.zeros(0, int)]
     for row in rows:
         left, top, right, bottom = bodies[row].T
-        is_apart = np.pad(
-            left[1:] - right[:-1] > LONE_GAP * (bottom - top)[1:],
-            1,
-            constant_values=True,
-        )
+        has_gap = left[1:] - right[:-1] > LONE_GAP * (bottom - top)[1:]
+        is_apart = np.pad(has_gap, 1, constant_values=True)
         lone.append(row[is_apart[1:] & is_apart[:-1]])
     return np.concatenate(lone)
 
@@ -41,17 +38,13 @@ def sparse_tables(
         waiting &= ~own
         origin = points[own].min(0)
         columns, rows = np.round((points[own] - origin) / pitch).astype(int).T
-        widest_gap = (
-            max(np.diff(np.unique(each), prepend=0).max() for each in (rows, columns))
-            - 1
-        )
+        strides = (np.diff(np.unique(own), prepend=0) for own in (rows, columns))
+        widest_gap = max(own.max() for own in strides) - 1
         if own.sum() >= MIN_LETTERS and widest_gap <= MAX_EMPTY_LINES:
             members = np.full((rows.max() + 1, columns.max() + 1), EMPTY)
             members[rows, columns] = letters[own]
-            yield (
-                members,
-                origin + np.moveaxis(np.indices(members.shape)[::-1], 0, 2) * pitch,
-            )
+            indices = np.moveaxis(np.indices(members.shape)[::-1], 0, 2)
+            yield members, origin + indices * pitch
 
 
 def _pitch(points: np.ndarray, axis: int) -> float:
@@ -71,12 +64,8 @@ def _in_step(points: np.ndarray, waiting: np.ndarray) -> np.ndarray:
     own[frontier] = True
     while frontier:
         steps = np.abs(points - points[frontier.pop()])
-        is_next = (
-            waiting
-            & ~own
-            & (steps.max(1) < REACH)
-            & (np.abs(steps - steps.round()).max(1) < SLACK)
-        )
+        is_in_step = np.abs(steps - steps.round()).max(1) < SLACK
+        is_next = waiting & ~own & (steps.max(1) < REACH) & is_in_step
         own |= is_next
         frontier += np.flatnonzero(is_next).tolist()
     return own

@@ -53,10 +53,8 @@ class Paper:
         The pixels are twice as `fine` as those, so that paper shows between letters.
         """
         closed = cv2.morphologyEx(fine, cv2.MORPH_CLOSE, _square(2 * STROKE - 1))
-        pixels, ground = (
-            cv2.resize(own, seen.shape[::-1], interpolation=cv2.INTER_AREA)
-            for own in (fine, closed)
-        )
+        pixels = cv2.resize(fine, seen.shape[::-1], interpolation=cv2.INTER_AREA)
+        ground = cv2.resize(closed, seen.shape[::-1], interpolation=cv2.INTER_AREA)
         self._seen, self._known, self._ground = seen, known, cv2.medianBlur(ground, 3)
         self._levels = np.log(self._ground + np.float32(16))
         steps, slopes = _change(self._levels, 3), _change(self._levels, 9)

@@ -36,12 +36,8 @@ class KeySheet:
         """
         width, height = self.size
         is_recto = self.starts_on_recto == (sheet % 2 == 0)
-        return Slot(
-            MARGIN + self.gutter * is_recto,
-            height - MARGIN,
-            width - 2 * MARGIN - self.gutter,
-            height - 2 * MARGIN,
-        )
+        left, room = MARGIN + self.gutter * is_recto, width - 2 * MARGIN - self.gutter
+        return Slot(left, height - MARGIN, room, height - 2 * MARGIN)
 
     def slot(self, puzzle: int) -> Slot:
         """Of the key's puzzle with this number, from 0."""
@@ -53,9 +49,6 @@ class KeySheet:
         below = 2 * FOLIO_SIZE * bool(self.first_page)
         across = (frame.width + gap) / columns
         down = (frame.height - above - below + gap) / rows
-        return Slot(
-            frame.left + at % columns * across,
-            frame.top - above - at // columns * down,
-            across - gap,
-            down - gap,
-        )
+        row, column = divmod(at, columns)
+        left, top = frame.left + column * across, frame.top - above - row * down
+        return Slot(left, top, across - gap, down - gap)

@@ -38,11 +38,9 @@ def _target(run: AnyRun) -> Target:
         target = Target(out.with_suffix(""), out.suffix)
     else:
         named, first = Path(run.inputs[0]), run.documents[0]
-        home, name = (
-            (named.resolve().parent, named.resolve().name)
-            if named.is_dir()
-            else (first.home, first.name.name)
-        )
+        home, name = first.home, first.name.name
+        if named.is_dir():
+            home, name = named.resolve().parent, named.resolve().name
         stem = (out or home) / name
         pages = [page for each in run.documents for page in each.some_pages]
         job = job_of(stem.parent, run.inputs, pages)

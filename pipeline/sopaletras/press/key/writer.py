@@ -70,11 +70,9 @@ class KeyWriter:
                 (middle, frame.top - HEADING_SIZE), heading, HEADING_SIZE, align=0.5
             )
         if sheet.first_page:
+            foot = (middle, frame.top - frame.height + 1)
             self._type.write(
-                (middle, frame.top - frame.height + 1),
-                str(sheet.first_page + number),
-                FOLIO_SIZE,
-                align=0.5,
+                foot, str(sheet.first_page + number), FOLIO_SIZE, align=0.5
             )
 
     def _set(self, puzzle: Puzzle, label: str, slot: Slot) -> None:
@@ -85,39 +83,26 @@ class KeyWriter:
         columns = len(puzzle.grid[0])
         top = slot.top - 1.7 * size
         room = slot.height - 1.7 * size - 1.3 * small * (len(captions) + 0.5)
-        cell = max(
-            min(
-                (slot.width - MIN_LINE) / (columns + 0.3), room / (rows + 0.3), MAX_CELL
-            ),
-            0.01,
-        )
+        widest = (slot.width - MIN_LINE) / (columns + 0.3)
+        cell = max(min(widest, room / (rows + 0.3), MAX_CELL), 0.01)
         width, height = cell * (columns + 0.3), cell * (rows + 0.3)
         left = slot.left + (slot.width - width) / 2
-        start, stop = (
-            (left, left + width)
-            if width > 0.7 * slot.width
-            else (slot.left, slot.left + slot.width)
-        )
+        start, stop = slot.left, slot.left + slot.width
+        if width > 0.7 * slot.width:
+            start, stop = left, left + width
 
         label = self._type.fitted(
             label, small, (stop - start) * (0.45 if puzzle.title else 1)
         )
         self._type.write((stop, slot.top - size), label, small, DARK, align=1)
         room = stop - start - self._type.width(label, small) - size
-        self._type.write(
-            (start, slot.top - size),
-            self._type.fitted(puzzle.title or "", size, room),
-            size,
-        )
+        title = self._type.fitted(puzzle.title or "", size, room)
+        self._type.write((start, slot.top - size), title, size)
         self._type.stroke_with(GREY, MIN_LINE)
         self._canvas.roundRect(left, top - height, width, height, cell / 4)
-        centres = tuple(
-            tuple(
-                (left + cell * (column + 0.65), top - cell * (row + 0.65))
-                for column in range(columns)
-            )
-            for row in range(rows)
-        )
+        xs = [left + cell * (column + 0.65) for column in range(columns)]
+        ys = [top - cell * (row + 0.65) for row in range(rows)]
+        centres = tuple(tuple((x, y) for x in xs) for y in ys)
         self._mark(replace(puzzle, centres=centres), cell)
         self._letter(puzzle, np.array(centres), cell)
         for at, (line, ink) in enumerate(captions, 1):
@@ -161,10 +146,8 @@ class KeyWriter:
         """Every filling lies under every outline, so that none hides another word."""
         cells, is_colour = CellMap(puzzle), self._options.style == "colour"
         numbers = cells.number_places(puzzle.words) if self._options.numbers else {}
-        inks = [
-            tuple(np.divide(colour, 255).tolist())
-            for colour in choose_colours(puzzle.words)
-        ]
+        colours = choose_colours(puzzle.words)
+        inks = [tuple(np.divide(colour, 255).tolist()) for colour in colours]
         for word, ink in zip(puzzle.words, inks, strict=True):
             if word.place and is_colour:
                 self._type.fill_with(tuple(1 - TINT * (1 - level) for level in ink))
@@ -172,21 +155,14 @@ class KeyWriter:
         for number, (word, ink) in enumerate(zip(puzzle.words, inks, strict=True), 1):
             if place := word.place or word.suggestion:
                 width = cell / 30 * (1 if word.found else 2)
-                self._type.stroke_with(
-                    ink if is_colour else GREY,
-                    width,
-                    0 if word.found else DASH * width / 2,
-                )
+                dash = 0 if word.found else DASH * width / 2
+                self._type.stroke_with(ink if is_colour else GREY, width, dash)
                 self._canvas.drawPath(self._type.outline(cells.band(place)), 1, 0)
             if word.place and self._options.numbers:
                 size, (x, y) = self._size(NUMBER_SIZES, cell), numbers[number]
-                self._type.write(
-                    (x, y - size * CAP_HEIGHT / 2),
-                    str(number),
-                    size,
-                    ink if is_colour else BLACK,
-                    align=0.5,
-                )
+                foot = (x, y - size * CAP_HEIGHT / 2)
+                shade = ink if is_colour else BLACK
+                self._type.write(foot, str(number), size, shade, align=0.5)
         self._type.unsure_cells(
             (tuple(cells.within(own, np.zeros(2))) for own in puzzle.unsure), cell
         )

@@ -40,14 +40,8 @@ class Accepted:
 
         Each row stands for one only.
         """
-        identity = next(
-            (
-                own
-                for own in _identities(_as_row(result, finding))
-                if self._unused[own] > 0
-            ),
-            None,
-        )
+        identities = _identities(_as_row(result, finding))
+        identity = next((own for own in identities if self._unused[own] > 0), None)
         if identity:
             self._unused[identity] -= 1
         return identity is not None
@@ -78,10 +72,8 @@ def _identities(row: Mapping[str, str]) -> list[Identity]:
 
     One on a word stays the same when its page moves.
     """
-    fault = tuple(
-        row.get(name, "").removeprefix("'")
-        for name in ("kind", "word", "row", "column")
-    )
+    columns = ("kind", "word", "row", "column")
+    fault = tuple(row.get(name, "").removeprefix("'") for name in columns)
     places = [
         name for name in ("first_row", "title") if row.get(name) and row.get("word")
     ] + ["page"]

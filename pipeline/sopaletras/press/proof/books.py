@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 
 from sopaletras.batch.book.repeats import SAME_GRID, GridIndex, Seen
@@ -49,11 +50,8 @@ class _Book:
         for at, puzzle in enumerate(sheet.puzzles, 1):
             for seen in self._index.find(puzzle.grid, SAME_PUZZLE)[:1]:
                 other = self._printed[seen.source, seen.page, seen.sheet or 0]
-                findings.append(
-                    self._reader.finding(
-                        "repeated_puzzle", at, other=other, source=seen.source
-                    )
-                )
+                finding = partial(self._reader.finding, "repeated_puzzle", at)
+                findings.append(finding(other=other, source=seen.source))
         for puzzle in sheet.puzzles:
             self._index.add(puzzle.grid, Seen(sheet.source, sheet.page, 1, sheet.sheet))
             self._titles.append((puzzle.title, self._printed[here].number))
@@ -79,20 +77,14 @@ class _Book:
     def missing_solution(self, here: Where) -> list[Finding]:
         """Where a sheet of solutions came out short, we may have missed this one."""
         sheets, slots = self._puzzle_sheets, self._slots
-        if (
-            here in self._solutions
-            or here not in sheets
-            or 2 * len(self._solutions) < len(sheets)
-        ):
+        are_few = 2 * len(self._solutions) < len(sheets)
+        if here in self._solutions or here not in sheets or are_few:
             return []
         usual = Counter(slots.values()).most_common(1)[0][0]
         last = list(slots)[-1]
         at = sheets.index(here)
-        near = [
-            self._solutions.get(other)
-            for other in sheets[max(at - 1, 0) : at + 2]
-            if other != here
-        ]
+        around = sheets[max(at - 1, 0) : at + 2]
+        near = [self._solutions.get(other) for other in around if other != here]
         are_full = all(
             own and (slots[own[-1][0]] >= usual or own[-1][0] == last) for own in near
         )
@@ -106,11 +98,8 @@ class _Book:
         """Of several solutions with this grid, its own has its caption."""
         folio, options = self._printed[here].number, []
         for there, solution in self._solutions.get(here, ()):
-            if (
-                solution.grid
-                and (comparison := Comparison.of(puzzle, solution)).agreement
-                >= SAME_GRID
-            ):
+            comparison = Comparison.of(puzzle, solution) if solution.grid else None
+            if comparison and comparison.agreement >= SAME_GRID:
                 is_named = names(solution.caption, puzzle.title, folio)
                 options.append(
                     (is_named, self._printed[there], solution.caption, comparison)
@@ -118,23 +107,14 @@ class _Book:
         if not options:
             return
         is_named, page, caption, comparison = max(options, key=lambda option: option[0])
-        if (
-            not is_named
-            and puzzle.title
-            and any(names(caption, *other) for other in self._titles)
-        ):
+        titles = self._titles if puzzle.title and not is_named else ()
+        if any(names(caption, *other) for other in titles):
             # In a swap, no other solution has that caption, so we may have misread it.
-            rivals = {
-                id(own)
-                for found in self._solutions.values()
-                for _, own in found
-                if own.caption == caption
-            }
-            kind, key = (
-                ("doubt", "doubt_caption")
-                if len(rivals) > 1
-                else ("wrong_solution", "wrong_caption")
-            )
+            every = (own for found in self._solutions.values() for _, own in found)
+            rivals = {id(own) for own in every if own.caption == caption}
+            kind, key = "wrong_solution", "wrong_caption"
+            if len(rivals) > 1:
+                kind, key = "doubt", "doubt_caption"
             yield self._reader.finding(
                 kind, at, key=key, other=page, caption=caption or ""
             )
@@ -151,16 +131,8 @@ def proofread(
     book, count = _Book(reader), 0
     with tempfile.TemporaryFile() as waiting:
         for result in results:
-            pickle.dump(
-                (
-                    result,
-                    [
-                        reader.page(sheet) + book.add(sheet)
-                        for sheet in result.by_sheet()
-                    ],
-                ),
-                waiting,
-            )
+            of_sheets = [reader.page(own) + book.add(own) for own in result.by_sheet()]
+            pickle.dump((result, of_sheets), waiting)
             count += 1
         waiting.seek(0)
         for _ in range(count):
@@ -171,12 +143,8 @@ def proofread(
                 for sheet, own in pairs
                 for each in _findings(book, result, sheet, own)
             ]
-            yield replace(
-                result,
-                findings=tuple(
-                    sorted(findings, key=lambda own: (KINDS.index(own.kind), own._rank))
-                ),
-            )
+            findings.sort(key=lambda own: (KINDS.index(own.kind), own._rank))
+            yield replace(result, findings=tuple(findings))
 
 
 def _findings(
@@ -188,19 +156,16 @@ def _findings(
         findings += book.wrong_solutions(_where(sheet), puzzle, at)
     for finding in findings:
         own = sheet.puzzles[finding.puzzle - 1] if sheet.puzzles else None
+        numbers = (at for at, other in enumerate(page.puzzles, 1) if other is own)
+        start = finding.cells[:2]
+        rudeness = finding.kind == "rude" and gravity(finding.word or "", book.language)
         yield replace(
             finding,
-            puzzle=next(
-                (at for at, other in enumerate(page.puzzles, 1) if other is own), 1
-            ),
+            puzzle=next(numbers, 1),
             title=own.title if own else None,
-            direction=Place.through(finding.cells[:2]).direction
-            if len(finding.cells) > 1
-            else None,
+            direction=Place.through(start).direction if start[1:] else None,
             sheet=sheet.sheet,
             folio=sheet.folio,
             _first_row=own.grid[0] if own else "",
-            _rank=gravity(finding.word or "", book.language)
-            if finding.kind == "rude"
-            else 0,
+            _rank=int(rudeness),
         )

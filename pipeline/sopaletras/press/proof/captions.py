@@ -27,11 +27,8 @@ def names(caption: str | None, title: str | None, page: str) -> bool:
     if own & PAGE_WORDS:
         return page in own
     numbers, their_numbers = _numbers(own), _numbers(theirs)
-    if (
-        not own
-        or not theirs
-        or (numbers and their_numbers and numbers != their_numbers)
-    ):
+    numbers_differ = numbers and their_numbers and numbers != their_numbers
+    if not own or not theirs or numbers_differ:
         return False
     return own <= theirs or theirs <= own
 

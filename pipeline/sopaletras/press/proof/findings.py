@@ -62,10 +62,9 @@ class Proofreader:
         )
 
     def page(self, result: PageResult) -> list[Finding]:
+        puzzles = enumerate(result.puzzles, 1)
         findings = [
-            each
-            for at, puzzle in enumerate(result.puzzles, 1)
-            for each in self._puzzle(result, puzzle, at)
+            each for at, own in puzzles for each in self._puzzle(result, own, at)
         ]
         if result.warnings or not all(puzzle.words for puzzle in result.puzzles):
             findings.append(
@@ -75,43 +74,31 @@ class Proofreader:
 
     def _puzzle(self, result: PageResult, puzzle: Puzzle, at: int) -> Iterator[Finding]:
         found = [word for word in puzzle.words if word.found]
-        if (
-            len(puzzle.words) >= MIN_LIST
-            and not any(word.clue for word in puzzle.words)
-            and len(found) < MIN_OWN_SHARE * len(puzzle.words)
-            and len(puzzle.unsure) < len(puzzle.words)
-            and "grid_cut_off" not in result.warnings
-        ):
+        count = len(puzzle.words)
+        is_plain = count >= MIN_LIST and not any(word.clue for word in puzzle.words)
+        is_legible = (
+            len(puzzle.unsure) < count and "grid_cut_off" not in result.warnings
+        )
+        if is_plain and is_legible and len(found) < MIN_OWN_SHARE * count:
             yield self.finding(
                 "wrong_list", at, found=len(found), total=len(puzzle.words)
             )
         else:
             for word in puzzle.words:
                 is_cut = "grid_cut_off" in result.warnings or _is_framed(word, result)
-                yield from (
-                    self._placed(word, found, at, is_cut=is_cut)
-                    if word.found
-                    else [self._missing(word, puzzle, result, at)]
-                )
-        yield from (
-            self.finding("listed_twice", at, word.word)
-            for word in puzzle.words
-            if word.repeats
-        )
+                if word.found:
+                    yield from self._placed(word, found, at, is_cut=is_cut)
+                else:
+                    yield self._missing(word, puzzle, result, at)
+        repeated = (word.word for word in puzzle.words if word.repeats)
+        yield from (self.finding("listed_twice", at, word) for word in repeated)
         board = Board(LetterGrid(puzzle.grid, tokens=puzzle.tokens))
-        for rude, places in sorted(
-            zip(self.rude, find_exact(board, self.rude), strict=True),
-            key=lambda pair: pair[0],
-        ):
+        sought = zip(self.rude, find_exact(board, self.rude), strict=True)
+        for rude, places in sorted(sought, key=lambda pair: pair[0]):
             for place in (place for place in places if not _hosts(place, found)):
                 is_sure = set(place.cells).isdisjoint(puzzle.unsure)
-                yield self.finding(
-                    "rude" if is_sure else "doubt",
-                    at,
-                    rude,
-                    place.cells,
-                    key="" if is_sure else "doubt_rude",
-                )
+                kind, key = ("rude", "") if is_sure else ("doubt", "doubt_rude")
+                yield self.finding(kind, at, rude, place.cells, key=key)
 
     def _missing(
         self, word: Word, puzzle: Puzzle, result: PageResult, at: int
@@ -121,52 +108,32 @@ class Proofreader:
         guess = word.suggestion
         is_misread = _is_framed(word, result)
         if guess:
-            differing = {
-                cell
-                for cell, ours, theirs in zip(
-                    guess.cells, fold(word.word), fold(guess.text), strict=False
-                )
-                if ours != theirs
-            }
+            letters = zip(guess.cells, fold(word.word), fold(guess.text), strict=False)
+            differing = {cell for cell, ours, theirs in letters if ours != theirs}
             is_misread |= guess.confidence is not None or not differing.isdisjoint(
                 puzzle.unsure
             )
-        if is_misread or {
-            "grid_cut_off",
-            "hard_to_read",
-            "small_print",
-            "search_gave_up",
-        } & set(result.warnings):
+        excuses = {"grid_cut_off", "hard_to_read", "small_print", "search_gave_up"}
+        if is_misread or excuses & set(result.warnings):
             return self.finding(
                 "doubt", at, word.word, guess.cells if guess else (), key="doubt_word"
             )
-        return (
-            self.finding("misprint", at, word.word, guess.cells, spelt=guess.text)
-            if guess
-            else self.finding("absent", at, word.word)
-        )
+        if not guess:
+            return self.finding("absent", at, word.word)
+        return self.finding("misprint", at, word.word, guess.cells, spelt=guess.text)
 
     def _placed(
         self, word: Word, found: list[Word], at: int, *, is_cut: bool
     ) -> Iterator[Finding]:
         """`is_cut` says that the picture may lack part of the grid or the entry."""
-        others = [
-            other
-            for other in found
-            if other is not word and len(other.cells) > len(word.cells)
-        ]
+        others = [other for other in found if len(other.cells) > len(word.cells)]
         places = [place for place in (word.place, *word.others) if place]
         own = [place for place in places if not _hosts(place, others)]
         if not own and is_cut:
             yield self.finding("doubt", at, word.word, word.cells, key="doubt_word")
         elif not own:
-            yield self.finding(
-                "only_inside",
-                at,
-                word.word,
-                word.cells,
-                host=_hosts(places[0], others)[0].word,
-            )
+            host = _hosts(places[0], others)[0].word
+            yield self.finding("only_inside", at, word.word, word.cells, host=host)
         # A bent word that swaps one cell for its like neighbour is hidden once.
         elif not is_cut and (
             apart := [
@@ -176,13 +143,8 @@ class Proofreader:
             ]
         ):
             second = "({},{})".format(*apart[0].start)
-            yield self.finding(
-                "hidden_twice",
-                at,
-                word.word,
-                own[0].cells + apart[0].cells,
-                second=second,
-            )
+            both = own[0].cells + apart[0].cells
+            yield self.finding("hidden_twice", at, word.word, both, second=second)
 
 
 def _is_framed(word: Word, result: PageResult) -> bool:

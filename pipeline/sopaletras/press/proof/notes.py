@@ -43,17 +43,11 @@ def finding_outlines(
     puzzle = result.puzzles[finding.puzzle - 1] if result.puzzles else None
     if puzzle and puzzle.centres and finding.cells:
         half = len(finding.cells) // 2
-        runs = (
-            [finding.cells[:half], finding.cells[half:]]
-            if finding.kind == "hidden_twice"
-            else [finding.cells]
-        )
+        halves = [finding.cells[:half], finding.cells[half:]]
+        runs = halves if finding.kind == "hidden_twice" else [finding.cells]
         return [CellMap(puzzle).band(Place.through(run)) for run in runs]
-    boxes = [
-        word.box
-        for word in (puzzle.words if puzzle else ())
-        if word.word == finding.word and word.box
-    ]
+    words = puzzle.words if puzzle else ()
+    boxes = [word.box for word in words if word.word == finding.word and word.box]
     corner = np.array([(12, 12), (32, 12), (32, 32), (12, 32)]) + np.array(
         (26 * rank, 0)
     )

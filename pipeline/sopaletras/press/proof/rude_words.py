@@ -20,12 +20,8 @@ def rude_words(
     """The Spanish and English lists, and the user's own words of any length."""
     if min_letters < 1:
         raise SopaError("bad_number", name="min letters")
-    shipped = (
-        word
-        for language in LANGUAGES
-        for word in _grades(language)
-        if len(word) >= min_letters
-    )
+    every = (word for language in LANGUAGES for word in _grades(language))
+    shipped = (word for word in every if len(word) >= min_letters)
     words = dict.fromkeys(map(fold, (*shipped, *added)))
     return tuple(words.keys() - set(map(fold, allowed)) - {""})
 
@@ -38,11 +34,8 @@ def unfit_for_filler() -> tuple[str, ...]:
 @cache
 def _grades(language: str) -> dict[str, int]:
     """Each line of a list holds the words of one grade, the worst first."""
-    lines = (
-        (Path(__file__).with_name("rude") / f"{language}.txt")
-        .read_text("utf-8")
-        .splitlines()
-    )
+    path = Path(__file__).with_name("rude") / f"{language}.txt"
+    lines = path.read_text("utf-8").splitlines()
     return {
         fold(word): grade for grade, line in enumerate(lines) for word in line.split()
     }
@@ -55,11 +48,5 @@ def gravity(word: str, language: str) -> int:
     """
     if word in _grades(language):
         return _grades(language)[word]
-    return next(
-        (
-            OTHER_LANGUAGE + _grades(other)[word]
-            for other in LANGUAGES
-            if word in _grades(other)
-        ),
-        0,
-    )
+    lists = (own for own in map(_grades, LANGUAGES) if word in own)
+    return next((OTHER_LANGUAGE + own[word] for own in lists), 0)

@@ -54,15 +54,10 @@ class Proof:
     ) -> Iterator[PageResult]:
         with closing(self._run.pages(on_read)) as pages:
             for result in proofread((result for _, result in pages), self._reader):
-                wanted = [
-                    finding
-                    for finding in result.findings or ()
-                    if finding.kind in self._kinds
-                ]
+                every = result.findings or ()
+                wanted = [finding for finding in every if finding.kind in self._kinds]
                 new = tuple(
-                    finding
-                    for finding in wanted
-                    if not self.accepted.takes(result, finding)
+                    own for own in wanted if not self.accepted.takes(result, own)
                 )
                 self.accepted_count += len(wanted) - len(new)
                 yield replace(result, findings=new)

@@ -62,21 +62,15 @@ class Comparison:
         equal = ((windows == ours) & (ours != NO_CELL)).sum((2, 3))
         top, left = np.unravel_index(equal.argmax(), equal.shape)
         box = np.s_[top : top + len(ours), left : left + ours.shape[1]]
+        own_pen = None if solution.pen is None else np.pad(pen, [*margins, (0, 0)])[box]
         return Comparison(
-            puzzle=puzzle,
-            ours=ours,
-            theirs=padded[box],
-            is_sure=np.pad(is_sure, margins)[box],
-            pen=None if solution.pen is None else np.pad(pen, [*margins, (0, 0)])[box],
+            puzzle, ours, padded[box], np.pad(is_sure, margins)[box], own_pen
         )
 
     @property
     def agreement(self) -> float:
-        return (
-            float((self.ours == self.theirs)[self._has_letter].mean())
-            if self._has_letter.any()
-            else 0
-        )
+        are_same = (self.ours == self.theirs)[self._has_letter]
+        return float(are_same.mean()) if are_same.size else 0
 
     @property
     def _has_letter(self) -> np.ndarray:
@@ -101,38 +95,23 @@ class Comparison:
     def _of_letters(
         self, reader: Proofreader, at: int, page: PrintedPage
     ) -> Iterator[Finding]:
-        differs = (
-            (self.ours != self.theirs)
-            & self._has_letter
-            & self.is_sure
-            & ~np.isin(self.ours, NO_LETTERS)
-        )
+        is_legible = self._has_letter & self.is_sure & ~np.isin(self.ours, NO_LETTERS)
+        differs = (self.ours != self.theirs) & is_legible
         cells = [(row, column) for row, column in (np.argwhere(differs) + 1).tolist()]
         cells = [cell for cell in cells if cell not in self.puzzle.unsure]
         if len(cells) > MAX_WRONG_LETTERS:
             yield reader.finding("doubt", at, key="doubt_letters", other=page)
             return
         for row, column in cells:
-            word = next(
-                (
-                    word.word
-                    for word in self.puzzle.words
-                    if (row, column) in word.cells
-                ),
-                None,
-            )
+            through = (own for own in self.puzzle.words if (row, column) in own.cells)
+            word = next((own.word for own in through), None)
             letters = {
                 "ours": str(self.ours[row - 1, column - 1]),
                 "theirs": str(self.theirs[row - 1, column - 1]),
             }
+            cells, key = ((row, column),), "wrong_letter"
             yield reader.finding(
-                "wrong_solution",
-                at,
-                word,
-                ((row, column),),
-                "wrong_letter",
-                other=page,
-                **letters,
+                "wrong_solution", at, word, cells, key, other=page, **letters
             )
 
     def _shown_share(self, word: Word) -> float:
@@ -173,23 +152,14 @@ class Comparison:
             fault = partial(
                 reader.finding, puzzle=at, word=word.word, cells=word.cells, other=page
             )
-            if (
-                word.marked
-                and self.pen is not None
-                and (start := shifted_start(word, words, self.pen))
-            ):
-                yield fault(
-                    "wrong_solution",
-                    key="marked_elsewhere",
-                    second="({},{})".format(*start),
-                )
+            pen = self.pen if word.marked else None
+            if pen is not None and (start := shifted_start(word, words, pen)):
+                second = "({},{})".format(*start)
+                yield fault("wrong_solution", key="marked_elsewhere", second=second)
             if word.marked or _is_inside_another(word, words):
                 continue
-            near = [
-                stray.cells
-                for stray in graded.strays or ()
-                if _is_near(stray.cells, word.cells)
-            ]
+            strays = (stray.cells for stray in graded.strays or ())
+            near = [cells for cells in strays if _is_near(cells, word.cells)]
             if near:
                 row, column = min(
                     (near[0][0], near[0][-1]), key=partial(math.dist, word.cells[0])

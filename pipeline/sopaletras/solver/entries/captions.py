@@ -37,21 +37,15 @@ def legible_lines(
 ) -> list[TextLine]:
     """The level lines that were read well, other than those of the list."""
     used = set(listed)
-    return [
-        line
-        for line in _level(lines)
-        if line not in used and line.transcript.mean_confidence > LEGIBLE
-    ]
+    free = (line for line in _level(lines) if line not in used)
+    return [line for line in free if line.transcript.mean_confidence > LEGIBLE]
 
 
 def _above(grid: Flat, lines: Sequence[TextLine]) -> list[TextLine]:
     """A title may stand at the margin, as far to the left again as the grid is wide."""
     column = grid._replace(left=grid.left - grid.width)
-    return [
-        line
-        for line in lines
-        if line.flat.bottom < grid.top and line.flat.shares_column(column)
-    ]
+    above = (line for line in lines if line.flat.bottom < grid.top)
+    return [line for line in above if line.flat.shares_column(column)]
 
 
 def _rise(line: TextLine, grid: Flat) -> float:
@@ -78,10 +72,8 @@ def number_of(
     above = _above(place, legible_lines(lines, listed))
     for line in sorted(above, key=lambda line: _rise(line, place)):
         numbers = _NUMBER.findall(line.text)
-        is_near = (
-            _rise(line, place) < NUMBER_REACH
-            and line.flat.right > place.left - line.height
-        )
+        is_over_it = line.flat.right > place.left - line.height
+        is_near = is_over_it and _rise(line, place) < NUMBER_REACH
         if is_near and _is_short(line) and len(numbers) == 1:
             return int(numbers[0])
     return None

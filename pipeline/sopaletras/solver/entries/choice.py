@@ -90,13 +90,10 @@ def model_inputs(
 def members_of(hypotheses: Sequence[Hypothesis]) -> np.ndarray:
     """Hypotheses x the most spans that one has. A shorter one repeats its last."""
     most = max(2, *(len(each.spans) for each in hypotheses))
-    return np.array(
-        [
-            each.spans + each.spans[-1:] * (most - len(each.spans))
-            for each in hypotheses
-        ],
-        np.int64,
-    )
+    padded = [
+        own.spans + own.spans[-1:] * (most - len(own.spans)) for own in hypotheses
+    ]
+    return np.array(padded, np.int64)
 
 
 def _choose(
@@ -215,11 +212,8 @@ def _bands(lines: Sequence[TextLine], setting: Setting) -> list[list[TextLine]]:
     room = max(MAX_WORDS, 2 * counts[is_listed].sum())
     kept = np.sort(nearest[np.cumsum(counts[nearest]) <= room])
     band_count = max(math.ceil(counts[kept].sum() / MAX_WORDS), 1)
-    return [
-        [lines[at] for at in band]
-        for band in np.array_split(kept, band_count)
-        if len(band)
-    ]
+    bands = (band for band in np.array_split(kept, band_count) if len(band))
+    return [[lines[at] for at in band] for band in bands]
 
 
 def _held_words(words: Sequence[Span], setting: Setting) -> int:

@@ -51,11 +51,8 @@ def _lengthened(text: str, end: int, most: int, evidence: Evidence) -> Iterator[
     letters = ascii_uppercase.lower() if text[1:].islower() else ascii_uppercase
     texts = [text]
     for _ in range(most):
-        longer = (
-            letter + own if end == FIRST else own + letter
-            for own in texts
-            for letter in letters
-        )
+        pairs = ((own, letter) for own in texts for letter in letters)
+        longer = (new + own if end == FIRST else own + new for own, new in pairs)
         texts = [own for own in longer if _is_held(own, evidence)]
         if len(texts) > MAX_LENGTHENINGS:
             return

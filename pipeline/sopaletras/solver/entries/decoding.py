@@ -66,14 +66,9 @@ class Decoder:
         """
         likeliest, most = next(iter(step.items()))
         step = {
-            character: probability
-            for character, probability in step.items()
-            if probability > LEAST_RIVAL * most
+            name: share for name, share in step.items() if share > LEAST_RIVAL * most
         }
-        odds = {
-            character: math.log(probability / most)
-            for character, probability in step.items()
-        }
+        odds = {character: math.log(step[character] / most) for character in step}
         if most < 1 and likeliest != BLANK:
             merged = [MERGED[likeliest]] if likeliest in MERGED else []
             for other in (*confused_with(likeliest), *merged):
@@ -83,10 +78,8 @@ class Decoder:
             printed, letters = self._meaning(character)
             is_idle_sign = character != BLANK and not letters and None in options
             if not is_idle_sign:
-                options.setdefault(
-                    None if character == BLANK else letters,
-                    Option(odds[character], printed, letters),
-                )
+                option = Option(odds[character], printed, letters)
+                options.setdefault(None if character == BLANK else letters, option)
         return list(options.values())[:MAX_OPTIONS]
 
     def _advance(self, beams: Sequence[Beam], options: list[Option]) -> list[Beam]:
@@ -114,21 +107,15 @@ class Decoder:
                     best[beam[1], character] = beam
                     if odds - BEAM_DEPTH > floor:
                         floor = odds - BEAM_DEPTH
-        return [
-            Beam._make(beam)
-            for beam in sorted(best.values(), reverse=True)[:BEAM_WIDTH]
-            if beam[0] >= floor
-        ]
+        kept = sorted(best.values(), reverse=True)[:BEAM_WIDTH]
+        return [Beam._make(beam) for beam in kept if beam[0] >= floor]
 
     def _meaning(self, character: str) -> tuple[str, str]:
         """The character in the grid's alphabet, and the grid's letters for it."""
         if character not in self._meanings:
             board = self._board
-            own = (
-                as_kind(character, "digits")
-                if board.holds_digits and character.isalnum()
-                else character
-            )
+            may_be_digit = board.holds_digits and character.isalnum()
+            own = as_kind(character, "digits") if may_be_digit else character
             own = in_alphabet(own, board.grid.alphabet)
             self._meanings[character] = (own, board.key(own) if fold(own) else "")
         return self._meanings[character]

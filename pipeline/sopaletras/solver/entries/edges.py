@@ -55,11 +55,9 @@ def _printed_points(
     """N x 2: the corners of the page's lines, and the grid's first and last rows."""
     corners = [point for span in spans if span.text for point in span.line.box]
     points = np.array(corners) if corners else fallback
-    return (
-        points
-        if grid.centres is None
-        else np.vstack([points, grid.centres[0], grid.centres[-1]])
-    )
+    if grid.centres is None:
+        return points
+    return np.vstack([points, grid.centres[0], grid.centres[-1]])
 
 
 def _is_sliced(line: TextLine, size: tuple[float, float]) -> bool:
@@ -83,10 +81,8 @@ def _is_next_to(line: TextLine, entry: Span, reach: float) -> bool:
     """
     height = max(math.dist(entry.box[0], entry.box[3]), 1e-6)
     drop = abs(line.flat.bottom - entry.baseline) / entry.line.height
-    return (
-        line.flat.shares_column(entry.line.flat)
-        and 0.5 < drop < NEXT_LINE * reach / height
-    )
+    is_next_line = 0.5 < drop < NEXT_LINE * reach / height
+    return is_next_line and line.flat.shares_column(entry.line.flat)
 
 
 def _line_pitch(entries: Sequence[Span], boxes: np.ndarray) -> float:

@@ -34,11 +34,8 @@ def lexicon() -> dict[str, list[str]]:
 
 @cache
 def _number_words() -> dict[str, int]:
-    return {
-        word: number
-        for lang in ("en", "es")
-        for number, word in enumerate(lexicon()[f"numbers_{lang}"], 2)
-    }
+    lists = (lexicon()[f"numbers_{lang}"] for lang in ("en", "es"))
+    return {word: number for own in lists for number, word in enumerate(own, 2)}
 
 
 def lines_of(
@@ -70,19 +67,12 @@ def instructions(lines: Sequence[TextLine]) -> Iterator[tuple[TextLine, int]]:
     for line in lines:
         words = [fold(word) for word in re.findall(r"[^\W_]+", line.text)]
         for at, word in enumerate(words[:-1]):
-            number = (
-                int(word)
-                if word.isdecimal() and len(word) <= MAX_DIGITS
-                else _number_words().get(word, 0)
-            )
-            is_asked = any(
-                verb in lexicon()["asking"]
-                for verb in words[max(at - VERB_REACH, 0) : at]
-            )
-            counted = takewhile(
-                lambda own: own not in lexicon()["small"],
-                words[at + 1 : at + 1 + NOUN_REACH],
-            )
+            is_figure = word.isdecimal() and len(word) <= MAX_DIGITS
+            number = int(word) if is_figure else _number_words().get(word, 0)
+            before = words[max(at - VERB_REACH, 0) : at]
+            is_asked = any(verb in lexicon()["asking"] for verb in before)
+            after = words[at + 1 : at + 1 + NOUN_REACH]
+            counted = takewhile(lambda own: own not in lexicon()["small"], after)
             is_of_words = words[at + 1] not in lexicon()["measures"] and set(
                 counted
             ).isdisjoint(lexicon()["contents"])
@@ -106,22 +96,14 @@ def numbered_blanks(lines: Sequence[TextLine]) -> int | None:
         if len(numbers & set(range(1, count + 1))) >= count - (count >= LONG_COUNT)
     ]
     count = max(fitting, default=0)
-    return (
-        count
-        if is_ruled
-        and count >= MIN_BLANKS
-        and 3 * sum(own <= count for own in empty) >= 2 * count
-        else None
-    )
+    are_mostly_empty = 3 * sum(own <= count for own in empty) >= 2 * count
+    return count if is_ruled and count >= MIN_BLANKS and are_mostly_empty else None
 
 
 def has_word_of(group: str, lines: Iterable[TextLine]) -> bool:
     """Whether one of these lines has a word of this group of the lexicon."""
-    return any(
-        fold(word) in lexicon()[group]
-        for line in lines
-        for word in re.findall(r"[^\W_]+", line.text)
-    )
+    words = (word for line in lines for word in re.findall(r"[^\W_]+", line.text))
+    return any(fold(word) in lexicon()[group] for word in words)
 
 
 def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
@@ -136,8 +118,5 @@ def unexplained_words(board: Board, explained: Iterable[str]) -> list[str]:
         for stop in range(start + shortest, min(start + longest, len(ray)) + 1)
     }
     known = " ".join(explained).replace("Ñ", "N")
-    return [
-        word
-        for word in words_among(strings)
-        if word[1:5] not in known and word[-5:-1] not in known
-    ]
+    words = words_among(strings)
+    return [own for own in words if own[1:5] not in known and own[-5:-1] not in known]

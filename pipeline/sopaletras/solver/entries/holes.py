@@ -40,11 +40,8 @@ def _box_between(above: TextLine, below: TextLine, entries: Sequence[TextLine]) 
 
 def _next_below(line: TextLine, lines: Sequence[TextLine]) -> TextLine | None:
     middle = line.flat.bottom - line.height / 2
-    under = (
-        other
-        for other in lines
-        if other.flat.top > middle and other.flat.shares_column(line.flat)
-    )
+    lower = (other for other in lines if other.flat.top > middle)
+    under = (other for other in lower if other.flat.shares_column(line.flat))
     return min(under, key=lambda other: other.flat.bottom, default=None)
 
 

@@ -66,12 +66,8 @@ def propose(spans: Sequence[Span], evidence: Evidence) -> list[Hypothesis]:
             onward = decoder.read(
                 across_lines(beams) if is_jump else beams, span.steps_after(last)
             )
-            goes_on_free = (
-                may_be_free
-                and is_near
-                and len(run) < MAX_FREE_SPANS
-                and jumps + is_jump < 2
-            )
+            is_short = len(run) < MAX_FREE_SPANS and jumps + is_jump < 2
+            goes_on_free = may_be_free and is_near and is_short
             if onward or goes_on_free:
                 waiting.append(((*run, follower), onward, goes_on_free))
     return hypotheses
@@ -89,13 +85,8 @@ def _readings(
     text = text_of(spans)
     key = evidence.board.key(text)
     is_worth_a_search = bool(key) and (len(run) == 1 or bool(beams))
-    odds = (
-        evidence.likely(text)
-        if is_worth_a_search
-        else evidence.exact(text)
-        if may_be_free
-        else None
-    )
+    search = evidence.likely if is_worth_a_search else evidence.exact
+    odds = search(text) if is_worth_a_search or may_be_free else None
     if may_be_free or odds is not None:
         yield Hypothesis(run, text, 0.0, odds, is_as_read=True)
     for longer in completions(text, spans, evidence):
@@ -105,20 +96,15 @@ def _readings(
                 run, longer, loss, odds, is_as_read=False, is_completed=True
             )
 
-    rivals = {
-        beam.key: beam
-        for beam in sorted(beams)
-        if beam.key != key and evidence.strings.holds(beam.key)
-    }
+    others = (beam for beam in sorted(beams) if beam.key != key)
+    rivals = {beam.key: beam for beam in others if evidence.strings.holds(beam.key)}
     merits = {
         own: beam.odds + evidence.board.surprise(own) for own, beam in rivals.items()
     }
     for own in sorted(merits, key=merits.__getitem__, reverse=True)[:MAX_RIVALS]:
         beam = rivals[own]
-        if (
-            max(merits[own], beam.odds) > RIVAL_ODDS
-            and (odds := evidence.likely(tidied(beam.text))) is not None
-        ):
+        is_rival = max(merits[own], beam.odds) > RIVAL_ODDS
+        if is_rival and (odds := evidence.likely(tidied(beam.text))) is not None:
             yield Hypothesis(run, tidied(beam.text), beam.odds, odds, is_as_read=False)
 
 

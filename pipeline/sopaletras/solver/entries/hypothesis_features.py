@@ -21,12 +21,8 @@ _SEPARATOR = re.compile(r"[,;:|•·=→(\[]| [-–—/] ")
 def hypothesis_features(
     spans: Sequence[Span], hypotheses: Sequence[Hypothesis], evidence: Evidence
 ) -> Columns:
-    return (
-        _odds(hypotheses, evidence)
-        | _texts(spans, hypotheses)
-        | _joints(spans, hypotheses)
-        | _ends(spans, hypotheses)
-    )
+    of_texts = _odds(hypotheses, evidence) | _texts(spans, hypotheses)
+    return of_texts | _joints(spans, hypotheses) | _ends(spans, hypotheses)
 
 
 def _odds(hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
@@ -54,12 +50,8 @@ def _odds(hypotheses: Sequence[Hypothesis], evidence: Evidence) -> Columns:
 def _texts(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:
     keys = [fold(each.text) for each in hypotheses]
     read = [len(fold(span.text)) for span in spans]
-    gains = np.array(
-        [
-            len(key) - sum(read[at] for at in each.spans)
-            for key, each in zip(keys, hypotheses, strict=True)
-        ]
-    )
+    read_lengths = [sum(read[at] for at in each.spans) for each in hypotheses]
+    gains = np.subtract([len(key) for key in keys], read_lengths)
     confidences = [min(span.confidences) for span in spans]
     are_words = [
         all(is_word(fold(word)) for word in each.text.split()) for each in hypotheses
@@ -92,10 +84,8 @@ def _ends(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:
 
 
 def _joints(spans: Sequence[Span], hypotheses: Sequence[Hypothesis]) -> Columns:
-    joints = [
-        [_joint(spans[first], spans[second]) for first, second in pairwise(each.spans)]
-        for each in hypotheses
-    ]
+    runs = ([spans[at] for at in each.spans] for each in hypotheses)
+    joints = [[_joint(*pair) for pair in pairwise(run)] for run in runs]
     kinds = ("glue", "space", "sign", "separator", "gap", "wrap", "hyphenation")
     columns: Columns = {
         f"{kind} joints": [min(own.count(kind), 3) for own in joints] for kind in kinds

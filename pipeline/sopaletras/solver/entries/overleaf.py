@@ -28,11 +28,8 @@ def shows_more(grid: LetterGrid, words: WordList, lines: Sequence[TextLine]) -> 
         :MAX_SCREENED_WORDS
     ]
     evidence = Evidence(Board(grid, words.rules))
-    return any(
-        (evidence.exact(text) or 0) > CLEAR_ODDS
-        for text in texts
-        if fold(text) not in listed
-    )
+    unlisted = (text for text in texts if fold(text) not in listed)
+    return any((evidence.exact(text) or 0) > CLEAR_ODDS for text in unlisted)
 
 
 def continued(words: WordList, more: WordList) -> WordList:
@@ -41,11 +38,8 @@ def continued(words: WordList, more: WordList) -> WordList:
     new = tuple(entry for entry in more.entries if fold(entry.text) not in listed)
     if 2 * len(new) <= len(more.entries):
         return words
-    notices = tuple(
-        notice
-        for notice in words.notices
-        if notice.key not in ("list_cut_off", "list_gap")
-    )
+    mended = ("list_cut_off", "list_gap")
+    notices = tuple(notice for notice in words.notices if notice.key not in mended)
     return replace(
         words,
         entries=words.entries + new,

@@ -108,12 +108,8 @@ def _rules_of(
         len(choice.items), MIN_ENTRIES
     ):
         return rules
-    return choose_rules(
-        grid,
-        [word for word in words if len(word) > MIN_LETTERS],
-        paths,
-        LISTED_AMONG_PRINT,
-    )
+    telling = [word for word in words if len(word) > MIN_LETTERS]
+    return choose_rules(grid, telling, paths, LISTED_AMONG_PRINT)
 
 
 def _is_legible(spans: Sequence[Span]) -> bool:
@@ -143,11 +139,8 @@ def _as_list(
     readable = [item for item in items if _is_held(item) or _is_legible(item.spans)]
     unread = [item for item in items if item not in readable and not _is_digit(item)]
     notices = [_unread(item.spans) for item in unread]
-    texts = worded(
-        [item.hypothesis.text for item in readable],
-        [item.spans for item in readable],
-        "".join(grid.rows),
-    )
+    read = [item.hypothesis.text for item in readable]
+    texts = worded(read, [item.spans for item in readable], "".join(grid.rows))
     entries = [
         Entry(text, _box(item.spans), text_of(item.notes) or None)
         for text, item in zip(texts, readable, strict=True)
@@ -155,10 +148,8 @@ def _as_list(
     notices += _doubts(
         choice, readable, {span for item in items for span in item.spans}
     )
-    for key, applies in (
-        ("list_in_fold", _may_lack_an_end),
-        ("list_doubtful", _runs_on_unread),
-    ):
+    checks = {"list_in_fold": _may_lack_an_end, "list_doubtful": _runs_on_unread}
+    for key, applies in checks.items():
         notices += [
             Notice(key, box=_box(item.spans)) for item in readable if applies(item)
         ]
@@ -218,11 +209,8 @@ def _may_lack_an_end(item: Item) -> bool:
     if not any(hidden_ends(item.spans)):
         return False
     text = item.hypothesis.text
-    is_whole = (
-        _is_held(item)
-        and item.hypothesis.is_as_read
-        and all(is_word(fold(word)) for word in text.split())
-    )
+    is_sure = _is_held(item) and item.hypothesis.is_as_read
+    is_whole = is_sure and all(is_word(fold(word)) for word in text.split())
     return not is_whole or item.may_be_longer
 
 
@@ -242,17 +230,11 @@ def _unread(spans: Sequence[Span]) -> Notice:
 def _doubts(choice: Choice, entries: Sequence[Item], listed: set[Span]) -> list[Notice]:
     """Where the choice was close, and where it left something unexplained."""
     close = {span for span, doubt in choice.doubts.items() if doubt > DOUBT_TO_TELL}
-    notices = [
-        Notice("list_doubtful", box=_box(item.spans))
-        for item in entries
-        if close.intersection(item.spans)
-    ]
+    doubted = (item for item in entries if close.intersection(item.spans))
+    notices = [Notice("list_doubtful", box=_box(item.spans)) for item in doubted]
     for span in (span for span in choice.doubts if span in close - listed):
-        notices.append(
-            Notice("list_doubtful", box=span.box)
-            if _is_legible([span])
-            else _unread([span])
-        )
+        doubtful = Notice("list_doubtful", box=span.box)
+        notices.append(doubtful if _is_legible([span]) else _unread([span]))
     if sum(choice.gaps.values()) > GAP_TO_TELL:
         notices.append(
             Notice("list_gap", box=max(choice.gaps, key=choice.gaps.__getitem__).box)

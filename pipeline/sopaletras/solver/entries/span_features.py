@@ -81,10 +81,8 @@ def span_features(
 ) -> Columns:
     best = best_held(len(spans), hypotheses)
     # A line beside an entry is to write on. Beside other print it makes a form's field.
-    signs = [
-        span.signs if held else (span.before, span.after)
-        for span, held in zip(spans, best, strict=True)
-    ]
+    pairs = zip(spans, best, strict=True)
+    signs = [span.signs if held else (span.before, span.after) for span, held in pairs]
     return (
         _wording(spans, signs)
         | _standing_in_line(spans, best)
@@ -105,10 +103,9 @@ def _signs_of_riddles(
 ) -> Columns:
     keys = [evidence.board.key(span.text) for span in spans]
     unknown = ["" if is_word(key) else key for key in keys]
+    as_anagrams = [squashed(evidence.anagrams.odds(key)) for key in unknown]
     return {
-        "odds of an anagram": [
-            squashed(evidence.anagrams.odds(key)) for key in unknown
-        ],
+        "odds of an anagram": as_anagrams,
         "is a word backwards": [is_word(key[::-1]) for key in unknown],
         "blanks before": [_blanks(before) for before, _ in signs],
         "blanks after": [_blanks(after) for _, after in signs],
@@ -222,19 +219,14 @@ def _nearness(key: str, board: Board) -> float:
     """
     if len(key) < MIN_MISPRINT:
         return 0
-    head = next(
-        (size - 1 for size in range(2, len(key) + 1) if not board.spells(key[:size])),
-        len(key),
-    )
+    unspelt = (size for size in range(2, len(key) + 1) if not board.spells(key[:size]))
+    head = next(unspelt, len(key) + 1) - 1
     rest = len(key) - head
     tail = next(
         (size - 1 for size in range(2, rest + 1) if not board.spells(key[-size:])), rest
     )
-    return sum(
-        max(board.surprise(part), 0)
-        for part in (key[:head], key[len(key) - tail :])
-        if len(part) > 2
-    )
+    ends = (key[:head], key[len(key) - tail :])
+    return sum(max(board.surprise(part), 0) for part in ends if len(part) > 2)
 
 
 def _weight(span: Span) -> float:
@@ -249,14 +241,10 @@ def _looks(spans: Sequence[Span], best: Sequence[Hypothesis | None]) -> Columns:
     says = [
         own + len(span.text) / 100 + 1e-6 for own, span in zip(says, spans, strict=True)
     ]
-    lengths = [
-        max(span.flat.right - span.flat.left, span.flat.bottom - span.flat.top)
-        for span in spans
-    ]
-    pitches = [
-        length / span.line.height / max(len(span.text), 4)
-        for length, span in zip(lengths, spans, strict=True)
-    ]
+    flats = (span.flat for span in spans)
+    lengths = [max(flat.right - flat.left, flat.bottom - flat.top) for flat in flats]
+    sized = zip(lengths, spans, strict=True)
+    pitches = [own / span.line.height / max(len(span.text), 4) for own, span in sized]
     looks = {
         "height": np.log([span.line.height for span in spans]),
         "weight": np.log([_weight(span) for span in spans]),
@@ -267,12 +255,10 @@ def _looks(spans: Sequence[Span], best: Sequence[Hypothesis | None]) -> Columns:
         name: 3 * (own - np.average(own, weights=says)).clip(-1, 1)
         for name, own in looks.items()
     }
-    return columns | {
-        "underline": [
-            span.line.underlines[span.start] if span.text else 0 for span in spans
-        ],
-        "pitch": np.minimum(pitches, 3),
-    }
+    underlines = [
+        span.line.underlines[span.start] if span.text else 0 for span in spans
+    ]
+    return columns | {"underline": underlines, "pitch": np.minimum(pitches, 3)}
 
 
 def _places(spans: Sequence[Span], setting: Setting) -> Columns:
@@ -284,10 +270,8 @@ def _places(spans: Sequence[Span], setting: Setting) -> Columns:
         options[..., : len(SIDES)].max(2).argmin(0), np.arange(len(spans))
     ]
     names = (*SIDES, "closeness", "offset", "presence")
-    columns: Columns = {
-        f"grid {name}": own
-        for name, own in zip(names, _beside(flats, grid).T, strict=True)
-    }
+    named = zip(names, _beside(flats, grid).T, strict=True)
+    columns: Columns = {f"grid {name}": own for name, own in named}
     columns |= {
         f"other grid {name}": own for name, own in zip(names, nearest.T, strict=True)
     }
@@ -304,10 +288,8 @@ def _beside(flats: np.ndarray, grid: Flat | None) -> np.ndarray:
         return np.zeros((len(flats), len(SIDES) + 3))
     left, top, right, bottom = flats.T
     width = grid[2] - grid[0]
-    beyond = (
-        np.stack([grid[0] - right, grid[1] - bottom, left - grid[2], top - grid[3]], 1)
-        / width
-    )
+    margins = [grid[0] - right, grid[1] - bottom, left - grid[2], top - grid[3]]
+    beyond = np.stack(margins, 1) / width
     closeness = np.exp(-8 * beyond.max(1)).clip(0, 2)
     offset = ((left + right) / 2 - grid[0]) / width - 0.5
     return np.column_stack(

@@ -83,11 +83,8 @@ class Span:
         previous = self.start - len(self.before.rpartition(" ")[2]) - 1
         following = self.stop + len(self.after.partition(" ")[0])
         start = runs[previous].stop if previous >= 0 else 0
-        stop = (
-            runs[following].start
-            if following < len(runs)
-            else len(self.line.transcript.steps)
-        )
+        end = len(self.line.transcript.steps)
+        stop = runs[following].start if following < len(runs) else end
         return range(start, stop)
 
     @cached_property
@@ -97,16 +94,10 @@ class Span:
         if not self.text:
             return 0, 1
         half_letter = (places[-1] - places[0]) / max(2 * (len(text) - 1), 1)
-        begins = (
-            max(places[self.start] - half_letter, 0)
-            if text[: self.start].strip()
-            else 0
-        )
-        ends = (
-            min(places[self.stop - 1] + half_letter, 1)
-            if text[self.stop :].strip()
-            else 1
-        )
+        is_led = text[: self.start].strip()
+        begins = max(places[self.start] - half_letter, 0) if is_led else 0
+        is_followed = text[self.stop :].strip()
+        ends = min(places[self.stop - 1] + half_letter, 1) if is_followed else 1
         return begins, ends
 
     @cached_property
@@ -147,10 +138,8 @@ class Span:
         bottom = [
             bottom_left + share * (bottom_right - bottom_left) for share in self.extent
         ]
-        return tuple(
-            (round(corner.real, 1), round(corner.imag, 1))
-            for corner in (*top, *bottom[::-1])
-        )
+        corners = (*top, *bottom[::-1])
+        return tuple((round(own.real, 1), round(own.imag, 1)) for own in corners)
 
     @property
     def room(self) -> tuple[float, float]:
@@ -159,18 +148,14 @@ class Span:
         if len(places) < 2 or places[0] == places[-1]:
             return 0, 0
         letter = (places[-1] - places[0]) / (len(places) - 1)
-        return (
-            self.is_first * places[0] / letter,
-            self.is_last * (1 - places[-1]) / letter,
-        )
+        before, after = places[0] / letter, (1 - places[-1]) / letter
+        return self.is_first * before, self.is_last * after
 
     def steps_after(self, previous: "Span | None") -> Sequence[Step]:
         """The steps up to its end, from that of `previous` if it is on its line."""
-        start = (
-            previous.steps.stop
-            if previous and previous.line is self.line
-            else self.steps.start
-        )
+        start = self.steps.start
+        if previous and previous.line is self.line:
+            start = previous.steps.stop
         return self.line.transcript.steps[start : self.steps.stop]
 
 
@@ -193,11 +178,8 @@ def in_reading_order(spans: Sequence[Span]) -> list[Span]:
     """Row by row, each from the left."""
     rows: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: span.line.flat.bottom):
-        if (
-            rows
-            and span.line.flat.bottom - rows[-1][-1].line.flat.bottom
-            < SAME_ROW * span.line.height
-        ):
+        drop = span.line.flat.bottom - rows[-1][-1].line.flat.bottom if rows else 0
+        if rows and drop < SAME_ROW * span.line.height:
             rows[-1].append(span)
         else:
             rows.append([span])
@@ -238,16 +220,11 @@ def text_of(spans: Sequence[Span]) -> str:
     """The likeliest text of some spans in order, with the signs between them."""
     text = spans[0].text if spans else ""
     for previous, span in zip(spans, spans[1:], strict=False):
-        are_neighbours = (
-            span.line is previous.line
-            and previous.stop + len(previous.after) == span.start
-        )
+        follows = previous.stop + len(previous.after) == span.start
+        are_neighbours = span.line is previous.line and follows
         sign = previous.after.strip()[:1]
-        text += (
-            previous.after
-            if are_neighbours
-            else {"-": "-", ".": ". ", ",": ", "}.get(sign, " ")
-        )
+        joint = {"-": "-", ".": ". ", ",": ", "}.get(sign, " ")
+        text += previous.after if are_neighbours else joint
         text += span.text
     return tidied(text)
 

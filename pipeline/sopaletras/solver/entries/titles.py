@@ -50,11 +50,8 @@ def _block(first: TextLine, lines: Sequence[TextLine]) -> list[TextLine]:
     """That line, and those that stand with it."""
     block = [first]
     for line in block:
-        block += [
-            own
-            for own in dict.fromkeys(lines)
-            if own not in block and _are_near(line, own)
-        ]
+        outside = [own for own in dict.fromkeys(lines) if own not in block]
+        block += [own for own in outside if _are_near(line, own)]
     return block
 
 
@@ -73,10 +70,7 @@ def _sure_text(span: Span) -> str | None:
     steps = (
         transcript.steps[run.start] for run in transcript.runs[span.start : span.stop]
     )
-    options = [
-        [(own, share) for own, share in step.items() if share > LEAST_RIVAL]
-        for step in steps
-    ]
+    options = [[own for own in step.items() if own[1] > LEAST_RIVAL] for step in steps]
     spellings = islice(product(*options), MAX_SPELLINGS)
     odds = defaultdict[str, float](float)
     texts: dict[str, str] = {}

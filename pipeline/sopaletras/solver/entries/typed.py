@@ -99,12 +99,8 @@ def entries_with_notes(words: Sequence[str]) -> list[Entry]:
     ]
     side = int(lengths[0] > CLUE_LENGTH * lengths[1])
     listed = (word for word in words if not word.endswith(":"))
-    return [
-        Entry(pairs[own][side], note=pairs[own][1 - side])
-        if own in pairs
-        else Entry(own)
-        for own in listed
-    ]
+    noted = {own: Entry(pair[side], note=pair[1 - side]) for own, pair in pairs.items()}
+    return [noted.get(own) or Entry(own) for own in listed]
 
 
 def _pieces(text: str) -> list[str]:

@@ -25,10 +25,8 @@ def worded(
     """
     known = sum(is_word(fold(word)) for text in texts for word in text.split()[:1])
     is_foreign = not "".join(texts).isascii() and known < KNOWN_SHARE * len(texts)
-    return [
-        _worded(text, own, printed, is_foreign=is_foreign)
-        for text, own in zip(texts, spans, strict=True)
-    ]
+    entries = zip(texts, spans, strict=True)
+    return [_worded(text, own, printed, is_foreign=is_foreign) for text, own in entries]
 
 
 def _worded(

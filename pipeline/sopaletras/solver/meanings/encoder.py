@@ -33,13 +33,8 @@ class Encoder:
         by_length = defaultdict(list)
         for at, text in enumerate(texts):
             encoding = self._tokenizer.encode(text)
-            tokens = [
-                token
-                for token, is_real in zip(
-                    encoding.ids, encoding.attention_mask, strict=True
-                )
-                if is_real
-            ]
+            masked = zip(encoding.ids, encoding.attention_mask, strict=True)
+            tokens = [token for token, is_real in masked if is_real]
             by_length[min(len(tokens), MAX_TOKENS)].append((at, tokens[:MAX_TOKENS]))
         vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
         for group in by_length.values():
@@ -50,23 +45,17 @@ class Encoder:
 
     def _forward(self, tokens: list[list[int]]) -> np.ndarray:
         """Texts x tokens x features, for texts of one length."""
-        state = np.array(
-            [[self._words[token : token + 1][0] for token in own] for own in tokens],
-            np.float32,
-        )
+        rows = [[self._words[token : token + 1][0] for token in own] for own in tokens]
+        state = np.array(rows, np.float32)
         state += self._weights["embeddings.position_embeddings.weight"][
             : state.shape[1]
         ]
-        state = self._normalised(
-            state + self._weights["embeddings.token_type_embeddings.weight"][0],
-            "embeddings",
-        )
+        token_type = self._weights["embeddings.token_type_embeddings.weight"][0]
+        state = self._normalised(state + token_type, "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            attended = self._dense(
-                self._attention(state, f"{layer}.attention.self"),
-                f"{layer}.attention.output.dense",
-            )
+            attention = self._attention(state, f"{layer}.attention.self")
+            attended = self._dense(attention, f"{layer}.attention.output.dense")
             state = self._normalised(state + attended, f"{layer}.attention.output")
             inner = _gelu(self._dense(state, f"{layer}.intermediate.dense"))
             state = self._normalised(
@@ -94,15 +83,10 @@ class Encoder:
             state.var(2, keepdims=True) + np.float32(self._config["layer_norm_eps"])
         )
         standard = (state - state.mean(2, keepdims=True)) / spread
-        return (
-            standard * self._weights[f"{name}.LayerNorm.weight"]
-            + self._weights[f"{name}.LayerNorm.bias"]
-        )
+        scaled = standard * self._weights[f"{name}.LayerNorm.weight"]
+        return scaled + self._weights[f"{name}.LayerNorm.bias"]
 
 
 def _gelu(values: np.ndarray) -> np.ndarray:
-    return (
-        0.5
-        * values
-        * (1 + np.tanh(0.7978846 * values * (1 + 0.044715 * values * values)))
-    )
+    gate = np.tanh(0.7978846 * values * (1 + 0.044715 * values * values))
+    return 0.5 * values * (1 + gate)

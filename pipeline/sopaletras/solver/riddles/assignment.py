@@ -41,18 +41,10 @@ def assign(pieces: Sequence[Piece], options: Sequence[Options]) -> list[Entry]:
     entries = []
     for at, piece in enumerate(pieces):
         ranked = np.argsort(-shares[at])
-        others = [
-            answers[own]
-            for own in ranked
-            if own != chosen.get(at) and shares[at, own] > LEAST_CANDIDATE
-        ]
-        entry = Entry(
-            "",
-            piece.box,
-            clue=piece.text,
-            sureness=0.0,
-            candidates=tuple(others[:MAX_CANDIDATES]),
-        )
+        likely = (own for own in ranked if shares[at, own] > LEAST_CANDIDATE)
+        others = [answers[own] for own in likely if own != chosen.get(at)]
+        offered = tuple(others[:MAX_CANDIDATES])
+        entry = Entry("", piece.box, clue=piece.text, sureness=0.0, candidates=offered)
         if at in chosen:
             # It is all one which of two equal masks a word answers.
             sureness = float(shares[shapes == shapes[at], chosen[at]].sum())

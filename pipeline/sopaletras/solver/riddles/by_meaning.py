@@ -46,12 +46,8 @@ def answer_by_meaning(
         theme and words.asked and words.asked > len(pieces) + 1
     )
     if pieces and not asks_for_more_than_its_clues:
-        answers = answer_clues(
-            pieces,
-            candidates,
-            meanings,
-            is_ordered=has_word_of("alphabetical", lines),
-        )
+        is_ordered = has_word_of("alphabetical", lines)
+        answers = answer_clues(pieces, candidates, meanings, is_ordered=is_ordered)
         least_share = MIN_ANSWERED / 2 if is_same_page else MIN_ANSWERED
         least = max(least_share * len(pieces), words.held)
         is_borne_out = not may_be_plain or are_sure_enough(answers, words.held)
@@ -61,10 +57,8 @@ def answer_by_meaning(
     if not theme and not pieces:
         theme = title_text(words.title)
     is_listed = may_be_plain and len(words.entries) >= MIN_PIECES
-    has_own_list = (words.held or is_listed) and words.asked in (
-        None,
-        len(words.entries),
-    )
+    is_as_asked = words.asked in (None, len(words.entries))
+    has_own_list = (words.held or is_listed) and is_as_asked
     if not theme or not is_same_page or has_own_list:
         return None
     return _of_theme(theme, words, candidates, meanings)
@@ -109,11 +103,8 @@ def _of_theme(
 def _stated_theme(lines: Sequence[TextLine]) -> str | None:
     """What an instruction asks for, such as "fruits"."""
     counted = [line for line, _ in instructions(lines)]
-    asking = [
-        line
-        for line in lines
-        if has_word_of("asking", [line]) and len(line.text.split()) > 1
-    ]
+    phrases = (line for line in lines if len(line.text.split()) > 1)
+    asking = [line for line in phrases if has_word_of("asking", [line])]
     return next(filter(None, map(_object_of, counted or asking)), None)
 
 

@@ -41,16 +41,8 @@ class Candidates:
     def words(self) -> dict[str, tuple[str, float]]:
         """By its letters, each word's text and the log odds that it was hidden."""
         language, finds = self._language
-        others = [
-            vocabulary
-            for vocabulary in load_vocabularies(None)
-            if vocabulary is not language
-        ]
-        foreign = [
-            find
-            for vocabulary in others
-            for find in spelt_words(self.board, vocabulary)
-        ]
+        others = [own for own in load_vocabularies(None) if own is not language]
+        foreign = [find for own in others for find in spelt_words(self.board, own)]
         weighed = [(find, find.odds + OTHER_LANGUAGE_ODDS) for find in foreign]
         weighed += [(find, find.odds) for find in finds]
         words = dict[str, tuple[str, float]]()
@@ -63,21 +55,15 @@ class Candidates:
     @cached_property
     def _hosts(self) -> list[tuple[set[tuple[int, int]], float]]:
         """The cells and log odds of each word that is likely enough to hide others."""
-        likely = (
-            find
-            for find in self.finds
-            if find.odds > INSIDE_ODDS and not find.is_compound
-        )
+        single = (find for find in self.finds if not find.is_compound)
+        likely = (find for find in single if find.odds > INSIDE_ODDS)
         return [(line_cells(self.board, find), find.odds) for find in likely]
 
     def _beside_hosts(self, find: Find, odds: float) -> float:
         """Half of a longer word is there for that word's sake, however unlikely."""
         cells = line_cells(self.board, find)
-        likelier = [
-            host
-            for whole, host in self._hosts
-            if cells < whole and host > odds + INSIDE_ODDS
-        ]
+        hosts = (host for whole, host in self._hosts if cells < whole)
+        likelier = [host for host in hosts if host > odds + INSIDE_ODDS]
         return odds - max(likelier) + INSIDE_ODDS if likelier else odds
 
     def spells(self, text: str) -> bool:
@@ -90,7 +76,5 @@ class Candidates:
 
     def weigh(self, key: str) -> tuple[str, float]:
         """The text and the log odds of any string of the grid, known word or not."""
-        return self.words.get(key) or (
-            key,
-            unlisted_odds(self.board, self._language[0], key),
-        )
+        known = self.words.get(key)
+        return known or (key, unlisted_odds(self.board, self._language[0], key))

@@ -50,11 +50,8 @@ def likely_finds(candidates: Candidates, count: int) -> list[Find]:
 
     Chance pairs of words are left out, since a pair would take its half's clue.
     """
-    words = [
-        find
-        for find in candidates.finds
-        if find.odds > LEAST_ODDS - 1 and not find.is_compound
-    ]
+    single = (find for find in candidates.finds if not find.is_compound)
+    words = [find for find in single if find.odds > LEAST_ODDS - 1]
     finds = sorted(rescored(candidates.board, words), key=lambda find: find.odds)
     best = {find.key: find for find in finds}
     most = min(LEAST_FINDS + FINDS_PER_CLUE * count, MAX_FINDS + count)
@@ -62,11 +59,8 @@ def likely_finds(candidates: Candidates, count: int) -> list[Find]:
 
 
 def _content_words(text: str) -> list[str]:
-    return [
-        word
-        for word in re.findall(r"[^\W\d_]{3,}", text.lower())
-        if fold(word) not in lexicon()["small"]
-    ]
+    words = re.findall(r"[^\W\d_]{3,}", text.lower())
+    return [word for word in words if fold(word) not in lexicon()["small"]]
 
 
 def _plain(text: str) -> str:
@@ -90,10 +84,8 @@ def clue_features(
 ) -> Features | None:
     """Each is clues x finds. None where the model cannot be had."""
     sentences = list(map(_plain, clues))
-    clue_words = [
-        _content_words(own) or [clue.lower()]
-        for own, clue in zip(sentences, clues, strict=True)
-    ]
+    pairs = zip(sentences, clues, strict=True)
+    clue_words = [_content_words(own) or [clue.lower()] for own, clue in pairs]
     words = list(dict.fromkeys(word for own in clue_words for word in own))
     vectors = meanings.vectors(
         [*sentences, *(find.text.lower() for find in finds), *words]
@@ -109,21 +101,18 @@ def clue_features(
     nearest_word = np.array(
         [word_likeness[list(map(words.index, own))].max(0) for own in clue_words]
     )
+    nearest_lead = nearest_word - nearest_word.mean(1, keepdims=True)
+    is_named = [[find.key in map(fold, own) for find in finds] for own in clue_words]
+    lengths = np.minimum([len(find.key) for find in finds], LONG_ANSWER)
     features = word_features(finds, of_finds) | {
         "likeness": LIKENESS_SCALE * (likeness - likeness.mean(1, keepdims=True)),
         "likeness to all": LIKENESS_SCALE * (likeness.mean(0) - likeness.mean()),
-        "nearest word": LIKENESS_SCALE
-        * (nearest_word - nearest_word.mean(1, keepdims=True)),
-        "is in the clue": np.array(
-            [[find.key in map(fold, own) for find in finds] for own in clue_words],
-            float,
-        ),
-        "length": np.minimum([len(find.key) for find in finds], LONG_ANSWER)
-        - USUAL_ANSWER,
+        "nearest word": LIKENESS_SCALE * nearest_lead,
+        "is in the clue": np.array(is_named, float),
+        "length": lengths - USUAL_ANSWER,
     }
     return {
-        name: np.broadcast_to(values, likeness.shape)
-        for name, values in features.items()
+        name: np.broadcast_to(own, likeness.shape) for name, own in features.items()
     }
 
 
@@ -169,11 +158,9 @@ def _hint_odds(clue: str, finds: Sequence[Find]) -> np.ndarray:
     if initial:
         letter = bare(initial[initial.lastindex or 0])
         fits &= [bare(find.key[0]) == letter for find in finds]
-    return (
-        np.where(fits, KEPT_HINT_ODDS, BROKEN_HINT_ODDS)
-        if length or initial
-        else np.zeros(len(finds))
-    )
+    if not (length or initial):
+        return np.zeros(len(finds))
+    return np.where(fits, KEPT_HINT_ODDS, BROKEN_HINT_ODDS)
 
 
 def _out_of_order(

@@ -82,17 +82,13 @@ def with_dots(piece: Piece) -> Piece:
     """
     if not piece.steps or not piece.text[:1].isalpha():
         return piece
-    are_dots = [
-        at > 0 and step.get("•", 0) > DOT_AS_LETTER
-        for at, step in enumerate(piece.steps)
-    ]
+    dot_shares = (step.get("•", 0) for step in piece.steps)
+    are_dots = [at > 0 and share > DOT_AS_LETTER for at, share in enumerate(dot_shares)]
     if sum(are_dots) < max(MOSTLY_DOTS * (len(piece.text.replace(" ", "")) - 1), 2):
         return piece
     pairs = zip(piece.text, are_dots, strict=True)
-    return replace(
-        piece,
-        text="".join("•" if is_dot and own != " " else own for own, is_dot in pairs),
-    )
+    dotted = ("•" if is_dot and own != " " else own for own, is_dot in pairs)
+    return replace(piece, text="".join(dotted))
 
 
 def _letter_steps(piece: Piece, candidates: Candidates) -> list[Step]:
@@ -147,10 +143,8 @@ def _ways(
 ) -> dict[int, float]:
     """The likelihood ratio of the part's standing for each count of these letters."""
     if isinstance(part, Blank):
-        return {
-            count: _run_probability(part, count)
-            for count in range(min(MAX_RUN, len(rest)) + 1)
-        }
+        counts = range(min(MAX_RUN, len(rest)) + 1)
+        return {count: _run_probability(part, count) for count in counts}
     ways = {0: part.get(BLANK, 0)}
     if rest:
         probability = part.get(rest[0], 0) + (MISREAD if is_printed else 0)
@@ -207,19 +201,11 @@ def gap_options(
     if not letters or len(parts) > 2 * MAX_RUN:
         return {}
     most_lacking = 1 if letters.total() > 1 else 0
-    known = [
-        key
-        for key in candidates.words
-        if (letters - Counter(key)).total() <= most_lacking
-    ]
+    lacking = {key: (letters - Counter(key)).total() for key in candidates.words}
+    known = [key for key, count in lacking.items() if count <= most_lacking]
     pattern = "".join(map(_pattern, parts))
-    others = sorted(
-        {
-            key
-            for ray in candidates.board.rays
-            for key in re.findall(f"(?=({pattern}))", ray)
-        }
-    )
+    overlapping = re.compile(f"(?=({pattern}))").findall
+    others = sorted({key for ray in candidates.board.rays for key in overlapping(ray)})
     unseen = LOST_BLANK if must_have_gap else UNSEEN_BLANK if piece.steps else 0
     keys = (*known, *others[:MAX_STRINGS])
     return _odds(

@@ -19,21 +19,13 @@ def with_clues(placed: list[Word], entries: Sequence[Entry]) -> list[Word]:
     waiting, words = {word.word: word for word in placed}, []
     for entry in entries:
         if entry.clue and not entry.text:
-            words.append(
-                Word(
-                    entry.clue,
-                    box=entry.box,
-                    note=entry.note,
-                    clue=entry.clue,
-                    candidates=entry.candidates,
-                )
+            unanswered = Word(
+                entry.clue, box=entry.box, note=entry.note, clue=entry.clue
             )
+            words.append(replace(unanswered, candidates=entry.candidates))
         elif word := waiting.pop(entry.text, None):
-            words.append(
-                _as_sure_as(
-                    entry, replace(word, clue=entry.clue, candidates=entry.candidates)
-                )
-            )
+            answer = replace(word, clue=entry.clue, candidates=entry.candidates)
+            words.append(_as_sure_as(entry, answer))
     return words
 
 

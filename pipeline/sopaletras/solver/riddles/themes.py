@@ -46,10 +46,8 @@ def answer_theme(
     if features is None:
         return []
     odds = weighted(features, "themes").tolist()
-    ranked = apart(
-        candidates.board,
-        [replace(find, odds=own) for find, own in zip(finds, odds, strict=True)],
-    )
+    scored = [replace(find, odds=own) for find, own in zip(finds, odds, strict=True)]
+    ranked = apart(candidates.board, scored)
     shares = _given_count(np.array([find.odds for find in ranked]), count)
     taken = count or int((shares > 0.5).sum())
     others = tuple(find.text for find in ranked[taken : taken + MAX_CANDIDATES])

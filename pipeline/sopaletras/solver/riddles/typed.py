@@ -75,8 +75,7 @@ def answer_typed(
             answers[text] = replace(answer, text="", sureness=0.0)
         plain.add(fold(answer.text))
     entries = (
-        replace(answers.get(entry.text, entry), note=entry.note)
-        for entry in words.entries
+        replace(answers.get(own.text, own), note=own.note) for own in words.entries
     )
     return replace(words, entries=tuple(entries))
 
@@ -121,8 +120,5 @@ def _answers_if_clear(
 ) -> Answers:
     """There are none unless so many pieces have a clear one."""
     options = [weigh(piece, candidates) for piece in pieces]
-    return (
-        _by_clue(assign(pieces, options))
-        if sum(map(has_clear_answer, options)) >= least
-        else {}
-    )
+    are_clear = sum(map(has_clear_answer, options)) >= least
+    return _by_clue(assign(pieces, options)) if are_clear else {}

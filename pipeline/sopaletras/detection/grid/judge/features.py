@@ -17,19 +17,10 @@ def lattice_features(reading: LatticeReading) -> np.ndarray:
         evidence[0] > 0.5, reading.letters.printed.reshape(shape), " "
     ).astype("U1")
     is_vowel = np.isin(text, list(VOWELS))
-    maps = [
-        *evidence,
-        lattice.seen,
-        lattice.crowded,
-        lattice.clipped,
-        lattice.in_frame,
-        is_vowel,
-        np.isin(text, list("OD0")),
-    ]
-    maps += [
-        np.log(np.where(lattice.seen, lattice.sizes, 1)) * 3,
-        *np.moveaxis(np.abs(lattice.offsets) / lattice.pitch * 5, 2, 0),
-    ]
+    of_lattice = [lattice.seen, lattice.crowded, lattice.clipped, lattice.in_frame]
+    maps = [*evidence, *of_lattice, is_vowel, np.isin(text, list("OD0"))]
+    maps += [np.log(np.where(lattice.seen, lattice.sizes, 1)) * 3]
+    maps += list(np.moveaxis(np.abs(lattice.offsets) / lattice.pitch * 5, 2, 0))
     maps += _patterns(text, is_vowel)
     facts = [np.full(shape, fact) for fact in _facts(reading, text)]
     return np.array([*maps, *facts], np.float32)
@@ -42,10 +33,9 @@ def _patterns(text: np.ndarray, is_vowel: np.ndarray) -> list[np.ndarray]:
         before, both = np.roll(codes, 1, axis), is_letter & np.roll(is_letter, 1, axis)
         lines = np.expand_dims(codes, axis) == np.expand_dims(codes, axis + 1)
         repeats = (lines.sum(axis) - 1) * is_letter  # a sudoku has none
+        relations = (codes == before, codes == before + 1)
         maps += [
-            both & (codes == before),
-            both & (codes == before + 1),
-            both & (is_vowel != np.roll(is_vowel, 1, axis)),
+            both & own for own in (*relations, is_vowel != np.roll(is_vowel, 1, axis))
         ]
         maps += [repeats > 0, repeats / text.shape[axis]]
     pairs = np.strings.add(np.roll(text, 1, 1), text)

@@ -147,19 +147,15 @@ def sliced_edges(page: Page, candidate: Candidate) -> list[Notice]:
     within = np.outer(cells.any(1), cells.any(0))
     x, y = np.moveaxis(lattice.centres, 2, 0)
     margins = np.stack([y, page.grey.shape[1] - x, page.grey.shape[0] - y, x])
-    is_sliced = lattice.clipped & (
-        np.abs(margins.min(0) / lattice.letter_size.min() - SLICED_MARGIN)
-        < SLICED_SLACK
-    )
+    in_letters = margins.min(0) / lattice.letter_size.min()
+    is_sliced = lattice.clipped & (np.abs(in_letters - SLICED_MARGIN) < SLICED_SLACK)
     cut = near & (is_sliced | (within & (margins.min(0) < 0)))
     sides = [cut & (margins.argmin(0) == side) for side in range(len(SIDES))]
+    pitch, most = lattice.pitch.min() * page.scale, max(min(cells.shape) / 5, 1)
     return [
         Notice(
-            f"cut_off_{name}",
-            box=box_round(
-                page.to_units(lattice.centres[own]), lattice.pitch.min() * page.scale
-            ),
+            f"cut_off_{name}", box=box_round(page.to_units(lattice.centres[own]), pitch)
         )
         for name, own in zip(SIDES, sides, strict=True)
-        if own.sum() > max(min(cells.shape) / 5, 1)
+        if own.sum() > most
     ]

@@ -77,21 +77,16 @@ class Candidate:
         # What letters of the wrong shade read as, too.
         is_foreign = self.reading.letters.script == "foreign"
         firmness = min(abs(self.score), FIRM_ODDS) + np.clip(self.whole, 0, FIRM_ODDS)
-        return float(
-            np.log(self.merit)
-            + FIRMNESS_WEIGHT * (firmness - is_foreign * FIRM_ODDS)
-            + self.legibility
-        )
+        bonus = FIRMNESS_WEIGHT * (firmness - is_foreign * FIRM_ODDS)
+        return float(np.log(self.merit) + bonus + self.legibility)
 
     @property
     def is_like_a_list(self) -> bool:
         """Its rows begin together, and end where they will."""
         rows = self.cells[self.cells.any(1)]
         starts, ends = rows.argmax(1), rows[:, ::-1].argmax(1)
-        return bool(
-            (starts == np.median(starts)).mean() > 3 / 4
-            and (ends == np.median(ends)).mean() < 3 / 4
-        )
+        begin_together = (starts == np.median(starts)).mean() > 3 / 4
+        return bool(begin_together and (ends == np.median(ends)).mean() < 3 / 4)
 
     @cached_property
     def hull(self) -> np.ndarray:
@@ -114,17 +109,12 @@ def judge(reading: LatticeReading, *, is_boxed: bool = False) -> Candidate | Non
         belonging = np.where(reading.lattice.in_frame, belonging, -FIRM_ODDS)
     candidate = Candidate(reading, belonging, *totals[0].tolist())
     cells = candidate.cells
-    if (
-        min(cells.any(0).sum(), cells.any(1).sum()) < MIN_SIDE
-        or cells.sum() < MIN_CELLS
-    ):
+    shorter_side = min(cells.any(0).sum(), cells.any(1).sum())
+    if shorter_side < MIN_SIDE or cells.sum() < MIN_CELLS:
         return None
     is_block = np.isin(reading.letters.printed[cells.ravel()], BLOCKS)
-    if (
-        is_block.mean() > 2 / 3
-        and min(reading.lattice.glyph) > 2 / 3
-        and candidate.legibility < WELL_READ
-    ):
+    are_blocks = is_block.mean() > 2 / 3 and min(reading.lattice.glyph) > 2 / 3
+    if are_blocks and candidate.legibility < WELL_READ:
         # Tiles, or ruled boxes in the wrong shade, which read as bars and rings.
         return None
     return candidate
@@ -191,11 +181,8 @@ def in_reading_order(candidates: Sequence[Candidate]) -> list[Candidate]:
     waiting = sorted(range(len(spans)), key=lambda at: spans[at][:, 1].min())
     ordered = []
     while waiting:
-        level = [
-            at
-            for at in waiting
-            if spans[at][:, 1].min() <= spans[waiting[0]][:, 1].max()
-        ]
+        foot = spans[waiting[0]][:, 1].max()
+        level = [at for at in waiting if spans[at][:, 1].min() <= foot]
         ordered += sorted(level, key=lambda at: spans[at][:, 0].min())
         waiting = [at for at in waiting if at not in level]
     return [candidates[at] for at in ordered]
