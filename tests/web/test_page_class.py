@@ -208,3 +208,4 @@ def test_sheets_that_an_earlier_release_held_back_become_one_class(visit):
         expect_scores(page, f"{len(MARKS[0])}/10")
     press(page, HOME)
     expect(page.locator(".card")).to_have_count(1)
+    expect(page.locator(".card img[src^='data:image/jpeg']")).to_be_visible()

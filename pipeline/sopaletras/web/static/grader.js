@@ -81,6 +81,7 @@ export class Grader {
     const read = { readings: pages.map(({ reading }) => reading), notes: pages[0].notes };
     await store.putPart(session.id, part.id, file, read).catch(() => Promise.reject(new Error(text("storageFull"))));
     this.#note(part, { count: pages.length, thumbnails: pages.map(({ thumbnail }) => thumbnail) });
+    if (pages[0].thumbnail) session.thumbnail ??= `data:image/jpeg;base64,${pages[0].thumbnail}`;
     return read;
   }
 
