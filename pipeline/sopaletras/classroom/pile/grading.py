@@ -135,8 +135,8 @@ class Pile:
                 self._put(copy, replace(duplicate, copy_of=self._name(nearest)))
                 continue
             if nearest and unshared[nearest] < LIKE_INK:
-                original = {"original": self._name(nearest)}
-                self._warn(copy.sheet, Notice("may_be_duplicate", original))
+                notice = Notice("may_be_duplicate", {"original": self._name(nearest)})
+                self._warn(copy.sheet, notice)
             kept.append((copy, marked))
 
     def _name(self, copy: Copy) -> str:

@@ -109,9 +109,9 @@ class Comparison:
                 "ours": str(self.ours[row - 1, column - 1]),
                 "theirs": str(self.theirs[row - 1, column - 1]),
             }
-            cells, key = ((row, column),), "wrong_letter"
+            cell, key = (row, column), "wrong_letter"
             yield reader.finding(
-                "wrong_solution", at, word, cells, key, other=page, **letters
+                "wrong_solution", at, word, (cell,), key, other=page, **letters
             )
 
     def _shown_share(self, word: Word) -> float:
