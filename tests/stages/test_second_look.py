@@ -105,7 +105,8 @@ def test_entry_that_the_detector_missed_is_read_at_another_size(monkeypatch):
     misdetected(monkeypatch, "PELOTA", lambda _: [])
     (result,) = sopaletras.solve(pixels())
     (puzzle,) = result.puzzles
-    assert (result.status, result.warnings, [w.word for w in puzzle.words]) == SOLVED
+    found = [word.word for word in puzzle.words if word.found]
+    assert (result.status, result.warnings, found) == SOLVED
     assert np.allclose(puzzle.centres, usual.centres, atol=1.5)
 
 
