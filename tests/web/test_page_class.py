@@ -90,9 +90,7 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
         [f"{len(own)}/10" for own in MARKS[:3]]
     )
     expect(page.locator(".name-line")).to_have_count(3)
-    press(page, "Names…")
-    page.locator("#roster-names").fill("=Pupil 1\nPupil 2\nPupil 3")
-    press(page, "Save")
+    give_names(page, "=Pupil 1\nPupil 2\nPupil 3")
     page.get_by_label("Name on Sheet 1").select_option("=Pupil 1")
     page.get_by_label("Name on Sheet 3").select_option("Pupil 3")
     expect(page.locator("#absent")).to_have_text("No sheet: Pupil 2")

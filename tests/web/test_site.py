@@ -4,7 +4,6 @@ import io
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -28,10 +27,11 @@ from tests.web.browsing import (
     upload,
     upload_photo,
 )
+from tools.site.__main__ import ROOT
 from tools.site.driving import outcome, read_on_page
 
 pytestmark = [needs("chromium"), needs("npm")]
-ROOT = Path(__file__).parents[2]
+
 DIE_AT_NEXT_REQUEST = (
     "() => { onmessage = () => postMessage({ diedOf: 'engineDied' }); }"
 )

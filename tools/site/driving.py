@@ -10,11 +10,11 @@ READY = "body[data-engine=ready]"
 _READ = """async ([name, content, isGrading]) => {
   const api = await import("./api.js");
   const file = new File([Uint8Array.from(atob(content), (each) => each.charCodeAt(0))], name);
-  const [pages, start] = [[], performance.now()];
+  const pages = [];
   for await (const page of (isGrading ? api.read : api.solve)({ file })) pages.push(page);
   const sheets = Object.fromEntries(pages.map(({ reading }, at) => [at + 1, reading]));
   if (isGrading) return (await api.pile({ sheets })).pages;
-  return JSON.parse(JSON.stringify(pages.map((page) => ({ ...page, seconds: (performance.now() - start) / 1000 }))));
+  return JSON.parse(JSON.stringify(pages));
 }"""
 
 

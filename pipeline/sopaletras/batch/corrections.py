@@ -77,8 +77,14 @@ class Corrections:
         except SopaError as error:
             if isinstance(self._given, Source):
                 raise
-            emptied = replace(reading, grids=(), written=(), sheets=())
-            return replace(emptied, notice=error.notice, failed=True)
+            return replace(
+                reading,
+                grids=(),
+                written=(),
+                sheets=(),
+                notice=error.notice,
+                failed=True,
+            )
         is_last = may_be_elsewhere and reading.number == document.pages[-1]
         if is_last and isinstance(self._given, Source) and not self._is_used:
             raise SopaError("matrix_fits_no_page")

@@ -33,8 +33,11 @@ class Origins:
         }
         for name, (source, _) in self._texts.items():
             document = readable.get(_TEXT_ENDING.sub("", name))
-            is_stale = document and source != document.source.digest
-            if document and is_stale and (self._folder / name).exists():
+            if (
+                document
+                and source != document.source.digest
+                and (self._folder / name).exists()
+            ):
                 folder, changed = str(self._folder), document.source.name
                 raise SopaError("stale_folder", folder=folder, source=changed)
 

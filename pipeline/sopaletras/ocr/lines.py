@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def read_lines(pictures: Sequence[np.ndarray], script: str | None) -> list[Trans
     if script is None or script not in ALPHABETS:
         script = _likeliest_script(logits)
     allowed = _classes_of(script)
-    names = np.array(LINES.manifest["characters"], object)[allowed].tolist()
+    names = list(compress(LINES.manifest["characters"], allowed))
     transcripts = (_transcript(softmax(steps[:, allowed]), names) for steps in logits)
     return [_in_script(own, script) for own in transcripts]
 

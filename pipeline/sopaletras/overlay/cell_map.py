@@ -12,6 +12,11 @@ MAX_CELL_ASPECT = 1.6  # wider cells get a rounder band than their shape would g
 ARC_POINTS = 12
 
 
+def _rim(angles: np.ndarray) -> np.ndarray:
+    """The points of the unit circle at these angles."""
+    return np.stack([np.cos(angles), np.sin(angles)], 1)
+
+
 class CellMap:
     """The local steps round each cell, so a band follows perspective and curl."""
 
@@ -57,8 +62,7 @@ class CellMap:
         """A chevron just past the first letter."""
         angles = np.arctan2(*DIRECTIONS[place.direction]) + np.array([0.4, 0, -0.4, 0])
         reaches = 2 * BAND_RADIUS * np.array([0.72, 1, 0.72, 1])
-        rim = np.stack([np.cos(angles), np.sin(angles)], 1)
-        return self.within(place.start, reaches[:, None] * rim)
+        return self.within(place.start, reaches[:, None] * _rim(angles))
 
     def number_places(self, words: Sequence[Word]) -> dict[int, np.ndarray]:
         """For each found word's number, from 1, a free point by its first cell."""
@@ -95,8 +99,7 @@ class CellMap:
             )
             angles = before - np.pi / 2 + sweep
             radius = BENT_RADIUS / (1 if turn > 0 else np.cos(turn / 2))
-            rim = np.stack([np.cos(angles), np.sin(angles)], 1)
-            points.append(self.within(cell, radius * rim))
+            points.append(self.within(cell, radius * _rim(angles)))
         return np.concatenate(points)
 
     def band(self, place: Place) -> np.ndarray:
@@ -112,8 +115,7 @@ class CellMap:
         angles = np.arctan2(down, across) + np.linspace(
             -np.pi / 2, np.pi / 2, ARC_POINTS
         )
-        rim = np.stack([np.cos(angles), np.sin(angles)], 1)
-        arc = BAND_RADIUS * rim @ (axes * squeeze[..., None])
+        arc = BAND_RADIUS * _rim(angles) @ (axes * squeeze[..., None])
         side, other_side = centres + arc[:, 0], (centres - arc[:, 0])[::-1]
         parts = [side, centres[-1] + arc[-1], other_side, centres[0] - arc[0]]
         return np.concatenate(parts)

@@ -35,6 +35,7 @@ _SEEN = np.einsum("vij,cj->vci", _VISIONS, np.array(PALETTE))
 # For the eye that sees it least.
 DISTANCES = np.linalg.norm(_SEEN[:, :, None] - _SEEN[:, None], axis=3).min(0)
 FAR_ENOUGH = 90  # in RGB levels
+RING = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1)]  # a cell, and those round it
 # What a like colour there costs; each use anywhere costs as touching does.
 CROSSING_WEIGHT, TOUCHING_WEIGHT = 12, 4
 ALIKE = 45  # in RGB levels: some eye cannot tell closer colours apart
@@ -68,8 +69,7 @@ def choose_colours(words: Sequence[Word]) -> list[Colour]:
     likeness, chosen = np.maximum(1 - DISTANCES / FAR_ENOUGH, 0), dict[int, int]()
     for at in sorted(range(len(words)), key=lambda at: -len(cells[at])):
         crossing = {other for cell in cells[at] for other in at_cell[cell]}
-        ring = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1)]
-        around = ((row + r, column + c) for row, column in cells[at] for r, c in ring)
+        around = ((row + r, column + c) for row, column in cells[at] for r, c in RING)
         near = {other for cell in around for other in at_cell.get(cell, ())}
         clashes = sum(
             (CROSSING_WEIGHT if other in crossing else TOUCHING_WEIGHT)

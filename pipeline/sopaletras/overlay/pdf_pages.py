@@ -111,8 +111,12 @@ def give_margins(page: pikepdf.Page, model: pikepdf.Page) -> None:
         name for name in ("/MediaBox", "/CropBox", "/BleedBox") if name in model.obj
     ):
         box = pikepdf.Rectangle(Array(model.obj[name]))
-        margins = [trim.llx - box.llx, trim.lly - box.lly]
-        margins += [box.urx - trim.urx, box.ury - trim.ury]
+        margins = [
+            trim.llx - box.llx,
+            trim.lly - box.lly,
+            box.urx - trim.urx,
+            box.ury - trim.ury,
+        ]
         left, bottom, right, top = (
             unit * margin for margin in margins[turns:] + margins[:turns]
         )

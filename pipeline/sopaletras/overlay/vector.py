@@ -227,8 +227,10 @@ class MarkedPdf:
         `password` locks a PDF that has none.
         """
         version = max(self._pdf.pdf_version, "1.5")  # layers need it
-        undecoded = {"stream_decode_level": pikepdf.StreamDecodeLevel.none}
-        settings: dict[str, Any] = {**undecoded, "deterministic_id": True}
+        settings: dict[str, Any] = {
+            "stream_decode_level": pikepdf.StreamDecodeLevel.none,
+            "deterministic_id": True,
+        }
         if encryption := self._pdf.is_encrypted or lock(
             password, list(self._lenders.values())
         ):

@@ -115,8 +115,9 @@ def _without_fringe(grid: LetterGrid, rules: Rules, texts: Sequence[str]) -> Let
         near = np.pad(kept & fringe, 1)
         beside = near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
         kept = fringe & (near[1:-1, 1:-1] | beside)
-    trimmed = np.where(fringe & ~kept, NO_CELL, cells)
-    return grid.with_cells(trimmed) if kept.any() else core
+    if not kept.any():
+        return core
+    return grid.with_cells(np.where(fringe & ~kept, NO_CELL, cells))
 
 
 def run_off_edges(

@@ -122,13 +122,16 @@ def _marks(claims: Sequence[_Claim], pen: np.ndarray) -> list[_Claim]:
 
     Those that only show the marks of the others are dropped, the weakest first.
     """
-    alone = {own: _own_share(own, pen, Counter(), is_in_cover=False) for own in claims}
-    marks = [claim for claim, share in alone.items() if share >= MARKED]
+    marks = [
+        claim
+        for claim in dict.fromkeys(claims)
+        if _own_share(claim, pen, Counter(), is_in_cover=False) >= MARKED
+    ]
     cover = _cover(marks)
     while marks:
         shares = {own: _own_share(own, pen, cover, is_in_cover=True) for own in marks}
         weakest = min(marks, key=lambda claim: (shares[claim], len(claim.cells)))
-        if _own_share(weakest, pen, cover, is_in_cover=True) >= MARKED:
+        if shares[weakest] >= MARKED:
             break
         marks.remove(weakest)
         cover.subtract(weakest.traces)

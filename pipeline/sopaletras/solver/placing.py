@@ -103,8 +103,11 @@ def _place(board: Board, spellings: list[str], budget: int) -> Placing:
 
     Exact search settles what it can, and the rest is walked.
     """
-    nowhere = dict.fromkeys(spellings, list[Place]())
-    places = _straight_places(board, spellings) if board.is_plain else nowhere
+    places = (
+        _straight_places(board, spellings)
+        if board.is_plain
+        else dict.fromkeys(spellings, list[Place]())
+    )
     answers = {
         own: Word(own, found[0], 1.0, tuple(found[1:])) if found else Word(own)
         for own, found in places.items()

@@ -60,8 +60,11 @@ def find_puzzles(
     )
     if not all(verdicts):  # a logo is no rival for the list
         reading = replace(reading, grids=tuple(compress(reading.grids, verdicts)))
-        written = list(compress(lists, verdicts))
-        lists = written if reading.written else _own_lists(reading, options)
+        lists = (
+            list(compress(lists, verdicts))
+            if reading.written
+            else _own_lists(reading, options)
+        )
     puzzles = list(zip(reading.grids, lists, strict=True))
     several = puzzles if len(puzzles) > 1 else []
     numbers = [number_of(grid, reading.lines, words.lines) for grid, words in several]
@@ -182,11 +185,17 @@ def solve_grid(
     grid = settle_outline(grid, words.rules, [entry.text for entry in answered])
     placing = place_words(Board(grid, words.rules), answered)
     is_complete = all(word.found for word in placing.words)
-    needless = "grid_near_fold" if is_complete else None
-    of_grid = [notice for notice in grid.notices if notice.key != needless]
+    of_grid = [
+        notice
+        for notice in grid.notices
+        if not (is_complete and notice.key == "grid_near_fold")
+    ]
     notices = [*of_grid, *words.notices, *[Notice("search_gave_up")] * placing.gave_up]
-    words_near = ((word.word, word.suggestion) for word in placing.words)
-    guesses = [word for word, near in words_near if near and near.confidence]
+    guesses = [
+        word.word
+        for word in placing.words
+        if word.suggestion and word.suggestion.confidence
+    ]
     if guesses and grid.looks is not None:
         notices.append(Notice("guesses", {"words": ", ".join(guesses)}))
     bent = sum(word.bent for word in placing.words) * (options.paths == "auto")

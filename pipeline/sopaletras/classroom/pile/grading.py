@@ -131,8 +131,12 @@ class Pile:
             unshared = {other: unshared_ink(other, copy) for other in others}
             nearest = min(unshared, key=unshared.__getitem__, default=None)
             if nearest and unshared[nearest] < SAME_INK:
-                duplicate = replace(self._puzzle(copy), set_aside="duplicate")
-                self._put(copy, replace(duplicate, copy_of=self._name(nearest)))
+                duplicate = replace(
+                    self._puzzle(copy),
+                    set_aside="duplicate",
+                    copy_of=self._name(nearest),
+                )
+                self._put(copy, duplicate)
                 continue
             if nearest and unshared[nearest] < LIKE_INK:
                 notice = Notice("may_be_duplicate", {"original": self._name(nearest)})

@@ -7,6 +7,7 @@ import string
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -152,8 +153,7 @@ def _as_grid(
 def _looks_like_a_puzzle(grid: LetterGrid) -> bool:
     """It is no chart of the alphabet, and no sudoku, whose rows repeat nothing."""
     letters = "".join(grid.rows).replace(NO_CELL, "")
-    neighbours = zip(letters, letters[1:], strict=False)
-    in_order = sum(ord(second) - ord(first) == 1 for first, second in neighbours)
+    in_order = sum(ord(second) - ord(first) == 1 for first, second in pairwise(letters))
     has_repeats = any(max(Counter(row).values()) > 1 for row in grid.rows)
     return (
         len(set(letters)) >= MIN_LETTERS and 3 * in_order < len(letters) and has_repeats

@@ -5,7 +5,6 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import zip_longest
 
 from sopaletras.batch.book.repeats import SAME_GRID, GridIndex, Seen
@@ -50,8 +49,10 @@ class _Book:
         for at, puzzle in enumerate(sheet.puzzles, 1):
             for seen in self._index.find(puzzle.grid, SAME_PUZZLE)[:1]:
                 other = self._printed[seen.source, seen.page, seen.sheet or 0]
-                finding = partial(self._reader.finding, "repeated_puzzle", at)
-                findings.append(finding(other=other, source=seen.source))
+                finding = self._reader.finding(
+                    "repeated_puzzle", at, other=other, source=seen.source
+                )
+                findings.append(finding)
         for puzzle in sheet.puzzles:
             self._index.add(puzzle.grid, Seen(sheet.source, sheet.page, 1, sheet.sheet))
             self._titles.append((puzzle.title, self._printed[here].number))
@@ -158,7 +159,7 @@ def _findings(
         own = sheet.puzzles[finding.puzzle - 1] if sheet.puzzles else None
         numbers = (at for at, other in enumerate(page.puzzles, 1) if other is own)
         start = finding.cells[:2]
-        rudeness = finding.kind == "rude" and gravity(finding.word or "", book.language)
+        is_rude = finding.kind == "rude"
         yield replace(
             finding,
             puzzle=next(numbers, 1),
@@ -167,5 +168,5 @@ def _findings(
             sheet=sheet.sheet,
             folio=sheet.folio,
             _first_row=own.grid[0] if own else "",
-            _rank=int(rudeness),
+            _rank=gravity(finding.word or "", book.language) if is_rude else 0,
         )

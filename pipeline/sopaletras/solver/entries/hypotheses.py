@@ -85,8 +85,11 @@ def _readings(
     text = text_of(spans)
     key = evidence.board.key(text)
     is_worth_a_search = bool(key) and (len(run) == 1 or bool(beams))
-    search = evidence.likely if is_worth_a_search else evidence.exact
-    odds = search(text) if is_worth_a_search or may_be_free else None
+    odds = None
+    if is_worth_a_search:
+        odds = evidence.likely(text)
+    elif may_be_free:
+        odds = evidence.exact(text)
     if may_be_free or odds is not None:
         yield Hypothesis(run, text, 0.0, odds, is_as_read=True)
     for longer in completions(text, spans, evidence):

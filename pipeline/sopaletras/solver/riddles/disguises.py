@@ -201,8 +201,11 @@ def gap_options(
     if not letters or len(parts) > 2 * MAX_RUN:
         return {}
     most_lacking = 1 if letters.total() > 1 else 0
-    lacking = {key: (letters - Counter(key)).total() for key in candidates.words}
-    known = [key for key, count in lacking.items() if count <= most_lacking]
+    known = [
+        key
+        for key in candidates.words
+        if (letters - Counter(key)).total() <= most_lacking
+    ]
     pattern = "".join(map(_pattern, parts))
     overlapping = re.compile(f"(?=({pattern}))").findall
     others = sorted({key for ray in candidates.board.rays for key in overlapping(ray)})

@@ -20,9 +20,13 @@ def with_clues(placed: list[Word], entries: Sequence[Entry]) -> list[Word]:
     for entry in entries:
         if entry.clue and not entry.text:
             unanswered = Word(
-                entry.clue, box=entry.box, note=entry.note, clue=entry.clue
+                entry.clue,
+                box=entry.box,
+                note=entry.note,
+                clue=entry.clue,
+                candidates=entry.candidates,
             )
-            words.append(replace(unanswered, candidates=entry.candidates))
+            words.append(unanswered)
         elif word := waiting.pop(entry.text, None):
             answer = replace(word, clue=entry.clue, candidates=entry.candidates)
             words.append(_as_sure_as(entry, answer))

@@ -33,9 +33,10 @@ def _patterns(text: np.ndarray, is_vowel: np.ndarray) -> list[np.ndarray]:
         before, both = np.roll(codes, 1, axis), is_letter & np.roll(is_letter, 1, axis)
         lines = np.expand_dims(codes, axis) == np.expand_dims(codes, axis + 1)
         repeats = (lines.sum(axis) - 1) * is_letter  # a sudoku has none
-        relations = (codes == before, codes == before + 1)
         maps += [
-            both & own for own in (*relations, is_vowel != np.roll(is_vowel, 1, axis))
+            both & (codes == before),
+            both & (codes == before + 1),
+            both & (is_vowel != np.roll(is_vowel, 1, axis)),
         ]
         maps += [repeats > 0, repeats / text.shape[axis]]
     pairs = np.strings.add(np.roll(text, 1, 1), text)
