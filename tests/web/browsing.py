@@ -7,7 +7,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from sopaletras.web.routes import LINES
-from tests.support import SAMPLES
+from tests.support import SAMPLES, wait_for
 
 expect.set_options(timeout=30_000)
 HOME = "Start page and recent puzzles"
@@ -90,6 +90,11 @@ def drag_on_screen(page, start, *others):
     for point in others:
         page.mouse.move(*point, steps=3)
     page.mouse.up()
+
+
+def let_through(page, held):
+    """The page sends a request a moment after the press, and it is held only then."""
+    wait_for(lambda: page.evaluate("true") and held)[0].continue_()
 
 
 def saved(page, button):

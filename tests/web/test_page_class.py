@@ -9,7 +9,7 @@ import openpyxl
 import pypdfium2
 from playwright.sync_api import expect
 
-from tests.support import SAMPLES, encoded, needs
+from tests.support import SAMPLES, encoded, needs, wait_for
 from tests.web.browsing import (
     HOME,
     add_words,
@@ -30,6 +30,7 @@ ROOM_FOR_ONE_FILE = """() => {
     return put.call(this, value, key);
   };
 }"""
+IS_STORED = """async () => (await (await import("./store.js")).recent()).length"""
 PUT = """async ([work, key, name, bytes]) => {
   const { using, answer } = await import("./database.js");
   const file = { name, type: "", bytes: new Uint8Array(bytes).buffer };
@@ -82,7 +83,7 @@ def test_photos_become_one_class_whose_list_names_and_sheets_she_corrects(
     press(page, "Grade a class's sheets")
     page.set_input_files("#sheet-camera", first)
     expect(page.locator("#pupils tr")).to_have_count(1)
-    page.wait_for_timeout(500)  # for the database
+    wait_for(lambda: page.evaluate(IS_STORED))
     page.reload()
     expect(page.locator("#pupils tr")).to_have_count(1)
     page.set_input_files("#sheets", others)

@@ -13,6 +13,7 @@ from tests.web.browsing import (
     edit_word,
     expect_count,
     fix_cell,
+    let_through,
     press,
     upload,
     upload_misread,
@@ -60,13 +61,18 @@ def test_words_go_to_a_grid_that_is_boxed_elsewhere(visit):
     expect_count(page, "6 of 6")
 
 
-def test_page_says_that_a_box_is_being_read(visit):
-    page = visit()
+def test_page_says_that_a_box_is_being_read_until_it_is(visit):
+    page, held = visit(), []
     open_both_grids(page, only_the_left)
     press(page, "Box the grid")
-    page.route("**/api/solve", lambda route: None)
+    page.route("**/api/solve", lambda route: held.append(route))
     press(page, "Read this box")
     expect_count(page, "Reading the box…")
+    page.locator("#view").press("ArrowDown")  # draws the page again
+    expect(page.locator("#cursor")).not_to_be_empty()
+    expect_count(page, "Reading the box…")
+    let_through(page, held)
+    expect(page.get_by_role("status")).not_to_contain_text("Reading the box…")
 
 
 def test_edits_stay_with_their_own_grid_when_one_is_boxed_as_two(visit):

@@ -83,7 +83,6 @@ def test_double_click_spends_one_hint_and_a_reload_keeps_its_word_and_the_zoom(v
     assert page.locator("#marks .arrow").count() == 0
     page.locator("#view").press("+")
     zoom = view_box(page)
-    page.wait_for_timeout(1000)  # the view is saved once it is at rest
     page.reload()
     expect_count(page, "You have found 0 of 5")
     assert view_box(page) == pytest.approx(zoom, abs=0.01)

@@ -22,6 +22,7 @@ from tests.web.browsing import (
     drag,
     expect_count,
     fix_cell,
+    let_through,
     press,
     upload,
     upload_photo,
@@ -160,7 +161,7 @@ def test_download_waits_for_words_that_were_just_added(visit, tmp_path):
     press(page, "Proof-reader's report (CSV)")
     expect_count(page, "The download will start then.")
     with page.expect_download() as event:
-        held[0].continue_()
+        let_through(page, held)
     assert "GATO" in event.value.path().read_text("utf-8-sig")
 
 

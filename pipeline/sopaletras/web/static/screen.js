@@ -34,6 +34,7 @@ export class Screen {
   #errors = new Map();
   #reply = ""; // to the player's last move
   #isBoxing = false;
+  #boxesInReading = 0;
   #downloads = 0;
   #savingView = 0;
   #warningAt = 0;
@@ -200,7 +201,7 @@ export class Screen {
     const [page, { pending }] = [mode === "class" ? this.editor.page : this.#page, this.editor];
     const status = mode === "class" ? classStatus(this.editor.pages) : statusOf(session, page, mode);
     const lines = [
-      status,
+      this.#boxesInReading ? text("readingBox") : status,
       mode === "playing" && $("ending").hidden ? this.#reply : "",
       this.grader?.status,
       pendingOf(pending, this.#downloads > 0),
@@ -333,7 +334,8 @@ export class Screen {
   /** @param {number[]} region */
   async readBox(region) {
     const { page } = this.editor;
-    $("status").textContent = text("readingBox");
+    this.#boxesInReading++;
+    this.#showMessages();
     const fields = { words: this.session.typed, region: region.join(), pages: String(page.number) };
     try {
       for await (const read of api.solve(await store.sourceOf(this.session, page), fields)) {
@@ -343,6 +345,9 @@ export class Screen {
       }
     } catch (error) {
       this.fail(/** @type {Error} */ (error).message);
+    } finally {
+      this.#boxesInReading--;
+      this.#showMessages();
     }
   }
 
