@@ -1,6 +1,6 @@
 // What Python calls in JavaScript: OpenCV, convolutions, and the few things that OpenCV.js lacks.
 import { setThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
-import { add, backend, clipByValue, fused, image, round, setBackend, tensor, tidy } from "@tensorflow/tfjs-core";
+import { add, backend, clipByValue, fused, image, mul, round, setBackend, tensor, tidy } from "@tensorflow/tfjs-core";
 import { decode, encode } from "jpeg-js";
 import loadOpenCV from "opencv"; // as pack.js leaves it
 
@@ -11,7 +11,7 @@ export async function loadBridge(folder) {
   const instantiateWasm = (imports, take) =>
     WebAssembly.instantiateStreaming(fetch(`${folder}opencv.wasm`), imports).then(({ instance }) => take(instance));
   const [opencv] = await Promise.all([loadOpenCV({ instantiateWasm }), setBackend("wasm")]);
-  return { opencv, hold, view, convolve, add, enlarge, drawText, encodeJpeg, decodeJpeg, nearest };
+  return { opencv, hold, view, convolve, toLevels, add, enlarge, drawText, encodeJpeg, decodeJpeg, nearest };
 }
 
 /** A tensor of a NumPy array's floats, which are copied only once. */
@@ -25,17 +25,26 @@ function hold(array) {
 /** Its floats, where they lie. */
 const view = (held) => backend().typedArrayFromHeap(held);
 
-/** The channels come last. With `levels`, the sums are rounded to whole numbers between those two. */
-function convolve(x, filter, bias, { pads: [top, left, bottom, right], levels, ...settings }) {
+/** The channels come last. */
+function convolve(x, filter, bias, { pads: [top, left, bottom, right], ...settings }) {
   const pad = [
     [0, 0],
     [top, bottom],
     [left, right],
     [0, 0],
   ];
-  const sums = () => fused.conv2d({ x, filter, bias, pad, ...settings });
-  const rounded = () => tidy(() => round(sums())); // which frees the sums at once
-  return tidy(levels ? () => clipByValue(rounded(), ...levels) : sums);
+  return tidy(() => fused.conv2d({ x, filter, bias, pad, ...settings }));
+}
+
+/** Each channel's sums times its gain, as whole numbers from `low` to `high`. The sums are used up. */
+function toLevels(sums, gains, low, high) {
+  const scaled = mul(sums, gains);
+  sums.dispose();
+  const rounded = round(scaled);
+  scaled.dispose();
+  const levels = clipByValue(rounded, low, high);
+  rounded.dispose();
+  return levels;
 }
 
 const enlarge = (x, down, across) => image.resizeNearestNeighbor(x, [down * x.shape[1], across * x.shape[2]]);

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from bridge import add, convolve, enlarge, hold, view
+from bridge import add, convolve, enlarge, hold, toLevels, view
 from pyodide.ffi import to_js
 
 Array = np.ndarray
@@ -55,27 +55,23 @@ def _plain(x: Any) -> Any:
 
 
 def _conv(
-    x: Array | Held,
-    weight: Array,
-    bias: Array | None = None,
-    gain: Array | float = 1,
-    **settings: Any,
+    x: Array | Held, weight: Array, bias: Array | None = None, **settings: Any
 ) -> Held:
     """A weight of two axes is a matrix, with a column for each output."""
     if id(weight) not in _filters:
         kernel = weight.transpose(2, 3, 1, 0) if weight.ndim > 2 else weight[None, None]
         biases = np.zeros(kernel.shape[-1]) if bias is None else bias
-        _filters[id(weight)] = Held.of(kernel * gain), Held.of(biases * gain)
+        _filters[id(weight)] = Held.of(kernel), Held.of(biases)
     held = (_held(x), *_filters[id(weight)])
     if math.prod(tuple(held[0].tensor.shape)[1:3]) > LARGE_MAP:
         del _filters[id(weight)]
     return Held(convolve(*(own.tensor for own in held), to_js(settings)))
 
 
-def _dense(x: Array, weight: Array, gain: Array | float = 1, **settings: Any) -> Array:
+def _dense(x: Array, weight: Array, **settings: Any) -> Array:
     """A matrix product as a convolution: NumPy has no fast one here."""
     rows = Held.of(x.reshape(1, -1, 1, x.shape[-1]))
-    y = _conv(rows, weight, None, gain, **POINTWISE, **settings).array()
+    y = _conv(rows, weight, **POINTWISE, **settings).array()
     return y.transpose(CHANNELS_LAST).reshape(*x.shape[:-1], -1)
 
 
@@ -101,15 +97,16 @@ def _quantise(x: Array, scale: Array, zero: Array) -> Array:
 
 
 def _quantised_conv(x: Array | Held, *constants: Array, **settings: Any) -> Held:
+    """Whole numbers are summed before they are scaled, or some would round otherwise."""
     scale, _, weight, weight_scales, _, out_scale, out_zero, bias = constants
-    gain = scale * weight_scales / out_scale
-    return _conv(x, weight, bias, gain, levels=_levels(out_zero), **settings)
+    sums = _conv(x, weight, bias, **settings)
+    gains = Held.of(scale * weight_scales / out_scale)
+    return Held(toLevels(sums.tensor, gains.tensor, *_levels(out_zero)))
 
 
 def _quantised_matmul(x: Array, *constants: Array) -> Array:
     scale, _, weight, weight_scales, _, out_scale, out_zero = constants
-    gain = scale * weight_scales / out_scale
-    return _dense(x, weight, gain, levels=_levels(out_zero))
+    return _quantise(_dense(x, weight) * scale * weight_scales, out_scale, out_zero)
 
 
 def _quantised_gemm(x: Array, *constants: Array) -> Array:

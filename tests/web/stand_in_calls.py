@@ -118,7 +118,7 @@ def calls():
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=edge,
         ),
-        "cells": through(networks.CELLS, ink=(5, 1, 32, 32)),
+        "cells": through(networks.CELLS, ink=(200, 1, 32, 32)),
         "detector": networks.DETECTOR.run(grey=np.float32(GREY[None, None])),
         "grids": through(networks.GRIDS, features=(1, 48, 9, 11)),
         "lines": through(networks.LINES, ink=(2, 1, 32, 96)),

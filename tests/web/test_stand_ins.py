@@ -15,9 +15,8 @@ from tests.web import stand_in_calls
 from tools.site.__main__ import BROWSER
 from tools.site.networks import convert
 
-# As a share of the largest value. These two round or draw in ways of their own.
-LOOSE = {"cells": 0.04, "putText FontFace": 0.1}
-LOOKS = 0.05  # the cell reader's last output, which is 0.043 off
+# As a share of the largest value. Text is drawn in the browser's own font.
+LOOSE = {"putText FontFace": 0.1}
 CLOSE = 0.01
 
 
@@ -41,7 +40,6 @@ def test_each_call_and_each_network_gives_the_real_ones_result(offline):
         for name, own in real.items()
     }
     limits = {name: LOOSE.get(name.partition("/")[0], CLOSE) for name in errors}
-    limits["cells/3"] = LOOKS
     assert {name: own for name, own in errors.items() if not own < limits[name]} == {}
     stand_in = (BROWSER / "python" / "cv2.py").read_text("utf-8")
     offered = re.findall(r"^(?:def|class) ([a-zA-Z]\w*)", stand_in, re.MULTILINE)
