@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.press.test_solutions import write_book as write_book_with_solutions
-from tests.support import SAMPLES, encoded, needs, write_book
+from tests.support import SAMPLES, encoded, needs, wait_for, write_book
 from tests.support import page as puzzle_page
 from tests.web.browsing import (
     HOME,
@@ -134,7 +134,7 @@ def test_slow_start_does_not_close_a_file_that_was_opened_meanwhile(visit):
     open_text(page)
     page.add_init_script(HOLD_FIRST_LOOK_UP)
     page.reload()
-    page.wait_for_function("() => window.held")
+    wait_for(lambda: page.evaluate("Boolean(window.held)"))
     upload_photo(page)
     page.evaluate(FINISH_STARTING)
     assert "photo.jpg" in page.get_by_role("status").inner_text()

@@ -5,12 +5,13 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import SAMPLES, needs
+from tests.support import SAMPLES, needs, wait_for
 from tests.web.browsing import SLOW, expect_count, press
 from tools.site.driving import READY
 from tools.site.hosting import hosted
 
 pytestmark = [needs("chromium"), needs("npm")]
+HOLDS_OPENCV = "caches.match('engine/opencv.wasm').then(Boolean)"
 PHOTO = SAMPLES / "photo.jpg"
 UPDATE = """async () => {
   const { installing } = await (await navigator.serviceWorker.ready).update();
@@ -42,7 +43,7 @@ def test_photo_waits_through_a_stop_a_lost_network_a_reload_and_wrong_types(
     with hosted(site, unknown=(".wasm", ".mjs", ".json")) as url:
         page.goto(url)
         expect(note).to_contain_text("Downloading the reader")
-        page.wait_for_function("caches.match('engine/opencv.wasm')")
+        wait_for(lambda: page.evaluate(HOLDS_OPENCV))
         page.set_input_files("#file", PHOTO)
         with page.expect_event("requestfailed", lambda own: "python.bin" in own.url):
             press(page, "Stop")
