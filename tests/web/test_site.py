@@ -13,7 +13,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import sopaletras
-from tests.support import EXAMPLE, SAMPLES, encoded, needs
+from tests.support import EXAMPLE, SAMPLES, encoded, needs, write_book
+from tests.support import page as puzzle_page
 from tests.web.browsing import (
     HOME,
     SLOW,
@@ -112,6 +113,18 @@ def test_class_is_graded_and_downloaded(installed, tmp_path):
     _, _, class_list = pypdfium2.PdfDocument(graded)
     assert f"{marks[1]} of" in class_list.get_textpage().get_text_range()
     assert len(list(class_list.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 2
+
+
+def test_long_download_is_drawn_whole_by_a_new_worker(installed, tmp_path):
+    _, sheet = puzzle_page(0)
+    book = write_book(tmp_path / "long.pdf", [sheet.pixels] * 10)
+    installed.set_input_files("#file", book)
+    expect_count(installed, "6 of 6")
+    reader = installed.workers[-1]
+    press(installed, "Download…")
+    marked = saved(installed, "Download all the answers")
+    assert len(pypdfium2.PdfDocument(marked)) == 10
+    assert installed.workers[-1] is not reader
 
 
 def test_worksheet_is_made_for_the_pupils_of_an_excel_list(installed):

@@ -3,6 +3,8 @@ import { RETRY_MS, Unavailable } from "./failures.js";
 import { install, keepWaiting, resumeDownload, tell } from "./install.js";
 import { language, text } from "./texts.js";
 
+const MANY_PAGES = 10; // whose drawing is worth the seconds that a new worker takes to start
+
 /** @type {Map<number, {message: object, replies: ReadableStreamDefaultController}>} */
 const waiting = new Map();
 /** @type {Worker | null} */
@@ -79,6 +81,12 @@ function send({ route, fields, files }, id) {
   });
 }
 
+/** @param {Asking} asking */
+function drawsMany({ route, fields, files }) {
+  const pages = route === "bind" ? files : route === "draw" ? /** @type {Page[]} */ (fields.records) : [];
+  return pages.length >= MANY_PAGES;
+}
+
 /** @type {Engine} */
 export async function* ask(asking) {
   if (isTooOld()) throw new Error(text("tooOld"));
@@ -88,6 +96,8 @@ export async function* ask(asking) {
     asking.signal?.addEventListener("abort", resolve);
   });
   asking.signal?.throwIfAborted();
+  // Only a new worker gives back the memory that reading took. It must not need the network.
+  if (drawsMany(asking) && !waiting.size && navigator.serviceWorker?.controller) stop();
   const id = ++lastId;
   const replies = send(asking, id).getReader();
   asking.signal?.addEventListener("abort", () => cancel(id));
