@@ -1,9 +1,10 @@
 // The engine of the static site, in a worker on this device.
-import { RETRY_MS, Unavailable } from "./failures.js";
+import { RETRY_MS, Unavailable, pause } from "./failures.js";
 import { install, keepWaiting, resumeDownload, tell } from "./install.js";
 import { language, text } from "./texts.js";
 
 const MANY_PAGES = 10; // whose drawing is worth the seconds that a new worker takes to start
+const LOOK_AGAIN_MS = 50;
 
 /** @type {Map<number, {message: object, replies: ReadableStreamDefaultController}>} */
 const waiting = new Map();
@@ -32,6 +33,7 @@ function start() {
     if (data.diedOf) die(data.diedOf);
     else if (data.isReady) becomeReady();
     else waiting.get(data.id)?.replies.enqueue(data);
+    if (data.isDone) waiting.delete(data.id);
   };
   for (const { message } of waiting.values()) own.postMessage(message);
   return own;
@@ -87,6 +89,13 @@ function drawsMany({ route, fields, files }) {
   return pages.length >= MANY_PAGES;
 }
 
+/** Only a new worker gives back the memory that reading took. Without the offline copy, one would need the network. */
+async function retire() {
+  if (!navigator.serviceWorker?.controller) return;
+  while (waiting.size) await pause(LOOK_AGAIN_MS);
+  stop();
+}
+
 /** @type {Engine} */
 export async function* ask(asking) {
   if (isTooOld()) throw new Error(text("tooOld"));
@@ -96,8 +105,7 @@ export async function* ask(asking) {
     asking.signal?.addEventListener("abort", resolve);
   });
   asking.signal?.throwIfAborted();
-  // Only a new worker gives back the memory that reading took. It must not need the network.
-  if (drawsMany(asking) && !waiting.size && navigator.serviceWorker?.controller) stop();
+  if (drawsMany(asking)) await retire();
   const id = ++lastId;
   const replies = send(asking, id).getReader();
   asking.signal?.addEventListener("abort", () => cancel(id));
