@@ -94,6 +94,7 @@ def drag_on_screen(page, start, *others):
 
 def let_through(page, held):
     """The page sends a request a moment after the press, and it is held only then."""
+    # Playwright runs a route's handler only during one of its own calls.
     wait_for(lambda: page.evaluate("true") and held)[0].continue_()
 
 

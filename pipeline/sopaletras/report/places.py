@@ -18,8 +18,9 @@ def place_name(result: PageResult, lang: str, *, in_book: bool = True) -> str:
 
     The messages of a page of several sheets name their own.
     """
-    with_page = text("page", lang, source=result.source, page=result.page)
-    name = with_page if in_book else result.source
+    name = result.source
+    if in_book:
+        name = text("page", lang, source=result.source, page=result.page)
     if result.sheet:
         name += f", {text('sheet', lang, sheet=result.sheet)}"
     is_news = result.sheet or (

@@ -47,8 +47,8 @@ def refusal(
 def _key_page(lang: str) -> Response:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     body = f"<h1>sopaletras</h1><p>{text('wrong_key', lang)}</p><p>{text('work_is_kept', lang)}</p>"
-    page = f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}'
-    return HTMLResponse(f"{page}</html>", 403)
+    page = f'<!doctype html><html lang="{lang}">{head}<title>sopaletras</title>{body}</html>'
+    return HTMLResponse(page, 403)
 
 
 class Access:

@@ -97,8 +97,10 @@ def score_line(sheet: PageResult, lang: str) -> str:
         "score", lang, marked=marked_count(sheet), total=len(graded_words(sheet))
     )
     strays = stray_count(sheet)
+    if not strays:
+        return score
     of_strays = text("stray" if strays == 1 else "strays", lang, count=strays)
-    return f"{score}, {of_strays}" if strays else score
+    return f"{score}, {of_strays}"
 
 
 def exercises(sheets: Sequence[PageResult]) -> list[list[PageResult]]:

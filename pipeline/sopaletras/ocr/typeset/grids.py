@@ -100,8 +100,10 @@ def _even_runs(row: np.ndarray, bodies: np.ndarray) -> Iterator[np.ndarray]:
         is_even = np.abs(steps[start:] - steps[start]) < SLACK * steps[start]
         count = len(is_even) if is_even.all() else int(is_even.argmin())
         run = row[start : start + count + 1]
-        width = (bodies[run, 2] - bodies[run, 0]).mean()
-        if len(run) >= MIN_SIDE and steps[start] > MIN_PITCH * width:
+        if (
+            len(run) >= MIN_SIDE
+            and steps[start] > MIN_PITCH * (bodies[run, 2] - bodies[run, 0]).mean()
+        ):
             yield run
             start += 1
         start += max(count, 1)

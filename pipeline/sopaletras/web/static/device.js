@@ -104,8 +104,8 @@ export async function* ask(asking) {
     downloaded.then(resolve);
     asking.signal?.addEventListener("abort", resolve);
   });
-  asking.signal?.throwIfAborted();
   if (drawsMany(asking)) await retire();
+  asking.signal?.throwIfAborted();
   const id = ++lastId;
   const replies = send(asking, id).getReader();
   asking.signal?.addEventListener("abort", () => cancel(id));
